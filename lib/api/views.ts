@@ -1,0 +1,75 @@
+import type { Finding, Story } from "../model/finding";
+import type { Ref } from "../model/ref";
+import type { HealthCheckUse, ReportHead, UnitDetail, UnitSummary } from "../model/report";
+
+/*
+ * The bodies of the JSON API under /api/v1. Every route takes `root=NAME` to pick an alternative, and the routes
+ * that history can answer take `at=MILLISECONDS`.
+ */
+
+/** GET /api/v1/estate */
+export interface EstateView extends ReportHead {
+  /** Grows with every change that the server announces. */
+  version: number;
+  /** Changes when the server restarts, and `build` when it is upgraded. */
+  server: { id: string; build: string };
+  /** It shows the bundled example. */
+  example: boolean;
+  /** What is still being read. Until it is empty, the view is partial. */
+  loading: string[];
+  /** Trouble of Wavegate's own, such as an unreachable Git host or a full disk. */
+  notices: string[];
+  /** The alternatives that `root` can pick. */
+  roots: string[];
+  /** Revisions can be compared, which takes a Git working folder. */
+  canReview: boolean;
+  units: UnitSummary<string>[];
+  stories: Story<string>[];
+}
+
+/** GET /api/v1/unit?id= */
+export type UnitView = UnitDetail<string>;
+
+/** GET /api/v1/findings */
+export interface FindingsView {
+  findings: Finding<string>[];
+  ignored: { finding: Finding<string>; reason: string }[];
+}
+
+/** GET /api/v1/health-checks */
+export interface HealthChecksView {
+  checks: HealthCheckUse[];
+}
+
+/** GET /api/v1/search?q= */
+export interface SearchView {
+  hits: { ref: Ref; unit: string; node?: string }[];
+}
+
+/** GET /api/v1/manifest?unit=&node= : redacted YAML. */
+export interface ManifestView {
+  wanted?: string;
+  live?: string;
+}
+
+/** The body of every answer that is not 200. */
+export interface ErrorView {
+  error: string;
+}
+
+/** GET /api/v1/events sends `change` at once and on every change, and `beat` every 5 s. */
+export interface ChangeEvent {
+  version: number;
+  /** The version that it applies to. A client that holds another one fetches the estate again. */
+  after?: number;
+  head: Omit<EstateView, "units" | "stories">;
+  /** Units whose summary or detail changed. */
+  units: UnitSummary<string>[];
+  removedUnits: string[];
+  /** Absent when they did not change. */
+  stories?: Story<string>[];
+}
+
+export interface BeatEvent {
+  now: number;
+}

@@ -1,0 +1,49 @@
+import type { Message } from "../../model/message";
+import type { Ref, Source } from "../../model/ref";
+
+export interface ArgoVersion {
+  major: number;
+  minor: number;
+}
+
+export const NEWEST_KNOWN_VERSION: ArgoVersion = { major: 3, minor: 5 };
+
+export function isAtLeast(version: ArgoVersion, major: number, minor: number): boolean {
+  return version.major > major || (version.major === major && version.minor >= minor);
+}
+
+/** One installation of Argo CD. */
+export interface ArgoInstance {
+  /** Where its `argocd-cm` lives. Absent when nothing was found and the defaults stand in. */
+  namespace?: string;
+  version: ArgoVersion;
+  /** "--argocd-version", "the cluster", "the repository" or "the newest known". */
+  versionFrom: string;
+  /** Where its settings were found. `nowhere`: a custom check may exist out of sight. */
+  settingsFrom: "cluster" | "repository" | "nowhere";
+  /** The object that holds its settings, and the form that they take there. */
+  carrier?: { ref: Ref; form: "argocd-cm" | "chart-values" | "argocd-resource"; source?: Source };
+  /** Its web address, for links. */
+  url?: string;
+  /** Whether ApplicationSets may use RollingSync. Absent: not known. */
+  progressiveSyncs?: boolean;
+  /** Whether `resource.exclusions` drops the kind. */
+  excludes(group: string, kind: string): boolean;
+}
+
+/** A custom health check that cannot load or run, or whose choice is left to chance. */
+export interface HealthCheckProblem {
+  severity: "error" | "warning";
+  /** Tells it from others on the same subject. */
+  reason: string;
+  subject: Ref;
+  source?: Source;
+  message: Message;
+  advice: Message;
+}
+
+export interface ArgoSettings {
+  /** The first is the default. */
+  instances: readonly [ArgoInstance, ...ArgoInstance[]];
+  problems: readonly HealthCheckProblem[];
+}

@@ -1,0 +1,64 @@
+import type { Health } from "./health";
+import type { KubeObject } from "./kube";
+import type { KindKey } from "./ref";
+
+/** What a user's Lua script or CEL expression said about an object, before the object was trimmed. */
+export interface ScriptVerdict {
+  /** Absent when the script returned no status, or failed. */
+  health?: Health;
+  message?: string;
+  failed?: boolean;
+}
+
+/** A live object, trimmed to the fields that the analysis and the inspector need. Never mutated. */
+export interface LiveObject extends KubeObject {
+  /** By script id. */
+  verdicts?: Record<string, ScriptVerdict>;
+}
+
+/** How much is known of one kind. Only where it was listed does a missing object count as absent. */
+export interface Coverage {
+  /** `stale` was listed once but is not being watched now. `not-served` means that the API does not exist. */
+  state: "listed" | "stale" | "loading" | "forbidden" | "failed" | "not-served";
+  /** The namespaces listed. Absent: all. */
+  namespaces?: readonly string[];
+  /** When it entered this state. */
+  since?: number;
+  error?: string;
+}
+
+/** Objects by name. */
+export type Bucket = ReadonlyMap<string, LiveObject>;
+
+/** Copied on write, so that whatever did not change keeps its identity. */
+export interface KindTable {
+  coverage: Coverage;
+  /** Cluster-scoped objects are under the empty string. */
+  namespaces: ReadonlyMap<string, Bucket>;
+}
+
+export interface ServedKind {
+  versions: readonly string[];
+  plural: string;
+  namespaced: boolean;
+}
+
+export interface Connection {
+  /** `recorded` is a dump or a snapshot. */
+  state: "connecting" | "live" | "lost" | "recorded";
+  since: number;
+  error?: string;
+}
+
+export interface ClusterState {
+  id: string;
+  /** The kubeconfig context or the file that it was read from. */
+  origin?: string;
+  connection: Connection;
+  kubernetesVersion?: string;
+  kinds: ReadonlyMap<KindKey, KindTable>;
+  /** From discovery. A dump has none. */
+  served?: ReadonlyMap<KindKey, ServedKind>;
+  /** Keeps its identity until something changes that `changesStructure` names, or coverage or discovery does. */
+  structure: object;
+}

@@ -1,0 +1,36 @@
+import type { ArgoSettings } from "../argocd/settings/model";
+import type { ClusterState } from "./cluster";
+import type { Config } from "./config";
+import type { Ref } from "./ref";
+import type { Rendering } from "./rendering";
+
+/** A wave that was seen to go ahead of an operator. The controller keeps no record of it. */
+export interface SeenEarlyWave {
+  unit: string;
+  cause: Ref;
+  subjects: Ref[];
+  /** The start of the sync that it happened in. */
+  syncStartedAt?: number;
+  seenAt: number;
+}
+
+/** The transitions seen while watching. `remember` derives the next one from each Report. */
+export interface Seen {
+  /** By finding id. */
+  earlyWaves: ReadonlyMap<string, SeenEarlyWave>;
+  /** By ref key: the uid of each operator that was ready, and when it was last seen to stop being so. */
+  readyOperators: ReadonlyMap<string, { uid?: string; lostAt?: number }>;
+}
+
+export const NOTHING_SEEN: Seen = { earlyWaves: new Map(), readyOperators: new Map() };
+
+/** All the input at one moment. Immutable: a part that did not change keeps its identity from one to the next. */
+export interface Estate {
+  now: number;
+  rendering?: Rendering;
+  /** By canonical id. With none, the analysis judges a fresh cluster. */
+  clusters: ReadonlyMap<string, ClusterState>;
+  argocd: ArgoSettings;
+  config: Config;
+  seen: Seen;
+}

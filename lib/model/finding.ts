@@ -1,0 +1,84 @@
+import type { Evidence, Remedy } from "./health";
+import type { Message } from "./message";
+import type { Ref, Source } from "./ref";
+
+export type Severity = "error" | "warning" | "note";
+
+export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
+
+export type RuleName =
+  | "deadlock"
+  | "dry-run-blocked"
+  | "leaky-gate"
+  | "unordered"
+  | "missing-provider"
+  | "unknown-dependency"
+  | "manual-approval"
+  | "render-failed"
+  | "inert-setting"
+  | "invalid-health-check"
+  | "wave-convention"
+  | "stale-gate"
+  | "silent-omission"
+  | "early-wave"
+  | "unmet-need"
+  | "false-healthy"
+  | "operator-down"
+  | "operator-stuck"
+  | "stuck-sync";
+
+export interface Finding<Text = Message> {
+  /** Stable across runs and line moves. */
+  id: string;
+  rule: RuleName;
+  /** `rebuild` is about a fresh cluster. Only `now` counts for the wallboard, alerts and the live headline. */
+  when: "now" | "rebuild";
+  severity: Severity;
+  reason?: string;
+  /** One sentence. It holds no ages, which go stale: `since` has the time. */
+  message: Text;
+  /** Why, and what it costs. */
+  detail?: Text;
+  /** The provider or operator at fault, as the user wrote it. */
+  cause?: Ref;
+  subjects: Ref[];
+  /** The unit of the subjects. */
+  unit?: Ref;
+  /** The unit of the cause. */
+  causeUnit?: Ref;
+  source?: Source;
+  causeSource?: Source;
+  since?: number;
+  /** It rests on a guess or on timestamps alone. */
+  uncertain?: boolean;
+  /** The cycle or the path that explains it, a step to a line. */
+  path?: Text[];
+  evidence?: Evidence<Text>[];
+  /** What to do now. */
+  remedy?: Remedy<Text>;
+  /** What to change in Git. */
+  advice?: Text;
+}
+
+/** The findings that share a cause, told once. */
+export interface Story<Text = Message> {
+  id: string;
+  when: "now" | "rebuild";
+  severity: Severity;
+  /** Of its leading finding. */
+  rule: RuleName;
+  title: Text;
+  detail?: Text;
+  cause?: Ref;
+  /** Where to look: a unit id, and the id of a node in its detail. */
+  unit?: string;
+  node?: string;
+  /** Finding ids, the leading one first. */
+  findings: string[];
+  since?: number;
+  evidence: Evidence<Text>[];
+  remedy?: Remedy<Text>;
+  advice?: Text;
+  /** Unit ids, and the number of resources in them that wait for the cause or were refused. */
+  heldUp: { units: string[]; resources: number };
+}

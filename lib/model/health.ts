@@ -1,0 +1,87 @@
+import type { Message } from "./message";
+import type { Ref, Source } from "./ref";
+
+export type Health = "Healthy" | "Progressing" | "Degraded" | "Suspended" | "Missing" | "Unknown";
+
+/**
+ * What passing a check proves on a fresh cluster.
+ * - `nothing`: it can pass as soon as the object exists.
+ * - `readiness`: the object is ready. For a unit: its sync finished, and everything in it passed its own check.
+ * - `applied` (units only): its sync finished; the health of its last wave is not read.
+ * - `health` (units only): it reports itself healthy, which it can do before its sync has finished.
+ */
+export type Proof = "nothing" | "applied" | "health" | "readiness" | "unknown";
+
+/** The check that a controller applies to an object before it goes on. */
+export interface HealthCheck {
+  origin: "none" | "built-in" | "custom";
+  /** Short, for a table cell: "no check", "built-in Lua", "argocd-cm: *.crossplane.io/*". */
+  label: string;
+  proves: Proof;
+  /** Why it proves so little, as a clause: "it reads only the Subscription, never the operator behind it". */
+  weakness?: string;
+  /** The status left by the previous spec passes it, so it leaks on an upgrade. */
+  passesStaleStatus?: boolean;
+  /** It cannot load or run, so nothing passes it. */
+  broken?: boolean;
+  /** The object that carries a custom check. */
+  carrier?: Ref;
+  source?: Source;
+}
+
+export const NO_CHECK: HealthCheck = {
+  origin: "none",
+  label: "no check",
+  proves: "nothing",
+  weakness: "its kind has no health check, so it passes as soon as it exists",
+};
+
+/** The health that the GitOps controller sees. */
+export interface Believed<Text = Message> {
+  health: Health | "NoCheck";
+  /** `reported` by the controller, from running the user's `script`, from what is known of a `built-in` check. */
+  basis: "reported" | "script" | "built-in" | "no-check" | "unknown";
+  /** The label of the check that gave it. */
+  check: string;
+  message?: Text;
+}
+
+export type Readiness = "ready" | "progressing" | "failed" | "absent" | "unknown";
+
+/** One link in the chain from an object down to the root cause of its state. */
+export interface Evidence<Text = Message> {
+  ref: Ref;
+  state: Readiness;
+  /** "0 of 1 available", "ImagePullBackOff: Back-off pulling image". */
+  summary: Text;
+  since?: number;
+  events?: { reason: string; message: Text; count?: number; at?: number }[];
+}
+
+export interface Remedy<Text = Message> {
+  advice: Text;
+  /** Every name in it is quoted for a POSIX shell. */
+  command?: Text;
+  /** What the command destroys, if anything. */
+  destroys?: Text;
+}
+
+/** Whether an object can do its job now. */
+export interface Actual<Text = Message> {
+  state: Readiness;
+  /** A clause about the root cause that fits after "but": "Pod web-5d9f cannot pull its image". */
+  summary: Text;
+  /** When it entered this state, if timestamps tell. */
+  since?: number;
+  /** It is not ready now, but a log or a condition shows that it was before. */
+  wasReady?: boolean;
+  /** When it first became ready, if a bounded log tells. */
+  firstReadyAt?: number;
+  /** An install that cannot finish by itself. A `guess` rests on a link that nothing confirms. */
+  stuck?: { reason: string; guess?: boolean };
+  /** From the object down. The last step that is not ready is the root cause. */
+  evidence: Evidence<Text>[];
+  remedy?: Remedy<Text>;
+  /** Worth knowing, and no fault: "an upgrade waits for approval". */
+  notice?: Text;
+}

@@ -1,0 +1,80 @@
+import type { KnownCluster } from "./config";
+import type { Fields, KubeObject } from "./kube";
+import type { Ref, Source } from "./ref";
+
+/**
+ * An object that Git wants, as rendered: no namespace is filled in. A Secret keeps its keys but not its values.
+ * Other objects are whole, so only names may be copied from them into a Report.
+ */
+export interface Manifest {
+  object: KubeObject;
+  source?: Source;
+  /** The chart that rendered it, if any. */
+  chart?: string;
+}
+
+/** A part of a unit that could not be read. The catalog may know what it holds. */
+export interface UnreadPart {
+  type: "chart" | "git" | "oci" | "url" | "plugin" | "path" | "generator";
+  /** The chart's name, or else the URL, plugin or path. Free of credentials. */
+  name: string;
+  /** Where a chart comes from. */
+  repository?: string;
+  /** The values that a chart would get, merged. */
+  values?: Fields;
+  /** Some of the chart's values could not be read. */
+  valuesIncomplete?: boolean;
+  /** Its `crds/` folder would be left out. */
+  skipsCrds?: boolean;
+  namespace?: string;
+  /** Annotations that an overlay would add to everything in it, such as a wave. */
+  annotations?: Record<string, string>;
+  reason: string;
+  /** The flag or setting that would resolve it. */
+  hint?: string;
+  source?: Source;
+}
+
+/** A source that is at hand, and broken. */
+export interface RenderFailure {
+  message: string;
+  source?: Source;
+}
+
+export interface RenderedUnit {
+  /** Of the Application, ApplicationSet, Kustomization or HelmRelease, with its namespace and cluster filled in. */
+  ref: Ref;
+  definition: Manifest;
+  /** The id of the unit that applies or generates it. */
+  parent?: string;
+  /** What it applies. For an ApplicationSet, the Applications that it generates. */
+  manifests: Manifest[];
+  unread: UnreadPart[];
+  failures: RenderFailure[];
+  /** The commit of its first Git source. A working folder has that of its HEAD. */
+  revision?: string;
+  /** The head of the branch that it tracks, when the cluster is syncing another commit. */
+  newerRevision?: string;
+}
+
+/** What Git wants for one estate. Alternative roots and overlays each have a Rendering of their own. */
+export interface Rendering {
+  /** Of this alternative: what `--root` takes. */
+  name: string;
+  /** The working folder's remote, free of credentials, and its state. */
+  repository?: { url?: string; branch?: string; revision?: string; modified?: boolean };
+  /** Parents come before their children. Each unit appears once. */
+  units: RenderedUnit[];
+  /** What a root holds besides units: applied by hand, before any sync. */
+  bootstrap: Manifest[];
+  /** Controller settings found in files that no unit reaches: `argocd-cm`, an ArgoCD resource and the like. */
+  settings: Manifest[];
+  /** Charts that no unit reaches and that may carry such settings in their values. */
+  settingCharts: UnreadPart[];
+  /** Destinations that the repository registers. */
+  clusters: KnownCluster[];
+  /** Broken files that belong to no unit. */
+  failures: RenderFailure[];
+  /** Roots that could not be read. */
+  unread: UnreadPart[];
+}

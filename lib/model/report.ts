@@ -1,0 +1,234 @@
+import type { Connection, Coverage } from "./cluster";
+import type { Finding, Severity, Story } from "./finding";
+import type { Actual, Believed, HealthCheck } from "./health";
+import type { KubeObject } from "./kube";
+import type { Message } from "./message";
+import type { KindKey, Ref, Source } from "./ref";
+import type { Rendering } from "./rendering";
+import type { ControllerName, SyncResult, SyncState } from "./unit";
+
+/*
+ * `Text` is Message inside the analysis, and string once `view` has passed over it.
+ * Everything here but the Report's own methods is plain JSON.
+ */
+
+export type Role = "crd" | "operator" | "custom-resource" | "other";
+
+export type Verdict = "guaranteed" | "race" | "deadlock" | "unknown";
+
+export type Moment = "start" | "dry-run" | "apply" | "ready";
+
+export interface Gate<Text = Message> {
+  /** It holds if passing it proves that the providers behind it are ready. */
+  verdict: "holds" | "leaks" | "unknown";
+  why: Text;
+  /** It has let a wave through too early, in the sync that is shown. */
+  leakingNow?: boolean;
+}
+
+export type WaveState =
+  | "planned" // there is no live state
+  | "not-started"
+  | "waiting"
+  | "passed-not-ready"
+  | "ran-ahead"
+  | "failed"
+  | "done"
+  | "unknown";
+
+export interface WaveSummary<Text = Message> {
+  id: string;
+  phase: string;
+  wave: number;
+  label: string;
+  /** The team's name for it, from `wavegate.yaml`. */
+  name?: string;
+  size: number;
+  state: WaveState;
+  /** How many of its resources were refused or have failed. */
+  failed: number;
+  /** Everything in it was applied, was passed by the controller, is really ready. */
+  progress?: { applied: boolean; passed: boolean; ready: boolean };
+  /** The boundary after it. The last wave has none. */
+  gate?: Gate<Text>;
+}
+
+/** Worst first. `planned` has no live state: its findings are about a rebuild. */
+export const UNIT_STATES = ["failing", "stuck", "warning", "syncing", "unknown", "planned", "ready"] as const;
+
+export type UnitState = (typeof UNIT_STATES)[number];
+
+export interface Headline<Text = Message> {
+  tone: Severity | "ok" | "unknown";
+  title: Text;
+  detail?: Text;
+  story?: string;
+  since?: number;
+}
+
+export interface SyncSummary<Text = Message> extends Pick<
+  SyncState,
+  "phase" | "startedAt" | "finishedAt" | "attempt" | "revision" | "queuedRevision"
+> {
+  message?: Text;
+  retriesLeft?: number | "endless";
+}
+
+export interface UnitSummary<Text = Message> {
+  id: string;
+  ref: Ref;
+  controller: ControllerName;
+  /** The destination. */
+  cluster: string;
+  namespace?: string;
+  project?: string;
+  labels: Record<string, string>;
+  parent?: string;
+  source?: Source;
+  contents: "git" | "inventory" | "unread";
+  repository?: { url?: string; revision?: string; newerRevision?: string };
+  state: UnitState;
+  /** A few words for a list: "wave 1 ran ahead". */
+  status: Text;
+  /** The one-sentence answer. */
+  headline: Headline<Text>;
+  counts: Record<"now" | "rebuild", Record<Severity, number>>;
+  waves: WaveSummary<Text>[];
+  sync?: SyncSummary<Text>;
+  /** The operators in other units that it needs, each with its worst verdict. */
+  needs: { unit: string; operator: Ref; verdict: Verdict }[];
+  /** Set while a silence from `wavegate.yaml` covers it. */
+  silenced?: { reason: string; until: number };
+}
+
+export interface NodeReport<Text = Message> {
+  /** Of (unit, phase, ref). */
+  id: string;
+  ref: Ref;
+  unit: string;
+  /** The id of a wave of `unit`. */
+  wave: string;
+  role: Role;
+  source?: Source;
+  hook?: boolean;
+  /** No manifest holds it. Says where it comes from: "made by the operator", "from the catalog". */
+  inferred?: string;
+  hoistedFrom?: { phase: string; wave: number };
+  /** The id of the unit that it defines. */
+  child?: string;
+  /** The API groups that it serves or installs. */
+  provides?: string[];
+  check: HealthCheck;
+  /** These three need live state. */
+  believed?: Believed<Text>;
+  actual?: Actual<Text>;
+  result?: Omit<SyncResult, "message"> & { message?: Text };
+  /** Its part in the worst error or warning that names it: with live state, only those about now. */
+  mark?: { as: "cause" | "ran-ahead" | "subject"; severity: Severity };
+  /** Ids of all findings that name it. */
+  findings: string[];
+}
+
+export interface NeedReport<Text = Message> {
+  /** Node ids. */
+  provider: string;
+  consumer: string;
+  /** "crd", "operator", "webhook", "namespace", "secret", "depends-on", "makes" and so on. */
+  type: string;
+  moment: Moment;
+  verdict: Verdict;
+  /** What is needed, and how that is known. */
+  why: Text;
+  confidence: "certain" | "catalog" | "guess";
+  /** The consumer went, or waits, while the provider is not ready. */
+  brokenNow?: boolean;
+}
+
+export interface UnitDetail<Text = Message> {
+  unit: UnitSummary<Text>;
+  /** In the order of their apply. */
+  nodes: NodeReport<Text>[];
+  /** Providers in other units. */
+  outside: NodeReport<Text>[];
+  /** Needs of its nodes. A need of something inside a child unit is drawn between the children. */
+  needs: NeedReport<Text>[];
+  /** Those in which it, or a unit inside it, holds the subject; or it holds the cause. */
+  findings: Finding<Text>[];
+  stories: Story<Text>[];
+  unresolved: Unresolved[];
+}
+
+export interface Unresolved {
+  unit?: Ref;
+  reason: string;
+  /** The flag or setting that would resolve it. */
+  hint?: string;
+  source?: Source;
+}
+
+/** A kind in use, and the check in force for it. */
+export interface HealthCheckUse {
+  controller: ControllerName;
+  kind: KindKey;
+  check: HealthCheck;
+  resources: number;
+  /** Ids of the units in which a later wave waits behind this kind. */
+  gates: string[];
+  /** Existing is all that the kind has to do, so having no check costs nothing. */
+  existenceSuffices: boolean;
+}
+
+export interface ClusterSummary {
+  id: string;
+  origin?: string;
+  /** Absent for a destination that is not connected. */
+  connection?: Connection;
+  /** The kinds that are not listed and fresh. */
+  gaps: { kind: KindKey; coverage: Coverage }[];
+}
+
+export interface ResourceHealth {
+  ref: Ref;
+  unit: Ref;
+  believed: Believed["health"];
+  actual: Actual["state"];
+}
+
+export interface UnitPlan {
+  ref: Ref;
+  waves: { phase: string; wave: number; resources: Ref[] }[];
+}
+
+export interface ReportHead {
+  now: number;
+  /** It has live state. */
+  live: boolean;
+  /** The name of the alternative that was analysed. */
+  root?: string;
+  repository?: Rendering["repository"];
+  argocd?: { version: string; from: string; url?: string };
+  clusters: ClusterSummary[];
+  unresolved: Unresolved[];
+}
+
+/** The result of the one analysis. Its parts are built on first use; unchanged ones keep their identity. */
+export interface Report extends ReportHead {
+  /** Worst first. */
+  findings: Finding[];
+  /** Those that `wavegate.yaml` ignores. */
+  ignored: { finding: Finding; reason: string }[];
+  /** Ranked by severity and by what they hold up. */
+  stories(): Story[];
+  /** Worst first. */
+  units(): UnitSummary[];
+  detail(unit: string): UnitDetail | undefined;
+  /** Every unit's waves, parents first. */
+  plan(): UnitPlan[];
+  /** With live state: every resource of every unit. */
+  resources(): ResourceHealth[];
+  healthChecks(): HealthCheckUse[];
+  /** Resources and units whose kind, namespace or name holds every word, best match first. */
+  search(query: string, limit: number): { ref: Ref; unit: string; node?: string }[];
+  /** The objects behind a node. What Git wants is not redacted yet. */
+  objects(unit: string, node: string): { wanted?: KubeObject; live?: KubeObject } | undefined;
+}

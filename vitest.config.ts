@@ -1,0 +1,23 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const CLUSTER_TESTS = "**/*.cluster.test.ts";
+
+export default defineConfig({
+  resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: ["{app,bench,components,deploy,docs,lib,scripts,server}/**/*.test.{ts,tsx}"],
+          exclude: [CLUSTER_TESTS],
+        },
+      },
+      { extends: true, test: { name: "cluster", include: [`{deploy,server}/${CLUSTER_TESTS}`] } },
+    ],
+  },
+});
