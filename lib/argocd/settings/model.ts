@@ -1,3 +1,4 @@
+import type { HealthCheck } from "../../model/health";
 import type { Message } from "../../model/message";
 import type { Ref, Source } from "../../model/ref";
 
@@ -10,6 +11,20 @@ export const NEWEST_KNOWN_VERSION: ArgoVersion = { major: 3, minor: 5 };
 
 export function isAtLeast(version: ArgoVersion, major: number, minor: number): boolean {
   return version.major > major || (version.major === major && version.minor >= minor);
+}
+
+/** What trying a script on made-up states of one kind showed. */
+export type ProbeResult = Pick<HealthCheck, "proves" | "weakness" | "passesStaleStatus" | "broken">;
+
+/** A user's Lua health script. */
+export interface CustomCheck {
+  /** `<group>/<Kind>`, `<Kind>` or a wildcard. */
+  key: string;
+  /** Its key in `LiveObject.verdicts`. */
+  scriptId: string;
+  carrier: Ref;
+  source?: Source;
+  probe(group: string, kind: string): ProbeResult;
 }
 
 /** One installation of Argo CD. */
@@ -27,8 +42,13 @@ export interface ArgoInstance {
   url?: string;
   /** Whether ApplicationSets may use RollingSync. Absent: not known. */
   progressiveSyncs?: boolean;
-  /** Whether `resource.exclusions` drops the kind. */
-  excludes(group: string, kind: string): boolean;
+  /** Whether Argo CD leaves the kind alone. Without the destination's URL, only rules for all clusters count. */
+  excludes(group: string, kind: string, server?: string): boolean;
+  /** Patterns for the other namespaces whose Applications it syncs. */
+  applicationNamespaces: readonly string[];
+  customChecks: readonly CustomCheck[];
+  /** The keys that have a customization of any type, a health script or not. */
+  customizedKeys: ReadonlySet<string>;
 }
 
 /** A custom health check that cannot load or run, or whose choice is left to chance. */

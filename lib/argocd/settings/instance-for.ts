@@ -1,0 +1,27 @@
+import { textAt, type KubeObject } from "@/lib/model/kube";
+import { matchesGlob } from "./glob";
+import type { ArgoInstance, ArgoSettings } from "./model";
+
+/** `application.namespaces` takes globs, and regular expressions between slashes. */
+function admits(pattern: string, namespace: string): boolean {
+  const expression = /^\/(.+)\/$/.exec(pattern)?.[1];
+  if (expression === undefined) return matchesGlob(pattern, namespace);
+  try {
+    return new RegExp(expression).test(namespace);
+  } catch {
+    return false;
+  }
+}
+
+/** The installation that syncs an Application or ApplicationSet. */
+export function instanceFor({ instances }: ArgoSettings, application: KubeObject): ArgoInstance {
+  if (instances.length === 1) return instances[0];
+  const { namespace = "" } = application.metadata;
+  const installedIn = (wanted?: string) => instances.find((instance) => wanted && instance.namespace === wanted);
+  return (
+    installedIn(textAt(application, "status", "controllerNamespace")) ??
+    installedIn(namespace) ??
+    instances.find((instance) => instance.applicationNamespaces.some((pattern) => admits(pattern, namespace))) ??
+    instances[0]
+  );
+}
