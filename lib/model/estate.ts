@@ -1,4 +1,5 @@
 import type { ArgoSettings } from "../argocd/settings/model";
+import type { FluxSettings } from "../flux/expressions";
 import type { ClusterState } from "./cluster";
 import type { Config } from "./config";
 import type { Ref } from "./ref";
@@ -31,6 +32,8 @@ export interface Estate {
   /** By canonical id. With none, the analysis judges a fresh cluster. */
   clusters: ReadonlyMap<string, ClusterState>;
   argocd: ArgoSettings;
+  /** Absent: no CEL expression was run, so what each proves is unknown. */
+  flux?: FluxSettings;
   config: Config;
   seen: Seen;
 }

@@ -22,6 +22,8 @@ export interface HealthCheck {
   weakness?: string;
   /** The status left by the previous spec passes it, so it leaks on an upgrade. */
   passesStaleStatus?: boolean;
+  /** Though it proves no readiness, it does not pass until what the object refers to is there. */
+  awaitsReferences?: boolean;
   /** It cannot load or run, so nothing passes it. */
   broken?: boolean;
   /** The object that carries a custom check. */

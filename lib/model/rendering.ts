@@ -51,6 +51,8 @@ export interface RenderedUnit {
   manifests: Manifest[];
   unread: UnreadPart[];
   failures: RenderFailure[];
+  /** What its charts' templates pass to `.Capabilities.APIVersions.Has`: `group/version` or `group/version/Kind`. */
+  probedApis?: string[];
   /** The commit of its first Git source. A working folder has that of its HEAD. */
   revision?: string;
   /** The head of the branch that it tracks, when the cluster is syncing another commit. */

@@ -1,4 +1,5 @@
 import type { Connection, Coverage } from "./cluster";
+import type { OrderProblem } from "./controller";
 import type { Finding, Severity, Story } from "./finding";
 import type { Actual, Believed, HealthCheck } from "./health";
 import type { KubeObject } from "./kube";
@@ -229,6 +230,8 @@ export interface Report extends ReportHead {
   healthChecks(): HealthCheckUse[];
   /** Resources and units whose kind, namespace or name holds every word, best match first. */
   search(query: string, limit: number): { ref: Ref; unit: string; node?: string }[];
+  /** The need behind an ordering finding. */
+  problem(finding: string): OrderProblem | undefined;
   /** The objects behind a node. What Git wants is not redacted yet. */
   objects(unit: string, node: string): { wanted?: KubeObject; live?: KubeObject } | undefined;
 }

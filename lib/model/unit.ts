@@ -40,7 +40,8 @@ export interface Resource {
 export interface Inferred {
   /** The id of a catalog entry. */
   operator: string;
-  part: "crds" | "operator";
+  /** `certificate`: the cert-manager resources that a chart holds for its own webhook. */
+  part: "crds" | "operator" | "certificate";
   from: UnreadPart;
   /** Rests on a name that no verified entry confirms, or on values that could not be read. */
   guess?: boolean;
@@ -122,6 +123,14 @@ export interface Unit {
   readonly waitsFor: Ref[];
   /** A missing resource of these kinds keeps the unit from reporting itself healthy. */
   readonly missedWhenAbsent?: (resource: Resource) => boolean;
+  /** The check that a workload in one of its unread parts would get. Default: one that proves readiness. */
+  readonly unreadCheck?: HealthCheck;
+  /** API groups that its chart asks the cluster about, leaving resources out where they are absent. */
+  readonly probedApis?: readonly string[];
+  /** A retry skips what is already in sync, and so walks past a resource that failed its check. */
+  readonly retrySkipsSynced?: boolean;
+  /** Nothing defines it: it stands for whatever applies a root's Applications. */
+  readonly assumed?: boolean;
   readonly inertSettings: InertSetting[];
   readonly unread: UnreadPart[];
   readonly failures: RenderFailure[];

@@ -1,0 +1,59 @@
+import { flagAt } from "../model/kube";
+import type { UnreadPart } from "../model/rendering";
+import { entryOfChart, entryOfUrl, type CatalogEntry } from "./operators";
+
+/** What an unread source would install. */
+export interface Contents {
+  entry: CatalogEntry;
+  crds: boolean;
+  operator: boolean;
+  /** It holds Certificates of its own. */
+  usesCertManager: boolean;
+  guess: boolean;
+}
+
+/** A boolean in a chart's values, by its dotted key. */
+export function switchOf(entry: CatalogEntry, part: UnreadPart, key: string | undefined): boolean | undefined {
+  if (!key) return undefined;
+  const prefix = entry.valuesUnder?.[part.name];
+  return flagAt(part.values, ...(prefix ? [prefix] : []), ...key.split("."));
+}
+
+function chartContents(entry: CatalogEntry, part: UnreadPart): Contents {
+  const anyOn = (switches: Partial<Record<string, boolean>>) =>
+    Object.entries(switches).some(([key, byDefault]) => switchOf(entry, part, key) ?? byDefault);
+  if (!entry.charts?.includes(part.name)) {
+    const crds = !entry.crdChartSwitches || anyOn(entry.crdChartSwitches) || Boolean(part.valuesIncomplete);
+    return { entry, crds, operator: false, usesCertManager: false, guess: !entry.verified };
+  }
+  const { byDefault = false, location, switches } = entry.chartCrds ?? {};
+  const skipped = location === "crds" && part.skipsCrds;
+  const switchedOn = switches ? anyOn(switches) : byDefault;
+  // Values that cannot be read may hold the switch, and "no CRDs" would be an alarm built on nothing.
+  const maybeOn = Boolean(switches && !switchedOn && part.valuesIncomplete);
+  const usesCertManager =
+    (switchOf(entry, part, entry.certManagerSwitch) ?? entry.needsCertManager ?? false) &&
+    !switchOf(entry, part, entry.certManagerOffSwitch);
+  return {
+    entry,
+    crds: !skipped && (switchedOn || maybeOn),
+    operator: true,
+    usesCertManager,
+    guess: !entry.verified || maybeOn,
+  };
+}
+
+function urlContents(entry: CatalogEntry, url: string): Contents {
+  const onlyCrds = /\bcrds?\b/.test(url) || Boolean(entry.controllerless);
+  const usesCertManager = !onlyCrds && Boolean(entry.needsCertManager);
+  return { entry, crds: true, operator: !onlyCrds, usesCertManager, guess: !entry.verified };
+}
+
+export function contentsOf(part: UnreadPart): Contents | undefined {
+  if (part.type === "chart") {
+    const entry = entryOfChart(part.name, part.repository);
+    return entry && chartContents(entry, part);
+  }
+  const entry = part.type === "url" || part.type === "git" ? entryOfUrl(part.name) : undefined;
+  return entry && urlContents(entry, part.name);
+}

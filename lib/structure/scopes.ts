@@ -1,0 +1,31 @@
+import { isClusterScoped } from "../catalog/scope";
+import type { Estate } from "../model/estate";
+import { KIND } from "../model/kinds";
+import { textAt, type KubeObject } from "../model/kube";
+import { kindKey, type KindKey } from "../model/ref";
+
+/** Tells whether a kind is cluster-scoped: from the clusters, else from CRDs in Git, else from what is well known. */
+export function scopesOf(estate: Estate): (kind: KindKey) => boolean {
+  const scopes = new Map<KindKey, boolean>();
+  const learn = (definition: KubeObject) => {
+    const group = textAt(definition, "spec", "group");
+    const kind = textAt(definition, "spec", "names", "kind");
+    const legacy = definition.apiVersion.endsWith("/v1") && definition.kind === "CompositeResourceDefinition";
+    const scope = textAt(definition, "spec", "scope") ?? (legacy ? "Cluster" : "Namespaced");
+    if (group && kind) scopes.set(kindKey({ group, kind }), scope !== "Namespaced");
+  };
+  for (const unit of estate.rendering?.units ?? [])
+    for (const { object } of unit.manifests)
+      if (object.kind === "CustomResourceDefinition" || object.kind === "CompositeResourceDefinition") learn(object);
+  for (const cluster of estate.clusters.values()) {
+    for (const [kind, table] of cluster.kinds)
+      if (table.namespaces.size > 0) scopes.set(kind, table.namespaces.has(""));
+    cluster.kinds.get(KIND.crd)?.namespaces.get("")?.forEach(learn);
+    for (const [kind, served] of cluster.served ?? []) scopes.set(kind, !served.namespaced);
+  }
+  return (kind) => {
+    let clusterScoped = scopes.get(kind);
+    if (clusterScoped === undefined) scopes.set(kind, (clusterScoped = isClusterScoped(kind)));
+    return clusterScoped;
+  };
+}
