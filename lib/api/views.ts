@@ -52,6 +52,17 @@ export interface ManifestView {
   live?: string;
 }
 
+/** GET /api/v1/review/unit?base=&head=&id= : one unit at each revision. Without `head`: the working folder. */
+export interface ReviewUnitView {
+  base?: UnitView;
+  head?: UnitView;
+}
+
+/** GET /api/v1/revisions : what `base` and `head` can name, newest first. */
+export interface RevisionsView {
+  revisions: { name: string; type: "branch" | "tag" | "commit"; commit: string; subject: string; at: number }[];
+}
+
 /** The body of every answer that is not 200. */
 export interface ErrorView {
   error: string;
@@ -66,6 +77,8 @@ export interface ChangeEvent {
   /** Units whose summary or detail changed. */
   units: UnitSummary<string>[];
   removedUnits: string[];
+  /** The ids of all units, worst first. Absent when that list did not change. */
+  order?: string[];
   /** Absent when they did not change. */
   stories?: Story<string>[];
 }

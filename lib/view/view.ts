@@ -1,0 +1,62 @@
+import { dump } from "js-yaml";
+import type { FindingsView, ManifestView, SearchView, UnitView } from "@/lib/api/views";
+import type { Story } from "@/lib/model/finding";
+import type { KubeObject } from "@/lib/model/kube";
+import type { HealthCheckUse, Report, ReportHead, ResourceHealth, UnitPlan, UnitSummary } from "@/lib/model/report";
+import { redactManifest } from "@/lib/redact/redact-manifest";
+import { limitReport } from "./limit-report";
+import { once } from "./memoize";
+import { UNLIMITED, type Scope } from "./scope";
+import { textConverter, textOf, type TextConverter } from "./to-text";
+
+/** A Report as plain JSON, free of secrets. Parts are converted on first use; unchanged ones keep their identity. */
+export interface View {
+  head(): ReportHead;
+  findings(): FindingsView;
+  stories(): Story<string>[];
+  units(): UnitSummary<string>[];
+  detail(unit: string): UnitView | undefined;
+  plan(): UnitPlan[];
+  resources(): ResourceHealth[];
+  healthChecks(): HealthCheckUse[];
+  search(query: string, limit: number): SearchView["hits"];
+  manifest(unit: string, node: string): ManifestView | undefined;
+}
+
+const WHOLE_TEXT = textConverter(textOf);
+
+function yamlOf(object: KubeObject | undefined): string | undefined {
+  if (!object) return undefined;
+  return dump({ ...redactManifest(object), verdicts: undefined }, { noRefs: true, lineWidth: -1, skipInvalid: true });
+}
+
+function convert(report: Report, to: TextConverter): View {
+  return {
+    head: once(() => to.head(report)),
+    findings: once(() => ({
+      findings: report.findings.map(to.finding),
+      ignored: report.ignored.map(({ finding, reason }) => ({ finding: to.finding(finding), reason })),
+    })),
+    stories: once(() => report.stories().map(to.story)),
+    units: once(() => report.units().map(to.unit)),
+    detail(unit) {
+      const detail = report.detail(unit);
+      return detail && to.detail(detail);
+    },
+    plan: () => report.plan(),
+    resources: () => report.resources(),
+    healthChecks: once(() => report.healthChecks().map((use) => ({ ...use, check: to.check(use.check) }))),
+    search: (query, limit) => report.search(query, limit),
+    manifest(unit, node) {
+      const objects = report.objects(unit, node);
+      return objects && { wanted: yamlOf(objects.wanted), live: yamlOf(objects.live) };
+    },
+  };
+}
+
+/** The one door: whatever is printed or served has passed through here. */
+export function view(report: Report, scope: Scope): View {
+  if (scope === UNLIMITED) return convert(report, WHOLE_TEXT);
+  const limited = limitReport(report, scope);
+  return convert(limited.report, limited.converter);
+}
