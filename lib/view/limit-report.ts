@@ -1,10 +1,11 @@
 import type { Finding, Story } from "@/lib/model/finding";
 import { clusterOf, kindKey, unitId, type Ref } from "@/lib/model/ref";
 import type { ClusterSummary, Report, UnitDetail, UnitPlan, UnitSummary } from "@/lib/model/report";
+import { waveId } from "@/lib/model/unit";
 import { limitFinding, limitStory } from "./limit-findings";
 import { limitCheck, limitDetail, limitSummary, type Remaining } from "./limit-units";
 import { maskedText } from "./mask";
-import { memoize, once } from "./memoize";
+import { byIdentity } from "./by-identity";
 import type { Grant } from "./scope";
 import { textConverter, type TextConverter } from "./to-text";
 import { isGranted, Visibility } from "./visibility";
@@ -13,14 +14,17 @@ import { isGranted, Visibility } from "./visibility";
 function limitStructure(units: ReadonlySet<string>, wholePlan: UnitPlan[]) {
   const visible = new Visibility(units, wholePlan);
   const hiddenUnits = new Set(wholePlan.map(({ ref }) => unitId(ref)).filter((id) => !units.has(id)));
-  const plan = new Map<string, UnitPlan>();
+  const plan: UnitPlan[] = [];
+  const hiddenChildren = new Map<string, Map<string, number>>();
   const kinds = new Map<string, number>();
   for (const { ref, waves } of wholePlan.filter((unit) => visible.ref(unit.ref))) {
     const own = waves.map((wave) => ({
       ...wave,
       resources: wave.resources.filter((resource) => !hiddenUnits.has(unitId(resource))),
     }));
-    plan.set(unitId(ref), { ref, waves: own });
+    plan.push({ ref, waves: own });
+    const hiddenIn = (resources: Ref[]) => resources.filter((resource) => hiddenUnits.has(unitId(resource))).length;
+    hiddenChildren.set(unitId(ref), new Map(waves.map((wave) => [waveId(wave), hiddenIn(wave.resources)])));
     for (const kind of own.flatMap((wave) => wave.resources.map(kindKey))) kinds.set(kind, (kinds.get(kind) ?? 0) + 1);
   }
   return {
@@ -29,8 +33,9 @@ function limitStructure(units: ReadonlySet<string>, wholePlan: UnitPlan[]) {
     visible,
     plan,
     kinds,
+    hiddenChildren,
     converter: textConverter((message) => maskedText(message, visible)),
-    finding: memoize((finding: Finding) => limitFinding(finding, visible)),
+    finding: byIdentity((finding: Finding) => limitFinding(finding, visible)),
   };
 }
 
@@ -78,7 +83,7 @@ function findingsByUnit(findings: Iterable<Finding>, units: UnitSummary[]): Map<
 /** The Report as if the other tenants' units were not there, and the converter that takes their names out of texts. */
 export function limitReport(whole: Report, grants: readonly Grant[]): { report: Report; converter: TextConverter } {
   const structure = structureFor(whole, grants);
-  const { visible, plan, kinds } = structure;
+  const { visible, plan, kinds, hiddenChildren } = structure;
 
   const findings = new Map<string, Finding>();
   for (const finding of whole.findings.flatMap((each) => structure.finding(each) ?? []))
@@ -97,9 +102,9 @@ export function limitReport(whole: Report, grants: readonly Grant[]): { report: 
   const granted = whole.units().filter((unit) => visible.unit(unit.id));
   const related = findingsByUnit(findings.values(), granted);
   const units = new Map(
-    granted.map((unit) => [unit.id, limitSummary(unit, related.get(unit.id) ?? [], plan.get(unit.id), remaining)]),
+    granted.map((unit) => [unit.id, limitSummary(unit, related.get(unit.id) ?? [], hiddenChildren.get(unit.id), remaining)]),
   );
-  const detailOf = memoize((detail: UnitDetail) => {
+  const detailOf = byIdentity((detail: UnitDetail) => {
     const unit = units.get(detail.unit.id);
     return unit && limitDetail(detail, unit, remaining);
   });
@@ -123,7 +128,7 @@ export function limitReport(whole: Report, grants: readonly Grant[]): { report: 
     stories: () => [...stories.values()],
     units: () => [...units.values()],
     detail,
-    plan: once(() => [...plan.values()]),
+    plan: () => plan,
     resources: () => whole.resources().filter(({ ref, unit }) => isOwnHit({ ref, unit: unitId(unit) })),
     healthChecks: () =>
       whole
@@ -136,6 +141,7 @@ export function limitReport(whole: Report, grants: readonly Grant[]): { report: 
           gates: use.gates.filter((unit) => visible.unit(unit)),
         })),
     search: (query, limit) => whole.search(query, Infinity).filter(isOwnHit).slice(0, limit),
+    problem: () => undefined,
     objects(unit, id) {
       const node = detail(unit)?.nodes.find((each) => each.id === id);
       const objects = node && whole.objects(unit, id);

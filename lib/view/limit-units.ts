@@ -1,7 +1,6 @@
 import { SEVERITIES, type Finding, type Story } from "@/lib/model/finding";
 import type { HealthCheck } from "@/lib/model/health";
-import type { Headline, NodeReport, UnitDetail, UnitPlan, UnitSummary } from "@/lib/model/report";
-import { waveId } from "@/lib/model/unit";
+import type { Headline, NodeReport, UnitDetail, UnitSummary } from "@/lib/model/report";
 import { limitEvidence, limitRemedy } from "./limit-findings";
 import type { Visibility } from "./visibility";
 
@@ -28,11 +27,11 @@ function limitHeadline(headline: Headline, { stories }: Remaining): Headline {
   return { tone: story.severity, title: story.title, detail: story.detail, story: story.id, since: story.since };
 }
 
-/** `related` are the viewer's findings that the unit's detail lists, and `plan` its visible resources. */
+/** `related` are the viewer's findings that the unit's detail lists. `hiddenChildren` are counted by wave id. */
 export function limitSummary(
   unit: UnitSummary,
   related: readonly Finding[],
-  plan: UnitPlan | undefined,
+  hiddenChildren: ReadonlyMap<string, number> | undefined,
   remaining: Remaining,
 ): UnitSummary {
   const { visible } = remaining;
@@ -44,7 +43,6 @@ export function limitSummary(
     }
     return counts;
   };
-  const sizes = new Map(plan?.waves.map((wave) => [waveId(wave), wave.resources.length]));
   const seesParent = !unit.parent || visible.unit(unit.parent);
   return {
     ...unit,
@@ -55,7 +53,7 @@ export function limitSummary(
     headline: limitHeadline(unit.headline, remaining),
     counts: { now: count("now"), rebuild: count("rebuild") },
     waves: unit.waves.map((wave) => {
-      const size = sizes.get(wave.id) ?? wave.size;
+      const size = wave.size - (hiddenChildren?.get(wave.id) ?? 0);
       return { ...wave, size, failed: Math.min(wave.failed, size) };
     }),
     needs: unit.needs.filter((need) => visible.unit(need.unit)),

@@ -12,7 +12,7 @@ import type {
   WaveSummary,
 } from "@/lib/model/report";
 import { scrub } from "@/lib/redact/scrub";
-import { memoize } from "./memoize";
+import { byIdentity } from "./by-identity";
 
 export const textOf = (message: Message): string => scrub(plainText(message));
 
@@ -33,7 +33,7 @@ export function textConverter(text: (message: Message) => string) {
     destroys: optional(destroys),
   });
 
-  const actual = memoize((from: Actual): Actual<string> => ({
+  const actual = byIdentity((from: Actual): Actual<string> => ({
     ...from,
     summary: text(from.summary),
     evidence: from.evidence.map(evidence),
@@ -41,9 +41,9 @@ export function textConverter(text: (message: Message) => string) {
     notice: optional(from.notice),
   }));
 
-  const check = memoize((from: HealthCheck): HealthCheck => ({ ...from, weakness: plain(from.weakness) }));
+  const check = byIdentity((from: HealthCheck): HealthCheck => ({ ...from, weakness: plain(from.weakness) }));
 
-  const finding = memoize((from: Finding): Finding<string> => ({
+  const finding = byIdentity((from: Finding): Finding<string> => ({
     ...from,
     message: text(from.message),
     detail: optional(from.detail),
@@ -53,7 +53,7 @@ export function textConverter(text: (message: Message) => string) {
     advice: optional(from.advice),
   }));
 
-  const story = memoize((from: Story): Story<string> => ({
+  const story = byIdentity((from: Story): Story<string> => ({
     ...from,
     title: text(from.title),
     detail: optional(from.detail),
@@ -67,7 +67,7 @@ export function textConverter(text: (message: Message) => string) {
     gate: from.gate && { ...from.gate, why: text(from.gate.why) },
   });
 
-  const unit = memoize((from: UnitSummary): UnitSummary<string> => ({
+  const unit = byIdentity((from: UnitSummary): UnitSummary<string> => ({
     ...from,
     repository: from.repository && { ...from.repository, url: from.repository.url && scrub(from.repository.url) },
     status: text(from.status),
@@ -76,7 +76,7 @@ export function textConverter(text: (message: Message) => string) {
     sync: from.sync && { ...from.sync, message: optional(from.sync.message) },
   }));
 
-  const node = memoize((from: NodeReport): NodeReport<string> => ({
+  const node = byIdentity((from: NodeReport): NodeReport<string> => ({
     ...from,
     check: check(from.check),
     believed: from.believed && { ...from.believed, message: optional(from.believed.message) },
@@ -84,15 +84,15 @@ export function textConverter(text: (message: Message) => string) {
     result: from.result && { ...from.result, message: optional(from.result.message) },
   }));
 
-  const need = memoize((from: NeedReport): NeedReport<string> => ({ ...from, why: text(from.why) }));
+  const need = byIdentity((from: NeedReport): NeedReport<string> => ({ ...from, why: text(from.why) }));
 
-  const unresolved = memoize((from: Unresolved): Unresolved => ({
+  const unresolved = byIdentity((from: Unresolved): Unresolved => ({
     ...from,
     reason: text([from.reason]),
     hint: plain(from.hint),
   }));
 
-  const detail = memoize((from: UnitDetail): UnitDetail<string> => ({
+  const detail = byIdentity((from: UnitDetail): UnitDetail<string> => ({
     unit: unit(from.unit),
     nodes: from.nodes.map(node),
     outside: from.outside.map(node),

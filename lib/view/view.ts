@@ -5,7 +5,7 @@ import type { KubeObject } from "@/lib/model/kube";
 import type { HealthCheckUse, Report, ReportHead, ResourceHealth, UnitPlan, UnitSummary } from "@/lib/model/report";
 import { redactManifest } from "@/lib/redact/redact-manifest";
 import { limitReport } from "./limit-report";
-import { once } from "./memoize";
+import { once } from "@/lib/model/collections";
 import { UNLIMITED, type Scope } from "./scope";
 import { textConverter, textOf, type TextConverter } from "./to-text";
 

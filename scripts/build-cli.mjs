@@ -1,0 +1,45 @@
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
+import { DIST, ROOT } from "./build-paths.mjs";
+
+/** By the name that each gets in the output folder. */
+const ENTRY_POINTS = { wavegate: "server/cli/main.ts" };
+const COPIES = { examples: "examples", "glue.wasm": "node_modules/wasmoon/dist/glue.wasm" };
+
+// Bundled CommonJS packages expect these three.
+const BANNER = `import { createRequire as __createRequire } from "node:module";
+import { fileURLToPath as __fileURLToPath } from "node:url";
+const require = __createRequire(import.meta.url);
+const __filename = __fileURLToPath(import.meta.url);
+const __dirname = __fileURLToPath(new URL(".", import.meta.url));`;
+
+export async function buildCli(id) {
+  const { dependencies = {} } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: ENTRY_POINTS,
+    outdir: DIST,
+    outExtension: { ".js": ".mjs" },
+    chunkNames: "chunk-[name]-[hash]",
+    bundle: true,
+    // A command loads only the chunks that it imports, so `check` never pays for the server or the cluster client.
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    // Runtime dependencies are native, and cannot be bundled.
+    external: Object.keys(dependencies),
+    define: { WAVEGATE_BUILD: JSON.stringify(id) },
+    banner: { js: BANNER },
+    metafile: true,
+    logLevel: "warning",
+  });
+  const written = new Set(Object.keys(metafile.outputs).map((path) => basename(path)));
+  for (const name of readdirSync(DIST)) if (name.startsWith("chunk-") && !written.has(name)) rmSync(join(DIST, name));
+  chmodSync(join(DIST, "wavegate.mjs"), 0o755);
+  for (const [name, from] of Object.entries(COPIES)) {
+    rmSync(join(DIST, name), { recursive: true, force: true });
+    cpSync(join(ROOT, from), join(DIST, name), { recursive: true });
+  }
+}
