@@ -1,0 +1,50 @@
+import type { Actual } from "@/lib/model/health";
+import { textsAt, timeAt } from "@/lib/model/kube";
+import type { ClusterReader } from "@/lib/model/live";
+import { kindKey, type KindKey, type Ref } from "@/lib/model/ref";
+import { inspect } from "./commands";
+import { isUnserved } from "./crd-lookup";
+import { failedAfter, PATIENCE, refIn, type Reader, type Subject } from "./subject";
+import { explained, reported, verdict } from "./verdict";
+
+/** Judges the object that a Ref names, which may be missing, unread or on its way out. */
+export function judgeRef(ref: Ref, cluster: ClusterReader, read: Reader): Actual {
+  const object = cluster.get(kindKey(ref), ref.namespace, ref.name);
+  if (!object) return notFound(ref, cluster);
+  const subject = { object, ref, cluster };
+  return object.metadata.deletionTimestamp ? terminating(subject) : read(subject);
+}
+
+/** Judges an object that another one names. */
+export function follow(
+  cluster: ClusterReader,
+  kind: KindKey,
+  namespace: string | undefined,
+  name: string,
+  read: Reader,
+): Actual {
+  return judgeRef(refIn(cluster, kind, namespace, name), cluster, read);
+}
+
+export const exists: Reader = ({ ref }) => verdict(ref, "ready", "exists");
+
+function notFound(ref: Ref, cluster: ClusterReader): Actual {
+  if (isUnserved(ref, cluster))
+    return verdict(ref, "absent", "does not exist, and the cluster has no API for its kind");
+  const kind = kindKey(ref);
+  if (cluster.knows(kind, ref.namespace)) return verdict(ref, "absent", "does not exist");
+  const coverage = cluster.coverage(kind);
+  if (coverage?.state === "forbidden") return verdict(ref, "unknown", "cannot be read: listing its kind is forbidden");
+  if (coverage?.state === "loading") return verdict(ref, "unknown", "has not been read yet");
+  if (coverage?.state !== "failed") return verdict(ref, "unknown", "was not read");
+  return verdict(ref, "unknown", explained("cannot be read: listing its kind fails", reported(ref, coverage.error)));
+}
+
+function terminating(subject: Subject): Actual {
+  const { object, ref } = subject;
+  const since = timeAt(object, "metadata", "deletionTimestamp");
+  const finalizers = textsAt(object, "metadata", "finalizers").join(", ");
+  const clause = explained("is being deleted", reported(ref, finalizers && `waiting for ${finalizers}`));
+  const remedy = inspect(ref, "Deletion ends when the controllers behind its finalizers have cleaned up.");
+  return verdict(ref, failedAfter(subject, since, PATIENCE.install), clause, { since, remedy });
+}

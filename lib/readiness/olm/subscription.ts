@@ -1,0 +1,119 @@
+import type { Actual } from "@/lib/model/health";
+import { KIND } from "@/lib/model/kinds";
+import { conditionOf, textAt } from "@/lib/model/kube";
+import { say, type Message } from "@/lib/model/message";
+import { inspect } from "../commands";
+import { follow, judgeRef } from "../lookup";
+import { createdAt, outlasts, PATIENCE, subjectOf, type Reader, type Subject } from "../subject";
+import { because, conditionText, explained, isTrouble, reported, verdict } from "../verdict";
+import { catalogTrouble } from "./catalog";
+import { readCsv } from "./csv";
+import { readInstallPlan } from "./install-plan";
+import { csvOf, planNameOf, planOf } from "./links";
+import { operatorGroupTrouble } from "./operator-groups";
+import { resolutionTrouble } from "./resolution";
+import { missingSecondStage } from "./second-stage";
+import { recreateSubscription, stuck, stuckIf } from "./stuck";
+import { unpackTrouble } from "./unpack";
+
+const UPGRADE_BLOCKERS = ["ResolutionFailed", "BundleUnpackFailed", "InstallPlanFailed", "CatalogSourcesUnhealthy"];
+
+/** A Subscription says nothing about readiness itself. It is as ready as the operator that it installed. */
+export const readSubscription: Reader = (subject) => {
+  const found = csvOf(subject.object, subject.cluster);
+  if (!found) return beforeCsv(subject);
+  const csv = subjectOf(found, subject.cluster);
+  const told = judgeRef(csv.ref, csv.cluster, readCsv);
+  const operator = told.state === "ready" ? (missingSecondStage(subject, csv, told.since) ?? told) : told;
+  const plan = planActual(subject);
+  if (operator.state === "ready") return { ...through(subject, operator), ...pendingUpgrade(subject, plan) };
+  if (!operator.wasReady) {
+    // OLM creates the CSV first, so a plan that fails later leaves it Pending.
+    const blocker = operatorGroupTrouble(subject) ?? (plan?.stuck && through(subject, plan));
+    if (blocker) return blocker;
+  }
+  return through(subject, operator, plan?.state === "ready" ? plan : undefined);
+};
+
+/** The state of a later link of the chain, as the Subscription's own. */
+function through({ object, ref }: Subject, link: Actual, passed?: Actual): Actual {
+  const summary = reported(ref, textAt(object, "status", "state") || "no state yet");
+  const state = link.state === "absent" ? "progressing" : link.state;
+  return { ...link, state, evidence: [{ ref, state, summary }, ...(passed?.evidence ?? []), ...link.evidence] };
+}
+
+function planActual({ object, ref, cluster }: Subject): Actual | undefined {
+  const name = planNameOf(object);
+  return name ? follow(cluster, KIND.installPlan, ref.namespace, name, readInstallPlan) : undefined;
+}
+
+/** Whatever holds up the next version is no fault while the installed one serves. */
+function pendingUpgrade({ object, ref }: Subject, plan: Actual | undefined): Pick<Actual, "notice" | "remedy"> {
+  const target = textAt(object, "status", "currentCSV");
+  const installed = textAt(object, "status", "installedCSV");
+  if (target && installed && target !== installed) {
+    const upgrade: Message = say`an upgrade to ${reported(ref, target)}`;
+    if (plan?.stuck?.reason === "install-plan-unapproved")
+      return { notice: say`${upgrade} waits for approval`, remedy: plan.remedy };
+    if (plan?.stuck) return { notice: say`${upgrade} is stuck: ${plan.summary}`, remedy: plan.remedy };
+    return { notice: say`${upgrade} is pending` };
+  }
+  const blocker = UPGRADE_BLOCKERS.map((type) => conditionOf(object, type)).find((one) => one?.status === "True");
+  return blocker ? { notice: explained("it serves, but cannot be upgraded", conditionText(ref, blocker)) } : {};
+}
+
+function beforeCsv(subject: Subject): Actual {
+  const { object, ref, cluster } = subject;
+  const installed = textAt(object, "status", "installedCSV");
+  if (installed && !cluster.knows(KIND.csv, ref.namespace))
+    return through(subject, follow(cluster, KIND.csv, ref.namespace, installed, readCsv));
+  const plan = planActual(subject);
+  // Once there is a plan, the catalog and the resolver have done their part.
+  const suspects = planOf(object, cluster) ? [unpackTrouble] : [catalogTrouble, resolutionTrouble, unpackTrouble];
+  const troubles = [operatorGroupTrouble, ...suspects].flatMap((find) => find(subject) ?? []);
+  return troubles.find((trouble) => trouble.stuck) ?? troubles[0] ?? byPlan(subject, plan);
+}
+
+function byPlan(subject: Subject, plan: Actual | undefined): Actual {
+  const { object, ref, cluster } = subject;
+  const since = createdAt(subject);
+  const lost = conditionOf(object, "InstallPlanMissing");
+  if (lost?.status === "True" || plan?.state === "absent") {
+    const remedy = recreateSubscription(ref, say`OLM makes no new plan for it.`);
+    const own = verdict(ref, "failed", "has lost its InstallPlan", { since: lost?.changedAt, remedy });
+    // The Subscription can arrive before its new plan does, so OLM's own word is trusted sooner.
+    const patience = lost?.status === "True" ? PATIENCE.retry : PATIENCE.unpack;
+    return stuckIf(outlasts(subject, lost?.changedAt, patience), own, "install-plan-missing");
+  }
+  if (plan && isTrouble(plan)) return through(subject, plan);
+  if (plan?.state === "unknown") return byPlanConditions(subject) ?? through(subject, plan);
+  if (plan) {
+    const csv = follow(cluster, KIND.csv, ref.namespace, textAt(object, "status", "currentCSV") ?? "", readCsv);
+    if (csv.state === "unknown") return through(subject, csv, plan);
+    const remedy = recreateSubscription(ref, say`Its plan is complete, so OLM does not create the CSV again.`);
+    const own = because(verdict(ref, "progressing", "has no CSV", { remedy }), csv);
+    const completedAt = conditionOf(planOf(object, cluster) ?? object, "Installed")?.changedAt;
+    return stuckIf(outlasts(subject, completedAt, PATIENCE.retry), own, "csv-missing");
+  }
+  const remedy = inspect(ref, "OLM gives no reason. Check that its catalog operator runs, and read that log.");
+  const waiting = verdict(ref, "progressing", "has no InstallPlan yet", { since, remedy });
+  return stuckIf(outlasts(subject, since, PATIENCE.unpack), waiting, "install-not-started", true);
+}
+
+/** What the Subscription repeats of a plan that cannot be read. */
+function byPlanConditions({ object, ref }: Subject): Actual | undefined {
+  const failure = conditionOf(object, "InstallPlanFailed");
+  const pending = conditionOf(object, "InstallPlanPending");
+  const remedy = inspect(ref, "Look at the InstallPlan that its status names.");
+  if (failure?.status === "True") {
+    const clause = explained("has an InstallPlan that failed", conditionText(ref, failure));
+    return stuck(verdict(ref, "failed", clause, { since: failure.changedAt, remedy }), "install-plan-failed");
+  }
+  if (pending?.status !== "True") return undefined;
+  const details = { since: pending.changedAt, remedy };
+  if (pending.reason !== "RequiresApproval") return verdict(ref, "progressing", "is being installed", details);
+  return stuck(
+    verdict(ref, "failed", "waits for a person to approve its InstallPlan", details),
+    "install-plan-unapproved",
+  );
+}

@@ -1,0 +1,46 @@
+import type { Actual } from "@/lib/model/health";
+import { textAt } from "@/lib/model/kube";
+import type { ClusterReader } from "@/lib/model/live";
+import { byConditions } from "./conditions";
+import { follow } from "./lookup";
+import { subjectOf, type Reader, type Subject } from "./subject";
+import { because, isTrouble } from "./verdict";
+
+export const CERTIFICATE = "cert-manager.io/Certificate";
+export const EXTERNAL_SECRET = "external-secrets.io/ExternalSecret";
+export const SEALED_SECRET = "bitnami.com/SealedSecret";
+
+export const readReady: Reader = (subject) => byConditions(subject, "Ready");
+
+/** Ready by its own condition. Otherwise the issuer or store that `field` names may be why. */
+function readWithBackend(subject: Subject, field: string, defaultKind: string): Actual {
+  const { object, ref, cluster } = subject;
+  const own = readReady(subject);
+  const name = textAt(object, "spec", field, "name");
+  if (!isTrouble(own) || !name) return own;
+  const kind = textAt(object, "spec", field, "kind") || defaultKind;
+  const group = textAt(object, "spec", field, "group") || ref.group;
+  const namespace = kind.includes("Cluster") ? undefined : ref.namespace;
+  return because(own, follow(cluster, `${group}/${kind}`, namespace, name, readReady));
+}
+
+export const readCertificate: Reader = (subject) => readWithBackend(subject, "issuerRef", "Issuer");
+export const readExternalSecret: Reader = (subject) => readWithBackend(subject, "secretStoreRef", "SecretStore");
+export const readSealedSecret: Reader = (subject) => byConditions(subject, "Synced");
+
+const MAKERS: [kind: string, secretName: string[], read: Reader][] = [
+  [CERTIFICATE, ["spec", "secretName"], readCertificate],
+  [EXTERNAL_SECRET, ["spec", "target", "name"], readExternalSecret],
+  [SEALED_SECRET, ["metadata", "name"], readSealedSecret],
+];
+
+/** The state of whatever should write a Secret. */
+export function makerOfSecret(cluster: ClusterReader, namespace: string, name: string): Actual | undefined {
+  for (const [kind, path, read] of MAKERS) {
+    const maker = cluster
+      .list(kind, namespace)
+      .find((object) => (textAt(object, ...path) ?? object.metadata.name) === name);
+    if (maker) return read(subjectOf(maker, cluster));
+  }
+  return undefined;
+}

@@ -1,0 +1,73 @@
+import type { Actual, Evidence, Readiness } from "@/lib/model/health";
+import type { Condition } from "@/lib/model/kube";
+import { mention, say, type Message } from "@/lib/model/message";
+import type { Ref } from "@/lib/model/ref";
+
+interface Details extends Partial<Omit<Actual, "state" | "summary" | "evidence">> {
+  /** The object's line in the chain, where it differs from the clause. */
+  label?: string | Message;
+  events?: Evidence["events"];
+}
+
+const asMessage = (text: string | Message): Message => (typeof text === "string" ? [text] : text);
+
+/** A verdict that rests on one object. The clause follows its name: "cannot pull its image". */
+export function verdict(ref: Ref, state: Readiness, clause: string | Message, details: Details = {}): Actual {
+  const { label = clause, events, ...rest } = details;
+  const step: Evidence = { ref, state, summary: asMessage(label) };
+  if (rest.since !== undefined) step.since = rest.since;
+  if (events?.length) step.events = events;
+  return { ...rest, state, summary: say`${ref} ${asMessage(clause)}`, evidence: [step] };
+}
+
+/** Extends a verdict by the deeper one that explains it. A cause that is ready or unknown explains nothing. */
+export function because(effect: Actual, cause: Actual | undefined): Actual {
+  if (!cause || !isTrouble(cause)) return effect;
+  return {
+    ...effect,
+    state: cause.state === "failed" ? "failed" : effect.state,
+    summary: cause.summary,
+    since: effect.since ?? cause.since,
+    evidence: [...effect.evidence, ...cause.evidence],
+    remedy: cause.remedy ?? effect.remedy,
+  };
+}
+
+/** Known not to be ready. */
+export function isTrouble({ state }: Actual): boolean {
+  return state !== "ready" && state !== "unknown";
+}
+
+const RANK: Record<Readiness, number> = { failed: 4, absent: 3, progressing: 2, unknown: 1, ready: 0 };
+
+/** Among equals, the one that is explained furthest. */
+export function worstOf(actuals: readonly Actual[]): Actual | undefined {
+  let worst: Actual | undefined;
+  for (const actual of actuals) {
+    if (!worst || (RANK[actual.state] - RANK[worst.state] || actual.evidence.length - worst.evidence.length) > 0)
+      worst = actual;
+  }
+  return worst;
+}
+
+export function worstTrouble(actuals: readonly Actual[]): Actual | undefined {
+  return worstOf(actuals.filter(isTrouble));
+}
+
+const LONGEST_QUOTE = 400;
+
+/** Text that an object reported, on one line: "Reason: message". */
+export function reported(ref: Ref, ...texts: (string | undefined)[]): Message {
+  const text = texts.filter(Boolean).join(": ").replace(/\s+/g, " ").trim().replace(/\.$/, "");
+  if (!text) return [];
+  return [mention(ref, text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text)];
+}
+
+/** A clause, followed by what the object reported if it reported anything. */
+export function explained(clause: string, report: Message): Message {
+  return report.length ? say`${clause} (${report})` : [clause];
+}
+
+export function conditionText(ref: Ref, condition: Condition | undefined): Message {
+  return reported(ref, condition?.reason, condition?.message);
+}
