@@ -1,0 +1,87 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from "yaml";
+import type { z } from "zod";
+import { type Config, DEFAULT_CONFIG } from "@/lib/model/config";
+import { isFields } from "@/lib/model/kube";
+import { type Mistake, mistakesOf } from "./mistakes";
+import { configSchema } from "./schema";
+
+const DAY_MS = 24 * 3600 * 1000;
+
+/** Checks the text of `wavegate.yaml`. Throws an Error with a `file:line: message` line for each mistake. */
+export function parseConfig(text: string, file: string): Config {
+  const lines = new LineCounter();
+  const fail = (faults: { offset: number; message: string }[]) =>
+    new Error(
+      faults
+        .toSorted((a, b) => a.offset - b.offset)
+        .map(({ offset, message }) => `${file}:${lines.linePos(offset).line}: ${message}`)
+        .join("\n"),
+    );
+
+  const documents = parseAllDocuments(text, { lineCounter: lines, merge: true, prettyErrors: false });
+  const [broken] = documents.flatMap((each) => each.errors);
+  if (broken) throw fail([{ offset: broken.pos[0], message: `This is not valid YAML: ${broken.message}.` }]);
+  const [document, extra] = documents.filter(
+    ({ contents }) => contents && !(isScalar(contents) && contents.value === null),
+  );
+  if (extra) throw fail([{ offset: extra.range[0], message: "The file must hold one YAML document." }]);
+  if (!document) return DEFAULT_CONFIG;
+
+  const check = () => {
+    try {
+      return configSchema.safeParse(withoutEmptySections(document.toJS()), { reportInput: true });
+    } catch (error) {
+      // An alias that names nothing, or too many aliases, shows only when the document is resolved.
+      const alias = /: (\S+)$/.exec(String(error))?.[1];
+      throw fail([
+        {
+          offset: Math.max(0, text.indexOf(`*${alias}`)),
+          message: `This is not valid YAML: ${(error as Error).message}.`,
+        },
+      ]);
+    }
+  };
+  const mistakes = (error?: z.ZodError) => error?.issues.flatMap((issue) => mistakesOf(issue)) ?? [];
+  let result = check();
+  if (result.error) {
+    for (const mistake of mistakes(result.error)) readAsText(document, mistake);
+    result = check();
+  }
+  if (result.success) return toConfig(result.data);
+  throw fail(
+    mistakes(result.error).map(({ path, message }) => ({ offset: offsetOf(document.contents, path), message })),
+  );
+}
+
+/** A section whose entries are all commented out is null in YAML. */
+function withoutEmptySections(value: unknown): unknown {
+  return isFields(value) ? Object.fromEntries(Object.entries(value).filter(([, section]) => section !== null)) : value;
+}
+
+function readAsText(document: Document, { path, wantsText }: Mistake): void {
+  const node = document.getIn(path, true);
+  if (wantsText && isScalar(node) && node.value !== null) node.value = node.source;
+}
+
+/** Of the deepest key or item on the path that exists. */
+function offsetOf(node: unknown, [step, ...rest]: PropertyKey[], found = 0): number {
+  const pair = isMap(node) ? node.items.find(({ key }) => String(key) === step) : undefined;
+  const item = isSeq(node) && typeof step === "number" ? node.items[step] : undefined;
+  const start = pair ? pair.key : item;
+  return isNode(start) ? offsetOf(pair ? pair.value : item, rest, start.range?.[0] ?? found) : found;
+}
+
+/** A bare date lasts through that day. */
+function expiryOf(written: string): number {
+  return Date.parse(written) + (written.includes("T") ? 0 : DAY_MS);
+}
+
+function toConfig(file: z.output<typeof configSchema>): Config {
+  const { repos, charts, plugins, clusters, providers, needs, waves, argocdVersion, stuckAfterSeconds } = file;
+  return {
+    ...{ repos, charts, plugins, clusters, providers, needs, waves, argocdVersion, stuckAfterSeconds },
+    roots: file.roots.map((root) => (typeof root === "string" ? { path: root } : root)),
+    ignore: file.ignore.map(({ expires, ...entry }) => (expires ? { ...entry, expires: expiryOf(expires) } : entry)),
+    silences: file.silences.map((silence) => ({ ...silence, expires: expiryOf(silence.expires) })),
+  };
+}

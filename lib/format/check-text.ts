@@ -1,0 +1,104 @@
+import type { Finding } from "@/lib/model/finding";
+import { countOf } from "@/lib/model/message";
+import type { Source } from "@/lib/model/ref";
+import type { Unresolved } from "@/lib/model/report";
+import { type CheckResult, groupByStory, scopeOf, summaryOf, type ToldFinding } from "./check-result";
+import { oneLine } from "./escape";
+import type { ExcerptLine } from "./excerpt";
+import { type Fact, factsOf } from "./finding-facts";
+import { fullName, locationOf } from "./names";
+import { paint, type Terminal, wrap } from "./terminal";
+
+export interface TextOptions extends Terminal {
+  /** Tell the notes and every unread part, which are otherwise only counted. */
+  notes: boolean;
+  excerpt(source: Source): ExcerptLine[];
+}
+
+const LABEL_WIDTH = 10;
+const FOLDED_LENGTH = 5;
+
+export function checkText(result: CheckResult, options: TextOptions): string {
+  const shown = result.findings.filter(({ severity }) => options.notes || severity !== "note");
+  const folded = result.findings.length - shown.length;
+  const stories = shown.length > 0 ? groupByStory(shown, result.alternatives) : [];
+  const ink = result.findings[0]?.severity ?? "good";
+  const footer = [
+    ...scopeOf(result.alternatives).map((sentence) => paint(options, "dim", wrap(options, sentence, 0))),
+    paint(options, ink, `Result: ${summaryOf(result)}.`) + (folded > 0 ? " --notes shows the notes." : ""),
+  ];
+  const blocks = [
+    ...stories.map((story) => storyText(story, result.alternatives.length, options)),
+    ...unresolvedText(result.unresolved, options, options.notes),
+    footer.join("\n"),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+function tagOf({ severity, rule }: Finding<string>): string {
+  return `${severity}[${rule}]`;
+}
+
+/** The leading finding in full, and a line for each of the others. */
+export function storyText(
+  [lead, ...others]: [ToldFinding, ...ToldFinding[]],
+  rootCount: number,
+  options: TextOptions,
+): string {
+  const tag = `${tagOf(lead)}:`;
+  const message = wrap(options, `${tag} ${lead.message}`, 2).slice(tag.length);
+  const facts = [...factsOf(lead, rootCount), { label: "id", lines: [lead.id] }];
+  if (others.length > 0) facts.push({ label: "also", lines: followerLines(lead, others, options.notes) });
+  return [
+    paint(options, lead.severity, tag) + paint(options, "bold", message),
+    ...(lead.source ? sourceLines(lead.source, options) : []),
+    ...facts.map((fact) => factText(fact, options)),
+  ].join("\n");
+}
+
+function followerLines(lead: ToldFinding, others: ToldFinding[], all: boolean): string[] {
+  const shown = all ? others : others.slice(0, 2 * FOLDED_LENGTH);
+  const lines = shown.map((other) => {
+    const place = other.source ? `${locationOf(other.source)}: ` : "";
+    const fix = other.rule !== lead.rule && other.advice ? ` ${other.advice}` : "";
+    return `${place}${tagOf(other)}: ${other.message}${fix}`;
+  });
+  return shown.length < others.length
+    ? [...lines, `and ${others.length - shown.length} more; --notes lists them`]
+    : lines;
+}
+
+function sourceLines(source: Source, options: TextOptions): string[] {
+  const margin = (text: string, mark: string) => paint(options, "dim", `${text.padStart(LABEL_WIDTH - 1)} ${mark}`);
+  return [
+    `${paint(options, "dim", "-->".padStart(LABEL_WIDTH + 1))} ${oneLine(locationOf(source))}`,
+    ...options.excerpt(source).map(({ number, text }) => {
+      const indent = " ".repeat(text.length - text.trimStart().length);
+      return `${margin(String(number), "|")} ${indent}${oneLine(text)}`;
+    }),
+  ];
+}
+
+function factText({ label, lines, verbatim }: Fact, terminal: Terminal): string {
+  const indent = LABEL_WIDTH + 2;
+  const body = lines.map((line) => wrap(verbatim ? { colour: false } : terminal, line, indent));
+  return `${paint(terminal, "dim", `${label.padStart(LABEL_WIDTH)}:`)} ${body.join(`\n${" ".repeat(indent)}`)}`;
+}
+
+/** One block, or none when everything was read. */
+export function unresolvedText(unresolved: Unresolved[], terminal: Terminal, all: boolean): string[] {
+  if (unresolved.length === 0) return [];
+  const shown = all || unresolved.length <= FOLDED_LENGTH + 1 ? unresolved : unresolved.slice(0, FOLDED_LENGTH);
+  const hidden = unresolved.length - shown.length;
+  const lines = [
+    paint(terminal, "bold", `Not read (${countOf(unresolved.length, "part")}):`),
+    ...shown.map((part) => `  - ${wrap(terminal, unresolvedSentence(part), 4)}`),
+    ...(hidden > 0 ? [`  and ${hidden} more; --notes lists them`] : []),
+  ];
+  return [lines.join("\n")];
+}
+
+export function unresolvedSentence({ unit, reason, hint }: Unresolved): string {
+  const closed = (text: string) => text.replace(/[^.!?]$/, "$&.");
+  return `${unit ? `${fullName(unit)}: ` : ""}${closed(reason)}${hint ? ` ${hint}` : ""}`;
+}

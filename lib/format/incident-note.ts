@@ -1,0 +1,46 @@
+import type { Story } from "@/lib/model/finding";
+import type { Evidence, Remedy } from "@/lib/model/health";
+import { countOf } from "@/lib/model/message";
+import { markdownBlock, markdownText } from "./escape";
+import { fullName, listSome, timeText } from "./names";
+
+/** A story as Markdown, to paste into a ticket or an incident channel. `link` is its address in the dashboard. */
+export function incidentNote(story: Story<string>, link?: string): string {
+  const { title, detail, evidence, remedy, advice } = story;
+  const blocks = [
+    `### ${markdownText(title)}`,
+    detail && markdownText(detail),
+    factsOf(story).join("\n"),
+    evidence.length > 0 && `**Evidence**\n\n${evidence.flatMap(evidenceItems).join("\n")}`,
+    ...(remedy ? remedyBlocks(remedy) : []),
+    advice && `**What to change in Git.** ${markdownText(advice)}`,
+    link && /^https?:\/\//.test(link) && `[Open in Wavegate](<${link.replace(/[<>\s\\]/g, encodeURIComponent)}>)`,
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function factsOf({ severity, rule, when, cause, since, heldUp }: Story<string>): string[] {
+  const facts = [`- **Finding:** ${severity}, \`${rule}\`, ${when === "now" ? "happening now" : "on a rebuild"}`];
+  if (cause) facts.push(`- **Cause:** ${markdownText(fullName(cause))}`);
+  if (since !== undefined) facts.push(`- **Since:** ${timeText(since)}`);
+  if (heldUp.units.length > 0) {
+    const resources = heldUp.resources > 0 ? `${countOf(heldUp.resources, "resource")} in ` : "";
+    facts.push(`- **Affects:** ${resources}${markdownText(listSome(heldUp.units, 10))}`);
+  }
+  return facts;
+}
+
+function evidenceItems({ ref, state, summary, events = [] }: Evidence<string>): string[] {
+  return [
+    `- ${markdownText(`${fullName(ref)} (${state}): ${summary}`)}`,
+    ...events.map(({ reason, message }) => `  - ${markdownText(`${reason}: ${message}`)}`),
+  ];
+}
+
+function remedyBlocks({ advice, command, destroys }: Remedy<string>): (string | undefined)[] {
+  return [
+    `**What to do now.** ${markdownText(advice)}`,
+    command && markdownBlock(command, "sh"),
+    destroys && `**Careful.** ${markdownText(destroys)}`,
+  ];
+}

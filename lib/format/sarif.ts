@@ -1,0 +1,55 @@
+import type { Source } from "@/lib/model/ref";
+import type { CheckResult, ToldFinding } from "./check-result";
+import { unresolvedSentence } from "./check-text";
+import { printable } from "./escape";
+import { findingPlainText } from "./finding-facts";
+import { fullName } from "./names";
+import { RULE_NAMES, RULE_SUMMARIES } from "./rule-summaries";
+
+const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/** SARIF 2.1.0. */
+export function checkSarif({ findings, unresolved, alternatives }: CheckResult, version: string) {
+  const rules = RULE_NAMES.map((id) => ({ id, shortDescription: { text: RULE_SUMMARIES[id] } }));
+  const toolExecutionNotifications = unresolved.map((part) => ({
+    level: "note",
+    message: messageOf(unresolvedSentence(part)),
+  }));
+  return {
+    $schema: SCHEMA,
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "Wavegate", version, rules } },
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+        results: findings.map((finding) => resultOf(finding, alternatives.length)),
+      },
+    ],
+  };
+}
+
+/** In a SARIF message, brackets make a link. */
+function messageOf(text: string) {
+  return { text: printable(text).replace(/[[\]\\]/g, "\\$&") };
+}
+
+function physicalLocationOf(source: Source | undefined) {
+  if (!source || source.repository) return undefined;
+  const uri = source.file.split("/").map(encodeURIComponent).join("/");
+  return { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: { startLine: source.line ?? 1 } };
+}
+
+function resultOf(finding: ToldFinding, rootCount: number) {
+  const causeLocation = physicalLocationOf(finding.causeSource);
+  const logicalLocations = [...new Set(finding.subjects.map(fullName))].map((name) => ({ name, kind: "resource" }));
+  return {
+    ruleId: finding.rule,
+    ruleIndex: RULE_NAMES.indexOf(finding.rule),
+    level: finding.severity,
+    message: messageOf(findingPlainText(finding, rootCount)),
+    locations: [{ physicalLocation: physicalLocationOf(finding.source) ?? causeLocation, logicalLocations }],
+    relatedLocations: causeLocation && [{ id: 1, physicalLocation: causeLocation, message: { text: "The cause" } }],
+    partialFingerprints: { "wavegate/v1": finding.id },
+    properties: { when: finding.when, reason: finding.reason, roots: finding.roots },
+  };
+}
