@@ -1,0 +1,44 @@
+/** A refused apply quotes what was sent: as a JSON patch, a Go value, or a slice of the request. */
+import { MASK } from "./secret-names";
+
+const OBJECT_START = /map\[|\{/g;
+const HAS_VALUE = /[\w"]: ?(?![ {]|(?:true|false|null|-?\d{1,3})\s?[,}])/;
+const REFUSED_VALUE =
+  /((?:Invalid|Unsupported|Duplicate) value: )(?:"(?:[^"\\]|\\[^])*"?|(?:\[\]string\{|\[")[^\n]*?(?=: |\n|$)|-?\d+)/g;
+const REQUEST_SLICE = /(error found in #\d+ byte of )[^\n]*/g;
+const UNMARSHALLED_VALUE = /(cannot unmarshal !!\w{1,9} )`[^`\n]*`/g;
+
+/** The index after the bracket that closes the one at `open`, or the end of a text that was cut short. */
+function endOfObject(text: string, open: number): number {
+  let depth = 0;
+  let quoted = false;
+  for (let at = open; at < text.length; at++) {
+    const character = text[at];
+    if (character === "\\") at++;
+    else if (character === '"') quoted = !quoted;
+    else if (quoted) continue;
+    else if (character === "{" || character === "[") depth++;
+    else if ((character === "}" || character === "]") && --depth === 0) return at + 1;
+  }
+  return text.length;
+}
+
+/** Braces that hold no value but switches, as in `{.status.phase}` and `{"approved":true}`, stay. */
+function hideObjects(text: string): string {
+  let result = "";
+  let done = 0;
+  OBJECT_START.lastIndex = 0;
+  for (let start = OBJECT_START.exec(text); start; start = OBJECT_START.exec(text)) {
+    const end = endOfObject(text, OBJECT_START.lastIndex - 1);
+    const object = text.slice(start.index, end);
+    result += text.slice(done, start.index) + (HAS_VALUE.test(object) ? MASK : object);
+    done = OBJECT_START.lastIndex = end;
+  }
+  return result + text.slice(done);
+}
+
+export function hideQuotedObjects(text: string): string {
+  return hideObjects(text.replace(REFUSED_VALUE, `$1${MASK}`))
+    .replace(REQUEST_SLICE, `$1${MASK}`)
+    .replace(UNMARSHALLED_VALUE, `$1${MASK}`);
+}

@@ -1,0 +1,67 @@
+/** The renderer needs units and their sources whole. Their specs are kept beside the state, where no view reaches. */
+import type { ClusterState, LiveObject } from "@/lib/model/cluster";
+import { KIND } from "@/lib/model/kinds";
+import { valueAt, type KubeObject } from "@/lib/model/kube";
+import type { KindKey } from "@/lib/model/ref";
+import type { LiveDefinition } from "@/server/render/options";
+import { APP_PROJECT, FLUX_SOURCE_KINDS } from "./base-kinds";
+
+const DEFINITION_KINDS: readonly KindKey[] = [
+  KIND.application,
+  KIND.applicationSet,
+  APP_PROJECT,
+  "fluxcd.controlplane.io/FluxInstance",
+  "fluxcd.controlplane.io/ResourceSet",
+  "source.extensions.fluxcd.io/ArtifactGenerator",
+  KIND.kustomization,
+  KIND.helmRelease,
+  ...FLUX_SOURCE_KINDS,
+];
+const REVISIONS = [
+  ["sync", "revision"],
+  ["sync", "revisions"],
+  ["operationState", "phase"],
+  ["operationState", "syncResult", "revision"],
+  ["operationState", "syncResult", "revisions"],
+  ["operationState", "operation", "sync", "revision"],
+  ["operationState", "operation", "sync", "revisions"],
+  ["artifact", "revision"],
+  ["lastAppliedRevision"],
+  ["lastAttemptedRevision"],
+];
+
+const wholeSpecs = new WeakMap<LiveObject, { spec: unknown; signature: string }>();
+
+export function keepWholeSpec(kind: KindKey, trimmed: LiveObject, { spec, status }: KubeObject): void {
+  if (!DEFINITION_KINDS.includes(kind)) return;
+  const { namespace, name, labels, annotations } = trimmed.metadata;
+  const revisions = REVISIONS.map((path) => valueAt(status, ...path));
+  const signature = JSON.stringify([kind, namespace, name, labels, annotations, spec, revisions]);
+  wholeSpecs.set(trimmed, { spec, signature });
+}
+
+/** Makes a reader that gives the same list until a spec, or the revision that a unit syncs, changes. */
+export function createDefinitionReader() {
+  let latest: { signatures: (string | undefined)[]; definitions: LiveDefinition[] } = {
+    signatures: [],
+    definitions: [],
+  };
+
+  return (clusters: ReadonlyMap<string, ClusterState>): readonly LiveDefinition[] => {
+    const found = [...clusters.values()].flatMap(({ id, kinds }) =>
+      DEFINITION_KINDS.flatMap((kind) => [...(kinds.get(kind)?.namespaces.values() ?? [])])
+        .flatMap((bucket) => [...bucket.values()])
+        .map((object) => ({ cluster: id, object, whole: wholeSpecs.get(object) })),
+    );
+    const signatures = found.flatMap(({ cluster, whole }) => [cluster, whole?.signature]);
+    const known = latest.signatures;
+    if (signatures.length !== known.length || signatures.some((signature, at) => signature !== known[at])) {
+      const definitions = found.map(({ cluster, object, whole }) => ({
+        cluster,
+        object: { ...object, spec: whole?.spec ?? object.spec },
+      }));
+      latest = { signatures, definitions };
+    }
+    return latest.definitions;
+  };
+}

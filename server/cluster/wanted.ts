@@ -1,0 +1,72 @@
+/** Which kinds and namespaces the units name, on which cluster. */
+import { inventoryOf } from "@/lib/flux/inventory";
+import type { KnownCluster } from "@/lib/model/config";
+import { destinationCluster } from "@/lib/model/destination";
+import { KIND } from "@/lib/model/kinds";
+import { groupOf, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
+import { clusterOf, kindKey, kindKeyOf, type KindKey } from "@/lib/model/ref";
+import type { RenderedUnit } from "@/lib/model/rendering";
+
+export interface Wanted {
+  kinds: Set<KindKey>;
+  namespaces: Set<string>;
+}
+
+export const UNIT_KINDS: readonly KindKey[] = [KIND.application, KIND.kustomization, KIND.helmRelease];
+
+const cache = new WeakMap<KubeObject | RenderedUnit, Wanted>();
+
+function remembered(unit: KubeObject | RenderedUnit, members: () => [KindKey, string | undefined][]): Wanted {
+  let wanted = cache.get(unit);
+  if (!wanted) {
+    const found = members();
+    const namespaces = new Set(found.flatMap(([, namespace]) => namespace || []));
+    cache.set(unit, (wanted = { kinds: new Set(found.flatMap(([kind]) => kind || [])), namespaces }));
+  }
+  return wanted;
+}
+
+function inInventory(unit: KubeObject): Wanted {
+  return remembered(unit, () => {
+    const entries = [
+      ...itemsAt(unit, "status", "resources"),
+      ...itemsAt(unit, "status", "operationState", "syncResult", "resources"),
+      ...itemsAt(unit, "spec", "healthChecks"),
+      ...(inventoryOf(unit, "") ?? []).map(({ ref }) => ref),
+    ];
+    return entries.map((entry) => {
+      const group = textAt(entry, "group") ?? groupOf(textAt(entry, "apiVersion") ?? "");
+      return [kindKey({ group, kind: textAt(entry, "kind") ?? "" }), textAt(entry, "namespace")];
+    });
+  });
+}
+
+function inGit(unit: RenderedUnit): Wanted {
+  return remembered(unit, () => unit.manifests.map(({ object }) => [kindKeyOf(object), object.metadata.namespace]));
+}
+
+/** The id of the cluster that a unit, itself living in `holder`, applies to. */
+export function destinationOf(unit: KubeObject, holder: string, known: readonly KnownCluster[]): string {
+  const at = (field: string) => textAt(unit, "spec", "destination", field);
+  return destinationCluster({ server: at("server"), name: at("name") }, known, holder);
+}
+
+export function wantedByCluster(
+  live: readonly { cluster: string; object: KubeObject }[],
+  rendered: readonly RenderedUnit[],
+  known: readonly KnownCluster[],
+): Map<string, Wanted> {
+  const byCluster = new Map<string, Wanted>();
+  function add(unit: KubeObject, holder: string, { kinds, namespaces }: Wanted) {
+    const cluster = destinationOf(unit, holder, known);
+    const wanted = byCluster.get(cluster) ?? { kinds: new Set(), namespaces: new Set() };
+    byCluster.set(cluster, wanted);
+    const target = textAt(unit, "spec", "destination", "namespace") ?? textAt(unit, "spec", "targetNamespace");
+    if (target) wanted.namespaces.add(target);
+    for (const kind of kinds) wanted.kinds.add(kind);
+    for (const namespace of namespaces) wanted.namespaces.add(namespace);
+  }
+  for (const { cluster, object } of live) add(object, cluster, inInventory(object));
+  for (const unit of rendered) add(unit.definition.object, clusterOf(unit.ref), inGit(unit));
+  return byCluster;
+}

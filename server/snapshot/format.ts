@@ -1,0 +1,38 @@
+/** The stored form of a snapshot. Every later release must open version 1. */
+import { z } from "zod";
+import type { LiveObject } from "@/lib/model/cluster";
+import { textAt } from "@/lib/model/kube";
+
+export const SNAPSHOT_FORMAT = "wavegate-snapshot";
+export const SNAPSHOT_VERSION = 1;
+
+export function isNamedObject(value: unknown): value is LiveObject {
+  return Boolean(textAt(value, "apiVersion") && textAt(value, "kind") && textAt(value, "metadata", "name"));
+}
+
+const storedKind = z.object({
+  kind: z.string(),
+  coverage: z.object({
+    state: z.enum(["listed", "stale", "loading", "forbidden", "failed", "not-served"]),
+    namespaces: z.array(z.string()).optional(),
+    since: z.number().optional(),
+    error: z.string().optional(),
+  }),
+  objects: z.array(z.custom<LiveObject>(isNamedObject, "not an object with an apiVersion, a kind and a name")),
+});
+
+const storedCluster = z.object({
+  id: z.string(),
+  context: z.string().optional(),
+  kubernetesVersion: z.string().optional(),
+  /** Why it could not be reached at that moment. */
+  error: z.string().optional(),
+  served: z
+    .record(z.string(), z.object({ versions: z.array(z.string()), plural: z.string(), namespaced: z.boolean() }))
+    .optional(),
+  kinds: z.array(storedKind),
+});
+
+export const storedSnapshot = z.object({ takenAt: z.iso.datetime(), clusters: z.array(storedCluster).min(1) });
+
+export type StoredCluster = z.infer<typeof storedCluster>;

@@ -1,0 +1,46 @@
+import type { ClusterState, KindTable } from "@/lib/model/cluster";
+import { groupBy, once } from "@/lib/model/collections";
+import { valueAt } from "@/lib/model/kube";
+import { createDefinitionReader } from "@/server/cluster/definitions";
+import { SNAPSHOT_VERSION, storedSnapshot, type StoredCluster } from "./format";
+import type { Recorded } from "./recorded";
+
+function tableOf({ coverage, objects }: StoredCluster["kinds"][number]): KindTable {
+  const buckets = [...groupBy(objects, ({ metadata }) => metadata.namespace ?? "")].map(
+    ([namespace, members]) => [namespace, new Map(members.map((object) => [object.metadata.name, object]))] as const,
+  );
+  return { coverage, namespaces: new Map(buckets) };
+}
+
+function stateOf(
+  { id, kubernetesVersion, error, served, kinds }: StoredCluster,
+  at: number,
+  file: string,
+): ClusterState {
+  return {
+    id,
+    origin: file,
+    connection: { state: "recorded", since: at, ...(error && { error }) },
+    kubernetesVersion,
+    served: served && new Map(Object.entries(served)),
+    kinds: new Map(kinds.map((stored) => [stored.kind, tableOf(stored)])),
+    structure: {},
+  };
+}
+
+export function openSnapshot(content: unknown, file: string): Recorded {
+  const version = valueAt(content, "version");
+  if (typeof version === "number" && version > SNAPSHOT_VERSION)
+    throw new Error(
+      `${file} is a snapshot of version ${version}; this Wavegate reads up to ${SNAPSHOT_VERSION}. Upgrade it.`,
+    );
+  if (version !== SNAPSHOT_VERSION) throw new Error(`${file} is a damaged snapshot: it has no valid version.`);
+  const { data, error } = storedSnapshot.safeParse(content);
+  if (!data) {
+    const [issue] = error.issues;
+    throw new Error(`${file} is a damaged snapshot: ${issue?.path.join(".")}: ${issue?.message}.`);
+  }
+  const at = Date.parse(data.takenAt);
+  const clusters = new Map(data.clusters.map((cluster) => [cluster.id, stateOf(cluster, at, file)]));
+  return { at, clusters: () => clusters, definitions: once(() => createDefinitionReader()(clusters)) };
+}
