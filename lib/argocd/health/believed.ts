@@ -1,4 +1,5 @@
 import { isAtLeast, type ArgoInstance, type CustomCheck } from "@/lib/argocd/settings/model";
+import { remembered } from "@/lib/argocd/settings/remembered";
 import type { LiveObject } from "@/lib/model/cluster";
 import type { Believed, Health } from "@/lib/model/health";
 import { itemsAt, textAt, textsAt, type KubeObject } from "@/lib/model/kube";
@@ -14,12 +15,8 @@ const HOOK_FINALIZER = "argocd.argoproj.io/hook-finalizer";
 
 const entryKey = (group = "", kind = "", namespace = "", name = "") => `${group}/${kind}/${namespace}/${name}`;
 
-const reportsByApplication = new WeakMap<KubeObject, ReadonlyMap<string, Verdict>>();
-
 /** What Argo CD wrote into `status.resources`. From 3.0 it stores health there only when told to. */
-function reportsOf(application: KubeObject): ReadonlyMap<string, Verdict> {
-  const known = reportsByApplication.get(application);
-  if (known) return known;
+const reportsOf = remembered((application: KubeObject): ReadonlyMap<string, Verdict> => {
   const reports = new Map<string, Verdict>();
   for (const entry of itemsAt(application, "status", "resources")) {
     const health = textAt(entry, "health", "status");
@@ -27,9 +24,8 @@ function reportsOf(application: KubeObject): ReadonlyMap<string, Verdict> {
     const key = entryKey(...["group", "kind", "namespace", "name"].map((field) => textAt(entry, field)));
     reports.set(key, { health, message: textAt(entry, "health", "message") });
   }
-  reportsByApplication.set(application, reports);
   return reports;
-}
+});
 
 function reportedVerdict({ ref, unit }: Resource, live: Live): Verdict | undefined {
   const application = live.get(unit.ref);

@@ -1,5 +1,7 @@
 import { matchesGlob } from "@/lib/argocd/settings/glob";
 import { isAtLeast, type ArgoInstance, type CustomCheck, type ProbeResult } from "@/lib/argocd/settings/model";
+import { remembered } from "@/lib/argocd/settings/remembered";
+import { memoize } from "@/lib/model/collections";
 import { NO_CHECK, type HealthCheck, type Proof } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { kindKey, parseKindKey, type KindKey } from "@/lib/model/ref";
@@ -87,14 +89,10 @@ function resolve(instance: ArgoInstance, key: KindKey): Resolution {
   return { check: { origin: "built-in", label: "built-in", ...proof }, scripts, rule };
 }
 
-const resolutions = new WeakMap<ArgoInstance, Map<KindKey, Resolution>>();
+const resolverOf = remembered((instance: ArgoInstance) => memoize((key: KindKey) => resolve(instance, key)));
 
 export function resolutionFor(instance: ArgoInstance, key: KindKey): Resolution {
-  let byKind = resolutions.get(instance);
-  if (!byKind) resolutions.set(instance, (byKind = new Map()));
-  let resolution = byKind.get(key);
-  if (!resolution) byKind.set(key, (resolution = resolve(instance, key)));
-  return resolution;
+  return resolverOf(instance)(key);
 }
 
 /** The check that Argo CD applies to a kind: a user's exact key, a user's wildcard, built-in Lua, Go, or none. */

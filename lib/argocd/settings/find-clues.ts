@@ -1,0 +1,79 @@
+import type { Bucket, ClusterState, LiveObject } from "@/lib/model/cluster";
+import { KIND } from "@/lib/model/kinds";
+import { fieldsAt, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
+import { HOME_CLUSTER } from "@/lib/model/ref";
+import type { Manifest, RenderedUnit, Rendering, UnreadPart } from "@/lib/model/rendering";
+import { clueOfChart, clueOfObject, isArgoCdChart, PARAMETERS_NAME, SETTINGS_NAME, type Clue } from "./clues";
+import { versionOfChart, versionOfUrl } from "./version";
+import { remembered } from "./remembered";
+
+const isClue = (clue: Clue | undefined) => clue !== undefined;
+
+function ofManifests(manifests: readonly Manifest[], namespace?: string): Clue[] {
+  return manifests.flatMap(({ object, source }) => clueOfObject(object, namespace, source) ?? []);
+}
+
+function ofUnread(parts: readonly UnreadPart[], unit?: RenderedUnit, namespace?: string): Clue[] {
+  return parts.flatMap((part) => {
+    const version = versionOfUrl(part.name);
+    return version
+      ? { namespace: part.namespace ?? namespace, version }
+      : (clueOfChart(part, unit?.ref, namespace) ?? []);
+  });
+}
+
+/** The release of Argo CD that an Application's source or a HelmRelease's chart pins. */
+function pinnedVersions(definition: KubeObject, namespace?: string): Clue[] {
+  const sources = [fieldsAt(definition, "spec", "source"), fieldsAt(definition, "spec", "chart", "spec")];
+  return [...itemsAt(definition, "spec", "sources"), ...sources].flatMap((source) => {
+    const pin = textAt(source, "targetRevision") ?? textAt(source, "version");
+    const version = isArgoCdChart(textAt(source, "chart") ?? "")
+      ? versionOfChart(pin)
+      : versionOfUrl(`${textAt(source, "repoURL")}?ref=${pin}`);
+    return version ? { namespace, version } : [];
+  });
+}
+
+const cluesOfUnit = remembered((unit: RenderedUnit): Clue[] => {
+  const { object } = unit.definition;
+  const namespace = textAt(object, "spec", "destination", "namespace") ?? textAt(object, "spec", "targetNamespace");
+  return [
+    ...ofManifests(unit.manifests, namespace),
+    ...ofUnread(unit.unread, unit, namespace),
+    ...pinnedVersions(object, namespace),
+  ];
+});
+
+function deploysAtHome({ definition }: RenderedUnit): boolean {
+  const server = textAt(definition.object, "spec", "destination", "server");
+  const name = textAt(definition.object, "spec", "destination", "name");
+  return server ? server.includes("//kubernetes.default") : (name ?? HOME_CLUSTER) === HOME_CLUSTER;
+}
+
+/**
+ * The repository's clues, in tiers. What is applied to the controller's own cluster comes first, then files that
+ * nothing reaches, then what is applied to other clusters, where it may set up another Argo CD altogether.
+ */
+export const cluesInRepository = remembered((rendering: Rendering): Clue[][] => [
+  [
+    ...ofManifests(rendering.bootstrap),
+    ...ofUnread(rendering.unread),
+    ...rendering.units.filter(deploysAtHome).flatMap(cluesOfUnit),
+  ],
+  [...ofManifests(rendering.settings), ...ofUnread(rendering.settingCharts)],
+  rendering.units.filter((unit) => !deploysAtHome(unit)).flatMap(cluesOfUnit),
+]);
+
+const clueOfLive = remembered((object: LiveObject) => [clueOfObject(object)].filter(isClue));
+const cluesOfBucket = remembered((bucket: Bucket) => [...bucket.values()].flatMap((object) => clueOfLive(object)));
+
+export function cluesInCluster(cluster: ClusterState | undefined): Clue[] {
+  const buckets = (kind: string) => [...(cluster?.kinds.get(kind)?.namespaces.values() ?? [])];
+  const named = (bucket: Bucket) => [SETTINGS_NAME, PARAMETERS_NAME].flatMap((name) => bucket.get(name) ?? []);
+  return [
+    ...[KIND.statefulSet, KIND.deployment, KIND.argoCd].flatMap(buckets).flatMap((bucket) => cluesOfBucket(bucket)),
+    ...buckets(KIND.configMap)
+      .flatMap(named)
+      .flatMap((object) => clueOfLive(object)),
+  ];
+}
