@@ -1,0 +1,59 @@
+import type { ClusterState } from "@/lib/model/cluster";
+import type { Config, RootConfig } from "@/lib/model/config";
+import type { KubeObject } from "@/lib/model/kube";
+import type { Ref } from "@/lib/model/ref";
+
+/** A whole object, with its spec and status: a unit, a source that units name, or an AppProject. */
+export interface LiveDefinition {
+  object: KubeObject;
+  /** The canonical id of the cluster that holds it. */
+  cluster: string;
+}
+
+export interface RenderProgress {
+  done: number;
+  /** Grows as units are found. */
+  total: number;
+  /** The id of the unit that was just rendered. */
+  unit: string;
+}
+
+export interface RenderOptions {
+  /** The working folder. In a subfolder of a Git repository, files are still named from the repository's root. */
+  folder?: string;
+  /** Read this revision of the working folder in place of its files. */
+  revision?: string;
+  /** New text for files of the working folder, by the path that a Source gives. Null removes a file. */
+  overlay?: ReadonlyMap<string, string | null>;
+  /**
+   * Replaces `config.roots`. A `path` may also be a Rendering's name. Paths and values files are relative to the
+   * working folder; a values file may be absolute.
+   */
+  roots?: readonly RootConfig[];
+  /** Relative stand-ins start at the working folder. */
+  config?: Config;
+  offline?: boolean;
+  /** Hosts that may be called, with `*` as a wildcard and an optional port. Absent: any. */
+  allowedHosts?: readonly string[];
+  live?: readonly LiveDefinition[];
+  /** What Helm is told of each destination, by canonical id. */
+  destinations?: ReadonlyMap<string, Pick<ClusterState, "kubernetesVersion" | "served">>;
+  /** What an Application that needs a plugin renders to, if someone else knows. */
+  pluginManifests?: (application: Ref) => Promise<readonly unknown[] | undefined>;
+  onProgress?: (progress: RenderProgress) => void;
+  signal?: AbortSignal;
+}
+
+export interface RendererSettings {
+  /** Default: `WAVEGATE_CACHE_DIR`, else `wavegate` in the user's cache folder. */
+  cacheFolder?: string;
+  /** Programs that run at once. Default: one more than the cores. */
+  concurrency?: number;
+  /** For each call of a program, and each download. */
+  timeoutMs?: number;
+  /** How long a branch, tag or version range is trusted before its host is asked again. Default: 30 s. */
+  refreshMs?: number;
+}
+
+/** The working folder, its revision or a root that was asked for does not exist. Its message is for the user. */
+export class RenderInputError extends Error {}

@@ -1,0 +1,19 @@
+import type { Config, KnownCluster } from "@/lib/model/config";
+import type { Memo } from "./memo";
+import type { RenderOptions } from "./options";
+import type { Sources } from "./sources/sources";
+import type { ToolRunner } from "./tools/tool-runner";
+
+/** One call of `render`. */
+export interface Session {
+  options: RenderOptions;
+  config: Config;
+  /** Those of the config, then those that the repository registers. */
+  clusters: readonly KnownCluster[];
+  sources: Sources;
+  tools: ToolRunner;
+  /** Outlives this render, so a key must hold all that its value depends on. */
+  lasting: Memo;
+  /** Ends with this render. */
+  once: Memo;
+}
