@@ -1,3 +1,4 @@
+import type { ReportDiff } from "../diff/model";
 import type { Finding, Story } from "../model/finding";
 import type { Ref } from "../model/ref";
 import type { HealthCheckUse, ReportHead, UnitDetail, UnitSummary } from "../model/report";
@@ -52,6 +53,9 @@ export interface ManifestView {
   live?: string;
 }
 
+/** GET /api/v1/review?base=&head= */
+export type ReviewView = ReportDiff;
+
 /** GET /api/v1/review/unit?base=&head=&id= : one unit at each revision. Without `head`: the working folder. */
 export interface ReviewUnitView {
   base?: UnitView;
@@ -61,6 +65,11 @@ export interface ReviewUnitView {
 /** GET /api/v1/revisions : what `base` and `head` can name, newest first. */
 export interface RevisionsView {
   revisions: { name: string; type: "branch" | "tag" | "commit"; commit: string; subject: string; at: number }[];
+}
+
+/** GET /healthz and /readyz */
+export interface ProbeView {
+  ok: true;
 }
 
 /** The body of every answer that is not 200. */

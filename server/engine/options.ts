@@ -4,6 +4,8 @@ export interface SourceOptions {
   repo?: string;
   /** Read this revision of `repo` in place of its working tree. */
   revision?: string;
+  /** New text for files of `repo`, by the path that a Source gives. Null removes a file. */
+  overlay?: ReadonlyMap<string, string | null>;
   root?: string;
   values?: string[];
   set?: string[];

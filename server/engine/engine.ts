@@ -1,0 +1,170 @@
+import { existsSync } from "node:fs";
+import type { EstateView } from "@/lib/api/views";
+import type { Config } from "@/lib/model/config";
+import type { Estate } from "@/lib/model/estate";
+import { Analysis, type Moment } from "./analysis";
+import { failureText, logFailure } from "./failure";
+import { openLiveInput, type LiveInput } from "./live-input";
+import { loadEstates, rendererFor } from "./load-estates";
+import type { SourceOptions } from "./options";
+import { Pacer, type Pace } from "./pacer";
+import type { Alternatives } from "./reader";
+import { configFor } from "./render-options";
+import { Reviewer } from "./reviewer";
+import { Sources } from "./sources";
+
+export type EngineStatus = Pick<EstateView, "example" | "loading" | "notices" | "roots" | "canReview">;
+
+/** A finding such as `stuck-sync` comes of time alone. */
+const TICK_MS = 2000;
+
+/** Analysis gets about a fifth of a core while that keeps a change's wait under 250 ms, and never more than half. */
+const LIVE_PACE: Pace = { settleMs: 25, restMs: (took) => Math.max(took, Math.min(took * 4, 250), 100) };
+
+/** Partial views must not slow down the reading that completes them. */
+const loadingRestMs = (took: number) => Math.max(took * 20, 500);
+
+interface Inputs extends Pick<Estate, "now" | "clusters"> {
+  alternatives: Alternatives;
+  isComplete: boolean;
+}
+
+/** One watcher and one analysis, for all viewers. */
+export class Engine {
+  /** Absent without a Git working folder. */
+  readonly reviewer: Reviewer | undefined;
+
+  /** The working folder's estates on a fresh cluster, with some files replaced. It leaves the live view alone. */
+  readonly patched: ((overlay: SourceOptions["overlay"]) => Promise<Estate[]>) | undefined;
+
+  readonly #live: LiveInput;
+  readonly #sources: Sources;
+  readonly #listeners = new Set<(moment: Moment) => void>();
+  readonly #pacer = new Pacer(() => this.#advance(), LIVE_PACE);
+  readonly #tick = setInterval(() => this.#pacer.request(), TICK_MS);
+  readonly #analyses = new Map<string | undefined, Analysis>();
+  /** The moments of `#inputs`. Other roots than the first are analysed when someone asks. */
+  #moments = new Map<string | undefined, Moment>();
+  #inputs: Inputs;
+  #status: EngineStatus;
+  #run: number | undefined;
+  #failure: string | undefined;
+  #partialViewAt = 0;
+
+  constructor(
+    readonly options: SourceOptions,
+    config: Config,
+    live: LiveInput,
+    example = false,
+  ) {
+    const renderer = rendererFor(options);
+    this.#live = live;
+    this.#sources = new Sources(options, config, renderer, live, () => this.#pacer.request());
+    this.reviewer = example ? undefined : Reviewer.of(options, renderer, () => this.#sources.edits);
+    const fresh = { ...options, cluster: undefined, snapshot: undefined };
+    this.patched = options.repo === undefined ? undefined : (overlay) => loadEstates({ ...fresh, overlay }, renderer);
+    this.#inputs = this.#currentInputs();
+    this.#status = this.#currentStatus(example);
+    this.moment();
+    live.subscribe(() => this.#pacer.request());
+    this.#sources.load().catch((error: unknown) => logFailure("Could not read the estate", error));
+  }
+
+  /** The first complete view has been made. */
+  isReady(): boolean {
+    return this.#inputs.isComplete;
+  }
+
+  status(): EngineStatus {
+    return this.#status;
+  }
+
+  /** The latest analysis of a root. Without one, or if it is gone: of the first. */
+  moment(root?: string): Moment {
+    const { alternatives, isComplete, ...live } = this.#inputs;
+    const alternative = alternatives.find(({ rendering }) => rendering?.name === root) ?? alternatives[0];
+    const name = alternative.rendering?.name;
+    let moment = this.#moments.get(name);
+    if (!moment) {
+      const analysis = this.#analyses.get(name) ?? new Analysis();
+      this.#analyses.set(name, analysis);
+      this.#moments.set(name, (moment = analysis.next({ ...alternative, ...live }, isComplete)));
+    }
+    return moment;
+  }
+
+  /** Calls back with the first root's Moment after every change, and at least every 2 s. Gives the way to stop. */
+  subscribe(listener: (moment: Moment) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#tick);
+    const stopped = [this.#pacer.stop(), this.#sources.stop()];
+    this.#live.stop();
+    await Promise.all(stopped);
+  }
+
+  #currentInputs(): Inputs {
+    const { alternatives, loading } = this.#sources;
+    return { alternatives, isComplete: !loading, now: this.#live.now(), clusters: this.#live.clusters() };
+  }
+
+  #currentStatus(example: boolean): EngineStatus {
+    return {
+      example,
+      loading: this.#inputs.isComplete ? [] : [this.#sources.loading ?? "the estate"],
+      notices: [...this.#sources.notices(), ...(this.#failure ? [this.#failure] : [])],
+      roots: this.#inputs.alternatives.flatMap(({ rendering }) => rendering?.name ?? []),
+      canReview: this.reviewer !== undefined,
+    };
+  }
+
+  #advance(): void {
+    const startedAt = performance.now();
+    if (this.#sources.loading && startedAt < this.#partialViewAt) return;
+    const moment = this.#analyse();
+    this.#status = this.#currentStatus(this.#status.example);
+    for (const listener of this.#listeners) {
+      try {
+        listener(moment);
+      } catch (error) {
+        logFailure("Could not pass on a change", error);
+      }
+    }
+    this.#partialViewAt = performance.now() + loadingRestMs(performance.now() - startedAt);
+  }
+
+  /** If the analysis fails, the last good one stays on the screen, with a notice. */
+  #analyse(): Moment {
+    const last = { inputs: this.#inputs, moments: this.#moments };
+    try {
+      this.#sources.followCluster();
+      this.#inputs = this.#currentInputs();
+      this.#moments = new Map();
+      const run = this.#live.run?.();
+      const roots = this.#inputs.alternatives.map(({ rendering }) => rendering?.name);
+      for (const name of this.#analyses.keys())
+        if (run !== this.#run || !roots.includes(name)) this.#analyses.delete(name);
+      this.#run = run;
+      const moment = this.moment();
+      this.#failure = undefined;
+      return moment;
+    } catch (error) {
+      if (!this.#failure) logFailure("The analysis failed", error);
+      this.#failure = `The analysis failed, so this view is out of date: ${failureText(error)}`;
+      this.#analyses.clear();
+      [this.#inputs, this.#moments] = [last.inputs, last.moments];
+      return this.moment();
+    }
+  }
+}
+
+/** Resolves at once, with a partial view. It fails only for a mistake in the options or the configuration. */
+export async function startEngine(options: SourceOptions): Promise<Engine> {
+  if (options.repo !== undefined && !existsSync(options.repo))
+    throw new Error(`The folder ${options.repo} does not exist.`);
+  const config = await configFor(options);
+  return new Engine(options, config, await openLiveInput(options, config));
+}

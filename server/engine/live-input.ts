@@ -1,0 +1,54 @@
+import type { ClusterWatch } from "@/server/cluster/watch-clusters";
+import type { Config } from "@/lib/model/config";
+import type { Judge } from "@/lib/model/judge";
+import type { ClusterState } from "@/lib/model/cluster";
+import type { SourceOptions } from "./options";
+
+/** Live state and the time that it is from: a watched cluster, a recorded one, the demo's script, or none. */
+export interface LiveInput extends ClusterWatch {
+  now(): number;
+  /** Changes when the story starts again, so that what was seen before is forgotten. */
+  run?(): number;
+}
+
+const NO_CLUSTERS: ReadonlyMap<string, ClusterState> = new Map();
+const NO_DEFINITIONS = [] as const;
+
+export const NO_LIVE_INPUT: LiveInput = {
+  now: () => Date.now(),
+  clusters: () => NO_CLUSTERS,
+  definitions: () => NO_DEFINITIONS,
+  subscribe: () => () => {},
+  complete: () => Promise.resolve(),
+  setJudge() {},
+  setRenderings() {},
+  stop() {},
+};
+
+async function recordedInput(file: string, givenNow: number | undefined): Promise<LiveInput> {
+  const { readRecorded } = await import("@/server/snapshot/read-recorded");
+  const recorded = await readRecorded(file);
+  const now = recorded.at ?? givenNow ?? Date.now();
+  const definitions = recorded.definitions();
+  let judge: Judge | undefined;
+  let clusters: ReadonlyMap<string, ClusterState> | undefined;
+  return {
+    ...NO_LIVE_INPUT,
+    now: () => now,
+    clusters: () => (clusters ??= recorded.clusters(now, judge)),
+    definitions: () => definitions,
+    setJudge(next) {
+      const kinds = [...(clusters?.values() ?? [])].flatMap((cluster) => [...cluster.kinds.keys()]);
+      if (kinds.some((kind) => next.fingerprint(kind) !== judge?.fingerprint(kind))) clusters = undefined;
+      judge = next;
+    },
+  };
+}
+
+/** The readers are imported on demand: a check of Git alone does not load the Kubernetes client. */
+export async function openLiveInput({ snapshot, cluster, now }: SourceOptions, config: Config): Promise<LiveInput> {
+  if (snapshot !== undefined) return recordedInput(snapshot, now);
+  if (!cluster) return { ...NO_LIVE_INPUT, now: () => now ?? Date.now() };
+  const { watchClusters } = await import("@/server/cluster/watch-clusters");
+  return { ...(await watchClusters({ ...cluster, known: config.clusters })), now: () => Date.now() };
+}

@@ -1,0 +1,45 @@
+import { NOTHING_SEEN, type Estate } from "@/lib/model/estate";
+import { HOME_CLUSTER } from "@/lib/model/ref";
+import type { RenderProgress } from "@/server/render/options";
+import { createRenderer, type Renderer } from "@/server/render/renderer";
+import { openLiveInput, type LiveInput } from "./live-input";
+import type { SourceOptions } from "./options";
+import { Reader } from "./reader";
+import { configFor } from "./render-options";
+
+export const rendererFor = ({ cacheDir }: SourceOptions) => createRenderer({ cacheFolder: cacheDir });
+
+async function readCluster(live: LiveInput): Promise<void> {
+  await live.complete();
+  const home = live.clusters().get(HOME_CLUSTER);
+  if (home?.connection.state === "lost") throw new Error(`Cannot read ${home.origin}: ${home.connection.error}`);
+}
+
+/** Reads everything once, and gives one Estate for each alternative root. Calls that share a renderer share its work. */
+export async function loadEstates(
+  options: SourceOptions,
+  renderer: Renderer = rendererFor(options),
+): Promise<Estate[]> {
+  const config = await configFor(options);
+  const live = await openLiveInput(options, config);
+  const isLive = live.clusters().size > 0;
+  try {
+    if (isLive) options.onProgress?.("Reading the cluster");
+    await readCluster(live);
+    const reader = new Reader(options, renderer, live);
+    const onProgress = ({ done, total, unit }: RenderProgress) =>
+      options.onProgress?.(`Rendering ${done} of ${total}: ${unit}`);
+    const renderings = await reader.render(config, { onProgress });
+    let alternatives = await reader.settle(config, renderings);
+    if (isLive) {
+      // Git has named more kinds to read, and a script that fails on a live object is a finding.
+      await readCluster(live);
+      alternatives = await reader.settle(config, renderings);
+      await readCluster(live);
+    }
+    const moment = { now: live.now(), clusters: live.clusters(), seen: NOTHING_SEEN };
+    return alternatives.map((alternative) => ({ ...alternative, ...moment }));
+  } finally {
+    live.stop();
+  }
+}

@@ -1,0 +1,68 @@
+import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { parseArgoVersion } from "@/lib/argocd/settings/version";
+import { memoize } from "@/lib/model/collections";
+import type { Config } from "@/lib/model/config";
+import type { Estate } from "@/lib/model/estate";
+import type { Rendering } from "@/lib/model/rendering";
+import { createFluxLoader } from "@/server/flux/load-flux-settings";
+import { loadArgoSettings } from "@/server/health/load-argo-settings";
+import type { RenderOptions } from "@/server/render/options";
+import type { Renderer } from "@/server/render/renderer";
+import { combineJudges } from "./combine-judges";
+import type { LiveInput } from "./live-input";
+import type { SourceOptions } from "./options";
+import { renderOptionsFor } from "./render-options";
+
+/** The part of an Estate that changes seldom: one root's manifests, and the settings in force for them. */
+export type Alternative = Pick<Estate, "rendering" | "argocd" | "flux" | "config">;
+
+export type Alternatives = readonly [Alternative, ...Alternative[]];
+
+/** The steps from the sources to an Estate, which one-shot commands take once and the engine again and again. */
+export class Reader {
+  readonly #fluxLoader = memoize<string | undefined, ReturnType<typeof createFluxLoader>>(createFluxLoader);
+  #renderings: readonly Rendering[] = [];
+
+  constructor(
+    private readonly options: SourceOptions,
+    private readonly renderer: Renderer,
+    private readonly live: LiveInput,
+  ) {}
+
+  /** What did not change keeps its identity, the list included. */
+  async render(config: Config, run: Pick<RenderOptions, "onProgress" | "signal">): Promise<readonly Rendering[]> {
+    const live = this.live.definitions();
+    const destinations = this.live.clusters();
+    const rendered = await this.renderer.render({
+      ...renderOptionsFor(this.options, config),
+      ...run,
+      live,
+      destinations,
+    });
+    const before = this.#renderings;
+    const renderings = rendered.map((next) => before.find((last) => isDeepStrictEqual(last, next)) ?? next);
+    if (renderings.length !== before.length || renderings.some((next, index) => next !== before[index])) {
+      this.#renderings = renderings;
+      this.live.setRenderings(renderings);
+    }
+    return this.#renderings;
+  }
+
+  /** Finds the health scripts in Git and in the cluster, and has the live objects judged by them. */
+  async settle(config: Config, renderings: readonly Rendering[]): Promise<Alternatives> {
+    const { repo, revision } = this.options;
+    const clusters = this.live.clusters();
+    const version = config.argocdVersion === undefined ? undefined : parseArgoVersion(config.argocdVersion);
+    const folder = repo === undefined || revision !== undefined ? undefined : resolve(repo);
+    const load = async (rendering: Rendering | undefined) => {
+      const argocd = await loadArgoSettings({ rendering, clusters, version, folder });
+      const flux = this.#fluxLoader(rendering?.name)({ rendering, clusters });
+      const alternative = { rendering, config, argocd: argocd.settings, flux: flux.settings };
+      return { alternative, judges: [argocd.judge, flux.judge] };
+    };
+    const [first, ...others] = await Promise.all([load(renderings[0]), ...renderings.slice(1).map(load)]);
+    this.live.setJudge(combineJudges([first, ...others].flatMap(({ judges }) => judges)));
+    return [first.alternative, ...others.map(({ alternative }) => alternative)];
+  }
+}

@@ -1,0 +1,94 @@
+import { resolve } from "node:path";
+import { analyze } from "@/lib/analyze";
+import type { RevisionsView } from "@/lib/api/views";
+import { scrub } from "@/lib/redact/scrub";
+import { UNLIMITED } from "@/lib/view/scope";
+import { view, type View } from "@/lib/view/view";
+import { runProgram } from "@/server/process/run-program";
+import { RenderInputError } from "@/server/render/options";
+import type { Renderer } from "@/server/render/renderer";
+import { loadEstates } from "./load-estates";
+import type { SourceOptions } from "./options";
+import { repositoryRoot } from "./watch-files";
+
+const KEPT_SIDES = 4;
+const MAX_REFS = 200;
+const MAX_COMMITS = 50;
+
+/** Analyses revisions of the working folder on a fresh cluster, as `wavegate diff` does. */
+export class Reviewer {
+  readonly #sides = new Map<string, Promise<View[]>>();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    private readonly options: SourceOptions & { repo: string },
+    private readonly renderer: Renderer,
+    private readonly edits: () => number,
+  ) {}
+
+  static of(options: SourceOptions, renderer: Renderer, edits: () => number): Reviewer | undefined {
+    const { repo } = options;
+    if (repo === undefined || !repositoryRoot(resolve(repo))) return undefined;
+    return new Reviewer({ ...options, repo, cluster: undefined, snapshot: undefined }, renderer, edits);
+  }
+
+  /** One View for each root. Without a revision: the working folder as it is. */
+  async views(revision: string | undefined): Promise<View[]> {
+    const commit = revision === undefined ? undefined : await this.#commitOf(revision);
+    // Every side is read with today's configuration.
+    const key = `${commit} ${this.edits()}`;
+    const side = this.#sides.get(key) ?? this.#load(key, commit);
+    this.#sides.delete(key);
+    this.#sides.set(key, side);
+    for (const old of [...this.#sides.keys()].slice(0, -KEPT_SIDES)) this.#sides.delete(old);
+    return side;
+  }
+
+  async revisions(): Promise<RevisionsView["revisions"]> {
+    const format =
+      "--format=%(refname)%00%(objectname)%00%(creatordate:unix)%00%(subject)%00%(*objectname)%00%(symref)";
+    const [refs, commits] = await Promise.all([
+      this.#git(
+        "for-each-ref",
+        "--sort=-creatordate",
+        `--count=${MAX_REFS}`,
+        format,
+        "refs/heads",
+        "refs/remotes",
+        "refs/tags",
+      ),
+      this.#git("log", `--max-count=${MAX_COMMITS}`, "--no-show-signature", "--format=%h%x00%H%x00%ct%x00%s"),
+    ]);
+    return [...refs, ...commits].flatMap((line) => {
+      const [ref = "", object = "", seconds, subject = "", tagged, aliasOf] = line.split("\0");
+      if (aliasOf) return [];
+      const type = ref.startsWith("refs/tags/") ? "tag" : ref.startsWith("refs/") ? "branch" : "commit";
+      const name = ref.replace(/^refs\/\w+\//, "");
+      return { name, type, commit: tagged || object, subject: scrub(subject), at: Number(seconds) * 1000 };
+    });
+  }
+
+  /** One at a time, so that reviews cannot crowd out the live view. */
+  #load(key: string, revision: string | undefined): Promise<View[]> {
+    const side = this.#queue.then(async () => {
+      const estates = await loadEstates({ ...this.options, revision }, this.renderer);
+      return estates.map((estate) => view(analyze(estate), UNLIMITED));
+    });
+    this.#queue = side.catch(() => this.#sides.delete(key));
+    return side;
+  }
+
+  async #commitOf(revision: string): Promise<string> {
+    const isPlain = /^[^-\0]/.test(revision) && !revision.includes("\0");
+    const [commit] = isPlain ? await this.#git("rev-parse", "--verify", "--quiet", `${revision}^{commit}`) : [];
+    if (!commit || !/^[0-9a-f]+$/.test(commit)) throw new RenderInputError(`There is no revision "${revision}".`);
+    return commit;
+  }
+
+  /** The lines that it prints; none if it fails, as in a repository with no commit. */
+  async #git(...args: string[]): Promise<string[]> {
+    const env = process.env.HOME ? { HOME: process.env.HOME } : undefined;
+    const { ok, stdout } = await runProgram("git", args, { cwd: this.options.repo, env });
+    return ok ? stdout.toString().split("\n").filter(Boolean) : [];
+  }
+}

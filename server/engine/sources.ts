@@ -1,0 +1,160 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { defaultArgoSettings } from "@/lib/argocd/settings/defaults";
+import type { Config } from "@/lib/model/config";
+import type { Rendering } from "@/lib/model/rendering";
+import type { RenderProgress } from "@/server/render/options";
+import type { Renderer } from "@/server/render/renderer";
+import { failureText } from "./failure";
+import type { LiveInput } from "./live-input";
+import type { SourceOptions } from "./options";
+import { Pacer } from "./pacer";
+import { Reader, type Alternatives } from "./reader";
+import { configFor } from "./render-options";
+import { repositoryRoot, watchFiles } from "./watch-files";
+
+/** As long as the renderer trusts a branch. It also covers file systems that announce no changes. */
+const POLL_MS = 30_000;
+const SLOW_RENDER_MS = 10_000;
+
+/** Keeps the alternatives up to date as files are saved, Git moves, and units and settings change in the cluster. */
+export class Sources {
+  /** Replaced as a whole, so that manifests are never judged by the settings of other manifests. */
+  alternatives: Alternatives;
+  /** What the first reading is waiting for. */
+  loading: string | undefined = "the cluster";
+  /** Counts the changes to the working folder. */
+  edits = 0;
+
+  readonly #reader: Reader;
+  readonly #troubles = new Map<"config" | "render" | "settings" | "files", string>();
+  readonly #abort = new AbortController();
+  readonly #rendering = new Pacer(() => this.#render(), { settleMs: 50, restMs: (took) => Math.min(took * 4, 5000) });
+  readonly #settling = new Pacer(() => this.#settle(), { settleMs: 0, restMs: (took) => Math.min(took * 20, 5000) });
+  readonly #poll = setInterval(() => this.loading ?? this.#rendering.request(), POLL_MS);
+  #wanted: { config: Config; renderings: readonly Rendering[] };
+  #seenInCluster: { definitions?: unknown; served: unknown[]; structures: unknown[] } = { served: [], structures: [] };
+  #renderingSince: number | undefined;
+  #stopWatching = () => {};
+
+  constructor(
+    private readonly options: SourceOptions,
+    config: Config,
+    renderer: Renderer,
+    private readonly live: LiveInput,
+    private readonly onChange: () => void,
+  ) {
+    this.#reader = new Reader(options, renderer, live);
+    this.#wanted = { config, renderings: [] };
+    this.alternatives = [{ config, argocd: defaultArgoSettings() }];
+    this.#watchFiles(config);
+  }
+
+  notices(): string[] {
+    const isSlow = !this.loading && Date.now() - (this.#renderingSince ?? Infinity) > SLOW_RENDER_MS;
+    const slow = "Reading Git is taking long, so the manifests shown may be out of date.";
+    return [...this.#troubles.values(), ...(isSlow ? [slow] : [])];
+  }
+
+  /** The same steps as a one-shot command takes, each shown as soon as it is done. */
+  async load(): Promise<void> {
+    await this.live.complete();
+    await this.#settle();
+    this.loading = "Git";
+    this.#noteCluster();
+    await this.#readGit(({ done, total }) => (this.loading = `Git (${done} of ${total} units)`));
+    await this.#settle();
+    this.loading = "the cluster";
+    await this.live.complete();
+    this.loading = undefined;
+    if (this.edits > 0) this.#rendering.request();
+    this.onChange();
+  }
+
+  /** Call it when the live state may have changed. */
+  followCluster(): void {
+    if (this.loading) return;
+    const before = this.#seenInCluster;
+    const { definitions, served, structures } = this.#noteCluster();
+    const differ = (a: unknown[], b: unknown[]) => a.length !== b.length || a.some((item, index) => item !== b[index]);
+    if (definitions !== before.definitions || differ(served, before.served)) this.#rendering.request();
+    if (differ(structures, before.structures)) this.#settling.request();
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.#poll);
+    this.#stopWatching();
+    this.#abort.abort();
+    await Promise.all([this.#rendering.stop(), this.#settling.stop()]);
+  }
+
+  #noteCluster() {
+    const clusters = [...this.live.clusters().values()];
+    return (this.#seenInCluster = {
+      definitions: this.live.definitions(),
+      served: clusters.map((cluster) => cluster.served),
+      structures: clusters.map((cluster) => cluster.structure),
+    });
+  }
+
+  #watchFiles(config: Config): void {
+    const { repo, values = [], cacheDir } = this.options;
+    const folder = repo === undefined ? undefined : resolve(repo);
+    const paths = [
+      folder && (repositoryRoot(folder) ?? folder),
+      this.options.config,
+      ...values.filter((file) => existsSync(file)),
+      ...Object.values({ ...config.repos, ...config.charts }),
+    ];
+    this.#stopWatching();
+    this.#stopWatching = watchFiles({
+      paths: paths.flatMap((path) => (path ? resolve(path) : [])),
+      except: cacheDir && resolve(cacheDir),
+      onChange: () => {
+        this.edits++;
+        if (!this.loading) this.#rendering.request();
+      },
+      onTrouble: (error) =>
+        this.#troubles.set("files", `Saved files show only after up to ${POLL_MS / 1000} s: ${failureText(error)}`),
+    });
+  }
+
+  /** A step that fails leaves its last result in place, and says so until it works again. */
+  async #attempt(step: "config" | "render" | "settings", consequence: string, run: () => Promise<void>) {
+    if (this.#abort.signal.aborted) return;
+    try {
+      await run();
+      this.#troubles.delete(step);
+    } catch (error) {
+      this.#troubles.set(step, `${consequence}: ${failureText(error)}`);
+    }
+  }
+
+  async #readGit(onProgress?: (progress: RenderProgress) => void): Promise<void> {
+    let { config, renderings } = this.#wanted;
+    await this.#attempt("config", "The last good configuration stays in force", async () => {
+      const next = await configFor(this.options);
+      if (isDeepStrictEqual(next, config) || this.#abort.signal.aborted) return;
+      this.#watchFiles((config = next));
+    });
+    this.#renderingSince = Date.now();
+    await this.#attempt("render", "Git could not be read", async () => {
+      renderings = await this.#reader.render(config, { onProgress, signal: this.#abort.signal });
+    });
+    this.#renderingSince = undefined;
+    this.#wanted = { config, renderings };
+  }
+
+  async #render(): Promise<void> {
+    await this.#readGit();
+    this.#settling.request();
+  }
+
+  async #settle(): Promise<void> {
+    await this.#attempt("settings", "The health checks could not be read", async () => {
+      this.alternatives = await this.#reader.settle(this.#wanted.config, this.#wanted.renderings);
+    });
+    this.onChange();
+  }
+}

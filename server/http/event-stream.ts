@@ -1,0 +1,52 @@
+import type { BeatEvent, ChangeEvent } from "@/lib/api/views";
+import { byIdentity } from "@/lib/view/by-identity";
+import type { Feed } from "./feed";
+
+const BEAT_MS = 5000;
+const RECONNECT_MS = 1000;
+const MAX_QUEUED_BYTES = 1 << 20;
+
+const frame = (event: string, data: object) => Buffer.from(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
+
+const changeFrame = byIdentity((change: ChangeEvent) => frame("change", change));
+
+/** Nothing waits for a viewer, and little is queued for one: who falls behind is skipped, and then told to refetch. */
+export function eventStream(feed: Pick<Feed, "greeting" | "subscribe">, signal: AbortSignal): Response {
+  let isBehind = false;
+  let stop = () => {};
+  const stream = new ReadableStream<Uint8Array>(
+    {
+      start(viewer) {
+        const send = (bytes: Uint8Array) => {
+          isBehind ||= (viewer.desiredSize ?? 0) <= 0;
+          if (!isBehind) viewer.enqueue(bytes);
+        };
+        send(Buffer.from(`retry: ${RECONNECT_MS}\n\n`));
+        send(changeFrame(feed.greeting()));
+        if (signal.aborted) return viewer.close();
+        const unsubscribe = feed.subscribe((change) => send(changeFrame(change)));
+        const beat = setInterval(() => send(frame("beat", { now: Date.now() } satisfies BeatEvent)), BEAT_MS).unref();
+        stop = () => {
+          unsubscribe();
+          clearInterval(beat);
+        };
+        signal.addEventListener("abort", stop);
+      },
+      pull(viewer) {
+        if (!isBehind) return;
+        viewer.enqueue(changeFrame(feed.greeting()));
+        isBehind = false;
+      },
+      cancel: () => stop(),
+    },
+    new ByteLengthQueuingStrategy({ highWaterMark: MAX_QUEUED_BYTES }),
+  );
+  return new Response(stream, {
+    headers: {
+      "content-type": "text/event-stream",
+      // Neither Next nor a proxy may hold events back to compress or buffer them.
+      "cache-control": "no-store, no-transform",
+      "x-accel-buffering": "no",
+    },
+  });
+}

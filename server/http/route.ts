@@ -1,0 +1,48 @@
+import type { Scope } from "@/lib/view/scope";
+import type { Audience } from "@/server/access/viewer";
+import type { Engine } from "@/server/engine/engine";
+import type { History } from "@/server/engine/history";
+import type { Feed, Shown } from "./feed";
+
+/** An answer other than 200, with a message for the caller. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function found<Value>(value: Value | undefined, what: string): Value {
+  if (value === undefined) throw new Refusal(404, `There is no such ${what}.`);
+  return value;
+}
+
+export interface Services {
+  engine: Engine;
+  history?: History;
+}
+
+export interface Call extends Services {
+  request: Request;
+  scope: Scope;
+  optional(parameter: string): string | undefined;
+  required(parameter: string): string;
+  /** The live view for this viewer and `root`. */
+  feed(): Feed;
+  /** What this viewer sees of `root`: now, or as it was `at`. */
+  shown(): Promise<Shown>;
+}
+
+export interface Route {
+  path: string;
+  audience: Audience;
+  /** These three are for the OpenAPI file. A parameter that ends in "?" is optional. */
+  summary: string;
+  parameters?: string[];
+  /** The name of a type in lib/api, or a media type. */
+  body: string;
+  /** A Response, or an object to send as JSON. */
+  answer(call: Call): object | Promise<object>;
+}

@@ -1,0 +1,117 @@
+import openApi from "@/docs/openapi.json";
+import { eventStream } from "./event-stream";
+import { review, reviewUnit, revisions } from "./review-routes";
+import { found, Refusal, type Route } from "./route";
+
+const MOMENT = ["root?", "at?"];
+const SEARCH_LIMIT = 50;
+
+/** Every route but the pages. Access checks and the OpenAPI file (`npm run openapi`) both follow this table. */
+export const ROUTES: Route[] = [
+  {
+    path: "/healthz",
+    audience: "anyone",
+    summary: "The process answers.",
+    body: "ProbeView",
+    answer: () => ({ ok: true }),
+  },
+  {
+    path: "/readyz",
+    audience: "anyone",
+    summary: "The first complete view has been made. Until then: 503.",
+    body: "ProbeView",
+    answer({ engine }) {
+      if (!engine.isReady()) throw new Refusal(503, "The estate is still being read.");
+      return { ok: true };
+    },
+  },
+  {
+    path: "/api/v1/estate",
+    audience: "viewers",
+    summary: "Every unit, worst first, with the stories and what is known of each cluster.",
+    parameters: MOMENT,
+    body: "EstateView",
+    answer: async (call) => (await call.shown()).estate,
+  },
+  {
+    path: "/api/v1/unit",
+    audience: "viewers",
+    summary: "One unit's resources, needs and findings.",
+    parameters: ["id", ...MOMENT],
+    body: "UnitView",
+    answer: async (call) => found((await call.shown()).detail(call.required("id")), "unit"),
+  },
+  {
+    path: "/api/v1/findings",
+    audience: "viewers",
+    summary: "All findings, worst first, and those that are ignored.",
+    parameters: MOMENT,
+    body: "FindingsView",
+    answer: async (call) => (await call.shown()).view.findings(),
+  },
+  {
+    path: "/api/v1/health-checks",
+    audience: "viewers",
+    summary: "Each kind in use, and the health check in force for it.",
+    parameters: MOMENT,
+    body: "HealthChecksView",
+    answer: async (call) => ({ checks: (await call.shown()).view.healthChecks() }),
+  },
+  {
+    path: "/api/v1/search",
+    audience: "viewers",
+    summary: `Up to ${SEARCH_LIMIT} units and resources whose kind, namespace or name holds every word.`,
+    parameters: ["q?", ...MOMENT],
+    body: "SearchView",
+    answer: async (call) => ({ hits: (await call.shown()).view.search(call.optional("q") ?? "", SEARCH_LIMIT) }),
+  },
+  {
+    path: "/api/v1/manifest",
+    audience: "viewers",
+    summary: "What Git wants and what is live for one node, as redacted YAML.",
+    parameters: ["unit", "node", ...MOMENT],
+    body: "ManifestView",
+    answer: async (call) =>
+      found((await call.shown()).view.manifest(call.required("unit"), call.required("node")), "node"),
+  },
+  {
+    path: "/api/v1/events",
+    audience: "viewers",
+    summary: "Server-sent events: `change` (ChangeEvent) at once and on every change, `beat` (BeatEvent) every 5 s.",
+    parameters: ["root?"],
+    body: "text/event-stream",
+    answer: (call) => eventStream(call.feed(), call.request.signal),
+  },
+  {
+    path: "/api/v1/revisions",
+    audience: "unlimited",
+    summary: "The working folder's branches, tags and recent commits.",
+    body: "RevisionsView",
+    answer: revisions,
+  },
+  {
+    path: "/api/v1/review",
+    audience: "unlimited",
+    summary: "How order and findings change between two revisions, on a fresh cluster.",
+    parameters: ["base", "head?", "root?"],
+    body: "ReviewView",
+    answer: review,
+  },
+  {
+    path: "/api/v1/review/unit",
+    audience: "unlimited",
+    summary: "One unit at each of two revisions.",
+    parameters: ["id", "base", "head?", "root?"],
+    body: "ReviewUnitView",
+    answer: reviewUnit,
+  },
+  {
+    path: "/api/v1/openapi.json",
+    audience: "viewers",
+    summary: "This document.",
+    body: "application/json",
+    answer: () => openApi,
+  },
+];
+
+export const routeAt = (path: string) => ROUTES.find((route) => route.path === path);

@@ -1,0 +1,42 @@
+import { once } from "@/lib/model/collections";
+import { loadPolicy } from "@/server/access/policy";
+import type { Engine } from "@/server/engine/engine";
+import type { ListenOptions } from "@/server/engine/options";
+import { createApi } from "./api";
+import { publishApi } from "./bridge";
+import { listen, type Listening } from "./listen";
+import { loadWeb } from "./web";
+
+const SIGNALS = ["SIGTERM", "SIGINT"] as const;
+
+/** A renderer or a Git host that hangs must not keep the process from ending. */
+const SHUTDOWN_MS = 5000;
+
+/** Serves an engine until `close`, SIGTERM or SIGINT. */
+export async function serveEngine(options: ListenOptions, startEngine: () => Promise<Engine>): Promise<Listening> {
+  const policy = await loadPolicy(options, process.env);
+  // Programs that Wavegate starts inherit its environment.
+  delete process.env.WAVEGATE_TOKEN;
+  delete process.env.WAVEGATE_WALLBOARD_TOKEN;
+
+  const engine = await startEngine();
+  let server: Listening;
+  try {
+    publishApi(createApi({ engine }));
+    server = await listen(options, policy, await loadWeb());
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+
+  const close = once(async () => {
+    for (const signal of SIGNALS) process.off(signal, shutDown);
+    await Promise.all([server.close(), engine.close()]);
+  });
+  function shutDown() {
+    setTimeout(() => process.exit(0), SHUTDOWN_MS).unref();
+    void close();
+  }
+  for (const signal of SIGNALS) process.on(signal, shutDown);
+  return { url: server.url, close };
+}

@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createRequire } from "node:module";
+import { join, resolve } from "node:path";
+import type next from "next";
+import { BUILD, packageFile } from "@/server/engine/package-file";
+
+export type WebHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+/** Loads the built Next application, for a server of our own. From source, that is the one last built. */
+export async function loadWeb(): Promise<WebHandler> {
+  const dir = BUILD ? packageFile("web") : resolve(packageFile(""), process.env.WAVEGATE_DIST ?? "dist", "web");
+  const settings = join(dir, "settings.json");
+  if (!existsSync(settings)) throw new Error("The dashboard has not been built. Run `npm run build`.");
+  const { config } = JSON.parse(await readFile(settings, "utf8")) as { config: object };
+  // As in the entry point that Next writes: a standalone build has no means to load next.config.
+  Object.assign(process.env, {
+    NODE_ENV: "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
+  });
+  const createApp = createRequire(settings)("next") as typeof next;
+  // Next takes over the upgrade requests of `httpServer`, which would pass the guard by. This one never listens.
+  const app = createApp({ dir, dev: false, quiet: true, httpServer: createServer() });
+  await app.prepare();
+  return app.getRequestHandler();
+}
