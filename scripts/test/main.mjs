@@ -1,0 +1,96 @@
+/** `npm test [-- STEP...]`. It must start on a fresh clone, so it imports nothing from node_modules. */
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { provideChromium } from "./chromium.mjs";
+import { RENDERERS, SERVERS } from "./programs.mjs";
+import { providePrograms } from "./provide.mjs";
+import { run, say } from "./shell.mjs";
+
+process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
+process.env.PATH = [resolve("node_modules/.bin"), process.env.PATH].join(delimiter);
+process.env.NEXT_TELEMETRY_DISABLED = "1";
+// No test may fall back on the developer's own cluster.
+process.env.KUBECONFIG = resolve(".tools/no-kubeconfig");
+delete process.env.KUBERNETES_SERVICE_HOST;
+
+/** Runs a test runner, and reads its counts from the JSON report that it writes. */
+function counted(runTo, countsOf) {
+  const folder = mkdtempSync(join(tmpdir(), "wavegate-report-"));
+  const report = join(folder, "report.json");
+  const ok = runTo(report);
+  const counts = existsSync(report) ? countsOf(JSON.parse(readFileSync(report, "utf8"))) : undefined;
+  rmSync(folder, { recursive: true });
+  return { ok, ...counts };
+}
+
+function vitest(project) {
+  const args = ["run", "--project", project, "--reporter=default", "--reporter=json"];
+  return counted(
+    (report) => run("vitest", [...args, `--outputFile.json=${report}`]),
+    (report) => ({ passed: report.numPassedTests, failed: report.numFailedTests }),
+  );
+}
+
+function playwright() {
+  const env = (report) => ({ ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: report });
+  return counted(
+    (report) => run("playwright", ["test", "--reporter=list,json"], { env: env(report) }),
+    ({ stats }) => ({ passed: stats.expected, failed: stats.unexpected + stats.flaky }),
+  );
+}
+
+const STEPS = {
+  lint: () => ({ ok: run("eslint", [".", "--max-warnings=0"]) }),
+  types: () => ({ ok: run("next", ["typegen"]) && run("tsc", ["--noEmit"]) }),
+  unit: () => vitest("unit"),
+  build: () => ({ ok: run("npm", ["run", "build"]) }),
+  cluster: () => vitest("cluster"),
+  browser: playwright,
+};
+
+async function setUp(steps) {
+  const runs = (...names) => names.some((name) => steps.includes(name));
+  if (!run("npm", ["ls", "--depth=0", "--include=dev"], { stdio: "ignore" })) {
+    say("Installing npm packages");
+    if (!run("npm", ["ci", "--include=dev", "--ignore-scripts"])) throw new Error("npm ci failed.");
+  }
+  const programs = [
+    ...(runs("unit", "cluster", "browser") ? RENDERERS : []),
+    ...(runs("cluster", "browser") ? SERVERS : []),
+  ];
+  process.env.PATH = await providePrograms(programs, resolve(".tools"), process.env.PATH);
+  if (runs("browser")) provideChromium();
+}
+
+function runSteps(steps) {
+  const results = steps.map((name) => {
+    say(name);
+    const startedAt = Date.now();
+    const { ok, passed = 0, failed = 0 } = STEPS[name]();
+    // A step that fails with no failing test, such as a file that does not load, counts as one failure.
+    return { name, passed, failed: ok ? failed : Math.max(failed, 1), seconds: (Date.now() - startedAt) / 1000 };
+  });
+  say("summary");
+  for (const { name, failed, seconds } of results)
+    console.log(`${name.padEnd(8)} ${(failed ? "FAILED" : "ok").padEnd(6)} ${seconds.toFixed(0)} s`);
+  const total = (field) => results.reduce((sum, result) => sum + result[field], 0);
+  return { passed: total("passed"), failed: total("failed") };
+}
+
+async function main(asked) {
+  const all = Object.keys(STEPS);
+  const unknown = asked.find((name) => !all.includes(name));
+  if (unknown) throw new Error(`There is no step "${unknown}". The steps: ${all.join(", ")}.`);
+  const steps = all.filter((name) => asked.length === 0 || asked.includes(name));
+  await setUp(steps);
+  return runSteps(steps);
+}
+
+const { passed, failed } = await main(process.argv.slice(2)).catch((error) => {
+  console.error(error.message);
+  return { passed: 0, failed: 1 };
+});
+console.log(`${passed} passed, ${failed} failed`);
+process.exitCode = failed > 0 ? 1 : 0;

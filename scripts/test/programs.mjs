@@ -1,0 +1,43 @@
+/** The programs that the tests need, and where each can be had. */
+const system = process.platform;
+const arch = process.arch === "x64" ? "amd64" : process.arch;
+const github = (repository, tag) => `https://github.com/${repository}/releases/download/${encodeURIComponent(tag)}`;
+
+function etcdRelease(version) {
+  const base = github("etcd-io/etcd", version);
+  const folder = `etcd-${version}-${system}-${arch}`;
+  const url = `${base}/${folder}.${system === "linux" ? "tar.gz" : "zip"}`;
+  return { url, checksums: `${base}/SHA256SUMS`, member: `${folder}/etcd` };
+}
+
+function apiServerRelease() {
+  if (system === "linux") {
+    const url = `https://dl.k8s.io/release/v1.34.3/bin/linux/${arch}/kube-apiserver`;
+    return { url, checksums: `${url}.sha256` };
+  }
+  // For other systems, Kubernetes publishes it only in its envtest bundle.
+  const tag = "envtest-v1.34.1";
+  const url = `${github("kubernetes-sigs/controller-tools", tag)}/${tag}-${system}-${arch}.tar.gz`;
+  return { url, checksums: `${url}.sha512`, member: "controller-tools/envtest/kube-apiserver" };
+}
+
+function helmRelease(version) {
+  const url = `https://get.helm.sh/helm-${version}-${system}-${arch}.tar.gz`;
+  return { url, checksums: `${url}.sha256sum`, member: `${system}-${arch}/helm` };
+}
+
+function kustomizeRelease(version) {
+  const base = github("kubernetes-sigs/kustomize", `kustomize/${version}`);
+  const url = `${base}/kustomize_${version}_${system}_${arch}.tar.gz`;
+  return { url, checksums: `${base}/checksums.txt`, member: "kustomize" };
+}
+
+export const SERVERS = [
+  { name: "etcd", conda: "etcd", release: etcdRelease("v3.6.4") },
+  { name: "kube-apiserver", conda: "kubernetes-server=1.34", release: apiServerRelease() },
+];
+
+export const RENDERERS = [
+  { name: "helm", conda: "kubernetes-helm", release: helmRelease("v4.2.0") },
+  { name: "kustomize", conda: "kustomize", release: kustomizeRelease("v5.8.1") },
+];

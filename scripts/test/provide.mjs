@@ -1,0 +1,35 @@
+import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { installRelease } from "./download.mjs";
+import { run, say, which } from "./shell.mjs";
+
+/** Each gets a prefix of its own, so that a package which cannot be had spoils no other. */
+function installFromConda({ name, conda }, tools, path) {
+  const installer = which(["micromamba", "mamba", "conda"], path);
+  if (!installer) return false;
+  say(`Installing ${name} from conda-forge into ${tools}`);
+  const prefix = join(tools, "conda", name);
+  const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge", conda];
+  if (!run(installer, args) || !existsSync(join(prefix, "bin", name))) return false;
+  mkdirSync(join(tools, "bin"), { recursive: true });
+  rmSync(join(tools, "bin", name), { force: true });
+  symlinkSync(join("..", "conda", name, "bin", name), join(tools, "bin", name));
+  return true;
+}
+
+/** Gives a PATH that has all these programs: from `path`, else conda-forge, else their makers. */
+export async function providePrograms(programs, tools, path) {
+  const bin = join(tools, "bin");
+  const fullPath = path.split(delimiter).includes(bin) ? path : [path, bin].join(delimiter);
+  for (const program of programs) {
+    const { name, release } = program;
+    if (!which([name], fullPath) && !installFromConda(program, tools, path)) {
+      say(`Downloading ${name} from ${release.url}`);
+      await installRelease(release, join(bin, name)).catch((error) => {
+        throw new Error(`Could not get ${name}: ${error.message}. Put it on PATH, or install micromamba.`);
+      });
+    }
+    console.log(`Using ${which([name], fullPath)}`);
+  }
+  return fullPath;
+}
