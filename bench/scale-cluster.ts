@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { groupBy } from "@/lib/model/collections";
+import { groupOf, textAt, type KubeObject } from "@/lib/model/kube";
+import type { ControlPlane } from "@/server/testing/control-plane";
+import { APPLICATION_CRD, readiness } from "./scale-estate";
+
+export type Plane = Pick<ControlPlane, "apply" | "request" | "audit" | "kubeconfig">;
+
+const AT_ONCE = 16;
+const MERGE = "application/merge-patch+json";
+
+async function inParallel<Item>(items: readonly Item[], run: (item: Item) => Promise<unknown>): Promise<void> {
+  const queue = items.values();
+  await Promise.all(
+    Array.from({ length: AT_ONCE }, async () => {
+      for (const item of queue) await run(item);
+    }),
+  );
+}
+
+const rootOf = ({ apiVersion }: KubeObject) => `${groupOf(apiVersion) ? "/apis" : "/api"}/${apiVersion}`;
+
+const pluralOf = ({ kind }: KubeObject) => `${kind.toLowerCase()}s`;
+
+function collectionOf(object: KubeObject): string {
+  const { namespace } = object.metadata;
+  return `${rootOf(object)}${namespace ? `/namespaces/${namespace}` : ""}/${pluralOf(object)}`;
+}
+
+async function send(plane: Plane, method: string, path: string, body?: unknown, type?: string) {
+  const response = await plane.request(method, path, body, type);
+  if (response.status >= 300) throw new Error(`${method} ${path}: ${response.text}`);
+  return response.body;
+}
+
+export function setStatus(plane: Plane, object: KubeObject, status: unknown): Promise<unknown> {
+  const subresource = ["Pod", "Deployment"].includes(object.kind) ? "/status" : "";
+  return send(plane, "PATCH", `${collectionOf(object)}/${object.metadata.name}${subresource}`, { status }, MERGE);
+}
+
+/** A create costs the API server half as much as an apply. */
+export async function populate(plane: Plane, objects: readonly KubeObject[]): Promise<void> {
+  const crds = objects.filter(({ kind }) => kind === "CustomResourceDefinition");
+  for (let from = 0; from < crds.length; from += 50) await plane.apply(crds.slice(from, from + 50));
+  await plane.apply([APPLICATION_CRD]);
+  const rest = objects.filter(({ kind }) => kind !== "CustomResourceDefinition");
+  const byStage = groupBy(rest, ({ kind }) => kind === "Namespace");
+  for (const stage of [byStage.get(true), byStage.get(false)])
+    await inParallel(stage ?? [], async (object) => {
+      await send(plane, "POST", collectionOf(object), object);
+      if (["Pod", "Deployment"].includes(object.kind)) await setStatus(plane, object, object.status);
+    });
+}
+
+/** Lists and parses every kind of the estate, in pages of 500, and keeps nothing. */
+export async function listAll(plane: Plane, objects: readonly KubeObject[]): Promise<void> {
+  const paths = new Set(objects.map((object) => `${rootOf(object)}/${pluralOf(object)}`));
+  await inParallel([...paths], async (path) => {
+    let next: string | undefined = "";
+    do {
+      const page: KubeObject = await send(plane, "GET", `${path}?limit=500&continue=${encodeURIComponent(next)}`);
+      next = textAt(page, "metadata", "continue");
+    } while (next);
+  });
+}
+
+/** Of ten changes, five are to custom resources, four to Pods and one to an Application. Each changes what is shown. */
+function changeOf(targets: Map<string, KubeObject[]>, count: number): [KubeObject | undefined, unknown] {
+  const slot = count % 10;
+  const pool = targets.get(slot < 5 ? "custom" : slot < 9 ? "Pod" : "Application") ?? [];
+  const object = pool[(count * 7919) % pool.length];
+  if (slot < 9) return [object, readiness(true, `pass ${count}`)];
+  return [object, { reconciledAt: new Date().toISOString(), operationState: { message: `synced ${count}` } }];
+}
+
+/** Changes statuses at a steady rate. Gives the way to stop, which tells the rate that the API server took. */
+export function startChurn(plane: Plane, objects: readonly KubeObject[], perSecond: number): () => Promise<number> {
+  const targets = groupBy(objects, ({ apiVersion, kind }) => (apiVersion.includes(".example.com") ? "custom" : kind));
+  const startedAt = performance.now();
+  const seconds = () => (performance.now() - startedAt) / 1000;
+  let started = 0;
+  let isStopped = false;
+  const writers = Array.from({ length: AT_ONCE }, async () => {
+    while (!isStopped) {
+      const count = started++;
+      await sleep(Math.max(0, count / perSecond - seconds()) * 1000);
+      const [object, status] = changeOf(targets, count);
+      if (object) await setStatus(plane, object, status);
+    }
+  });
+  const done = Promise.all(writers);
+  // A failure is thrown on stopping.
+  done.catch(() => (isStopped = true));
+  return async () => {
+    isStopped = true;
+    await done;
+    return started / seconds();
+  };
+}
