@@ -5,6 +5,7 @@ import { clusterOf, kindKey, type KindKey, type Ref } from "@/lib/model/ref";
 import { readApiService, readCrd } from "./api";
 import { readClaim } from "./claim";
 import { byConditions, readAnyKind } from "./conditions";
+import { isUnserved } from "./crd-lookup";
 import * as crossplane from "./crossplane";
 import { existenceSuffices } from "./existence";
 import { readApplication, readFluxObject } from "./gitops";
@@ -70,9 +71,12 @@ const readByKind: Reader = (subject) => {
 };
 
 function judge(ref: Ref, live: Live, read: Reader): Actual {
-  const actual = judgeRef(ref, live.cluster(clusterOf(ref)), read);
-  if (actual.state !== "unknown" || live.isConnected(clusterOf(ref))) return actual;
-  return verdict(ref, "unknown", "is on a cluster that is not connected");
+  const cluster = live.cluster(clusterOf(ref));
+  const actual = judgeRef(ref, cluster, read);
+  if (actual.state !== "unknown" || live.get(ref)) return actual;
+  if (!live.isConnected(cluster.id)) return verdict(ref, "unknown", "is on a cluster that is not connected");
+  if (!isUnserved(ref, cluster)) return actual;
+  return verdict(ref, "absent", "does not exist, and the cluster has no API for its kind");
 }
 
 /** Whether an object can do its job now, with the chain down to the cause if it cannot. */

@@ -12,7 +12,7 @@ import { failedAfter, PATIENCE, type Reader, type Subject } from "./subject";
 import { because, isTrouble, verdict, worstTrouble } from "./verdict";
 
 const PROVIDER_GROUP = /\.(crossplane|upbound)\.io$/;
-const OWN_GROUP = /^(pkg|apiextensions|ops|protection)\.crossplane\.io$/;
+const OWN_GROUP = /^(pkg|apiextensions|ops|protection|secrets)\.crossplane\.io$/;
 /** Compositions nest, and a damaged one could name itself. */
 const DEEPEST_COMPOSITION = 4;
 

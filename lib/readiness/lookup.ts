@@ -3,7 +3,6 @@ import { textsAt, timeAt } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
 import { kindKey, type KindKey, type Ref } from "@/lib/model/ref";
 import { inspect } from "./commands";
-import { isUnserved } from "./crd-lookup";
 import { failedAfter, PATIENCE, refIn, type Reader, type Subject } from "./subject";
 import { explained, reported, verdict } from "./verdict";
 
@@ -29,8 +28,6 @@ export function follow(
 export const exists: Reader = ({ ref }) => verdict(ref, "ready", "exists");
 
 function notFound(ref: Ref, cluster: ClusterReader): Actual {
-  if (isUnserved(ref, cluster))
-    return verdict(ref, "absent", "does not exist, and the cluster has no API for its kind");
   const kind = kindKey(ref);
   if (cluster.knows(kind, ref.namespace)) return verdict(ref, "absent", "does not exist");
   const coverage = cluster.coverage(kind);

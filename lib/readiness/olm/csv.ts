@@ -119,7 +119,7 @@ function notInstalled(subject: Subject, log: PhaseLog): Actual {
   const { object, ref } = subject;
   const [phase, reason = "", message] = ["phase", "reason", "message"].map((field) => textAt(object, "status", field));
   const since = log.since ?? timeAt(object, "status", "lastTransitionTime");
-  const label = reported(ref, phase ?? "no status yet", message);
+  const label = reported(ref, phase ?? "no status yet", message?.replace(/^installing: /, ""));
   const remedy = inspect(ref, ADVICE[reason] ?? "Its status says what OLM is waiting for.");
   const state = phase === "Failed" ? "failed" : "progressing";
   const own = verdict(ref, state, explained("is not installed", label), { label, since, remedy });

@@ -39,7 +39,8 @@ export const readSubscription: Reader = (subject) => {
 function through({ object, ref }: Subject, link: Actual, passed?: Actual): Actual {
   const summary = reported(ref, textAt(object, "status", "state") || "no state yet");
   const state = link.state === "absent" ? "progressing" : link.state;
-  return { ...link, state, evidence: [{ ref, state, summary }, ...(passed?.evidence ?? []), ...link.evidence] };
+  const step = { ref, state: state === "failed" ? ("progressing" as const) : state, summary };
+  return { ...link, state, evidence: [step, ...(passed?.evidence ?? []), ...link.evidence] };
 }
 
 function planActual({ object, ref, cluster }: Subject): Actual | undefined {
