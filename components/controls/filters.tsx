@@ -1,0 +1,52 @@
+import { useState } from "react";
+import { changeAddress, useAddress } from "../data/use-address";
+
+export function hasWords(text: string, query: string | undefined): boolean {
+  if (!query) return true;
+  const lower = text.toLowerCase();
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
+}
+
+/** A search box whose text is the URL parameter `name`. */
+export function TextFilter({ name, label, className = "" }: { name: string; label: string; className?: string }) {
+  const value = useAddress().parameters[name] ?? "";
+  // The URL follows a moment later, which would move the caret.
+  const [typed, setTyped] = useState<string>();
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={typed ?? value}
+      onChange={({ target }) => {
+        setTyped(target.value);
+        changeAddress({ [name]: target.value }, "replace");
+      }}
+      onBlur={() => setTyped(undefined)}
+      className={`field ${className}`}
+    />
+  );
+}
+
+/** A menu for the URL parameter `name`. It stays away while there is nothing to choose. */
+export function ChoiceFilter({ name, label, values }: { name: string; label: string; values: (string | undefined)[] }) {
+  const chosen = useAddress().parameters[name];
+  const choices = [...new Set([...values, chosen])].filter((value) => value !== undefined).sort();
+  if (choices.length < 2 && !chosen) return null;
+  return (
+    <select
+      aria-label={label}
+      value={chosen ?? ""}
+      onChange={({ target }) => changeAddress({ [name]: target.value })}
+      className="field max-w-44 text-xs"
+    >
+      <option value="">Any {label.toLowerCase()}</option>
+      {choices.map((choice) => (
+        <option key={choice}>{choice}</option>
+      ))}
+    </select>
+  );
+}

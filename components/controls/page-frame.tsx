@@ -1,0 +1,35 @@
+import type { ReactNode } from "react";
+
+export function PageFrame({ children }: { children: ReactNode }) {
+  return <div className="mx-auto flex w-full max-w-7xl flex-col gap-6 px-3 py-4 sm:px-6 sm:py-7">{children}</div>;
+}
+
+export function PageTitle({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div>
+      <h1 className="text-xl font-semibold tracking-tight">{title}</h1>
+      <p className="mt-1 max-w-3xl text-muted">{children}</p>
+    </div>
+  );
+}
+
+export function PageSection({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
+  return (
+    <section aria-label={title} className="flex min-w-0 flex-col gap-2.5">
+      <div className="flex flex-wrap items-center gap-2">
+        <h2 className="mr-auto text-[15px] font-semibold tracking-tight">{title}</h2>
+        {aside}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** A wide table scrolls sideways on a phone, also from the keyboard. */
+export function TablePanel({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <div role="group" aria-label={label} tabIndex={0} className="panel relative overflow-x-auto">
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import { useQuery } from "@tanstack/react-query";
+import type { Fix } from "@/lib/fixes/model";
+import { markOf, type Mark, type Tone } from "@/lib/layout/marks";
+import type { Finding, RuleName } from "@/lib/model/finding";
+import { CopyButton } from "../controls/copy-button";
+import { apiQuery } from "../data/queries";
+import { useAddress } from "../data/use-address";
+import { Prose } from "../marks/prose";
+import { StateMark } from "../marks/state-mark";
+
+const FIXABLE: readonly RuleName[] = ["deadlock", "dry-run-blocked", "leaky-gate", "unordered"];
+
+const STATUS_MARKS: Record<Fix["status"], Mark> = {
+  checked: markOf("ok", "Checked: removes this finding, adds none"),
+  softened: markOf("ok", "Checked: leaves only notes"),
+  manual: markOf("idle", "To change by hand"),
+};
+
+export function isFixable(finding: Finding<string>): boolean {
+  return FIXABLE.includes(finding.rule);
+}
+
+function toneOf(line: string): Tone | undefined {
+  if (/^(diff |index |new file|@@|--- |\+\+\+ )/.test(line)) return "idle";
+  return line.startsWith("+") ? "ok" : line.startsWith("-") ? "bad" : undefined;
+}
+
+function FixText({ fix: { status, steps, cautions, leaves, obstacle, patch, snippet } }: { fix: Fix }) {
+  const code = patch ?? snippet;
+  const remarks = [...(obstacle ? [obstacle] : []), ...cautions, ...leaves.map((note) => `Leaves: ${note}`)];
+  return (
+    <div className="flex flex-col gap-2">
+      <StateMark mark={STATUS_MARKS[status]} className="font-medium" />
+      {steps.map((step) => (
+        <p key={step}>
+          <Prose>{step}</Prose>
+        </p>
+      ))}
+      {code && (
+        <pre tabIndex={0} className="max-h-80 overflow-auto rounded-lg bg-canvas p-3 font-mono text-xs leading-4.5">
+          {code.split("\n").map((line, index) => {
+            const tone = patch ? toneOf(line) : undefined;
+            return (
+              <span key={index} data-tone={tone} className={tone && "text-tone"}>
+                {line + "\n"}
+              </span>
+            );
+          })}
+        </pre>
+      )}
+      {remarks.map((remark) => (
+        <p key={remark} className="text-xs text-muted">
+          <Prose>{remark}</Prose>
+        </p>
+      ))}
+      {code && <CopyButton label={patch ? "Copy for git apply" : "Copy"} text={() => code} className="self-start" />}
+    </div>
+  );
+}
+
+/** Checking a patch renders the repository again, so it is done only on request. */
+export function CheckedFix({ finding }: { finding: string }) {
+  const { root } = useAddress().parameters;
+  const query = apiQuery<Fix>("fix", { root, finding });
+  const { data, error, isFetching, refetch } = useQuery({ ...query, enabled: false, gcTime: 0 });
+  if (data) return <FixText fix={data} />;
+  return (
+    <div className="flex flex-col items-start gap-2">
+      <button
+        type="button"
+        className="button"
+        aria-busy={isFetching}
+        onClick={() => void refetch({ cancelRefetch: false })}
+      >
+        {isFetching ? "Checking a patch…" : "Find a checked patch"}
+      </button>
+      {error && <p role="alert">{error.message}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import { fullName, listSome } from "@/lib/format/names";
+import { RULE_SUMMARIES } from "@/lib/format/rule-summaries";
+import type { Finding } from "@/lib/model/finding";
+import { Facts, Section } from "../inspector/section";
+import { Prose } from "../marks/prose";
+import { SourceLink } from "../marks/source-link";
+import { CheckedFix, isFixable } from "./checked-fix";
+
+/** Why a finding stands, where, and what to change. */
+export function FindingDetails({ finding, detached }: { finding: Finding<string>; detached?: boolean }) {
+  const { rule, detail, path, cause, subjects, source, causeSource, advice, uncertain } = finding;
+  const fixable = isFixable(finding) && !detached;
+  return (
+    <>
+      <p>
+        <Prose>{detail ?? RULE_SUMMARIES[rule]}</Prose>
+        {uncertain && <span className="text-muted"> This rests on a guess, or on timestamps alone.</span>}
+      </p>
+      {path && path.length > 0 && (
+        <ol className="list-decimal space-y-1 pl-5 marker:text-muted">
+          {path.map((step, index) => (
+            <li key={index}>
+              <Prose>{step}</Prose>
+            </li>
+          ))}
+        </ol>
+      )}
+      <Facts
+        facts={[
+          ["Cause", cause && fullName(cause)],
+          ["Declared", causeSource && <SourceLink source={causeSource} />],
+          ["Affects", listSome(subjects.map(fullName), 6)],
+          ["Source", source && <SourceLink source={source} />],
+        ]}
+      />
+      {(advice ?? fixable) && (
+        <Section title="What to change in Git">
+          {advice && (
+            <p>
+              <Prose>{advice}</Prose>
+            </p>
+          )}
+          {fixable && <CheckedFix finding={finding.id} />}
+        </Section>
+      )}
+    </>
+  );
+}

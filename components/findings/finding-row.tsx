@@ -1,0 +1,67 @@
+import { useState, type ReactNode } from "react";
+import { SEVERITY_MARKS } from "@/lib/layout/marks";
+import type { Finding } from "@/lib/model/finding";
+import { Icon } from "../controls/icon";
+import { Age } from "../marks/age";
+import { Prose } from "../marks/prose";
+import { StateIcon } from "../marks/state-mark";
+
+interface FindingRowProps {
+  finding: Finding<string>;
+  /** Added to the line under the message. */
+  remark?: string;
+  /** For the inspector. */
+  narrow?: boolean;
+  open?: boolean;
+  onToggle?: (open: boolean) => void;
+  children: ReactNode;
+}
+
+/** A finding's sentence, which opens to its details. */
+export function FindingRow({
+  finding,
+  remark,
+  narrow,
+  open: openAtFirst = false,
+  onToggle,
+  children,
+}: FindingRowProps) {
+  const [open, setOpen] = useState(openAtFirst);
+  const { severity, message, rule, when, unit, since } = finding;
+  const facts = [severity, rule, when === "now" ? "now" : "on a rebuild", !narrow && unit?.name, remark];
+  return (
+    <li className="wrap-anywhere">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => {
+          setOpen(!open);
+          onToggle?.(!open);
+        }}
+        className={`flex w-full gap-2.5 text-left -outline-offset-2 hover:bg-canvas ${narrow ? "rounded-lg px-2 py-1.5" : "px-4 py-3"}`}
+      >
+        <StateIcon mark={SEVERITY_MARKS[severity]} className="mt-1" />
+        <span className="min-w-0 flex-1">
+          <span className={narrow ? "" : "font-medium"}>
+            <Prose>{message}</Prose>
+          </span>
+          <span className="mt-0.5 block text-xs text-muted">
+            {facts.filter(Boolean).join(" · ")}
+            {since !== undefined && (
+              <>
+                {" · "}
+                <Age since={since} />
+              </>
+            )}
+          </span>
+        </span>
+        <Icon name="next" className={`mt-1 text-muted transition-transform ${open ? "rotate-90" : ""}`} />
+      </button>
+      {open && (
+        <div className={`flex flex-col gap-3.5 ${narrow ? "px-2 pt-1 pb-3" : "max-w-4xl pt-1 pr-4 pb-5 pl-10"}`}>
+          {children}
+        </div>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,59 @@
+import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
+import type { Card } from "@/lib/layout/scene";
+import { Icon } from "../controls/icon";
+import { StateMark } from "../marks/state-mark";
+
+export type CardNode = Node<{ card: Card; chosen: boolean; tabbable: boolean }, "card">;
+
+function outlineOf({ mark, cause, inferred }: Card): string {
+  const troubled = mark.tone === "bad" || mark.tone === "warn";
+  if (troubled && cause)
+    return "border-tone bg-wash shadow-[0_0_0_1px_var(--tone),0_0_0_6px_color-mix(in_srgb,var(--tone)_16%,transparent)]";
+  const border = troubled ? "border-tone/60" : "border-line-strong hover:border-edge";
+  return `${border} bg-raised ${inferred ? "border-dashed" : "shadow-xs"}`;
+}
+
+/** Clicks and keys are handled by the canvas, which finds the card by `data-card`. */
+export function CardView({ data: { card, chosen, tabbable } }: NodeProps<CardNode>) {
+  const { eyebrow, title, mark, disproved, members, opens } = card;
+  const state = disproved ? `believed ${disproved}, actually ${mark.word}` : mark.word;
+  return (
+    <div data-tone={mark.tone} className="relative size-full">
+      {members.length > 1 && (
+        <div className="absolute inset-x-1.5 -bottom-1 h-4 rounded-b-lg border border-tint bg-raised" />
+      )}
+      <button
+        type="button"
+        data-card={card.id}
+        data-cause={card.cause || undefined}
+        aria-label={`${eyebrow} ${title}: ${state}`}
+        aria-pressed={chosen}
+        title={`${eyebrow}\n${title}\n${state}`}
+        tabIndex={tabbable ? 0 : -1}
+        className={`relative flex size-full flex-col justify-center rounded-[10px] border px-2.5 text-left outline-offset-2 transition-colors aria-pressed:outline-2 focus-visible:outline-3 focus-visible:outline-accent ${card.cause ? "outline-tone" : "outline-accent"} ${outlineOf(card)}`}
+      >
+        <span className="w-full truncate text-2xs text-muted">{eyebrow}</span>
+        <span className={`w-full truncate text-[13.5px] leading-5 font-semibold ${opens ? "pr-5" : ""}`}>{title}</span>
+        <span className="flex w-full gap-1.5 text-xs font-medium">
+          {disproved && <s className="font-normal text-muted">{disproved}</s>}
+          <StateMark mark={mark} />
+        </span>
+      </button>
+      {opens && (
+        <button
+          type="button"
+          tabIndex={-1}
+          data-card={card.id}
+          data-opens
+          aria-label={`Open ${title}`}
+          title={`Open ${title}`}
+          className="absolute top-1/2 right-1 grid h-8 w-6 -translate-y-1/2 place-items-center rounded-md text-muted hover:bg-sunken hover:text-ink"
+        >
+          <Icon name="next" />
+        </button>
+      )}
+      <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
+      <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
+    </div>
+  );
+}

@@ -1,0 +1,127 @@
+import type { Viewport } from "@xyflow/react";
+import { gateMark } from "@/lib/layout/marks";
+import { gateX, GRID, type Column, type Scene } from "@/lib/layout/scene";
+import { StateMark } from "../marks/state-mark";
+
+interface GridProps {
+  scene: Scene;
+  viewport: Viewport;
+}
+
+const GLOW_MARGIN = 16;
+
+/** Lanes, gates and the wave that ran ahead, behind the cards. */
+export function GridBackdrop({ scene, viewport: { x, y, zoom } }: GridProps) {
+  const height = scene.height * zoom + y;
+  return (
+    <div aria-hidden className="absolute inset-0">
+      {scene.lanes.map((lane) => (
+        <div
+          key={lane.id}
+          className="panel absolute inset-x-0"
+          style={{ top: lane.y * zoom + y, height: lane.height * zoom }}
+        />
+      ))}
+      {scene.columns.map((column) => (
+        <div key={column.id}>
+          {column.ranAhead && (
+            <div
+              data-tone="bad"
+              className="absolute top-0 rounded-b-xl border-x border-b border-tone/20 bg-tone/7"
+              style={{
+                left: (column.x - GLOW_MARGIN) * zoom + x,
+                width: (column.width + 2 * GLOW_MARGIN) * zoom,
+                height,
+              }}
+            />
+          )}
+          {column.gate && (
+            <div
+              data-tone={gateMark(column.gate).tone}
+              className={`absolute top-0 -ml-px border-l-2 ${column.gate.verdict === "holds" ? "" : "border-dashed"} ${column.gate.leakingNow ? "border-tone" : "border-tone/45"}`}
+              style={{ left: gateX(column) * zoom + x, height }}
+            />
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Heading({ column: { x, width, title, name, mark, note, ranAhead } }: { column: Column }) {
+  return (
+    <div
+      data-tone={mark?.tone}
+      data-ran-ahead={ranAhead || undefined}
+      className={`absolute inset-y-0 flex flex-col justify-center rounded-t-xl ${ranAhead ? "border-x border-t border-tone/20 bg-tone/7" : ""}`}
+      style={{ left: x - GLOW_MARGIN, width: width + 2 * GLOW_MARGIN, paddingInline: GLOW_MARGIN }}
+    >
+      <p className="truncate text-[15px] font-semibold tracking-tight" title={name}>
+        {title} {name && <span className="font-normal text-muted">{name}</span>}
+      </p>
+      <p className="flex gap-1 text-xs whitespace-nowrap text-muted">
+        {mark && <StateMark mark={mark} className="shrink-0 font-medium" />}
+        {note && <span className="truncate">{mark ? `· ${note}` : note}</span>}
+      </p>
+    </div>
+  );
+}
+
+/** The names of waves and lanes, which stay in view while the picture is panned. */
+export function GridHeadings({
+  scene,
+  viewport: { x, y, zoom },
+  onGate,
+}: GridProps & { onGate?: (column: Column) => void }) {
+  return (
+    <div className="pointer-events-none absolute inset-0 z-10">
+      {scene.lanes.map((lane) => (
+        <div
+          key={lane.id}
+          className="absolute left-0 grid place-items-center rounded-l-xl border border-line bg-sunken"
+          style={{ top: lane.y * zoom + y, height: lane.height * zoom, width: 30 * zoom }}
+        >
+          <span
+            className="rotate-180 font-semibold whitespace-nowrap text-muted [writing-mode:vertical-rl]"
+            style={{ fontSize: 11.5 * zoom, lineHeight: 1 }}
+          >
+            {lane.title}
+          </span>
+        </div>
+      ))}
+      <div className="absolute inset-x-0 top-0 bg-(--backdrop)" style={{ height: GRID.header * zoom }}>
+        <div
+          className="relative origin-top-left"
+          style={{ height: GRID.header, transform: `translateX(${x}px) scale(${zoom})` }}
+        >
+          {scene.columns.map((column) => (
+            <Heading key={column.id} column={column} />
+          ))}
+          {scene.columns.map(
+            (column) =>
+              column.gate && (
+                <div
+                  key={column.id}
+                  data-tone={gateMark(column.gate).tone}
+                  className="absolute top-4 bottom-0 flex -translate-x-1/2 flex-col items-center"
+                  style={{ left: gateX(column) }}
+                >
+                  <button
+                    type="button"
+                    tabIndex={-1}
+                    title={column.gate.why}
+                    aria-label={`The gate after ${column.title} ${gateMark(column.gate).word}`}
+                    onClick={() => onGate?.(column)}
+                    className="pointer-events-auto flex h-6 items-center rounded-full border border-tone/60 bg-wash px-1.5 text-2xs font-semibold hover:border-tone"
+                  >
+                    <StateMark mark={gateMark(column.gate)} />
+                  </button>
+                  <div className="grow border-l-2 border-tone/45" />
+                </div>
+              ),
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import type { Edge, EdgeProps } from "@xyflow/react";
+import { linkPaths } from "@/lib/layout/route-links";
+import { LINE_DASHES, type RoutedLink } from "@/lib/layout/scene";
+
+export type LinkEdge = Edge<{ link: RoutedLink; chosen: boolean }, "link">;
+
+/** Draws the route that the layout found, and ignores React Flow's own ends. */
+export function LinkView({ data }: EdgeProps<LinkEdge>) {
+  if (!data) return null;
+  const { link, chosen } = data;
+  const { line, head } = linkPaths(link.points);
+  const colour = link.tone !== "idle" ? "text-tone" : chosen ? "text-accent" : "text-edge";
+  return (
+    <g data-tone={link.tone} className={colour}>
+      <title>{link.label}</title>
+      <path
+        d={line}
+        fill="none"
+        stroke="currentColor"
+        strokeWidth={link.tone === "bad" || chosen ? 2 : 1.3}
+        strokeLinecap="round"
+        strokeDasharray={LINE_DASHES[link.line]}
+      />
+      <path d={line} fill="none" stroke="transparent" strokeWidth={10} className="[pointer-events:stroke]" />
+      <path d={head} fill="currentColor" />
+    </g>
+  );
+}

@@ -1,0 +1,192 @@
+import { ReactFlow } from "@xyflow/react";
+import { useMemo, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
+import { neighbourOf } from "@/lib/layout/neighbour";
+import { GRID, type Card, type Column, type Point, type Scene } from "@/lib/layout/scene";
+import { sceneSvg } from "@/lib/layout/scene-svg";
+import { Icon, IconButton } from "../controls/icon";
+import { CardView, type CardNode } from "./card-node";
+import { GridBackdrop, GridHeadings } from "./grid-backdrop";
+import { LinkView, type LinkEdge } from "./link-edge";
+import { useFraming } from "./use-framing";
+import { LEAST_ZOOM, MOST_ZOOM } from "./viewport";
+
+const NODE_TYPES = { card: CardView };
+const EDGE_TYPES = { link: LinkView };
+const ZOOM_STEP = 1.25;
+const DIRECTIONS: Record<string, Point> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+/** Cards are buttons with keys of their own, and nothing can be moved, joined or deleted. */
+const READ_ONLY = {
+  nodesDraggable: false,
+  nodesConnectable: false,
+  nodesFocusable: false,
+  edgesFocusable: false,
+  elementsSelectable: false,
+  disableKeyboardA11y: true,
+  zoomOnDoubleClick: false,
+  zoomOnScroll: false,
+  deleteKeyCode: null,
+  selectionKeyCode: null,
+  panActivationKeyCode: null,
+} as const;
+
+interface SceneCanvasProps {
+  scene: Scene;
+  /** Names the picture, and the file that it is saved to. */
+  name: string;
+  caption: string;
+  selected?: Card;
+  onSelect: (card: Card | undefined) => void;
+  onOpen?: (unit: string) => void;
+  onGate?: (column: Column) => void;
+  /** It sits in a page that scrolls, so it leaves the wheel alone. */
+  inPage?: boolean;
+  /** More controls for the bar under it. */
+  tools?: ReactNode;
+}
+
+function saveSvg(scene: Scene, name: string, caption: string) {
+  const href = URL.createObjectURL(new Blob([sceneSvg(scene, `${name}: ${caption}`)], { type: "image/svg+xml" }));
+  Object.assign(document.createElement("a"), { href, download: `${name}.svg` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
+function useElements({ cards, links }: Scene, chosen: string | undefined, tabStop: string | undefined) {
+  const nodes = useMemo(
+    () =>
+      cards.map((card): CardNode => ({
+        id: card.id,
+        type: "card",
+        position: { x: card.x, y: card.y },
+        width: GRID.cardWidth,
+        height: GRID.cardHeight,
+        // Without its measures React Flow forgets a changed node's handles, and its edges blink.
+        measured: { width: GRID.cardWidth, height: GRID.cardHeight },
+        style: { pointerEvents: "all" },
+        domAttributes: { "aria-roledescription": undefined },
+        data: { card, chosen: card.id === chosen, tabbable: card.id === tabStop },
+      })),
+    [cards, chosen, tabStop],
+  );
+  const edges = useMemo(
+    () =>
+      links.map((link): LinkEdge => ({
+        id: `${link.from} ${link.to}`,
+        type: "link",
+        source: link.from,
+        target: link.to,
+        ariaLabel: link.label,
+        data: { link, chosen: link.from === chosen || link.to === chosen },
+      })),
+    [links, chosen],
+  );
+  return { nodes, edges };
+}
+
+/** Draws a Scene, with panning, zooming, keys and export. */
+export function SceneCanvas({
+  scene,
+  name,
+  caption,
+  selected,
+  onSelect,
+  onOpen,
+  onGate,
+  inPage,
+  tools,
+}: SceneCanvasProps) {
+  const { measure, viewport, panTo, show, zoom, fitAll } = useFraming(scene, selected);
+  const [focused, setFocused] = useState<string>();
+  const tabStop = scene.cards.find((card) => card.id === focused) ?? selected ?? scene.cards[0];
+  const { nodes, edges } = useElements(scene, selected?.id, tabStop?.id);
+
+  function cardAt({ target }: { target: EventTarget }) {
+    const button = target instanceof Element ? target.closest<HTMLElement>("[data-card]") : null;
+    return { button, card: scene.cards.find((card) => card.id === button?.dataset.card) };
+  }
+
+  function onClick(event: MouseEvent) {
+    const { button, card } = cardAt(event);
+    if (!card) return;
+    const again = event.detail > 1 || (event.detail === 0 && card === selected);
+    if (card.opens && onOpen && (again || button?.dataset.opens)) onOpen(card.opens);
+    else onSelect(card);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const { card } = cardAt(event);
+    const direction = DIRECTIONS[event.key];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (card && direction) {
+      const next = neighbourOf(scene.cards, card, direction) ?? card;
+      event.currentTarget
+        .querySelector<HTMLElement>(`[data-card="${CSS.escape(next.id)}"]`)
+        ?.focus({ preventScroll: true });
+    } else if (event.key === "Escape") onSelect(undefined);
+    else if (event.key === "+" || event.key === "=") zoom(ZOOM_STEP);
+    else if (event.key === "-") zoom(1 / ZOOM_STEP);
+    else if (event.key === "0") fitAll();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div className="flex min-h-0 flex-1 flex-col gap-2">
+      <div
+        ref={measure}
+        role="group"
+        aria-label={`Graph of ${name}`}
+        onClick={onClick}
+        onKeyDown={onKeyDown}
+        onFocus={(event) => {
+          const { card } = cardAt(event);
+          if (!card || !event.target.matches(":focus-visible")) return;
+          setFocused(card.id);
+          show(card);
+        }}
+        className="relative isolate min-h-0 flex-1 overflow-clip"
+      >
+        {viewport && (
+          <div className="absolute inset-0">
+            <GridBackdrop scene={scene} viewport={viewport} />
+            <ReactFlow
+              {...READ_ONLY}
+              nodes={nodes}
+              edges={edges}
+              nodeTypes={NODE_TYPES}
+              edgeTypes={EDGE_TYPES}
+              viewport={viewport}
+              onViewportChange={panTo}
+              minZoom={LEAST_ZOOM}
+              maxZoom={MOST_ZOOM}
+              panOnScroll={!inPage}
+              preventScrolling={!inPage}
+              onPaneClick={() => onSelect(undefined)}
+            />
+            <GridHeadings scene={scene} viewport={viewport} onGate={onGate} />
+          </div>
+        )}
+      </div>
+      <div className="flex flex-wrap items-center justify-end gap-1.5">
+        <p className="min-w-40 flex-1 text-xs text-muted">{scene.folded.join(" · ")}</p>
+        {tools}
+        <IconButton icon="minus" label="Zoom out" onClick={() => zoom(1 / ZOOM_STEP)} />
+        <IconButton icon="plus" label="Zoom in" onClick={() => zoom(ZOOM_STEP)} />
+        <IconButton icon="fit" label="Fit the whole graph" onClick={fitAll} />
+        <button
+          type="button"
+          aria-label="Export as SVG"
+          className="button"
+          onClick={() => saveSvg(scene, name, caption)}
+        >
+          <Icon name="download" className="text-muted" /> SVG
+        </button>
+      </div>
+    </div>
+  );
+}

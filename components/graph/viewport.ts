@@ -1,0 +1,56 @@
+import type { Viewport } from "@xyflow/react";
+import { GRID, type Card, type Scene } from "@/lib/layout/scene";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export const LEAST_ZOOM = 0.2;
+export const MOST_ZOOM = 1.6;
+/** Below this the cards cannot be read, so a large picture is panned and not shrunk. */
+const READABLE_ZOOM = 0.72;
+const MARGIN = 20;
+
+const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
+
+/** The picture never leaves the frame, and starts at its top left. */
+export function confine({ x, y, zoom }: Viewport, scene: Size, frame: Size): Viewport {
+  const spare = frame.width - scene.width * zoom;
+  return {
+    zoom,
+    x: clamp(x, Math.min(0, spare), 0),
+    y: clamp(y, Math.min(0, frame.height - scene.height * zoom - MARGIN / 2), 0),
+  };
+}
+
+/** Pans as little as brings the card into view. */
+export function reveal(viewport: Viewport, card: Card | undefined, scene: Size, frame: Size): Viewport {
+  if (!card) return viewport;
+  const { zoom } = viewport;
+  const rightmost = frame.width - (card.x + GRID.cardWidth) * zoom - MARGIN;
+  const lowest = frame.height - (card.y + GRID.cardHeight) * zoom - MARGIN / 2;
+  const x = clamp(viewport.x, (GRID.left - card.x) * zoom, rightmost);
+  const y = clamp(viewport.y, (GRID.header - card.y) * zoom, lowest);
+  return confine({ x, y, zoom }, scene, frame);
+}
+
+export function fit(scene: Size, frame: Size, least = LEAST_ZOOM): Viewport {
+  const zoom = Math.min(frame.width / scene.width, (frame.height - MARGIN / 2) / scene.height);
+  return { x: 0, y: 0, zoom: clamp(zoom, least, 1) };
+}
+
+/** As much as can be read. Where that is not all, the trouble is in view. */
+export function firstViewport(scene: Scene, frame: Size): Viewport {
+  const worst = scene.cards.find((card) => card.cause) ?? scene.cards.find((card) => card.mark.tone === "bad");
+  const whole = fit(scene, frame, READABLE_ZOOM);
+  if (!worst) return whole;
+  const x = frame.width / 3 - (worst.x + GRID.cardWidth / 2) * whole.zoom;
+  return reveal(confine({ ...whole, x }, scene, frame), worst, scene, frame);
+}
+
+export function zoomBy(viewport: Viewport, factor: number, scene: Size, frame: Size): Viewport {
+  const zoom = clamp(viewport.zoom * factor, LEAST_ZOOM, MOST_ZOOM);
+  const around = (offset: number, length: number) => length / 2 - ((length / 2 - offset) * zoom) / viewport.zoom;
+  return confine({ zoom, x: around(viewport.x, frame.width), y: around(viewport.y, frame.height) }, scene, frame);
+}

@@ -1,0 +1,51 @@
+import { fullName } from "@/lib/format/names";
+import { shortKind } from "@/lib/layout/fold-cell";
+import { ACTUAL_MARKS } from "@/lib/layout/marks";
+import type { Evidence } from "@/lib/model/health";
+import { Age } from "../marks/age";
+import { StateIcon } from "../marks/state-mark";
+
+export function rootCauseOf(evidence: Evidence<string>[]): Evidence<string> | undefined {
+  return evidence.findLast((step) => step.state !== "ready");
+}
+
+/** From the object down to the root cause. */
+export function EvidenceChain({ evidence }: { evidence: Evidence<string>[] }) {
+  const last = rootCauseOf(evidence);
+  const root = evidence.length > 1 && last?.state !== "unknown" ? last : undefined;
+  return (
+    <ol className="wrap-anywhere">
+      {evidence.map((step, index) => (
+        <li key={index} data-tone={ACTUAL_MARKS[step.state].tone} className="group flex gap-2.5">
+          <div className="flex flex-col items-center">
+            <span className="grid size-5 place-items-center rounded-full border border-tint bg-wash text-2xs">
+              <StateIcon mark={ACTUAL_MARKS[step.state]} labelled />
+            </span>
+            <span className="w-px grow bg-line-strong group-last:hidden" />
+          </div>
+          <div className="min-w-0 flex-1 pb-3 group-last:pb-0">
+            <p title={fullName(step.ref)}>
+              <span className="text-muted">{shortKind(step.ref.kind)}</span>{" "}
+              <span className="font-medium">{step.ref.name}</span>{" "}
+              {step === root && <span className="chip bg-wash whitespace-nowrap text-tone">Root cause</span>}
+            </p>
+            <p className={`text-xs leading-4.5 ${step === root ? "" : "text-muted"}`}>{step.summary}</p>
+            {step.events?.map(({ reason, message, count = 1, at }, order) => (
+              <p key={order} className="mt-1.5 rounded-lg bg-canvas px-2.5 py-1.5 text-xs text-muted">
+                <span className="font-medium text-ink">Event {reason}</span>
+                {count > 1 && ` · ${count} times`}
+                {at !== undefined && (
+                  <>
+                    {" · "}
+                    <Age since={at} /> ago
+                  </>
+                )}
+                <span className="block">{message}</span>
+              </p>
+            ))}
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,32 @@
+import { useAddress } from "../data/use-address";
+import { NodePanel, type NodePanelProps } from "./node-panel";
+import { GatePanel, UnitPanel } from "./unit-panel";
+
+type InspectorProps = Omit<NodePanelProps, "node"> & Partial<Pick<NodePanelProps, "node">>;
+
+/** On a phone, what the user has picked slides over the page, since the graph would push it out of sight. */
+const SHEET =
+  "max-lg:fixed max-lg:inset-x-0 max-lg:bottom-0 max-lg:z-20 max-lg:max-h-[66dvh] max-lg:rounded-t-2xl max-lg:border-line-strong max-lg:shadow-[0_-8px_32px_rgb(0_0_0/0.22)]";
+
+/** Explains the selected node or gate, and otherwise the unit. */
+export function Inspector({ view, node, siblings, detached }: InspectorProps) {
+  const { parameters } = useAddress();
+  const gate = view.unit.waves.find((wave) => wave.id === parameters.gate && wave.gate);
+  const picked = node ? parameters.node !== undefined : gate !== undefined;
+  return (
+    <section
+      key={siblings[0] ?? gate?.id ?? view.unit.id}
+      aria-label="Inspector"
+      tabIndex={0}
+      className={`flex shrink-0 flex-col gap-4.5 overflow-y-auto border-line bg-surface p-4 -outline-offset-2 wrap-anywhere *:shrink-0 max-lg:border-t lg:w-88 lg:border-l 2xl:w-100 ${picked ? SHEET : ""}`}
+    >
+      {node ? (
+        <NodePanel view={view} node={node} siblings={siblings} detached={detached} />
+      ) : gate ? (
+        <GatePanel wave={gate} />
+      ) : (
+        <UnitPanel view={view} detached={detached} />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,32 @@
+import { SEVERITY_MARKS } from "@/lib/layout/marks";
+import type { Remedy } from "@/lib/model/health";
+import { CopyButton } from "../controls/copy-button";
+import { Prose } from "../marks/prose";
+import { StateIcon } from "../marks/state-mark";
+import { Section } from "./section";
+
+export function NextStep({ remedy: { advice, command, destroys } }: { remedy: Remedy<string> }) {
+  return (
+    <Section title="Next step">
+      <p>
+        <Prose>{advice}</Prose>
+      </p>
+      {destroys && (
+        <p role="note" data-tone="bad" className="flex gap-2 rounded-lg border border-tint bg-wash px-2.5 py-2">
+          <StateIcon mark={SEVERITY_MARKS.error} className="mt-1" />
+          <span>
+            <strong className="font-semibold text-tone">This command destroys data.</strong> {destroys}
+          </span>
+        </p>
+      )}
+      {command && (
+        <div className="flex items-start gap-2 rounded-lg bg-sunken p-2 pl-3">
+          <code className="min-w-0 flex-1 self-center font-mono text-xs leading-4.5 whitespace-pre-wrap wrap-anywhere">
+            {command}
+          </code>
+          <CopyButton label="Copy" text={() => command} className="h-7" />
+        </div>
+      )}
+    </Section>
+  );
+}

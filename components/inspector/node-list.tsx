@@ -1,0 +1,48 @@
+import { shortKind } from "@/lib/layout/fold-cell";
+import type { Mark } from "@/lib/layout/marks";
+import type { NodeReport } from "@/lib/model/report";
+import { Paged } from "../controls/paged";
+import { StateMark } from "../marks/state-mark";
+import { selectNode } from "../waves/selection";
+import { Section } from "./section";
+
+export interface NodeRow {
+  node: NodeReport<string>;
+  mark: Mark;
+  why?: string;
+}
+
+/** Other nodes, each a click away. */
+export function NodeList({ title, rows, current }: { title: string; rows: NodeRow[]; current?: string }) {
+  if (rows.length === 0) return null;
+  return (
+    <Section title={title}>
+      <div className="-mx-2">
+        <Paged items={rows} size={5}>
+          {(shown) => (
+            <ul>
+              {shown.map(({ node, mark, why }, index) => (
+                <li key={index}>
+                  <button
+                    type="button"
+                    aria-current={node.id === current || undefined}
+                    onClick={() => selectNode(node.id)}
+                    className="w-full rounded-lg px-2 py-1 text-left -outline-offset-2 hover:bg-canvas aria-[current]:bg-sunken"
+                  >
+                    <span className="flex items-center justify-between gap-3">
+                      <span className="truncate">
+                        <span className="text-muted">{shortKind(node.ref.kind)}</span> {node.ref.name}
+                      </span>
+                      <StateMark mark={mark} className="max-w-1/2 shrink-0 text-xs" />
+                    </span>
+                    {why && <span className="block text-xs text-muted">{why}</span>}
+                  </button>
+                </li>
+              ))}
+            </ul>
+          )}
+        </Paged>
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,54 @@
+import { countOf } from "@/lib/model/message";
+import type { SyncSummary } from "@/lib/model/report";
+import { Age } from "../marks/age";
+import { shortRevision } from "../shell/sources";
+import { Facts, Section } from "./section";
+
+type Sync = SyncSummary<string>;
+
+const PHASE_WORDS: Record<Sync["phase"], string> = {
+  never: "Never synced",
+  blocked: "Cannot start",
+  running: "Running",
+  retrying: "Failed, and will retry",
+  succeeded: "Succeeded",
+  failed: "Gave up",
+  suspended: "Suspended",
+  unknown: "Unknown",
+};
+
+function retriesText({ phase, retriesLeft }: Sync): string | undefined {
+  if (retriesLeft === undefined || phase === "succeeded" || phase === "never") return undefined;
+  if (retriesLeft === "endless") return "No limit";
+  return retriesLeft === 0 || phase === "failed" ? "None left" : `${countOf(retriesLeft, "retry", "retries")} left`;
+}
+
+export function SyncFacts({ sync }: { sync: Sync }) {
+  const time = sync.finishedAt ?? sync.startedAt;
+  const attempt = sync.attempt && sync.attempt > 1 ? ` (attempt ${sync.attempt})` : "";
+  return (
+    <Section title="Sync">
+      <Facts
+        facts={[
+          ["State", PHASE_WORDS[sync.phase] + attempt],
+          ["Retries", retriesText(sync)],
+          [
+            sync.finishedAt ? "Ended" : "Started",
+            time && (
+              <>
+                <Age since={time} /> ago
+              </>
+            ),
+          ],
+          ["Revision", sync.revision && shortRevision(sync.revision)],
+          ["Queued", sync.queuedRevision && `${shortRevision(sync.queuedRevision)} waits until this sync ends`],
+        ]}
+      />
+      {sync.message && sync.phase !== "succeeded" && (
+        <p className="line-clamp-4 text-xs text-muted" title={sync.message}>
+          {sync.message}
+        </p>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,104 @@
+import type { ReactNode } from "react";
+import { ACTUAL_MARKS, BELIEVED_MARKS, type Mark } from "@/lib/layout/marks";
+import { isFalselyPassed } from "@/lib/layout/node-mark";
+import type { Believed, Proof } from "@/lib/model/health";
+import type { NodeReport } from "@/lib/model/report";
+import type { ControllerName } from "@/lib/model/unit";
+import { Age } from "../marks/age";
+import { Prose } from "../marks/prose";
+import { StateMark } from "../marks/state-mark";
+
+export const CONTROLLER_NAMES: Record<ControllerName, string> = { argocd: "Argo CD", flux: "Flux" };
+
+export const PROOF_WORDS: Record<Proof, string> = {
+  nothing: "only that it exists",
+  applied: "that its sync finished",
+  health: "that it calls itself healthy",
+  readiness: "that it is ready",
+  unknown: "nothing that Wavegate can tell",
+};
+
+const BASIS_WORDS: Record<Believed["basis"], string> = {
+  reported: "as it reports",
+  script: "from running your script",
+  "built-in": "worked out by Wavegate",
+  "no-check": "",
+  unknown: "",
+};
+
+function VerdictBox({
+  title,
+  mark,
+  loud,
+  children,
+}: {
+  title: string;
+  mark: Mark;
+  loud?: boolean;
+  children: ReactNode;
+}) {
+  return (
+    <div
+      data-tone={mark.tone}
+      className={`min-w-0 rounded-xl border px-3 py-2.5 ${loud ? "border-tint bg-wash" : "border-line"}`}
+    >
+      <dt className="text-xs text-muted">{title}</dt>
+      <dd>
+        <StateMark
+          mark={{ ...mark, word: mark.word.charAt(0).toUpperCase() + mark.word.slice(1) }}
+          className="text-[15px] leading-6 font-semibold"
+        />
+        <p className="text-xs text-muted">{children}</p>
+      </dd>
+    </div>
+  );
+}
+
+/** What the controller believes, beside what is so. Without live state: what its check would prove. */
+export function Verdicts({ node, controller }: { node: NodeReport<string>; controller: ControllerName }) {
+  const { believed, actual, check } = node;
+  const name = CONTROLLER_NAMES[controller];
+  if (!believed || !actual) {
+    return (
+      <p className="rounded-xl border border-line px-3 py-2.5">
+        <span className="block text-xs text-muted">Health check in {name}</span>
+        <span className="block font-semibold">{check.label}</span>
+        <span className="text-xs text-muted">
+          Passing proves {PROOF_WORDS[check.proves]}
+          {check.weakness && <Prose>{`: ${check.weakness}`}</Prose>}.
+        </span>
+      </p>
+    );
+  }
+  const fooled = isFalselyPassed(node);
+  const mark = fooled && node.mark?.severity === "error" ? ACTUAL_MARKS.failed : ACTUAL_MARKS[actual.state];
+  return (
+    <div className="flex flex-col gap-2">
+      <dl className="grid grid-cols-2 gap-2">
+        <VerdictBox title={`${name} believes`} mark={BELIEVED_MARKS[believed.health]}>
+          {believed.health === "NoCheck"
+            ? "passes once it exists"
+            : [believed.check, BASIS_WORDS[believed.basis]].filter(Boolean).join(", ")}
+        </VerdictBox>
+        <VerdictBox title="Actually" mark={mark} loud={fooled || actual.state === "failed"}>
+          {actual.since !== undefined && (
+            <>
+              for <Age since={actual.since} />
+            </>
+          )}
+        </VerdictBox>
+      </dl>
+      {believed.message && (
+        <p className="text-xs text-muted">
+          {name} says: {believed.message}
+        </p>
+      )}
+      {fooled && check.weakness && (
+        <p className="text-xs text-muted">
+          <Prose>{`They differ because ${check.weakness}.`}</Prose>
+        </p>
+      )}
+      {actual.notice && <p className="text-xs text-muted">Worth knowing: {actual.notice}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,20 @@
+import { locationOf } from "@/lib/format/names";
+import type { Source } from "@/lib/model/ref";
+import type { UnitSummary } from "@/lib/model/report";
+import { useEstate } from "../data/live-estate";
+import { sourceAddress } from "./web-links";
+
+/** A file and line, linked to the Git host where there is one. */
+export function SourceLink({ source, unit }: { source: Source; unit?: UnitSummary<string> }) {
+  const estate = useEstate();
+  // A source that names no repository is in the working folder.
+  const repositories = source.repository ? [unit?.repository, estate.repository] : [estate.repository];
+  const address = estate.example ? undefined : sourceAddress(source, repositories);
+  const style = "font-mono text-xs wrap-anywhere";
+  if (!address) return <span className={`${style} text-muted`}>{locationOf(source)}</span>;
+  return (
+    <a href={address} target="_blank" rel="noreferrer" title={source.repository} className={`link ${style}`}>
+      {locationOf({ file: source.file, line: source.line })}
+    </a>
+  );
+}

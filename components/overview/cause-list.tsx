@@ -1,0 +1,81 @@
+import { shortKind } from "@/lib/layout/fold-cell";
+import { SEVERITY_MARKS } from "@/lib/layout/marks";
+import type { Story } from "@/lib/model/finding";
+import type { UnitSummary } from "@/lib/model/report";
+import { Icon } from "../controls/icon";
+import { PageLink } from "../controls/page-link";
+import { Paged } from "../controls/paged";
+import { rootCauseOf } from "../inspector/evidence-chain";
+import { heldUpText } from "../inspector/story-parts";
+import { Age } from "../marks/age";
+import { Prose } from "../marks/prose";
+import { StateIcon } from "../marks/state-mark";
+import { WaveStrip } from "../marks/wave-strip";
+
+function Cause({ story, unit }: { story: Story<string>; unit?: UnitSummary<string> }) {
+  const mark = SEVERITY_MARKS[story.severity];
+  const root = rootCauseOf(story.evidence);
+  const heldUp = heldUpText(story.heldUp);
+  const target = story.unit
+    ? { page: "/waves", parameters: { unit: story.unit, node: story.node } }
+    : { page: "/findings", parameters: { finding: story.findings[0] } };
+  return (
+    <PageLink
+      {...target}
+      data-tone={mark.tone}
+      className="group flex gap-3 px-4 py-3.5 -outline-offset-2 hover:bg-wash"
+    >
+      <StateIcon mark={mark} labelled className="mt-0.5 text-base" />
+      <span className="flex min-w-0 flex-1 gap-x-8 gap-y-2 max-md:flex-col">
+        <span className="min-w-0 flex-1 wrap-anywhere">
+          <span className="block text-[15px] leading-snug font-semibold tracking-tight">
+            <Prose>{story.title}</Prose>
+          </span>
+          <span className="mt-1 line-clamp-2 text-muted">
+            {root ? (
+              <>
+                <span className="font-medium text-ink">
+                  {shortKind(root.ref.kind)} {root.ref.name}
+                </span>
+                : {root.summary}
+              </>
+            ) : (
+              <Prose>{story.detail ?? ""}</Prose>
+            )}
+          </span>
+        </span>
+        <span className="flex shrink-0 flex-col gap-1 text-xs text-muted md:w-72">
+          {unit && (
+            <span className="flex items-center justify-between gap-3 text-sm font-medium text-ink">
+              <span className="truncate">{unit.ref.name}</span>{" "}
+              <WaveStrip waves={unit.waves} className="max-w-1/2 text-xs" />
+            </span>
+          )}
+          <span className="flex justify-between gap-3">
+            <span>{heldUp && `${story.when === "now" ? "Holds up" : "Risks"} ${heldUp}`}</span>
+            {story.since !== undefined && <Age since={story.since} />}
+          </span>
+        </span>
+      </span>
+      <Icon name="next" className="self-center text-muted transition-transform group-hover:translate-x-0.5" />
+    </PageLink>
+  );
+}
+
+export function CauseList({ stories, units }: { stories: Story<string>[]; units: UnitSummary<string>[] }) {
+  return (
+    <div className="panel overflow-hidden">
+      <Paged items={stories} size={5}>
+        {(shown) => (
+          <ol className="divide-y divide-line">
+            {shown.map((story) => (
+              <li key={story.id}>
+                <Cause story={story} unit={units.find(({ id }) => id === story.unit)} />
+              </li>
+            ))}
+          </ol>
+        )}
+      </Paged>
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import type { EstateView } from "@/lib/api/views";
+import { figure } from "@/lib/layout/fold-cell";
+import { markOf, SEVERITY_MARKS, type Mark } from "@/lib/layout/marks";
+import type { Story } from "@/lib/model/finding";
+import { countOf } from "@/lib/model/message";
+import type { UnitState } from "@/lib/model/report";
+
+export interface EstateVerdict {
+  /** Its word is the sentence. */
+  mark: Mark;
+  detail: string;
+}
+
+const unitCount = (count: number) => `${figure(count)} ${count === 1 ? "unit" : "units"}`;
+
+/** The stories that count for the verdict: with live state, only those about now. */
+export function pressingStories({ stories, live }: Pick<EstateView, "stories" | "live">): Story<string>[] {
+  return stories.filter((story) => story.severity !== "note" && (!live || story.when === "now"));
+}
+
+/** Sums the report's verdicts up in one sentence. What is unknown, unread or old is never called all right. */
+export function estateVerdict(estate: EstateView, stale: boolean): EstateVerdict {
+  const { live, units, unresolved, loading } = estate;
+  const count = (...states: UnitState[]) => units.filter((unit) => states.includes(unit.state)).length;
+  const causes = pressingStories(estate);
+  const severity = causes.some((story) => story.severity === "error") ? "error" : "warning";
+  const unread = unresolved.length > 0 ? ` ${countOf(unresolved.length, "source")} could not be read.` : "";
+  const affected = new Set(causes.flatMap((story) => [story.unit ?? [], story.heldUp.units].flat())).size;
+  const reach =
+    affected > 0
+      ? `${causes.length === 1 ? "It affects" : "They affect"} ${figure(affected)} of ${unitCount(units.length)}.`
+      : "";
+  const ready = `${figure(count("ready"))} of ${unitCount(units.length)} ready.`;
+
+  if (stale) return { mark: markOf("unknown", "The present state is unknown"), detail: `Last seen: ${ready}` };
+  if (causes.length > 0) {
+    const problems = countOf(causes.length, "problem");
+    const word = live
+      ? `${problems} ${causes.length === 1 ? "needs" : "need"} attention`
+      : `A rebuild would meet ${problems}`;
+    return { mark: { ...SEVERITY_MARKS[severity], word }, detail: reach + unread };
+  }
+  if (loading.length > 0)
+    return { mark: markOf("busy", "Still reading"), detail: `${unitCount(units.length)} so far.` };
+  if (!live) {
+    const detail = `${unitCount(units.length)} judged from Git, on a fresh cluster.${unread}`;
+    return {
+      mark: unread
+        ? markOf("unknown", "No fault of order in what could be read")
+        : markOf("ok", "No fault of order found"),
+      detail,
+    };
+  }
+  const troubled = count("failing", "stuck", "warning");
+  const unknown = count("unknown", "planned");
+  const detail = ready + unread;
+  if (troubled > 0) return { mark: markOf("warn", `${unitCount(troubled)} in trouble`), detail };
+  if (unknown > 0) return { mark: markOf("unknown", `No problem seen, with ${unitCount(unknown)} unknown`), detail };
+  if (count("syncing") > 0)
+    return { mark: markOf("busy", `Nothing is wrong, with ${unitCount(count("syncing"))} syncing`), detail };
+  return { mark: markOf("ok", "Everything is ready"), detail };
+}

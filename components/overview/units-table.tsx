@@ -1,0 +1,87 @@
+import { listSome } from "@/lib/format/names";
+import { SEVERITY_MARKS } from "@/lib/layout/marks";
+import { unitMark } from "@/lib/layout/unit-mark";
+import { SEVERITIES } from "@/lib/model/finding";
+import { countOf } from "@/lib/model/message";
+import type { UnitSummary } from "@/lib/model/report";
+import { PageLink } from "../controls/page-link";
+import { Paged } from "../controls/paged";
+import { unitName } from "../inspector/story-parts";
+import { StateIcon, StateMark } from "../marks/state-mark";
+import { WaveStrip } from "../marks/wave-strip";
+
+type Unit = UnitSummary<string>;
+
+function UnitRow({ unit }: { unit: Unit }) {
+  const { rebuild } = unit.counts;
+  const worst = SEVERITIES.find((severity) => rebuild[severity] > 0);
+  const operators = [...new Set(unit.needs.map((need) => need.operator.name))];
+  const needs = unit.needs.map(({ operator, verdict }) => `${operator.name}: ${verdict}`).join("\n");
+  return (
+    <tr className="relative hover:bg-canvas">
+      <th scope="row" className="font-medium">
+        <PageLink
+          page="/waves"
+          parameters={{ unit: unit.id }}
+          className="flex items-center gap-2.5 after:absolute after:inset-0"
+        >
+          <StateIcon mark={unitMark(unit)} labelled />
+          <span className="truncate">
+            {unit.ref.name}{" "}
+            <span className="ml-1 text-xs font-normal text-muted max-md:hidden">
+              {unit.parent ? `in ${unitName(unit.parent)}` : unit.ref.kind}
+            </span>
+          </span>
+        </PageLink>
+      </th>
+      <td className="truncate text-muted">{unit.status + (unit.silenced ? " (silenced)" : "")}</td>
+      <td className="max-md:hidden">
+        <WaveStrip waves={unit.waves} className="max-w-full align-top" />
+      </td>
+      <td className="truncate text-muted max-lg:hidden" title={needs}>
+        {listSome(operators, 2)}
+      </td>
+      <td className="max-md:hidden">
+        {worst && (
+          <StateMark mark={{ ...SEVERITY_MARKS[worst], word: countOf(rebuild[worst], worst) }} className="align-top" />
+        )}
+      </td>
+    </tr>
+  );
+}
+
+export function UnitsTable({ units }: { units: Unit[] }) {
+  if (units.length === 0) return <p className="panel p-6 text-center text-muted">No unit matches these filters.</p>;
+  return (
+    <div className="panel overflow-hidden">
+      <Paged items={units} size={15}>
+        {(shown) => (
+          <table className="data-table table-fixed">
+            <thead>
+              <tr>
+                <th scope="col" className="md:w-[31%]">
+                  Unit
+                </th>
+                <th scope="col">State</th>
+                <th scope="col" className="w-[17%] max-md:hidden">
+                  Waves
+                </th>
+                <th scope="col" className="max-lg:hidden">
+                  Needs
+                </th>
+                <th scope="col" className="w-36 max-md:hidden">
+                  On a rebuild
+                </th>
+              </tr>
+            </thead>
+            <tbody>
+              {shown.map((unit) => (
+                <UnitRow key={unit.id} unit={unit} />
+              ))}
+            </tbody>
+          </table>
+        )}
+      </Paged>
+    </div>
+  );
+}

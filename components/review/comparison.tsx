@@ -1,0 +1,99 @@
+import { useMemo } from "react";
+import type { ReviewUnitView, ReviewView } from "@/lib/api/views";
+import { regressions } from "@/lib/diff/diff-alternatives";
+import { diffSummary } from "@/lib/format/diff-summary";
+import { tally, worstFirst } from "@/lib/format/severity";
+import { compareUnits } from "@/lib/layout/compare-units";
+import { unitId } from "@/lib/model/ref";
+import type { Headline } from "@/lib/model/report";
+import { EmptyState, Pending } from "../controls/empty-state";
+import { PageSection } from "../controls/page-frame";
+import { Segmented } from "../controls/segmented";
+import { useApi } from "../data/queries";
+import { changeAddress, useAddress } from "../data/use-address";
+import { Answer } from "../waves/answer";
+import { UnitWorkspace } from "../waves/unit-workspace";
+import { FindingChanges, OrderChanges } from "./change-list";
+import { UnitChoice } from "./unit-choice";
+import { WaveTable } from "./wave-table";
+
+const SIDES = [
+  { value: "", label: "Changes" },
+  { value: "base", label: "Before" },
+  { value: "head", label: "After" },
+] as const;
+
+function changedUnits({ resources, gates, findings }: ReviewView): string[] {
+  const places = [...resources.moved, ...resources.added, ...resources.removed].flatMap(({ before, after }) => [
+    after,
+    before,
+  ]);
+  const found = [...findings.new, ...findings.changed.map(({ after }) => after), ...findings.fixed];
+  const ids = [
+    ...places.map((place) => place?.unitId),
+    ...gates.map(({ place }) => place.unitId),
+    ...found.map(({ unit }) => unit && unitId(unit)),
+  ];
+  return [...new Set(ids)].filter((id) => id !== undefined);
+}
+
+function summaryOf(diff: ReviewView): Headline<string> {
+  const worse = regressions(diff).sort(worstFirst);
+  const title = worse.length > 0 ? `This change brings ${tally(worse)}.` : "This change brings no new finding.";
+  return {
+    tone: worse[0]?.severity ?? "ok",
+    title,
+    detail: diffSummary({ ...diff, roots: { added: [], removed: [] } }),
+  };
+}
+
+function UnitComparison({ id, units }: { id: string; units: string[] }) {
+  const { base, head, side = "" } = useAddress().parameters;
+  const { data, error } = useApi<ReviewUnitView>("review/unit", { base, head, id });
+  const merged = useMemo(() => data && compareUnits(data), [data]);
+  if (!data) return <Pending what="both revisions of the unit" error={error} />;
+  const single = side === "base" || side === "head" ? data[side] : undefined;
+  const view = single ?? merged?.view;
+  if (!view) return <EmptyState title="Neither revision has this unit" />;
+  const sides = SIDES.filter(({ value }) => !value || data[value]);
+  const heading = (
+    <div className="flex min-w-0 flex-wrap gap-2">
+      <UnitChoice units={units} current={id} />
+      <Segmented<string>
+        label="Revision"
+        value={single ? side : ""}
+        options={sides}
+        onChange={(value) => changeAddress({ side: value })}
+      />
+    </div>
+  );
+  const tabled = single ?? data.head;
+  return (
+    <>
+      <div className="panel flex overflow-hidden bg-canvas lg:h-160">
+        <UnitWorkspace view={view} marks={single ? undefined : merged?.marks} heading={heading} detached />
+      </div>
+      {tabled && (
+        <PageSection title={`Waves ${tabled === data.head ? "after" : "before"} the change`}>
+          <WaveTable view={tabled} />
+        </PageSection>
+      )}
+    </>
+  );
+}
+
+export function Comparison() {
+  const { base, head, unit } = useAddress().parameters;
+  const { data, error } = useApi<ReviewView>("review", { base, head });
+  if (!data) return <Pending what="both revisions" error={error} />;
+  const units = changedUnits(data);
+  const id = unit ?? units[0];
+  return (
+    <>
+      <Answer headline={summaryOf(data)} />
+      <FindingChanges findings={data.findings} />
+      {id && <UnitComparison id={id} units={units} />}
+      <OrderChanges resources={data.resources} gates={data.gates} />
+    </>
+  );
+}

@@ -1,0 +1,100 @@
+import type { UnitView } from "@/lib/api/views";
+import { listSome } from "@/lib/format/names";
+import { figure, shortKind } from "@/lib/layout/fold-cell";
+import { waveTitle } from "@/lib/layout/layout-unit";
+import { gateMark, needMark, toneRank } from "@/lib/layout/marks";
+import { groupBy, uniqueBy } from "@/lib/model/collections";
+import type { NodeReport } from "@/lib/model/report";
+import { TablePanel } from "../controls/page-frame";
+import { Prose } from "../marks/prose";
+import { StateMark, StatePill } from "../marks/state-mark";
+
+const MOST_LINES = 6;
+
+const nameOf = ({ ref }: NodeReport<string>) => `${shortKind(ref.kind)} ${ref.name}`;
+
+function Contents({ nodes }: { nodes: NodeReport<string>[] }) {
+  const kinds = [...groupBy(nodes, (node) => node.ref.kind)];
+  return kinds.map(([kind, members]) => (
+    <p key={kind}>
+      <span className="text-muted">
+        {shortKind(kind)} {members.length > 1 && `× ${figure(members.length)}`}
+      </span>{" "}
+      {listSome(
+        members.map((node) => node.ref.name),
+        kinds.length > 3 ? 2 : 8,
+      )}
+    </p>
+  ));
+}
+
+/** Each wave: what is in it, what it provides, what it waits for, and whether its gate holds. */
+export function WaveTable({ view }: { view: UnitView }) {
+  const nodes = new Map([...view.outside, ...view.nodes].map((node) => [node.id, node]));
+  const nodesIn = groupBy(view.nodes, (node) => node.wave);
+  const worstFirst = view.needs
+    .filter((need) => need.type !== "makes")
+    .sort((a, b) => toneRank(needMark(a).tone) - toneRank(needMark(b).tone));
+  const needsIn = groupBy(worstFirst, (need) => nodes.get(need.consumer)?.wave);
+  return (
+    <TablePanel label={`Waves of ${view.unit.ref.name}`}>
+      <table className="data-table min-w-4xl table-fixed wrap-anywhere">
+        <thead>
+          <tr>
+            <th scope="col" className="w-32">
+              Wave
+            </th>
+            <th scope="col" className="w-[28%]">
+              Holds
+            </th>
+            <th scope="col" className="w-[16%]">
+              Provides
+            </th>
+            <th scope="col">Needs</th>
+            <th scope="col" className="w-[22%]">
+              Gate after it
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {view.unit.waves.map((wave) => {
+            const members = nodesIn.get(wave.id) ?? [];
+            const needs = uniqueBy(needsIn.get(wave.id) ?? [], (need) => need.provider);
+            return (
+              <tr key={wave.id}>
+                <th scope="row" className="font-semibold">
+                  {waveTitle(wave)} <span className="block text-xs font-normal text-muted">{wave.name}</span>
+                </th>
+                <td>
+                  <Contents nodes={members} />
+                </td>
+                <td>{listSome([...new Set(members.flatMap((node) => node.provides ?? []))], MOST_LINES)}</td>
+                <td>
+                  {needs.slice(0, MOST_LINES).map((need) => {
+                    const provider = nodes.get(need.provider);
+                    return (
+                      <p key={need.provider} title={need.why}>
+                        {provider && nameOf(provider)} <StateMark mark={needMark(need)} className="text-xs" />
+                      </p>
+                    );
+                  })}
+                  {needs.length > MOST_LINES && <p className="text-muted">and {needs.length - MOST_LINES} more</p>}
+                </td>
+                <td>
+                  {wave.gate && (
+                    <>
+                      <StatePill mark={gateMark(wave.gate)} />
+                      <p className="mt-1 text-xs text-muted">
+                        <Prose>{wave.gate.why}</Prose>
+                      </p>
+                    </>
+                  )}
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </TablePanel>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import { HEADLINE_MARKS } from "@/lib/layout/marks";
+import type { Headline } from "@/lib/model/report";
+import { Age } from "../marks/age";
+import { Prose } from "../marks/prose";
+import { StateIcon } from "../marks/state-mark";
+
+/** The one sentence that a tired person can act on. */
+export function Answer({ headline, children }: { headline: Headline<string>; children?: ReactNode }) {
+  const mark = HEADLINE_MARKS[headline.tone];
+  const troubled = headline.tone === "error" || headline.tone === "warning";
+  return (
+    <section
+      aria-label="Answer"
+      data-tone={mark.tone}
+      className={`flex shrink-0 items-start gap-3 rounded-xl border px-4 py-3 lg:min-h-18 ${troubled ? "border-tint bg-wash" : "border-line bg-surface"}`}
+    >
+      <StateIcon mark={mark} labelled className="mt-0.5 text-lg" />
+      <div className="min-w-0 flex-1 wrap-anywhere">
+        <p
+          aria-live="polite"
+          className={`text-[15px] leading-snug font-semibold tracking-tight ${troubled ? "text-tone" : ""}`}
+        >
+          <Prose>{headline.title}</Prose>
+        </p>
+        {headline.detail && (
+          <p className="mt-1 line-clamp-3" title={headline.detail}>
+            <Prose>{headline.detail}</Prose>
+          </p>
+        )}
+        {children}
+      </div>
+      {headline.since !== undefined && (
+        <span className="mt-0.5 shrink-0 text-xs font-medium text-muted">
+          for <Age since={headline.since} />
+        </span>
+      )}
+    </section>
+  );
+}

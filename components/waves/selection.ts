@@ -1,0 +1,31 @@
+import type { UnitView } from "@/lib/api/views";
+import type { NodeReport } from "@/lib/model/report";
+import { changeAddress } from "../data/use-address";
+
+/** In the URL, says that the user has put the inspector's own choice away. */
+const NO_NODE = "none";
+
+export function selectNode(node: string | undefined): void {
+  changeAddress({ node: node ?? NO_NODE, gate: undefined }, "replace");
+}
+
+export function selectGate(wave: string | undefined): void {
+  changeAddress({ gate: wave, node: undefined }, "replace");
+}
+
+export function openUnit(unit: string, node?: string): void {
+  changeAddress({ unit, node, gate: undefined, unfold: undefined, find: undefined });
+}
+
+export function findNode(view: UnitView, id: string | undefined): NodeReport<string> | undefined {
+  if (id === undefined) return undefined;
+  return view.nodes.find((node) => node.id === id) ?? view.outside.find((node) => node.id === id);
+}
+
+/** Until the user picks something, the inspector shows the cause that the headline is about. */
+export function selectedNode(view: UnitView, id: string | undefined, gate: string | undefined) {
+  if (id !== undefined || gate !== undefined) return findNode(view, id);
+  const { story, tone } = view.unit.headline;
+  if (tone !== "error" && tone !== "warning") return undefined;
+  return findNode(view, view.stories.find((told) => told.id === story)?.node);
+}

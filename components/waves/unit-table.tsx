@@ -1,0 +1,132 @@
+import { useMemo } from "react";
+import type { UnitView } from "@/lib/api/views";
+import { shortKind } from "@/lib/layout/fold-cell";
+import { waveTitle, type LayoutOptions } from "@/lib/layout/layout-unit";
+import { BELIEVED_MARKS, gateMark, needMark, WAVE_MARKS } from "@/lib/layout/marks";
+import { indexFindings, nodeMark } from "@/lib/layout/node-mark";
+import { ROLE_TITLES } from "@/lib/layout/plan-grid";
+import { groupBy } from "@/lib/model/collections";
+import type { NeedReport, NodeReport, WaveSummary } from "@/lib/model/report";
+import { hasWords, TextFilter } from "../controls/filters";
+import { Paged } from "../controls/paged";
+import { useAddress } from "../data/use-address";
+import { Prose } from "../marks/prose";
+import { StateMark, StatePill } from "../marks/state-mark";
+import { selectNode } from "./selection";
+
+type Node = NodeReport<string>;
+
+const MOST_NEEDS = 3;
+
+function WaveHeading({ wave }: { wave: WaveSummary<string> | undefined }) {
+  return (
+    <tr className="bg-canvas">
+      <th scope="rowgroup" colSpan={5} className="font-normal">
+        <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          <span className="font-semibold">{wave ? `${waveTitle(wave)} ${wave.name ?? ""}` : "Other units"}</span>
+          {wave && wave.state !== "planned" && <StateMark mark={WAVE_MARKS[wave.state]} />}
+          {wave?.gate && (
+            <>
+              <StatePill mark={{ ...gateMark(wave.gate), word: `gate ${gateMark(wave.gate).word}` }} />
+              <span className="text-xs text-muted">
+                <Prose>{wave.gate.why}</Prose>
+              </span>
+            </>
+          )}
+        </span>
+      </th>
+    </tr>
+  );
+}
+
+function NeedsCell({ needs, nodes }: { needs: NeedReport<string>[]; nodes: Map<string, Node> }) {
+  return (
+    <td className="text-xs">
+      {needs.slice(0, MOST_NEEDS).map((need, index) => (
+        <p key={index} className="flex gap-2" title={need.why}>
+          <span className="max-w-48 truncate">{nodes.get(need.provider)?.ref.name}</span>
+          <StateMark mark={needMark(need)} />
+        </p>
+      ))}
+      {needs.length > MOST_NEEDS && <p className="text-muted">and {needs.length - MOST_NEEDS} more</p>}
+    </td>
+  );
+}
+
+/** Everything that the graph shows, with nothing folded. */
+export function UnitTable({
+  view,
+  selected,
+  marks,
+}: {
+  view: UnitView;
+  selected?: string;
+  marks: LayoutOptions["marks"];
+}) {
+  const { find } = useAddress().parameters;
+  const { rows, nodes, needs } = useMemo(() => {
+    const findings = indexFindings(view.findings);
+    const all = [...view.outside, ...view.nodes];
+    return {
+      rows: all.map((node) => ({ node, mark: marks?.get(node.id) ?? nodeMark(node, findings) })),
+      nodes: new Map(all.map((node) => [node.id, node])),
+      needs: groupBy(view.needs, (need) => need.consumer),
+    };
+  }, [view, marks]);
+  const matching = find
+    ? rows.filter(({ node, mark }) => hasWords(`${node.ref.kind} ${node.ref.name} ${mark.word}`, find))
+    : rows;
+
+  const body = (shown: typeof rows) =>
+    [...groupBy(shown, ({ node }) => (node.unit === view.unit.id ? node.wave : ""))].map(([wave, members]) => (
+      <tbody key={wave}>
+        <WaveHeading wave={view.unit.waves.find(({ id }) => id === wave)} />
+        {members.map(({ node, mark }) => (
+          <tr key={node.id} className={node.id === selected ? "bg-sunken" : ""}>
+            <th scope="row" className="min-w-44 font-normal">
+              <button
+                type="button"
+                aria-pressed={node.id === selected}
+                onClick={() => selectNode(node.id)}
+                className="text-left hover:underline"
+              >
+                <span className="block text-2xs text-muted">{shortKind(node.ref.kind)} </span>
+                <span className="font-medium wrap-anywhere">{node.ref.name}</span>
+              </button>
+            </th>
+            <td className="text-muted">{ROLE_TITLES[node.role]}</td>
+            <td>{node.believed ? <StateMark mark={BELIEVED_MARKS[node.believed.health]} /> : node.check.label}</td>
+            <td>{(node.actual ?? node.mark ?? node.inferred ?? marks) && <StateMark mark={mark} />}</td>
+            <NeedsCell needs={needs.get(node.id) ?? []} nodes={nodes} />
+          </tr>
+        ))}
+      </tbody>
+    ));
+
+  return (
+    <div className="flex min-h-0 flex-1 flex-col gap-2">
+      <TextFilter name="find" label="Filter by kind, name or state" className="shrink-0" />
+      <div role="group" aria-label="Resources" tabIndex={0} className="panel min-h-0 overflow-auto">
+        <Paged items={matching} size={100}>
+          {(shown) => (
+            <table className="data-table">
+              <thead>
+                <tr>
+                  {["Resource", "Lane", view.nodes[0]?.believed ? "Believed" : "Check", "State", "Needs"].map(
+                    (title) => (
+                      <th key={title} scope="col">
+                        {title}
+                      </th>
+                    ),
+                  )}
+                </tr>
+              </thead>
+              {body([...shown])}
+            </table>
+          )}
+        </Paged>
+        {matching.length === 0 && <p className="p-6 text-center text-muted">No resource matches.</p>}
+      </div>
+    </div>
+  );
+}

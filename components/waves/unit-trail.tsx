@@ -1,0 +1,56 @@
+import type { UnitSummary } from "@/lib/model/report";
+import { Icon } from "../controls/icon";
+import { PageLink } from "../controls/page-link";
+import { openUnit } from "./selection";
+
+type Unit = UnitSummary<string>;
+
+const MOST_CHOICES = 200;
+
+function ancestorsOf(unit: Unit, units: Unit[]): Unit[] {
+  const ancestors: Unit[] = [];
+  const parentOf = (child: Unit) => units.find((other) => other.id === child.parent);
+  for (let next = parentOf(unit); next && next.id !== unit.id && !ancestors.includes(next); next = parentOf(next)) {
+    ancestors.unshift(next);
+  }
+  return ancestors;
+}
+
+/** The way down through an app of apps. On a narrow screen it also stands in for the list of units. */
+export function UnitTrail({ unit, units }: { unit: Unit; units: Unit[] }) {
+  return (
+    <div className="flex min-w-0 flex-wrap items-center gap-x-1.5">
+      {ancestorsOf(unit, units).map((ancestor) => (
+        <span key={ancestor.id} className="flex min-w-0 items-center gap-1.5 text-muted">
+          <PageLink
+            page="/waves"
+            parameters={{ unit: ancestor.id }}
+            className="truncate py-0.5 hover:text-ink hover:underline"
+          >
+            {ancestor.ref.name}
+          </PageLink>
+          <Icon name="next" className="size-3" />
+        </span>
+      ))}
+      <div className="relative flex min-w-0 items-center gap-1.5 rounded has-focus-visible:outline-2">
+        <h1 className="truncate text-lg font-semibold tracking-tight">{unit.ref.name}</h1>
+        <Icon name="next" className="rotate-90 text-muted xl:hidden" />
+        <select
+          aria-label="Unit"
+          value=""
+          onChange={({ target }) => openUnit(target.value)}
+          className="absolute inset-0 w-full opacity-0 xl:hidden"
+        >
+          <option value="" disabled>
+            Worst first
+          </option>
+          {units.slice(0, MOST_CHOICES).map((other) => (
+            <option key={other.id} value={other.id}>
+              {other.ref.name}: {other.status}
+            </option>
+          ))}
+        </select>
+      </div>
+    </div>
+  );
+}

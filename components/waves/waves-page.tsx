@@ -1,0 +1,41 @@
+"use client";
+
+import { useEffect } from "react";
+import { Pending } from "../controls/empty-state";
+import { useEstate } from "../data/live-estate";
+import { useUnit } from "../data/queries";
+import { changeAddress, useAddress } from "../data/use-address";
+import { NoUnits } from "../overview/no-units";
+import { Answer } from "./answer";
+import { UnitList } from "./unit-list";
+import { UnitTrail } from "./unit-trail";
+import { UnitWorkspace } from "./unit-workspace";
+
+export function WavesPage() {
+  const estate = useEstate();
+  const chosen = useAddress().parameters.unit;
+  const id = chosen ?? estate.units[0]?.id;
+  const { data: view, error } = useUnit(id);
+
+  // The worst unit is pinned once it is shown, so that the page stays with it as it recovers.
+  const settled = estate.loading.length === 0;
+  useEffect(() => {
+    if (!chosen && id && settled) changeAddress({ unit: id }, "replace");
+  }, [chosen, id, settled]);
+
+  if (!id) return <NoUnits />;
+  return (
+    <div className="flex min-h-0 flex-1">
+      <UnitList units={estate.units} current={id} />
+      {view && !(error && !estate.units.some((unit) => unit.id === id)) ? (
+        <UnitWorkspace
+          view={view}
+          heading={<UnitTrail unit={view.unit} units={estate.units} />}
+          answer={<Answer headline={view.unit.headline} />}
+        />
+      ) : (
+        <Pending what={id} error={error} />
+      )}
+    </div>
+  );
+}
