@@ -6,6 +6,7 @@ const HAS_VALUE = /[\w"]: ?(?![ {]|(?:true|false|null|-?\d{1,3})\s?[,}])/;
 const REFUSED_VALUE =
   /((?:Invalid|Unsupported|Duplicate) value: )(?:"(?:[^"\\]|\\[^])*"?|(?:\[\]string\{|\[")[^\n]*?(?=: |\n|$)|-?\d+)/g;
 const REQUEST_SLICE = /(error found in #\d+ byte of )[^\n]*/g;
+const UNIFIED_DIFF = /@@ -\d+(?:,\d+)? \+\d+[^]*/;
 const UNMARSHALLED_VALUE = /(cannot unmarshal !!\w{1,9} )`[^`\n]*`/g;
 
 /** The index after the bracket that closes the one at `open`, or the end of a text that was cut short. */
@@ -39,6 +40,7 @@ function hideObjects(text: string): string {
 
 export function hideQuotedObjects(text: string): string {
   return hideObjects(text.replace(REFUSED_VALUE, `$1${MASK}`))
+    .replace(UNIFIED_DIFF, MASK)
     .replace(REQUEST_SLICE, `$1${MASK}`)
     .replace(UNMARSHALLED_VALUE, `$1${MASK}`);
 }

@@ -14,7 +14,7 @@ const FREE_FORM =
   /^(?:values|valuesObject|valuesInline|helmValues|substitute|set|env|headers|parameters|map|elements|input|vars)$/;
 const DATA = /^(?:data|stringData|binaryData|encryptedData)$/;
 const OPAQUE =
-  /^(?:patch|patchesStrategicMerge|templatePatch|elementsYaml|valuesContent|script|string|array|literals)$/;
+  /^(?:patch|patchesStrategicMerge|templatePatch|elementsYaml|valuesContent|script|manifests|string|array|literals)$/;
 const COMMAND = /^command$|[aA]rgs$|[aA]rguments$/;
 const CODE = /^(?:resourceHealthChecks|resourceCustomizations|resourceExclusions|healthCheckExprs|readyExpr)$/;
 const SHELL_WORD = /^(?:(?:\/[\w.-]+)*\/)?(?:sh|bash|kubectl|oc)$|^-[a-z]{1,3}$|^--[\w.-]{1,64}$/;

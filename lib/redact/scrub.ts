@@ -14,7 +14,7 @@ const WEBHOOK_PATH = /(hooks\.slack\.com\/\w{1,16}\/|\/api\/webhooks\/|\/webhook
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,24}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,24}PRIVATE KEY-----|$)/g;
 const KNOWN_TOKEN =
   /(?<![\w-])(?:gh[pousr]_\w{16,}|github_pat_\w{16,}|glpat-[\w-]{16,}|xox[a-z]-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}|hvs\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w.-]+)/g;
-const AUTHORIZATION = /\b(authorization"?[:=] ?"?(?:\w{1,12} )?)(?![a-z]+\b(?![\w.~+/=-]))[\w.~+/=-]{4,}/gi;
+const AUTHORIZATION = /\b(authorization"?[:=] ?"?(?:(?:bearer|basic|token) |(?![a-z]+\b(?![\w~+/=-]))))[\w.~+/=-]+/gi;
 const BEARER = /\b((?:[Bb]earer|Basic) )(?![a-z]+(?![\w~+/=-]))[\w.~+/=-]{6,}/g;
 const VALUE = String.raw`\\?"(?:[^"\\\n]|\\[^"])*\\?"?|'[^'\n]*'?|[^\s"',;&]+`;
 const ASSIGNMENT = new RegExp(String.raw`(${SECRET_WORD})(\\?["']? ?(?:=|: ?))(${VALUE})`, "gi");
@@ -26,10 +26,10 @@ function withoutUserinfo(whole: string, scheme: string, userinfo: string): strin
 
 /** "cannot get token: connection refused" and "registry/vault-token:1.2" look like assignments, and are not. */
 function withoutAssignedValue(whole: string, word: string, sign: string, value: string, at: number, text: string) {
-  if (sign.startsWith(":") && !/^pass/i.test(word)) {
+  if (sign.startsWith(":")) {
     const endsPath = /\/[\w.-]*$/.test(text.slice(Math.max(0, at - 253), at));
     const startsProse = /^[A-Za-z][a-z]*:?$/.test(value) && text[at + whole.length] === " ";
-    if (endsPath || startsProse || sign === ":") return whole;
+    if (endsPath || (!/^pass/i.test(word) && (startsProse || sign === ":"))) return whole;
   }
   return `${word}${sign}${MASK}`;
 }

@@ -14,14 +14,15 @@ process.env.NEXT_TELEMETRY_DISABLED = "1";
 // No test may fall back on the developer's own cluster.
 process.env.KUBECONFIG = resolve(".tools/no-kubeconfig");
 delete process.env.KUBERNETES_SERVICE_HOST;
+const scratch = mkdtempSync(join(tmpdir(), "wavegate-test-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+process.env.WAVEGATE_CACHE_DIR = join(scratch, "cache");
 
 /** Runs a test runner, and reads its counts from the JSON report that it writes. */
 function counted(runTo, countsOf) {
-  const folder = mkdtempSync(join(tmpdir(), "wavegate-report-"));
-  const report = join(folder, "report.json");
+  const report = join(mkdtempSync(join(scratch, "step-")), "report.json");
   const ok = runTo(report);
   const counts = existsSync(report) ? countsOf(JSON.parse(readFileSync(report, "utf8"))) : undefined;
-  rmSync(folder, { recursive: true });
   return { ok, ...counts };
 }
 

@@ -32,6 +32,12 @@ function kustomizeRelease(version) {
   return { url, checksums: `${base}/checksums.txt`, member: "kustomize" };
 }
 
+function jsonnetRelease(version) {
+  const base = github("google/go-jsonnet", version);
+  const platform = `${system === "linux" ? "Linux" : "Darwin"}_${arch === "amd64" ? "x86_64" : arch}`;
+  return { url: `${base}/go-jsonnet_${platform}.tar.gz`, checksums: `${base}/checksums.txt`, member: "jsonnet" };
+}
+
 export const SERVERS = [
   { name: "etcd", conda: "etcd", release: etcdRelease("v3.6.4") },
   { name: "kube-apiserver", conda: "kubernetes-server=1.34", release: apiServerRelease() },
@@ -40,4 +46,5 @@ export const SERVERS = [
 export const RENDERERS = [
   { name: "helm", conda: "kubernetes-helm", release: helmRelease("v4.2.0") },
   { name: "kustomize", conda: "kustomize", release: kustomizeRelease("v5.8.1") },
+  { name: "jsonnet", conda: "go-jsonnet", release: jsonnetRelease("v0.21.0") },
 ];

@@ -37,7 +37,6 @@ const CONTROLLER_NAMESPACES = ["argocd", "openshift-gitops", "flux-system"];
 /** Reads the wanted kinds of one cluster into its store. */
 export class ClusterWatcher {
   readonly store: ClusterStore;
-  readonly context: KubeContext;
   readonly #options: WatcherOptions;
   readonly #link: Link;
   readonly #heartbeat: Heartbeat;
@@ -49,7 +48,6 @@ export class ClusterWatcher {
   constructor(options: WatcherOptions) {
     const { context, timing } = (this.#options = options);
     const client = new ReadClient(context.server, credentialsFor(options.readContextAgain));
-    this.context = context;
     this.store = new ClusterStore(context.name, options.onChange);
     this.#judge = options.judge;
     this.#link = { client, timing, inTurn: pLimit(LISTS_AT_ONCE), recheck: () => this.#heartbeat.checkSoon() };
@@ -106,7 +104,7 @@ export class ClusterWatcher {
   /** Someone who may list all Pods has no per-namespace roles to find, and trying a thousand would load the server. */
   #fallbackNamespaces(wanted: Wanted | undefined): string[] {
     const named = this.#watches.get(KIND.pod)?.isForbiddenAcrossCluster ? (wanted?.namespaces ?? []) : [];
-    return [...new Set([this.context.namespace ?? "default", ...CONTROLLER_NAMESPACES, ...named])];
+    return [...new Set([this.#options.context.namespace ?? "default", ...CONTROLLER_NAMESPACES, ...named])];
   }
 
   #drop(kind: KindKey): void {
@@ -160,7 +158,7 @@ export class ClusterWatcher {
   }
 
   #onLost(cause: string): void {
-    if (!this.#setConnection("lost", `Cannot read the context "${this.context.name}": ${cause}`)) return;
+    if (!this.#setConnection("lost", `Cannot read the context "${this.#options.context.name}": ${cause}`)) return;
     for (const watch of this.#watches.values()) watch.interrupt("The connection is lost.");
     this.#link.client.disconnect();
   }

@@ -1,7 +1,7 @@
 /** The renderer needs units and their sources whole. Their specs are kept beside the state, where no view reaches. */
 import type { ClusterState, LiveObject } from "@/lib/model/cluster";
 import { KIND } from "@/lib/model/kinds";
-import { valueAt, type KubeObject } from "@/lib/model/kube";
+import { isFields, valueAt, type KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
 import type { LiveDefinition } from "@/server/render/options";
 import { APP_PROJECT, FLUX_SOURCE_KINDS } from "./base-kinds";
@@ -30,14 +30,15 @@ const REVISIONS = [
   ["lastAttemptedRevision"],
 ];
 
-const wholeSpecs = new WeakMap<LiveObject, { spec: unknown; signature: string }>();
+/** By trimmed spec, which a copy of the object with another status shares. */
+const wholeSpecs = new WeakMap<object, { spec: unknown; signature: string }>();
 
 export function keepWholeSpec(kind: KindKey, trimmed: LiveObject, { spec, status }: KubeObject): void {
-  if (!DEFINITION_KINDS.includes(kind)) return;
+  if (!DEFINITION_KINDS.includes(kind) || !isFields(trimmed.spec)) return;
   const { namespace, name, labels, annotations } = trimmed.metadata;
   const revisions = REVISIONS.map((path) => valueAt(status, ...path));
   const signature = JSON.stringify([kind, namespace, name, labels, annotations, spec, revisions]);
-  wholeSpecs.set(trimmed, { spec, signature });
+  wholeSpecs.set(trimmed.spec, { spec, signature });
 }
 
 /** Makes a reader that gives the same list until a spec, or the revision that a unit syncs, changes. */
@@ -51,7 +52,11 @@ export function createDefinitionReader() {
     const found = [...clusters.values()].flatMap(({ id, kinds }) =>
       DEFINITION_KINDS.flatMap((kind) => [...(kinds.get(kind)?.namespaces.values() ?? [])])
         .flatMap((bucket) => [...bucket.values()])
-        .map((object) => ({ cluster: id, object, whole: wholeSpecs.get(object) })),
+        .map((object) => ({
+          cluster: id,
+          object,
+          whole: isFields(object.spec) ? wholeSpecs.get(object.spec) : undefined,
+        })),
     );
     const signatures = found.flatMap(({ cluster, whole }) => [cluster, whole?.signature]);
     const known = latest.signatures;

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import { itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kube";
 import { kindKey, type KindKey } from "@/lib/model/ref";
 import { statusOf } from "./api-error";
@@ -21,6 +22,7 @@ interface GroupVersion {
 const AGGREGATED = ["v2", "v2beta1"]
   .map((version) => `application/json;g=apidiscovery.k8s.io;v=${version};as=APIGroupDiscoveryList,`)
   .join("");
+const GROUPS_AT_ONCE = 6;
 const ASK_EACH_GROUP_EVERY_MS = 30_000;
 
 function fromAggregated(list: unknown): GroupVersion[] {
@@ -91,8 +93,11 @@ export class Discovery {
     }
     const groups: readonly Fields[] =
       root === "/api" ? [{ name: "", versions: [{ version: "v1" }] }] : itemsAt(body, "groups");
+    const inTurn = pLimit(GROUPS_AT_ONCE);
     const asked = groups.flatMap((group) =>
-      itemsAt(group, "versions").map(({ version }) => this.#askGroup(String(group.name), String(version), signal)),
+      itemsAt(group, "versions").map(({ version }) =>
+        inTurn(() => this.#askGroup(String(group.name), String(version), signal)),
+      ),
     );
     this.#roots.set(root, { groupVersions: await Promise.all(asked), askedEachAt: Date.now() });
     return true;

@@ -10,6 +10,8 @@ export interface Timing {
   retryMs: number;
   /** Between tries of a kind that is forbidden or cannot be watched. */
   slowRetryMs: number;
+  /** Between questions to Argo CD about an Application that is not well. */
+  argoPollMs: number;
 }
 
 export const DEFAULT_TIMING: Timing = {
@@ -18,6 +20,7 @@ export const DEFAULT_TIMING: Timing = {
   watchSeconds: 60,
   retryMs: 500,
   slowRetryMs: 30_000,
+  argoPollMs: 10_000,
 };
 
 /** Ends early, and quietly, on the signal. */

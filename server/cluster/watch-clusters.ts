@@ -1,15 +1,18 @@
 import type { ClusterState } from "@/lib/model/cluster";
 import type { KnownCluster } from "@/lib/model/config";
-import { destinationCluster } from "@/lib/model/destination";
 import type { Judge } from "@/lib/model/judge";
-import { HOME_CLUSTER } from "@/lib/model/ref";
+import { KIND } from "@/lib/model/kinds";
+import { HOME_CLUSTER, type Ref } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
 import type { LiveDefinition } from "@/server/render/options";
+import { ArgoClient } from "./argocd-api/client";
+import { ArgoVerdicts } from "./argocd-api/verdicts";
 import { ClusterWatcher } from "./cluster-watcher";
+import { clusterIdOf, contextsToRead } from "./contexts";
 import { createDefinitionReader } from "./definitions";
 import { findContext, type Environment } from "./kubeconfig";
 import { DEFAULT_TIMING, type Timing } from "./timing";
-import { UNIT_KINDS, wantedByCluster } from "./wanted";
+import { destinationOf, UNIT_KINDS, wantedByCluster } from "./wanted";
 
 export interface WatchOptions {
   kubeconfig?: string;
@@ -19,6 +22,8 @@ export interface WatchOptions {
   namespaces?: readonly string[];
   /** Read only the Applications of these projects. */
   projects?: readonly string[];
+  /** Argo CD's API. Its token is `ARGOCD_AUTH_TOKEN`. */
+  argocdUrl?: string;
   /** The destinations of `wavegate.yaml`. Those with a context are connected too. */
   known?: readonly KnownCluster[];
   judge?: Judge;
@@ -29,8 +34,10 @@ export interface WatchOptions {
 export interface ClusterWatch {
   /** By canonical id. The same map until something changes. */
   clusters(): ReadonlyMap<string, ClusterState>;
-  /** Units and Flux sources with their whole specs, for the renderer alone. The same list until one changes. */
+  /** Units and their sources with whole specs, for the renderer alone. The same list until one changes. */
   definitions(): readonly LiveDefinition[];
+  /** With `argocdUrl`: what Argo CD renders for an Application, or nothing if it will not say. */
+  pluginManifests?: (application: Ref) => Promise<readonly unknown[] | undefined>;
   /** Calls back at most once a tick. Gives the way to unsubscribe. */
   subscribe(listener: () => void): () => void;
   /** Resolves once all that is wanted now has been listed, or has failed, or its cluster is lost. */
@@ -43,89 +50,94 @@ export interface ClusterWatch {
 
 const REPLAN_AFTER_MS = 200;
 
-function contextsToRead({ contexts = [], known = [], kubeconfig, env = process.env }: WatchOptions) {
-  const configured = known.find(({ name }) => name === HOME_CLUSTER)?.context;
-  const home = findContext(contexts[0] ?? configured, kubeconfig, env);
-  const others = new Set([...contexts.slice(1), ...known.flatMap(({ context }) => context ?? [])]);
-  others.delete(home.name);
-  if (configured) others.delete(configured);
-  return [home, ...[...others].map((name) => findContext(name, kubeconfig, env))];
-}
-
-/** Starts reading. It fails only for want of a kubeconfig or a context; all later trouble shows in the states. */
+/** Starts reading. It fails only for want of a kubeconfig, a context or a token; later trouble shows in the states. */
 export async function watchClusters(options: WatchOptions = {}): Promise<ClusterWatch> {
+  const { kubeconfig, argocdUrl, judge, env = process.env } = options;
+  const timing = { ...DEFAULT_TIMING, ...options.timing };
+  const find = (name: string | undefined) => findContext(name, kubeconfig, env);
+  const contexts = contextsToRead(options.contexts ?? [], options.known ?? [], find);
+  const argo = argocdUrl === undefined ? undefined : new ArgoClient(argocdUrl, env);
   const listeners = new Set<() => void>();
   const waiting: (() => void)[] = [];
   const readDefinitions = createDefinitionReader();
   let renderings: readonly Rendering[] = [];
+  let known = options.known ?? [];
   let states: ReadonlyMap<string, ClusterState> = new Map();
   let notification: NodeJS.Immediate | undefined;
   let replanning: NodeJS.Timeout | undefined;
   let stopped = false;
 
-  const watchers = contextsToRead(options).map(
-    (context) =>
-      new ClusterWatcher({
-        context,
-        readContextAgain: () => findContext(context.name, options.kubeconfig, options.env ?? process.env),
-        timing: { ...DEFAULT_TIMING, ...options.timing },
-        namespaces: options.namespaces?.length ? options.namespaces : undefined,
-        projects: options.projects?.length ? options.projects : undefined,
-        judge: options.judge,
-        onChange: notifySoon,
-        onWantsChange: () => (replanning ??= setTimeout(replan, waiting.length > 0 ? 0 : REPLAN_AFTER_MS)),
-      }),
-  );
-  let ids = watchers.map(({ context }, at) => (at === 0 ? HOME_CLUSTER : context.name));
+  const connected = contexts.map((context, at) => ({
+    context,
+    id: at === 0 ? HOME_CLUSTER : context.name,
+    watcher: new ClusterWatcher({
+      context,
+      readContextAgain: () => find(context.name),
+      timing,
+      namespaces: options.namespaces?.length ? options.namespaces : undefined,
+      projects: options.projects?.length ? options.projects : undefined,
+      judge,
+      onChange: notifySoon,
+      onWantsChange: () => (replanning ??= setTimeout(replan, waiting.length > 0 ? 0 : REPLAN_AFTER_MS)),
+    }),
+  }));
+  const verdicts =
+    argo &&
+    new ArgoVerdicts({
+      client: argo,
+      pollEveryMs: timing.argoPollMs,
+      applications: () => connected[0]?.watcher.store.objects(KIND.application) ?? [],
+      isConnected: (unit) => connected.some(({ id }) => id === destinationOf(unit, HOME_CLUSTER, known)),
+      onChange: notifySoon,
+    });
 
-  function plan(known: readonly KnownCluster[]) {
-    const live = watchers.flatMap(({ store }, at) =>
-      UNIT_KINDS.flatMap((kind) => store.objects(kind)).map((object) => ({ cluster: ids[at] ?? "", object })),
+  function plan() {
+    const live = connected.flatMap(({ id, watcher }) =>
+      UNIT_KINDS.flatMap((kind) => watcher.store.objects(kind)).map((object) => ({ cluster: id, object })),
     );
     const rendered = renderings.flatMap(({ units }) => units);
     return wantedByCluster(live, rendered, known);
   }
 
-  /** A context is the destination that `wavegate.yaml` gives it, else the one at its server, else the one of its name. */
   function replan() {
     clearTimeout(replanning);
     replanning = undefined;
     if (stopped) return;
-    const known = [...(options.known ?? []), ...renderings.flatMap(({ clusters }) => clusters)];
-    let wanted = plan(known);
-    const named = watchers.map(({ context: { name, server } }, at) => {
-      if (at === 0) return HOME_CLUSTER;
-      const declared = known.find(({ context }) => context === name)?.name;
-      const atServer = destinationCluster({ server }, known);
-      return declared ?? (wanted.has(atServer) && atServer !== HOME_CLUSTER ? atServer : name);
-    });
-    if (named.some((id, at) => id !== ids[at])) {
-      ids = named;
-      wanted = plan(known);
+    let wanted = plan();
+    for (const spoke of connected.slice(1)) {
+      const id = clusterIdOf(spoke.context, known, (destination) => wanted.has(destination));
+      if (id === spoke.id) continue;
+      spoke.id = id;
+      wanted = plan();
+      notifySoon();
     }
-    watchers.forEach((watcher, at) => watcher.read(wanted.get(ids[at] ?? "")));
-    notifyIfAwaited();
-  }
-
-  function notifyIfAwaited() {
+    for (const { id, watcher } of connected) watcher.read(wanted.get(id));
+    verdicts?.askAboutChanges();
     if (waiting.length > 0) notifySoon();
-  }
-
-  function notifySoon() {
-    notification ??= setImmediate(() => {
-      notification = undefined;
-      if (stopped) return;
-      if (waiting.length > 0 && !replanning && watchers.every((watcher) => watcher.isSettled)) release();
-      for (const listener of listeners) listener();
-    });
   }
 
   function release() {
     for (const resolve of waiting.splice(0)) resolve();
   }
 
+  const isSettled = () =>
+    !replanning && (verdicts?.isSettled ?? true) && connected.every(({ watcher }) => watcher.isSettled);
+
+  function notifySoon() {
+    notification ??= setImmediate(() => {
+      notification = undefined;
+      if (stopped) return;
+      if (waiting.length > 0 && isSettled()) release();
+      for (const listener of listeners) listener();
+    });
+  }
+
   function clusters() {
-    const next = new Map(watchers.map(({ store }, at) => store.state(ids[at] ?? "")).map((state) => [state.id, state]));
+    const next = new Map<string, ClusterState>();
+    for (const { id, watcher } of connected) {
+      const state = watcher.store.state(id);
+      if (!next.has(id)) next.set(id, verdicts && id === HOME_CLUSTER ? verdicts.overlay(state) : state);
+    }
     if (next.size !== states.size || [...next].some(([id, state]) => states.get(id) !== state)) states = next;
     return states;
   }
@@ -134,6 +146,7 @@ export async function watchClusters(options: WatchOptions = {}): Promise<Cluster
   return {
     clusters,
     definitions: () => readDefinitions(clusters()),
+    pluginManifests: argo && ((application) => argo.manifests(application).catch(() => undefined)),
     subscribe(listener) {
       listeners.add(listener);
       return () => void listeners.delete(listener);
@@ -144,15 +157,18 @@ export async function watchClusters(options: WatchOptions = {}): Promise<Cluster
         if (stopped) release();
         else notifySoon();
       }),
-    setJudge: (judge) => watchers.forEach((watcher) => watcher.setJudge(judge)),
+    setJudge: (next) => connected.forEach(({ watcher }) => watcher.setJudge(next)),
     setRenderings(next) {
       renderings = next;
+      known = [...(options.known ?? []), ...next.flatMap((rendering) => rendering.clusters)];
       replan();
     },
     stop() {
       stopped = true;
       clearTimeout(replanning);
-      for (const watcher of watchers) watcher.stop();
+      verdicts?.stop();
+      argo?.stop();
+      for (const { watcher } of connected) watcher.stop();
       release();
     },
   };
