@@ -104,7 +104,7 @@ export function GridHeadings({
                   key={column.id}
                   data-tone={gateMark(column.gate).tone}
                   className="absolute top-4 bottom-0 flex -translate-x-1/2 flex-col items-center"
-                  style={{ left: gateX(column) }}
+                  style={{ left: gateX(column), maxWidth: GRID.gateLabel }}
                 >
                   <button
                     type="button"

@@ -43,7 +43,7 @@ function summaryOf(diff: ReviewView): Headline<string> {
   return {
     tone: worse[0]?.severity ?? "ok",
     title,
-    detail: diffSummary({ ...diff, roots: { added: [], removed: [] } }),
+    detail: diffSummary({ ...diff, roots: [] }),
   };
 }
 

@@ -65,7 +65,7 @@ function cardOf(pile: readonly Unit[], operators: ReadonlyMap<string, Set<string
       title: names.join(", "),
       mark: { ...mark, word },
       x,
-      y: GRID.header + row * (GRID.cardHeight + GRID.rowGap),
+      y: GRID.header + GRID.lanePadding + row * (GRID.cardHeight + GRID.rowGap),
     },
   ];
 }

@@ -10,6 +10,7 @@ export const GRID = {
   trackGap: 40,
   /** Between waves. The gate is in its middle. */
   gateGap: 76,
+  gateLabel: 68,
   lanePadding: 18,
   laneGap: 6,
   /** Room for the names of the lanes, and for edges that loop back. */
