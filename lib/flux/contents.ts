@@ -14,8 +14,6 @@ import { sourceRefOf } from "./spec";
 export interface StagedManifest extends Manifest {
   /** The index of its step in a ResourceSet. */
   step?: number;
-  /** A CRD that a chart renders from a template, and so does not install ahead of the rest. */
-  templated?: boolean;
 }
 
 /** One thing that a unit applies, before it has a wave. */

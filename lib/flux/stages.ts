@@ -81,7 +81,8 @@ export function releasePlaces(member: Member, waiting: Waiting): Place[] {
   const rank = position < 0 ? HELM_ORDER.length : position;
   const annotations = object?.metadata.annotations ?? {};
   const events = annotations["helm.sh/hook"];
-  if (member.implicit || (kindKey(ref) === KIND.crd && !member.templated && !events)) {
+  // Helm installs the `crds/` folder ahead of the rest. A CRD from a template is one of the rest.
+  if (member.implicit || (kindKey(ref) === KIND.crd && !member.source?.generated && !events)) {
     const label = member.implicit ? "Namespace" : "CRDs";
     return [{ stage: -Infinity, phase: "Definitions", wave: 0, label, rank, check: KSTATUS }];
   }
