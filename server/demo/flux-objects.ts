@@ -1,0 +1,51 @@
+import type { Fields, KubeObject } from "@/lib/model/kube";
+import { refOf } from "@/lib/model/ref";
+import { condition, object, timestamp, type Identity } from "./objects/object";
+
+export const SOURCE_API = "source.toolkit.fluxcd.io/v1";
+export const KUSTOMIZE_API = "kustomize.toolkit.fluxcd.io/v1";
+export const HELM_API = "helm.toolkit.fluxcd.io/v2";
+export const REVISION = "main@sha1:4f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39";
+
+export function inventory(objects: readonly KubeObject[]): Fields {
+  const entries = objects.map((applied) => {
+    const { namespace = "", name, group, kind } = refOf(applied);
+    return { id: [namespace, name, group, kind].join("_"), v: applied.apiVersion.replace(/^.*\//, "") };
+  });
+  return { entries };
+}
+
+function run(outcome: string, first: number, last = first, totalReconciliations = 1): Fields {
+  const times = { firstReconciled: timestamp(first), lastReconciled: timestamp(last), lastReconciledDuration: "1s" };
+  return { ...times, lastReconciledStatus: outcome, totalReconciliations, metadata: { revision: REVISION } };
+}
+
+export function applied(at: number, objects: readonly KubeObject[]): Fields {
+  return {
+    observedGeneration: 1,
+    lastAppliedRevision: REVISION,
+    lastAttemptedRevision: REVISION,
+    conditions: [condition("Ready", true, "ReconciliationSucceeded", at, `Applied revision: ${REVISION}`)],
+    history: [run("ReconciliationSucceeded", at)],
+    inventory: inventory(objects),
+  };
+}
+
+/** A Kustomization that has never got through its dry run, and so has no inventory. */
+export function refused(message: string, first: number, last: number, attempts: number): Fields {
+  return {
+    observedGeneration: -1,
+    lastAttemptedRevision: REVISION,
+    conditions: [
+      condition("Reconciling", true, "ProgressingWithRetry", last),
+      condition("Ready", false, "ReconciliationFailed", last, message),
+    ],
+    history: [run("ReconciliationFailed", first, last, attempts)],
+  };
+}
+
+export function kustomization(identity: Omit<Identity, "namespace">, spec: Fields, status: Fields): KubeObject {
+  const common = { interval: "1h", prune: true, sourceRef: { kind: "GitRepository", name: "flux-system" } };
+  const content = { spec: { ...common, ...spec }, status };
+  return object(KUSTOMIZE_API, "Kustomization", { ...identity, namespace: "flux-system" }, content);
+}
