@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { ClusterState } from "@/lib/model/cluster";
 import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
 import type { Judge } from "@/lib/model/judge";
-import type { KubeObject } from "@/lib/model/kube";
-import { kindKeyOf } from "@/lib/model/ref";
+import { KIND } from "@/lib/model/kinds";
+import { textAt, type KubeObject } from "@/lib/model/kube";
+import { kindKey, kindKeyOf } from "@/lib/model/ref";
 import { admit } from "@/server/cluster/admit";
 import { createDefinitionReader } from "@/server/cluster/definitions";
 import { DEMO_LOOP_MS, DEMO_REPOSITORY_URL, demoObjects } from "@/server/demo/script";
@@ -33,8 +34,14 @@ function scriptedInput(): LiveInput {
     if (state) return state;
     const admitted = objects.map((object) => admit(object, judge));
     const cluster = clusterFromObjects(admitted, startedAt);
+    // A dump leaves a kind with no object unknown. The script is the whole cluster, so there it is absent.
+    const kinds = new Map(cluster.kinds);
+    for (const { spec } of objects.filter((object) => kindKeyOf(object) === KIND.crd)) {
+      const kind = kindKey({ group: textAt(spec, "group") ?? "", kind: textAt(spec, "names", "kind") ?? "" });
+      if (!kinds.has(kind)) kinds.set(kind, { coverage: { state: "listed", since: startedAt }, namespaces: new Map() });
+    }
     const connection = { state: "live", since: startedAt } as const;
-    return (state = new Map([[cluster.id, { ...cluster, origin: "example", connection }]]));
+    return (state = new Map([[cluster.id, { ...cluster, kinds, origin: "example", connection }]]));
   }
 
   const timer = setInterval(() => {

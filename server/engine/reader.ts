@@ -32,13 +32,12 @@ export class Reader {
 
   /** What did not change keeps its identity, the list included. */
   async render(config: Config, run: Pick<RenderOptions, "onProgress" | "signal">): Promise<readonly Rendering[]> {
-    const live = this.live.definitions();
-    const destinations = this.live.clusters();
     const rendered = await this.renderer.render({
       ...renderOptionsFor(this.options, config),
       ...run,
-      live,
-      destinations,
+      live: this.live.definitions(),
+      destinations: this.live.clusters(),
+      pluginManifests: this.live.pluginManifests,
     });
     const before = this.#renderings;
     const renderings = rendered.map((next) => before.find((last) => isDeepStrictEqual(last, next)) ?? next);

@@ -1,19 +1,23 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { analyze } from "@/lib/analyze";
 import type { RevisionsView } from "@/lib/api/views";
 import { scrub } from "@/lib/redact/scrub";
 import { UNLIMITED } from "@/lib/view/scope";
 import { view, type View } from "@/lib/view/view";
-import { runProgram } from "@/server/process/run-program";
+import { git } from "@/server/git/git";
 import { RenderInputError } from "@/server/render/options";
 import type { Renderer } from "@/server/render/renderer";
 import { loadEstates } from "./load-estates";
 import type { SourceOptions } from "./options";
-import { repositoryRoot } from "./watch-files";
 
 const KEPT_SIDES = 4;
 const MAX_REFS = 200;
 const MAX_COMMITS = 50;
+
+function isInGit(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInGit(dirname(folder)));
+}
 
 /** Analyses revisions of the working folder on a fresh cluster, as `wavegate diff` does. */
 export class Reviewer {
@@ -28,7 +32,7 @@ export class Reviewer {
 
   static of(options: SourceOptions, renderer: Renderer, edits: () => number): Reviewer | undefined {
     const { repo } = options;
-    if (repo === undefined || !repositoryRoot(resolve(repo))) return undefined;
+    if (repo === undefined || !isInGit(resolve(repo))) return undefined;
     return new Reviewer({ ...options, repo, cluster: undefined, snapshot: undefined }, renderer, edits);
   }
 
@@ -87,8 +91,7 @@ export class Reviewer {
 
   /** The lines that it prints; none if it fails, as in a repository with no commit. */
   async #git(...args: string[]): Promise<string[]> {
-    const env = process.env.HOME ? { HOME: process.env.HOME } : undefined;
-    const { ok, stdout } = await runProgram("git", args, { cwd: this.options.repo, env });
-    return ok ? stdout.toString().split("\n").filter(Boolean) : [];
+    const output = await git(args, { cwd: this.options.repo }).catch(() => "");
+    return output.split("\n").filter(Boolean);
   }
 }

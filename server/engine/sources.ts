@@ -6,17 +6,20 @@ import type { Config } from "@/lib/model/config";
 import type { Rendering } from "@/lib/model/rendering";
 import type { RenderProgress } from "@/server/render/options";
 import type { Renderer } from "@/server/render/renderer";
+import { repositoryRoot } from "@/server/render/sources/working-folder";
 import { failureText } from "./failure";
 import type { LiveInput } from "./live-input";
 import type { SourceOptions } from "./options";
 import { Pacer } from "./pacer";
 import { Reader, type Alternatives } from "./reader";
 import { configFor } from "./render-options";
-import { repositoryRoot, watchFiles } from "./watch-files";
+import { watchFiles } from "./watch-files";
 
 /** As long as the renderer trusts a branch. It also covers file systems that announce no changes. */
 const POLL_MS = 30_000;
 const SLOW_RENDER_MS = 10_000;
+
+type Step = "files" | "config" | "render" | "settings";
 
 /** Keeps the alternatives up to date as files are saved, Git moves, and units and settings change in the cluster. */
 export class Sources {
@@ -28,7 +31,7 @@ export class Sources {
   edits = 0;
 
   readonly #reader: Reader;
-  readonly #troubles = new Map<"config" | "render" | "settings" | "files", string>();
+  readonly #troubles = new Map<Step | "watch", string>();
   readonly #abort = new AbortController();
   readonly #rendering = new Pacer(() => this.#render(), { settleMs: 50, restMs: (took) => Math.min(took * 4, 5000) });
   readonly #settling = new Pacer(() => this.#settle(), { settleMs: 0, restMs: (took) => Math.min(took * 20, 5000) });
@@ -48,7 +51,6 @@ export class Sources {
     this.#reader = new Reader(options, renderer, live);
     this.#wanted = { config, renderings: [] };
     this.alternatives = [{ config, argocd: defaultArgoSettings() }];
-    this.#watchFiles(config);
   }
 
   notices(): string[] {
@@ -59,6 +61,7 @@ export class Sources {
 
   /** The same steps as a one-shot command takes, each shown as soon as it is done. */
   async load(): Promise<void> {
+    await this.#attempt("files", "Files are not watched", () => this.#watchFiles(this.#wanted.config));
     await this.live.complete();
     await this.#settle();
     this.loading = "Git";
@@ -98,16 +101,17 @@ export class Sources {
     });
   }
 
-  #watchFiles(config: Config): void {
+  async #watchFiles(config: Config): Promise<void> {
     const { repo, values = [], cacheDir } = this.options;
-    const folder = repo === undefined ? undefined : resolve(repo);
     const paths = [
-      folder && (repositoryRoot(folder) ?? folder),
+      // Manifests may name any file of the repository, also outside the folder that was given.
+      repo && (await repositoryRoot(repo, config)),
       this.options.config,
       ...values.filter((file) => existsSync(file)),
       ...Object.values({ ...config.repos, ...config.charts }),
     ];
     this.#stopWatching();
+    if (this.#abort.signal.aborted) return;
     this.#stopWatching = watchFiles({
       paths: paths.flatMap((path) => (path ? resolve(path) : [])),
       except: cacheDir && resolve(cacheDir),
@@ -116,12 +120,12 @@ export class Sources {
         if (!this.loading) this.#rendering.request();
       },
       onTrouble: (error) =>
-        this.#troubles.set("files", `Saved files show only after up to ${POLL_MS / 1000} s: ${failureText(error)}`),
+        this.#troubles.set("watch", `Saved files show only after up to ${POLL_MS / 1000} s: ${failureText(error)}`),
     });
   }
 
   /** A step that fails leaves its last result in place, and says so until it works again. */
-  async #attempt(step: "config" | "render" | "settings", consequence: string, run: () => Promise<void>) {
+  async #attempt(step: Step, consequence: string, run: () => Promise<void>) {
     if (this.#abort.signal.aborted) return;
     try {
       await run();
@@ -135,8 +139,7 @@ export class Sources {
     let { config, renderings } = this.#wanted;
     await this.#attempt("config", "The last good configuration stays in force", async () => {
       const next = await configFor(this.options);
-      if (isDeepStrictEqual(next, config) || this.#abort.signal.aborted) return;
-      this.#watchFiles((config = next));
+      if (!isDeepStrictEqual(next, config)) await this.#watchFiles((config = next));
     });
     this.#renderingSince = Date.now();
     await this.#attempt("render", "Git could not be read", async () => {

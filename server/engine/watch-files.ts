@@ -1,13 +1,7 @@
-import { existsSync, lstatSync, readdirSync, statSync, watch, type FSWatcher } from "node:fs";
+import { lstatSync, readdirSync, statSync, watch, type FSWatcher } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 
 const SKIPPED = new Set([".git", "node_modules"]);
-
-/** Manifests may name any file of the repository, also outside the folder that was given. */
-export function repositoryRoot(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
-}
 
 export interface WatchedFiles {
   /** Absolute paths of files, and of folders with all that is in them. */

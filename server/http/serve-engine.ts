@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { once } from "@/lib/model/collections";
 import { loadPolicy } from "@/server/access/policy";
 import type { Engine } from "@/server/engine/engine";
@@ -34,8 +35,8 @@ export async function serveEngine(options: ListenOptions, startEngine: () => Pro
     await Promise.all([server.close(), engine.close()]);
   });
   function shutDown() {
-    setTimeout(() => process.exit(0), SHUTDOWN_MS).unref();
-    void close();
+    // Next leaves handles open, so the process would not end by itself.
+    void Promise.race([close(), sleep(SHUTDOWN_MS)]).finally(() => process.exit(0));
   }
   for (const signal of SIGNALS) process.on(signal, shutDown);
   return { url: server.url, close };

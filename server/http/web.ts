@@ -23,6 +23,9 @@ export async function loadWeb(): Promise<WebHandler> {
   const createApp = createRequire(settings)("next") as typeof next;
   // Next takes over the upgrade requests of `httpServer`, which would pass the guard by. This one never listens.
   const app = createApp({ dir, dev: false, quiet: true, httpServer: createServer() });
-  await app.prepare();
+  // Even when quiet, Next tells how long its configuration took to load.
+  const { log } = console;
+  console.log = () => {};
+  await app.prepare().finally(() => (console.log = log));
   return app.getRequestHandler();
 }
