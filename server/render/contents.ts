@@ -7,6 +7,8 @@ export interface Contents extends Parsed {
   unread: UnreadPart[];
   /** The kustomizations and charts of the working folder that went into it. They are not roots. */
   folders?: string[];
+  /** The APIs that its charts ask the cluster about. */
+  probedApis?: string[];
 }
 
 export function joinContents(parts: readonly Partial<Contents>[]): Contents {
@@ -16,6 +18,7 @@ export function joinContents(parts: readonly Partial<Contents>[]): Contents {
     failures: parts.flatMap((part) => part.failures ?? []),
     clusters: parts.flatMap((part) => part.clusters ?? []),
     folders: parts.flatMap((part) => part.folders ?? []),
+    probedApis: parts.flatMap((part) => part.probedApis ?? []),
   };
 }
 

@@ -12,6 +12,7 @@ export const LIMITS = {
   units: 50_000,
   /** Of kustomizations in kustomizations, and charts in charts. */
   includeDepth: 32,
+  kustomizeFiles: 20_000,
 } as const;
 
 export function megabytes(bytes: number): string {

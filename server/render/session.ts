@@ -1,6 +1,8 @@
 import type { Config, KnownCluster } from "@/lib/model/config";
+import type { LiveDefinitions } from "./live-definitions";
 import type { Memo } from "./memo";
 import type { RenderOptions } from "./options";
+import type { Progress } from "./progress";
 import type { Sources } from "./sources/sources";
 import type { ToolRunner } from "./tools/tool-runner";
 
@@ -12,6 +14,8 @@ export interface Session {
   clusters: readonly KnownCluster[];
   sources: Sources;
   tools: ToolRunner;
+  live: LiveDefinitions;
+  progress: Progress;
   /** Outlives this render, so a key must hold all that its value depends on. */
   lasting: Memo;
   /** Ends with this render. */

@@ -53,6 +53,18 @@ export class Tree {
     return repository ? { file, repository } : { file };
   }
 
+  /** A folder as a repository of its own. Its files keep their names here as their sources. */
+  subtree(folder: string): Tree {
+    const real = this.#resolve(folder);
+    const below = (path: string) => (path ? childPath(real?.path ?? folder, path) : (real?.path ?? folder));
+    const storage: Storage = {
+      entries: (path) => (real?.type === "folder" ? this.#entriesOf(below(path)) : new Map()),
+      bytes: (path) => this.storage.bytes(below(path)),
+      linkTarget: (path) => this.storage.linkTarget(below(path)),
+    };
+    return Object.assign(new Tree(storage, this.origin), { source: (file: string) => this.source(below(file)) });
+  }
+
   #entriesOf(realFolder: string): ReadonlyMap<string, EntryType> {
     let entries = this.#entries.get(realFolder);
     if (!entries) this.#entries.set(realFolder, (entries = this.storage.entries(realFolder)));

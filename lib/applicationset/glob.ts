@@ -1,0 +1,45 @@
+import { RE2JS } from "re2js";
+
+/** Whether `*` stops at a slash, as in a shell, or crosses it, as in Argo CD's `include` and `exclude`. */
+type Reach = "folder" | "anywhere";
+
+const MAX_REMEMBERED = 2000;
+const compiled = new Map<string, RE2JS | undefined>();
+
+function toExpression(glob: string, reach: Reach): string {
+  const any = reach === "folder" ? "[^/]" : ".";
+  let braces = 0;
+  return glob.replace(
+    /\\(.)|\*\*\/?|\[([!^]?)([^\]]+)\]|[^\w/]/gs,
+    (token, escaped?: string, not?: string, set?: string) => {
+      if (escaped !== undefined) return RE2JS.quote(escaped);
+      if (set !== undefined) return `[${not ? "^" : ""}${set.replace(/[[\\]/g, "\\$&")}]`;
+      if (token === "**/") return reach === "folder" ? "(?:.*/)?" : ".*/";
+      if (token === "**") return ".*";
+      if (token === "*" || token === "?") return token === "*" ? `${any}*` : any;
+      if (token === "{" || (token === "}" && braces > 0)) {
+        braces += token === "{" ? 1 : -1;
+        return token === "{" ? "(?:" : ")";
+      }
+      return token === "," && braces > 0 ? "|" : RE2JS.quote(token);
+    },
+  );
+}
+
+function compile(glob: string, reach: Reach): RE2JS | undefined {
+  try {
+    return RE2JS.compile(toExpression(glob, reach), RE2JS.DOTALL);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Linear in the text, since globs come from users. A malformed glob matches nothing. */
+export function matchesGlob(glob: string, text: string, reach: Reach): boolean {
+  const literalStart = /^[^*?[{\\]*/.exec(glob)?.[0] ?? "";
+  if (literalStart === glob || !text.startsWith(literalStart)) return glob === text;
+  const key = `${reach} ${glob}`;
+  if (compiled.size > MAX_REMEMBERED) compiled.clear();
+  if (!compiled.has(key)) compiled.set(key, compile(glob, reach));
+  return compiled.get(key)?.matches(text) ?? false;
+}

@@ -1,0 +1,50 @@
+export interface GitUrl {
+  /** As written: what git is given. */
+  text: string;
+  /** Free of credentials. */
+  shown: string;
+  hostname: string;
+  port: string;
+  /** The same for every spelling of one repository. */
+  identity: string;
+}
+
+const WITH_SCHEME =
+  /^(https?|ssh|git|git\+ssh):\/\/(?:([\w.~%!$&'()*+,;=:-]*)@)?([^/:@]+|\[[\da-f:]+\])(?::(\d+))?(\/.*)?$/i;
+const SCP_LIKE = /^(?:(\w[\w.-]*)@)?([^/:@]{2,}):(?!:|\/\/)(.+)$/;
+const HOSTNAME = /^([a-z\d][\w.-]*|\[[\da-f:]+\])$/i;
+const DEFAULT_PORTS: Record<string, string> = { https: "443", http: "80", git: "9418" };
+
+/** Removes the user and password, and the query, from anything that looks like a URL. */
+export function withoutCredentials(url: string): string {
+  return url.replace(/^([\w+]+:\/\/)(?!git@).*@(?!sha256:)/s, "$1").replace(/\?(?!(ref|version)=[\w./-]*$).*/s, "");
+}
+
+/** Undefined unless it names a network repository: never an option, a local path or a remote helper. */
+export function parseGitUrl(text: string): GitUrl | undefined {
+  if (/[^\x21-\x7e]|[\\?#]/.test(text)) return undefined;
+  const full = WITH_SCHEME.exec(text);
+  const short = full ? null : SCP_LIKE.exec(text);
+  const [scheme = "ssh", user = "", hostname = "", port, path = ""] = full
+    ? full.slice(1)
+    : [undefined, short?.[1], short?.[2], undefined, short?.[3]];
+  if (!HOSTNAME.test(hostname) || /^(-|%2d)/i.test(user) || path.startsWith("-")) return undefined;
+  if (/(^|\/)(\.|%2e){1,2}(\/|$)|%2f/i.test(path) || (short && /^(file|ext|fd)$/i.test(hostname))) return undefined;
+  const name = path.replace(/^\/+|(\.git)?\/*$/gi, "");
+  return {
+    text,
+    shown: withoutCredentials(text),
+    hostname: hostname.toLowerCase(),
+    port: port ?? DEFAULT_PORTS[scheme.toLowerCase()] ?? "22",
+    identity: `${hostname}/${name}`
+      .toLowerCase()
+      .replace(/^ssh\.(github\.com)/, "$1")
+      .replace(/^ssh\.(dev\.azure\.com)\/v3\/([^/]+\/[^/]+)/, "$1/$2/_git"),
+  };
+}
+
+/** For comparing URLs, also those that are no Git URL, such as a chart repository's or a local remote. */
+export function repositoryIdentity(url: string): string {
+  const text = withoutCredentials(url.trim()).replace(/^oci:\/\//, "");
+  return (parseGitUrl(text) ?? parseGitUrl(`https://${text}`))?.identity ?? text.replace(/(\.git)?\/*$/, "");
+}

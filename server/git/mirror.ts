@@ -1,0 +1,116 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { Unavailable } from "@/server/render/contents";
+import { digest, keepNewest, partialName, touch, writeWhole } from "@/server/render/disk-store";
+import { newestMatching } from "@/server/render/sources/versions";
+import { git, GitError, type GitOptions } from "./git";
+import type { GitUrl } from "./git-url";
+
+const COMMIT = /^([\da-f]{40}|[\da-f]{64})$/;
+const SHORT_COMMIT = /^[\da-f]{7,39}$/;
+const COMMITS_KEPT = 24;
+
+/** The host answered, and does not have it. */
+export class NoSuchRevision extends Unavailable {}
+
+export function isCommit(revision: string): boolean {
+  return COMMIT.test(revision);
+}
+
+/**
+ * The private copy of one remote repository: a shallow bare repository for each commit. Each is fetched aside and
+ * renamed into place, so neither a kill, a force-push nor a second process can leave one half made.
+ */
+export class Mirror {
+  readonly #folder: string;
+  readonly #settings: string[];
+
+  constructor(
+    cacheFolder: string,
+    private readonly url: GitUrl,
+    private readonly options: GitOptions & { followsRedirects: boolean },
+  ) {
+    this.#folder = join(cacheFolder, "git", digest(url.identity, url.port));
+    this.#settings = ["-c", `http.followRedirects=${options.followsRedirects ? "initial" : "false"}`];
+  }
+
+  folderOf(commit: string): string {
+    return join(this.#folder, "commits", commit);
+  }
+
+  has(commit: string): boolean {
+    touch(this.folderOf(commit));
+    return existsSync(this.folderOf(commit));
+  }
+
+  #remote(args: string[], cwd: string): Promise<string> {
+    const env = { GIT_CEILING_DIRECTORIES: join(cwd, "..") };
+    return git([...this.#settings, ...args], { ...this.options, cwd, env, network: true });
+  }
+
+  /** The commit of each branch, tag and other ref. */
+  async listRefs(): Promise<Map<string, string>> {
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    const refs = new Map<string, string>();
+    for (const line of (await this.#remote(["ls-remote", "--", this.url.text], this.#folder)).split("\n")) {
+      const [commit = "", name = ""] = line.split("\t");
+      if (isCommit(commit)) refs.set(name.replace(/\^\{\}$/, ""), commit);
+    }
+    return refs;
+  }
+
+  /** A revision is only ever looked up among the refs, so its text never reaches git. */
+  async resolve(revision: string, refs: ReadonlyMap<string, string>): Promise<string> {
+    const tags = [...refs.keys()].filter((name) => name.startsWith("refs/tags/")).map((name) => name.slice(10));
+    const named = refs.get(revision) ?? refs.get(`refs/heads/${revision}`) ?? refs.get(`refs/tags/${revision}`);
+    const commit = named ?? refs.get(`refs/tags/${newestMatching(tags, revision) ?? ""}`);
+    if (!commit && !SHORT_COMMIT.test(revision))
+      throw new NoSuchRevision(`${this.url.shown} has no branch, tag or commit named ${revision}.`);
+    const found = commit ?? (await this.fetch(revision));
+    writeWhole(this.#noteOf(revision), found);
+    return found;
+  }
+
+  #noteOf(revision: string): string {
+    return join(this.#folder, "revisions", digest(revision));
+  }
+
+  /** What a revision was when its host last answered, if that commit is still here. */
+  async lastKnown(revision: string): Promise<string | undefined> {
+    const commit = await readFile(this.#noteOf(revision), "utf8").catch(() => "");
+    return isCommit(commit) && this.has(commit) ? commit : undefined;
+  }
+
+  /** Brings in a commit, given in full or cut short, and returns its full name. */
+  async fetch(wanted: string): Promise<string> {
+    if (isCommit(wanted) && this.has(wanted)) return wanted;
+    const partial = partialName(this.folderOf(wanted));
+    await mkdir(partial, { recursive: true, mode: 0o700 });
+    try {
+      const format = wanted.length === 64 ? ["--object-format=sha256"] : [];
+      await git(["init", "--quiet", "--bare", "--template=", ...format, "."], { ...this.options, cwd: partial });
+      const fetch = (flags: string[], refspec: string) =>
+        this.#remote(
+          ["fetch", "-q", "--no-tags", "--no-write-fetch-head", ...flags, "--", this.url.text, refspec],
+          partial,
+        );
+      // Some hosts serve no single commit, and none serves one by a short name.
+      await fetch(["--depth=1"], wanted).catch((error: unknown) => {
+        if (!(error instanceof GitError)) throw error;
+        return fetch([], "+refs/*:refs/fetched/*");
+      });
+      const local = { ...this.options, cwd: partial, env: { GIT_DIR: "." } };
+      const commit = await git(["rev-parse", "--verify", `${wanted}^{commit}`], local).catch(() => {
+        throw new NoSuchRevision(`${this.url.shown} has no commit ${wanted}.`);
+      });
+      await rename(partial, this.folderOf(commit)).catch((error: unknown) => {
+        if (!this.has(commit)) throw error;
+      });
+      await keepNewest(join(this.#folder, "commits"), COMMITS_KEPT);
+      return commit;
+    } finally {
+      await rm(partial, { recursive: true, force: true });
+    }
+  }
+}

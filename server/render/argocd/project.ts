@@ -1,0 +1,39 @@
+import { matchesGlob } from "@/lib/applicationset/glob";
+import { textsAt } from "@/lib/model/kube";
+import { clusterOf } from "@/lib/model/ref";
+import { repositoryIdentity, withoutCredentials } from "@/server/git/git-url";
+import { Unavailable } from "../contents";
+import type { UnitContext } from "../dialect";
+import type { Session } from "../session";
+
+function covers(pattern: string, url: string): boolean {
+  const plain = pattern.replace(/^([\w+]+:\/\/)?([^@/]*@)?/, "").replace(/:(\d+(?=\/))?\/?/, "/");
+  return (
+    pattern === "*" || matchesGlob(plain.toLowerCase().replace(/(\.git)?\/*$/, ""), repositoryIdentity(url), "folder")
+  );
+}
+
+/**
+ * Wavegate's credentials may open more repositories than a tenant may. So where the cluster has the unit's
+ * AppProject, its `sourceRepos` bound what the unit can read.
+ */
+export function withinProject({ session, ref }: UnitContext, project: string): Session {
+  const projects = session.once.get("projects", () =>
+    (session.options.live ?? []).filter(({ object }) => object.kind === "AppProject"),
+  );
+  const known = projects.filter(({ cluster }) => cluster === clusterOf(ref));
+  const named = known.filter(({ object }) => object.metadata.name === project);
+  const found = named.find(({ object }) => object.metadata.namespace === ref.namespace) ?? named[0];
+  // A project that only the working folder has is about to be merged.
+  if (!found && (known.length === 0 || session.sources.working)) return session;
+  const patterns = textsAt(found?.object, "spec", "sourceRepos");
+  const sources = session.sources.limitedBy((url) => {
+    const denied = patterns.some((pattern) => pattern.startsWith("!") && covers(pattern.slice(1), url));
+    if (!denied && patterns.some((pattern) => pattern.startsWith("!") || covers(pattern, url))) return;
+    throw new Unavailable(
+      `Project ${project} does not permit ${withoutCredentials(url)}.`,
+      "Add it to the AppProject's sourceRepos.",
+    );
+  });
+  return { ...session, sources };
+}

@@ -1,0 +1,13 @@
+import { groupOf, type KubeObject } from "@/lib/model/kube";
+import { argocdDialect } from "./argocd/dialect";
+import type { Dialect, UnitRenderer } from "./dialect";
+
+export const DIALECTS: readonly Dialect[] = [argocdDialect];
+
+const RENDERERS = new Map(DIALECTS.flatMap((dialect) => Object.entries(dialect.renderers)));
+const UNIT_KINDS = new Set([...RENDERERS.keys()].map((key) => key.slice(key.indexOf("/") + 1)));
+
+/** Absent for an object that is no unit. */
+export function rendererFor({ apiVersion, kind }: KubeObject): UnitRenderer | undefined {
+  return UNIT_KINDS.has(kind) ? RENDERERS.get(`${groupOf(apiVersion)}/${kind}`) : undefined;
+}

@@ -1,0 +1,122 @@
+import { existsSync, realpathSync } from "node:fs";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { RootConfig } from "@/lib/model/config";
+import { RenderInputError } from "../options";
+import type { Session } from "../session";
+import { childPath, parentPath } from "../sources/tree";
+import type { WorkingFolder } from "../sources/working-folder";
+import { kustomizationIn } from "../tools/kustomization";
+import { discoverRoots, type RootSet } from "./discover";
+import { unlessBroken, type Scan } from "./scan";
+
+const setOf = (name: string, roots: RootConfig[]): RootSet => ({ name, roots, failures: [], unread: [] });
+
+/** A path as the user wrote it, as a path in the working tree. Undefined if it leads outside. */
+function inTree({ root, scope, tree }: WorkingFolder, written: string): string | undefined {
+  const given = isAbsolute(written) && existsSync(written) ? realpathSync(written) : written;
+  const paths = [join(root, scope), root]
+    .map((base) => relative(root, resolve(base, given)).split(sep).join("/"))
+    .filter((path) => !/^\.\.(\/|$)/.test(path) && !isAbsolute(path));
+  return paths.find((path) => unlessBroken(() => tree.typeOf(path))) ?? paths[0];
+}
+
+/** Only the command line may name a file outside the repository: `wavegate.yaml` comes with a pull request. */
+function valuesPath(working: WorkingFolder, written: string, isTrusted: boolean): string {
+  const inside = inTree(working, written);
+  if (!isTrusted && inside === undefined)
+    throw new RenderInputError(`The values file ${written} is outside the repository.`);
+  const path = resolve(working.root, working.scope, written);
+  if (isTrusted && !existsSync(inside === undefined ? path : join(working.root, inside)))
+    throw new RenderInputError(`The values file ${written} does not exist.`);
+  return inside ?? path;
+}
+
+function located(working: WorkingFolder, root: RootConfig, isTrusted: boolean): RootConfig {
+  const path = inTree(working, root.path);
+  if (path === undefined) throw new RenderInputError(`The root ${root.path} is outside the repository.`);
+  const folder = parentPath(path);
+  const standsForFolder = path === childPath(folder, "Chart.yaml") || path === kustomizationIn(working.tree, folder);
+  const values = root.values?.map((file) => valuesPath(working, file, isTrusted));
+  return { ...root, path: standsForFolder ? folder : path, values };
+}
+
+/** A plain folder is searched for roots, and its own files are taken as applied with them. */
+async function expand(session: Session, scan: Scan, root: RootConfig): Promise<RootSet[]> {
+  const { tree } = scan;
+  const { path } = root;
+  const isPlain =
+    tree.typeOf(path) === "folder" && !kustomizationIn(tree, path) && !tree.typeOf(childPath(path, "Chart.yaml"));
+  const found = isPlain ? await discoverRoots(session, scan, path) : [];
+  const [only] = found;
+  if (!only) return [setOf(path, [root])];
+  if (found.length > 1) return found;
+  const others = only.roots.filter(
+    (entry) => entry.path !== path && !(parentPath(entry.path) === path && tree.typeOf(entry.path) === "file"),
+  );
+  const failures = only.failures.filter(({ source }) => parentPath(source?.file ?? "") !== path);
+  return [{ ...only, name: path, roots: [root, ...others], failures }];
+}
+
+async function setsOf(session: Session, scan: Scan, roots: readonly RootConfig[]): Promise<RootSet[]> {
+  const sets: RootSet[] = [];
+  for (const name of new Set(roots.map((root) => root.name))) {
+    const expanded = await Promise.all(
+      roots.filter((root) => root.name === name).map((root) => expand(session, scan, root)),
+    );
+    const firsts = expanded.flatMap((alternatives) => alternatives.slice(0, 1));
+    if (name === undefined && expanded.length === 1) sets.push(...expanded.flat());
+    else
+      sets.push({
+        name: name ?? firsts.map((set) => set.name).join(","),
+        roots: firsts.flatMap((set) => set.roots),
+        failures: firsts.flatMap((set) => set.failures),
+        unread: firsts.flatMap((set) => set.unread),
+      });
+  }
+  return sets;
+}
+
+/** What `--root` means: a name from the config, a path, or the name of an alternative that was found. */
+async function asked(session: Session, scan: Scan, working: WorkingFolder, root: RootConfig): Promise<RootConfig[]> {
+  const own =
+    root.path.split(",").length > 1 && !unlessBroken(() => scan.tree.typeOf(inTree(working, root.path) ?? ""));
+  if (own)
+    return (
+      await Promise.all(root.path.split(",").map((path) => asked(session, scan, working, { ...root, path })))
+    ).flat();
+  const given = located(working, root, true);
+  const configured = session.config.roots
+    .map((entry) => located(working, entry, false))
+    .filter((entry) => entry.name === root.path || (entry.name === undefined && entry.path === given.path));
+  if (configured.length > 0)
+    return configured.map((entry) => ({
+      ...entry,
+      values: [...(entry.values ?? []), ...(given.values ?? [])],
+      set: [...(entry.set ?? []), ...(given.set ?? [])],
+      releaseName: given.releaseName ?? entry.releaseName,
+    }));
+  if (unlessBroken(() => scan.tree.typeOf(given.path))) return [given];
+  const found = await discoverRoots(session, scan, working.scope);
+  const named = found.find(({ name }) => name === root.path);
+  if (named) return named.roots.map((entry) => ({ ...entry, name: named.name }));
+  // An older revision may well lack it.
+  if (session.options.revision !== undefined) return [given];
+  const names = [
+    ...new Set([...session.config.roots.flatMap(({ name }) => name ?? []), ...found.map(({ name }) => name || ".")]),
+  ];
+  throw new RenderInputError(
+    `The root ${root.path} does not exist.${names.length > 0 ? ` These do: ${names.join(", ")}.` : ""}`,
+  );
+}
+
+/** The roots of each Rendering: those asked for, else those of the config, else those found. Never empty. */
+export async function chooseRoots(session: Session, scan: Scan, working: WorkingFolder): Promise<RootSet[]> {
+  const { options, config } = session;
+  const roots = options.roots?.length
+    ? (await Promise.all(options.roots.map((root) => asked(session, scan, working, root)))).flat()
+    : config.roots.map((root) => located(working, root, false));
+  const sets =
+    roots.length > 0 ? await setsOf(session, scan, roots) : await discoverRoots(session, scan, working.scope);
+  const isFree = session.live.units.length === 0;
+  return sets.length > 0 ? sets : [setOf(working.scope, isFree ? [{ path: working.scope }] : [])];
+}

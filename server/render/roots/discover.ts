@@ -1,0 +1,93 @@
+import type { RootConfig } from "@/lib/model/config";
+import { KIND } from "@/lib/model/kinds";
+import { kindKey, unitId } from "@/lib/model/ref";
+import type { RenderFailure, UnreadPart } from "@/lib/model/rendering";
+import type { Contents } from "../contents";
+import type { Session } from "../session";
+import { unitsAmong, Walk } from "../walk";
+import { groupAlternatives, type Top } from "./alternatives";
+import { findCandidates } from "./candidates";
+import { readRoot } from "./read-root";
+import type { Scan } from "./scan";
+
+/** The roots of one Rendering. Paths are paths in the working tree. */
+export interface RootSet {
+  name: string;
+  roots: RootConfig[];
+  failures: RenderFailure[];
+  unread: UnreadPart[];
+}
+
+interface Tried extends Top {
+  contents: Contents;
+  /** The other candidates that its units read. */
+  reaches: Set<string>;
+}
+
+async function tryRoot(session: Session, scan: Scan, path: string, all: ReadonlySet<string>): Promise<Tried> {
+  const contents = await readRoot(session, scan.tree, { path });
+  const { units, folders } = await new Walk(session, contents.manifests).from(unitsAmong(session, contents.manifests));
+  const reaches = new Set([...folders, ...(contents.folders ?? [])].filter((folder) => all.has(folder)));
+  for (const { manifests } of units)
+    for (const { source } of manifests)
+      if (source && !source.repository && all.has(source.file)) reaches.add(source.file);
+  reaches.delete(path);
+  const sets = new Set(units.filter(({ ref }) => kindKey(ref) === KIND.applicationSet).map(({ ref }) => unitId(ref)));
+  return {
+    path,
+    contents,
+    reaches,
+    isFile: scan.tree.typeOf(path) === "file",
+    units: new Set(units.map(({ ref }) => unitId(ref))),
+    isWhole: units.some(({ parent }) => parent !== undefined && !sets.has(parent)),
+  };
+}
+
+/** Of candidates that reach each other in a circle, the largest stays. */
+function unreached(tried: readonly Tried[]): Tried[] {
+  const reachedAtAll = new Set(tried.flatMap(({ reaches }) => [...reaches]));
+  const rank = (a: Tried, b: Tried) =>
+    Number(reachedAtAll.has(a.path)) - Number(reachedAtAll.has(b.path)) || b.units.size - a.units.size;
+  const reached = new Set<string>();
+  const kept = tried.toSorted(rank).filter(({ path, reaches }) => {
+    const isKept = !reached.has(path);
+    for (const other of reaches) reached.add(other);
+    return isKept;
+  });
+  return kept.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** A chart that nobody named is tried with no values, so its failing or being empty is no fault. */
+function needsValues({ path, contents }: Tried): UnreadPart[] {
+  const cause = contents.failures[0]?.message ?? contents.unread[0]?.reason;
+  const reason = `The chart ${path || "."} makes units, but none with its default values.${cause ? ` ${cause}` : ""}`;
+  return [{ type: "path", name: path || ".", reason, hint: `--root ${path || "."} --values FILE` }];
+}
+
+/** The alternatives below a folder; none if nothing there looks like a unit. */
+export async function discoverRoots(session: Session, scan: Scan, folder: string): Promise<RootSet[]> {
+  const { conventional, files, kustomizations, charts, failures } = findCandidates(scan, folder);
+  const stages = [conventional, files, kustomizations, charts];
+  const all = new Set(stages.flat());
+  const tried: Tried[] = [];
+  for (const stage of stages) {
+    const reached = new Set(tried.flatMap(({ reaches }) => [...reaches]));
+    const open = stage.filter((path) => !reached.has(path));
+    for (let start = 0; start < open.length; start += 64)
+      tried.push(
+        ...(await Promise.all(open.slice(start, start + 64).map((path) => tryRoot(session, scan, path, all)))),
+      );
+  }
+  const tops = unreached(tried);
+  const empty = tops.filter(({ units }) => units.size === 0);
+  const unread = empty.flatMap((top) => (charts.includes(top.path) ? needsValues(top) : top.contents.unread));
+  const broken = [...failures, ...empty.flatMap((top) => (charts.includes(top.path) ? [] : top.contents.failures))];
+  const alternatives = groupAlternatives(tops.filter(({ units }) => units.size > 0));
+  if (alternatives.length === 0 && unread.length + broken.length > 0) alternatives.push({ path: folder, members: [] });
+  return alternatives.map(({ path, members }) => ({
+    name: path,
+    roots: members.map((member) => ({ path: member })),
+    failures: broken,
+    unread,
+  }));
+}

@@ -1,0 +1,57 @@
+import { readFileSync } from "node:fs";
+import { isAbsolute, posix } from "node:path";
+import type { RootConfig } from "@/lib/model/config";
+import { HOME_CLUSTER } from "@/lib/model/ref";
+import { decodeText } from "@/lib/yaml/decode";
+import { renderDirectory } from "../argocd/directory";
+import { attempt, joinContents, Unavailable, type Contents } from "../contents";
+import { DIALECTS } from "../dialects";
+import type { Session } from "../session";
+import { childPath, type Tree } from "../sources/tree";
+import { readManifests } from "../tools/files";
+import { renderChart, ValuesText } from "../tools/helm";
+import { kustomizationIn } from "../tools/kustomization";
+import { kustomizeBuild } from "../tools/kustomize";
+
+function readValues(tree: Tree, file: string): ValuesText {
+  const text = isAbsolute(file) ? decodeText(readFileSync(file)) : tree.text(file);
+  if (text === undefined)
+    throw new Unavailable(`The values file ${file} does not exist.`, "Correct the root's values.");
+  return new ValuesText(text, { file });
+}
+
+async function read(session: Session, tree: Tree, root: RootConfig): Promise<Contents> {
+  const { path } = root;
+  if (!tree.typeOf(path)) throw new Unavailable(`The root ${path} does not exist.`, "Correct the root's path.");
+  for (const dialect of DIALECTS) {
+    const contents = await dialect.readRoot?.(session, tree, root);
+    if (contents) return contents;
+  }
+  if (tree.typeOf(path) === "file") return joinContents([readManifests(session, tree, path)]);
+  if (kustomizationIn(tree, path)) return kustomizeBuild(session, { tree, path });
+  if (!tree.typeOf(childPath(path, "Chart.yaml")))
+    return renderDirectory({ session, spec: {}, expand: String }, { tree, path });
+  return renderChart(session, {
+    chart: { tree, path },
+    releaseName:
+      root.releaseName ??
+      (posix
+        .basename(path)
+        .toLowerCase()
+        .replace(/[^a-z\d]+/g, "-")
+        .replace(/^-|-$/g, "") ||
+        "root"),
+    namespace: "argocd",
+    values: (root.values ?? []).map((file) => readValues(tree, file)),
+    set: root.set,
+    cluster: HOME_CLUSTER,
+    source: tree.source(childPath(path, "Chart.yaml")),
+  });
+}
+
+/** What a root holds. Its path, and its values files unless they are absolute, are paths in `tree`. */
+export function readRoot(session: Session, tree: Tree, root: RootConfig): Promise<Contents> {
+  return session.once.get(`root ${JSON.stringify(root)}`, () =>
+    attempt({ type: "path", name: root.path || "." }, () => read(session, tree, root)),
+  );
+}

@@ -1,0 +1,94 @@
+import { createHash } from "node:crypto";
+import { itemsAt, textAt, textsAt } from "@/lib/model/kube";
+import { withoutCredentials } from "@/server/git/git-url";
+import { Unavailable } from "../contents";
+import { registryAuthorization } from "./credentials";
+import { bodyOf, download, get, webUrl, type Network } from "./download";
+import { isExactVersion, newestMatching } from "./versions";
+
+const REFERENCE = /^(?:oci:\/\/)?([\w.-]+(?::\d+)?)((?:\/[a-z\d][\w.-]*)+)\/*$/i;
+const TAG = /^\w[\w.+-]{0,127}$/;
+const DIGEST = /^sha256:[\da-f]{64}$/;
+const LOOPBACK = /^(localhost|127\.0\.0\.1)(:\d+)?$/;
+const MANIFEST_TYPES =
+  "application/vnd.oci.image.manifest.v1+json,application/vnd.docker.distribution.manifest.v2+json";
+const MAX_TAG_PAGES = 50;
+
+function parseJson(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(bytes.toString());
+  } catch {
+    throw new Unavailable("The registry did not answer with JSON.");
+  }
+}
+
+/** One repository in an OCI registry. */
+class Repository {
+  #authorization: string | undefined;
+
+  constructor(
+    private readonly network: Network,
+    private readonly base: URL,
+  ) {}
+
+  async #signIn(challenge: string): Promise<string | undefined> {
+    const stored = await registryAuthorization(this.base.host);
+    const fields = new Map([...challenge.matchAll(/(\w+)="([^"]*)"/g)].map(([, key, value]) => [key, value ?? ""]));
+    if (!/^bearer/i.test(challenge)) return stored;
+    const realm = webUrl(fields.get("realm") ?? "");
+    for (const key of ["service", "scope"]) if (fields.has(key)) realm.searchParams.set(key, fields.get(key) ?? "");
+    const answer = parseJson(await download(this.network, realm, stored ? { authorization: stored } : {}));
+    return `Bearer ${textAt(answer, "token") ?? textAt(answer, "access_token") ?? ""}`;
+  }
+
+  async read(path: string, accept = "*/*"): Promise<{ body: Buffer; next?: string }> {
+    const url = new URL(path, this.base);
+    const ask = () =>
+      get(this.network, url, { accept, ...(this.#authorization && { authorization: this.#authorization }) });
+    let reply = await ask();
+    if (reply.status === 401) {
+      this.#authorization = await this.#signIn(String(reply.headers["www-authenticate"]));
+      reply = await ask();
+    }
+    return { body: bodyOf(reply, url), next: /<[^>?]*(\?[^>]*)>/.exec(String(reply.headers.link))?.[1] };
+  }
+
+  async tags(): Promise<string[]> {
+    const tags: string[] = [];
+    for (let query: string | undefined = "", page = 0; query !== undefined && page < MAX_TAG_PAGES; page++) {
+      const { body, next }: { body: Buffer; next?: string } = await this.read(`tags/list${query}`);
+      for (const tag of textsAt(parseJson(body), "tags")) tags.push(tag);
+      query = next;
+    }
+    return tags;
+  }
+}
+
+/** A tag cannot hold `+`, so Helm writes it as `_`. */
+async function referenceFor(repository: Repository, revision: string): Promise<string | undefined> {
+  const isRange = /^v?\d+(\.\d+)?\.[xX]$/.test(revision) || !TAG.test(revision);
+  if (DIGEST.test(revision) || !isRange) return revision.replace("+", "_");
+  const versions = (await repository.tags()).filter((tag) => TAG.test(tag)).map((tag) => tag.replace("_", "+"));
+  return newestMatching(versions, revision)?.replace("+", "_");
+}
+
+export function isFixedReference(revision: string): boolean {
+  return DIGEST.test(revision) || isExactVersion(revision);
+}
+
+/** The first tar layer of an artifact. `revision` is a tag, a digest or a version range. */
+export async function downloadLayer(network: Network, url: string, revision: string): Promise<Buffer> {
+  const [, registry, name] = REFERENCE.exec(url) ?? [];
+  if (!registry) throw new Unavailable(`${withoutCredentials(url)} is not an OCI repository.`);
+  const host = registry === "docker.io" ? "registry-1.docker.io" : registry;
+  const repository = new Repository(network, webUrl(`${LOOPBACK.test(host) ? "http" : "https"}://${host}/v2${name}/`));
+  const reference = await referenceFor(repository, revision);
+  if (!reference) throw new Unavailable(`${url} has no tag that fits ${revision}.`);
+  const manifest = parseJson((await repository.read(`manifests/${reference}`, MANIFEST_TYPES)).body);
+  const layer = itemsAt(manifest, "layers").find((entry) => textAt(entry, "mediaType")?.includes("tar"));
+  const digest = textAt(layer, "digest") ?? "";
+  if (!DIGEST.test(digest)) throw new Unavailable(`${url} at ${reference} has no tar layer.`);
+  const { body } = await repository.read(`blobs/${digest}`);
+  if (`sha256:${createHash("sha256").update(body).digest("hex")}` === digest) return body;
+  throw new Unavailable(`${url} sent a layer that does not match its digest.`);
+}

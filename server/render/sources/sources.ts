@@ -1,0 +1,158 @@
+import { realpathSync, statSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
+import type { Config } from "@/lib/model/config";
+import type { UnreadPart } from "@/lib/model/rendering";
+import { repositoryIdentity, withoutCredentials } from "@/server/git/git-url";
+import { Broken, Unavailable } from "../contents";
+import { digest } from "../disk-store";
+import { unpack } from "./archive";
+import { download, webUrl } from "./download";
+import { downloadChart, type ChartName } from "./helm-repository";
+import { downloadLayer, isFixedReference } from "./oci-registry";
+import { RemoteGit } from "./remote-git";
+import type { Download, Remotes } from "./remotes";
+import { folderStorage, memoryStorage } from "./storage";
+import { pathInside, Tree } from "./tree";
+import type { WorkingFolder } from "./working-folder";
+
+export interface GitRequest {
+  url: string;
+  /** A branch, tag, ref, commit or version range. Default: HEAD. */
+  revision?: string;
+  /** The commit that the cluster is syncing. It is used where it can be had. */
+  pinned?: string;
+  /** A path that the repository should hold. By it, a working folder with no remote is recognised. */
+  probe?: string;
+}
+
+export interface TreeFolder {
+  tree: Tree;
+  path: string;
+}
+
+/** Says that a tree is an older copy, if it is. */
+export function staleParts({ origin }: Tree, type: UnreadPart["type"]): UnreadPart[] {
+  return origin.stale ? [{ type, name: origin.repository ?? "", reason: origin.stale }] : [];
+}
+
+async function withHint<T>(hint: string, open: () => Promise<T>): Promise<T> {
+  try {
+    return await open();
+  } catch (error) {
+    throw error instanceof Unavailable && !error.hint ? new Unavailable(error.message, hint) : error;
+  }
+}
+
+/** Opens what a manifest names. Every method throws Unavailable or Broken. */
+export class Sources {
+  constructor(
+    private readonly remotes: Remotes,
+    private readonly config: Config,
+    readonly working?: WorkingFolder,
+    private readonly checkRepository?: (url: string) => void,
+  ) {}
+
+  /** The same sources, where `check` may refuse a Git or OCI repository by throwing. */
+  limitedBy(check: (url: string) => void): Sources {
+    return new Sources(this.remotes, this.config, this.working, check);
+  }
+
+  #standIn(folder: string, repository: string): TreeFolder {
+    const { working } = this;
+    const given = resolve(working ? join(working.root, working.scope) : ".", folder);
+    if (!statSync(given, { throwIfNoEntry: false })?.isDirectory())
+      throw new Unavailable(`${folder}, which stands in for ${repository}, is not a folder.`, "Correct that path.");
+    const real = realpathSync(given);
+    if (working && `${real}${sep}`.startsWith(`${working.root}${sep}`))
+      return { tree: working.tree, path: relative(working.root, real).split(sep).join("/") };
+    const open = () => new Tree(folderStorage(real), { repository });
+    return { tree: this.remotes.once.get(`stand-in ${repository} ${real}`, open), path: "" };
+  }
+
+  #localRepository(url: string): Tree | undefined {
+    return (
+      this.remotes.once.get(`local ${url}`, () => {
+        const identity = repositoryIdentity(url);
+        const folder = Object.entries(this.config.repos).find(([key]) => repositoryIdentity(key) === identity)?.[1];
+        if (folder === undefined) return this.working?.remotes.has(identity) ? this.working.tree : null;
+        const { tree, path } = this.#standIn(folder, withoutCredentials(url));
+        return path === "" ? tree : tree.subtree(path);
+      }) ?? undefined
+    );
+  }
+
+  #guessedRepository(probe = ""): Tree | undefined {
+    const { working } = this;
+    if (!working || (working.remotes.size > 0 && !working.scope) || /^[./]*$/.test(probe)) return undefined;
+    const scoped = this.remotes.once.get("scoped", () =>
+      working.scope ? working.tree.subtree(working.scope) : working.tree,
+    );
+    const path = pathInside("", probe.replace(/^\/+/, ""));
+    return [scoped, ...(working.remotes.size > 0 ? [] : [working.tree])].find((tree) => tree.typeOf(path));
+  }
+
+  async git({ url, revision, pinned, probe }: GitRequest): Promise<Tree> {
+    this.checkRepository?.(url);
+    const local = this.#localRepository(url) ?? this.#guessedRepository(probe);
+    if (local) return local;
+    const hint = `--repo ${withoutCredentials(url)}=PATH`;
+    return withHint(hint, () => new RemoteGit(this.remotes, url).open(revision || "HEAD", pinned));
+  }
+
+  /** The head of the requested revision, when `tree` is the pinned commit and the head has moved on. */
+  async newerRevision({ url, revision, pinned }: GitRequest, tree: Tree): Promise<string | undefined> {
+    if (!pinned || !tree.origin.repository || tree.origin.revision !== pinned) return undefined;
+    const head = await new RemoteGit(this.remotes, url).head(revision || "HEAD").catch(() => undefined);
+    return head === pinned ? undefined : head;
+  }
+
+  async #archive(repository: string, request: Download): Promise<Tree> {
+    const { bytes, stale } = await this.remotes.download(request);
+    return this.remotes.once.get(`archive ${request.key}`, () => {
+      const storage = this.remotes.lasting.get(`archive ${digest(bytes)}`, () =>
+        memoryStorage(unpack(bytes, repository)),
+      );
+      return new Tree(storage, { repository, stale });
+    });
+  }
+
+  #artifact(url: string, revision: string): Promise<Tree> {
+    const fetch = () => downloadLayer(this.remotes.network, url, revision);
+    return this.#archive(withoutCredentials(url), {
+      key: `${url} ${revision}`,
+      fixed: isFixedReference(revision),
+      fetch,
+    });
+  }
+
+  /** `revision` is a tag, a digest or a version range. */
+  async oci({ url, revision }: Pick<GitRequest, "url" | "revision">): Promise<Tree> {
+    this.checkRepository?.(url);
+    const hint = `--repo ${withoutCredentials(url)}=PATH`;
+    return this.#localRepository(url) ?? withHint(hint, () => this.#artifact(url, revision || "latest"));
+  }
+
+  /** A repository without a scheme is an OCI registry, as in Argo CD. */
+  async chart(chart: ChartName): Promise<TreeFolder> {
+    const { repository, name, version = "" } = chart;
+    const shown = withoutCredentials(repository);
+    const standIn = Object.hasOwn(this.config.charts, name) ? this.config.charts[name] : undefined;
+    if (standIn !== undefined) return this.#standIn(standIn, shown);
+    const fetch = () => downloadChart(this.remotes.network, chart, this.remotes.once);
+    const tree = await withHint(`--chart ${name}=PATH`, () =>
+      /^(?!oci:)([\w+]+:\/\/|@|alias:)/.test(repository)
+        ? this.#archive(shown, { key: `${repository} ${name} ${version}`, fixed: isFixedReference(version), fetch })
+        : this.#artifact(`${repository.replace(/\/+$/, "")}/${name}`, version || "*"),
+    );
+    const path = tree.list("").find(([folder]) => tree.typeOf(`${folder}/Chart.yaml`))?.[0];
+    if (path === undefined) throw new Broken(`The archive of chart ${name} holds no Chart.yaml.`);
+    return { tree, path };
+  }
+
+  /** A single file from the web. */
+  async file(url: string): Promise<Buffer> {
+    const fetch = async () => download(this.remotes.network, webUrl(url));
+    const hint = this.remotes.network.offline ? "Run without --offline." : "Commit a copy of the file.";
+    return (await withHint(hint, () => this.remotes.download({ key: url, fixed: false, fetch }))).bytes;
+  }
+}
