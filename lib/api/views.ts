@@ -1,4 +1,5 @@
 import type { ReportDiff } from "../diff/model";
+import type { Fix } from "../fixes/model";
 import type { Finding, Story } from "../model/finding";
 import type { Ref } from "../model/ref";
 import type { HealthCheckUse, ReportHead, UnitDetail, UnitSummary } from "../model/report";
@@ -71,6 +72,9 @@ export interface RevisionsView {
 export interface ProbeView {
   ok: true;
 }
+
+/** GET /api/v1/fix?finding= */
+export type FixView = Fix;
 
 /** The body of every answer that is not 200. */
 export interface ErrorView {

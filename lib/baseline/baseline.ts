@@ -1,5 +1,6 @@
 import { locationOf } from "@/lib/format/names";
 import { reaches } from "@/lib/format/severity";
+import { compareText } from "@/lib/model/collections";
 import { type Finding, SEVERITIES, type Severity } from "@/lib/model/finding";
 import { isFields, textAt, valueAt } from "@/lib/model/kube";
 
@@ -12,7 +13,7 @@ export type Baseline = ReadonlyMap<string, Severity>;
 /** Only `id` and `severity` are read back. The rest is for whoever reviews the file. */
 export function baselineText(findings: Finding<string>[]): string {
   const entries = findings
-    .toSorted((a, b) => (a.id < b.id ? -1 : 1))
+    .toSorted((a, b) => compareText(a.id, b.id))
     .map(({ id, severity, rule, source, message }) => ({
       ...{ id, severity, rule, message },
       file: source && locationOf({ ...source, line: undefined }),

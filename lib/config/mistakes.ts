@@ -23,6 +23,8 @@ const TYPE_WORDS: Record<string, string> = {
 export function mistakesOf(issue: z.core.$ZodIssue, parent: PropertyKey[] = []): Mistake[] {
   const path = [...parent, ...issue.path];
   const mistake = (clause: string) => ({ path, message: `${nameOf(path)} ${clause}.` });
+  if (issue.input === undefined && issue.code !== "custom")
+    return [{ path, message: `${nameOf(path.slice(0, -1))} needs "${String(path.at(-1))}".` }];
   switch (issue.code) {
     case "unrecognized_keys":
       return issue.keys.map((key) => ({
@@ -30,8 +32,6 @@ export function mistakesOf(issue: z.core.$ZodIssue, parent: PropertyKey[] = []):
         message: `"${key}" is not a key of ${nameOf(path)}. ${suggest(key, keysOf(configSchema, path))}`,
       }));
     case "invalid_type":
-      if (issue.input === undefined)
-        return [{ path, message: `${nameOf(path.slice(0, -1))} needs "${String(path.at(-1))}".` }];
       return [
         {
           ...mistake(`must be ${TYPE_WORDS[issue.expected] ?? issue.expected}`),
@@ -47,11 +47,9 @@ export function mistakesOf(issue: z.core.$ZodIssue, parent: PropertyKey[] = []):
         },
       ];
     case "invalid_union": {
-      if (issue.input === undefined)
-        return [{ path, message: `${nameOf(path.slice(0, -1))} needs "${String(path.at(-1))}".` }];
       const fitting = issue.errors.filter((branch) => !branch.some(isWrongShape));
       if (fitting.length === 1) return fitting.flat().flatMap((inner) => mistakesOf(inner, path));
-      return [mistake(path[0] === "roots" ? "must be a path, or a map with a path" : issue.message)];
+      return [{ ...mistake(issue.message), wantsText: true }];
     }
     default:
       return [mistake(issue.message)];

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from "yaml";
 import type { z } from "zod";
 import { type Config, DEFAULT_CONFIG } from "@/lib/model/config";
 import { isFields } from "@/lib/model/kube";
@@ -27,18 +27,17 @@ export function parseConfig(text: string, file: string): Config {
   if (extra) throw fail([{ offset: extra.range[0], message: "The file must hold one YAML document." }]);
   if (!document) return DEFAULT_CONFIG;
 
+  visit(document, {
+    Alias(_, alias) {
+      const message = `This is not valid YAML: *${alias.source} names no anchor. Put a pattern that starts with * in quotes.`;
+      if (!alias.resolve(document)) throw fail([{ offset: alias.range?.[0] ?? 0, message }]);
+    },
+  });
   const check = () => {
     try {
       return configSchema.safeParse(withoutEmptySections(document.toJS()), { reportInput: true });
-    } catch (error) {
-      // An alias that names nothing, or too many aliases, shows only when the document is resolved.
-      const alias = /: (\S+)$/.exec(String(error))?.[1];
-      throw fail([
-        {
-          offset: Math.max(0, text.indexOf(`*${alias}`)),
-          message: `This is not valid YAML: ${(error as Error).message}.`,
-        },
-      ]);
+    } catch {
+      throw fail([{ offset: 0, message: "Its aliases expand too far, or merge something that is no map." }]);
     }
   };
   const mistakes = (error?: z.ZodError) => error?.issues.flatMap((issue) => mistakesOf(issue)) ?? [];

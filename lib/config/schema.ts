@@ -2,7 +2,7 @@ import { z } from "zod";
 import { DEFAULT_CONFIG } from "@/lib/model/config";
 import { RULE_NAMES } from "@/lib/format/rule-summaries";
 
-export const CONFIG_VERSION = 1;
+const CONFIG_VERSION = 1;
 
 const text = z.string().trim().min(1, "must not be empty");
 const labels = z.record(z.string(), z.string());
@@ -91,7 +91,7 @@ export const configSchema = z
       .optional()
       .describe("The version of this format."),
     roots: z
-      .array(z.union([text, root]))
+      .array(z.union([text, root], "must be a path, or a map with a path"))
       .default([])
       .describe("The entry points. Default: find them."),
     repos: z.record(z.string(), text).default({}).describe("Local stand-ins: a repository URL to a folder."),

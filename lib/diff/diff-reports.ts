@@ -1,3 +1,4 @@
+import { compareText } from "@/lib/model/collections";
 import type { Finding } from "@/lib/model/finding";
 import { refKey, unitId, type Ref } from "@/lib/model/ref";
 import type { Gate, UnitPlan } from "@/lib/model/report";
@@ -73,7 +74,7 @@ function diffGates(base: Comparable, head: Comparable): GateChange[] {
   return [...new Map([...before, ...after])]
     .map(([key, { place, label }]) => ({ place, label, before: before.get(key)?.gate, after: after.get(key)?.gate }))
     .filter((change) => change.before?.verdict !== change.after?.verdict)
-    .sort((a, b) => a.place.unitId.localeCompare(b.place.unitId, "en") || a.place.wave - b.place.wave);
+    .sort((a, b) => compareText(a.place.unitId, b.place.unitId) || a.place.wave - b.place.wave);
 }
 
 function diffFindings(base: Finding<string>[], head: Finding<string>[]): ReportDiff["findings"] {

@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/model/collections";
 import type { Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import { refKey, unitId } from "@/lib/model/ref";
@@ -59,14 +60,8 @@ export function groupByStory(findings: ToldFinding[], alternatives: View[]): [To
   for (const { id: story, findings: ids } of alternatives.flatMap((alternative) => alternative.stories()))
     for (const id of ids) if (!told.has(id)) told.set(id, { story, rank: told.size });
   const rankOf = ({ id }: ToldFinding) => told.get(id)?.rank ?? told.size;
-  const groups = new Map<string, [ToldFinding, ...ToldFinding[]]>();
-  for (const finding of findings.toSorted((a, b) => worstFirst(a, b) || rankOf(a) - rankOf(b))) {
-    const story = told.get(finding.id)?.story ?? finding.id;
-    const group = groups.get(story);
-    if (group) group.push(finding);
-    else groups.set(story, [finding]);
-  }
-  return [...groups.values()];
+  const ranked = findings.toSorted((a, b) => worstFirst(a, b) || rankOf(a) - rankOf(b));
+  return [...groupBy(ranked, ({ id }) => told.get(id)?.story ?? id).values()];
 }
 
 /** "1 error, 2 notes; 3 in the baseline". */

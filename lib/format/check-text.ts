@@ -35,8 +35,16 @@ export function checkText(result: CheckResult, options: TextOptions): string {
   return `${blocks.join("\n\n")}\n`;
 }
 
-function tagOf({ severity, rule }: Finding<string>): string {
-  return `${severity}[${rule}]`;
+type Headed = Pick<Finding<string>, "severity" | "rule" | "message">;
+
+export function findingLine({ severity, rule, message }: Headed): string {
+  return `${severity}[${rule}]: ${message}`;
+}
+
+export function headingText(finding: Headed, terminal: Terminal): string {
+  const text = wrap(terminal, findingLine(finding), 2);
+  const cut = text.indexOf(":") + 1;
+  return paint(terminal, finding.severity, text.slice(0, cut)) + paint(terminal, "bold", text.slice(cut));
 }
 
 /** The leading finding in full, and a line for each of the others. */
@@ -45,12 +53,10 @@ export function storyText(
   rootCount: number,
   options: TextOptions,
 ): string {
-  const tag = `${tagOf(lead)}:`;
-  const message = wrap(options, `${tag} ${lead.message}`, 2).slice(tag.length);
   const facts = [...factsOf(lead, rootCount), { label: "id", lines: [lead.id] }];
   if (others.length > 0) facts.push({ label: "also", lines: followerLines(lead, others, options.notes) });
   return [
-    paint(options, lead.severity, tag) + paint(options, "bold", message),
+    headingText(lead, options),
     ...(lead.source ? sourceLines(lead.source, options) : []),
     ...facts.map((fact) => factText(fact, options)),
   ].join("\n");
@@ -61,7 +67,7 @@ function followerLines(lead: ToldFinding, others: ToldFinding[], all: boolean): 
   const lines = shown.map((other) => {
     const place = other.source ? `${locationOf(other.source)}: ` : "";
     const fix = other.rule !== lead.rule && other.advice ? ` ${other.advice}` : "";
-    return `${place}${tagOf(other)}: ${other.message}${fix}`;
+    return `${place}${findingLine(other)}${fix}`;
   });
   return shown.length < others.length
     ? [...lines, `and ${others.length - shown.length} more; --notes lists them`]
@@ -79,7 +85,7 @@ function sourceLines(source: Source, options: TextOptions): string[] {
   ];
 }
 
-function factText({ label, lines, verbatim }: Fact, terminal: Terminal): string {
+export function factText({ label, lines, verbatim }: Fact, terminal: Terminal): string {
   const indent = LABEL_WIDTH + 2;
   const body = lines.map((line) => wrap(verbatim ? { colour: false } : terminal, line, indent));
   return `${paint(terminal, "dim", `${label.padStart(LABEL_WIDTH)}:`)} ${body.join(`\n${" ".repeat(indent)}`)}`;

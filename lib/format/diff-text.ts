@@ -1,5 +1,5 @@
 import type { Finding } from "@/lib/model/finding";
-import { storyText, type TextOptions } from "./check-text";
+import { findingLine, storyText, type TextOptions } from "./check-text";
 import { diffSummary, gateCells, moveCells, type NamedDiff } from "./diff-summary";
 import { oneLine } from "./escape";
 import { fullName } from "./names";
@@ -11,7 +11,6 @@ export function diffText(diff: NamedDiff, options: TextOptions): string {
     lines.length > 0
       ? [[paint(options, "bold", title), ...lines.map((line) => `  ${wrap(options, line, 4)}`)].join("\n")]
       : [];
-  const line = ({ severity, rule, message }: Finding<string>) => `${severity}[${rule}]: ${message}`;
   const isTold = ({ severity }: Finding<string>) => options.notes || severity !== "note";
   const told = findings.new.filter(isTold).map((finding) => storyText([finding], diff.roots.length, options));
   const blocks = [
@@ -27,12 +26,12 @@ export function diffText(diff: NamedDiff, options: TextOptions): string {
       "Gates",
       gates.map(gateCells).map(([name, was, is, why]) => `${name}: ${was} -> ${is}${why && `. ${why}`}`),
     ),
-    ...section("Fixed", findings.fixed.map(line)),
+    ...section("Fixed", findings.fixed.map(findingLine)),
     ...section(
       "Changed",
-      findings.changed.map(({ before, after }) => `${before.severity} -> ${line(after)}`),
+      findings.changed.map(({ before, after }) => `${before.severity} -> ${findingLine(after)}`),
     ),
-    ...section("New notes", findings.new.filter((finding) => !isTold(finding)).map(line)),
+    ...section("New notes", findings.new.filter((finding) => !isTold(finding)).map(findingLine)),
     ...(told.length > 0 ? [paint(options, "bold", "New findings"), ...told] : []),
     `From ${oneLine(diff.base)} to ${oneLine(diff.head)}: ${diffSummary(diff)}.`,
   ];

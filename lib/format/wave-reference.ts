@@ -1,3 +1,4 @@
+import { compareText, groupBy } from "@/lib/model/collections";
 import { countOf } from "@/lib/model/message";
 import { describeRef, type Ref, unitId } from "@/lib/model/ref";
 import type { NodeReport, UnitDetail, UnitSummary, Verdict, WaveSummary } from "@/lib/model/report";
@@ -64,7 +65,7 @@ function waveEntry(
     nodes,
     provides: [...new Set(nodes.flatMap((node) => node.provides ?? []))].sort(),
     waitsFor: [...waits.values()].sort(
-      (a, b) => rank(a) - rank(b) || describeRef(a.ref).localeCompare(describeRef(b.ref), "en"),
+      (a, b) => rank(a) - rank(b) || compareText(describeRef(a.ref), describeRef(b.ref)),
     ),
   };
 }
@@ -74,16 +75,6 @@ export function waveTitle({ label, name }: WaveSummary<string>): string {
   return name ? `${label} (${name})` : label;
 }
 
-function byKind<Item extends { ref: Ref }>(items: Item[], keyOf = (item: Item) => item.ref.kind): [string, Item[]][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups];
-}
-
 function nodeName({ ref, hook, inferred, hoistedFrom }: NodeReport<string>): string {
   const marks = [hook && "hook", inferred, hoistedFrom && `hoisted from wave ${hoistedFrom.wave}`].filter(Boolean);
   return marks.length > 0 ? `${ref.name} (${marks.join(", ")})` : ref.name;
@@ -91,22 +82,22 @@ function nodeName({ ref, hook, inferred, hoistedFrom }: NodeReport<string>): str
 
 /** A line for each kind. Units are all named, since each has a section of its own. */
 export function contentLines({ nodes }: WaveEntry, limit = NAMES_PER_KIND): string[] {
-  return byKind(nodes).map(
-    ([kind, group]) => `${kind}: ${listSome(group.map(nodeName), group[0]?.child ? Infinity : limit)}`,
+  return [...groupBy(nodes, ({ ref }) => ref.kind)].map(
+    ([kind, group]) => `${kind}: ${listSome(group.map(nodeName), group[0].child ? Infinity : limit)}`,
   );
 }
 
 /** A line for each kind, or for each resource where a kind has few. */
 export function briefContentLines({ nodes }: WaveEntry): string[] {
-  return byKind(nodes).flatMap(([kind, group]) =>
+  return [...groupBy(nodes, ({ ref }) => ref.kind)].flatMap(([kind, group]) =>
     group.length > 3 ? [countOf(group.length, kind, `× ${kind}`)] : group.map(({ ref }) => describeRef(ref)),
   );
 }
 
 export function waitLines({ waitsFor }: WaveEntry): string[] {
-  return byKind(waitsFor, ({ ref, verdict }) => `${ref.kind} ${verdict}`).map(([, group]) => {
+  return [...groupBy(waitsFor, ({ ref, verdict }) => `${ref.kind} ${verdict}`).values()].map((group) => {
     const names = listSome([...new Set(group.map(({ ref }) => ref.name))], NAMES_PER_KIND);
-    return `${group[0]?.ref.kind}: ${names} (${group[0]?.verdict})`;
+    return `${group[0].ref.kind}: ${names} (${group[0].verdict})`;
   });
 }
 

@@ -72,6 +72,7 @@ describe("every route", () => {
     "/api/v1/events": VIEWERS,
     "/api/v1/openapi.json": VIEWERS,
     "/api/v1/revisions": UNLIMITED,
+    "/api/v1/fix": UNLIMITED,
     "/api/v1/review": UNLIMITED,
     "/api/v1/review/unit": UNLIMITED,
   };

@@ -1,4 +1,5 @@
 import openApi from "@/docs/openapi.json";
+import { fixRoute } from "@/server/fixes/fix-route";
 import { eventStream } from "./event-stream";
 import { review, reviewUnit, revisions } from "./review-routes";
 import { found, Refusal, type Route } from "./route";
@@ -104,6 +105,14 @@ export const ROUTES: Route[] = [
     parameters: ["id", "base", "head?", "root?"],
     body: "ReviewUnitView",
     answer: reviewUnit,
+  },
+  {
+    path: "/api/v1/fix",
+    audience: "unlimited",
+    summary: "A patch for one finding, checked by analysing the patched working folder. It can take seconds.",
+    parameters: ["finding", "root?"],
+    body: "FixView",
+    answer: fixRoute,
   },
   {
     path: "/api/v1/openapi.json",

@@ -1,0 +1,86 @@
+import { describe, expect, it } from "vitest";
+import { diffAlternatives, regressions } from "./diff-alternatives";
+
+const ref = (name, kind = "ConfigMap") => ({ group: "", kind, name });
+
+/** `units` maps a unit to its waves, and each wave ("Sync 0") to the names in it. */
+function side({ root = "root", units = {}, gates = {}, findings = {} }) {
+  const wavesOf = (waves) =>
+    Object.entries(waves).map(([label, names]) => ({
+      label,
+      phase: label.split(" ")[0],
+      wave: Number(label.split(" ")[1]),
+      resources: names.map((name) => ref(name)),
+      gate: gates[label] && { verdict: gates[label], why: "" },
+    }));
+  const plan = Object.entries(units).map(([id, waves]) => ({ id, ref: ref(id, "Application"), waves: wavesOf(waves) }));
+  return {
+    head: () => ({ root }),
+    plan: () => plan,
+    units: () => plan,
+    findings: () => ({ findings: Object.entries(findings).map(([id, severity]) => ({ id, severity })) }),
+  };
+}
+
+const placeText = (place) => place && `${place.unit.name} ${place.phase} ${place.wave}`;
+const told = (changes) => changes.map((change) => [change.ref.name, placeText(change.before), placeText(change.after)]);
+
+describe("a diff", () => {
+  it("tells moves between waves, phases and units from what was added or removed", () => {
+    const base = side({
+      units: { a: { "PreSync 0": ["hook"], "Sync 0": ["stays", "later", "away", "gone"], "PostSync 0": ["hook"] } },
+    });
+    const head = side({
+      units: {
+        a: { "Sync 0": ["stays", "hook", "new"], "Sync 1": ["later"], "PostSync 0": ["hook"] },
+        b: { "Sync 0": ["away"] },
+      },
+    });
+    const { resources, units } = diffAlternatives([base], [head]);
+    expect(told(resources.moved)).toEqual([
+      ["hook", "a PreSync 0", "a Sync 0"],
+      ["later", "a Sync 0", "a Sync 1"],
+      ["away", "a Sync 0", "b Sync 0"],
+    ]);
+    expect(told(resources.added)).toEqual([["new", undefined, "a Sync 0"]]);
+    expect(told(resources.removed)).toEqual([["gone", "a Sync 0", undefined]]);
+    expect(units).toEqual({ added: [ref("b", "Application")], removed: [] });
+  });
+
+  it("lists only the gates whose verdict changed", () => {
+    const units = { a: { "Sync 0": [], "Sync 1": [], "Sync 2": [] } };
+    const base = side({ units, gates: { "Sync 0": "leaks", "Sync 1": "holds" } });
+    const head = side({ units, gates: { "Sync 0": "holds", "Sync 1": "holds", "Sync 2": "leaks" } });
+    const gates = diffAlternatives([base], [head]).gates.map(({ label, before, after }) => [
+      label,
+      before?.verdict,
+      after?.verdict,
+    ]);
+    expect(gates).toEqual([
+      ["Sync 0", "leaks", "holds"],
+      ["Sync 2", undefined, "leaks"],
+    ]);
+  });
+
+  it("counts new and worsened findings as regressions", () => {
+    const base = side({ findings: { same: "error", fixed: "error", worse: "note", milder: "error" } });
+    const head = side({
+      root: "renamed",
+      findings: { same: "error", fresh: "warning", worse: "error", milder: "note" },
+    });
+    const diff = diffAlternatives([base], [head]);
+    expect(regressions(diff).map(({ id }) => id)).toEqual(["worse", "fresh"]);
+    expect(diff.findings).toMatchObject({ fixed: [{ id: "fixed" }], unchanged: 1 });
+  });
+
+  it("compares each root with its namesake, and tells what they share once", () => {
+    const base = [side({ root: "prod" }), side({ root: "lab", findings: { old: "note" } })];
+    const head = [
+      side({ root: "lab", findings: { old: "note", both: "error" } }),
+      side({ root: "prod", findings: { both: "error" } }),
+    ];
+    expect(diffAlternatives(base, head).findings.new).toEqual([
+      { id: "both", severity: "error", roots: ["lab", "prod"] },
+    ]);
+  });
+});

@@ -1,0 +1,64 @@
+/* What a patch did, from the analyses of the tree before and after it. */
+import { worstFirst } from "@/lib/format/severity";
+import { uniqueBy } from "@/lib/model/collections";
+import type { Estate } from "@/lib/model/estate";
+import type { Finding } from "@/lib/model/finding";
+import { refKey } from "@/lib/model/ref";
+import type { Report } from "@/lib/model/report";
+import type { Resource } from "@/lib/model/unit";
+
+/** Of one alternative root. */
+export interface Analysis {
+  estate: Estate;
+  report: Report;
+}
+
+export interface Open extends Analysis {
+  finding: Finding;
+}
+
+function namesake(analysis: Analysis, others: Analysis[]): Analysis | undefined {
+  return others.length === 1 ? others[0] : others.find(({ report }) => report.root === analysis.report.root);
+}
+
+/** The finding `id` if it is still there, and all that are new or worse under any root. Worst first. */
+export function stillOpen(id: string, before: Analysis[], after: Analysis[]): Open[] {
+  const open = after.flatMap((analysis) => {
+    const earlier = new Map(namesake(analysis, before)?.report.findings.map((finding) => [finding.id, finding]));
+    const isOpen = (finding: Finding) => {
+      const was = earlier.get(finding.id);
+      return finding.id === id || !was || worstFirst(finding, was) < 0;
+    };
+    return analysis.report.findings.filter(isOpen).map((finding) => ({ ...analysis, finding }));
+  });
+  return uniqueBy(
+    open.sort((a, b) => worstFirst(a.finding, b.finding)),
+    ({ finding }) => finding.id,
+  );
+}
+
+function resourceKeys({ report }: Analysis): Set<string> {
+  return new Set(report.plan().flatMap(({ waves }) => waves.flatMap(({ resources }) => resources.map(refKey))));
+}
+
+function rendersAlike(resource: Resource, after: Analysis[]): boolean {
+  const content = ({ metadata, ...rest }: NonNullable<Resource["object"]>) =>
+    JSON.stringify([rest, metadata.name, metadata.labels, metadata.annotations]);
+  const wanted = resource.object && content(resource.object);
+  return after
+    .flatMap(({ estate }) => estate.rendering?.units ?? [])
+    .some(({ manifests }) =>
+      manifests.some(({ object }) => object.kind === resource.ref.kind && content(object) === wanted),
+    );
+}
+
+/** A finding also vanishes when its subject does, or can no longer be read. That is no fix. */
+export function losesSomething(before: Analysis[], after: Analysis[], moved: Resource[] = []): boolean {
+  const shrinks = (analysis: Analysis) => {
+    const patched = namesake(analysis, after);
+    if (!patched || patched.report.unresolved.length > analysis.report.unresolved.length) return true;
+    const kept = resourceKeys(patched);
+    return [...resourceKeys(analysis)].some((key) => !kept.has(key));
+  };
+  return before.some(shrinks) || !moved.every((resource) => rendersAlike(resource, after));
+}

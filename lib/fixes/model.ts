@@ -1,0 +1,50 @@
+import type { Message } from "@/lib/model/message";
+import type { Resource } from "@/lib/model/unit";
+import type { Draft } from "./draft";
+
+/** What Wavegate offers for one finding. */
+export interface Fix {
+  finding: string;
+  /**
+   * - `checked`: the analysis of the patched tree loses the finding and gains none.
+   * - `softened`: it loses the warning or error, but keeps or gains the notes in `leaves`.
+   * - `manual`: there is no patch. `obstacle` says why, and `steps` what to change.
+   */
+  status: "checked" | "softened" | "manual";
+  /** A sentence for each change. */
+  steps: string[];
+  /** What the analysis cannot vouch for. */
+  cautions: string[];
+  leaves: string[];
+  /** For `git apply`, at the root of the repository. */
+  patch?: string;
+  obstacle?: string;
+  /** YAML for a manual change. */
+  snippet?: string;
+}
+
+export type FixKind =
+  | "wave"
+  | "skip-dry-run"
+  | "crd-application"
+  | "health-check"
+  | "wait-job"
+  | "depends-on"
+  | "wait"
+  | "split"
+  | "endless-retries";
+
+/** One change that may remove a finding, alone or with those that follow from it. */
+export interface Candidate {
+  kind: FixKind;
+  title: Message;
+  caution?: Message;
+  snippet?: string;
+  /** What it moves to another unit, where each must render as it did. */
+  moves?: Resource[];
+  /** Throws Unpatchable. */
+  edit(draft: Draft): void;
+}
+
+/** A change cannot be made as a patch. Its message is for the user. */
+export class Unpatchable extends Error {}

@@ -1,0 +1,62 @@
+import type { Command } from "commander";
+import { accepts } from "@/lib/baseline/baseline";
+import { checkMarkdown } from "@/lib/format/check-markdown";
+import { checkJson, type CheckResult, checkResult } from "@/lib/format/check-result";
+import { checkText } from "@/lib/format/check-text";
+import { checkGithub } from "@/lib/format/github";
+import { checkJunit } from "@/lib/format/junit";
+import { checkSarif } from "@/lib/format/sarif";
+import { version } from "@/package.json";
+import { BASELINE_NAME, loadBaseline } from "@/server/config/load-baseline";
+import type { SourceOptions } from "@/server/engine/options";
+import { exitStatusFor, failOnOption, type FindingFlags, notesOption, showsNotes } from "./finding-flags";
+import { loadViews } from "./load-views";
+import { emit, formatOption, jsonText, type OutputFlags, outputOption } from "./output";
+import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
+import { textOptions } from "./text-options";
+
+interface CheckFlags extends SourceFlags, OutputFlags, FindingFlags {
+  format: "text" | "json" | "sarif" | "junit" | "github" | "markdown";
+  baseline?: string | false;
+}
+
+type Format = (result: CheckResult, flags: CheckFlags, source: SourceOptions) => string | Promise<string>;
+
+const FORMATS: Record<CheckFlags["format"], Format> = {
+  text: async (result, flags, source) => checkText(result, await textOptions(source, flags)),
+  json: (result) => jsonText(checkJson(result)),
+  sarif: (result) => jsonText(checkSarif(result, version)),
+  junit: (result, { failOn }) => checkJunit(result, failOn),
+  github: (result, flags) => checkGithub(result, showsNotes(flags)),
+  markdown: checkMarkdown,
+};
+
+const EXAMPLES = `
+Without --context or --snapshot it contacts no cluster, and judges a rebuild from nothing.
+
+Examples:
+  wavegate check --offline --fail-on warning
+  wavegate check --root charts/platform --values prod.yaml --format sarif --output wavegate.sarif
+  wavegate check --context prod`;
+
+export function addCheck(program: Command): void {
+  const command = program
+    .command("check")
+    .description("report what goes ahead, or could, before what it needs is ready")
+    .argument("[repo]", "a working folder (default: the current one, unless live state is given)")
+    .addOption(formatOption(FORMATS))
+    .addOption(outputOption())
+    .addOption(failOnOption("exit with 1 on a finding of this severity or worse"))
+    .addOption(notesOption())
+    .option("--baseline <file>", `leave out the findings that it lists (default: the repository's ${BASELINE_NAME})`)
+    .option("--no-baseline", "report the findings in the baseline too");
+  withSourceFlags(command).addHelpText("after", EXAMPLES).action(run);
+}
+
+async function run(repo: string | undefined, flags: CheckFlags): Promise<void> {
+  const source = sourceOptions(repo, flags);
+  const baseline = flags.baseline === false ? new Map() : await loadBaseline(source.repo, flags.baseline);
+  const result = checkResult(await loadViews(source), (finding) => accepts(baseline, finding));
+  process.exitCode = exitStatusFor(result.findings, flags);
+  await emit(await FORMATS[flags.format](result, flags, source), flags);
+}

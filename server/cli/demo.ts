@@ -1,0 +1,12 @@
+import type { Command } from "commander";
+import { announce, type ListenFlags, listenOptions, withListenFlags } from "./listen-flags";
+
+export function addDemo(program: Command): void {
+  const command = program.command("demo").description("open the dashboard on a bundled example, with no cluster");
+  withListenFlags(command).option("--offline", "accepted for scripts; the demo never uses the network").action(run);
+}
+
+async function run(flags: ListenFlags): Promise<void> {
+  const { serveDemo } = await import("@/server/http/serve-demo");
+  await announce(await serveDemo(listenOptions(flags)));
+}

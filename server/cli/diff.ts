@@ -1,0 +1,53 @@
+import type { Command } from "commander";
+import { diffAlternatives, regressions } from "@/lib/diff/diff-alternatives";
+import { diffMarkdown } from "@/lib/format/diff-markdown";
+import type { NamedDiff } from "@/lib/format/diff-summary";
+import { diffText } from "@/lib/format/diff-text";
+import type { SourceOptions } from "@/server/engine/options";
+import { exitStatusFor, failOnOption, type FindingFlags, notesOption } from "./finding-flags";
+import { loadViews } from "./load-views";
+import { emit, formatOption, jsonText, type OutputFlags, outputOption } from "./output";
+import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
+import { textOptions } from "./text-options";
+
+interface DiffFlags extends SourceFlags, OutputFlags, FindingFlags {
+  format: "text" | "json" | "markdown";
+  directory: string;
+}
+
+type Format = (diff: NamedDiff, flags: DiffFlags, head: SourceOptions) => string | Promise<string>;
+
+const FORMATS: Record<DiffFlags["format"], Format> = {
+  text: async (diff, flags, head) => diffText(diff, await textOptions(head, flags)),
+  json: (diff) => jsonText({ schemaVersion: 1, ...diff }),
+  markdown: diffMarkdown,
+};
+
+const EXAMPLES = `
+It never touches the working tree. Both sides are read with today's wavegate.yaml.
+
+Examples:
+  wavegate diff HEAD                                  what you have not committed yet
+  wavegate diff origin/main HEAD --format markdown    a pull request comment`;
+
+export function addDiff(program: Command): void {
+  const command = program
+    .command("diff")
+    .description("show how order and findings change between two revisions")
+    .argument("<base>", "a commit, branch or tag")
+    .argument("[head]", "another one (default: the working tree)")
+    .option("-C, --directory <folder>", "the working folder", ".")
+    .addOption(formatOption(FORMATS))
+    .addOption(outputOption())
+    .addOption(failOnOption("exit with 1 on a new or worsened finding of this severity or worse"))
+    .addOption(notesOption());
+  withSourceFlags(command).addHelpText("after", EXAMPLES).action(run);
+}
+
+async function run(base: string, head: string | undefined, flags: DiffFlags): Promise<void> {
+  const source = { ...sourceOptions(flags.directory, flags), revision: head };
+  const before = await loadViews({ ...source, revision: base });
+  const diff = { base, head: head ?? "the working tree", ...diffAlternatives(before, await loadViews(source)) };
+  process.exitCode = exitStatusFor(regressions(diff), flags);
+  await emit(await FORMATS[flags.format](diff, flags, source), flags);
+}

@@ -1,0 +1,32 @@
+import { Command } from "commander";
+import { description, version } from "@/package.json";
+import { addBaseline } from "./baseline";
+import { addCheck } from "./check";
+import { addDemo } from "./demo";
+import { addDiff } from "./diff";
+import { addFix } from "./fix";
+import { addPlan } from "./plan";
+import { addServe } from "./serve";
+import { addSnapshot } from "./snapshot";
+
+/** Each command imports what it runs only when it runs, so that all of them start fast. */
+const COMMANDS = [addServe, addDemo, addCheck, addPlan, addDiff, addFix, addBaseline, addSnapshot];
+
+const CLOSING_HELP = `
+Start here:
+  wavegate demo       see it on a bundled example
+  wavegate serve      watch the current kubeconfig context
+  wavegate check .    would this repository come up on a fresh cluster?
+
+Exit status: 0, nothing at --fail-on or above; 1, something is; 2, could not run.`;
+
+export function createProgram(): Command {
+  const program = new Command("wavegate")
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError("Add --help to see the usage.")
+    .addHelpText("after", CLOSING_HELP);
+  for (const add of COMMANDS) add(program);
+  return program;
+}
