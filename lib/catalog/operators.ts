@@ -60,7 +60,10 @@ const MOST_REMEMBERED_IMAGES = 10_000;
 
 export function entryOfImage(image: string): CatalogEntry | undefined {
   if (byImage.has(image)) return byImage.get(image);
-  const found = CATALOG.find((entry) => entry.images?.some((fragment) => image.includes(fragment)));
+  const path = image.replace(/@.*|:[^/]*$/g, "");
+  const names = (fragment: string) =>
+    path.endsWith(fragment) || (fragment.includes("/") && path.includes(`${fragment}-`));
+  const found = CATALOG.find((entry) => entry.images?.some(names));
   if (byImage.size >= MOST_REMEMBERED_IMAGES) byImage.clear();
   byImage.set(image, found);
   return found;

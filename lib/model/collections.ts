@@ -28,3 +28,8 @@ export function once<Value>(compute: () => Value): () => Value {
   const value = memoize<undefined, Value>(compute);
   return () => value(undefined);
 }
+
+/** By code unit, so that the order is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

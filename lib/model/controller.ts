@@ -25,7 +25,7 @@ export interface Controller {
   /** What the gate after this resource of one of its units sees. */
   believed(resource: Resource, live: Live, estate: Estate): Believed;
   /** The workloads that must run for this unit to sync at all. */
-  workloads(unit: Unit, live: Live): Ref[];
+  workloads(unit: Unit, live: Live, estate: Estate): Ref[];
   /** What to change in Git. */
   orderAdvice(problem: OrderProblem): Message;
   /** How to get a unit going again once the cause is gone. */

@@ -2,16 +2,19 @@ import type { ArgoSettings } from "../argocd/settings/model";
 import type { FluxSettings } from "../flux/expressions";
 import type { ClusterState } from "./cluster";
 import type { Config } from "./config";
+import type { Message } from "./message";
 import type { Ref } from "./ref";
 import type { Rendering } from "./rendering";
 
 /** A wave that was seen to go ahead of an operator. The controller keeps no record of it. */
 export interface SeenEarlyWave {
+  /** Of its finding. */
+  id: string;
   unit: string;
   cause: Ref;
   subjects: Ref[];
-  /** The start of the sync that it happened in. */
-  syncStartedAt?: number;
+  /** What was said at the time. */
+  message: Message;
   seenAt: number;
 }
 
@@ -19,7 +22,7 @@ export interface SeenEarlyWave {
 export interface Seen {
   /** By finding id. */
   earlyWaves: ReadonlyMap<string, SeenEarlyWave>;
-  /** By ref key: the uid of each operator that was ready, and when it was last seen to stop being so. */
+  /** By ref key: each operator that was ready, and when it was seen to stop being so. */
   readyOperators: ReadonlyMap<string, { uid?: string; lostAt?: number }>;
 }
 

@@ -230,8 +230,10 @@ export interface Report extends ReportHead {
   healthChecks(): HealthCheckUse[];
   /** Resources and units whose kind, namespace or name holds every word, best match first. */
   search(query: string, limit: number): { ref: Ref; unit: string; node?: string }[];
-  /** The need behind an ordering finding. */
-  problem(finding: string): OrderProblem | undefined;
+  /** The needs behind an ordering finding, worst first: one for each consumer. */
+  problems(finding: string): OrderProblem[];
+  /** With live state: the operators, and whether each is ready. */
+  operators(): { ref: Ref; uid?: string; ready: boolean }[];
   /** The objects behind a node. What Git wants is not redacted yet. */
   objects(unit: string, node: string): { wanted?: KubeObject; live?: KubeObject } | undefined;
 }

@@ -1,6 +1,8 @@
+import { failedItsDryRun } from "../argocd/tasks";
+import { refusedId } from "../flux/refusal";
 import type { LiveObject } from "./cluster";
 import { KIND } from "./kinds";
-import { itemsAt, textAt, valueAt } from "./kube";
+import { fieldsAt, itemsAt, textAt, valueAt } from "./kube";
 import { kindKeyOf } from "./ref";
 
 const STATUS_ONLY: readonly string[] = [KIND.pod, KIND.replicaSet, KIND.event, KIND.endpointSlice];
@@ -8,11 +10,15 @@ const STATUS_ONLY: readonly string[] = [KIND.pod, KIND.replicaSet, KIND.event, K
 /** Labels, annotations and everything but the status; and the parts of a status that list what an object holds. */
 function shapeOf(object: LiveObject): string {
   const { metadata, status } = object;
+  // Autoscalers change the count all the time, and only "none" matters here.
+  const spec = { ...fieldsAt(object, "spec"), replicas: valueAt(object, "spec", "replicas") === 0 };
   const members = (...path: string[]) =>
     itemsAt(status, ...path).map((item) => [item.kind, item.namespace, item.name, item.syncWave, item.requiresPruning]);
   const hooks = itemsAt(status, "operationState", "syncResult", "resources").filter((result) => result.hookType);
   return JSON.stringify([
-    { ...object, metadata: [metadata.labels, metadata.annotations], status: undefined, verdicts: undefined },
+    { ...object, metadata: [metadata.labels, metadata.annotations], spec, status: undefined, verdicts: undefined },
+    failedItsDryRun(object),
+    refusedId(object),
     members("resources"),
     members("objectRefs"),
     hooks.map((hook) => [hook.kind, hook.name, hook.syncPhase]),
@@ -25,5 +31,7 @@ function shapeOf(object: LiveObject): string {
 export function changesStructure(before: LiveObject | undefined, after: LiveObject | undefined): boolean {
   const object = after ?? before;
   if (!object || STATUS_ONLY.includes(kindKeyOf(object))) return false;
+  // The Jobs of a CronJob come and go all day, and no unit lists them.
+  if (kindKeyOf(object) === KIND.job && object.metadata.ownerReferences?.length) return false;
   return !before || !after || shapeOf(before) !== shapeOf(after);
 }

@@ -1,0 +1,57 @@
+import { fieldsAt, itemsAt, numberAt, textsAt, valueAt, type Fields, type KubeObject } from "../model/kube";
+import { countOf, durationText } from "../model/message";
+import type { Retry } from "../model/unit";
+
+const AUTOMATED_RETRY_LIMIT = 5;
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const MOST_SUMMED_RETRIES = 10_000;
+
+export function sourcesOf(application: KubeObject): readonly Fields[] {
+  const sources = itemsAt(application, "spec", "sources");
+  const single = fieldsAt(application, "spec", "source");
+  return sources.length > 0 || !single ? sources : [single];
+}
+
+export function hasAppOption(application: KubeObject, option: string): boolean {
+  return textsAt(application, "spec", "syncPolicy", "syncOptions").includes(option);
+}
+
+export function isAutomated(application: KubeObject): boolean {
+  const automated = fieldsAt(application, "spec", "syncPolicy", "automated");
+  return automated !== undefined && automated.enabled !== false;
+}
+
+/** A Go duration, or a bare number of seconds. */
+function millisecondsOf(value: unknown): number | undefined {
+  const text = typeof value === "number" || typeof value === "string" ? String(value) : "";
+  if (/^\d+$/.test(text)) return Number(text) * 1000;
+  const parts = [...text.matchAll(/(\d+(?:\.\d+)?)(ms|s|m|h)/g)];
+  return parts.length > 0
+    ? parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNIT_MS[unit] ?? 0), 0)
+    : undefined;
+}
+
+/** A retry block without a limit means no retries, and a negative limit means no end. */
+export function retryLimitOf(retry: Fields | undefined): number {
+  const limit = numberAt(retry, "limit") ?? 0;
+  return limit < 0 ? Infinity : limit;
+}
+
+export function retryOf(application: KubeObject, automated: boolean): Retry {
+  const block = fieldsAt(application, "spec", "syncPolicy", "retry");
+  const limit = block || !automated ? retryLimitOf(block) : AUTOMATED_RETRY_LIMIT;
+  const baseMs = millisecondsOf(valueAt(block, "backoff", "duration")) ?? 5000;
+  const factor = numberAt(block, "backoff", "factor") ?? 2;
+  const maxMs = millisecondsOf(valueAt(block, "backoff", "maxDuration")) ?? 180_000;
+  if (limit === Infinity)
+    return { limit, baseMs, factor, maxMs, cost: "Argo CD retries without limit, so it heals itself." };
+  let totalMs = 0;
+  for (let retry = 1; retry <= Math.min(limit, MOST_SUMMED_RETRIES); retry++)
+    totalMs += Math.min(maxMs, baseMs * factor ** retry);
+  const tries =
+    limit === 0
+      ? "does not retry"
+      : `gives up after ${countOf(limit, "retry", "retries")} (about ${durationText(totalMs)})`;
+  const ending = automated ? "and never tries that revision again" : "and someone has to sync again";
+  return { limit, baseMs, factor, maxMs, cost: `Argo CD ${tries}, ${ending}.` };
+}

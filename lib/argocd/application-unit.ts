@@ -1,0 +1,136 @@
+import { contentsOf } from "../catalog/contents";
+import { memoize } from "../model/collections";
+import type { KnownCluster } from "../model/config";
+import { destinationCluster } from "../model/destination";
+import type { HealthCheck } from "../model/health";
+import { KIND } from "../model/kinds";
+import { fieldsAt, textAt, type KubeObject } from "../model/kube";
+import type { Live } from "../model/live";
+import { clusterOf, makeRef, parseKindKey, refKey, unitId, type KindKey, type Ref } from "../model/ref";
+import type { RenderedUnit } from "../model/rendering";
+import type { Unit } from "../model/unit";
+import { parseWave, SKIP_DRY_RUN, WAVE_ANNOTATION } from "./annotations";
+import { hasAppOption, isAutomated, retryOf, sourcesOf } from "./application-spec";
+import { checkFor, countsAsMissing } from "./health/check-for";
+import { inertSettingsOf } from "./inert-settings";
+import { sortTasks, type Task } from "./order";
+import { placeTasks, stepsOf } from "./place-tasks";
+import { instanceFor } from "./settings/instance-for";
+import { isAtLeast, type ArgoInstance, type ArgoSettings } from "./settings/model";
+import { tasksFromGit, tasksFromInventory, type Destination } from "./tasks";
+
+export interface Surroundings {
+  settings: ArgoSettings;
+  clusters: readonly KnownCluster[];
+  live: Live;
+  isClusterScoped(kind: KindKey): boolean;
+}
+
+/** An Application or ApplicationSet, as Git has it, as the cluster has it, or both. */
+export interface Definition {
+  ref: Ref;
+  object: KubeObject;
+  rendered?: RenderedUnit;
+  live?: KubeObject;
+  assumed?: boolean;
+}
+
+function checkOf(instance: ArgoInstance, key: KindKey): HealthCheck {
+  const { group, kind } = parseKindKey(key);
+  const check = checkFor(instance, group, kind);
+  // From 3.0 the built-in check waits for an InstallPlan, and OLM makes none without a catalog and an OperatorGroup.
+  const awaitsPlan = key === KIND.subscription && check.origin === "built-in" && isAtLeast(instance.version, 3, 0);
+  return awaitsPlan ? { ...check, awaitsReferences: true } : check;
+}
+
+function collectTasks({ rendered, live }: Definition, to: Destination, surroundings: Surroundings) {
+  const fromGit = tasksFromGit(rendered?.manifests ?? [], to);
+  const complete = rendered && rendered.unread.length === 0 && rendered.failures.length === 0;
+  const listed = live && !complete ? tasksFromInventory(live, to, surroundings.live) : [];
+  const known = new Set(listed.length > 0 ? fromGit.map((task) => refKey(task.ref)) : []);
+  const fromInventory = listed.filter((task) => !known.has(refKey(task.ref)));
+  const contents = fromInventory.length > 0 ? "inventory" : complete || fromGit.length > 0 ? "git" : "unread";
+  return { tasks: [...fromGit, ...fromInventory], contents } as const;
+}
+
+/** The catalog's stand-ins need a wave to go into, even where nothing else is in it. */
+function wavesOfUnreadParts(rendered: RenderedUnit | undefined): number[] {
+  return (rendered?.unread ?? []).filter(contentsOf).map((part) => parseWave(part.annotations?.[WAVE_ANNOTATION]) ?? 0);
+}
+
+function withCreatedNamespace(
+  tasks: Task[],
+  application: KubeObject,
+  { cluster, namespace }: Destination,
+  reserved: number[],
+): Task[] {
+  if (!namespace || !hasAppOption(application, "CreateNamespace=true")) return tasks;
+  if (tasks.some((task) => task.kind === KIND.namespace && task.ref.name === namespace && !task.hook)) return tasks;
+  // Argo CD makes it before anything else, so it goes at the head of the first wave and needs no column of its own.
+  const [{ phase, wave } = { phase: "Sync", wave: 0 }] = stepsOf(tasks, reserved);
+  const ref = makeRef("", "Namespace", undefined, namespace, cluster);
+  const labels = fieldsAt(application, "spec", "syncPolicy", "managedNamespaceMetadata", "labels") as
+    Record<string, string> | undefined;
+  const object = { apiVersion: "v1", kind: "Namespace", metadata: { name: namespace, labels } };
+  return [{ ref, kind: KIND.namespace, version: "v1", object, phase, wave, implicit: true }, ...tasks];
+}
+
+export function applicationUnit(definition: Definition, surroundings: Surroundings, startedBySet = false): Unit {
+  const { ref, object, rendered } = definition;
+  const instance = instanceFor(surroundings.settings, definition.live ?? object);
+  const target = (field: string) => textAt(object, "spec", "destination", field) || undefined;
+  const to: Destination = {
+    cluster: destinationCluster(
+      { server: target("server"), name: target("name") },
+      surroundings.clusters,
+      clusterOf(ref),
+    ),
+    namespace: target("namespace"),
+    isClusterScoped: surroundings.isClusterScoped,
+  };
+  const { tasks, contents } = collectTasks(definition, to, surroundings);
+  if (hasAppOption(object, SKIP_DRY_RUN) && isAtLeast(instance.version, 3, 1))
+    for (const task of tasks) task.skipsDryRun = true;
+  const automated = startedBySet || isAutomated(object);
+  const retry = retryOf(object, automated);
+  const unit: Unit = {
+    id: unitId(ref),
+    ref,
+    controller: "argocd",
+    definition: object,
+    source: rendered?.definition.source,
+    cluster: to.cluster,
+    namespace: to.namespace,
+    project: textAt(object, "spec", "project"),
+    contents,
+    repository: {
+      url: textAt(
+        sourcesOf(object).find((source) => source.path !== undefined),
+        "repoURL",
+      )?.replace(/\/\/[^/@]*@/, "//"),
+      revision: rendered?.revision,
+      newerRevision: rendered?.newerRevision,
+    },
+    waves: [],
+    dryRun: "unit",
+    retry,
+    automated,
+    dependsOn: [],
+    inputs: [],
+    waitsFor: [],
+    missedWhenAbsent: (resource) => !resource.hook && countsAsMissing(instance, resource.ref.group, resource.ref.kind),
+    unreadCheck: checkOf(instance, KIND.deployment),
+    probedApis: rendered?.probedApis,
+    retrySkipsSynced: retry.limit > 0 && hasAppOption(object, "ApplyOutOfSyncOnly=true"),
+    inertSettings: inertSettingsOf(definition, to, instance),
+    unread: rendered?.unread ?? [],
+    failures: rendered?.failures ?? [],
+    assumed: definition.assumed,
+  };
+  const checks = memoize((kind: KindKey) => checkOf(instance, kind));
+  const kept = tasks.filter((task) => !instance.excludes(task.ref.group, task.ref.kind));
+  const reserved = contents === "inventory" ? [] : wavesOfUnreadParts(rendered);
+  const sorted = withCreatedNamespace(sortTasks(kept, to.namespace), object, to, reserved);
+  placeTasks(unit, sorted, (task) => checks(task.kind), reserved);
+  return unit;
+}

@@ -1,0 +1,102 @@
+import type { Estate } from "../model/estate";
+import { KIND } from "../model/kinds";
+import type { KubeObject } from "../model/kube";
+import { Live } from "../model/live";
+import { say } from "../model/message";
+import { kindKey, makeRef, refKey, refOf } from "../model/ref";
+import type { Rendering } from "../model/rendering";
+import { resourcesOf, type Unit } from "../model/unit";
+import { scopesOf } from "../structure/scopes";
+import { waveOf } from "./annotations";
+import { applicationSetUnit } from "./application-set-unit";
+import { applicationUnit, type Definition, type Surroundings } from "./application-unit";
+
+const UNIT_KINDS: readonly string[] = [KIND.application, KIND.applicationSet];
+
+function definitionsOf(estate: Estate, live: Live): Definition[] {
+  const definitions = new Map<string, Definition>();
+  for (const rendered of estate.rendering?.units ?? []) {
+    const { ref } = rendered;
+    if (UNIT_KINDS.includes(kindKey(ref)))
+      definitions.set(refKey(ref), { ref, object: rendered.definition.object, rendered, live: live.get(ref) });
+  }
+  for (const cluster of estate.clusters.keys())
+    for (const object of UNIT_KINDS.flatMap((kind) => live.cluster(cluster).list(kind))) {
+      const ref = refOf(object, cluster);
+      if (!definitions.has(refKey(ref))) definitions.set(refKey(ref), { ref, object, live: object });
+    }
+  return [...definitions.values()];
+}
+
+/** Applications that carry waves are meant to be applied by a parent, which is often made by hand, outside Git. */
+function assumedParent(orphans: Definition[], rendering: Rendering): Definition {
+  const namespace = orphans[0]?.ref.namespace;
+  const name = rendering.name.split("/").findLast((part) => /\w/.test(part)) ?? "root";
+  const ref = makeRef("argoproj.io", "Application", namespace, `(${name})`);
+  const spec = { destination: { namespace }, syncPolicy: { automated: {} } };
+  const object = {
+    apiVersion: "argoproj.io/v1alpha1",
+    kind: "Application",
+    metadata: { name: ref.name, namespace },
+    spec,
+  };
+  const manifests = orphans.flatMap(({ rendered }) => rendered?.definition ?? []);
+  return { ref, object, assumed: true, rendered: { ref, definition: { object }, manifests, unread: [], failures: [] } };
+}
+
+function flagUnappliedWaves(units: Unit[]): void {
+  for (const unit of units.filter(({ definition }) => waveOf(definition) !== 0))
+    unit.inertSettings.push({
+      subject: unit.ref,
+      source: unit.source,
+      reason: "wave-without-parent",
+      message: say`The wave on ${unit.ref} does nothing, because no other Application applies it.`,
+      advice: say`Let an app of apps apply it. Waves order only the resources of one Application.`,
+    });
+}
+
+/** Something tracks it, perhaps a parent that this viewer may not read. */
+function hasOwner({ metadata: { annotations, labels, ownerReferences } }: KubeObject): boolean {
+  const marks = Object.keys({ ...annotations, ...labels });
+  return Boolean(ownerReferences?.length) || marks.some((key) => /\/(tracking-id|instance)$|\.fluxcd\.io\//.test(key));
+}
+
+export function argoUnits(estate: Estate): Unit[] {
+  const live = new Live(estate.clusters, estate.now);
+  const definitions = definitionsOf(estate, live);
+  if (definitions.length === 0) return [];
+  const surroundings: Surroundings = {
+    settings: estate.argocd,
+    clusters: [...estate.config.clusters, ...(estate.rendering?.clusters ?? [])],
+    live,
+    isClusterScoped: scopesOf(estate),
+  };
+  const isSet = ({ ref }: Definition) => kindKey(ref) === KIND.applicationSet;
+  const sets = definitions.filter(isSet).map((definition) => applicationSetUnit(definition, surroundings));
+  const rolled = new Set(
+    sets
+      .flatMap(resourcesOf)
+      .filter(({ wave }) => wave.phase === "Step")
+      .map(({ ref }) => refKey(ref)),
+  );
+  const applications = definitions.filter((definition) => !isSet(definition));
+  const units = [
+    ...sets,
+    ...applications.map((definition) => applicationUnit(definition, surroundings, rolled.has(refKey(definition.ref)))),
+  ];
+
+  const applied = new Set(
+    units
+      .flatMap(resourcesOf)
+      .filter(({ kind }) => UNIT_KINDS.includes(kind))
+      .map(({ ref }) => refKey(ref)),
+  );
+  const orphans = definitions.filter(({ ref, rendered }) => !applied.has(refKey(ref)) && !rendered?.parent);
+  const hasWaves = (some: Definition[]) => new Set(some.map(({ object }) => waveOf(object))).size > 1;
+  const onlyInGit = orphans.filter((definition) => !definition.live);
+  if (estate.rendering && hasWaves(onlyInGit))
+    return [applicationUnit(assumedParent(onlyInGit, estate.rendering), surroundings), ...units];
+  const running = orphans.filter(({ live: object }) => object && !hasOwner(object));
+  if (hasWaves(running)) flagUnappliedWaves(units.filter((unit) => running.some(({ ref }) => ref === unit.ref)));
+  return units;
+}

@@ -1,0 +1,66 @@
+import { groupBy, memoize } from "../model/collections";
+import type { Estate } from "../model/estate";
+import { Live } from "../model/live";
+import { clusterOf } from "../model/ref";
+import type { Resource, Unit } from "../model/unit";
+import { addApiNeeds } from "./api-needs";
+import type { Context } from "./context";
+import { Inventory } from "./inventory";
+import type { Gap, Need } from "./need";
+import { addObjectNeeds } from "./object-needs";
+import { operatorsOf, type Operator } from "./operators";
+import { outsideOf } from "./outside";
+import { Providers } from "./providers";
+import { declaredNeeds, unitNeeds } from "./unit-needs";
+import { addWaitNeeds } from "./wait-needs";
+import { addWebhookNeeds } from "./webhook-needs";
+import { webhooksOf } from "./webhooks";
+
+export interface Inference {
+  needs: Need[];
+  gaps: Gap[];
+  operators: Map<Resource, Operator>;
+  /** By cluster. */
+  contexts: Map<string, Context>;
+}
+
+/** Works out who needs whom, cluster by cluster. */
+export function inferNeeds(units: readonly Unit[], estate: Estate): Inference {
+  const live = new Live(estate.clusters, estate.now);
+  // What runs only after a failure is no part of any order.
+  const resources = units.flatMap((unit) =>
+    unit.waves.flatMap((wave) => (wave.phase === "SyncFail" ? [] : wave.resources)),
+  );
+  const byCluster = groupBy(resources, ({ ref }) => clusterOf(ref));
+  const inference: Inference = { needs: [], gaps: [], operators: new Map(), contexts: new Map() };
+  const contextOf = memoize((cluster: string): Context => {
+    const inventory = new Inventory(byCluster.get(cluster) ?? [], live.cluster(cluster));
+    const providers = new Providers(inventory, estate.config);
+    return {
+      inventory,
+      providers,
+      outside: outsideOf(inventory, estate, units),
+      needs: inference.needs,
+      gaps: inference.gaps,
+    };
+  });
+  for (const cluster of byCluster.keys()) {
+    const context = contextOf(cluster);
+    const { inventory } = context;
+    const webhooks = webhooksOf(context, estate.config);
+    for (const kind of inventory.kinds())
+      for (const consumers of groupBy(inventory.ofKind(kind), ({ version }) => version).values())
+        addApiNeeds(consumers, context);
+    addWebhookNeeds(webhooks, context);
+    addObjectNeeds(context);
+    addWaitNeeds(context);
+    for (const [resource, operator] of operatorsOf(context, webhooks)) inference.operators.set(resource, operator);
+    inference.contexts.set(cluster, context);
+  }
+  for (const need of [
+    ...units.flatMap((unit) => unitNeeds(unit, contextOf)),
+    ...declaredNeeds(resources, estate.config),
+  ])
+    inference.needs.push(need);
+  return inference;
+}

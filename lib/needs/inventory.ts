@@ -1,0 +1,77 @@
+import { addTo, groupBy } from "../model/collections";
+import { KIND, SERVER_KINDS } from "../model/kinds";
+import { fieldsAt, matchesSelector } from "../model/kube";
+import type { ClusterReader } from "../model/live";
+import type { KindKey } from "../model/ref";
+import type { Resource } from "../model/unit";
+import { madeBy } from "./made-objects";
+import { nonEmpty, offer, type Offer, type Offers } from "./need";
+import { podLabelsOf } from "./pod-template";
+
+const keyOf = (namespace: string | undefined, name: string) => `${namespace ?? ""}/${name}`;
+
+/** Everything that the units apply to one cluster, by kind and by name. */
+export class Inventory {
+  readonly resources: readonly Resource[];
+  readonly live: ClusterReader;
+  /** The names of the Services that operators make, by namespace. */
+  readonly madeServices = new Map<string | undefined, string[]>();
+  readonly #byKind: Map<KindKey, Resource[]>;
+  readonly #byName = new Map<KindKey, Map<string, Resource[]>>();
+  readonly #made = new Map<string, Offer[]>();
+  readonly #offers = new Map<string, Offers | undefined>();
+
+  constructor(resources: readonly Resource[], live: ClusterReader) {
+    this.resources = resources;
+    this.live = live;
+    this.#byKind = groupBy(resources, (resource) => resource.kind);
+    for (const resource of resources)
+      for (const { kind, name, namespace = resource.ref.namespace } of madeBy(resource)) {
+        if (!name) continue;
+        const confidence = resource.inferred ? "catalog" : "certain";
+        addTo(
+          this.#made,
+          `${kind}/${keyOf(namespace, name)}`,
+          offer(resource, "ready", "it makes that object", confidence),
+        );
+        if (kind === KIND.service) addTo(this.madeServices, namespace, name);
+      }
+  }
+
+  kinds(): KindKey[] {
+    return [...this.#byKind.keys()];
+  }
+
+  ofKind(...kinds: readonly KindKey[]): Resource[] {
+    return kinds.flatMap((kind) => this.#byKind.get(kind) ?? []);
+  }
+
+  named(kind: KindKey, namespace: string | undefined, name: string): readonly Resource[] {
+    let names = this.#byName.get(kind);
+    if (!names)
+      this.#byName.set(kind, (names = groupBy(this.ofKind(kind), ({ ref }) => keyOf(ref.namespace, ref.name))));
+    return names.get(keyOf(namespace, name)) ?? [];
+  }
+
+  /** The manifests of an object, and whatever makes it at run time. */
+  offersOf(kind: KindKey, namespace: string | undefined, name: string, event: "applied" | "ready"): Offers | undefined {
+    const key = `${kind}/${keyOf(namespace, name)}`;
+    if (!this.#offers.has(key + event)) {
+      const direct = this.named(kind, namespace, name).map((resource) =>
+        offer(resource, resource.child ? "done" : event, "the manifest names it"),
+      );
+      this.#offers.set(key + event, nonEmpty([...direct, ...(this.#made.get(key) ?? [])]));
+    }
+    return this.#offers.get(key + event);
+  }
+
+  workloadsBehind(namespace: string, service: string): Resource[] {
+    const object =
+      this.named(KIND.service, namespace, service)[0]?.object ?? this.live.get(KIND.service, namespace, service);
+    const matchLabels = fieldsAt(object, "spec", "selector");
+    if (!matchLabels || Object.keys(matchLabels).length === 0) return [];
+    return this.ofKind(...SERVER_KINDS).filter(
+      (workload) => workload.ref.namespace === namespace && matchesSelector({ matchLabels }, podLabelsOf(workload)),
+    );
+  }
+}

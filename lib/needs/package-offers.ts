@@ -1,0 +1,82 @@
+import { guessProviderGroups } from "../catalog/crossplane";
+import { entryOfPackage } from "../catalog/operators";
+import { KIND } from "../model/kinds";
+import { itemsAt, textAt } from "../model/kube";
+import type { ClusterReader } from "../model/live";
+import type { Resource } from "../model/unit";
+import { crdsOfSubscription } from "../readiness/olm/links";
+import { apiOffers, groupOfCrdName, type ApiOffer } from "./api-offer";
+import { offer, type Confidence } from "./need";
+
+export const CROSSPLANE_PROVIDER = "pkg.crossplane.io/Provider";
+
+/** Kinds that install an operator from a package. */
+export const PACKAGE_KINDS: readonly string[] = [KIND.subscription, KIND.clusterExtension, CROSSPLANE_PROVIDER];
+
+export function packageNameOf({ kind, object, ref }: Resource): string {
+  if (kind === KIND.subscription) return textAt(object, "spec", "name") ?? ref.name;
+  return textAt(object, "spec", "source", "catalog", "packageName") ?? ref.name;
+}
+
+function installs(
+  resource: Resource,
+  evidence: string,
+  confidence: Confidence,
+  groups: readonly string[] = [],
+  kinds?: readonly string[],
+) {
+  return [
+    ...apiOffers(offer(resource, "served", evidence, confidence), "crd", groups, kinds),
+    ...apiOffers(offer(resource, "ready", evidence, confidence), "operator", groups, kinds),
+  ];
+}
+
+function olmOffers(resource: Resource, live: ClusterReader): ApiOffer[] {
+  const subscription =
+    resource.kind === KIND.subscription
+      ? live.get(resource.kind, resource.ref.namespace, resource.ref.name)
+      : undefined;
+  const owned = (subscription ? crdsOfSubscription(subscription, live) : []).flatMap(({ group, kind }) =>
+    installs(resource, "OLM lists the CRD among its package's", "certain", [group], kind ? [kind] : undefined),
+  );
+  const entry = entryOfPackage(packageNameOf(resource));
+  if (!entry) return owned;
+  const evidence = "the catalog lists this API for its package";
+  const confidence = entry.verified ? "catalog" : "guess";
+  return [
+    ...owned,
+    ...installs(resource, evidence, confidence, entry.groups, entry.kinds),
+    ...installs(resource, evidence, confidence, entry.laterGroups),
+  ];
+}
+
+function crossplaneOffers(resource: Resource, live: ClusterReader): ApiOffer[] {
+  const revisionName = textAt(live.get(resource.kind, undefined, resource.ref.name), "status", "currentRevision");
+  const revision = revisionName ? live.get("pkg.crossplane.io/ProviderRevision", undefined, revisionName) : undefined;
+  const definitions = itemsAt(revision, "status", "objectRefs").filter((item) =>
+    textAt(item, "kind")?.endsWith("Definition"),
+  );
+  const groups = new Set(definitions.map((item) => groupOfCrdName(textAt(item, "name") ?? "")));
+  const image = textAt(resource.object, "spec", "package") ?? resource.ref.name;
+  return [
+    ...installs(resource, "its revision installed the CRD", "certain", [...groups]),
+    ...installs(resource, "guessed from the name of its package", "guess", guessProviderGroups(image)),
+  ];
+}
+
+export function packageOffers(resource: Resource, live: ClusterReader): ApiOffer[] {
+  return resource.kind === CROSSPLANE_PROVIDER ? crossplaneOffers(resource, live) : olmOffers(resource, live);
+}
+
+const FILLER_WORDS = new Set(
+  "operator operators openshift community certified product kubernetes controller stable helm hat red com".split(" "),
+);
+
+/** Whether a package that the catalog lacks shares a telling word with a kind's API group. */
+export function resembles(packageName: string, group: string): boolean {
+  const labels = group.split(".");
+  const words = packageName.split(/[-_.]/).filter((word) => word.length > 3 && !FILLER_WORDS.has(word));
+  return (
+    words.some((word) => labels.some((label) => label.split("-").includes(word))) || labels.includes(words.join(""))
+  );
+}

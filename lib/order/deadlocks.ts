@@ -1,0 +1,57 @@
+import { groupBy } from "../model/collections";
+import type { Need } from "../needs/need";
+import { stuckComponents, stuckPath } from "./cycles";
+import { declaredOrder } from "./declared-order";
+import type { Events, Meaning } from "./events";
+import type { Graph } from "./graph";
+
+export interface Cycle {
+  /** Shared by the needs of one knot. */
+  id: number;
+  /** From the consumer's success round to the provider's event. Worked out on request: few are ever shown. */
+  path(): Meaning[];
+}
+
+/** A cycle runs through needs that are in good order too. The fault lies with those that go against the waves. */
+function culpritsAmong(needs: Need[]): Need[] {
+  const declares = (need: Need) => need.type === "depends-on" || need.type === "wait";
+  const order = (need: Need) => declaredOrder(need.offers[0].resource, need.consumer)?.providerFirst;
+  const choices = [
+    (need: Need) =>
+      need.type === "depends-on" &&
+      order(need) === true &&
+      declaredOrder(need.consumer, need.offers[0].resource)?.providerFirst === true,
+    (need: Need) =>
+      need.moment === "dry-run" && need.offers.some(({ resource }) => resource.unit === need.consumer.unit),
+    (need: Need) => !declares(need) && order(need) === false,
+    (need: Need) => !declares(need) && order(need) !== true && need.moment !== "ready",
+    (need: Need) => order(need) !== true,
+  ];
+  for (const isCulprit of choices) {
+    const culprits = needs.filter(isCulprit);
+    if (culprits.length > 0) return culprits;
+  }
+  return needs;
+}
+
+/** The needs to blame for the events that can never happen. Needs that merely wait behind those are not among them. */
+export function findDeadlocks(needs: readonly Need[], events: Events, graph: Graph): Map<Need, Cycle> {
+  const deadlocks = new Map<Need, Cycle>();
+  const unmet = needs.filter((need) => !graph.happens(events.ofOffers(need.offers)));
+  if (unmet.length === 0) return deadlocks;
+  const components = stuckComponents(graph);
+  const componentOf = (need: Need) => components.get(events.ofOffers(need.offers));
+  const entryOf = (need: Need) => events.successesOf(need).find((event) => components.get(event) === componentOf(need));
+  for (const [id = 0, knot] of groupBy(
+    unmet.filter((need) => entryOf(need) !== undefined),
+    componentOf,
+  ))
+    for (const need of culpritsAmong(knot)) {
+      const path = () =>
+        stuckPath(graph, entryOf(need) ?? 0, events.ofOffers(need.offers)).flatMap(
+          (event) => events.meanings[event] ?? [],
+        );
+      deadlocks.set(need, { id, path });
+    }
+  return deadlocks;
+}

@@ -1,0 +1,170 @@
+import type { RuleName } from "../model/finding";
+import { countOf, say, type Message } from "../model/message";
+import { clusterOf } from "../model/ref";
+import type { Headline, UnitState, WaveSummary } from "../model/report";
+import type { Unit } from "../model/unit";
+import type { Result } from "../rules/draft";
+import { capitalised, waveName } from "../rules/phrases";
+import type { Reader } from "../status/cells";
+import { observe } from "../status/observation";
+import { unitActual } from "../status/unit-actual";
+import { isOpaque } from "../structure/infer-resources";
+import { storyByFinding } from "./stories";
+
+export interface Standing {
+  state: UnitState;
+  status: Message;
+  headline: Headline;
+}
+
+const FEW_WORDS: Record<RuleName, string> = {
+  deadlock: "deadlock",
+  "dry-run-blocked": "dry run blocked",
+  "leaky-gate": "a gate leaks",
+  unordered: "an unordered need",
+  "missing-provider": "an API is missing",
+  "unknown-dependency": "unknown dependency",
+  "manual-approval": "needs an approval",
+  "render-failed": "does not render",
+  "inert-setting": "a setting does nothing",
+  "invalid-health-check": "a broken health check",
+  "wave-convention": "breaks a convention",
+  "stale-gate": "leaks on upgrade",
+  "silent-omission": "may omit something",
+  "early-wave": "ran ahead",
+  "unmet-need": "an apply is refused",
+  "false-healthy": "green, but not ready",
+  "operator-down": "operator down",
+  "operator-stuck": "install stuck",
+  "stuck-sync": "stuck",
+};
+
+function fewWords({ finding, draft }: Result, unit: Unit, waves: readonly WaveSummary[]): string {
+  const held = unit.waves.find((_, index) => ["waiting", "failed"].includes(waves[index]?.state ?? ""));
+  const involved = draft.unit === unit || draft.order?.later?.unit === unit;
+  if (!involved) return "holds up others";
+  if (finding.rule === "early-wave" && draft.order?.later?.unit === unit && !draft.order.dependency)
+    return `${waveName(draft.order.later.wave)} ran ahead`;
+  if (finding.reason === "given-up") return "gave up";
+  if (finding.rule === "stuck-sync" && held) return `waiting at ${waveName(held)}`;
+  return FEW_WORDS[finding.rule];
+}
+
+function told(result: Result, reader: Reader): Headline {
+  const { id, severity, message, detail, since } = result.finding;
+  const story = reader.track((pass) => pass.read(storyByFinding, undefined).get(id)?.id);
+  return { tone: severity, title: message, detail, since, story };
+}
+
+function planned(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], reader: Reader): Standing {
+  const [worst] = results;
+  if (worst && worst.finding.severity !== "note")
+    return { state: "planned", status: say`${fewWords(worst, unit, waves)}`, headline: told(worst, reader) };
+  const notes =
+    results.length > 0 ? say`${countOf(results.length, "note")} on what heals itself or is not known.` : undefined;
+  if (isOpaque(unit)) {
+    const title = say`${unit.contents === "unread" ? "What is in" : "Part of"} ${unit.ref} could not be read, so its order is not known.`;
+    return {
+      state: "planned",
+      status: say`${unit.contents === "unread" ? "not read" : "partly read"}`,
+      headline: { tone: "unknown", title, detail: notes },
+    };
+  }
+  const leak = waves.find(({ gate }) => gate?.verdict === "leaks")?.gate;
+  const title = say`Nothing in ${unit.ref} is known to fail on a fresh cluster.`;
+  const detail = leak ? say`A gate leaks, but no apply is known to depend on it. ${leak.why}` : notes;
+  return {
+    state: "planned",
+    status: say`${countOf(waves.length, "wave")}`,
+    headline: { tone: leak ? "note" : "ok", title, detail },
+  };
+}
+
+function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], reader: Reader): Standing {
+  const { actual } = reader.read(unitActual, unit);
+  const { sync } = reader.read(observe, unit);
+  const detail = capitalised(say`${actual.summary}.`);
+  const isLost = (cluster: string) =>
+    reader.track(({ estate }) => estate.clusters.get(cluster)?.connection.state === "lost");
+  if (isLost(unit.cluster) || isLost(clusterOf(unit.ref)))
+    return {
+      state: "unknown",
+      status: say`connection lost`,
+      headline: { tone: "unknown", title: say`The state of ${unit.ref} is unknown: its cluster does not answer.` },
+    };
+  if (actual.state === "unknown") {
+    const status = reader.live.isConnected(unit.cluster) ? "unknown" : "cluster not connected";
+    return {
+      state: "unknown",
+      status: say`${status}`,
+      headline: { tone: "unknown", title: say`The state of ${unit.ref} is unknown.`, detail },
+    };
+  }
+  if (actual.state === "absent")
+    return {
+      state: "syncing",
+      status: say`not created yet`,
+      headline: { tone: "note", title: say`${unit.ref} is in Git, but not on the cluster.` },
+    };
+  if (actual.state === "failed")
+    return {
+      state: "warning",
+      status: say`not healthy`,
+      headline: { tone: "warning", title: say`${unit.ref} is not healthy.`, detail, since: actual.since },
+    };
+  if (actual.state === "progressing") {
+    const at = waves.findIndex(({ state }) => state !== "done");
+    const active = sync.phase === "running" || sync.phase === "retrying";
+    const status =
+      active && at >= 0 && waves.length > 1
+        ? `syncing, wave ${at + 1} of ${waves.length}`
+        : active
+          ? "syncing"
+          : sync.phase === "never"
+            ? "not synced yet"
+            : "not ready yet";
+    return {
+      state: "syncing",
+      status: say`${status}`,
+      headline: {
+        tone: "note",
+        title: say`${unit.ref} is ${active ? "syncing" : "not ready yet"}.`,
+        detail,
+        since: actual.since,
+      },
+    };
+  }
+  const risk =
+    results.find(({ finding }) => finding.severity !== "note") ?? results.find(({ finding }) => finding.when === "now");
+  const aside = risk && say`${risk.finding.when === "now" ? "Earlier: " : "On a rebuild: "}${risk.finding.message}`;
+  const suspended = sync.phase === "suspended";
+  return {
+    state: "ready",
+    status: say`${suspended ? "suspended" : "ready"}`,
+    headline: {
+      tone: "ok",
+      title: say`Everything in ${unit.ref} is ready${suspended ? ", and it is suspended" : ""}.`,
+      detail: aside,
+    },
+  };
+}
+
+/** A unit's state and its one-sentence answer. With live state, only what is wrong now counts. */
+export function standingOf(
+  unit: Unit,
+  results: readonly Result[],
+  waves: readonly WaveSummary[],
+  reader: Reader,
+): Standing {
+  if (reader.estate.clusters.size === 0) return planned(unit, results, waves, reader);
+  const alarms = results.filter(({ finding }) => finding.when === "now" && finding.severity !== "note");
+  const [first] = alarms;
+  if (!first) return quiet(unit, results, waves, reader);
+  const stall = alarms.find(
+    ({ finding, draft }) => finding.rule === "stuck-sync" && draft.unit === unit && finding.reason !== "given-up",
+  );
+  const waits = first.finding.rule === "operator-stuck" || first === stall;
+  const lead = waits ? (stall ?? first) : first;
+  const state = first.finding.severity === "warning" ? "warning" : waits ? "stuck" : "failing";
+  return { state, status: say`${fewWords(lead, unit, waves)}`, headline: told(lead, reader) };
+}

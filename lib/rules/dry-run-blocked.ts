@@ -1,0 +1,39 @@
+import { say } from "../model/message";
+import type { Need } from "../needs/need";
+import { CONTROLLERS } from "../structure/controllers";
+import { lineageOf } from "../structure/link-units";
+import type { Structure } from "../structure/structure";
+import type { Draft } from "./draft";
+import { aboutGroup, consumersOf, groupByCause, readingOf } from "./need-groups";
+import { consumersPhrase, providerPhrase } from "./phrases";
+
+/** The CRD comes only through the very unit that its absence stops. */
+export function blocksOwnProvider({ type, moment, consumer, offers }: Need): boolean {
+  return (
+    type === "crd" &&
+    moment === "dry-run" &&
+    offers.some(({ resource }) => lineageOf(resource.unit).includes(consumer.unit))
+  );
+}
+
+export function dryRunBlocked(structure: Structure): Draft[] {
+  const blocked = [...structure.cycles.keys()].filter((need) => need.verdict === "deadlock" && blocksOwnProvider(need));
+  return groupByCause(blocked.map(readingOf)).map((group) => {
+    const { unit, readings } = group;
+    const [{ offer }] = readings;
+    const guess = offer.confidence === "guess";
+    const scope =
+      unit.dryRun === "unit"
+        ? "checks every kind of every wave before it applies anything"
+        : "dry-runs a whole stage before it applies any of it";
+    return {
+      ...aboutGroup(group, "dry-run-blocked"),
+      rule: "dry-run-blocked",
+      when: "rebuild",
+      severity: guess ? "warning" : "error",
+      uncertain: guess,
+      message: say`${unit.ref} can never sync on a fresh cluster: ${consumersPhrase(consumersOf(group), "fails", "fail")} the dry run before ${providerPhrase(offer.resource, structure)} can bring the CRD.`,
+      detail: say`${CONTROLLERS[unit.controller].title} ${scope}, and this CRD appears only at run time (${offer.evidence}). Every retry fails the same way.`,
+    };
+  });
+}

@@ -1,0 +1,49 @@
+import { groupBy } from "../model/collections";
+import { timeAt } from "../model/kube";
+import { say } from "../model/message";
+import { refKey } from "../model/ref";
+import type { Resource, Unit } from "../model/unit";
+import type { Reader } from "../status/cells";
+import { observe } from "../status/observation";
+import { CONTROLLERS } from "../structure/controllers";
+import type { Draft } from "./draft";
+import { capitalised, consumersPhrase } from "./phrases";
+import { rootCauseOf } from "./root-cause";
+
+/** Most things are not ready for a moment after they are applied. */
+const GRACE_MS = 60_000;
+
+export function falseHealthy(unit: Unit, reader: Reader): Draft[] {
+  const { live } = reader;
+  const { title } = CONTROLLERS[unit.controller];
+  const passed = [...reader.read(observe, unit).resources].filter(([resource, { believed, actual }]) => {
+    if (resource.child || resource.hook || (actual.state !== "progressing" && actual.state !== "failed")) return false;
+    if (believed.health !== "Healthy" && believed.health !== "NoCheck") return false;
+    const since = actual.since ?? timeAt(live.get(resource.ref), "metadata", "creationTimestamp");
+    return since === undefined || live.hasLasted(since, GRACE_MS);
+  });
+  return [...groupBy(passed, ([{ ref }, { actual }]) => refKey(rootCauseOf(actual.evidence) ?? ref)).values()].map(
+    (group): Draft => {
+      const [[resource, { believed, actual }]] = group;
+      const subjects = group.map(([subject]) => subject) as [Resource, ...Resource[]];
+      const belief =
+        believed.health === "Healthy"
+          ? say`calls ${consumersPhrase(subjects)} Healthy`
+          : say`passes ${consumersPhrase(subjects)} unchecked`;
+      return {
+        rule: "false-healthy",
+        when: "now",
+        severity: "warning",
+        unit,
+        cause: resource.ref,
+        culprit: resource,
+        subjects,
+        message: say`${title} ${belief}, but ${actual.summary}.`,
+        detail: resource.check.weakness ? capitalised(say`${resource.check.weakness}.`) : undefined,
+        since: actual.since,
+        evidence: actual.evidence,
+        remedy: actual.remedy,
+      };
+    },
+  );
+}

@@ -1,0 +1,16 @@
+import type { Estate } from "../model/estate";
+import { Live } from "../model/live";
+import { refKey } from "../model/ref";
+import type { Structure } from "../structure/structure";
+import type { Draft } from "./draft";
+
+export function invalidHealthCheck(_: Structure, estate: Estate): Draft[] {
+  const live = new Live(estate.clusters, estate.now);
+  return [...estate.argocd.problems, ...(estate.flux?.problems ?? [])].map(({ subject, ...problem }) => ({
+    ...problem,
+    rule: "invalid-health-check",
+    when: problem.severity === "error" && live.get(subject) ? "now" : "rebuild",
+    subjects: [subject],
+    identity: `${refKey(subject)} ${problem.reason}`,
+  }));
+}

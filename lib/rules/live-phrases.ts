@@ -1,0 +1,31 @@
+import type { Actual } from "../model/health";
+import { countOf, say, type Message } from "../model/message";
+import type { Resource, SyncState, Unit } from "../model/unit";
+import type { Reader } from "../status/cells";
+import { observe } from "../status/observation";
+import { CONTROLLERS } from "../structure/controllers";
+import { capitalised } from "./phrases";
+
+/** "Argo CD calls Subscription x Healthy, but Pod y cannot pull its image." */
+export function beliefAgainst(actual: Actual, passed: Resource | undefined, reader: Reader): Message {
+  const believed = passed && reader.read(observe, passed.unit).resources.get(passed)?.believed.health;
+  if (!passed || (believed !== "Healthy" && believed !== "NoCheck")) return capitalised(say`${actual.summary}.`);
+  const { title } = CONTROLLERS[passed.unit.controller];
+  const belief =
+    believed === "Healthy" ? say`calls ${passed.ref} Healthy` : say`does not check the health of ${passed.ref}`;
+  return say`${title} ${belief}, but ${actual.summary}.`;
+}
+
+/** What becomes of a sync that has failed, as a sentence that starts with a space; else nothing. */
+export function outlookOf(unit: Unit, { phase, retriesLeft }: SyncState): string {
+  const { title } = CONTROLLERS[unit.controller];
+  if (phase === "failed") return ` ${title} has given up, and will not try this revision again.`;
+  if (phase !== "retrying" || retriesLeft === undefined) return "";
+  return retriesLeft === Infinity
+    ? ` ${title} keeps retrying.`
+    : ` ${title} has ${countOf(retriesLeft, "retry", "retries")} left.`;
+}
+
+export function refusedCount(count: number): string {
+  return count === 0 ? "" : ` ${countOf(count, "resource was", "resources were")} refused.`;
+}

@@ -1,0 +1,117 @@
+import { entriesServing } from "../catalog/operators";
+import { groupBy, memoize } from "../model/collections";
+import { mention, say } from "../model/message";
+import { clusterOf, HOME_CLUSTER } from "../model/ref";
+import type { Resource, Unit } from "../model/unit";
+import type { Gap } from "../needs/need";
+import { isOpaque, unidentifiedParts } from "../structure/infer-resources";
+import type { Structure } from "../structure/structure";
+import type { Draft } from "./draft";
+import { causeOf } from "./need-groups";
+import { capitalised, consumersPhrase, providerPhrase } from "./phrases";
+
+type Explanation = Pick<Draft, "severity" | "reason" | "message" | "detail" | "advice" | "culprit" | "uncertain">;
+
+const DECLARE = "If the platform or a bootstrap step installs it, declare that under providers in wavegate.yaml.";
+
+/** A cluster known only by name and one known only by URL may be the same. */
+function mayBeSame(a: string, b: string): boolean {
+  return a !== HOME_CLUSTER && b !== HOME_CLUSTER && a.includes("://") !== b.includes("://");
+}
+
+function withoutCrds(
+  consumer: Resource,
+  structure: Structure,
+  opaque: readonly Unit[],
+): Omit<Explanation, "message"> | undefined {
+  const { group, kind } = consumer.ref;
+  const operator = structure.contexts.get(clusterOf(consumer.ref))?.providers.of("operator", consumer.kind)?.[0];
+  if (!operator || operator.confidence === "guess") return undefined;
+  const { resource } = operator;
+  const [entry] = entriesServing(group, kind);
+  const couldHoldThem = (unit: Unit) =>
+    unit === resource.unit ||
+    unit === consumer.unit ||
+    [unit.ref.name, ...unidentifiedParts(unit).map(({ name }) => name)].some((name) => /crd/i.test(name));
+  if (opaque.some(couldHoldThem)) return undefined;
+  const [toggle] = Object.keys(entry?.chartCrds?.switches ?? {});
+  const skipped = resource.inferred?.from.skipsCrds;
+  return {
+    severity: "warning",
+    reason: "crds-not-installed",
+    culprit: resource,
+    detail: say`${resource.unit.ref} installs ${providerPhrase(resource, structure)}, but not its CRDs.`,
+    advice: say`${toggle && !skipped ? `Set ${toggle}: true in the chart's values, or install the CRDs in an earlier wave.` : "Install the CRDs in an earlier wave."} ${DECLARE}`,
+  };
+}
+
+function onlyElsewhere(
+  consumer: Resource,
+  structure: Structure,
+  opaque: readonly Unit[],
+): Omit<Explanation, "message"> | undefined {
+  const here = clusterOf(consumer.ref);
+  if (opaque.length > 0) return undefined;
+  for (const [cluster, { providers }] of structure.contexts) {
+    const provider =
+      cluster === here || mayBeSame(cluster, here) ? undefined : providers.of("crd", consumer.kind)?.[0].resource;
+    if (!provider) continue;
+    return {
+      severity: "warning",
+      reason: "other-cluster",
+      culprit: provider,
+      detail: say`${provider.unit.ref} installs it on ${mention(provider.ref, cluster)}, but this goes to ${mention(consumer.ref, here)}.`,
+      advice: say`Install the operator on that cluster too. If the two are one cluster, list its name and server under clusters in wavegate.yaml.`,
+    };
+  }
+  return undefined;
+}
+
+function explain(gaps: [Gap, ...Gap[]], structure: Structure, opaque: readonly Unit[]): Explanation {
+  const [{ consumer, crd }] = gaps;
+  const consumers = gaps.map((gap) => gap.consumer) as [Resource, ...Resource[]];
+  const api = mention(consumer.ref, crd ? `${consumer.ref.group}/${consumer.version}` : consumer.ref.group);
+  const needs = say`${consumersPhrase(consumers, "needs", "need")} the API ${api}`;
+  if (crd)
+    return {
+      severity: "warning",
+      reason: "version-not-served",
+      culprit: crd,
+      message: capitalised(say`${needs}, a version that ${crd.ref} does not serve.`),
+      advice: say`No ordering helps. Use a version that the CRD serves.`,
+    };
+  const known = withoutCrds(consumer, structure, opaque) ?? onlyElsewhere(consumer, structure, opaque);
+  if (known) return { ...known, message: capitalised(say`${needs}, and nothing installs its CRD on that cluster.`) };
+  const packages = structure.contexts.get(clusterOf(consumer.ref))?.providers.unknownPackages ?? [];
+  const unread = opaque.length > 0 || packages.length > 0;
+  return {
+    severity: "note",
+    reason: unread ? "unread-sources" : "not-in-repository",
+    uncertain: unread,
+    message: capitalised(say`${needs}, which nothing that Wavegate could read provides.`),
+    detail: say`${unread ? "A source or a package that could not be read may hold it." : "It may come from outside this repository."}`,
+    advice: say`${DECLARE}`,
+  };
+}
+
+/** On a fresh cluster. `bitesNow` raises it to an error where the live cluster lacks the API too. */
+export function missingProvider(structure: Structure): Draft[] {
+  const opaqueOn = memoize((cluster: string) =>
+    structure.units.filter((unit) => unit.cluster === cluster && isOpaque(unit)),
+  );
+  return [...groupBy(structure.gaps, ({ consumer }) => `${consumer.unit.id} ${consumer.ref.group}`).values()].map(
+    (group) => {
+      const [{ consumer }] = group;
+      const explanation = explain(group, structure, opaqueOn(clusterOf(consumer.ref)));
+      return {
+        ...explanation,
+        rule: "missing-provider",
+        when: "rebuild",
+        unit: consumer.unit,
+        identity: consumer.ref.group,
+        cause: explanation.culprit && causeOf(explanation.culprit, consumer.unit),
+        subjects: group.map((gap) => gap.consumer),
+      };
+    },
+  );
+}

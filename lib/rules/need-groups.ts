@@ -1,0 +1,127 @@
+import { isKubernetesGroup } from "../catalog/platform";
+import { groupBy, uniqueBy } from "../model/collections";
+import type { OrderProblem } from "../model/controller";
+import { KIND, SERVER_KINDS } from "../model/kinds";
+import { refKey, type Ref } from "../model/ref";
+import type { Resource, Unit, Wave } from "../model/unit";
+import { API_NEEDS, type Need, type Offer, type Offers } from "../needs/need";
+import { declaredOrder, weakLinkOf, type DeclaredOrder } from "../order/declared-order";
+import { CONTROLLERS } from "../structure/controllers";
+import { consumingUnit } from "../structure/structure";
+import { writtenRef, type Draft } from "./draft";
+
+/** The provider that the author most likely meant for a need, and the order written between them. */
+export interface Choice {
+  offer: Offer;
+  order?: DeclaredOrder;
+}
+
+export interface Reading extends Choice {
+  need: Need;
+}
+
+const choices = new WeakMap<Offers, Map<Wave | Resource, Choice>>();
+
+export function choiceOf({ offers, consumer }: Need): Choice {
+  let known = choices.get(offers);
+  if (!known) choices.set(offers, (known = new Map()));
+  const place = consumer.child ? consumer : consumer.wave;
+  let choice = known.get(place);
+  if (!choice) {
+    const all = offers.map((offer) => ({ offer, order: declaredOrder(offer.resource, consumer) }));
+    choice = all.find(({ order }) => order?.providerFirst) ??
+      all.find(({ offer }) => offer.resource.unit === consumer.unit) ??
+      all.find(({ order }) => order) ?? { offer: offers[0] };
+    known.set(place, choice);
+  }
+  return choice;
+}
+
+export function readingOf(need: Need): Reading {
+  const { offer, order } = choiceOf(need);
+  return { need, offer, order };
+}
+
+const isInstallPart = ({ kind }: Resource) => kind === KIND.crd || SERVER_KINDS.includes(kind);
+
+/** The provider as the user wrote it. Seen from outside, the parts of a chart are its unit. */
+export function causeOf(provider: Resource, from?: Unit): Ref {
+  return provider.chart && isInstallPart(provider) && provider.unit !== from ? provider.unit.ref : writtenRef(provider);
+}
+
+/** The CRDs and the workloads of one install are one cause. */
+function causeKeyOf({ need, offer: { resource } }: Reading): string {
+  const cause = causeOf(resource, consumingUnit(need));
+  const { group } = need.consumer.ref;
+  const ofAnInstall =
+    cause === resource.ref && isInstallPart(resource) && API_NEEDS.includes(need.type) && !isKubernetesGroup(group);
+  return ofAnInstall ? `${resource.unit.id} ${group}` : refKey(cause);
+}
+
+export interface NeedGroup<Item extends Reading = Reading> {
+  unit: Unit;
+  key: string;
+  /** Worst first. */
+  readings: [Item, ...Item[]];
+}
+
+const MOMENTS = ["dry-run", "apply", "start", "ready"];
+
+/** One group for each cause and consuming unit. `rank` orders the needs inside it, lowest first. */
+export function groupByCause<Item extends Reading>(
+  readings: readonly Item[],
+  rank: (reading: Item) => number = () => 0,
+): NeedGroup<Item>[] {
+  const weight = (reading: Item) =>
+    rank(reading) * 100 +
+    (reading.need.moment === "ready" ? 20 : 0) +
+    (reading.offer.resource.kind === KIND.crd ? 10 : 0) +
+    MOMENTS.indexOf(reading.need.moment);
+  return [...groupBy(readings, ({ need }) => consumingUnit(need))].flatMap(([unit, ofUnit]) => {
+    const byProvider = groupBy(ofUnit, ({ offer }) => offer).values();
+    const keyed = [...byProvider].flatMap((same) => [...groupBy(same, ({ need }) => need.consumer.ref.group).values()]);
+    return [...groupBy(keyed, ([first]) => causeKeyOf(first))].map(([key, parts]) => {
+      const ranked = parts
+        .sort(([a], [b]) => weight(a) - weight(b))
+        .flat()
+        .map((reading) => ({ reading, weight: weight(reading) }));
+      return {
+        unit,
+        key,
+        readings: ranked.sort((a, b) => a.weight - b.weight).map(({ reading }) => reading) as [Item, ...Item[]],
+      };
+    });
+  });
+}
+
+export function consumersOf({ readings }: NeedGroup): [Resource, ...Resource[]] {
+  return [...new Set(readings.map(({ need }) => need.consumer))] as [Resource, ...Resource[]];
+}
+
+/** The parts of a finding that every rule about a group of needs fills in the same way. */
+export function aboutGroup(
+  group: NeedGroup,
+  problemRule: OrderProblem["rule"],
+): Pick<Draft, "unit" | "cause" | "culprit" | "order" | "identity" | "subjects" | "problems" | "advice"> {
+  const { unit, key, readings } = group;
+  const [lead] = readings;
+  const problemOf = ({ need, offer, order }: Reading): OrderProblem => ({
+    rule: problemRule,
+    consumer: need.consumer,
+    provider: offer.resource,
+    weakLink: order && weakLinkOf(order),
+  });
+  const problem = problemOf(lead);
+  // A gate is tightened in the words of the controller that keeps it.
+  const { controller } = problemRule === "leaky-gate" ? (problem.weakLink?.unit ?? unit) : unit;
+  return {
+    unit,
+    cause: causeOf(lead.offer.resource, unit),
+    culprit: lead.offer.resource,
+    order: lead.order,
+    identity: key,
+    subjects: consumersOf(group),
+    problems: () => uniqueBy(readings, ({ need }) => need.consumer).map(problemOf),
+    advice: CONTROLLERS[controller].orderAdvice(problem),
+  };
+}

@@ -1,0 +1,69 @@
+import { isKubernetesGroup } from "../catalog/platform";
+import { SEVERITIES, type Severity } from "../model/finding";
+import type { Need, NeedType } from "../needs/need";
+import type { Structure } from "../structure/structure";
+import { groupByCause, readingOf, type NeedGroup, type Reading } from "./need-groups";
+
+/** Needs that are an order in themselves, or that another rule reads. */
+const NO_RACE: readonly NeedType[] = ["wait", "depends-on", "first-pod", "injector", "capability"];
+
+export interface Race extends Reading {
+  severity: Severity;
+}
+
+/** The Kubernetes way: objects of one wave find each other in whatever order they come. */
+function sortsItselfOut({ type, consumer, offers, moment }: Need): boolean {
+  return (
+    moment === "ready" &&
+    type !== "operator" &&
+    type !== "declared" &&
+    offers.some(({ resource }) => resource.wave === consumer.wave)
+  );
+}
+
+/** A check that reads only a child's health is fooled just for the seconds in which its first wave is applied. */
+function leaksForAMoment({ order, offer }: Reading): boolean {
+  const weak = order?.links.filter(({ check }) => check.proves !== "readiness") ?? [];
+  const fooled = weak.filter((link) => link !== offer.resource || offer.event !== "applied");
+  return (
+    fooled.length > 0 &&
+    fooled.every(({ check }) => check.proves === "health") &&
+    order?.links.slice(1).every(({ wave }) => wave.step === 0) === true
+  );
+}
+
+function severityOf(reading: Reading): Severity {
+  const { need, offer, order } = reading;
+  const { retry } = need.consumer.unit;
+  if (need.verdict === "unknown" || need.moment === "ready" || need.moment === "start") return "note";
+  // Whether such a webhook really catches a built-in kind turns on selectors that the catalog does not hold.
+  if (need.type === "webhook" && offer.confidence !== "certain" && isKubernetesGroup(need.consumer.ref.group))
+    return "note";
+  if (order?.providerFirst) return leaksForAMoment(reading) ? "note" : "warning";
+  return retry.limit === Infinity || (need.moment === "dry-run" && retry.dryRunIsEndless) ? "note" : "warning";
+}
+
+const known = new WeakMap<Structure, NeedGroup<Race>[]>();
+
+/** The needs that are neither guaranteed nor deadlocked, by cause and unit. `leaky-gate` and `unordered` share them out. */
+export function racesOf(structure: Structure): NeedGroup<Race>[] {
+  let groups = known.get(structure);
+  if (groups) return groups;
+  const doomed = new Set(
+    [...structure.cycles.keys()].filter(({ verdict }) => verdict === "deadlock").map(({ consumer }) => consumer),
+  );
+  const races: Race[] = [];
+  for (const need of structure.needs) {
+    if (
+      need.verdict === "guaranteed" ||
+      NO_RACE.includes(need.type) ||
+      doomed.has(need.consumer) ||
+      sortsItselfOut(need)
+    )
+      continue;
+    const reading = readingOf(need);
+    races.push({ need, offer: reading.offer, order: reading.order, severity: severityOf(reading) });
+  }
+  known.set(structure, (groups = groupByCause(races, ({ severity }) => SEVERITIES.indexOf(severity))));
+  return groups;
+}

@@ -1,0 +1,107 @@
+import { groupBy } from "../model/collections";
+import type { Actual } from "../model/health";
+import { KIND } from "../model/kinds";
+import { textAt } from "../model/kube";
+import { mention, say } from "../model/message";
+import { makeRef, refKey, refOf, type Ref } from "../model/ref";
+import type { Resource, Unit } from "../model/unit";
+import { actualOf, operatorActual } from "../readiness/actual";
+import { apiActual } from "../readiness/api";
+import { workloadsBehind } from "../readiness/services";
+import type { Reader } from "../status/cells";
+import { observe } from "../status/observation";
+import { serviceIn, wantOf } from "../status/refusals";
+import { shortfallsOf } from "../status/shortfalls";
+import { isDown } from "../status/unit-actual";
+import { CONTROLLERS } from "../structure/controllers";
+import type { Draft } from "./draft";
+import { earlyShortfalls } from "./early-wave";
+import { outlookOf } from "./live-phrases";
+import { aboutGroup, consumersOf, groupByCause } from "./need-groups";
+import { capitalised, consumersPhrase, providerPhrase, sentence } from "./phrases";
+
+/** A provider that no unit manages, traced from the words of the refusal. */
+function traceProvider(
+  consumer: Resource,
+  message: string | undefined,
+  want: string,
+  { live }: Reader,
+): { cause?: Ref; actual: Actual } {
+  const { ref, unit, version } = consumer;
+  const cluster = live.cluster(unit.cluster);
+  const service = serviceIn(message);
+  if (want === "namespace") {
+    const cause = makeRef(
+      "",
+      "Namespace",
+      undefined,
+      /namespaces "([^"]+)"/.exec(message ?? "")?.[1] ?? "",
+      unit.cluster,
+    );
+    return { cause, actual: actualOf(cause, live) };
+  }
+  if (!service) return { actual: apiActual(ref, version, live) };
+  const [workload] = workloadsBehind(service.namespace, service.name, cluster);
+  const csv = workload && live.get(workload)?.metadata.labels?.["olm.owner"];
+  const subscription = csv
+    ? cluster
+        .list(KIND.subscription, service.namespace)
+        .find((candidate) => textAt(candidate, "status", "installedCSV") === csv)
+    : undefined;
+  const cause = subscription
+    ? refOf(subscription, unit.cluster)
+    : (workload ?? makeRef("", "Service", service.namespace, service.name, unit.cluster));
+  return { cause, actual: operatorActual(cause, live) };
+}
+
+export function unmetNeed(unit: Unit, reader: Reader): Draft[] {
+  const { sync } = reader.read(observe, unit);
+  const refused = [...sync.results.keys()].filter((resource) => wantOf(resource, sync));
+  if (refused.length === 0) return [];
+  const { structure } = reader;
+  const shortfalls = reader.read(shortfallsOf, unit).filter((shortfall) => shortfall.refused);
+  const told = new Set(earlyShortfalls(unit, reader).map(({ need }) => need.consumer));
+  const about = (actual: Actual, consumer: Resource) => ({
+    rule: "unmet-need" as const,
+    when: "now" as const,
+    severity: "error" as const,
+    detail: say`${isDown(actual) ? capitalised(say`${actual.summary}.`) : say`The cluster said: ${mention(consumer.ref, sentence(sync.results.get(consumer)?.message ?? ""))}`}${outlookOf(unit, sync)}`,
+    since: sync.startedAt,
+    evidence: isDown(actual) ? actual.evidence : undefined,
+    remedy: (isDown(actual) ? actual.remedy : undefined) ?? CONTROLLERS[unit.controller].resumeAdvice(unit, sync),
+  });
+
+  const known = groupByCause(
+    shortfalls.filter(({ need }) => !told.has(need.consumer) && need.verdict !== "deadlock"),
+  ).map((group): Draft => {
+    const [{ need, offer, actual, order }] = group.readings;
+    const ordered = order?.providerFirst;
+    const message = say`${consumersPhrase(consumersOf(group), "is", "are")} refused for want of ${providerPhrase(offer.resource, structure)}${ordered ? "" : ", which nothing puts first"}.`;
+    return {
+      ...aboutGroup(group, ordered ? "leaky-gate" : "unordered"),
+      ...about(actual, need.consumer),
+      message: capitalised(message),
+    };
+  });
+
+  // A kind that nothing provides is `missing-provider`'s to tell.
+  const explained = new Set([
+    ...shortfalls.map(({ need }) => need.consumer),
+    ...structure.gaps.filter(({ consumer }) => wantOf(consumer, sync) === "crd").map(({ consumer }) => consumer),
+  ]);
+  const traced = refused
+    .filter((consumer) => !explained.has(consumer))
+    .map((consumer) => ({
+      consumer,
+      ...traceProvider(consumer, sync.results.get(consumer)?.message, wantOf(consumer, sync) ?? "", reader),
+    }));
+  const unmanaged = [...groupBy(traced, ({ cause, consumer }) => (cause ? refKey(cause) : consumer.ref.group))].map(
+    ([identity, group]): Draft => {
+      const [{ consumer, cause, actual }] = group;
+      const subjects = group.map((item) => item.consumer) as [Resource, ...Resource[]];
+      const message = say`${consumersPhrase(subjects, "is", "are")} refused for want of ${cause ?? say`the API ${mention(consumer.ref, consumer.ref.group)}`}, which nothing puts first.`;
+      return { ...about(actual, consumer), unit, identity, cause, subjects, message };
+    },
+  );
+  return [...known, ...unmanaged];
+}

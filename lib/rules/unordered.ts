@@ -1,0 +1,35 @@
+import { say } from "../model/message";
+import type { Structure } from "../structure/structure";
+import type { Draft } from "./draft";
+import { aboutGroup, consumersOf } from "./need-groups";
+import { capitalised, consequenceOf, consumersPhrase, providerPhrase, sidesOf } from "./phrases";
+import { racesOf } from "./races";
+
+export function unordered(structure: Structure): Draft[] {
+  return racesOf(structure).flatMap((group): Draft[] => {
+    const [{ need, offer, order, severity }] = group.readings;
+    if (order?.providerFirst) return [];
+    const provider = offer.resource;
+    const elsewhere = provider.unit === group.unit ? "" : say` in ${provider.unit.ref}`;
+    const sides = order && sidesOf(order, need.consumer);
+    const placement = sides
+      ? say`which comes later: ${sides.second} follows ${sides.first}`
+      : provider.wave === need.consumer.wave
+        ? "which is in the same wave"
+        : "and nothing puts that first";
+    const canFail = need.moment === "apply" || need.moment === "dry-run";
+    return [
+      {
+        ...aboutGroup(group, "unordered"),
+        rule: "unordered",
+        when: "rebuild",
+        severity,
+        uncertain: need.verdict === "unknown" || offer.confidence === "guess",
+        message: capitalised(
+          say`${consumersPhrase(consumersOf(group), "needs", "need")} ${providerPhrase(provider, structure)}${elsewhere}, ${placement}.`,
+        ),
+        detail: say`${consequenceOf(need)}${canFail ? ` ${group.unit.retry.cost}` : ""}`,
+      },
+    ];
+  });
+}

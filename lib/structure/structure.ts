@@ -1,0 +1,51 @@
+import { compareText, groupBy, once } from "../model/collections";
+import type { Estate } from "../model/estate";
+import type { Unit } from "../model/unit";
+import { inferNeeds, type Inference } from "../needs/infer-needs";
+import type { Need } from "../needs/need";
+import { solve, type Solution } from "../order/solve";
+import { CONTROLLERS } from "./controllers";
+import { addInferredResources } from "./infer-resources";
+import { linkUnits } from "./link-units";
+
+/** Waves, needs and their answers: all that follows from specs and settings, whatever the status. */
+export interface Structure extends Omit<Inference, "needs">, Solution {
+  /** Parents first. */
+  units: readonly Unit[];
+  byId: ReadonlyMap<string, Unit>;
+  /** The needs that hold up a unit. */
+  needsOf(unit: Unit): readonly Need[];
+}
+
+/** A need that a unit has as a whole holds up that unit, not the parent that it is a resource of. */
+export function consumingUnit({ consumer, moment, type }: Need): Unit {
+  return (moment === "start" || type === "wait" ? consumer.child : undefined) ?? consumer.unit;
+}
+
+export function buildStructure(estate: Estate): Structure {
+  const translated = Object.values(CONTROLLERS).flatMap((controller) => controller.units(estate));
+  const units = linkUnits(translated.sort((a, b) => compareText(a.id, b.id)));
+  units.forEach(addInferredResources);
+  const inference = inferNeeds(units, estate);
+  const solution = solve(units, inference.needs);
+  const byUnit = once(() => groupBy(solution.needs, consumingUnit));
+  return {
+    ...inference,
+    ...solution,
+    units,
+    byId: new Map(units.map((unit) => [unit.id, unit])),
+    needsOf: (unit) => byUnit().get(unit) ?? [],
+  };
+}
+
+/** Whether two estates differ in nothing but status and time. */
+export function hasSameStructure(a: Estate, b: Estate): boolean {
+  return (
+    a.rendering === b.rendering &&
+    a.argocd === b.argocd &&
+    a.flux === b.flux &&
+    a.config === b.config &&
+    a.clusters.size === b.clusters.size &&
+    [...a.clusters].every(([id, cluster]) => b.clusters.get(id)?.structure === cluster.structure)
+  );
+}
