@@ -1,8 +1,9 @@
 import { groupOf, type KubeObject } from "@/lib/model/kube";
 import { argocdDialect } from "./argocd/dialect";
 import type { Dialect, UnitRenderer } from "./dialect";
+import { fluxDialect } from "./flux/dialect";
 
-export const DIALECTS: readonly Dialect[] = [argocdDialect];
+export const DIALECTS: readonly Dialect[] = [argocdDialect, fluxDialect];
 
 const RENDERERS = new Map(DIALECTS.flatMap((dialect) => Object.entries(dialect.renderers)));
 const UNIT_KINDS = new Set([...RENDERERS.keys()].map((key) => key.slice(key.indexOf("/") + 1)));

@@ -1,0 +1,157 @@
+import { DEFAULT_NAMESPACE, FLUX_KIND } from "@/lib/flux/kinds";
+import { sourceRefFrom, sourceRefOf } from "@/lib/flux/spec";
+import { holdsVariable } from "@/lib/flux/substitute";
+import { KIND } from "@/lib/model/kinds";
+import { itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
+import { describeRef, refKey, type Ref } from "@/lib/model/ref";
+import { git } from "@/server/git/git";
+import { repositoryIdentity } from "@/server/git/git-url";
+import { readCommit } from "@/server/git/read-commit";
+import { Broken, Unavailable } from "../contents";
+import type { UnitContext } from "../dialect";
+import { memoryStorage } from "../sources/storage";
+import { Tree } from "../sources/tree";
+import { generateArtifact } from "./generated-artifact";
+import { objectAt } from "./lookup";
+import { withoutIgnored } from "./source-ignore";
+
+export interface OpenedSource {
+  tree: Tree;
+  newerRevision?: string;
+}
+
+interface Wanted {
+  /** The path that the unit reads. */
+  path: string;
+  /** The commit that the cluster last tried. */
+  pinned?: string;
+  depth?: number;
+}
+
+const DEEPEST_SOURCE = 8;
+
+/** In the order of precedence of a GitRepository and an OCIRepository. */
+export function revisionOf({ spec }: KubeObject): string | undefined {
+  const fields = ["commit", "digest", "name", "semver", "tag", "branch"];
+  return fields
+    .map((field) => textAt(spec, "ref", field))
+    .find(Boolean)
+    ?.replace(/^refs\/heads\//, "");
+}
+
+function rootSourceOf(unit: UnitContext): Ref | undefined {
+  const [root] = unit.objectsOf(KIND.kustomization);
+  return root && sourceRefOf(root.manifest.object, root.ref);
+}
+
+/** `flux bootstrap` and the Flux Operator make the first source, so Git need not hold it. */
+function isBootstrapped(unit: UnitContext, ref: Ref): boolean {
+  const root = rootSourceOf(unit);
+  return (
+    ref.kind !== "ExternalArtifact" && (ref.name === DEFAULT_NAMESPACE || (!!root && refKey(root) === refKey(ref)))
+  );
+}
+
+function generatorOf(unit: UnitContext, ref: Ref) {
+  for (const generator of unit.objectsOf(FLUX_KIND.artifactGenerator)) {
+    const { spec } = generator.manifest.object;
+    const artifact = itemsAt(spec, "artifacts").find(({ name }) => name === ref.name);
+    if (artifact && generator.ref.namespace === ref.namespace) return { artifact, spec, ref: generator.ref };
+  }
+  return undefined;
+}
+
+export function isSourceKnown(unit: UnitContext, ref: Ref): boolean {
+  if (ref.kind === "ExternalArtifact") return generatorOf(unit, ref) !== undefined;
+  return isBootstrapped(unit, ref) || objectAt(unit, ref) !== undefined;
+}
+
+/** The working tree stands for what the root follows. Another branch or tag of it is read from the local clone. */
+async function otherRevision(unit: UnitContext, source: KubeObject, path: string): Promise<Tree | undefined> {
+  const { working } = unit.session.sources;
+  const revision = revisionOf(source);
+  const rootSource = rootSourceOf(unit);
+  const followed = rootSource && objectAt(unit, rootSource);
+  const own = followed ? [revisionOf(followed)] : ["main", "master", (await working?.state)?.branch];
+  if (!working || !revision || own.includes(revision) || unit.session.options.revision === revision) return undefined;
+  const found = await unit.session.once.get(`flux revision ${revision}`, async () => {
+    const options = { cwd: working.root };
+    for (const name of /^\w[\w./-]*$/.test(revision) ? [`origin/${revision}`, revision] : []) {
+      const commit = await git(["rev-parse", "--verify", "--quiet", `${name}^{commit}`], options).catch(() => "");
+      if (!commit) continue;
+      const files = await unit.session.lasting.get(`flux commit ${commit}`, () => readCommit(commit, options));
+      const repository = (await working.state).url ?? revision;
+      return new Tree(memoryStorage(files), { repository, revision: commit });
+    }
+    return null;
+  });
+  if (found || (path && working.tree.typeOf(path))) return found ?? undefined;
+  throw new Unavailable(`It follows ${revision} of this repository, which this clone lacks.`, "Fetch that revision.");
+}
+
+/** The root's source is the working folder even where that is a fork, whose remote has another URL. */
+function forkOf(unit: UnitContext, ref: Ref, url: string, path: string): Tree | undefined {
+  const { sources, config } = unit.session;
+  const hasStandIn = Object.keys(config.repos).some((key) => repositoryIdentity(key) === repositoryIdentity(url));
+  if (unit.live || hasStandIn || !isBootstrapped(unit, ref)) return undefined;
+  const holdsPath = path ? sources.working?.tree.typeOf(path) : ref.name === DEFAULT_NAMESPACE;
+  return holdsPath ? sources.working?.tree : undefined;
+}
+
+async function openGit(unit: UnitContext, ref: Ref, source: KubeObject, wanted: Wanted): Promise<OpenedSource> {
+  const { sources, once } = unit.session;
+  const url = textAt(source, "spec", "url") ?? "";
+  const request = { url, revision: revisionOf(source), pinned: wanted.pinned, probe: wanted.path };
+  const opened = forkOf(unit, ref, url, wanted.path) ?? (await sources.git(request));
+  const tree = (opened === sources.working?.tree && (await otherRevision(unit, source, wanted.path))) || opened;
+  const views = once.get("flux filtered", () => new Map<Tree, Map<string, Tree>>());
+  const ignore = textAt(source, "spec", "ignore") ?? "";
+  const filtered = views.get(tree)?.get(ignore) ?? withoutIgnored(tree, ignore);
+  views.set(tree, (views.get(tree) ?? new Map<string, Tree>()).set(ignore, filtered));
+
+  const newerRevision = await sources.newerRevision(request, tree);
+  const includes = itemsAt(source, "spec", "include");
+  if (includes.length === 0) return { tree: filtered, newerRevision };
+  const copies = includes.map((include) => {
+    const name = textAt(include, "repository", "name") ?? "";
+    const from = textAt(include, "fromPath")?.replace(/^\.?\/+|\/+$/g, "");
+    return {
+      from: `@${name}/${from ? `${from}/**` : "*"}`,
+      to: `${textAt(include, "toPath") ?? name}/`.replace(/^\/+/, ""),
+    };
+  });
+  const open = async (name: string) =>
+    name === "."
+      ? filtered
+      : (await openSource(unit, { ...ref, name }, { path: "", depth: (wanted.depth ?? 0) + 1 })).tree;
+  return { tree: await generateArtifact([{ from: "@./*", to: "" }, ...copies], open), newerRevision };
+}
+
+/** The files of a source, as source-controller would serve them. Throws Unavailable or Broken. */
+export async function openSource(unit: UnitContext, ref: Ref, wanted: Wanted): Promise<OpenedSource> {
+  const { sources, once } = unit.session;
+  const { depth = 0 } = wanted;
+  if (depth > DEEPEST_SOURCE) throw new Broken(`${describeRef(ref)} is made from itself.`);
+  const generator = ref.kind === "ExternalArtifact" ? generatorOf(unit, ref) : undefined;
+  if (generator) {
+    const open = async (alias: string) => {
+      const entry = itemsAt(generator.spec, "sources").find((source) => source.alias === alias);
+      const source = sourceRefFrom(entry, generator.ref);
+      if (!source) throw new Broken(`${describeRef(generator.ref)} has no source with the alias ${alias}.`);
+      return (await openSource(unit, source, { path: "", depth: depth + 1 })).tree;
+    };
+    return { tree: await generateArtifact(itemsAt(generator.artifact, "copy"), open) };
+  }
+
+  const source = objectAt(unit, ref);
+  const url = textAt(source, "spec", "url") ?? "";
+  const { working } = sources;
+  if ((!source || holdsVariable(url)) && working && isBootstrapped(unit, ref))
+    return { tree: once.get("flux working", () => withoutIgnored(working.tree)) };
+  if (!source)
+    throw new Unavailable(`Its source, ${describeRef(ref)} in ${ref.namespace}, is not defined in what was read.`);
+  if (holdsVariable(url)) throw new Unavailable(`The URL of ${describeRef(ref)} holds a variable that cannot be read.`);
+  if (ref.kind === "GitRepository") return openGit(unit, ref, source, wanted);
+  if (ref.kind === "OCIRepository") return { tree: await sources.oci({ url, revision: revisionOf(source) }) };
+  throw new Unavailable(`Its source is ${describeRef(ref)}, a kind that Wavegate does not read.`);
+}

@@ -1,0 +1,104 @@
+import { instanceSpecOf } from "@/lib/flux/installation";
+import { DEFAULT_NAMESPACE } from "@/lib/flux/kinds";
+import { sourceRefOf } from "@/lib/flux/spec";
+import type { RootConfig } from "@/lib/model/config";
+import { KIND } from "@/lib/model/kinds";
+import { textAt, type KubeObject } from "@/lib/model/kube";
+import { kindKeyOf, refOf } from "@/lib/model/ref";
+import type { Manifest } from "@/lib/model/rendering";
+import { parseManifests } from "@/lib/yaml/manifests";
+import { attempt, joinContents, type Contents } from "../contents";
+import { isBelow, unlessBroken } from "../roots/scan";
+import type { Session } from "../session";
+import { childPath, parentPath, type Tree } from "../sources/tree";
+import { buildFolder } from "./folder-build";
+import { specPath } from "./kustomization";
+import { withoutIgnored } from "./source-ignore";
+
+const UNIT_API = /(kustomize|helm)\.toolkit\.fluxcd\.io\/v\d|fluxcd\.controlplane\.io\/v\d/;
+const KUSTOMIZATION_API = /^["']?apiVersion["']?: *["']?kustomize\.toolkit\.fluxcd\.io\//m;
+const BOOTSTRAP_FILE = /(^|\/)gotk-sync\.ya?ml$/;
+
+export function mentionsFluxUnits(text: string): boolean {
+  return text.includes("fluxcd.") && UNIT_API.test(text);
+}
+
+/** A folder that Flux starts from. */
+interface Entry {
+  path: string;
+  /** The Flux Operator lets a user name the first Kustomization and its source. */
+  name?: string;
+  namespace?: string;
+}
+
+const pathOf = (written: string | undefined) => unlessBroken(() => specPath(written));
+const textOf = (tree: Tree, file: string) => unlessBroken(() => tree.text(file)) ?? "";
+const isKustomization = (object: KubeObject) => kindKeyOf(object) === KIND.kustomization;
+
+function entryNamedBy(object: KubeObject, file: string): Entry | undefined {
+  const instance = instanceSpecOf(object);
+  const synced = textAt(instance, "sync", "path");
+  const path = pathOf(synced ?? textAt(object, "spec", "path"));
+  if (path === undefined) return undefined;
+  if (synced !== undefined)
+    return { path, name: textAt(instance, "sync", "name"), namespace: object.metadata.namespace };
+  const appliesItself =
+    path !== "" && isBelow(path, file) && textAt(object, "spec", "sourceRef", "kind") === "GitRepository";
+  return isKustomization(object) && (BOOTSTRAP_FILE.test(file) || appliesItself) ? { path } : undefined;
+}
+
+function entriesIn(tree: Tree, file: string): Entry[] {
+  const text = textOf(tree, file);
+  const mayName = mentionsFluxUnits(text) && (KUSTOMIZATION_API.test(text) || text.includes("sync:"));
+  const manifests = mayName ? parseManifests(text, { file }).manifests : [];
+  // `flux bootstrap` fills this file in; a template repository leaves it empty.
+  if (manifests.length === 0 && BOOTSTRAP_FILE.test(file)) return [{ path: parentPath(parentPath(file)) }];
+  const named = manifests.flatMap(({ object }) => entryNamedBy(object, file) ?? []);
+  return named.filter(({ path }) => unlessBroken(() => tree.typeOf(path)) === "folder");
+}
+
+const found = new WeakMap<Tree, Entry[]>();
+
+/** The folders that `flux bootstrap` or a FluxInstance names, and those with a Kustomization that applies itself. */
+export function findFluxRoots(tree: Tree, files: readonly string[]): string[] {
+  const entries = files.flatMap((file) => entriesIn(tree, file));
+  found.set(tree, [...(found.get(tree) ?? []), ...entries]);
+  const paths = [...new Set(entries.map(({ path }) => path))];
+  return paths.filter((path) => !paths.some((other) => other !== path && isBelow(other, path)));
+}
+
+/** The Kustomization that `flux bootstrap` or the Flux Operator makes, which Git need not hold. */
+function assumedRoot({ path, namespace = DEFAULT_NAMESPACE, name = namespace }: Entry): Manifest {
+  const spec = { interval: "10m", path: `./${path}`, prune: true, sourceRef: { kind: "GitRepository", name } };
+  const apiVersion = "kustomize.toolkit.fluxcd.io/v1";
+  return { object: { apiVersion, kind: "Kustomization", metadata: { name, namespace }, spec } };
+}
+
+/** A folder that nothing names as an entry can still be one: its own files, or its `flux-system`, hold Kustomizations. */
+function looksLikeEntry(tree: Tree, folder: string): boolean {
+  const files = [folder, childPath(folder, DEFAULT_NAMESPACE)].flatMap((one) =>
+    tree.list(one).map(([name]) => childPath(one, name)),
+  );
+  const holdsUnits = (file: string) => /\.ya?ml$/.test(file) && KUSTOMIZATION_API.test(textOf(tree, file));
+  return (
+    !tree.typeOf(childPath(folder, "Chart.yaml")) && files.some((file) => BOOTSTRAP_FILE.test(file) || holdsUnits(file))
+  );
+}
+
+/** Gives only the first Kustomization and its source. All else in the folder is what that Kustomization applies. */
+export async function readFluxRoot(session: Session, tree: Tree, { path }: RootConfig): Promise<Contents | undefined> {
+  const entry = found.get(tree)?.find((one) => one.path === path);
+  if (!entry && !looksLikeEntry(tree, path)) return undefined;
+  const built = await attempt({ type: "path", name: path }, () => buildFolder(session, withoutIgnored(tree), path, {}));
+  const units = built.manifests.filter(({ object }) => isKustomization(object));
+  const folderOf = ({ object }: Manifest) => pathOf(textAt(object, "spec", "path")) ?? "";
+  const root = units.find((unit) => folderOf(unit) === path);
+  if (root) {
+    const source = sourceRefOf(root.object, refOf(root.object));
+    const isSource = ({ object }: Manifest) => object.kind === source?.kind && object.metadata.name === source.name;
+    return joinContents([{ manifests: [root, ...built.manifests.filter(isSource)] }]);
+  }
+  // A folder that also holds what its Kustomizations apply is only a place to look in.
+  if (!entry && units.some((unit) => isBelow(path, folderOf(unit)))) return undefined;
+  return joinContents([{ manifests: [assumedRoot(entry ?? { path })] }]);
+}
