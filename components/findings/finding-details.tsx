@@ -2,7 +2,7 @@ import { fullName, listSome } from "@/lib/format/names";
 import { RULE_SUMMARIES } from "@/lib/format/rule-summaries";
 import type { Finding } from "@/lib/model/finding";
 import { Facts, Section } from "../inspector/section";
-import { Prose } from "../marks/prose";
+import { Advice, Prose } from "../marks/prose";
 import { SourceLink } from "../marks/source-link";
 import { CheckedFix, isFixable } from "./checked-fix";
 
@@ -35,11 +35,7 @@ export function FindingDetails({ finding, detached }: { finding: Finding<string>
       />
       {(advice ?? fixable) && (
         <Section title="What to change in Git">
-          {advice && (
-            <p>
-              <Prose>{advice}</Prose>
-            </p>
-          )}
+          {advice && <Advice>{advice}</Advice>}
           {fixable && <CheckedFix finding={finding.id} />}
         </Section>
       )}

@@ -32,9 +32,13 @@ export function CardView({ data: { card, chosen, tabbable } }: NodeProps<CardNod
         tabIndex={tabbable ? 0 : -1}
         className={`relative flex size-full flex-col justify-center rounded-[10px] border px-2.5 text-left outline-offset-2 transition-colors aria-pressed:outline-2 focus-visible:outline-3 focus-visible:outline-accent ${card.cause ? "outline-tone" : "outline-accent"} ${outlineOf(card)}`}
       >
-        <span className="w-full truncate text-2xs text-muted">{eyebrow}</span>
-        <span className={`w-full truncate text-[13.5px] leading-5 font-semibold ${opens ? "pr-5" : ""}`}>{title}</span>
-        <span className="flex w-full gap-1.5 text-xs font-medium">
+        <span className="w-full truncate text-xs text-muted">{eyebrow}</span>
+        <span
+          className={`w-full truncate text-[14.5px] leading-5.5 tracking-tight font-semibold ${opens ? "pr-5" : ""}`}
+        >
+          {title}
+        </span>
+        <span className="flex w-full gap-1.5 text-sm leading-4.5 font-medium">
           {disproved && <s className="font-normal text-muted">{disproved}</s>}
           <StateMark mark={mark} />
         </span>

@@ -56,10 +56,10 @@ function Heading({ column: { x, width, title, name, mark, note, ranAhead } }: { 
       className={`absolute inset-y-0 flex flex-col justify-center rounded-t-xl ${ranAhead ? "border-x border-t border-tone/20 bg-tone/7" : ""}`}
       style={{ left: x - GLOW_MARGIN, width: width + 2 * GLOW_MARGIN, paddingInline: GLOW_MARGIN }}
     >
-      <p className="truncate text-[15px] font-semibold tracking-tight" title={name}>
+      <p className="truncate text-base font-semibold tracking-tight" title={name}>
         {title} {name && <span className="font-normal text-muted">{name}</span>}
       </p>
-      <p className="flex gap-1 text-xs whitespace-nowrap text-muted">
+      <p className="flex gap-1 text-sm whitespace-nowrap text-muted">
         {mark && <StateMark mark={mark} className="shrink-0 font-medium" />}
         {note && <span className="truncate">{mark ? `· ${note}` : note}</span>}
       </p>
@@ -112,7 +112,7 @@ export function GridHeadings({
                     title={column.gate.why}
                     aria-label={`The gate after ${column.title} ${gateMark(column.gate).word}`}
                     onClick={() => onGate?.(column)}
-                    className="pointer-events-auto flex h-6 items-center rounded-full border border-tone/60 bg-wash px-1.5 text-2xs font-semibold hover:border-tone"
+                    className="pointer-events-auto flex h-6 items-center rounded-full border border-tone/60 bg-wash px-1.5 text-xs font-semibold hover:border-tone"
                   >
                     <StateMark mark={gateMark(column.gate)} />
                   </button>

@@ -1,5 +1,5 @@
 import type { Edge, EdgeProps } from "@xyflow/react";
-import { linkPaths } from "@/lib/layout/route-links";
+import { linkPaths } from "@/lib/layout/link-paths";
 import { LINE_DASHES, type RoutedLink } from "@/lib/layout/scene";
 
 export type LinkEdge = Edge<{ link: RoutedLink; chosen: boolean }, "link">;
@@ -8,8 +8,8 @@ export type LinkEdge = Edge<{ link: RoutedLink; chosen: boolean }, "link">;
 export function LinkView({ data }: EdgeProps<LinkEdge>) {
   if (!data) return null;
   const { link, chosen } = data;
-  const { line, head } = linkPaths(link.points);
-  const colour = link.tone !== "idle" ? "text-tone" : chosen ? "text-accent" : "text-edge";
+  const { line, head } = linkPaths(link);
+  const colour = link.tone !== "idle" ? "text-tone" : chosen ? "text-ink" : "text-edge";
   return (
     <g data-tone={link.tone} className={colour}>
       <title>{link.label}</title>
@@ -17,7 +17,7 @@ export function LinkView({ data }: EdgeProps<LinkEdge>) {
         d={line}
         fill="none"
         stroke="currentColor"
-        strokeWidth={link.tone === "bad" || chosen ? 2 : 1.3}
+        strokeWidth={link.tone === "bad" ? 2.2 : chosen ? 1.6 : 1.3}
         strokeLinecap="round"
         strokeDasharray={LINE_DASHES[link.line]}
       />

@@ -1,12 +1,13 @@
 import { ReactFlow } from "@xyflow/react";
-import { useMemo, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
+import { useState, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
 import { neighbourOf } from "@/lib/layout/neighbour";
-import { GRID, type Card, type Column, type Point, type Scene } from "@/lib/layout/scene";
+import type { Card, Column, Point, Scene } from "@/lib/layout/scene";
 import { sceneSvg } from "@/lib/layout/scene-svg";
 import { Icon, IconButton } from "../controls/icon";
-import { CardView, type CardNode } from "./card-node";
+import { CardView } from "./card-node";
 import { GridBackdrop, GridHeadings } from "./grid-backdrop";
-import { LinkView, type LinkEdge } from "./link-edge";
+import { LinkView } from "./link-edge";
+import { useElements } from "./use-elements";
 import { useFraming } from "./use-framing";
 import { LEAST_ZOOM, MOST_ZOOM } from "./viewport";
 
@@ -56,38 +57,6 @@ function saveSvg(scene: Scene, name: string, caption: string) {
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
 
-function useElements({ cards, links }: Scene, chosen: string | undefined, tabStop: string | undefined) {
-  const nodes = useMemo(
-    () =>
-      cards.map((card): CardNode => ({
-        id: card.id,
-        type: "card",
-        position: { x: card.x, y: card.y },
-        width: GRID.cardWidth,
-        height: GRID.cardHeight,
-        // Without its measures React Flow forgets a changed node's handles, and its edges blink.
-        measured: { width: GRID.cardWidth, height: GRID.cardHeight },
-        style: { pointerEvents: "all" },
-        domAttributes: { "aria-roledescription": undefined },
-        data: { card, chosen: card.id === chosen, tabbable: card.id === tabStop },
-      })),
-    [cards, chosen, tabStop],
-  );
-  const edges = useMemo(
-    () =>
-      links.map((link): LinkEdge => ({
-        id: `${link.from} ${link.to}`,
-        type: "link",
-        source: link.from,
-        target: link.to,
-        ariaLabel: link.label,
-        data: { link, chosen: link.from === chosen || link.to === chosen },
-      })),
-    [links, chosen],
-  );
-  return { nodes, edges };
-}
-
 /** Draws a Scene, with panning, zooming, keys and export. */
 export function SceneCanvas({
   scene,
@@ -102,8 +71,9 @@ export function SceneCanvas({
 }: SceneCanvasProps) {
   const { measure, viewport, panTo, show, zoom, fitAll } = useFraming(scene, selected);
   const [focused, setFocused] = useState<string>();
+  const [hovered, setHovered] = useState<string>();
   const tabStop = scene.cards.find((card) => card.id === focused) ?? selected ?? scene.cards[0];
-  const { nodes, edges } = useElements(scene, selected?.id, tabStop?.id);
+  const { nodes, edges } = useElements(scene, selected?.id, tabStop?.id, hovered ?? selected?.id);
 
   function cardAt({ target }: { target: EventTarget }) {
     const button = target instanceof Element ? target.closest<HTMLElement>("[data-card]") : null;
@@ -142,6 +112,8 @@ export function SceneCanvas({
         role="group"
         aria-label={`Graph of ${name}`}
         onClick={onClick}
+        onPointerOver={(event) => setHovered(cardAt(event).card?.id)}
+        onPointerLeave={() => setHovered(undefined)}
         onKeyDown={onKeyDown}
         onFocus={(event) => {
           const { card } = cardAt(event);

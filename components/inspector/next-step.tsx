@@ -1,16 +1,14 @@
 import { SEVERITY_MARKS } from "@/lib/layout/marks";
 import type { Remedy } from "@/lib/model/health";
 import { CopyButton } from "../controls/copy-button";
-import { Prose } from "../marks/prose";
+import { Advice } from "../marks/prose";
 import { StateIcon } from "../marks/state-mark";
 import { Section } from "./section";
 
 export function NextStep({ remedy: { advice, command, destroys } }: { remedy: Remedy<string> }) {
   return (
     <Section title="Next step">
-      <p>
-        <Prose>{advice}</Prose>
-      </p>
+      <Advice>{advice}</Advice>
       {destroys && (
         <p role="note" data-tone="bad" className="flex gap-2 rounded-lg border border-tint bg-wash px-2.5 py-2">
           <StateIcon mark={SEVERITY_MARKS.error} className="mt-1" />

@@ -5,7 +5,7 @@ import type { Story } from "@/lib/model/finding";
 import type { NodeReport } from "@/lib/model/report";
 import { Icon, IconButton } from "../controls/icon";
 import { FindingList } from "../findings/finding-list";
-import { Prose } from "../marks/prose";
+import { Advice } from "../marks/prose";
 import { SourceLink } from "../marks/source-link";
 import { findNode, openUnit, selectNode } from "../waves/selection";
 import { EvidenceChain } from "./evidence-chain";
@@ -112,9 +112,7 @@ export function NodePanel({ view, node, siblings, detached }: NodePanelProps) {
       {remedy && <NextStep remedy={remedy} />}
       {story?.advice && (
         <Section title="What to change in Git">
-          <p>
-            <Prose>{story.advice}</Prose>
-          </p>
+          <Advice>{story.advice}</Advice>
         </Section>
       )}
       {story && <HeldUp story={story} />}

@@ -10,3 +10,20 @@ export function Prose({ children }: { children: string }) {
     ),
   );
 }
+
+/** Whatever follows the first line of advice is YAML, whose indentation matters. */
+export function Advice({ children }: { children: string }) {
+  const [sentence = "", ...lines] = children.trimEnd().split("\n");
+  return (
+    <>
+      <p>
+        <Prose>{sentence}</Prose>
+      </p>
+      {lines.length > 0 && (
+        <pre tabIndex={0} className="overflow-x-auto rounded-lg bg-canvas p-3 font-mono text-xs leading-4.5">
+          {lines.join("\n")}
+        </pre>
+      )}
+    </>
+  );
+}

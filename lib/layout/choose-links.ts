@@ -14,7 +14,7 @@ const WEIGHT = { broken: 1, risky: 2, telling: 3, commonplace: 4 };
 
 function linkOf(need: Need, from: Card, to: Card): Link {
   const broken = need.brokenNow === true || need.verdict === "deadlock";
-  const harmful = need.verdict === "race" && toneRank(to.mark.tone) <= toneRank("warn");
+  const harmful = need.verdict === "race" && from.mark.tone !== "ok" && toneRank(to.mark.tone) <= toneRank("warn");
   const unsure = need.type === "makes" || need.verdict === "unknown";
   return {
     from: from.id,

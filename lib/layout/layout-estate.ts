@@ -12,7 +12,7 @@ type Unit = UnitSummary<string>;
 const MOST_ROWS = 9;
 const MOST_DEPTH = 4;
 const MOST_LINKS = 80;
-const COLUMN_GAP = 120;
+const COLUMN_GAP = 180;
 const LINES: Record<Verdict, Link["line"]> = {
   guaranteed: "solid",
   race: "dashed",

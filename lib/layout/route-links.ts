@@ -2,7 +2,6 @@ import { groupBy } from "@/lib/model/collections";
 import { GRID, type Card, type Link, type Point, type RoutedLink } from "./scene";
 
 const { cardWidth, cardHeight, rowGap } = GRID;
-const CORNER = 9;
 /** Edges from different cards take turns among this many parallel tracks. */
 const TRACKS = 3;
 
@@ -34,10 +33,18 @@ function routeInColumn(from: Card, to: Card, track: number, { columns }: Obstacl
   ];
 }
 
+/** The middles of the sides that face each other. */
+function doorsOf(from: Card, to: Card): [Point, Point] {
+  const forward = to.x > from.x;
+  return [
+    { x: from.x + (forward ? cardWidth : 0), y: from.y + cardHeight / 2 },
+    { x: to.x + (forward ? 0 : cardWidth), y: to.y + cardHeight / 2 },
+  ];
+}
+
 function routeAcross(from: Card, to: Card, track: number, { rows }: Obstacles): Point[] {
-  const direction = to.x > from.x ? 1 : -1;
-  const start = { x: from.x + (direction > 0 ? cardWidth : 0), y: from.y + cardHeight / 2 };
-  const end = { x: to.x + (direction > 0 ? 0 : cardWidth), y: to.y + cardHeight / 2 };
+  const direction = Math.sign(to.x - from.x);
+  const [start, end] = doorsOf(from, to);
   const departure = start.x + direction * (10 + track * 6);
   const arrival = end.x - direction * (18 + track * 6);
   const isFree = (y: number) => !rows.get(y)?.some((card) => isBetween(card.x, from.x, to.x));
@@ -53,7 +60,7 @@ function routeAcross(from: Card, to: Card, track: number, { rows }: Obstacles): 
   return [start, { x: departure, y: start.y }, { x: departure, y }, { x: arrival, y }, { x: arrival, y: end.y }, end];
 }
 
-/** Gives each link a path of level and upright runs that enters no card. */
+/** Gives each link a path that enters no card: a curve to the next column, and otherwise level and upright runs. */
 export function routeLinks(cards: readonly Card[], links: readonly Link[]): RoutedLink[] {
   const byId = new Map(cards.map((card) => [card.id, card]));
   const obstacles = { rows: groupBy(cards, (card) => card.y), columns: groupBy(cards, (card) => card.x) };
@@ -64,29 +71,8 @@ export function routeLinks(cards: readonly Card[], links: readonly Link[]): Rout
     if (!from || !to || from === to) return [];
     const track = tracks.get(from.id) ?? tracks.size % TRACKS;
     tracks.set(from.id, track);
-    return { ...link, points: (from.x === to.x ? routeInColumn : routeAcross)(from, to, track, obstacles) };
+    if (from.x === to.x) return { ...link, points: routeInColumn(from, to, track, obstacles) };
+    const curved = ![...obstacles.columns.keys()].some((x) => isBetween(x, from.x, to.x));
+    return { ...link, curved, points: curved ? doorsOf(from, to) : routeAcross(from, to, track, obstacles) };
   });
-}
-
-function stepToward(from: Point, to: Point, length: number): string {
-  const distance = Math.abs(to.x - from.x) + Math.abs(to.y - from.y);
-  const step = Math.min(length, distance / 2);
-  return `${from.x + Math.sign(to.x - from.x) * step} ${from.y + Math.sign(to.y - from.y) * step}`;
-}
-
-/** SVG path data for a route, with rounded corners, and for the arrowhead at its end. */
-export function linkPaths(points: readonly Point[]): { line: string; head: string } {
-  const line = points.map((point, index) => {
-    const before = points[index - 1];
-    const after = points[index + 1];
-    if (!before) return `M${point.x} ${point.y}`;
-    if (!after) return `L${stepToward(point, before, 6)}`;
-    return `L${stepToward(point, before, CORNER)}Q${point.x} ${point.y} ${stepToward(point, after, CORNER)}`;
-  });
-  const [before, tip] = points.slice(-2);
-  if (!before || !tip) return { line: "", head: "" };
-  const dx = Math.sign(tip.x - before.x);
-  const dy = Math.sign(tip.y - before.y);
-  const barb = (side: number) => `${tip.x - dx * 8 + dy * side} ${tip.y - dy * 8 + dx * side}`;
-  return { line: line.join(""), head: `M${tip.x} ${tip.y}L${barb(4)}L${barb(-4)}Z` };
 }

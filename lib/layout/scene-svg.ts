@@ -1,6 +1,6 @@
 import { xmlText } from "@/lib/format/escape";
 import { gateMark, SHAPES, type Mark, type Tone } from "./marks";
-import { linkPaths } from "./route-links";
+import { linkPaths } from "./link-paths";
 import { gateX, GRID, LINE_DASHES, type Card, type Column, type Lane, type RoutedLink, type Scene } from "./scene";
 
 const INK = "#171c26";
@@ -58,8 +58,9 @@ function columnSvg(column: Column, height: number): string {
   return (column.ranAhead ? glow : "") + heading + state + gateSvg(column, height);
 }
 
-function linkSvg({ points, tone, line: style }: RoutedLink): string {
-  const { line, head } = linkPaths(points);
+function linkSvg(link: RoutedLink): string {
+  const { tone, line: style } = link;
+  const { line, head } = linkPaths(link);
   const colour = tone === "idle" ? "#8791a3" : COLOURS[tone];
   return `<path d="${line}" fill="none" stroke="${colour}" stroke-width="1.5" stroke-dasharray="${LINE_DASHES[style]}"/><path d="${head}" fill="${colour}"/>`;
 }
@@ -71,9 +72,9 @@ function cardSvg({ x, y, eyebrow, title, mark, cause, inferred, disproved }: Car
   return [
     `<g><title>${xmlText(`${eyebrow} ${title}: ${mark.word}`)}</title>`,
     `<rect x="${x}" y="${y}" width="${GRID.cardWidth}" height="${GRID.cardHeight}" rx="9" fill="#fff" ${outline}/>`,
-    label(eyebrow, x + 11, y + 18, room, 11, MUTED),
-    label(title, x + 11, y + 36, room, 13, INK, true),
-    markSvg(disproved ? { ...mark, word: `${disproved}, but ${mark.word}` } : mark, x + 11, y + 54, room + 10),
+    label(eyebrow, x + 11, y + 19, room, 11, MUTED),
+    label(title, x + 11, y + 38, room, 13, INK, true),
+    markSvg(disproved ? { ...mark, word: `${disproved}, but ${mark.word}` } : mark, x + 11, y + 57, room + 10),
     "</g>",
   ].join("");
 }

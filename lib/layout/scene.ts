@@ -4,7 +4,7 @@ import type { Mark, Tone } from "./marks";
 /** Cards sit on one grid, so the gaps between its rows and columns are free for edges from end to end. */
 export const GRID = {
   cardWidth: 184,
-  cardHeight: 66,
+  cardHeight: 70,
   rowGap: 18,
   /** Between the cards of one wave. */
   trackGap: 40,
@@ -14,8 +14,8 @@ export const GRID = {
   lanePadding: 18,
   laneGap: 6,
   /** Room for the names of the lanes, and for edges that loop back. */
-  left: 68,
-  right: 32,
+  left: 62,
+  right: 20,
   header: 58,
 } as const;
 
@@ -52,6 +52,8 @@ export interface Link {
 
 export interface RoutedLink extends Link {
   points: Point[];
+  /** Its two points are on either side of one gap, which it crosses in a curve. */
+  curved?: boolean;
 }
 
 export interface Column {

@@ -13,14 +13,15 @@ export function expectCleanPicture({ cards, links, width, height }) {
   for (const [id, box] of boxes) {
     if (all.some((other) => other !== box && overlap(box, other))) faults.push(`${id} is covered`);
   }
-  for (const { from, to, points } of links) {
+  for (const { from, to, points, curved } of links) {
     if (!touches(points[0], boxes.get(from)) || !touches(points.at(-1), boxes.get(to)))
       faults.push(`${from} ${to} is loose`);
     points.slice(1).forEach((end, index) => {
       const start = points[index];
       const [left, right] = [start.x, end.x].sort((a, b) => a - b);
       const [top, bottom] = [start.y, end.y].sort((a, b) => a - b);
-      if (left !== right && top !== bottom) faults.push(`${from} ${to} is slanted`);
+      // A curve stays inside the box between its ends.
+      if (!curved && left !== right && top !== bottom) faults.push(`${from} ${to} is slanted`);
       if (left < 0 || right > width || top < GRID.header || bottom > height)
         faults.push(`${from} ${to} leaves the picture`);
       if (all.some((box) => overlap({ left, right, top, bottom }, box))) faults.push(`${from} ${to} crosses a card`);
