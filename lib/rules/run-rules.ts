@@ -25,6 +25,7 @@ import { renderFailed } from "./render-failed";
 import { silentOmission } from "./silent-omission";
 import { staleGate } from "./stale-gate";
 import { stuckSync } from "./stuck-sync";
+import { unknownDependency } from "./unknown-dependency";
 import { unmetNeed } from "./unmet-need";
 import { unordered } from "./unordered";
 import { waveConvention } from "./wave-convention";
@@ -36,6 +37,7 @@ const STRUCTURE_RULES: ((structure: Structure, estate: Estate) => Draft[])[] = [
   leakyGate,
   unordered,
   missingProvider,
+  unknownDependency,
   manualApproval,
   inertSetting,
   invalidHealthCheck,
