@@ -4,6 +4,26 @@ local function whole(value)
   return math.type(value) == "float" and math.tointeger(value) or value
 end
 
+local expired, watched
+local function expire()
+  expired = true
+  error("out of time", 0)
+end
+
+-- Native code is not counted in instructions. Where it could run long, a quick run ends and a watched one follows.
+local function watchedIf(isCostly, body)
+  return function(...)
+    if not watched and isCostly(...) then expire() end
+    return body(...)
+  end
+end
+local function always() return true end
+local function isLong(list) return type(list) == "table" and rawlen(list) > 1000 end
+local function mayBacktrack(text, pattern)
+  local _, repetitions = string.gsub(tostring(pattern), "[*+?-]", "")
+  return (#tostring(text) + 1) ^ (repetitions + 1) * #tostring(pattern) > 1e6 or string.find(tostring(pattern), "%%b")
+end
+
 local function pick(from, names)
   local picked = {}
   for name in names:gmatch("%S+") do picked[name] = from[name] end
@@ -31,11 +51,14 @@ function tables.concat(list, separator, first, last)
   for index = math.max(first or 1, 1), math.min(last or #list, #list) do items[#items + 1] = whole(list[index]) end
   return table.concat(items, separator)
 end
+for name, body in next, pick(tables, "insert remove sort") do tables[name] = watchedIf(isLong, body) end
 
-local strings = pick(string, "byte char find gmatch gsub len lower match rep reverse sub upper")
-strings.gfind = string.gmatch
+local strings = pick(string, "byte char len lower reverse sub upper")
+for name, body in next, pick(string, "find gmatch gsub match") do strings[name] = watchedIf(mayBacktrack, body) end
+strings.gfind, strings.rep = strings.gmatch, watchedIf(always, string.rep)
 -- gopher-lua formats with Go's fmt, which takes any value for any verb.
 function strings.format(template, ...)
+  if #template > 1000 and not watched then expire() end
   local values, used = { ... }, 0
   return (string.gsub(template, "%%([-+ #%d.]*)([%a%%])", function(flags, verb)
     if verb == "%" then return "%" end
@@ -91,8 +114,8 @@ function base.tonumber(value, radix)
   return whole(radix and type(value) == "string" and tonumber(value, radix) or not radix and tonumber(value) or nil)
 end
 -- Tables have no finalizers in 5.1, and one would run after the script's time is up.
-function base.setmetatable(object, metatable)
+base.setmetatable = watchedIf(always, function(object, metatable)
   if type(metatable) == "table" then rawset(metatable, "__gc", nil) end
   return setmetatable(object, metatable)
-end
+end)
 `;

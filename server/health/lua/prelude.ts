@@ -2,13 +2,14 @@ import { LIBRARIES } from "./libraries";
 
 /** About what gopher-lua gets through in the second that Argo CD allows. */
 const MAX_INSTRUCTIONS = 30_000_000;
+const QUICK_INSTRUCTIONS = 20_000;
 
 /**
- * Lua source that defines `compile(id, chunk)` and `judge(id, openLibs, objectSource)`. Both answer with an outcome,
+ * Lua source that defines `compile(id, chunk)` and `judge(id, libraries, pace, objectSource)`. Both answer with an outcome,
  * a status and a message. Each run gets globals and libraries of its own, so no script can affect another.
  */
 export const PRELUDE = String.raw`${LIBRARIES}
-local expired, rightOperand
+local rightOperand
 local chunks = {}
 
 local stringMetatable = getmetatable("")
@@ -26,10 +27,6 @@ local join = setmetatable({}, { __metatable = false, __concat = function(_, righ
   return joinLeft
 end })
 
-local function expire()
-  expired = true
-  error("out of time", 0)
-end
 local function unlessExpired(...)
   if expired then expire() end
   return ...
@@ -42,7 +39,8 @@ function base.xpcall(body, handler)
 end
 
 local OPEN = { table = tables, string = strings, math = maths, os = openOs }
-OPEN.coroutine = pick(coroutine, "create resume running status wrap yield")
+OPEN.coroutine = pick(coroutine, "resume running status yield")
+OPEN.coroutine.create, OPEN.coroutine.wrap = watchedIf(always, coroutine.create), watchedIf(always, coroutine.wrap)
 local CLOSED = { table = tables }
 
 local function copy(source)
@@ -51,22 +49,23 @@ local function copy(source)
   return result
 end
 
-local function globalsFor(object, openLibs)
-  local libraries = openLibs and OPEN or CLOSED
-  local globals = { obj = object, actionParams = {} }
-  local function load51(source) return load(source, "=string", "t", globals) end
-  local function require51(name)
-    if libraries[name] then return globals[name] end
-    if name == "os" then return copy(restrictedOs) end
-    error("module " .. tostring(name) .. " not found", 2)
-  end
-  local own = { _G = globals, require = require51, load = load51, loadstring = load51 }
-  return setmetatable(globals, { __index = function(_, name)
-    local value = base[name] or own[name] or (libraries[name] and copy(libraries[name])) or nil
-    rawset(globals, name, value)
-    return value
-  end })
+-- Of the script that is running.
+local globals, libraries
+
+base.load = watchedIf(always, function(source) return load(source, "=string", "t", globals) end)
+base.loadstring = base.load
+function base.require(name)
+  if libraries[name] then return globals[name] end
+  if name == "os" then return copy(restrictedOs) end
+  error("module " .. tostring(name) .. " not found", 2)
 end
+
+local LAZY_GLOBALS = { __metatable = false, __index = function(own, name)
+  if name == "_G" then return own end
+  local value = base[name] or (libraries[name] and copy(libraries[name]))
+  rawset(own, name, value)
+  return value
+end }
 
 -- The libraries above call string methods too, so a closed script is told apart by where the call comes from.
 local function closedStringMethod(_, name)
@@ -76,6 +75,7 @@ end
 local function openStringMethod(_, name) return strings[name] end
 
 local function lastResult(succeeded, ...)
+  debug.sethook()
   local count = select("#", ...)
   return succeeded, count > 0 and select(count, ...) or nil, count > 0 and select(count, ...) == false
 end
@@ -102,16 +102,16 @@ function compile(id, chunk)
   return compiled and "silent" or "error", nil, fault
 end
 
-function judge(id, openLibs, objectSource)
-  local readObject = load(objectSource, "=object", "t", {})
+function judge(id, openness, pace, objectSource)
+  local readObject = load(objectSource, "=object", "t")
   if not readObject then return "unreadable" end
-  local globals = globalsFor(readObject(), openLibs == "open")
-  stringMetatable.__index = openLibs == "open" and openStringMethod or closedStringMethod
-  expired = false
-  debug.sethook(expire, "", ${MAX_INSTRUCTIONS})
+  globals = setmetatable({ obj = readObject(), actionParams = {} }, LAZY_GLOBALS)
+  libraries = openness == "open" and OPEN or CLOSED
+  stringMetatable.__index = openness == "open" and openStringMethod or closedStringMethod
+  expired, watched = false, pace == "watched"
+  debug.sethook(expire, "", watched and ${MAX_INSTRUCTIONS} or ${QUICK_INSTRUCTIONS})
   local succeeded, result, isFalse = lastResult(pcall(chunks[id], globals, join))
-  debug.sethook()
-  rightOperand = nil
+  globals, rightOperand = nil, nil
   if expired then return "timeout" end
   if succeeded then return interpret(isFalse and true or result) end
   if result == "not enough memory" then return "memory" end

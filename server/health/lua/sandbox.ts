@@ -5,6 +5,7 @@ import { luaLiteral } from "./literal";
 import { PRELUDE } from "./prelude";
 
 const MAX_MEMORY_BYTES = 96 * 2 ** 20;
+const QUICK_MEMORY_BYTES = 2 ** 19;
 const TIME_LIMIT_MS = 1000;
 /** Time to read the object is not the script's. */
 const CHARACTERS_READ_PER_MS = 2000;
@@ -43,6 +44,8 @@ export class Sandbox {
   readonly #allocator: number;
   readonly #compiled = new Set<string>();
   #bytesUsed = 0;
+  #bytesAllowed = MAX_MEMORY_BYTES;
+  #refusedMemory = false;
   #state: number;
 
   static async start(): Promise<Sandbox> {
@@ -67,14 +70,32 @@ export class Sandbox {
   }
 
   run(chunk: Chunk, object: unknown): RunResult {
+    const fault = this.compile(chunk);
+    if (fault) return { outcome: "error", message: fault };
     const objectSource = `return ${luaLiteral(object)}`;
+    return this.#runQuickly(chunk, objectSource) ?? this.#runWatched(chunk, objectSource);
+  }
+
+  /** A watchdog costs more than most scripts, so each first runs without one, inside limits that keep it short. */
+  #runQuickly(chunk: Chunk, objectSource: string): RunResult | undefined {
+    if (objectSource.length > QUICK_MEMORY_BYTES / 8) return undefined;
+    this.#refusedMemory = false;
+    this.#bytesAllowed = this.#bytesUsed + QUICK_MEMORY_BYTES;
+    const result = this.#judge(chunk, "quick", objectSource);
+    this.#bytesAllowed = MAX_MEMORY_BYTES;
+    return this.#refusedMemory || result.outcome === "timeout" || result.outcome === "unreadable" ? undefined : result;
+  }
+
+  #judge({ id, openLibs }: Chunk, pace: "quick" | "watched", objectSource: string): RunResult {
+    return this.#call("judge", id, openLibs ? "open" : "closed", pace, objectSource);
+  }
+
+  #runWatched(chunk: Chunk, objectSource: string): RunResult {
     const limit = TIME_LIMIT_MS + objectSource.length / CHARACTERS_READ_PER_MS;
     for (const patience of [1, 4]) {
-      const fault = this.compile(chunk);
-      if (fault) return { outcome: "error", message: fault };
+      this.compile(chunk);
       const started = process.cpuUsage();
-      const task = () => this.#call("judge", chunk.id, chunk.openLibs ? "open" : "closed", objectSource);
-      const result = withinTime(task, limit * patience);
+      const result = withinTime(() => this.#judge(chunk, "watched", objectSource), limit * patience);
       if (result) return result;
       this.#state = this.#newState();
       // A busy machine is not the script's fault.
@@ -100,7 +121,10 @@ export class Sandbox {
   readonly #allocate = (_: number, pointer: number, oldSize: number, newSize: number): number => {
     const { module } = this.#lua;
     const growth = pointer ? newSize - oldSize : newSize;
-    if (newSize < 0 || (growth > 0 && this.#bytesUsed + growth > MAX_MEMORY_BYTES)) return 0;
+    if (newSize < 0 || (growth > 0 && this.#bytesUsed + growth > this.#bytesAllowed)) {
+      this.#refusedMemory = true;
+      return 0;
+    }
     if (newSize === 0) module._free(pointer);
     const moved = newSize === 0 ? 0 : module._realloc(pointer, newSize);
     if (moved || newSize === 0) this.#bytesUsed += growth;
