@@ -47,7 +47,7 @@ export class ClusterWatcher {
 
   constructor(options: WatcherOptions) {
     const { context, timing } = (this.#options = options);
-    const client = new ReadClient(context.server, credentialsFor(options.readContextAgain));
+    const client = new ReadClient(context.server, credentialsFor(options.readContextAgain, timing.slowRetryMs / 3));
     this.store = new ClusterStore(context.name, options.onChange);
     this.#judge = options.judge;
     this.#link = { client, timing, inTurn: pLimit(LISTS_AT_ONCE), recheck: () => this.#heartbeat.checkSoon() };

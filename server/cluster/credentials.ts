@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { RequestOptions } from "node:https";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { KubeConfig } from "@kubernetes/client-node";
 import { textAt, textsAt } from "@/lib/model/kube";
 import type { KubeContext } from "./kubeconfig";
@@ -12,6 +13,8 @@ export interface Credentials {
 }
 
 const RENEW_AFTER_MS = 60_000;
+/** Long enough for a login in the browser. */
+const PLUGIN_PATIENCE_MS = 120_000;
 
 async function toKubeConfig({ cluster, user, server }: KubeContext): Promise<KubeConfig> {
   const { KubeConfig } = await import("@kubernetes/client-node/dist/config.js");
@@ -44,29 +47,42 @@ async function requestOptions(context: KubeContext, config: Promise<KubeConfig>)
   return options;
 }
 
-/** A refusal reads the kubeconfig again and reruns its exec plugin, so a fresh login needs no restart. */
-export function credentialsFor(readContext: () => KubeContext): Credentials {
+/**
+ * A refusal reads the kubeconfig again and reruns its exec plugin, so a fresh login needs no restart.
+ * That happens at most once in `restMs`, since a plugin may open a browser.
+ */
+export function credentialsFor(readContext: () => KubeContext, restMs: number): Credentials {
   let loaded: { context: KubeContext; config: Promise<KubeConfig> } | undefined;
   let latest: { options: Promise<RequestOptions>; at: number } | undefined;
+
+  let refusedAt = 0;
+  let hasFailed = false;
 
   async function renew(): Promise<RequestOptions> {
     if (!loaded) {
       const context = readContext();
       loaded = { context, config: toKubeConfig(context) };
     }
-    return requestOptions(loaded.context, loaded.config);
+    const gaveUp = sleep(PLUGIN_PATIENCE_MS, undefined, { ref: false }).then(() => {
+      throw new Error("The kubeconfig's login plugin gave no credentials in two minutes.");
+    });
+    return Promise.race([requestOptions(loaded.context, loaded.config), gaveUp]);
   }
 
   function reject(refused: Promise<RequestOptions>) {
-    if (latest?.options === refused) latest = loaded = undefined;
+    if (latest?.options !== refused || Date.now() - refusedAt < restMs) return;
+    refusedAt = Date.now();
+    latest = loaded = undefined;
   }
 
   return {
     reject,
     current() {
+      if (latest && hasFailed) reject(latest.options);
       if (!latest || Date.now() - latest.at > RENEW_AFTER_MS) {
         const options = renew();
-        options.catch(() => reject(options));
+        hasFailed = false;
+        options.catch(() => (hasFailed = true));
         latest = { options, at: Date.now() };
       }
       return latest.options;

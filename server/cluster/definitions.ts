@@ -1,4 +1,5 @@
 /** The renderer needs units and their sources whole. Their specs are kept beside the state, where no view reaches. */
+import { isDeepStrictEqual } from "node:util";
 import type { ClusterState, LiveObject } from "@/lib/model/cluster";
 import { KIND } from "@/lib/model/kinds";
 import { isFields, valueAt, type KubeObject } from "@/lib/model/kube";
@@ -6,17 +7,16 @@ import type { KindKey } from "@/lib/model/ref";
 import type { LiveDefinition } from "@/server/render/options";
 import { APP_PROJECT, FLUX_SOURCE_KINDS } from "./base-kinds";
 
-const DEFINITION_KINDS: readonly KindKey[] = [
+const RENDERED_KINDS: readonly KindKey[] = [
   KIND.application,
   KIND.applicationSet,
-  APP_PROJECT,
+  KIND.kustomization,
+  KIND.helmRelease,
   "fluxcd.controlplane.io/FluxInstance",
   "fluxcd.controlplane.io/ResourceSet",
   "source.extensions.fluxcd.io/ArtifactGenerator",
-  KIND.kustomization,
-  KIND.helmRelease,
-  ...FLUX_SOURCE_KINDS,
 ];
+const DEFINITION_KINDS = [...RENDERED_KINDS, APP_PROJECT, ...FLUX_SOURCE_KINDS];
 const REVISIONS = [
   ["sync", "revision"],
   ["sync", "revisions"],
@@ -41,9 +41,18 @@ export function keepWholeSpec(kind: KindKey, trimmed: LiveObject, { spec, status
   wholeSpecs.set(trimmed.spec, { spec, signature });
 }
 
+function wholeOf({ spec }: LiveObject) {
+  return isFields(spec) ? wholeSpecs.get(spec) : undefined;
+}
+
+/** Whether trimming took something from a unit's spec, so that it alone would render to something else. */
+export function lostPartOfSpec(kind: KindKey, object: LiveObject): boolean {
+  return RENDERED_KINDS.includes(kind) && !isDeepStrictEqual(wholeOf(object)?.spec, object.spec);
+}
+
 /** Makes a reader that gives the same list until a spec, or the revision that a unit syncs, changes. */
 export function createDefinitionReader() {
-  let latest: { signatures: (string | undefined)[]; definitions: LiveDefinition[] } = {
+  let latest: { signatures: string[]; definitions: LiveDefinition[] } = {
     signatures: [],
     definitions: [],
   };
@@ -52,18 +61,17 @@ export function createDefinitionReader() {
     const found = [...clusters.values()].flatMap(({ id, kinds }) =>
       DEFINITION_KINDS.flatMap((kind) => [...(kinds.get(kind)?.namespaces.values() ?? [])])
         .flatMap((bucket) => [...bucket.values()])
-        .map((object) => ({
-          cluster: id,
-          object,
-          whole: isFields(object.spec) ? wholeSpecs.get(object.spec) : undefined,
-        })),
+        .flatMap((object) => {
+          const whole = wholeOf(object);
+          return whole ? [{ cluster: id, object, whole }] : [];
+        }),
     );
-    const signatures = found.flatMap(({ cluster, whole }) => [cluster, whole?.signature]);
+    const signatures = found.flatMap(({ cluster, whole }) => [cluster, whole.signature]);
     const known = latest.signatures;
     if (signatures.length !== known.length || signatures.some((signature, at) => signature !== known[at])) {
       const definitions = found.map(({ cluster, object, whole }) => ({
         cluster,
-        object: { ...object, spec: whole?.spec ?? object.spec },
+        object: { ...object, spec: whole.spec },
       }));
       latest = { signatures, definitions };
     }

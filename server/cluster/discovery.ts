@@ -73,7 +73,7 @@ export class Discovery {
   }
 
   /** The same object until something changes. */
-  async refresh(signal: AbortSignal, patienceMs?: number): Promise<Apis> {
+  async refresh(signal: AbortSignal, patienceMs: number): Promise<Apis> {
     const roots = this.#roots.has("/api") ? ["/apis"] : ["/api", "/apis"];
     const changes = await Promise.all(roots.map((root) => this.#readRoot(root, signal, patienceMs)));
     if (this.#apis && !changes.includes(true)) return this.#apis;
@@ -81,7 +81,7 @@ export class Discovery {
     return (this.#apis = this.#apis && isDeepStrictEqual(apis, this.#apis) ? this.#apis : apis);
   }
 
-  async #readRoot(root: string, signal: AbortSignal, patienceMs?: number): Promise<boolean> {
+  async #readRoot(root: string, signal: AbortSignal, patienceMs: number): Promise<boolean> {
     const known = this.#roots.get(root);
     if (Date.now() - (known?.askedEachAt ?? 0) < ASK_EACH_GROUP_EVERY_MS) return false;
     const headers = { Accept: `${AGGREGATED}application/json`, ...(known?.etag && { "If-None-Match": known.etag }) };

@@ -12,6 +12,7 @@ export interface HeartbeatListener {
 
 /** Lets a burst of events ask once, and gives discovery a moment to catch up with them. */
 const SETTLE_MS = 100;
+const THROTTLES_AT_START = 5;
 
 /** A quiet watch looks the same as a dead one, so the server is asked every few seconds, and with that what it serves. */
 export class Heartbeat {
@@ -42,19 +43,24 @@ export class Heartbeat {
     const { probeEveryMs, probePatienceMs } = this.#timing;
     const discovery = new Discovery(this.#client);
     let wasLive = false;
+    let throttles = 0;
     while (!signal.aborted) {
       this.#hurry = new AbortController();
+      // A new connection may take a while, through a VPN or to a server that is starting.
+      const patienceMs = wasLive ? probePatienceMs : 3 * probePatienceMs;
       try {
         const [version, apis] = await Promise.all([
-          this.#client.json("/version", { signal, patienceMs: probePatienceMs }).catch((error: unknown) => {
+          this.#client.json("/version", { signal, patienceMs }).catch((error: unknown) => {
             if (statusOf(error) !== 403) throw error;
           }),
-          discovery.refresh(signal, wasLive ? probePatienceMs : undefined),
+          discovery.refresh(signal, patienceMs),
         ]);
         if (!signal.aborted) this.#listener.onLive(apis, textAt(version, "gitVersion"));
         wasLive = true;
       } catch (error) {
-        if (!(wasLive && (await this.#isMerelyBusy(error))) && !signal.aborted) {
+        if (wasLive && (await this.#isMerelySlow(error))) continue;
+        const isThrottled = statusOf(error) === 429 && (wasLive || throttles++ < THROTTLES_AT_START);
+        if (!isThrottled && !signal.aborted) {
           wasLive = false;
           this.#listener.onLost(describeFailure(error));
         }
@@ -64,10 +70,10 @@ export class Heartbeat {
     }
   }
 
-  /** It throttles, or one request timed out while others got their answers. The delay may even be this process's own. */
-  async #isMerelyBusy(error: unknown): Promise<boolean> {
-    if (statusOf(error) === 429) return true;
+  /** One request timed out while others got their answers. The delay may even be this process's own. */
+  async #isMerelySlow(error: unknown): Promise<boolean> {
     if (textAt(error, "code") !== "ETIMEDOUT") return false;
+    // Timers fire before sockets are read: let a whole turn of the event loop pass.
     await setImmediate();
     await setImmediate();
     return Date.now() - this.#client.heardAt < this.#timing.probePatienceMs / 2;

@@ -10,6 +10,10 @@ export function isNamedObject(value: unknown): value is LiveObject {
   return Boolean(textAt(value, "apiVersion") && textAt(value, "kind") && textAt(value, "metadata", "name"));
 }
 
+export function storedName({ metadata }: LiveObject): string {
+  return `${metadata.namespace ?? ""}/${metadata.name}`;
+}
+
 const storedKind = z.object({
   kind: z.string(),
   coverage: z.object({
@@ -18,6 +22,8 @@ const storedKind = z.object({
     since: z.number().optional(),
     error: z.string().optional(),
   }),
+  /** `<namespace>/<name>` of the units that cannot be rendered from what is left of their specs. */
+  trimmedSpecs: z.array(z.string()).optional(),
   objects: z.array(z.custom<LiveObject>(isNamedObject, "not an object with an apiVersion, a kind and a name")),
 });
 

@@ -1,11 +1,13 @@
 import type { ClusterState, KindTable } from "@/lib/model/cluster";
 import { groupBy, once } from "@/lib/model/collections";
 import { valueAt } from "@/lib/model/kube";
-import { createDefinitionReader } from "@/server/cluster/definitions";
-import { SNAPSHOT_VERSION, storedSnapshot, type StoredCluster } from "./format";
+import { createDefinitionReader, keepWholeSpec } from "@/server/cluster/definitions";
+import { SNAPSHOT_VERSION, storedName, storedSnapshot, type StoredCluster } from "./format";
 import type { Recorded } from "./recorded";
 
-function tableOf({ coverage, objects }: StoredCluster["kinds"][number]): KindTable {
+function tableOf({ kind, coverage, objects, trimmedSpecs }: StoredCluster["kinds"][number]): KindTable {
+  const trimmed = new Set(trimmedSpecs);
+  for (const object of objects) if (!trimmed.has(storedName(object))) keepWholeSpec(kind, object, object);
   const buckets = [...groupBy(objects, ({ metadata }) => metadata.namespace ?? "")].map(
     ([namespace, members]) => [namespace, new Map(members.map((object) => [object.metadata.name, object]))] as const,
   );

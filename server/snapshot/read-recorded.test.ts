@@ -79,10 +79,12 @@ describe("a dump", () => {
   });
 
   it("gives whole specs to the renderer, and none to a snapshot", async () => {
-    const recorded = await open(dump(list(...Object.values(PLANTED))));
+    const plain = { ...PLANTED.application, metadata: { name: "plain" }, spec: { source: { path: "apps" } } };
+    const recorded = await open(dump(list(plain, ...Object.values(PLANTED))));
     expect(recorded.definitions().map(({ object }) => object.spec)).toContainEqual(PLANTED.application.spec);
     await writeSnapshot(file, recorded.clusters(0), 0);
     expect(readFileSync(file, "utf8")).not.toContain("canary");
+    expect((await readRecorded(file)).definitions().map(({ object }) => object.spec)).toEqual([plain.spec]);
   });
 
   it.each([

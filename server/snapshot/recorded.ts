@@ -8,6 +8,6 @@ export interface Recorded {
   at?: number;
   /** A dump's objects are judged here. A snapshot's keep the verdicts that they had. */
   clusters(now: number, judge?: Judge): ReadonlyMap<string, ClusterState>;
-  /** Units and their sources, for the renderer. A snapshot has them only trimmed. */
+  /** Units and their sources, for the renderer. A snapshot gives only the units that lost nothing to trimming. */
   definitions(): readonly LiveDefinition[];
 }

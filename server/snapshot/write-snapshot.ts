@@ -5,7 +5,8 @@ import { pipeline } from "node:stream/promises";
 import type { ClusterState } from "@/lib/model/cluster";
 import { textAt } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
-import { SNAPSHOT_FORMAT, SNAPSHOT_VERSION } from "./format";
+import { lostPartOfSpec } from "@/server/cluster/definitions";
+import { SNAPSHOT_FORMAT, SNAPSHOT_VERSION, storedName } from "./format";
 
 /** What a snapshot lacks: a kind, or without one a whole cluster. */
 export interface SnapshotGap {
@@ -37,7 +38,10 @@ function* linesOf(clusters: readonly ClusterState[], at: number, unread: Snapsho
     const head = { id, context: origin, kubernetesVersion, error: connection.error };
     yield `${index ? "," : ""}\n${opening({ ...head, served: served && Object.fromEntries(served) }, "kinds")}`;
     for (const [position, [kind, { coverage, namespaces }]] of [...kinds].entries()) {
-      yield `${position ? "," : ""}\n${opening({ kind, coverage }, "objects")}`;
+      const objects = [...namespaces.values()].flatMap((bucket) => [...bucket.values()]);
+      const trimmed = objects.filter((object) => lostPartOfSpec(kind, object)).map(storedName);
+      const trimmedSpecs = trimmed.length > 0 ? trimmed : undefined;
+      yield `${position ? "," : ""}\n${opening({ kind, coverage, trimmedSpecs }, "objects")}`;
       for (const [place, bucket] of [...namespaces.values()].entries())
         yield (place ? "," : "") + [...bucket.values()].map((object) => `\n${JSON.stringify(object)}`).join(",");
       yield "]}";

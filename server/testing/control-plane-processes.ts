@@ -18,7 +18,7 @@ function run(program: string, flags: Record<string, string | number | boolean>, 
   const logFile = join(folder, `${program}.log`);
   const log = openSync(logFile, "a");
   const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-  const child = spawn(program, args, { stdio: ["ignore", log, log], env: { PATH: process.env.PATH } });
+  const child = spawn(program, args, { stdio: ["ignore", log, log], cwd: folder });
   closeSync(log);
   let failure: string | undefined;
   const kill = () => child.kill("SIGKILL");

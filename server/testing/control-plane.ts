@@ -33,7 +33,7 @@ export type ControlPlane = Awaited<ReturnType<typeof startControlPlane>>;
 /** A real etcd and kube-apiserver, from PATH, on loopback. No controller runs: tests write statuses themselves. */
 export async function startControlPlane() {
   const folder = mkdtempSync(join(tmpdir(), "wavegate-control-plane-"));
-  const [port, etcdPort, peerPort] = await freePorts(3);
+  const [port = 0, etcdPort = 0, peerPort = 0] = await freePorts(3);
   const url = `https://127.0.0.1:${port}`;
   const caFile = join(folder, "apiserver.crt");
   const adminToken = randomUUID();
