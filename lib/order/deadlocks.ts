@@ -1,5 +1,6 @@
 import { groupBy } from "../model/collections";
 import type { Need } from "../needs/need";
+import { lineageOf } from "../structure/link-units";
 import { stuckComponents, stuckPath } from "./cycles";
 import { declaredOrder } from "./declared-order";
 import type { Events, Meaning } from "./events";
@@ -12,19 +13,24 @@ export interface Cycle {
   path(): Meaning[];
 }
 
+/** The CRD comes only through the very unit that its absence stops. */
+export function blocksOwnProvider({ type, moment, consumer, offers }: Need): boolean {
+  return (
+    type === "crd" &&
+    moment === "dry-run" &&
+    offers.some(({ resource }) => lineageOf(resource.unit).includes(consumer.unit))
+  );
+}
+
 /** A cycle runs through needs that are in good order too. The fault lies with those that go against the waves. */
 function culpritsAmong(needs: Need[]): Need[] {
-  const declares = (need: Need) => need.type === "depends-on" || need.type === "wait";
+  const isAnOrder = ({ type }: Need) => type === "depends-on" || type === "wait";
   const order = (need: Need) => declaredOrder(need.offers[0].resource, need.consumer)?.providerFirst;
   const choices = [
-    (need: Need) =>
-      need.type === "depends-on" &&
-      order(need) === true &&
-      declaredOrder(need.consumer, need.offers[0].resource)?.providerFirst === true,
-    (need: Need) =>
-      need.moment === "dry-run" && need.offers.some(({ resource }) => resource.unit === need.consumer.unit),
-    (need: Need) => !declares(need) && order(need) === false,
-    (need: Need) => !declares(need) && order(need) !== true && need.moment !== "ready",
+    (need: Need) => need.type === "depends-on" && declaredOrder(need.consumer, need.offers[0].resource)?.providerFirst,
+    blocksOwnProvider,
+    (need: Need) => !isAnOrder(need) && order(need) === false,
+    (need: Need) => order(need) !== true && (need.moment === "apply" || need.moment === "dry-run"),
     (need: Need) => order(need) !== true,
   ];
   for (const isCulprit of choices) {

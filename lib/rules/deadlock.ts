@@ -1,13 +1,13 @@
 import { compareText, groupBy, uniqueBy } from "../model/collections";
 import { plainText, say, type Message } from "../model/message";
 import type { Need } from "../needs/need";
+import { blocksOwnProvider } from "../order/deadlocks";
 import type { Meaning } from "../order/events";
 import { CONTROLLERS } from "../structure/controllers";
 import { consumingUnit, type Structure } from "../structure/structure";
 import { writtenRef, type Draft } from "./draft";
-import { blocksOwnProvider } from "./dry-run-blocked";
 import { aboutGroup, consumersOf, groupByCause, readingOf, type NeedGroup } from "./need-groups";
-import { capitalised, consumersPhrase, providerPhrase, waveName } from "./phrases";
+import { capitalised, consumersPhrase, wantedPhrase, waveName } from "./phrases";
 
 function describe(meaning: Meaning): Message | undefined {
   switch (meaning.event) {
@@ -77,10 +77,7 @@ function waitForLater(group: NeedGroup, structure: Structure): Draft {
   const consumers = consumersOf(group);
   const here = order?.earlier && !order.providerFirst ? say` in ${waveName(order.earlier.wave)}` : "";
   const there = order?.later && !order.providerFirst && !order.dependency ? say` in ${waveName(order.later.wave)}` : "";
-  const thing =
-    need.wanted && need.wanted.kind !== provider.ref.kind
-      ? say`${need.wanted} from ${providerPhrase(provider, structure)}`
-      : providerPhrase(provider, structure);
+  const thing = wantedPhrase(need, provider, structure);
   return {
     ...aboutGroup(group, "deadlock"),
     rule: "deadlock",

@@ -1,20 +1,10 @@
 import { say } from "../model/message";
-import type { Need } from "../needs/need";
+import { blocksOwnProvider } from "../order/deadlocks";
 import { CONTROLLERS } from "../structure/controllers";
-import { lineageOf } from "../structure/link-units";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
 import { aboutGroup, consumersOf, groupByCause, readingOf } from "./need-groups";
 import { consumersPhrase, providerPhrase } from "./phrases";
-
-/** The CRD comes only through the very unit that its absence stops. */
-export function blocksOwnProvider({ type, moment, consumer, offers }: Need): boolean {
-  return (
-    type === "crd" &&
-    moment === "dry-run" &&
-    offers.some(({ resource }) => lineageOf(resource.unit).includes(consumer.unit))
-  );
-}
 
 export function dryRunBlocked(structure: Structure): Draft[] {
   const blocked = [...structure.cycles.keys()].filter((need) => need.verdict === "deadlock" && blocksOwnProvider(need));

@@ -28,10 +28,10 @@ export function choiceOf({ offers, consumer }: Need): Choice {
   const place = consumer.child ? consumer : consumer.wave;
   let choice = known.get(place);
   if (!choice) {
-    const all = offers.map((offer) => ({ offer, order: declaredOrder(offer.resource, consumer) }));
-    choice = all.find(({ order }) => order?.providerFirst) ??
-      all.find(({ offer }) => offer.resource.unit === consumer.unit) ??
-      all.find(({ order }) => order) ?? { offer: offers[0] };
+    const all = offers.map((offer): Choice => ({ offer, order: declaredOrder(offer.resource, consumer) }));
+    const closeness = ({ offer, order }: Choice) =>
+      order?.providerFirst ? 0 : offer.resource.unit === consumer.unit ? 1 : order ? 3 : 2;
+    choice = all.reduce((best, candidate) => (closeness(candidate) < closeness(best) ? candidate : best));
     known.set(place, choice);
   }
   return choice;

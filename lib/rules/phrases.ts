@@ -33,8 +33,15 @@ export function operatorWords(name: string): string {
 export function providerPhrase(provider: Resource, { operators }: Structure): Message {
   const operator = operators.get(provider);
   if (operator) return [mention(provider.ref, operatorWords(operator.name))];
+  if (provider.inferred) return [mention(provider.ref, `the ${provider.inferred.operator} API`)];
   if (provider.kind === KIND.crd) return [mention(provider.ref, `the CRD for ${groupOfCrdName(provider.ref.name)}`)];
   return say`${provider.ref}`;
+}
+
+/** The provider, and what is wanted of it where that is something else: "Secret tls from Certificate api". */
+export function wantedPhrase({ wanted }: Need, provider: Resource, structure: Structure): Message {
+  const phrase = providerPhrase(provider, structure);
+  return wanted && wanted.kind !== provider.ref.kind ? say`${wanted} from ${phrase}` : phrase;
 }
 
 function consumerName({ inferred, ref, unit }: Resource): Message {

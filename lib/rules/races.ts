@@ -39,6 +39,9 @@ function severityOf(reading: Reading): Severity {
   // Whether such a webhook really catches a built-in kind turns on selectors that the catalog does not hold.
   if (need.type === "webhook" && offer.confidence !== "certain" && isKubernetesGroup(need.consumer.ref.group))
     return "note";
+  // CreateNamespace acts in the first moment of a sync, so one retry is enough.
+  if (offer.resource.implicit && offer.resource.unit.automated && retry.limit > 0 && order?.providerFirst !== false)
+    return "note";
   if (order?.providerFirst) return leaksForAMoment(reading) ? "note" : "warning";
   return retry.limit === Infinity || (need.moment === "dry-run" && retry.dryRunIsEndless) ? "note" : "warning";
 }

@@ -2,7 +2,7 @@ import { say } from "../model/message";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
 import { aboutGroup, consumersOf } from "./need-groups";
-import { capitalised, consequenceOf, consumersPhrase, providerPhrase, sidesOf } from "./phrases";
+import { capitalised, consequenceOf, consumersPhrase, sidesOf, wantedPhrase } from "./phrases";
 import { racesOf } from "./races";
 
 export function unordered(structure: Structure): Draft[] {
@@ -26,7 +26,7 @@ export function unordered(structure: Structure): Draft[] {
         severity,
         uncertain: need.verdict === "unknown" || offer.confidence === "guess",
         message: capitalised(
-          say`${consumersPhrase(consumersOf(group), "needs", "need")} ${providerPhrase(provider, structure)}${elsewhere}, ${placement}.`,
+          say`${consumersPhrase(consumersOf(group), "needs", "need")} ${wantedPhrase(need, provider, structure)}${elsewhere}, ${placement}.`,
         ),
         detail: say`${consequenceOf(need)}${canFail ? ` ${group.unit.retry.cost}` : ""}`,
       },
