@@ -1,8 +1,6 @@
 import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
-import { refKey } from "@/lib/model/ref";
 import type { Report } from "@/lib/model/report";
-import { resourcesOf } from "@/lib/model/unit";
 import { crdApplicationCandidates } from "./candidates/crd-application";
 import { dependsOnCandidates, fluxWaitCandidates, splitCandidates } from "./candidates/flux";
 import { healthCheckCandidates } from "./candidates/health-check";
@@ -26,13 +24,11 @@ const PROPOSERS = [
 
 /** The changes worth trying for a finding. None unless it is about order. */
 export function propose(finding: Finding, report: Report, estate: Estate): Candidate[] {
-  const problem = report.problem(finding.id);
-  if (!problem) return [];
-  const { consumer, provider } = problem;
-  const subjects = new Set(finding.subjects.map(refKey));
-  const others = resourcesOf(consumer.unit).filter(
-    (resource) => subjects.has(refKey(resource.ref)) && resource !== provider,
-  );
-  const situation = { ...problem, consumers: [...new Set([consumer, ...others])], estate, report };
+  const problems = report.problems(finding.id);
+  const [first] = problems;
+  if (!first) return [];
+  // Another provider of the same finding gets its turn once this one is dealt with.
+  const alike = problems.filter(({ provider }) => provider.unit === first.provider.unit);
+  const situation = { ...first, consumers: [...new Set(alike.map(({ consumer }) => consumer))], estate, report };
   return PROPOSERS.flatMap((proposer) => proposer(situation));
 }

@@ -3,7 +3,7 @@ import type { Unresolved } from "@/lib/model/report";
 import { type CheckResult, groupByStory, scopeOf, summaryOf, type ToldFinding } from "./check-result";
 import { unresolvedSentence } from "./check-text";
 import { markdownBlock, markdownCode, markdownText } from "./escape";
-import { type Fact, factsOf } from "./finding-facts";
+import { type Fact, factsOf, splitListing } from "./finding-facts";
 import { locationOf } from "./names";
 
 export function checkMarkdown(result: CheckResult): string {
@@ -32,9 +32,11 @@ export function storyMarkdown([lead, ...others]: [ToldFinding, ...ToldFinding[]]
 }
 
 function factItem({ label, lines, verbatim }: Fact): string {
-  if (verbatim) return `- **${label}:**\n${markdownBlock(lines.join("\n"), "sh").replace(/^/gm, "  ")}`;
-  const separator = lines.length > 1 ? "\n  - " : " ";
-  return [`- **${label}:**`, ...lines.map(markdownText)].join(separator);
+  const block = (text: string, language?: string) => `\n${markdownBlock(text, language).replace(/^/gm, "  ")}`;
+  if (verbatim) return `- **${label}:**${block(lines.join("\n"), "sh")}`;
+  if (lines.length > 1) return [`- **${label}:**`, ...lines.map(markdownText)].join("\n  - ");
+  const { prose, listing } = splitListing(lines.join());
+  return `- **${label}:** ${markdownText(prose)}${listing && block(listing)}`;
 }
 
 export function findingItem({ severity, rule, message, source }: ToldFinding): string {

@@ -5,7 +5,7 @@ import type { Unresolved } from "@/lib/model/report";
 import { type CheckResult, groupByStory, scopeOf, summaryOf, type ToldFinding } from "./check-result";
 import { oneLine } from "./escape";
 import type { ExcerptLine } from "./excerpt";
-import { type Fact, factsOf } from "./finding-facts";
+import { type Fact, factsOf, splitListing } from "./finding-facts";
 import { fullName, locationOf } from "./names";
 import { paint, type Terminal, wrap } from "./terminal";
 
@@ -87,7 +87,12 @@ function sourceLines(source: Source, options: TextOptions): string[] {
 
 export function factText({ label, lines, verbatim }: Fact, terminal: Terminal): string {
   const indent = LABEL_WIDTH + 2;
-  const body = lines.map((line) => wrap(verbatim ? { colour: false } : terminal, line, indent));
+  const body = lines
+    .map(splitListing)
+    .flatMap(({ prose, listing }) => [
+      verbatim ? prose : wrap(terminal, prose, indent),
+      ...(listing ? listing.split("\n").map((line) => (verbatim ? line : `  ${line}`)) : []),
+    ]);
   return `${paint(terminal, "dim", `${label.padStart(LABEL_WIDTH)}:`)} ${body.join(`\n${" ".repeat(indent)}`)}`;
 }
 
@@ -106,5 +111,5 @@ export function unresolvedText(unresolved: Unresolved[], terminal: Terminal, all
 
 export function unresolvedSentence({ unit, reason, hint }: Unresolved): string {
   const closed = (text: string) => text.replace(/[^.!?]$/, "$&.");
-  return `${unit ? `${fullName(unit)}: ` : ""}${closed(reason)}${hint ? ` ${hint}` : ""}`;
+  return `${unit ? `${fullName(unit)}: ` : ""}${closed(reason)}${hint ? ` ${hint.startsWith("--") ? "Pass " : ""}${closed(hint)}` : ""}`;
 }

@@ -1,6 +1,7 @@
 import type { Evidence } from "@/lib/model/health";
 import { rootsText } from "./alternatives";
 import type { ToldFinding } from "./check-result";
+import { printable } from "./escape";
 import { fullName, listSome, locationOf, timeText } from "./names";
 
 export interface Fact {
@@ -14,6 +15,12 @@ const SUBJECTS_SHOWN = 5;
 
 function evidenceLines({ ref, state, summary, events = [] }: Evidence<string>): string[] {
   return [`${fullName(ref)} (${state}): ${summary}`, ...events.map(({ reason, message }) => `${reason}: ${message}`)];
+}
+
+/** A text's first line is prose. What follows it is YAML or a tool's output, whose layout counts. */
+export function splitListing(text: string): { prose: string; listing: string } {
+  const [prose = "", ...rest] = printable(text).split("\n");
+  return { prose, listing: rest.join("\n").replace(/^\n+/, "").trimEnd() };
 }
 
 /** All that a finding says beyond its message, in the order in which every format tells it. */

@@ -63,7 +63,7 @@ function told({ id }: Finding, steps: Candidate[]): Pick<Fix, "finding" | "steps
 }
 
 function obstacleFor({ id }: Finding, analyses: Analysis[]): string {
-  return analyses.some(({ report }) => report.problem(id))
+  return analyses.some(({ report }) => report.problems(id).length > 0)
     ? "No small change removes it without causing another finding."
     : "Patches are made only for findings about order.";
 }

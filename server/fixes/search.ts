@@ -32,7 +32,7 @@ const bestFirst = (a: Attempt, b: Attempt) =>
 function progressOf({ open }: Attempt): string {
   return JSON.stringify(
     open.map(({ finding, report }) => {
-      const { consumer, provider, weakLink } = report.problem(finding.id) ?? {};
+      const { consumer, provider, weakLink } = report.problems(finding.id)[0] ?? {};
       const parts = [consumer, provider, weakLink].map(
         (each) => each && [refKey(each.ref), each.check.proves, each.check.label],
       );

@@ -11,7 +11,7 @@ import type { Situation } from "./situation";
 /** One wildcard serves a group in which several kinds leak, if every kind of it that is in use would pass it. */
 function takesWildcard({ report }: Situation, ref: Ref): boolean {
   const leaking = report.findings.flatMap(
-    ({ id, rule }) => (rule === "leaky-gate" && report.problem(id)?.weakLink) || [],
+    ({ id, rule }) => (rule === "leaky-gate" && report.problems(id)[0]?.weakLink) || [],
   );
   const kinds = new Set(leaking.filter((link) => link.ref.group === ref.group).map(({ kind }) => kind));
   const inUse = () =>

@@ -33,7 +33,7 @@ export function dryRunCandidates({ rule, consumer: { unit }, consumers, estate }
       }
     },
   };
-  if (!isAtLeast(instanceFor(estate.argocd, unit.definition).version, 3, 1)) return [onResources];
+  if (unit.assumed || !isAtLeast(instanceFor(estate.argocd, unit.definition).version, 3, 1)) return [onResources];
   const { owner, path } = policyOf(unit);
   const onApplication: Candidate = {
     kind: "skip-dry-run",
@@ -47,7 +47,14 @@ export function dryRunCandidates({ rule, consumer: { unit }, consumers, estate }
 /** The weaker fallback. No number of retries ends a deadlock. */
 export function retryCandidates({ rule, consumer: { unit } }: Situation): Candidate[] {
   const isRace = rule === "unordered" || rule === "leaky-gate";
-  if (!isRace || kindKey(unit.ref) !== KIND.application || !unit.automated || unit.retry.limit === Infinity) return [];
+  if (
+    !isRace ||
+    unit.assumed ||
+    kindKey(unit.ref) !== KIND.application ||
+    !unit.automated ||
+    unit.retry.limit === Infinity
+  )
+    return [];
   const { owner, path } = policyOf(unit);
   return [
     {
