@@ -41,6 +41,8 @@ function then(first: Message, second: Message | undefined): Message {
 }
 
 export function orderAdvice({ rule, consumer, provider, weakLink }: OrderProblem): Message {
+  if (rule === "deadlock" && consumer.child?.dependsOn.some(({ unit }) => unit && unit === provider.child))
+    return say`Break the circle: remove ${provider.ref} from the dependsOn of ${consumer.ref}, or another entry on the path.`;
   if (rule === "leaky-gate") {
     const bypass = consumer.unit.dependsOn.find(({ check }) => check && check.proves !== "readiness");
     const fix = strengthen(weakLink ?? provider);
@@ -63,7 +65,10 @@ export function orderAdvice({ rule, consumer, provider, weakLink }: OrderProblem
   const wait = strengthen(linkIn(holder, provider));
   if (holder === needing) {
     const moved = linkIn(needing, consumer).ref;
-    return then(say`Split ${moved} into a Kustomization of its own, with dependsOn on ${needing.ref}.`, wait);
+    return then(
+      say`Split ${moved}, and all else with this need, into a Kustomization with dependsOn on ${needing.ref}.`,
+      wait,
+    );
   }
   if (rule === "deadlock")
     return say`Turn the order round: ${needing.ref} needs dependsOn on ${giving.ref}, which must not wait for it.`;
