@@ -8,7 +8,6 @@ import { once } from "@/lib/model/collections";
 import { mention, say } from "@/lib/model/message";
 import type { Source } from "@/lib/model/ref";
 import { HealthScript, scriptIdOf } from "./health-script";
-import { Sandbox } from "./lua/sandbox";
 import { RecentValues } from "./recent-values";
 import { faultOfScript } from "./script-faults";
 
@@ -22,7 +21,7 @@ export interface LoadedCarrier {
   problems: HealthCheckProblem[];
 }
 
-const sandbox = once(() => Sandbox.start());
+const sandbox = once(async () => (await import("./lua/sandbox")).Sandbox.start());
 
 /** Kept across reloads, so that a script is probed once, and one that hangs stays stopped. */
 const scripts = new RecentValues<HealthScript>(2000);

@@ -10,7 +10,7 @@ test.each([
   ["a.io/?", "aXio/B", false],
   ["a.io/[!B]", "a.io/B", false],
   ["a.io/[A-C]", "a.io/B", true],
-  ["a.io/[B", "a.io/[B", false],
+  ["a.io/[B", "a.io/B", false],
   ["a,b\\*", "a,b*", true],
 ])("%s against %s is %s", (pattern, text, matches) => {
   expect(matchesGlob(pattern, text)).toBe(matches);

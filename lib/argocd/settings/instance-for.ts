@@ -1,3 +1,4 @@
+import { RE2JS } from "re2js";
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { matchesGlob } from "./glob";
 import type { ArgoInstance, ArgoSettings } from "./model";
@@ -7,7 +8,7 @@ function admits(pattern: string, namespace: string): boolean {
   const expression = /^\/(.+)\/$/.exec(pattern)?.[1];
   if (expression === undefined) return matchesGlob(pattern, namespace);
   try {
-    return new RegExp(expression).test(namespace);
+    return RE2JS.compile(expression).matcher(namespace).find();
   } catch {
     return false;
   }

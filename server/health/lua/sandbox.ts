@@ -1,5 +1,5 @@
 import { createContext, Script } from "node:vm";
-import type { LuaWasm } from "wasmoon";
+import { LuaFactory, type LuaWasm } from "wasmoon";
 import { BUILD, packageFile } from "@/server/engine/package-file";
 import { luaLiteral } from "./literal";
 import { PRELUDE } from "./prelude";
@@ -49,7 +49,6 @@ export class Sandbox {
   #state: number;
 
   static async start(): Promise<Sandbox> {
-    const { LuaFactory } = await import("wasmoon");
     const wasm = packageFile(BUILD ? "glue.wasm" : "node_modules/wasmoon/dist/glue.wasm");
     return new Sandbox(await new LuaFactory(wasm).getLuaModule());
   }
