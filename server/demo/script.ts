@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import type { KubeObject } from "@/lib/model/kube";
-import { clockAt } from "./clock";
+import { clockAt, type Clock } from "./clock";
 import { controllers } from "./controllers";
 import { crossplaneStory } from "./crossplane-story";
 import { databaseStory } from "./database-story";
+import { fluxStory } from "./flux-story";
 import { settledUnits } from "./settled-units";
 import { tlsStory } from "./tls-story";
 
@@ -13,10 +14,14 @@ export const DEMO_LOOP_MS = 180_000;
 
 const DAY = 86_400_000;
 
+function loopClock(startedAt: number, elapsed: number): Clock {
+  const inLoop = elapsed % DEMO_LOOP_MS;
+  return clockAt(startedAt + elapsed - inLoop, inLoop);
+}
+
 /** The whole live objects of the demo's cluster, `elapsed` milliseconds after the demo was started. It loops. */
 export function demoObjects(startedAt: number, elapsed: number): KubeObject[] {
-  const inLoop = elapsed % DEMO_LOOP_MS;
-  const clock = clockAt(startedAt + elapsed - inLoop, inLoop);
+  const clock = loopClock(startedAt, elapsed);
   return [
     ...controllers(startedAt - 40 * DAY),
     ...settledUnits(startedAt - 9 * DAY),
@@ -24,6 +29,11 @@ export function demoObjects(startedAt: number, elapsed: number): KubeObject[] {
     ...databaseStory(clock),
     ...crossplaneStory(clock),
   ].map(stored);
+}
+
+/** The same, of the second cluster, which Flux runs. */
+export function fluxDemoObjects(startedAt: number, elapsed: number): KubeObject[] {
+  return fluxStory(loopClock(startedAt, elapsed)).map(stored);
 }
 
 /** As an API server gives it: plain JSON, with a uid for its lifetime and a version for its content. */
