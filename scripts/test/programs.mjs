@@ -46,5 +46,5 @@ export const SERVERS = [
 export const RENDERERS = [
   { name: "helm", conda: "kubernetes-helm", release: helmRelease("v4.2.0") },
   { name: "kustomize", conda: "kustomize", release: kustomizeRelease("v5.8.1") },
-  { name: "jsonnet", conda: "go-jsonnet", release: jsonnetRelease("v0.21.0") },
+  { name: "jsonnet", debian: "jsonnet", release: jsonnetRelease("v0.21.0") },
 ];

@@ -1,12 +1,13 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { installFromDebian } from "./debian.mjs";
 import { installRelease } from "./download.mjs";
 import { run, say, which } from "./shell.mjs";
 
 /** Each gets a prefix of its own, so that a package which cannot be had spoils no other. */
 function installFromConda({ name, conda }, tools, path) {
   const installer = which(["micromamba", "mamba", "conda"], path);
-  if (!installer) return false;
+  if (!conda || !installer) return false;
   say(`Installing ${name} from conda-forge into ${tools}`);
   const prefix = join(tools, "conda", name);
   const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge", conda];
@@ -17,13 +18,14 @@ function installFromConda({ name, conda }, tools, path) {
   return true;
 }
 
-/** Gives a PATH that has all these programs: from `path`, else conda-forge, else their makers. */
+/** Gives a PATH that has all these programs: from `path`, else conda-forge or Debian, else their makers. */
 export async function providePrograms(programs, tools, path) {
   const bin = join(tools, "bin");
   const fullPath = path.split(delimiter).includes(bin) ? path : [path, bin].join(delimiter);
   for (const program of programs) {
-    const { name, release } = program;
-    if (!which([name], fullPath) && !installFromConda(program, tools, path)) {
+    const { name, debian, release } = program;
+    const isPackaged = () => installFromConda(program, tools, path) || (debian && installFromDebian([debian], path));
+    if (!which([name], fullPath) && !isPackaged()) {
       say(`Downloading ${name} from ${release.url}`);
       await installRelease(release, join(bin, name)).catch((error) => {
         throw new Error(`Could not get ${name}: ${error.message}. Put it on PATH, or install micromamba.`);
