@@ -21,7 +21,7 @@ export async function buildCli(id) {
     entryPoints: ENTRY_POINTS,
     outdir: DIST,
     outExtension: { ".js": ".mjs" },
-    chunkNames: "chunk-[name]-[hash]",
+    chunkNames: "chunk-[hash]",
     bundle: true,
     // A command loads only the chunks that it imports, so `check` never pays for the server or the cluster client.
     splitting: true,

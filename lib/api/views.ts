@@ -1,4 +1,4 @@
-import type { ReportDiff } from "../diff/model";
+import type { RevisionDiff } from "../diff/diff-alternatives";
 import type { Fix } from "../fixes/model";
 import type { Finding, Story } from "../model/finding";
 import type { Ref } from "../model/ref";
@@ -55,7 +55,7 @@ export interface ManifestView {
 }
 
 /** GET /api/v1/review?base=&head= */
-export type ReviewView = ReportDiff;
+export type ReviewView = RevisionDiff;
 
 /** GET /api/v1/review/unit?base=&head=&id= : one unit at each revision. Without `head`: the working folder. */
 export interface ReviewUnitView {

@@ -1,7 +1,7 @@
 import type { Finding, Story } from "@/lib/model/finding";
 import type { Evidence, Remedy } from "@/lib/model/health";
 import type { Message } from "@/lib/model/message";
-import { unitId } from "@/lib/model/ref";
+import { refKey, unitId } from "@/lib/model/ref";
 import type { Visibility } from "./visibility";
 
 function isWhollyVisible(message: Message | undefined, visible: Visibility): boolean {
@@ -32,8 +32,8 @@ export function limitFinding(finding: Finding, visible: Visibility): Finding | u
     subjects,
     cause: seesCause ? finding.cause : undefined,
     causeUnit: seesCauseUnit ? finding.causeUnit : undefined,
-    source: visible.ref(finding.subjects[0]) ? finding.source : undefined,
-    causeSource: seesCause && seesCauseUnit ? finding.causeSource : undefined,
+    source: subjects[0] === finding.subjects[0] ? visible.source(finding.source) : undefined,
+    causeSource: seesCause && seesCauseUnit ? visible.source(finding.causeSource) : undefined,
     path: finding.path?.filter((step) => isWhollyVisible(step, visible)),
     evidence: finding.evidence && limitEvidence(finding.evidence, visible),
     remedy: isOwn ? limitRemedy(finding.remedy, finding.evidence ?? [], visible) : undefined,
@@ -55,7 +55,8 @@ export function limitStory(story: Story, own: readonly Finding[], visible: Visib
     const remedy = limitRemedy(story.remedy, story.evidence, visible);
     return { ...story, evidence: limitEvidence(story.evidence, visible), remedy };
   }
-  const resources = new Set(own.flatMap((finding) => finding.subjects.map(unitId))).size;
+  const subjects = own.flatMap((finding) => finding.subjects);
+  const resources = new Set(subjects.filter((ref) => !visible.unit(unitId(ref))).map(refKey)).size;
   return {
     id: leading.id,
     when: leading.when,

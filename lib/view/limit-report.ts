@@ -3,7 +3,7 @@ import { clusterOf, kindKey, unitId, type Ref } from "@/lib/model/ref";
 import type { ClusterSummary, Report, UnitDetail, UnitPlan, UnitSummary } from "@/lib/model/report";
 import { waveId } from "@/lib/model/unit";
 import { limitFinding, limitStory } from "./limit-findings";
-import { limitCheck, limitDetail, limitSummary, type Remaining } from "./limit-units";
+import { limitCheck, limitDetail, limitSummary, limitUnresolved, type Remaining } from "./limit-units";
 import { maskedText } from "./mask";
 import { byIdentity } from "./by-identity";
 import type { Grant } from "./scope";
@@ -11,9 +11,9 @@ import { textConverter, type TextConverter } from "./to-text";
 import { isGranted, Visibility } from "./visibility";
 
 /** What depends only on which units hold what, and so outlasts changes of status. */
-function limitStructure(units: ReadonlySet<string>, wholePlan: UnitPlan[]) {
-  const visible = new Visibility(units, wholePlan);
-  const hiddenUnits = new Set(wholePlan.map(({ ref }) => unitId(ref)).filter((id) => !units.has(id)));
+function limitStructure(granted: UnitSummary[], wholePlan: UnitPlan[]) {
+  const visible = new Visibility(granted, wholePlan);
+  const hiddenUnits = new Set(wholePlan.map(({ ref }) => unitId(ref)).filter((id) => !visible.unit(id)));
   const plan: UnitPlan[] = [];
   const hiddenChildren = new Map<string, Map<string, number>>();
   const kinds = new Map<string, number>();
@@ -28,7 +28,6 @@ function limitStructure(units: ReadonlySet<string>, wholePlan: UnitPlan[]) {
     for (const kind of own.flatMap((wave) => wave.resources.map(kindKey))) kinds.set(kind, (kinds.get(kind) ?? 0) + 1);
   }
   return {
-    units,
     wholePlan,
     visible,
     plan,
@@ -43,13 +42,10 @@ type Structure = ReturnType<typeof limitStructure>;
 
 const structures = new WeakMap<readonly Grant[], Structure>();
 
-function structureFor(report: Report, grants: readonly Grant[]): Structure {
-  const units = report.units().flatMap((unit) => (isGranted(unit, grants) ? unit.id : []));
-  const plan = report.plan();
+function structureFor(grants: readonly Grant[], granted: UnitSummary[], plan: UnitPlan[]): Structure {
   const last = structures.get(grants);
-  if (last?.wholePlan === plan && last.units.size === units.length && units.every((id) => last.units.has(id)))
-    return last;
-  const structure = limitStructure(new Set(units), plan);
+  // A unit's project and namespaces are structure too, so they cannot change while the plan stays.
+  const structure = last?.wholePlan === plan ? last : limitStructure(granted, plan);
   structures.set(grants, structure);
   return structure;
 }
@@ -82,7 +78,8 @@ function findingsByUnit(findings: Iterable<Finding>, units: UnitSummary[]): Map<
 
 /** The Report as if the other tenants' units were not there, and the converter that takes their names out of texts. */
 export function limitReport(whole: Report, grants: readonly Grant[]): { report: Report; converter: TextConverter } {
-  const structure = structureFor(whole, grants);
+  const granted = whole.units().filter((unit) => isGranted(unit, grants));
+  const structure = structureFor(grants, granted, whole.plan());
   const { visible, plan, kinds, hiddenChildren } = structure;
 
   const findings = new Map<string, Finding>();
@@ -99,10 +96,12 @@ export function limitReport(whole: Report, grants: readonly Grant[]): { report: 
   }
   const remaining: Remaining = { visible, findings, stories };
 
-  const granted = whole.units().filter((unit) => visible.unit(unit.id));
   const related = findingsByUnit(findings.values(), granted);
   const units = new Map(
-    granted.map((unit) => [unit.id, limitSummary(unit, related.get(unit.id) ?? [], hiddenChildren.get(unit.id), remaining)]),
+    granted.map((unit) => [
+      unit.id,
+      limitSummary(unit, related.get(unit.id) ?? [], hiddenChildren.get(unit.id), remaining),
+    ]),
   );
   const detailOf = byIdentity((detail: UnitDetail) => {
     const unit = units.get(detail.unit.id);
@@ -119,7 +118,7 @@ export function limitReport(whole: Report, grants: readonly Grant[]): { report: 
     live: whole.live,
     argocd: whole.argocd,
     clusters: limitClusters(whole.clusters, granted, structure),
-    unresolved: whole.unresolved.filter((entry) => visible.ref(entry.unit)),
+    unresolved: limitUnresolved(whole.unresolved, visible),
     findings: [...findings.values()],
     ignored: whole.ignored.flatMap(({ finding, reason }) => {
       const own = structure.finding(finding);
@@ -141,7 +140,8 @@ export function limitReport(whole: Report, grants: readonly Grant[]): { report: 
           gates: use.gates.filter((unit) => visible.unit(unit)),
         })),
     search: (query, limit) => whole.search(query, Infinity).filter(isOwnHit).slice(0, limit),
-    problem: () => undefined,
+    problems: () => [],
+    operators: () => [],
     objects(unit, id) {
       const node = detail(unit)?.nodes.find((each) => each.id === id);
       const objects = node && whole.objects(unit, id);

@@ -1,6 +1,6 @@
 import { SEVERITIES, type Finding, type Story } from "@/lib/model/finding";
 import type { HealthCheck } from "@/lib/model/health";
-import type { Headline, NodeReport, UnitDetail, UnitSummary } from "@/lib/model/report";
+import type { Headline, NodeReport, UnitDetail, UnitSummary, Unresolved } from "@/lib/model/report";
 import { limitEvidence, limitRemedy } from "./limit-findings";
 import type { Visibility } from "./visibility";
 
@@ -12,17 +12,19 @@ export interface Remaining {
 }
 
 export function limitCheck(check: HealthCheck, visible: Visibility): HealthCheck {
-  return !check.source && !check.carrier
-    ? check
-    : visible.ref(check.carrier)
-      ? check
-      : { ...check, carrier: undefined, source: undefined };
+  return visible.ref(check.carrier) ? check : { ...check, carrier: undefined, source: undefined };
+}
+
+export function limitUnresolved(unresolved: Unresolved[], visible: Visibility): Unresolved[] {
+  return unresolved
+    .filter((entry) => visible.ref(entry.unit))
+    .map((entry) => ({ ...entry, source: visible.source(entry.source) }));
 }
 
 function limitHeadline(headline: Headline, { stories }: Remaining): Headline {
   if (!headline.story) return headline;
   const story = stories.get(headline.story);
-  if (!story) return { tone: headline.tone, title: ["Something outside your access needs attention."] };
+  if (!story) return { tone: headline.tone, title: ["A problem here involves units outside your access."] };
   if (story.id === headline.story) return headline;
   return { tone: story.severity, title: story.title, detail: story.detail, story: story.id, since: story.since };
 }
@@ -43,11 +45,10 @@ export function limitSummary(
     }
     return counts;
   };
-  const seesParent = !unit.parent || visible.unit(unit.parent);
   return {
     ...unit,
-    parent: seesParent ? unit.parent : undefined,
-    source: seesParent ? unit.source : undefined,
+    parent: visible.unit(unit.parent) ? unit.parent : undefined,
+    source: visible.source(unit.source),
     // A controller labels a unit with the name of the unit that applied it.
     labels: Object.fromEntries(Object.entries(unit.labels).filter(([, value]) => !visible.isHiddenWord(value))),
     headline: limitHeadline(unit.headline, remaining),
@@ -65,6 +66,7 @@ function limitNode(node: NodeReport, { visible, findings }: Remaining): NodeRepo
   const own = node.findings.filter((id) => findings.has(id));
   return {
     ...node,
+    source: visible.source(node.source),
     check: limitCheck(node.check, visible),
     actual: actual && {
       ...actual,
@@ -92,6 +94,6 @@ export function limitDetail(detail: UnitDetail, unit: UnitSummary, remaining: Re
     needs: detail.needs.filter((need) => ids.has(need.provider) && ids.has(need.consumer)),
     findings: detail.findings.flatMap((finding) => findings.get(finding.id) ?? []),
     stories: detail.stories.flatMap((story) => stories.get(story.id) ?? []),
-    unresolved: detail.unresolved.filter((entry) => visible.ref(entry.unit)),
+    unresolved: limitUnresolved(detail.unresolved, visible),
   };
 }

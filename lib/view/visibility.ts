@@ -1,4 +1,5 @@
-import { clusterOf, refKey, unitId, type Ref } from "@/lib/model/ref";
+import { KIND } from "@/lib/model/kinds";
+import { clusterOf, kindKey, refKey, unitId, type Ref, type Source } from "@/lib/model/ref";
 import type { UnitPlan, UnitSummary } from "@/lib/model/report";
 import { matchesPattern } from "@/lib/model/selector";
 import type { Grant } from "./scope";
@@ -35,11 +36,15 @@ class Holdings {
 export class Visibility {
   readonly #units: ReadonlySet<string>;
   readonly #allUnits = new Set<string>();
+  readonly #othersFiles = new Set<string>();
   readonly #own = new Holdings();
   readonly #others = new Holdings();
 
-  constructor(units: ReadonlySet<string>, plan: readonly UnitPlan[]) {
+  constructor(granted: readonly UnitSummary[], plan: readonly UnitPlan[]) {
+    const units = new Set(granted.map(({ id }) => id));
     this.#units = units;
+    for (const { parent, source } of granted)
+      if (source && parent && !units.has(parent)) this.#othersFiles.add(source.file);
     for (const { ref } of plan) this.#allUnits.add(unitId(ref));
     for (const { ref, waves } of plan) {
       const isOwn = units.has(unitId(ref));
@@ -62,7 +67,14 @@ export class Visibility {
     if (!ref) return false;
     if (this.#allUnits.has(unitId(ref))) return this.#units.has(unitId(ref));
     if (this.#own.refs.has(refKey(ref))) return true;
+    // Its name is no news to those who have objects in it.
+    if (kindKey(ref) === KIND.namespace) return this.#own.places.has(placeOf({ ...ref, namespace: ref.name }));
     return !this.isOthers(ref) && this.#isMadeForOwn(ref);
+  }
+
+  /** The file that defines a unit belongs to its parent. */
+  source(source: Source | undefined): Source | undefined {
+    return source && this.#othersFiles.has(source.file) ? undefined : source;
   }
 
   /** A hidden unit holds it, even if one of the viewer's does too. */
