@@ -6,6 +6,7 @@ import { joinContents, type Contents } from "./contents";
 import { rendererFor } from "./dialects";
 import { chooseRoots } from "./roots/choose";
 import type { RootSet } from "./roots/discover";
+import { findPlugins } from "./roots/plugins";
 import { readRoot } from "./roots/read-root";
 import { Scan } from "./roots/scan";
 import { findClusters, findSettings } from "./roots/settings";
@@ -81,7 +82,13 @@ function filesOf({ root, walk }: Walked): Set<string> {
 function toRendering(scan: Scan, walked: Walked, isReached: (file: string) => boolean): Rendering {
   const { set, root, walk, clusters } = walked;
   const name = set.name || ".";
-  const settings = findSettings(scan, isReached);
+  const found = findSettings(scan, isReached);
+  // Beside the object that the estate applies, another of its name is a patch for it or a leftover.
+  const isApplied = ({ object: { kind, metadata } }: Manifest) =>
+    [root, ...walk.units].some(({ manifests }) =>
+      manifests.some(({ object }) => object.kind === kind && object.metadata.name === metadata.name),
+    );
+  const settings = { ...found, settings: found.settings.filter((setting) => !isApplied(setting)) };
   if (walk.units.length === 0 && root.manifests.length > 0)
     return { ...NOTHING, name, units: [implicitUnit(set.name, root)], ...settings, clusters };
   // What a unit that manages the root reports is not reported twice.
@@ -117,7 +124,8 @@ function likeness({ live }: Session, { walk }: Walked): number {
 export async function renderFolder(bare: Session, working: WorkingFolder): Promise<Rendering[]> {
   const scan = new Scan(bare, working);
   const known = findClusters(scan);
-  const session = { ...bare, clusters: byName([...bare.config.clusters, ...known]) };
+  const config = { ...bare.config, plugins: { ...findPlugins(scan), ...bare.config.plugins } };
+  const session = { ...bare, config, clusters: byName([...bare.config.clusters, ...known]) };
   const hasLive = session.live.units.length > 0;
   const sets = await chooseRoots(session, scan, working);
   const all = await Promise.all(

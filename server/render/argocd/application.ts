@@ -46,7 +46,7 @@ async function renderFolder(given: AppSource, folder: TreeFolder): Promise<Conte
   if (tool === "helm") return renderHelmSource(source, folder);
   if (tool === "directory") return renderDirectory(source, folder);
   const reason = `It is rendered by ${plugin === "*" ? "a plugin" : `the plugin ${plugin}`}, which Wavegate never runs.`;
-  const hint = `If that is plain Kustomize or Helm, say so in wavegate.yaml: plugins: { "${plugin}": kustomize }`;
+  const hint = `If it is plain Kustomize or Helm, list "${plugin}" under plugins in wavegate.yaml.`;
   const unread = [{ type: "plugin" as const, name: plugin, reason, hint, source: source.at }];
   return joinContents([
     { unread, folders: folder.tree.origin.repository ? [] : [folder.tree.source(folder.path).file] },
@@ -137,6 +137,10 @@ async function render(
   );
   const { revision, newerRevision } = parts.find((part) => part.revision) ?? {};
   let contents = joinContents(parts);
+  // A repository that gives both values and manifests is listed once.
+  contents.unread = [
+    ...new Map(contents.unread.map((part) => [part.type === "git" ? part.name : part, part])).values(),
+  ];
   if (contents.unread.some(({ type }) => type === "plugin")) {
     const supplied = await session.options.pluginManifests?.(unit.ref).catch(() => undefined);
     if (supplied) contents = joinContents([manifestsOf(supplied), { folders: contents.folders }]);

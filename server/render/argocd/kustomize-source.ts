@@ -2,7 +2,8 @@ import { fieldsAt, itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kub
 import type { Contents } from "../contents";
 import type { TreeFolder } from "../sources/sources";
 import { pathInside } from "../sources/tree";
-import { isRemote, listOf } from "../tools/kustomization";
+import { listOf } from "../tools/kustomization";
+import { isRemote } from "../tools/kustomize-references";
 import { kustomizeBuild } from "../tools/kustomize";
 import type { AppSource } from "./source";
 

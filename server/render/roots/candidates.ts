@@ -3,7 +3,8 @@ import { itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kube";
 import type { RenderFailure } from "@/lib/model/rendering";
 import { DIALECTS, rendererFor } from "../dialects";
 import { childPath, parentPath, pathInside } from "../sources/tree";
-import { isRemote, KUSTOMIZATION_FILES, readKustomization } from "../tools/kustomization";
+import { KUSTOMIZATION_FILES, readKustomization } from "../tools/kustomization";
+import { isRemote } from "../tools/kustomize-references";
 import { isBelow, unlessBroken, type Scan } from "./scan";
 
 /** Paths that may be roots, in the order in which they are tried: what one kind reaches, no later kind need try. */

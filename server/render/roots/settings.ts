@@ -83,15 +83,13 @@ function settingsInValues(scan: Scan, file: string): UnreadPart[] {
     Boolean(fieldsAt(values, "configs", "cm") ?? fieldsAt(values, "configs", "params")) ||
     Object.keys(fieldsAt(values, "server", "config") ?? {}).some((key) => key.startsWith("resource."));
   const releases = itemsAt(written, "helmCharts").map((chart) => chart.valuesInline);
-  return [written, ...Object.values(written), ...releases]
-    .filter(holdsSettings)
-    .map((values) => ({
-      type: "chart",
-      name: "argo-cd",
-      values,
-      reason: "No unit reads these values.",
-      source: { file },
-    }));
+  return [written, ...Object.values(written), ...releases].filter(holdsSettings).map((values) => ({
+    type: "chart",
+    name: "argo-cd",
+    values,
+    reason: "No unit reads these values.",
+    source: { file },
+  }));
 }
 
 /** Argo CD's settings in the files that `isReached` leaves. */

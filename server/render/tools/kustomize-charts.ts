@@ -4,7 +4,7 @@ import { Broken, joinContents, Unavailable, type Contents } from "../contents";
 import type { Session } from "../session";
 import { pathInside } from "../sources/tree";
 import { renderChart, ValuesText } from "./helm";
-import { isRemote } from "./kustomization";
+import { isRemote } from "./kustomize-references";
 import type { Layer } from "./kustomize-stage";
 
 async function valuesFile(

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { fieldsAt, isFields, textAt, type Fields } from "@/lib/model/kube";
+import type { Fields } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
-import type { Manifest, UnreadPart } from "@/lib/model/rendering";
+import type { Manifest } from "@/lib/model/rendering";
 import { withoutCredentials } from "@/server/git/git-url";
 import { Broken, unreadPart, type Contents, type PartName } from "../contents";
 import { LIMITS } from "../limits";
@@ -9,16 +9,8 @@ import type { Session } from "../session";
 import { staleParts, type TreeFolder } from "../sources/sources";
 import { pathInside, type Tree } from "../sources/tree";
 import { inflateCharts } from "./kustomize-charts";
-import {
-  isRemote,
-  kustomizationIn,
-  listOf,
-  parseRemoteBase,
-  readKustomization,
-  respelled,
-  rewriteFiles,
-} from "./kustomization";
-import { readDocuments } from "./read-fields";
+import { inheritedBy, kustomizationIn, listOf, readKustomization, respelled, type Inherited } from "./kustomization";
+import { isRemote, parseRemoteBase, pluginsIn, rewriteFiles } from "./kustomize-references";
 import { Stage } from "./stage";
 
 /** A kustomization that is being copied. */
@@ -26,8 +18,7 @@ export interface Layer extends TreeFolder {
   at: string;
   source: Source;
   depth: number;
-  /** What it and the kustomizations around it add to everything. */
-  inherited: Pick<UnreadPart, "namespace" | "annotations">;
+  inherited: Inherited;
 }
 
 /** What a staged file was made from: a file of some tree, or objects that were rendered already. */
@@ -86,7 +77,7 @@ export class KustomizeStage {
     }
   }
 
-  async #file(layer: Layer, reference: string, inherited?: Layer["inherited"]): Promise<string | undefined> {
+  async #file(layer: Layer, reference: string, inherited?: Inherited): Promise<string | undefined> {
     if (isRemote(reference)) {
       const name = withoutCredentials(reference);
       const source = { file: posix.basename(name), repository: name };
@@ -132,24 +123,16 @@ export class KustomizeStage {
     return this.stage.files.get(`${layer.at}/${file}`)?.toString() ?? "";
   }
 
-  /** Built-in plugins name files too. Any other would run a program, so it is left out. */
   async #plugins(layer: Layer, entries: unknown): Promise<string[]> {
     const files: string[] = [];
-    for (const entry of listOf(entries))
-      for (const document of readDocuments(await this.#pluginText(layer, String(entry)), layer.source).filter(
-        isFields,
-      )) {
-        const config = respelled(document);
-        const name = textAt(config, "kind") ?? "";
-        if (config.apiVersion !== "builtin" || /^Helm|List$/.test(name) || "items" in config) {
-          this.extras.push({
-            unread: [{ type: "plugin", name, reason: "Kustomize plugins are never run.", source: layer.source }],
-          });
-          continue;
-        }
+    for (const entry of listOf(entries)) {
+      const { builtIn, unread } = pluginsIn(await this.#pluginText(layer, String(entry)), layer.source);
+      this.extras.push({ unread });
+      for (const config of builtIn) {
         const staged = await rewriteFiles(config, (reference) => this.#file(layer, reference));
         if (staged) files.push(this.place(layer, "plugin.yaml", JSON.stringify(staged), { source: layer.source }));
       }
+    }
     return files;
   }
 
@@ -171,14 +154,7 @@ export class KustomizeStage {
       throw new Broken(`It includes over ${LIMITS.kustomizeFiles} files.`, source);
     this.#open.add(id);
 
-    const added = Object.entries(fieldsAt(written, "commonAnnotations") ?? {}).map(
-      ([key, value]) => [key, String(value)] as const,
-    );
-    const annotations =
-      added.length > 0
-        ? { ...Object.fromEntries(added), ...parent.inherited.annotations }
-        : parent.inherited.annotations;
-    const inherited = { namespace: parent.inherited.namespace ?? textAt(written, "namespace"), annotations };
+    const inherited = inheritedBy(written, parent.inherited);
     const layer: Layer = { tree, path, source, inherited, at: `layer-${this.#count++}`, depth: parent.depth + 1 };
     try {
       const { helmCharts, helmGlobals, helmChartInflationGenerator, bases, ...rest } = written;
