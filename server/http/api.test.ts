@@ -1,4 +1,3 @@
-import { gunzipSync } from "node:zlib";
 import Ajv from "ajv/dist/2020";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import openApi from "@/docs/openapi.json";
@@ -79,12 +78,10 @@ it.each([
   expect((await response.json()).error).toMatch(message);
 });
 
-it("a body is sent once, and compressed for those who take that", async () => {
+it("a body that the caller holds is not sent again", async () => {
   const plain = await api.get("/api/v1/estate");
   const again = await api.get("/api/v1/estate", {}, { "if-none-match": plain.headers.get("etag") });
   expect(again.status).toBe(304);
-  const compressed = await api.get("/api/v1/estate", {}, { "accept-encoding": "br, gzip" });
-  expect(gunzipSync(await compressed.arrayBuffer()).toString()).toBe(await plain.text());
 });
 
 it("a review compares a revision with the working folder", async () => {

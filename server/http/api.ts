@@ -53,7 +53,7 @@ export function createApi(services: Services): (request: Request) => Promise<Res
     if (!mayOpen(viewer, route.audience)) return errorResponse(403, "You may not open this route.");
     try {
       const body = await route.answer(callOf(request, viewer?.scope ?? [], services, feeds));
-      return body instanceof Response ? body : await jsonResponse(request, body);
+      return body instanceof Response ? body : jsonResponse(request, body);
     } catch (error) {
       if (error instanceof Refusal) return errorResponse(error.status, error.message);
       logFailure(`Could not answer ${route.path}`, error);
