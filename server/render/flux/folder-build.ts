@@ -7,7 +7,8 @@ import { LIMITS } from "../limits";
 import type { Session } from "../session";
 import { childPath, pathInside, type Tree } from "../sources/tree";
 import { readManifests } from "../tools/files";
-import { isRemote, kustomizationIn, listOf, readKustomization } from "../tools/kustomization";
+import { kustomizationIn, listOf, readKustomization } from "../tools/kustomization";
+import { isRemote } from "../tools/kustomize-references";
 import { kustomizeBuild } from "../tools/kustomize";
 
 /** What Flux lists for a folder with no kustomization: each YAML file, and each subfolder that has one, whole. */
