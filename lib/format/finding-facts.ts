@@ -11,7 +11,7 @@ export interface Fact {
   verbatim?: boolean;
 }
 
-const SUBJECTS_SHOWN = 5;
+const SUBJECTS_SHOWN = 3;
 
 function evidenceLines({ ref, state, summary, events = [] }: Evidence<string>): string[] {
   return [`${fullName(ref)} (${state}): ${summary}`, ...events.map(({ reason, message }) => `${reason}: ${message}`)];

@@ -11,7 +11,7 @@ const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
 function waveLabel(wave: WaveEntry): string {
   const lines = briefContentLines(wave);
   const shown =
-    lines.length > LINES_PER_WAVE + 1 ? [...lines.slice(0, LINES_PER_WAVE), `… ${wave.nodes.length} in all`] : lines;
+    lines.length > LINES_PER_WAVE + 1 ? [...lines.slice(0, LINES_PER_WAVE), `... ${wave.nodes.length} in all`] : lines;
   return [`<b>${mermaidText(waveTitle(wave))}</b>`, ...shown.map(mermaidText)].join("<br/>");
 }
 

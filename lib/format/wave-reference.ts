@@ -1,5 +1,4 @@
 import { compareText, groupBy } from "@/lib/model/collections";
-import { countOf } from "@/lib/model/message";
 import { describeRef, type Ref, unitId } from "@/lib/model/ref";
 import type { NodeReport, UnitDetail, UnitSummary, Verdict, WaveSummary } from "@/lib/model/report";
 import type { View } from "@/lib/view/view";
@@ -87,10 +86,10 @@ export function contentLines({ nodes }: WaveEntry, limit = NAMES_PER_KIND): stri
   );
 }
 
-/** A line for each kind, or for each resource where a kind has few. */
+/** A line for each kind, or for each resource where they are few or are units. */
 export function briefContentLines({ nodes }: WaveEntry): string[] {
   return [...groupBy(nodes, ({ ref }) => ref.kind)].flatMap(([kind, group]) =>
-    group.length > 3 ? [countOf(group.length, kind, `× ${kind}`)] : group.map(({ ref }) => describeRef(ref)),
+    group.length > 3 && !group[0].child ? [`${kind} (${group.length})`] : group.map(({ ref }) => describeRef(ref)),
   );
 }
 

@@ -87,6 +87,6 @@ async function run(repo: string, flags: FixFlags): Promise<void> {
   tell(
     patch
       ? `Before the patch: ${tally(before)}. After it: ${tally(fixer.findings())}.`
-      : `No patch. There are ${tally(before)}.`,
+      : `No patch. The repository has ${tally(before)}.`,
   );
 }

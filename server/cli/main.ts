@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { printable } from "@/lib/format/escape";
 import { scrub } from "@/lib/redact/scrub";

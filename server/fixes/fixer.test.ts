@@ -170,6 +170,23 @@ describe("a checked fix for Argo CD", () => {
     expect(patch).toContain(added);
   });
 
+  it("changes the values of a chart that is at hand, not the argocd-cm that it renders", async () => {
+    const template = `${yaml(argoSettings(null)).replace("data: null", "data:")}{{- toYaml .Values.configs.cm | nindent 2 }}\n`;
+    const { fix, read } = await fixed(
+      {
+        ...APP_OF_APPS,
+        "apps/argocd.yaml": chart({ releaseName: "argocd" }),
+        "vendor/Chart.yaml": "apiVersion: v2\nname: argo-cd\nversion: 8.0.0\n",
+        "vendor/values.yaml": "configs:\n  cm:\n    url: https://argocd.example.com\n",
+        "vendor/templates/cm.yaml": template,
+        "wavegate.yaml": "charts:\n  argo-cd: vendor\n",
+      },
+      "leaky-gate",
+    );
+    expect(fix.status).toBe("checked");
+    expect(read("apps/argocd.yaml")).toContain(`valuesObject:\n        configs:\n          cm:\n            ${KEY}: |`);
+  });
+
   it("puts a wildcard into extraConfig", async () => {
     const makers = ["Vault", "Bucket"].map((kind) => object("example.com/v1", kind, kind.toLowerCase()));
     const needs = makers.map(({ kind }) => ({ consumer: { kind: "ConfigMap" }, provider: { kind }, moment: "apply" }));

@@ -3,6 +3,7 @@ import { KIND } from "@/lib/model/kinds";
 import { say } from "@/lib/model/message";
 import { kindKey, parseKindKey, type Ref } from "@/lib/model/ref";
 import type { Candidate } from "../model";
+import { writtenCarrier } from "./chart-values";
 import { conditionsScript, STRICT_APPLICATION_SCRIPT } from "./health-scripts";
 import { type CheckEntry, checkSnippet, installCheck } from "./install-check";
 import { readyConditionsOf } from "./ready-conditions";
@@ -31,7 +32,7 @@ export function healthCheckCandidates(situation: Situation): Candidate[] {
   const script =
     weakLink.kind === KIND.application ? STRICT_APPLICATION_SCRIPT : conditions && conditionsScript(conditions.types);
   if (!script) return [];
-  const { carrier } = instanceFor(estate.argocd, weakLink.unit.definition);
+  const carrier = writtenCarrier(instanceFor(estate.argocd, weakLink.unit.definition).carrier, estate);
   const until = conditions
     ? `it is ${conditions.types.join(" and ")}`
     : "it is Synced, Healthy and has finished its sync";
