@@ -5,8 +5,8 @@ import { configSchema } from "./schema";
 export interface Mistake {
   path: PropertyKey[];
   message: string;
-  /** The value would do if it were read as text, as `3.10` is meant to be. */
-  wantsText?: boolean;
+  /** The type that the value should have had. */
+  wants?: string;
 }
 
 const TYPE_WORDS: Record<string, string> = {
@@ -25,6 +25,7 @@ export function mistakesOf(issue: z.core.$ZodIssue, parent: PropertyKey[] = []):
   const mistake = (clause: string) => ({ path, message: `${nameOf(path)} ${clause}.` });
   if (issue.input === undefined && issue.code !== "custom")
     return [{ path, message: `${nameOf(path.slice(0, -1))} needs "${String(path.at(-1))}".` }];
+  if (issue.input === null) return [mistake("has no value")];
   switch (issue.code) {
     case "unrecognized_keys":
       return issue.keys.map((key) => ({
@@ -35,11 +36,11 @@ export function mistakesOf(issue: z.core.$ZodIssue, parent: PropertyKey[] = []):
       return [
         {
           ...mistake(`must be ${TYPE_WORDS[issue.expected] ?? issue.expected}`),
-          wantsText: issue.expected === "string",
+          wants: issue.expected,
         },
       ];
     case "invalid_value":
-      if (issue.values.length === 1) return [mistake(issue.message)];
+      if (issue.values.length === 1) return [{ ...mistake(issue.message), wants: typeof issue.values[0] }];
       return [
         {
           path,
@@ -49,7 +50,7 @@ export function mistakesOf(issue: z.core.$ZodIssue, parent: PropertyKey[] = []):
     case "invalid_union": {
       const fitting = issue.errors.filter((branch) => !branch.some(isWrongShape));
       if (fitting.length === 1) return fitting.flat().flatMap((inner) => mistakesOf(inner, path));
-      return [{ ...mistake(issue.message), wantsText: true }];
+      return [{ ...mistake(issue.message), wants: "string" }];
     }
     default:
       return [mistake(issue.message)];

@@ -54,7 +54,19 @@ describe("wavegate.yaml", () => {
     expect(config.clusters[0].labels).toEqual({ gpu: "true" });
   });
 
+  it("takes a wave in quotes, and a time as people write it", () => {
+    const config = read(
+      'version: "1"\nwaves: [{name: a, wave: "-2"}]\nignore: [{id: a, reason: b, expires: 2027-03-31 18:00+0200}]',
+    );
+    expect([config.waves[0].wave, config.ignore[0].expires]).toEqual([-2, Date.parse("2027-03-31T16:00Z")]);
+  });
+
   it.each([
+    ["plugins:\n  a:", "2: plugins.a has no value."],
+    [
+      "ignore: [{id: a, reason: b, expires: 2027-02-31}]",
+      "1: ignore[0].expires must be like 2027-03-31 or 2027-03-31T18:00:00Z.",
+    ],
     ["version: 1\nignores: []", '2: "ignores" is not a key of the file. Did you mean "ignore"?'],
     ["roots:\n  - path: a\n    value: [b]", '3: "value" is not a key of roots[0]. Did you mean "values"?'],
     [

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { type Config, DEFAULT_CONFIG } from "@/lib/model/config";
 import { isFields } from "@/lib/model/kube";
 import { type Mistake, mistakesOf } from "./mistakes";
+import { parseMoment } from "./moment";
 import { configSchema } from "./schema";
 
 const DAY_MS = 24 * 3600 * 1000;
@@ -43,7 +44,7 @@ export function parseConfig(text: string, file: string): Config {
   const mistakes = (error?: z.ZodError) => error?.issues.flatMap((issue) => mistakesOf(issue)) ?? [];
   let result = check();
   if (result.error) {
-    for (const mistake of mistakes(result.error)) readAsText(document, mistake);
+    for (const mistake of mistakes(result.error)) readAsMeant(document, mistake);
     result = check();
   }
   if (result.success) return toConfig(result.data);
@@ -57,9 +58,12 @@ function withoutEmptySections(value: unknown): unknown {
   return isFields(value) ? Object.fromEntries(Object.entries(value).filter(([, section]) => section !== null)) : value;
 }
 
-function readAsText(document: Document, { path, wantsText }: Mistake): void {
+/** `3.10` is meant as text where text is wanted, and `"-2"`, as annotations spell a wave, as a number. */
+function readAsMeant(document: Document, { path, wants }: Mistake): void {
   const node = document.getIn(path, true);
-  if (wantsText && isScalar(node) && node.value !== null) node.value = node.source;
+  if (!isScalar(node) || node.value === null) return;
+  if (wants === "string") node.value = node.source;
+  if (wants === "number" && /^[+-]?\d+$/.test(String(node.value))) node.value = Number(node.value);
 }
 
 /** Of the deepest key or item on the path that exists. */
@@ -72,7 +76,7 @@ function offsetOf(node: unknown, [step, ...rest]: PropertyKey[], found = 0): num
 
 /** A bare date lasts through that day. */
 function expiryOf(written: string): number {
-  return Date.parse(written) + (written.includes("T") ? 0 : DAY_MS);
+  return parseMoment(written) + (written.includes(":") ? 0 : DAY_MS);
 }
 
 function toConfig(file: z.output<typeof configSchema>): Config {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { DEFAULT_CONFIG } from "@/lib/model/config";
 import { RULE_NAMES } from "@/lib/format/rule-summaries";
+import { MOMENT, parseMoment } from "./moment";
 
 const CONFIG_VERSION = 1;
 
@@ -23,7 +24,9 @@ const selector = z
   });
 
 const expiry = z
-  .union([z.iso.date(), z.iso.datetime({ offset: true })], "must be like 2027-03-31 or 2027-03-31T18:00:00Z")
+  .string()
+  .refine((written) => !Number.isNaN(parseMoment(written)), "must be like 2027-03-31 or 2027-03-31T18:00:00Z")
+  .meta({ pattern: MOMENT.source })
   .describe("The last day on which it applies (UTC), or an exact moment.");
 
 const root = z.strictObject({

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { parseMoment } from "@/lib/config/moment";
 
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -21,11 +22,8 @@ export function minorVersion(value: string): string {
   return value;
 }
 
-/** A time without a zone is UTC, as every time in Kubernetes is. */
 export function moment(value: string): number {
-  const [, date, clock = "00:00", zone = "Z"] =
-    /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+)(Z|[+-]\d\d:?\d\d)?)?$/i.exec(value) ?? [];
-  const time = date ? Date.parse(`${date}T${clock}${zone}`) : NaN;
+  const time = parseMoment(value);
   if (Number.isNaN(time)) throw new InvalidArgumentError("It must be like 2027-03-31T18:00:00Z.");
   return time;
 }
