@@ -23,7 +23,7 @@ function tighten(weakLink: Resource): Message {
 export function argoOrderAdvice({ rule, consumer, provider, weakLink }: OrderProblem): Message {
   if (rule === "leaky-gate") return tighten(weakLink ?? provider);
   if (rule === "dry-run-blocked")
-    return say`Annotate ${consumer.ref} with ${OPTIONS_ANNOTATION}: ${SKIP_DRY_RUN} and keep it in a later wave, or move it to an Application of its own.`;
+    return say`Annotate ${consumer.ref}, and every other resource of that API, with ${OPTIONS_ANNOTATION}: ${SKIP_DRY_RUN} and keep them in a later wave, or move them to an Application of their own.`;
   const inOneUnit = consumer.unit === provider.unit;
   if (rule === "deadlock") {
     if (consumer.kind === KIND.claim) return say`Put ${consumer.ref} in the same wave as ${provider.ref}.`;

@@ -15,7 +15,8 @@ const KUBERNETES_GROUPS = new Set([
 
 /** APIs that a distribution, a cloud or the GitOps controller brings before any sync. */
 const PLATFORM_GROUPS = [
-  "*.toolkit.fluxcd.io",
+  "*.fluxcd.io",
+  "fluxcd.controlplane.io",
   "operators.coreos.com",
   "packages.operators.coreos.com",
   "olm.operatorframework.io",

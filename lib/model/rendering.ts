@@ -69,6 +69,8 @@ export interface Rendering {
   units: RenderedUnit[];
   /** What a root holds besides units: applied by hand, before any sync. */
   bootstrap: Manifest[];
+  /** API groups that a bootstrap step outside GitOps installs. */
+  bootstrapGroups?: string[];
   /** Controller settings found in files that no unit reaches: `argocd-cm`, an ArgoCD resource and the like. */
   settings: Manifest[];
   /** Charts that no unit reaches and that may carry such settings in their values. */

@@ -29,11 +29,12 @@ function isOpenShift(inventory: Inventory): boolean {
 
 export function outsideOf(inventory: Inventory, estate: Estate, units: readonly Unit[]): Outside {
   const declared = estate.config.providers.filter(({ by }) => !by);
-  const bootstrap =
-    inventory.live.id === HOME_CLUSTER ? (estate.rendering?.bootstrap ?? []).map(({ object }) => object) : [];
+  const rendering = inventory.live.id === HOME_CLUSTER ? estate.rendering : undefined;
+  const bootstrap = (rendering?.bootstrap ?? []).map(({ object }) => object);
   const objects = new Set(bootstrap.map((object) => refKey(refOf(object))));
   const groups = [
     ...declared.flatMap(({ apiGroups = [] }) => apiGroups),
+    ...(rendering?.bootstrapGroups ?? []),
     ...bootstrap.flatMap((object) => {
       if (kindKeyOf(object) === KIND.crd) return groupOfCrdName(object.metadata.name);
       return kindKeyOf(object) === KIND.subscription
@@ -45,7 +46,7 @@ export function outsideOf(inventory: Inventory, estate: Estate, units: readonly 
   const roots = units.filter((unit) => !unit.self && clusterOf(unit.ref) === inventory.live.id);
   const rootNamespaces = new Set(roots.map((unit) => unit.ref.namespace));
   const openShift = isOpenShift(inventory);
-  const isControllers = ({ group }: Ref) => group === "argoproj.io" || group.endsWith(".toolkit.fluxcd.io");
+  const isControllers = ({ group }: Ref) => group === "argoproj.io" || group.endsWith(".fluxcd.io");
   const mayBringKind = ({ group, kind }: Ref) => isPlatformKind(group, kind, openShift);
   return {
     mayBringKind,

@@ -113,16 +113,10 @@ function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSumma
       headline: { tone: "warning", title: say`${unit.ref} is not healthy.`, detail, since: actual.since },
     };
   if (actual.state === "progressing") {
-    const at = waves.findIndex(({ state }) => state !== "done");
+    const current = unit.waves.length > 1 ? unit.waves.find((_, index) => waves[index]?.state !== "done") : undefined;
     const active = sync.phase === "running" || sync.phase === "retrying";
-    const status =
-      active && at >= 0 && waves.length > 1
-        ? `syncing, wave ${at + 1} of ${waves.length}`
-        : active
-          ? "syncing"
-          : sync.phase === "never"
-            ? "not synced yet"
-            : "not ready yet";
+    const idle = sync.phase === "never" ? "not synced yet" : "not ready yet";
+    const status = active ? `syncing${current ? ` ${waveName(current)}` : ""}` : idle;
     return {
       state: "syncing",
       status: say`${status}`,

@@ -1,4 +1,5 @@
 import { compareText, groupBy } from "../model/collections";
+import { WEBHOOK_KINDS } from "../model/kinds";
 import type { HealthCheckUse, Report, ResourceHealth, UnitPlan } from "../model/report";
 import { resourcesOf, type Resource } from "../model/unit";
 import { existenceSuffices } from "../readiness/existence";
@@ -49,7 +50,7 @@ export const healthChecks: Cell<undefined, HealthCheckUse[]> = (_, { structure }
         check,
         resources: group.length,
         gates,
-        existenceSuffices: !child && existenceSuffices(kind),
+        existenceSuffices: !child && (existenceSuffices(kind) || WEBHOOK_KINDS.includes(kind)),
       };
     });
 };

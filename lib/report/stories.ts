@@ -1,9 +1,10 @@
 import { compareText, groupBy } from "../model/collections";
 import type { RuleName, Story } from "../model/finding";
-import { say } from "../model/message";
+import { countOf, say, type Message } from "../model/message";
 import { refKey } from "../model/ref";
 import { resourcesOf, type Resource, type Unit } from "../model/unit";
 import { isResource, type Result } from "../rules/draft";
+import { providerPhrase } from "../rules/phrases";
 import { rootCauseOf } from "../rules/root-cause";
 import { urgencyOf } from "../rules/run-rules";
 import { shortHash } from "../rules/short-hash";
@@ -35,9 +36,12 @@ export const byTelling = (a: Result, b: Result) =>
 function tiesOf({ finding, draft }: Result): string[] {
   const stops =
     finding.when === "now" && ["deadlock", "dry-run-blocked", "missing-provider", "unmet-need"].includes(finding.rule);
-  const refs = [finding.cause, rootCauseOf(finding.evidence), ...(stops ? finding.subjects : [])].filter(
-    (ref) => ref !== undefined,
-  );
+  const refs = [
+    finding.cause,
+    ...(draft.alsoAtFault ?? []),
+    rootCauseOf(finding.evidence),
+    ...(stops ? finding.subjects : []),
+  ].filter((ref) => ref !== undefined);
   if (refs.length > 0) return refs.map(refKey);
   return [finding.rule === "missing-provider" ? `api ${draft.unit?.cluster} ${draft.identity}` : finding.id];
 }
@@ -94,6 +98,18 @@ function heldUpBy(results: readonly Result[], reader: Reader): Story["heldUp"] {
   return { units: [...units].map(({ id }) => id).sort(), resources: resources.size };
 }
 
+/** Where one provider fails many units alike, no single finding speaks for them. */
+function titleOf(lead: Result, results: readonly Result[], { structure }: Reader): Message {
+  const { rule, message, unit } = lead.finding;
+  const { culprit } = lead.draft;
+  const racing = results.filter(({ finding }) => finding.rule === "leaky-gate" || finding.rule === "unordered");
+  const units = new Set(racing.map(({ draft }) => draft.unit));
+  if (!culprit || units.size < 2 || racing[0] !== lead) return message;
+  const kinds = new Set([...units].map((one) => one?.ref.kind));
+  const ending = rule === "leaky-gate" ? "the gate after it opens too soon" : "nothing puts that first";
+  return say`${countOf(units.size, kinds.size === 1 && unit ? unit.kind : "unit")} need ${providerPhrase(culprit, structure)} in ${culprit.unit.ref}, and ${ending}.`;
+}
+
 function storyOf(group: [Result, ...Result[]], reader: Reader): Story {
   const [{ finding, draft }] = group;
   const alike = group.filter(
@@ -115,7 +131,7 @@ function storyOf(group: [Result, ...Result[]], reader: Reader): Story {
     when: finding.when,
     severity: finding.severity,
     rule: finding.rule,
-    title: finding.message,
+    title: titleOf(group[0], alike, reader),
     detail: stall
       ? say`${finding.detail ?? []} ${stall.message}${queued?.remedy ? say` ${queued.remedy.advice}` : ""}`
       : finding.detail,

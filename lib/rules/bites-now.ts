@@ -4,6 +4,7 @@ import { apiActual } from "../readiness/api";
 import type { Reader } from "../status/cells";
 import { observe } from "../status/observation";
 import { wantOf } from "../status/refusals";
+import { shortfallsOf } from "../status/shortfalls";
 import { actualOfResource, isDown } from "../status/unit-actual";
 import { isResource, type Result } from "./draft";
 import { outlookOf } from "./live-phrases";
@@ -18,11 +19,19 @@ export function bitesNow({ finding, draft }: Result, unit: Unit, reader: Reader)
   const { live } = reader;
   const { sync } = reader.read(observe, unit);
   const subjects = draft.subjects.filter(isResource);
+  const isTraced = (subject: Resource) =>
+    reader.read(shortfallsOf, unit).some(({ need, refused }) => refused && need.consumer === subject);
+  if (rule === "missing-provider" && subjects.some(isTraced)) return [];
   const hasLasted = sync.startedAt !== undefined && live.hasLasted(sync.startedAt, GRACE_MS);
   const isHeld = (subject: Resource) => {
     const outcome = sync.results.get(subject)?.outcome;
     const stalled = subject.child === unit ? sync.phase === "blocked" : outcome === "failed" || outcome === "waiting";
-    return stalled && hasLasted && draft.culprit !== undefined && isDown(reader.read(actualOfResource, draft.culprit));
+    return (
+      stalled &&
+      hasLasted &&
+      draft.culprit !== undefined &&
+      reader.read(actualOfResource, draft.culprit).state !== "ready"
+    );
   };
   // A provider among the unread sources may simply not have synced yet.
   const lacksApi = ({ ref, version }: Resource) =>

@@ -42,11 +42,8 @@ function pathOf(need: Need, structure: Structure): Message[] {
   );
   const [first, ...rest] = steps;
   if (!first) return [];
-  return [
-    capitalised(say`${first} only after…`),
-    ...rest.reverse().map((step) => say`${step}, which comes only after…`),
-    say`${first}.`,
-  ];
+  const earlier = [...rest.reverse(), first];
+  return [first, ...rest].map((step, index) => capitalised(say`${step} only after ${earlier[index] ?? first}.`));
 }
 
 function cycleOfUnits(needs: [Need, ...Need[]], structure: Structure): Draft {

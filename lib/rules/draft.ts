@@ -14,6 +14,8 @@ export interface Draft extends Omit<Finding, "id" | "subjects" | "unit" | "cause
   subjects: readonly (Resource | Ref)[];
   /** The node that stands for the cause. */
   culprit?: Resource;
+  /** The rest of the cause's install that is at fault: findings about those belong to the same story. */
+  alsoAtFault?: readonly Ref[];
   /** The declared order that fails. */
   order?: DeclaredOrder;
   problems?: () => OrderProblem[];

@@ -22,7 +22,7 @@ export function dryRunBlocked(structure: Structure): Draft[] {
       when: "rebuild",
       severity: guess ? "warning" : "error",
       uncertain: guess,
-      message: say`${unit.ref} can never sync on a fresh cluster: ${consumersPhrase(consumersOf(group), "fails", "fail")} the dry run before ${providerPhrase(offer.resource, structure)} can bring the CRD.`,
+      message: say`${unit.ref} can never sync on a fresh cluster: ${consumersPhrase(consumersOf(group), "fails", "fail")} the dry run before ${offer.resource.unit === unit ? providerPhrase(offer.resource, structure) : offer.resource.unit.ref} can bring the CRD.`,
       detail: say`${CONTROLLERS[unit.controller].title} ${scope}, and this CRD appears only at run time (${offer.evidence}). Every retry fails the same way.`,
     };
   });

@@ -1,11 +1,9 @@
-import { memoize } from "../model/collections";
 import type { Actual } from "../model/health";
-import { timeAt } from "../model/kube";
+import { conditionsOf, timeAt } from "../model/kube";
 import { say, type Message } from "../model/message";
 import type { Resource, Unit } from "../model/unit";
 import { API_NEEDS } from "../needs/need";
 import { weakLinkOf, type DeclaredOrder } from "../order/declared-order";
-import { existenceSuffices } from "../readiness/existence";
 import type { Reader } from "../status/cells";
 import { observe } from "../status/observation";
 import { outageOf, shortfallsOf, type Shortfall } from "../status/shortfalls";
@@ -13,7 +11,7 @@ import { isDown } from "../status/unit-actual";
 import { CONTROLLERS } from "../structure/controllers";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
-import { beliefAgainst, outlookOf, refusedCount } from "./live-phrases";
+import { beliefAgainst, outlookOf, refusedCount, thenResume } from "./live-phrases";
 import { aboutGroup, groupByCause } from "./need-groups";
 import { capitalised, providerPhrase, sidesOf } from "./phrases";
 
@@ -38,7 +36,8 @@ export function wentWhileDown(consumer: Resource, provider: Resource, actual: Ac
   const result = sync.results.get(consumer);
   const observed = resources.get(consumer);
   if (!result && !observed?.exists) return false;
-  const createdAt = timeAt(reader.live.get(consumer.ref), "metadata", "creationTimestamp");
+  const live = reader.live.get(consumer.ref);
+  const createdAt = timeAt(live, "metadata", "creationTimestamp");
   const outage = outageOf(provider.ref, actual, reader);
   if (outage) {
     const after = (time: number | undefined) =>
@@ -52,15 +51,15 @@ export function wentWhileDown(consumer: Resource, provider: Resource, actual: Ac
     "creationTimestamp",
   );
   const older = createdAt !== undefined && installedAt !== undefined && createdAt < installedAt - CLOCK_SLACK_MS;
-  const served =
-    observed?.actual.state === "ready" && !existenceSuffices(consumer.kind) && consumer.ref.group.includes(".");
+  const isItsKind = reader.structure.operators.get(provider)?.groups.includes(consumer.ref.group);
+  const served = isItsKind && observed?.actual.state === "ready" && live !== undefined && conditionsOf(live).length > 0;
   return !older && !served;
 }
 
 /** The needs for an operator that a later wave has run ahead of. */
 export function earlyShortfalls(unit: Unit, reader: Reader): Shortfall[] {
   const { sync } = reader.read(observe, unit);
-  const isRefused = memoize((consumer: Resource) => sync.results.get(consumer)?.outcome === "refused");
+  const isRefused = (consumer: Resource) => sync.results.get(consumer)?.outcome === "refused";
   return reader.read(shortfallsOf, unit).filter(({ need, offer, order, actual, refused }) => {
     if (
       !order?.providerFirst ||
@@ -99,7 +98,7 @@ export function earlyWave(unit: Unit, reader: Reader): Draft[] {
         detail: say`${cause}${refusedCount(refused)}${outlookOf(unit, sync)}`,
         since: Math.max(sync.startedAt ?? 0, outageOf(offer.resource.ref, actual, reader)?.since ?? 0) || actual.since,
         evidence: actual.evidence,
-        remedy: (down ? actual.remedy : undefined) ?? resume,
+        remedy: thenResume(down ? actual.remedy : undefined, sync.phase === "failed" ? resume : undefined) ?? resume,
       },
     ];
   });

@@ -1,4 +1,4 @@
-import type { Actual } from "../model/health";
+import type { Actual, Remedy } from "../model/health";
 import { countOf, say, type Message } from "../model/message";
 import type { Resource, SyncState, Unit } from "../model/unit";
 import type { Reader } from "../status/cells";
@@ -28,4 +28,13 @@ export function outlookOf(unit: Unit, { phase, retriesLeft }: SyncState): string
 
 export function refusedCount(count: number): string {
   return count === 0 ? "" : ` ${countOf(count, "resource was", "resources were")} refused.`;
+}
+
+/** A sync that has given up needs a push even after its cause is mended. */
+export function thenResume(remedy: Remedy | undefined, resume: Remedy | undefined): Remedy | undefined {
+  if (!remedy || !resume) return remedy;
+  return {
+    ...remedy,
+    advice: say`${remedy.advice} ${resume.advice}${resume.command ? say` The command for that: ${resume.command}` : ""}`,
+  };
 }

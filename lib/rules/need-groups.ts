@@ -102,7 +102,10 @@ export function consumersOf({ readings }: NeedGroup): [Resource, ...Resource[]] 
 export function aboutGroup(
   group: NeedGroup,
   problemRule: OrderProblem["rule"],
-): Pick<Draft, "unit" | "cause" | "culprit" | "order" | "identity" | "subjects" | "problems" | "advice"> {
+): Pick<
+  Draft,
+  "unit" | "cause" | "alsoAtFault" | "culprit" | "order" | "identity" | "subjects" | "problems" | "advice"
+> {
   const { unit, key, readings } = group;
   const [lead] = readings;
   const problemOf = ({ need, offer, order }: Reading): OrderProblem => ({
@@ -118,6 +121,7 @@ export function aboutGroup(
     unit,
     cause: causeOf(lead.offer.resource, unit),
     culprit: lead.offer.resource,
+    alsoAtFault: [...new Set(readings.map(({ offer }) => offer.resource))].map((provider) => causeOf(provider, unit)),
     order: lead.order,
     identity: key,
     subjects: consumersOf(group),

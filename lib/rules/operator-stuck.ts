@@ -18,7 +18,7 @@ export function operatorStuck({ ref, name, actual, resource }: Install, reader: 
       cause: ref,
       culprit: resource,
       subjects: [resource ?? ref],
-      message: say`The install of ${name} cannot finish by itself.`,
+      message: say`The install of ${name}${resource ? say` in ${resource.unit.ref}` : ""} cannot finish by itself.`,
       detail: beliefAgainst(actual, resource, reader),
       since: actual.since,
       evidence: actual.evidence,

@@ -10,7 +10,7 @@ import { shortfallsOf } from "../status/shortfalls";
 import { actualOfResource, isDown, unitActual } from "../status/unit-actual";
 import { CONTROLLERS } from "../structure/controllers";
 import type { Draft } from "./draft";
-import { outlookOf } from "./live-phrases";
+import { outlookOf, thenResume } from "./live-phrases";
 import { causeOf } from "./need-groups";
 import { capitalised, sentence, waveName } from "./phrases";
 import { rootCauseOf } from "./root-cause";
@@ -133,7 +133,9 @@ export function stuckSync(unit: Unit, reader: Reader): Draft[] {
       detail: say`${why}${outlookOf(unit, sync)}${queued}`,
       since,
       evidence: actual.evidence,
-      remedy: sync.queuedRevision ? resume : (actual.remedy ?? resume),
+      remedy: sync.queuedRevision
+        ? resume
+        : (thenResume(actual.remedy, sync.phase === "failed" ? resume : undefined) ?? resume),
     },
   ];
 }

@@ -1,17 +1,13 @@
 import { groupBy } from "../model/collections";
 import type { Actual } from "../model/health";
-import { KIND } from "../model/kinds";
-import { textAt } from "../model/kube";
 import { mention, say } from "../model/message";
-import { makeRef, refKey, refOf, type Ref } from "../model/ref";
+import { refKey } from "../model/ref";
 import type { Resource, Unit } from "../model/unit";
-import { actualOf, operatorActual } from "../readiness/actual";
-import { apiActual } from "../readiness/api";
-import { workloadsBehind } from "../readiness/services";
 import type { Reader } from "../status/cells";
 import { observe } from "../status/observation";
-import { serviceIn, wantOf } from "../status/refusals";
+import { wantOf } from "../status/refusals";
 import { shortfallsOf } from "../status/shortfalls";
+import { traceRefusal } from "../status/traced-needs";
 import { isDown } from "../status/unit-actual";
 import { CONTROLLERS } from "../structure/controllers";
 import type { Draft } from "./draft";
@@ -19,40 +15,6 @@ import { earlyShortfalls } from "./early-wave";
 import { outlookOf } from "./live-phrases";
 import { aboutGroup, consumersOf, groupByCause } from "./need-groups";
 import { capitalised, consumersPhrase, providerPhrase, sentence } from "./phrases";
-
-/** A provider that no unit manages, traced from the words of the refusal. */
-function traceProvider(
-  consumer: Resource,
-  message: string | undefined,
-  want: string,
-  { live }: Reader,
-): { cause?: Ref; actual: Actual } {
-  const { ref, unit, version } = consumer;
-  const cluster = live.cluster(unit.cluster);
-  const service = serviceIn(message);
-  if (want === "namespace") {
-    const cause = makeRef(
-      "",
-      "Namespace",
-      undefined,
-      /namespaces "([^"]+)"/.exec(message ?? "")?.[1] ?? "",
-      unit.cluster,
-    );
-    return { cause, actual: actualOf(cause, live) };
-  }
-  if (!service) return { actual: apiActual(ref, version, live) };
-  const [workload] = workloadsBehind(service.namespace, service.name, cluster);
-  const csv = workload && live.get(workload)?.metadata.labels?.["olm.owner"];
-  const subscription = csv
-    ? cluster
-        .list(KIND.subscription, service.namespace)
-        .find((candidate) => textAt(candidate, "status", "installedCSV") === csv)
-    : undefined;
-  const cause = subscription
-    ? refOf(subscription, unit.cluster)
-    : (workload ?? makeRef("", "Service", service.namespace, service.name, unit.cluster));
-  return { cause, actual: operatorActual(cause, live) };
-}
 
 export function unmetNeed(unit: Unit, reader: Reader): Draft[] {
   const { sync } = reader.read(observe, unit);
@@ -93,7 +55,7 @@ export function unmetNeed(unit: Unit, reader: Reader): Draft[] {
     .filter((consumer) => !explained.has(consumer))
     .map((consumer) => ({
       consumer,
-      ...traceProvider(consumer, sync.results.get(consumer)?.message, wantOf(consumer, sync) ?? "", reader),
+      ...traceRefusal(consumer, sync, reader.live),
     }));
   const unmanaged = [...groupBy(traced, ({ cause, consumer }) => (cause ? refKey(cause) : consumer.ref.group))].map(
     ([identity, group]): Draft => {

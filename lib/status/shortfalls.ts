@@ -9,6 +9,7 @@ import { choiceOf, type Reading } from "../rules/need-groups";
 import type { Cell, Reader } from "./cells";
 import { observe } from "./observation";
 import { serviceIn, wantOf } from "./refusals";
+import { tracedNeed } from "./traced-needs";
 import { actualOfResource, isDown } from "./unit-actual";
 
 /** A need that is not met now, or whose consumer still stands refused for want of it. */
@@ -73,6 +74,11 @@ export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, reader) => {
           });
       }
     }
+  const explained = new Set(shortfalls.filter(({ refused }) => refused).map(({ need }) => need.consumer));
+  for (const consumer of sync.results.keys()) {
+    const traced = wantOf(consumer, sync) && !explained.has(consumer) ? tracedNeed(consumer, sync, reader) : undefined;
+    if (traced) shortfalls.push({ ...traced, ...choiceOf(traced.need), refused: true });
+  }
   return shortfalls;
 };
 

@@ -77,7 +77,7 @@ export const unitActual: Cell<Unit, UnitActual> = (unit, reader) => {
   if (!live.isConnected(unit.cluster))
     return { actual: verdict(unit.ref, "unknown", "goes to a cluster that is not connected") };
   if (!worst) {
-    const unseen = resources.size === 0 && sync.phase === "unknown";
+    const unseen = unit.contents === "unread" && sync.phase !== "succeeded";
     return {
       actual: verdict(unit.ref, unseen ? "unknown" : "ready", unseen ? "reports nothing" : "is ready", {
         since: sync.finishedAt,

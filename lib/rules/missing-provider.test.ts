@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { plainText } from "../model/message";
+import { alarmsOf, app, lineOf, linesOf, reportOf } from "../testing/estates";
+import { liveReport, nowLines, syncing } from "../testing/live-estates";
+import { certManagerChart, chart, issuer, object, widget, widgetCrd } from "../testing/manifests";
+
+const issuers = (options = {}) => app("issuers", [issuer()], options);
+const SUBJECT = "> ClusterIssuer/self-signed";
+
+test("is a note when the API may come from outside, and nothing once that is declared", () => {
+  expect(linesOf(issuers())).toEqual([`note missing-provider ${SUBJECT}`]);
+  expect(linesOf(issuers(), { config: { providers: [{ apiGroups: ["cert-manager.io"] }] } })).toEqual([]);
+});
+
+test("is a warning when the chart is installed without its CRDs, unless unread values may switch them on", () => {
+  const operator = (more) => app("cert-manager", [], { unread: [chart("cert-manager", {}, more)] });
+  const finding = reportOf([operator({}), issuers()]).findings.find(({ rule }) => rule === "missing-provider");
+  expect(lineOf(finding)).toBe(`warning missing-provider Application/cert-manager ${SUBJECT}`);
+  expect(plainText(finding.advice)).toContain("crds.enabled: true");
+  expect(linesOf([operator({ valuesIncomplete: true }), issuers()]).join()).not.toContain("missing-provider");
+});
+
+test("is a warning when the operator goes to another cluster, under any spelling of the two", () => {
+  const operator = (destination) => app("cert-manager", [], { unread: [certManagerChart()], destination });
+  const edge = { destination: { server: "https://edge.example.com/" }, syncPolicy: { retry: { limit: -1 } } };
+  const byName = operator({ server: undefined, name: "edge" });
+  expect(alarmsOf([operator({}), issuers(edge)])).toEqual([
+    `warning missing-provider Application/cert-manager ${SUBJECT}`,
+  ]);
+  expect(alarmsOf([byName, issuers(edge)])).toEqual([]);
+  expect(
+    linesOf([byName, issuers(edge)], { config: { clusters: [{ name: "edge", server: "https://edge.example.com" }] } }),
+  ).toEqual([`note unordered Application/cert-manager ${SUBJECT}`]);
+});
+
+test("no order helps a version that is not served", () => {
+  expect(reportOf(app("shop", [widgetCrd(), widget("first", "v2")])).findings).toMatchObject([
+    { severity: "warning", reason: "version-not-served" },
+  ]);
+});
+
+test("what the platform brings is not missing", () => {
+  const monitor = object("monitoring.coreos.com/v1", "ServiceMonitor", "web");
+  expect(linesOf(app("shop", [object("route.openshift.io/v1", "Route", "web"), monitor]))).toEqual([]);
+  expect(linesOf(app("shop", [monitor]))).toEqual(["note missing-provider > ServiceMonitor/web"]);
+});
+
+test("is an error about now when the live cluster lacks the API too", () => {
+  const unit = issuers();
+  expect(nowLines(liveReport(unit, [syncing(unit, "Running")]))).toEqual([`error missing-provider ${SUBJECT}`]);
+  expect(
+    nowLines(
+      liveReport(unit, [syncing(unit, "Running")], {
+        coverage: { "apiextensions.k8s.io/CustomResourceDefinition": "forbidden" },
+      }),
+    ),
+  ).toEqual([]);
+});
