@@ -74,6 +74,8 @@ function expandsWithin(root: unknown, budget: number): boolean {
 }
 
 function withoutQuotes(reason: string): string {
+  if (reason.startsWith("end of the stream"))
+    return "this line fits no key or list: look here and above for a missing colon, stray text or a no-break space";
   if (reason.startsWith("nesting exceeded")) return `it is nested more than ${MAX_DEPTH} levels deep`;
   return reason.replace(/(alias|handle|node with|kind for) ["!].*|(characters|malformed): .*/s, "$1$2");
 }

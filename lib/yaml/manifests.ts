@@ -78,7 +78,9 @@ function addList(into: Parsed, document: DocumentText, at: (line: number) => Sou
 /** The objects in a YAML or JSON stream, each with its line and without a Secret's values. Never throws. */
 export function parseManifests(text: string, file: Source): Parsed {
   const parsed: Parsed = { manifests: [], failures: [] };
-  const at = (line: number): Source => ({ ...file, line });
+  // Spreading is slow enough to show on a large repository.
+  const isBare = Object.keys(file).length === 1;
+  const at = (line: number): Source => (isBare ? { file: file.file, line } : { ...file, line });
   for (const document of splitDocuments(text)) {
     try {
       const value = parseDocument(document);

@@ -3,6 +3,7 @@ import { FAILSAFE_SCHEMA, Type } from "js-yaml";
 const TRUE = new Set(["y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON"]);
 const FALSE = new Set(["n", "N", "no", "No", "NO", "false", "False", "FALSE", "off", "Off", "OFF"]);
 const NULL = new Set<string | null>([null, "", "~", "null", "Null", "NULL"]);
+const STARTS_WORD = "yYtToOnNfF~";
 const INTEGER = /^[-+]?(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 
@@ -18,7 +19,7 @@ function numberOf(text: string): number | undefined {
 }
 
 function plainValue(text: string): unknown {
-  if (text.length <= 5) {
+  if (text.length <= 5 && STARTS_WORD.includes(text.charAt(0))) {
     if (TRUE.has(text)) return true;
     if (FALSE.has(text)) return false;
     if (NULL.has(text)) return null;

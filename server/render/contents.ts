@@ -12,14 +12,28 @@ export interface Contents extends Parsed {
 }
 
 export function joinContents(parts: readonly Partial<Contents>[]): Contents {
-  return {
-    manifests: parts.flatMap((part) => part.manifests ?? []),
-    unread: parts.flatMap((part) => part.unread ?? []),
-    failures: parts.flatMap((part) => part.failures ?? []),
-    clusters: parts.flatMap((part) => part.clusters ?? []),
-    folders: parts.flatMap((part) => part.folders ?? []),
-    probedApis: parts.flatMap((part) => part.probedApis ?? []),
+  const all: Required<Contents> = {
+    manifests: [],
+    unread: [],
+    failures: [],
+    clusters: [],
+    folders: [],
+    probedApis: [],
   };
+  for (const part of parts) {
+    append(all.manifests, part.manifests);
+    append(all.unread, part.unread);
+    append(all.failures, part.failures);
+    append(all.clusters, part.clusters);
+    append(all.folders, part.folders);
+    append(all.probedApis, part.probedApis);
+  }
+  return all;
+}
+
+/** Several times as fast as `flatMap`, and every manifest passes through here. */
+function append<T>(list: T[], items: readonly T[] | undefined): void {
+  if (items) for (const item of items) list.push(item);
 }
 
 /** A source is not at hand. It becomes an UnreadPart. */

@@ -4,6 +4,7 @@ import { makeRef } from "@/lib/model/ref";
 import type { Manifest, RenderedUnit, Rendering } from "@/lib/model/rendering";
 import { joinContents, type Contents } from "./contents";
 import { rendererFor } from "./dialects";
+import { findBootstrapGroups } from "./flux/bootstrap-step";
 import { chooseRoots } from "./roots/choose";
 import type { RootSet } from "./roots/discover";
 import { findPlugins } from "./roots/plugins";
@@ -13,6 +14,7 @@ import { findClusters, findSettings } from "./roots/settings";
 import type { Session } from "./session";
 import { parentPath } from "./sources/tree";
 import type { WorkingFolder } from "./sources/working-folder";
+import { summaryOf } from "./summary";
 import { unitsAmong, walkEstate, type Walk } from "./walk";
 
 interface Walked {
@@ -70,19 +72,13 @@ function implicitUnit(name: string, root: Contents): RenderedUnit {
 }
 
 function filesOf({ root, walk }: Walked): Set<string> {
-  const files = new Set<string>();
-  const add = (manifests: readonly Manifest[]) => {
-    for (const { source } of manifests) if (source && !source.repository) files.add(source.file);
-  };
-  add(root.manifests);
-  for (const unit of walk.units) add(unit.manifests);
-  return files;
+  return new Set([root, ...walk.units].flatMap(({ manifests }) => summaryOf(manifests).files));
 }
 
 function toRendering(scan: Scan, walked: Walked, isReached: (file: string) => boolean): Rendering {
   const { set, root, walk, clusters } = walked;
   const name = set.name || ".";
-  const found = findSettings(scan, isReached);
+  const found = { ...findSettings(scan, isReached), bootstrapGroups: findBootstrapGroups(scan, walk.units) };
   // Beside the object that the estate applies, another of its name is a patch for it or a leftover.
   const isApplied = ({ object: { kind, metadata } }: Manifest) =>
     [root, ...walk.units].some(({ manifests }) =>
@@ -91,6 +87,11 @@ function toRendering(scan: Scan, walked: Walked, isReached: (file: string) => bo
   const settings = { ...found, settings: found.settings.filter((setting) => !isApplied(setting)) };
   if (walk.units.length === 0 && root.manifests.length > 0)
     return { ...NOTHING, name, units: [implicitUnit(set.name, root)], ...settings, clusters };
+  if (walk.units.length + [set, root].flatMap(({ failures, unread }) => [...failures, ...unread]).length === 0) {
+    const reason = `No Application, ApplicationSet, Kustomization or HelmRelease was found in ${name}.`;
+    const hint = "--root PATH, with --values FILE for a chart";
+    return { ...NOTHING, name, units: [], ...settings, clusters, unread: [{ type: "path", name, reason, hint }] };
+  }
   // What a unit that manages the root reports is not reported twice.
   const key = (entry: unknown) => JSON.stringify(entry);
   const reported = new Set(

@@ -18,6 +18,7 @@ import type { Placed, UnitContents, UnitContext } from "./dialect";
 import { rendererFor } from "./dialects";
 import { LIMITS } from "./limits";
 import type { Session } from "./session";
+import { summaryOf } from "./summary";
 
 type Destination = NonNullable<UnitContents["destination"]>;
 
@@ -45,7 +46,7 @@ export function unitsAmong(
   manifests: readonly Manifest[],
   destination: Destination = { cluster: HOME_CLUSTER },
 ): Placed[] {
-  return manifests.filter(({ object }) => rendererFor(object)).map((manifest) => place(session, manifest, destination));
+  return summaryOf(manifests).units.map((manifest) => place(session, manifest, destination));
 }
 
 /** Renders units level by level, so that each has the same parent whichever program ends first. */

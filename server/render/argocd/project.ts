@@ -1,8 +1,7 @@
 import { matchesGlob } from "@/lib/applicationset/glob";
 import { textsAt } from "@/lib/model/kube";
 import { clusterOf } from "@/lib/model/ref";
-import { repositoryIdentity, withoutCredentials } from "@/server/git/git-url";
-import { Unavailable } from "../contents";
+import { repositoryIdentity } from "@/server/git/git-url";
 import type { UnitContext } from "../dialect";
 import type { Session } from "../session";
 
@@ -27,13 +26,9 @@ export function withinProject({ session, ref }: UnitContext, project: string): S
   // A project that only the working folder has is about to be merged.
   if (!found && (known.length === 0 || session.sources.working)) return session;
   const patterns = textsAt(found?.object, "spec", "sourceRepos");
-  const sources = session.sources.limitedBy((url) => {
-    const denied = patterns.some((pattern) => pattern.startsWith("!") && covers(pattern.slice(1), url));
-    if (!denied && patterns.some((pattern) => pattern.startsWith("!") || covers(pattern, url))) return;
-    throw new Unavailable(
-      `Project ${project} does not permit ${withoutCredentials(url)}.`,
-      "Add it to the AppProject's sourceRepos.",
-    );
-  });
+  const permits = (url: string) =>
+    !patterns.some((pattern) => pattern.startsWith("!") && covers(pattern.slice(1), url)) &&
+    patterns.some((pattern) => pattern.startsWith("!") || covers(pattern, url));
+  const sources = session.sources.limitedTo({ name: project, permits });
   return { ...session, sources };
 }

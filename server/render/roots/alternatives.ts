@@ -1,4 +1,5 @@
 import { parentPath } from "../sources/tree";
+import { isBelow } from "./scan";
 
 /** A root that nothing else reaches. */
 export interface Top {
@@ -90,9 +91,7 @@ export function groupAlternatives(tops: readonly Top[]): Alternative[] {
 
   // A name is a path if that path, given as the root, leads to just this alternative.
   const holdsOthers = (own: Bundle, path: string) =>
-    groups.some(({ all }) =>
-      all.members.some((member) => !own.members.includes(member) && `${member}/`.startsWith(path && `${path}/`)),
-    );
+    tops.filter((top) => isBelow(path, top.path)).length > own.members.length;
   return groups.map(({ seed, all }) => {
     const isOwn = all.members.length === 1 || !holdsOthers(all, all.path);
     const lead = (seed ?? rest[0] ?? all).members[0];

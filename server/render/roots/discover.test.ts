@@ -106,6 +106,26 @@ describe("finding roots", () => {
     ]);
   });
 
+  it("says so when a folder holds no unit, and finds no fault in its other files", async () => {
+    const [rendering] = await render({ "package.json": "{}" });
+    expect(rendering).toMatchObject({ units: [], failures: [], unread: [{ hint: expect.stringContaining("--root") }] });
+  });
+
+  it("takes the Flux units that a bootstrap root does not reach for switched off", async () => {
+    const kustomization = (name, path) => ({
+      apiVersion: "kustomize.toolkit.fluxcd.io/v1",
+      kind: "Kustomization",
+      metadata: { name, namespace: "flux-system" },
+      spec: { path, sourceRef: { kind: "GitRepository", name: "flux-system" } },
+    });
+    const found = await render({
+      "clusters/prod/flux-system/gotk-sync.yaml": kustomization("flux-system", "./clusters/prod"),
+      "clusters/prod/on.yaml": kustomization("on", "./leaf"),
+      "spare/off.yaml": kustomization("off", "./leaf"),
+    });
+    expect(outline(found)).toEqual({ "clusters/prod": ["flux-system", "flux-system>on"] });
+  });
+
   it("shows manifests that no unit holds as one Application", async () => {
     expect((await render({}, { roots: [{ path: "leaf" }] }))[0].units).toMatchObject([
       { ref: { name: "leaf" }, manifests: [{ object: { kind: "ConfigMap" } }] },

@@ -12,12 +12,21 @@ import { readManifests } from "../tools/files";
 import { renderChart, ValuesText } from "../tools/helm";
 import { kustomizationIn } from "../tools/kustomization";
 import { kustomizeBuild } from "../tools/kustomize";
+import { unlessBroken } from "./scan";
 
 function readValues(tree: Tree, file: string): ValuesText {
   const text = isAbsolute(file) ? decodeText(readFileSync(file)) : tree.text(file);
   if (text === undefined)
     throw new Unavailable(`The values file ${file} does not exist.`, "Correct the root's values.");
   return new ValuesText(text, { file });
+}
+
+/** No Application is pointed at it, so a `package.json` beside the manifests is no fault. */
+async function readFolder(session: Session, tree: Tree, path: string): Promise<Contents> {
+  const contents = await renderDirectory({ session, spec: {}, expand: String }, { tree, path });
+  const isManifest = (file = "") => unlessBroken(() => tree.text(file))?.includes("apiVersion") ?? true;
+  const failures = contents.failures.filter(({ source }) => isManifest(source?.file));
+  return { ...contents, failures };
 }
 
 async function read(session: Session, tree: Tree, root: RootConfig): Promise<Contents> {
@@ -29,8 +38,7 @@ async function read(session: Session, tree: Tree, root: RootConfig): Promise<Con
   }
   if (tree.typeOf(path) === "file") return joinContents([readManifests(session, tree, path)]);
   if (kustomizationIn(tree, path)) return kustomizeBuild(session, { tree, path });
-  if (!tree.typeOf(childPath(path, "Chart.yaml")))
-    return renderDirectory({ session, spec: {}, expand: String }, { tree, path });
+  if (!tree.typeOf(childPath(path, "Chart.yaml"))) return readFolder(session, tree, path);
   return renderChart(session, {
     chart: { tree, path },
     releaseName:

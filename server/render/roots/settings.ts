@@ -42,7 +42,7 @@ function dataFor(name: string, kustomization: Fields, read: (path: string) => st
       ]),
     ]);
   const patched = [...itemsAt(kustomization, "patches"), ...itemsAt(kustomization, "patchesJson6902")].flatMap(
-    (entry) => {
+    (entry): [string, unknown][] => {
       const inline = textAt(entry, "patch");
       const [patch] = readDocuments(inline ?? read(textAt(entry, "path") ?? ""));
       if ((textAt(entry, "target", "name") ?? textAt(patch, "metadata", "name")) !== name) return [];
@@ -53,7 +53,7 @@ function dataFor(name: string, kustomization: Fields, read: (path: string) => st
           : [];
       return listOf(patch)
         .filter(isFields)
-        .flatMap(({ path, value }) => {
+        .flatMap(({ path, value }): [string, unknown][] => {
           if (path === "/data" && isFields(value)) return Object.entries(value);
           return String(path).startsWith("/data/") && value !== undefined ? [[String(path).slice(6), value]] : [];
         });
@@ -100,10 +100,10 @@ export function findSettings(
   const settings: Manifest[] = [];
   const settingCharts: UnreadPart[] = [];
   for (const file of scan.files) {
+    if (isReached(file)) continue;
     const text = scan.text(file);
     const inObjects = MENTIONS_SETTINGS.test(text);
-    const inValues = (text.includes("configs:") || text.includes("server:")) && MENTIONS_CHART_SETTINGS.test(text);
-    if (!(inObjects || inValues) || isReached(file)) continue;
+    const inValues = MENTIONS_CHART_SETTINGS.test(text);
     if (inValues) settingCharts.push(...(unlessBroken(() => settingsInValues(scan, file)) ?? []));
     if (!inObjects) continue;
     if (KUSTOMIZATION_FILES.includes(posix.basename(file)))

@@ -6,6 +6,8 @@ import { checkHost, type NetworkPolicy } from "./network-policy";
 
 export interface Network extends NetworkPolicy {
   timeoutMs: number;
+  /** The credentials that the user has stored are left unused. */
+  anonymous?: boolean;
   signal?: AbortSignal;
 }
 

@@ -25,10 +25,10 @@ function parseIndex(bytes: Buffer, host: string): unknown {
 
 /** A chart's archive from a classic Helm repository. `once` spares a second download of its index. */
 export async function downloadChart(network: Network, chart: ChartName, once: Memo): Promise<Buffer> {
-  const stored = storedHelmRepository(chart.repository);
+  const stored = network.anonymous ? undefined : storedHelmRepository(chart.repository);
   const base = webUrl(`${(stored?.url ?? chart.repository).replace(/\/+$/, "")}/`);
   const headers = stored?.authorization ? { authorization: stored.authorization } : {};
-  const index = await once.get(`index ${base.href}`, async () =>
+  const index = await once.get(`index ${network.anonymous} ${base.href}`, async () =>
     parseIndex(await download(network, webUrl("index.yaml", base), headers), base.host),
   );
   const releases = new Map(itemsAt(index, "entries", chart.name).map((e) => [String(valueAt(e, "version")), e]));

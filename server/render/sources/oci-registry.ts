@@ -32,7 +32,7 @@ class Repository {
   ) {}
 
   async #signIn(challenge: string): Promise<string | undefined> {
-    const stored = await registryAuthorization(this.base.host);
+    const stored = this.network.anonymous ? undefined : await registryAuthorization(this.base.host);
     const fields = new Map([...challenge.matchAll(/(\w+)="([^"]*)"/g)].map(([, key, value]) => [key, value ?? ""]));
     if (!/^bearer/i.test(challenge)) return stored;
     const realm = webUrl(fields.get("realm") ?? "");

@@ -24,6 +24,12 @@ import { checkHost } from "./network-policy";
 
 const ONLINE = { offline: false, allowedHosts: ["127.0.0.1"] };
 const live = (...objects) => objects.map((object) => ({ object, cluster: "in-cluster" }));
+const project = (pattern) => ({
+  apiVersion: "argoproj.io/v1alpha1",
+  kind: "AppProject",
+  metadata: { name: "default" },
+  spec: { sourceRepos: [pattern] },
+});
 
 async function remoteRepository(authorization = undefined) {
   const root = scratchFolder();
@@ -95,12 +101,6 @@ describe("Git repositories", () => {
 
   it("holds to the allowed hosts and to the project's repositories, cached or not", async () => {
     const { folder, server, renderUnit } = await remoteRepository();
-    const project = (pattern) => ({
-      apiVersion: "argoproj.io/v1alpha1",
-      kind: "AppProject",
-      metadata: { name: "default" },
-      spec: { sourceRepos: [pattern] },
-    });
     expect(namesOf(await renderUnit({}, {}, {}, project(`${server.url}/team/*`)))).toEqual(["first"]);
     server.requests.length = 0;
     const refused = [
@@ -160,6 +160,10 @@ describe("chart repositories", () => {
       "1.1.0",
     ]);
     expect(server.requests).toHaveLength(4);
+
+    const tenant = application("app", { repoURL: server.url, chart: "far", targetRevision: "1.1.0" });
+    const [{ units }] = await render({ ...ONLINE, live: live(tenant, project("https://charts.example.com")) });
+    expect(units[0]).toMatchObject({ manifests: [], unread: [{ reason: expect.stringContaining("status 401") }] });
   });
 
   it("follows no redirect to a host that is not allowed", async () => {

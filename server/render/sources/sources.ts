@@ -30,6 +30,12 @@ export interface TreeFolder {
   path: string;
 }
 
+/** Bounds what a unit may open with the user's credentials. */
+export interface Project {
+  name: string;
+  permits(url: string): boolean;
+}
+
 /** Says that a tree is an older copy, if it is. */
 export function staleParts({ origin }: Tree, type: UnreadPart["type"]): UnreadPart[] {
   return origin.stale ? [{ type, name: origin.repository ?? "", reason: origin.stale }] : [];
@@ -49,12 +55,17 @@ export class Sources {
     private readonly remotes: Remotes,
     private readonly config: Config,
     readonly working?: WorkingFolder,
-    private readonly checkRepository?: (url: string) => void,
+    private readonly project?: Project,
   ) {}
 
-  /** The same sources, where `check` may refuse a Git or OCI repository by throwing. */
-  limitedBy(check: (url: string) => void): Sources {
-    return new Sources(this.remotes, this.config, this.working, check);
+  limitedTo(project: Project): Sources {
+    return new Sources(this.remotes, this.config, this.working, project);
+  }
+
+  #checkPermitted(url: string): void {
+    if (!this.project || this.project.permits(url)) return;
+    const reason = `Project ${this.project.name} does not permit ${withoutCredentials(url)}.`;
+    throw new Unavailable(reason, "Add it to the AppProject's sourceRepos.");
   }
 
   #standIn(folder: string, repository: string): TreeFolder {
@@ -92,7 +103,7 @@ export class Sources {
   }
 
   async git({ url, revision, pinned, probe }: GitRequest): Promise<Tree> {
-    this.checkRepository?.(url);
+    this.#checkPermitted(url);
     const local = this.#localRepository(url) ?? this.#guessedRepository(probe);
     if (local) return local;
     const hint = `--repo ${withoutCredentials(url)}=PATH`;
@@ -116,10 +127,10 @@ export class Sources {
     });
   }
 
-  #artifact(url: string, revision: string): Promise<Tree> {
-    const fetch = () => downloadLayer(this.remotes.network, url, revision);
+  #artifact(url: string, revision: string, network = this.remotes.network): Promise<Tree> {
+    const fetch = () => downloadLayer(network, url, revision);
     return this.#archive(withoutCredentials(url), {
-      key: `${url} ${revision}`,
+      key: `${url} ${revision} ${network.anonymous === true}`,
       fixed: isFixedReference(revision),
       fetch,
     });
@@ -127,7 +138,7 @@ export class Sources {
 
   /** `revision` is a tag, a digest or a version range. */
   async oci({ url, revision }: Pick<GitRequest, "url" | "revision">): Promise<Tree> {
-    this.checkRepository?.(url);
+    this.#checkPermitted(url);
     const hint = `--repo ${withoutCredentials(url)}=PATH`;
     return this.#localRepository(url) ?? withHint(hint, () => this.#artifact(url, revision || "latest"));
   }
@@ -138,11 +149,18 @@ export class Sources {
     const shown = withoutCredentials(repository);
     const standIn = Object.hasOwn(this.config.charts, name) ? this.config.charts[name] : undefined;
     if (standIn !== undefined) return this.#standIn(standIn, shown);
-    const fetch = () => downloadChart(this.remotes.network, chart, this.remotes.once);
+    // A chart's dependencies are seldom listed in a project, so a public one is still fetched.
+    const anonymous = this.project?.permits(repository) === false;
+    const network = { ...this.remotes.network, anonymous };
+    const fetch = () => downloadChart(network, chart, this.remotes.once);
     const tree = await withHint(`--chart ${name}=PATH`, () =>
       /^(?!oci:)([\w+]+:\/\/|@|alias:)/.test(repository)
-        ? this.#archive(shown, { key: `${repository} ${name} ${version}`, fixed: isFixedReference(version), fetch })
-        : this.#artifact(`${repository.replace(/\/+$/, "")}/${name}`, version || "*"),
+        ? this.#archive(shown, {
+            key: `${repository} ${name} ${version} ${anonymous}`,
+            fixed: isFixedReference(version),
+            fetch,
+          })
+        : this.#artifact(`${repository.replace(/\/+$/, "")}/${name}`, version || "*", network),
     );
     const path = tree.list("").find(([folder]) => tree.typeOf(`${folder}/Chart.yaml`))?.[0];
     if (path === undefined) throw new Broken(`The archive of chart ${name} holds no Chart.yaml.`);

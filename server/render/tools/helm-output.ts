@@ -1,3 +1,4 @@
+import type { KubeObject } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
 import { splitDocuments } from "@/lib/yaml/documents";
 import { parseManifests } from "@/lib/yaml/manifests";
@@ -34,33 +35,47 @@ export function failingTemplate(stderr: string, staged: ChartStage): Template | 
   return template && { ...template, source: { ...template.source, line: line ? Number(line) : undefined } };
 }
 
-/** Where the document that made an object starts, when the template leaves no doubt. */
-function lineIn(template: string, kind: string, name: string): number | undefined {
-  const starts = splitDocuments(template).flatMap(({ text, line }) => {
+interface Start {
+  kind: string;
+  line: number;
+  names: Set<string>;
+}
+
+/** The documents of a template, as far as its text gives them away. */
+function startsIn(template: string): Start[] {
+  return splitDocuments(template).flatMap(({ text, line }) => {
     const lines = text.split("\n");
-    const kindAt = lines.findIndex((entry) => entry.replace(/["'\r]|\s+$/g, "") === `kind: ${kind}`);
-    if (kindAt < 0) return [];
-    const named = lines.some((entry) => entry.trim() === `name: ${name}`);
-    return [{ line: line + kindAt - Number(lines[kindAt - 1]?.startsWith("apiVersion:") ?? 0), named }];
+    const kindAt = lines.findIndex((entry) => entry.startsWith("kind: "));
+    const kind = lines[kindAt]?.slice(6).replace(/["'\s]/g, "");
+    if (kind === undefined) return [];
+    const names = new Set(lines.filter((entry) => /^ {1,4}name: /.test(entry)).map((entry) => entry.trim().slice(6)));
+    return [{ kind, names, line: line + kindAt - (lines[kindAt - 1]?.startsWith("apiVersion:") ? 1 : 0) }];
   });
-  const fitting = starts.length > 1 ? starts.filter((start) => start.named) : starts;
+}
+
+/** Where the document that made an object starts, when the template leaves no doubt. */
+function lineAmong(starts: readonly Start[], { kind, metadata }: KubeObject): number | undefined {
+  const ofKind = starts.filter((start) => start.kind === kind);
+  const fitting = ofKind.length > 1 ? ofKind.filter(({ names }) => names.has(metadata.name)) : ofKind;
   return fitting.length === 1 ? fitting[0]?.line : undefined;
 }
 
 function parse(output: string, staged: ChartStage): Contents {
   let template: Template | undefined;
+  const starts = new Map<string, Start[]>();
   const parts = splitDocuments(output).map(({ text }) => {
     // A file under crds/ is printed whole, with one such line for all its documents.
     const name = /^# Source: (.+)$/m.exec(text)?.[1];
     if (name) template = templateNamed(name.trim(), staged);
     const { source, chart, staged: path = "" } = template ?? {};
     const { manifests, failures, clusters } = parseManifests(text, { file: "" });
-    const written = staged.stage.files.get(path)?.toString() ?? "";
+    const written = starts.get(path) ?? startsIn(staged.stage.files.get(path)?.toString() ?? "");
+    starts.set(path, written);
     return {
       clusters,
       failures: failures.map(({ message }) => ({ message, source })),
       manifests: manifests.map(({ object }) => {
-        const line = source?.file.endsWith(".tgz") ? undefined : lineIn(written, object.kind, object.metadata.name);
+        const line = source?.file.endsWith(".tgz") ? undefined : lineAmong(written, object);
         return { object, chart, source: source && { ...source, line } };
       }),
     };

@@ -153,6 +153,7 @@ export class KustomizeStage {
     if (this.#count > LIMITS.kustomizeFiles)
       throw new Broken(`It includes over ${LIMITS.kustomizeFiles} files.`, source);
     this.#open.add(id);
+    if (!tree.origin.repository) this.extras.push({ folders: [tree.source(path).file] });
 
     const inherited = inheritedBy(written, parent.inherited);
     const layer: Layer = { tree, path, source, inherited, at: `layer-${this.#count++}`, depth: parent.depth + 1 };
@@ -168,10 +169,7 @@ export class KustomizeStage {
       for (const key of ["resources", "components"])
         if (!Array.isArray(written[key] ?? [])) throw new Broken(`${key} must be a list.`, source);
       const charts = await inflateCharts(this.session, layer, { helmCharts, helmGlobals, helmChartInflationGenerator });
-      this.extras.push(
-        { ...charts, manifests: [] },
-        { folders: tree.origin.repository ? [] : [tree.source(path).file] },
-      );
+      this.extras.push({ ...charts, manifests: [] });
       const rendered = this.placeManifests(layer, [...charts.manifests, ...(top?.given ?? [])]);
       fields.resources = [...(await include([...listOf(written.resources), ...listOf(bases)])), ...rendered];
       fields.components = await include(listOf(written.components));

@@ -1,0 +1,26 @@
+import type { Manifest } from "@/lib/model/rendering";
+import { rendererFor } from "./dialects";
+
+interface Summary {
+  /** The manifests that are units. */
+  units: Manifest[];
+  /** The working folder's files that the manifests come from. */
+  files: string[];
+}
+
+const summaries = new WeakMap<readonly Manifest[], Summary>();
+
+/** A unit is walked several times while roots are sought. This way its manifests are looked through once. */
+export function summaryOf(manifests: readonly Manifest[]): Summary {
+  const known = summaries.get(manifests);
+  if (known) return known;
+  const summary: Summary = { units: [], files: [] };
+  let lastFile: string | undefined;
+  for (const manifest of manifests) {
+    const { object, source } = manifest;
+    if (rendererFor(object)) summary.units.push(manifest);
+    if (source && !source.repository && source.file !== lastFile) summary.files.push((lastFile = source.file));
+  }
+  summaries.set(manifests, summary);
+  return summary;
+}
