@@ -3,6 +3,7 @@ import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
 import type { KubeObject } from "@/lib/model/kube";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import { loadArgoSettings } from "@/server/health/load-argo-settings";
+import type { Row } from "./row";
 
 const OBJECTS = 10_000;
 const ROUNDS = 3;
@@ -68,7 +69,7 @@ function millisecondsFor(objects: readonly KubeObject[], statusOf: (object: Kube
 }
 
 /** Users' Lua checks against the bare engine on the same objects; the best of three rounds each. */
-export async function measureLua() {
+export async function measureLua(): Promise<Row[]> {
   const data = { "resource.customizations.health.sql.example.com_Database": SCRIPT };
   const settings = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "argocd-cm", namespace: "argocd" }, data };
   const { judge } = await loadArgoSettings({ clusters: new Map([[HOME_CLUSTER, clusterFromObjects([settings], 0)]]) });

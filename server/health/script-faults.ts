@@ -22,7 +22,7 @@ function closedLibrary({ name, line, closedBy }: ClosedUse, { key, inBlock }: Sc
   const advice =
     closedBy === "argocd"
       ? `Set ${setting}, or do without ${name}. ${COST}`
-      : `Do without ${name}. It reaches outside the object, so Wavegate never runs it and cannot know the verdict.`;
+      : `Do without ${name}. Wavegate's sandbox keeps it closed, and so cannot know the verdict.`;
   const what = "needs a closed library";
   return { severity: "error", reason: "closed-library", what, fault: { line, text: name }, advice };
 }

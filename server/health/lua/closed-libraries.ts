@@ -11,7 +11,7 @@ export interface ClosedUse {
 
 const OPENED_ON_REQUEST = new Set(["string", "math", "os", "coroutine"]);
 const NEVER_OPENED = new Set(["io", "debug", "channel"]);
-const FILE_LOADERS = new Set(["dofile", "loadfile"]);
+const ABSENT_FUNCTIONS = new Set(["dofile", "loadfile", "getfenv", "setfenv"]);
 const SAFE_OS = new Set(["time", "date"]);
 const HARMLESS_OS = new Set([...SAFE_OS, "clock", "difftime"]);
 const STRING_METHODS = new Set("byte find format gmatch gsub len lower match rep reverse sub upper".split(" "));
@@ -42,7 +42,7 @@ export function firstClosedUse(tokens: readonly Token[], openLibs: boolean): Clo
     let use: Pick<ClosedUse, "name"> & Partial<ClosedUse> = { name: word };
     if (text(at - 1) === ":" && STRING_METHODS.has(word)) use = { name: `string.${word}`, closedBy: "argocd" };
     else if (isMember(at)) continue;
-    else if (FILE_LOADERS.has(word) && text(at + 1) === "(") use.closedBy = "sandbox";
+    else if (ABSENT_FUNCTIONS.has(word) && text(at + 1) === "(") use.closedBy = "sandbox";
     else if (text(at + 1) === ".")
       use = { name: `${word}.${text(at + 2)}`, closedBy: closerOf(word, text(at + 2), required.has(word)) };
     if (use.closedBy === "sandbox" || (use.closedBy && !openLibs))
