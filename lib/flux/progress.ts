@@ -44,9 +44,3 @@ export function isRoutineSpell(unit: KubeObject, live: Live): boolean {
   const isWaiting = ready.reason === "DependencyNotReady" && !/not found|unable to get/.test(ready.message ?? "");
   return ((ready.status === "Unknown" && isRepeat) || isWaiting) && !live.hasLasted(ready.changedAt, SPELL_MS);
 }
-
-/** The objects that the last health check gave up on, by `Kind/namespace/name`, with kstatus's word for each. */
-export function unhealthyIn(message: string): Map<string, string> {
-  const listed = message.matchAll(/([A-Z]\w*\/[^\s,[\]]+) status: '(\w+)'/g);
-  return new Map([...listed].map(([, name = "", status = ""]) => [name, status]));
-}

@@ -1,14 +1,12 @@
 import { conditionOf, flagAt, numberAt, textAt, type Condition, type KubeObject } from "@/lib/model/kube";
 import type { Live } from "@/lib/model/live";
-import { clusterOf, kindKey, makeRef, refKey, type Ref } from "@/lib/model/ref";
-import { resourcesOf, type Resource, type SyncResult, type SyncState, type Unit } from "@/lib/model/unit";
-import { inventoryOf } from "./inventory";
+import { clusterOf, kindKey, makeRef, type Ref } from "@/lib/model/ref";
+import type { SyncState, Unit } from "@/lib/model/unit";
 import { SOURCE_GROUP } from "./kinds";
-import { isRoutineSpell, lastRunOf, unhealthyIn } from "./progress";
-import { lastError, refusalsIn, refuses } from "./refusal";
+import { isRoutineSpell, lastRunOf } from "./progress";
+import { lastError } from "./refusal";
+import { allPassed, resultsOf, type Results } from "./results";
 import { dataInputsOf, dependsOnOf, sourceRefOf } from "./spec";
-
-type Results = Map<Resource, SyncResult>;
 
 function blockerOf(object: KubeObject, { ref }: Unit, ready: Condition, live: Live): Ref | undefined {
   const { reason, message = "" } = ready;
@@ -27,53 +25,6 @@ function blockerOf(object: KubeObject, { ref }: Unit, ready: Condition, live: Li
   }
   if (reason !== "ValuesError" && !message.includes("substitute from")) return undefined;
   return dataInputsOf(object, ref).find((input) => message.includes(`"${input.ref.name}" not found`))?.ref;
-}
-
-const shortId = ({ kind, namespace, name }: Ref) => [kind, namespace, name].filter(Boolean).join("/");
-
-/** Git may be ahead of the cluster, so only what the inventory lists is known to have been applied. */
-function appliedResources(unit: Unit, object: KubeObject): Resource[] {
-  const inventory = inventoryOf(object, unit.cluster);
-  const listed = inventory && new Set(inventory.map((entry) => refKey(entry.ref)));
-  const isListed = ({ ref }: Resource) => listed?.has(refKey(ref)) || listed?.has(refKey({ ...ref, namespace: "" }));
-  return resourcesOf(unit).filter((one) => !listed || one.hook || one.implicit || one.inferred || isListed(one));
-}
-
-function allPassed(unit: Unit, object: KubeObject): Results {
-  return new Map(appliedResources(unit, object).map((resource) => [resource, { outcome: "passed" }]));
-}
-
-function afterRefusal(unit: Unit, error: string): Results {
-  const results: Results = new Map();
-  const resources = resourcesOf(unit);
-  for (const refusal of refusalsIn(error))
-    for (const resource of resources.filter(({ ref }) => refuses(refusal, ref))) {
-      const atDryRun = refusal.atDryRun && (unit.dryRun === "unit" || resource.wave.step === 0);
-      results.set(resource, { outcome: "refused", message: refusal.message, atDryRun });
-    }
-  const step = Math.min(...[...results.keys()].map((resource) => resource.wave.step));
-  if (results.size > 0)
-    for (const resource of resources) if (resource.wave.step < step) results.set(resource, { outcome: "passed" });
-  return results;
-}
-
-function afterHealthCheck(unit: Unit, object: KubeObject, error: string): Results {
-  const unhealthy = unhealthyIn(error);
-  const resultOf = (resource: Resource): SyncResult => {
-    const status = unhealthy.get(shortId(resource.ref));
-    if (status) return { outcome: status === "Failed" ? "failed" : "waiting", message: error };
-    return { outcome: unhealthy.size > 0 || resource.check.origin === "none" ? "passed" : "applied" };
-  };
-  return new Map(appliedResources(unit, object).map((resource) => [resource, resultOf(resource)]));
-}
-
-const FAILED_WAIT = /health check failed|timeout waiting for|failed early|context deadline exceeded|timed out waiting/;
-
-function resultsOf(unit: Unit, object: KubeObject, error: string): Results {
-  const refused = afterRefusal(unit, error);
-  if (refused.size > 0) return refused;
-  const isChecking = conditionOf(object, "Reconciling")?.message?.startsWith("Running health checks");
-  return isChecking || FAILED_WAIT.test(error) ? afterHealthCheck(unit, object, error) : refused;
 }
 
 function stateOf(unit: Unit, object: KubeObject, live: Live): SyncState {
@@ -95,7 +46,7 @@ function stateOf(unit: Unit, object: KubeObject, live: Live): SyncState {
 
   const failedRun = run && !run.succeeded ? run : undefined;
   if (ready.status !== "False" && !failedRun)
-    return { phase: "running", message, startedAt: ready.changedAt, results: resultsOf(unit, object, "") };
+    return { phase: "running", message, startedAt: ready.changedAt, results: resultsOf(unit, object, "", live) };
 
   const reader = live.cluster(clusterOf(unit.ref));
   const released = conditionOf(object, "Released");
@@ -113,7 +64,7 @@ function stateOf(unit: Unit, object: KubeObject, live: Live): SyncState {
     finishedAt: isStalled ? ready.changedAt : undefined,
     attempt: Math.max(failures, failedRun?.count ?? 1),
     retriesLeft: isStalled ? 0 : failures === 0 ? Infinity : Math.max(0, unit.retry.limit + 1 - failures),
-    results: resultsOf(unit, object, error),
+    results: resultsOf(unit, object, error, live),
   };
 }
 

@@ -17,7 +17,9 @@ function withUnreadSource(estate) {
 }
 
 it("is an error for a name that nothing has", () => {
-  expect(findings(estateOf([[dependent("infra")]]))).toEqual([expect.stringMatching(/^error rebuild: Correct the name/)]);
+  expect(findings(estateOf([[dependent("infra")]]))).toEqual([
+    expect.stringMatching(/^error rebuild: Correct the name/),
+  ]);
   expect(findings(estateOf([], [dependent("infra")]))).toEqual([expect.stringMatching(/^error now/)]);
 });
 
@@ -37,7 +39,7 @@ it("is a note while an unread source could hold it, unless the name is another k
     expect.stringMatching(/^note/),
   ]);
   const chart = release("a/infra");
-  expect(findings(withUnreadSource(estateOf([[dependent("infra")], [chart], [kustomization("holder"), chart]])))).toEqual([
-    "error rebuild: Name Kustomization holder, which holds HelmRelease infra, and give it wait: true.",
-  ]);
+  expect(
+    findings(withUnreadSource(estateOf([[dependent("infra")], [chart], [kustomization("holder"), chart]]))),
+  ).toEqual(["error rebuild: Name Kustomization holder, which holds HelmRelease infra, and give it wait: true."]);
 });

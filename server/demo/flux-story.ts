@@ -18,7 +18,7 @@ export const FLUX_DEMO_CLUSTER = "staging";
 export const FLUX_DEMO_REPOSITORY_URL = "https://git.example.com/platform/fleet.git";
 
 /** When things happen, in seconds of the loop. */
-export const FLUX_STORY = { starts: -130, firstRefusal: -100, chartFetched: 70, operatorReady: 100, retried: 140 };
+export const FLUX_STORY = { starts: -80, firstRefusal: -50, chartFetched: 35, operatorReady: 50, retried: 70 };
 const RETRY_EVERY = 120;
 
 const NAMESPACE = "observability";

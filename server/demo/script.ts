@@ -12,6 +12,9 @@ export { DEMO_REPOSITORY_URL } from "./objects/application";
 
 export const DEMO_LOOP_MS = 180_000;
 
+/** The Flux story goes wrong as the first one recovers, so that each has the headline in turn. */
+const FLUX_LEAD_MS = 85_000;
+
 const DAY = 86_400_000;
 
 function loopClock(startedAt: number, elapsed: number): Clock {
@@ -33,7 +36,7 @@ export function demoObjects(startedAt: number, elapsed: number): KubeObject[] {
 
 /** The same, of the second cluster, which Flux runs. */
 export function fluxDemoObjects(startedAt: number, elapsed: number): KubeObject[] {
-  return fluxStory(loopClock(startedAt, elapsed)).map(stored);
+  return fluxStory(loopClock(startedAt - FLUX_LEAD_MS, elapsed + FLUX_LEAD_MS)).map(stored);
 }
 
 /** As an API server gives it: plain JSON, with a uid for its lifetime and a version for its content. */
