@@ -6,83 +6,22 @@ import { figure } from "@/lib/layout/fold-cell";
 import { SEVERITY_MARKS } from "@/lib/layout/marks";
 import { SEVERITIES, type Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
-import { unitId } from "@/lib/model/ref";
 import { EmptyState, Pending } from "../controls/empty-state";
 import { ChoiceFilter, hasWords, TextFilter } from "../controls/filters";
 import { PageFrame, PageSection, PageTitle } from "../controls/page-frame";
-import { PageLink } from "../controls/page-link";
-import { Paged } from "../controls/paged";
 import { Segmented } from "../controls/segmented";
 import { useEstate } from "../data/live-estate";
 import { useApi } from "../data/queries";
 import { changeAddress, useAddress, type Parameters } from "../data/use-address";
-import { EvidenceChain } from "../inspector/evidence-chain";
-import { NextStep } from "../inspector/next-step";
-import { CopyStory } from "../inspector/story-parts";
 import { UnresolvedList } from "../inspector/unresolved-list";
 import { StateIcon } from "../marks/state-mark";
-import { FindingDetails } from "./finding-details";
-import { FindingRow } from "./finding-row";
-
-type Entry = { finding: Finding<string>; reason?: string };
+import { FindingGroup } from "./finding-group";
 
 function passes(finding: Finding<string>, { when, rule, find }: Parameters): boolean {
   if ((when && finding.when !== when) || (rule && finding.rule !== rule)) return false;
   const { message, unit, source, subjects } = finding;
   return (
     !find || hasWords([message, finding.rule, unit?.name, source?.file, ...subjects.map(fullName)].join(" "), find)
-  );
-}
-
-function FullFinding({ finding }: { finding: Finding<string> }) {
-  const story = useEstate().stories.find(({ findings }) => findings.includes(finding.id));
-  const unit = finding.unit ? unitId(finding.unit) : story?.unit;
-  return (
-    <>
-      <FindingDetails finding={finding} />
-      {finding.evidence && <EvidenceChain evidence={finding.evidence} />}
-      {finding.remedy && <NextStep remedy={finding.remedy} />}
-      <div className="flex gap-2">
-        {unit && (
-          <PageLink
-            page="/waves"
-            parameters={{ unit, node: story?.unit === unit ? story.node : undefined }}
-            className="button"
-          >
-            Show on the graph
-          </PageLink>
-        )}
-        {story && <CopyStory story={story} />}
-      </div>
-    </>
-  );
-}
-
-function Group({ title, entries }: { title: string; entries: Entry[] }) {
-  const opened = useAddress().parameters.finding;
-  if (entries.length === 0) return null;
-  return (
-    <PageSection title={title} aside={<span className="text-xs text-muted">{figure(entries.length)}</span>}>
-      <div className="panel overflow-hidden">
-        <Paged items={entries} size={Math.max(50, entries.findIndex(({ finding }) => finding.id === opened) + 1)}>
-          {(shown) => (
-            <ul className="divide-y divide-line">
-              {shown.map(({ finding, reason }) => (
-                <FindingRow
-                  key={finding.id}
-                  finding={finding}
-                  remark={reason ? `ignored: ${reason}` : finding.source?.file}
-                  open={finding.id === opened}
-                  onToggle={(open) => changeAddress({ finding: open ? finding.id : undefined }, "replace")}
-                >
-                  <FullFinding finding={finding} />
-                </FindingRow>
-              ))}
-            </ul>
-          )}
-        </Paged>
-      </div>
-    </PageSection>
   );
 }
 
@@ -135,9 +74,9 @@ export function FindingsPage() {
       ) : (
         shown.length === 0 && <EmptyState title="No finding matches these filters" />
       )}
-      <Group title="Now" entries={about("now")} />
-      <Group title="On a rebuild" entries={about("rebuild")} />
-      <Group
+      <FindingGroup title="Now" entries={about("now")} />
+      <FindingGroup title="On a rebuild" entries={about("rebuild")} />
+      <FindingGroup
         title="Ignored in wavegate.yaml"
         entries={data.ignored.filter(({ finding }) => passes(finding, parameters))}
       />

@@ -5,11 +5,13 @@ import { StateMark } from "../marks/state-mark";
 
 export type CardNode = Node<{ card: Card; chosen: boolean; tabbable: boolean }, "card">;
 
+const LONG_TITLE = 21;
+
 function outlineOf({ mark, cause, inferred }: Card): string {
   const troubled = mark.tone === "bad" || mark.tone === "warn";
   if (troubled && cause)
-    return "border-tone bg-wash shadow-[0_0_0_1px_var(--tone),0_0_0_6px_color-mix(in_srgb,var(--tone)_16%,transparent)]";
-  const border = troubled ? "border-tone/60" : "border-line-strong hover:border-edge";
+    return "border-tone bg-wash shadow-[0_0_0_1px_var(--tone),0_0_0_7px_color-mix(in_srgb,var(--glow)_20%,transparent)]";
+  const border = troubled ? "border-glow/70" : "border-line-strong hover:border-edge";
   return `${border} bg-raised ${inferred ? "border-dashed" : "shadow-xs"}`;
 }
 
@@ -30,11 +32,11 @@ export function CardView({ data: { card, chosen, tabbable } }: NodeProps<CardNod
         aria-pressed={chosen}
         title={`${eyebrow}\n${title}\n${state}`}
         tabIndex={tabbable ? 0 : -1}
-        className={`relative flex size-full flex-col justify-center rounded-[10px] border px-2.5 text-left outline-offset-2 transition-colors aria-pressed:outline-2 focus-visible:outline-3 focus-visible:outline-accent ${card.cause ? "outline-tone" : "outline-accent"} ${outlineOf(card)}`}
+        className={`relative flex size-full flex-col justify-center rounded-[10px] border px-2.5 text-left transition-colors aria-pressed:outline-2 focus-visible:outline-3 focus-visible:outline-accent ${card.cause ? "outline-offset-0 outline-tone" : "outline-offset-2 outline-accent"} ${outlineOf(card)}`}
       >
-        <span className="w-full truncate text-xs text-muted">{eyebrow}</span>
+        <span className={`w-full truncate text-xs text-muted ${opens ? "pr-5" : ""}`}>{eyebrow}</span>
         <span
-          className={`w-full truncate text-[14.5px] leading-5.5 tracking-tight font-semibold ${opens ? "pr-5" : ""}`}
+          className={`w-full truncate leading-5.5 tracking-tight font-semibold ${title.length > LONG_TITLE ? "text-[12.5px]" : "text-[14.5px]"}`}
         >
           {title}
         </span>
@@ -51,7 +53,7 @@ export function CardView({ data: { card, chosen, tabbable } }: NodeProps<CardNod
           data-opens
           aria-label={`Open ${title}`}
           title={`Open ${title}`}
-          className="absolute top-1/2 right-1 grid h-8 w-6 -translate-y-1/2 place-items-center rounded-md text-muted hover:bg-sunken hover:text-ink"
+          className="absolute top-0.5 right-0.5 grid size-7 place-items-center rounded-md text-muted hover:bg-sunken hover:text-ink"
         >
           <Icon name="next" />
         </button>

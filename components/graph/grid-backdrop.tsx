@@ -38,7 +38,7 @@ export function GridBackdrop({ scene, viewport: { x, y, zoom } }: GridProps) {
           {column.gate && (
             <div
               data-tone={gateMark(column.gate).tone}
-              className={`absolute top-0 -ml-px border-l-2 ${column.gate.verdict === "holds" ? "" : "border-dashed"} ${column.gate.leakingNow ? "border-tone" : "border-tone/45"}`}
+              className={`absolute top-0 -ml-px border-l-2 ${column.gate.verdict === "holds" ? "" : "border-dashed"} ${column.gate.leakingNow ? "border-tone" : "border-glow/55"}`}
               style={{ left: gateX(column) * zoom + x, height }}
             />
           )}
@@ -103,7 +103,7 @@ export function GridHeadings({
                 <div
                   key={column.id}
                   data-tone={gateMark(column.gate).tone}
-                  className="absolute top-4 bottom-0 flex -translate-x-1/2 flex-col items-center"
+                  className="absolute bottom-0 -translate-x-1/2 translate-y-1/2"
                   style={{ left: gateX(column), maxWidth: GRID.gateLabel }}
                 >
                   <button
@@ -112,11 +112,10 @@ export function GridHeadings({
                     title={column.gate.why}
                     aria-label={`The gate after ${column.title} ${gateMark(column.gate).word}`}
                     onClick={() => onGate?.(column)}
-                    className="pointer-events-auto flex h-6 items-center rounded-full border border-tone/60 bg-wash px-1.5 text-xs font-semibold hover:border-tone"
+                    className="pointer-events-auto flex h-6 items-center rounded-full border border-glow/70 bg-wash px-1.5 text-xs font-semibold hover:border-tone"
                   >
                     <StateMark mark={gateMark(column.gate)} />
                   </button>
-                  <div className="grow border-l-2 border-tone/45" />
                 </div>
               ),
           )}

@@ -2,16 +2,16 @@ import type { Edge, EdgeProps } from "@xyflow/react";
 import { linkPaths } from "@/lib/layout/link-paths";
 import { LINE_DASHES, type RoutedLink } from "@/lib/layout/scene";
 
-export type LinkEdge = Edge<{ link: RoutedLink; chosen: boolean }, "link">;
+export type LinkEdge = Edge<{ link: RoutedLink; chosen: boolean; faint: boolean }, "link">;
 
 /** Draws the route that the layout found, and ignores React Flow's own ends. */
 export function LinkView({ data }: EdgeProps<LinkEdge>) {
   if (!data) return null;
-  const { link, chosen } = data;
+  const { link, chosen, faint } = data;
   const { line, head } = linkPaths(link);
   const colour = link.tone !== "idle" ? "text-tone" : chosen ? "text-ink" : "text-edge";
   return (
-    <g data-tone={link.tone} className={colour}>
+    <g data-tone={link.tone} className={colour} opacity={faint ? 0.3 : 1}>
       <title>{link.label}</title>
       <path
         d={line}

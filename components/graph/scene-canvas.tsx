@@ -119,6 +119,7 @@ export function SceneCanvas({
           const { card } = cardAt(event);
           if (!card || !event.target.matches(":focus-visible")) return;
           setFocused(card.id);
+          setHovered(card.id);
           show(card);
         }}
         className="relative isolate min-h-0 flex-1 overflow-clip"

@@ -3,6 +3,9 @@ import { GRID, type Scene } from "@/lib/layout/scene";
 import type { CardNode } from "./card-node";
 import type { LinkEdge } from "./link-edge";
 
+/** Among more links than this, only those of one card can be followed. */
+const CROWD = 16;
+
 /** A Scene as React Flow takes it. Tab reaches the card `tabStop`, and the links of the card `lit` stand out. */
 export function useElements(
   { cards, links }: Scene,
@@ -28,14 +31,18 @@ export function useElements(
   );
   const edges = useMemo(
     () =>
-      links.map((link): LinkEdge => ({
-        id: `${link.from} ${link.to}`,
-        type: "link",
-        source: link.from,
-        target: link.to,
-        ariaLabel: link.label,
-        data: { link, chosen: link.from === lit || link.to === lit },
-      })),
+      links.map((link): LinkEdge => {
+        const own = link.from === lit || link.to === lit;
+        const faint = links.length > CROWD && !own && link.tone !== "bad";
+        const ends = { source: link.from, target: link.to };
+        return {
+          id: `${link.from} ${link.to}`,
+          type: "link",
+          ...ends,
+          ariaLabel: link.label,
+          data: { link, chosen: own, faint },
+        };
+      }),
     [links, lit],
   );
   return { nodes, edges };

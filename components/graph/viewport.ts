@@ -14,12 +14,12 @@ const MARGIN = 20;
 
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 
-/** The picture never leaves the frame, and starts at its top left. */
+/** The picture never leaves the frame. One that is narrower stands in its middle. */
 export function confine({ x, y, zoom }: Viewport, scene: Size, frame: Size): Viewport {
   const spare = frame.width - scene.width * zoom;
   return {
     zoom,
-    x: clamp(x, Math.min(0, spare), 0),
+    x: spare > 0 ? Math.round(spare / 2) : clamp(x, spare, 0),
     y: clamp(y, Math.min(0, frame.height - scene.height * zoom - MARGIN / 2), 0),
   };
 }
@@ -37,7 +37,7 @@ export function reveal(viewport: Viewport, card: Card | undefined, scene: Size, 
 
 export function fit(scene: Size, frame: Size, least = LEAST_ZOOM): Viewport {
   const zoom = Math.min(frame.width / scene.width, (frame.height - MARGIN / 2) / scene.height);
-  return { x: 0, y: 0, zoom: clamp(zoom, least, 1) };
+  return confine({ x: 0, y: 0, zoom: clamp(zoom, least, 1) }, scene, frame);
 }
 
 /** As much as can be read. Where that is not all, the trouble is in view. */

@@ -3,7 +3,11 @@ import { shortKind } from "@/lib/layout/fold-cell";
 import { ACTUAL_MARKS } from "@/lib/layout/marks";
 import type { Evidence } from "@/lib/model/health";
 import { Age } from "../marks/age";
+import { shortHashes } from "../marks/short-hashes";
 import { StateIcon } from "../marks/state-mark";
+
+/** In a longer chain, the steps above the root cause get one line each. */
+const SHORT_CHAIN = 3;
 
 export function rootCauseOf(evidence: Evidence<string>[]): Evidence<string> | undefined {
   return evidence.findLast((step) => step.state !== "ready");
@@ -23,13 +27,18 @@ export function EvidenceChain({ evidence }: { evidence: Evidence<string>[] }) {
             </span>
             <span className="w-px grow bg-line-strong group-last:hidden" />
           </div>
-          <div className="min-w-0 flex-1 pb-3 group-last:pb-0">
+          <div className="min-w-0 flex-1 pb-2 group-last:pb-0">
             <p title={fullName(step.ref)}>
               <span className="text-muted">{shortKind(step.ref.kind)}</span>{" "}
-              <span className="font-medium">{step.ref.name}</span>{" "}
+              <span className="font-medium">{shortHashes(step.ref.name)}</span>{" "}
               {step === root && <span className="chip bg-wash whitespace-nowrap text-tone">Root cause</span>}
             </p>
-            <p className={`text-xs leading-4.5 ${step === root ? "" : "text-muted"}`}>{step.summary}</p>
+            <p
+              title={step.summary}
+              className={`text-xs leading-4.5 ${step === root ? "" : "text-muted"} ${step !== root && evidence.length > SHORT_CHAIN ? "line-clamp-1" : ""}`}
+            >
+              {step.summary}
+            </p>
             {step.events?.map(({ reason, message, count = 1, at }, order) => (
               <p key={order} className="mt-1.5 rounded-lg bg-canvas px-2.5 py-1.5 text-xs text-muted">
                 <span className="font-medium text-ink">Event {reason}</span>

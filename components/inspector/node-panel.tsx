@@ -4,6 +4,7 @@ import { describeRef } from "@/lib/model/ref";
 import type { Story } from "@/lib/model/finding";
 import type { NodeReport } from "@/lib/model/report";
 import { Icon, IconButton } from "../controls/icon";
+import { CheckedFix, isFixable } from "../findings/checked-fix";
 import { FindingList } from "../findings/finding-list";
 import { Advice } from "../marks/prose";
 import { SourceLink } from "../marks/source-link";
@@ -88,6 +89,7 @@ export function NodePanel({ view, node, siblings, detached }: NodePanelProps) {
   const remedy = story?.remedy ?? actual?.remedy;
   const refusal = (result?.outcome === "refused" || result?.outcome === "failed") && result.message;
   const findings = view.findings.filter((finding) => node.findings.includes(finding.id));
+  const fixable = detached ? undefined : findings.find(isFixable);
   return (
     <>
       <NodeHeading view={view} node={node} />
@@ -110,9 +112,11 @@ export function NodePanel({ view, node, siblings, detached }: NodePanelProps) {
         </Section>
       )}
       {remedy && <NextStep remedy={remedy} />}
+      {actual?.notice && <Section title="Worth knowing">{actual.notice}</Section>}
       {story?.advice && (
         <Section title="What to change in Git">
           <Advice>{story.advice}</Advice>
+          {fixable && <CheckedFix key={fixable.id} finding={fixable.id} />}
         </Section>
       )}
       {story && <HeldUp story={story} />}

@@ -1,7 +1,7 @@
 import { countOf } from "@/lib/model/message";
 import type { SyncSummary } from "@/lib/model/report";
 import { Age } from "../marks/age";
-import { shortRevision } from "../shell/sources";
+import { shortHashes } from "../marks/short-hashes";
 import { Facts, Section } from "./section";
 
 type Sync = SyncSummary<string>;
@@ -40,8 +40,8 @@ export function SyncFacts({ sync }: { sync: Sync }) {
               </>
             ),
           ],
-          ["Revision", sync.revision && shortRevision(sync.revision)],
-          ["Queued", sync.queuedRevision && `${shortRevision(sync.queuedRevision)} waits until this sync ends`],
+          ["Revision", sync.revision && shortHashes(sync.revision)],
+          ["Queued", sync.queuedRevision && `${shortHashes(sync.queuedRevision)} waits until this sync ends`],
         ]}
       />
       {sync.message && sync.phase !== "succeeded" && (

@@ -11,7 +11,7 @@ import { Prose } from "../marks/prose";
 import { SourceLink } from "../marks/source-link";
 import { StatePill } from "../marks/state-mark";
 import { argoCdAddress } from "../marks/web-links";
-import { shortRevision } from "../shell/sources";
+import { shortHashes } from "../marks/short-hashes";
 import { selectNode } from "../waves/selection";
 import { EvidenceChain } from "./evidence-chain";
 import { NextStep } from "./next-step";
@@ -64,8 +64,8 @@ function UnitFacts({ unit }: { unit: UnitSummary<string> }) {
       facts={[
         ["Destination", [unit.cluster, unit.namespace].filter(Boolean).join(" / ")],
         ["Project", unit.project],
-        ["Contents", CONTENTS_WORDS[unit.contents] + (revision ? ` at ${shortRevision(revision)}` : "")],
-        ["Git has moved on", newerRevision && `to ${shortRevision(newerRevision)}`],
+        ["Contents", CONTENTS_WORDS[unit.contents] + (revision ? ` at ${shortHashes(revision)}` : "")],
+        ["Git has moved on", newerRevision && `to ${shortHashes(newerRevision)}`],
         ["Silenced", unit.silenced && `${unit.silenced.reason}, until ${timeText(unit.silenced.until)}`],
       ]}
     />

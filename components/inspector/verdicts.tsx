@@ -21,7 +21,7 @@ export const PROOF_WORDS: Record<Proof, string> = {
 const BASIS_WORDS: Record<Believed["basis"], string> = {
   reported: "as it reports",
   script: "from running your script",
-  "built-in": "worked out by Wavegate",
+  "built-in": "inferred",
   "no-check": "",
   unknown: "",
 };
@@ -88,17 +88,16 @@ export function Verdicts({ node, controller }: { node: NodeReport<string>; contr
           )}
         </VerdictBox>
       </dl>
-      {believed.message && (
+      {believed.message && !fooled && (
         <p className="text-xs text-muted">
           {name} says: {believed.message}
         </p>
       )}
       {fooled && check.weakness && (
         <p className="text-xs text-muted">
-          <Prose>{`They differ because ${check.weakness}.`}</Prose>
+          <Prose>{`${name} passes it too soon: ${check.weakness}.`}</Prose>
         </p>
       )}
-      {actual.notice && <p className="text-xs text-muted">Worth knowing: {actual.notice}</p>}
     </div>
   );
 }

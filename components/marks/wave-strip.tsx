@@ -1,4 +1,4 @@
-import { toneRank, WAVE_MARKS } from "@/lib/layout/marks";
+import { markOf, toneRank, WAVE_MARKS, type Mark } from "@/lib/layout/marks";
 import type { WaveSummary } from "@/lib/model/report";
 import { StateIcon } from "./state-mark";
 
@@ -6,7 +6,7 @@ type Wave = WaveSummary<string>;
 
 const MOST_SEGMENTS = 9;
 
-const rank = (wave: Wave) => toneRank(WAVE_MARKS[wave.state].tone);
+const rank = (wave: Wave) => toneRank(waveMark(wave).tone);
 
 /** Where there are too many, neighbours share a segment, and the worst of them shows. */
 function segmentsOf(waves: readonly Wave[]): Wave[] {
@@ -16,7 +16,12 @@ function segmentsOf(waves: readonly Wave[]): Wave[] {
   );
 }
 
-const describe = (wave: Wave) => `${wave.label}: ${WAVE_MARKS[wave.state].word}`;
+/** With no live state, all there is to say of a wave is its number and whether its gate leaks. */
+function waveMark({ state, gate }: Wave): Mark {
+  return state === "planned" && gate?.verdict === "leaks" ? markOf("warn", "its gate leaks") : WAVE_MARKS[state];
+}
+
+const describe = (wave: Wave) => `${wave.label}: ${waveMark(wave).word}`;
 
 /** A unit's waves at a glance, sized by the text around it. */
 export function WaveStrip({ waves, className = "" }: { waves: readonly Wave[]; className?: string }) {
@@ -28,10 +33,17 @@ export function WaveStrip({ waves, className = "" }: { waves: readonly Wave[]; c
         <span
           key={wave.id}
           title={describe(wave)}
-          data-tone={WAVE_MARKS[wave.state].tone}
-          className="grid h-[1.4em] w-[2em] min-w-[1em] place-items-center rounded-[0.35em] bg-tone/15"
+          data-tone={waveMark(wave).tone}
+          className="grid h-[1.4em] w-[2.1em] min-w-[1em] place-content-center overflow-hidden rounded-[0.35em] bg-glow/15"
         >
-          <StateIcon mark={WAVE_MARKS[wave.state]} className="text-[0.8em]" />
+          {wave.state === "planned" ? (
+            <span className="flex items-center gap-[0.15em] text-[0.85em] leading-none font-medium tabular-nums">
+              {wave.wave}
+              {wave.gate?.verdict === "leaks" && <StateIcon mark={waveMark(wave)} className="text-[0.65em]" />}
+            </span>
+          ) : (
+            <StateIcon mark={waveMark(wave)} className="text-[0.8em]" />
+          )}
         </span>
       ))}
     </span>

@@ -9,6 +9,7 @@ import { rootCauseOf } from "../inspector/evidence-chain";
 import { heldUpText } from "../inspector/story-parts";
 import { Age } from "../marks/age";
 import { Prose } from "../marks/prose";
+import { shortHashes } from "../marks/short-hashes";
 import { StateIcon } from "../marks/state-mark";
 import { WaveStrip } from "../marks/wave-strip";
 
@@ -35,7 +36,7 @@ function Cause({ story, unit }: { story: Story<string>; unit?: UnitSummary<strin
             {root ? (
               <>
                 <span className="font-medium text-ink">
-                  {shortKind(root.ref.kind)} {root.ref.name}
+                  {shortKind(root.ref.kind)} {shortHashes(root.ref.name)}
                 </span>
                 : {root.summary}
               </>

@@ -11,7 +11,7 @@ import { SceneCanvas } from "../graph/scene-canvas";
 import { UnitsTable } from "./units-table";
 
 const TITLE = "Which units need which operators";
-const TOOLBAR_HEIGHT = 52;
+const TOOLBAR_HEIGHT = 56;
 
 export function EstateGraph({ units }: { units: UnitSummary<string>[] }) {
   const scene = useMemo(() => layoutEstate(units), [units]);
@@ -21,14 +21,14 @@ export function EstateGraph({ units }: { units: UnitSummary<string>[] }) {
   if (scene.links.length === 0) return null;
 
   function onSelect(card: Card | undefined) {
-    if (card?.members.length === 1) router.push(linkTo("/waves", { unit: card.id }));
+    if (card?.members.length === 1) router.push(linkTo("/waves", { unit: card.members[0] }));
     else setPile(card && new Set(card.members));
   }
 
   return (
     <PageSection title={TITLE}>
       <div
-        className="panel box-content flex max-h-208 flex-col px-3 pb-3 [--backdrop:var(--surface)]"
+        className="panel box-content flex  flex-col px-3 pb-3 [--backdrop:var(--surface)]"
         style={{ height: scene.height + TOOLBAR_HEIGHT }}
       >
         <SceneCanvas scene={scene} name="estate" caption={TITLE.toLowerCase()} onSelect={onSelect} inPage />

@@ -1,4 +1,5 @@
 import { listSome } from "@/lib/format/names";
+import { operatorName } from "@/lib/layout/layout-estate";
 import { SEVERITY_MARKS } from "@/lib/layout/marks";
 import { unitMark } from "@/lib/layout/unit-mark";
 import { SEVERITIES } from "@/lib/model/finding";
@@ -15,7 +16,7 @@ type Unit = UnitSummary<string>;
 function UnitRow({ unit }: { unit: Unit }) {
   const { rebuild } = unit.counts;
   const worst = SEVERITIES.find((severity) => rebuild[severity] > 0);
-  const operators = [...new Set(unit.needs.map((need) => need.operator.name))];
+  const operators = [...new Set(unit.needs.map((need) => operatorName(need.operator)))];
   const needs = unit.needs.map(({ operator, verdict }) => `${operator.name}: ${verdict}`).join("\n");
   return (
     <tr className="relative hover:bg-canvas">
@@ -54,7 +55,7 @@ export function UnitsTable({ units }: { units: Unit[] }) {
   if (units.length === 0) return <p className="panel p-6 text-center text-muted">No unit matches these filters.</p>;
   return (
     <div className="panel overflow-hidden">
-      <Paged items={units} size={15}>
+      <Paged items={units} size={10}>
         {(shown) => (
           <table className="data-table table-fixed">
             <thead>

@@ -32,7 +32,7 @@ export function VerdictBanner({ estate }: { estate: EstateView }) {
             <span
               key={marks[0].word}
               data-tone={marks[0].tone}
-              className="min-w-1.5 bg-tone data-[tone=idle]:bg-line-strong"
+              className="min-w-1.5 bg-glow data-[tone=idle]:bg-line-strong"
               style={{ flexGrow: marks.length }}
             />
           ))}

@@ -41,13 +41,13 @@ export function WaveTable({ view }: { view: UnitView }) {
       <table className="data-table min-w-4xl table-fixed wrap-anywhere">
         <thead>
           <tr>
-            <th scope="col" className="w-32">
+            <th scope="col" className="w-28">
               Wave
             </th>
             <th scope="col" className="w-[28%]">
-              Holds
+              Contains
             </th>
-            <th scope="col" className="w-[16%]">
+            <th scope="col" className="w-[19%]">
               Provides
             </th>
             <th scope="col">Needs</th>
@@ -68,7 +68,9 @@ export function WaveTable({ view }: { view: UnitView }) {
                 <td>
                   <Contents nodes={members} />
                 </td>
-                <td>{listSome([...new Set(members.flatMap((node) => node.provides ?? []))], MOST_LINES)}</td>
+                <td className="text-xs leading-5">
+                  {listSome([...new Set(members.flatMap((node) => node.provides ?? []))], 3)}
+                </td>
                 <td>
                   {needs.slice(0, MOST_LINES).map((need) => {
                     const provider = nodes.get(need.provider);

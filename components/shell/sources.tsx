@@ -12,6 +12,7 @@ import { useLiveEstate } from "../data/live-estate";
 import { changeAddress, useAddress } from "../data/use-address";
 import { Section } from "../inspector/section";
 import { UnresolvedList } from "../inspector/unresolved-list";
+import { shortHashes } from "../marks/short-hashes";
 import { StateMark, StatePill } from "../marks/state-mark";
 
 const CONNECTION_MARKS: Record<Connection["state"], Mark> = {
@@ -21,12 +22,8 @@ const CONNECTION_MARKS: Record<Connection["state"], Mark> = {
   recorded: markOf("idle", "snapshot"),
 };
 
-export function shortRevision(revision: string): string {
-  return revision.replace(/\b([0-9a-f]{7})[0-9a-f]{33,}\b/, "$1");
-}
-
 function revisionText({ repository }: EstateView): string {
-  const revision = [repository?.branch, repository?.revision && shortRevision(repository.revision)].filter(Boolean);
+  const revision = [repository?.branch, repository?.revision && shortHashes(repository.revision)].filter(Boolean);
   return revision.join(" @ ") + (repository?.modified ? ", edited" : "");
 }
 

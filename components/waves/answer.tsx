@@ -1,4 +1,3 @@
-import type { ReactNode } from "react";
 import { HEADLINE_MARKS } from "@/lib/layout/marks";
 import type { Headline } from "@/lib/model/report";
 import { Age } from "../marks/age";
@@ -6,7 +5,7 @@ import { Prose } from "../marks/prose";
 import { StateIcon } from "../marks/state-mark";
 
 /** The one sentence that a tired person can act on. */
-export function Answer({ headline, children }: { headline: Headline<string>; children?: ReactNode }) {
+export function Answer({ headline }: { headline: Headline<string> }) {
   const mark = HEADLINE_MARKS[headline.tone];
   const troubled = headline.tone === "error" || headline.tone === "warning";
   return (
@@ -17,6 +16,11 @@ export function Answer({ headline, children }: { headline: Headline<string>; chi
     >
       <StateIcon mark={mark} labelled className="mt-0.5 text-lg" />
       <div className="min-w-0 flex-1 wrap-anywhere">
+        {headline.since !== undefined && (
+          <span className="float-right mt-0.5 ml-3 text-xs font-medium text-muted">
+            for <Age since={headline.since} />
+          </span>
+        )}
         <p
           aria-live="polite"
           className={`text-[15px] leading-snug font-semibold tracking-tight ${troubled ? "text-tone" : ""}`}
@@ -24,17 +28,11 @@ export function Answer({ headline, children }: { headline: Headline<string>; chi
           <Prose>{headline.title}</Prose>
         </p>
         {headline.detail && (
-          <p className="mt-1 line-clamp-3" title={headline.detail}>
+          <p className="mt-1 lg:line-clamp-3" title={headline.detail}>
             <Prose>{headline.detail}</Prose>
           </p>
         )}
-        {children}
       </div>
-      {headline.since !== undefined && (
-        <span className="mt-0.5 shrink-0 text-xs font-medium text-muted">
-          for <Age since={headline.since} />
-        </span>
-      )}
     </section>
   );
 }

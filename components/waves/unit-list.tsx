@@ -13,6 +13,7 @@ type Unit = UnitSummary<string>;
 
 function UnitRow({ unit, current, ambiguous }: { unit: Unit; current: boolean; ambiguous: boolean }) {
   const { view } = useAddress().parameters;
+  const calm = unitMark(unit).tone === "ok";
   return (
     <PageLink
       page="/waves"
@@ -23,10 +24,10 @@ function UnitRow({ unit, current, ambiguous }: { unit: Unit; current: boolean; a
     >
       <StateIcon mark={unitMark(unit)} labelled className="mt-1" />
       <span className="min-w-0">
-        <span className="block truncate font-medium">
+        <span className={`block truncate ${calm ? "" : "font-medium"}`}>
           {unit.ref.name} {ambiguous && <span className="text-xs font-normal text-muted">{unit.ref.kind}</span>}
         </span>
-        <span className="block truncate text-xs text-muted">
+        <span className={calm ? "hidden" : "block truncate text-xs text-muted"}>
           {unit.status}
           {unit.headline.since !== undefined && (
             <>

@@ -5,7 +5,7 @@ import type { Card, Link } from "./scene";
 type Need = NeedReport<string>;
 
 const MOST_LINKS = 48;
-/** Needs that are in order are drawn only while the picture stays this calm. */
+/** Needs that are not broken are drawn only while the picture stays this calm. */
 const CALM_LINKS = 14;
 /** Nearly everything needs these, so they say little until something is wrong with them. */
 const COMMONPLACE = ["namespace", "service-account", "config-map"];
@@ -46,10 +46,17 @@ export function chooseLinks(needs: readonly Need[], cardOf: ReadonlyMap<string, 
   const candidates = [...pairs]
     .flatMap(([from, targets]) => [...targets].map(([to, need]) => ({ from, to, need, weight: weightOf(need) })))
     .sort((a, b) => a.weight - b.weight);
-  const usual = candidates.filter(({ weight }, index) =>
-    weight <= WEIGHT.risky ? index < MOST_LINKS : weight === WEIGHT.telling && index < CALM_LINKS,
-  );
   const own = candidates.filter(({ from, to }) => from === selected || to === selected).slice(0, MOST_LINKS);
+  const broken = candidates.filter(({ weight }) => weight === WEIGHT.broken);
+  // The arrow from the cause would drown among a card's other needs.
+  const blamed = new Set(broken.filter(({ from }) => from.cause).map(({ to }) => to));
+  const telling = candidates.filter(({ from, to, weight }) =>
+    blamed.has(to) ? from.cause : weight < WEIGHT.commonplace,
+  );
+  const crowded = telling.length > CALM_LINKS && own.length > 0;
+  const usual = telling.filter(({ weight }, index) =>
+    weight === WEIGHT.broken ? index < MOST_LINKS : !crowded && index < CALM_LINKS,
+  );
   const links = [...new Set([...usual, ...own])].map(({ need, from, to }) => linkOf(need, from, to));
   // The worst is drawn last, on top.
   return { links: links.sort((a, b) => toneRank(b.tone) - toneRank(a.tone)), hidden: candidates.length - links.length };

@@ -36,13 +36,13 @@ test("operators come first, and units that need the same in the same state share
   ];
   const { cards, links, folded } = layoutEstate(units);
   expect(cards.map(({ eyebrow, title }) => `${eyebrow} / ${title}`)).toEqual([
-    "Operator: certs-operator / certs",
+    "certs-operator / certs",
     "Application / shop",
     "2 units / a, b",
   ]);
   expect(links.map(({ from, to }) => [from, to])).toEqual([
-    ["certs", "shop"],
-    ["certs", "a"],
+    ["provider certs", "consumer shop"],
+    ["provider certs", "consumer a"],
   ]);
-  expect(folded).toContain("1 unit with no operator in common left out");
+  expect(folded).toContain("1 unit with no shared operator not drawn");
 });

@@ -1,5 +1,7 @@
 import { groupBy } from "@/lib/model/collections";
+import { KIND } from "@/lib/model/kinds";
 import { countOf } from "@/lib/model/message";
+import { kindKey, type Ref } from "@/lib/model/ref";
 import type { UnitSummary, Verdict } from "@/lib/model/report";
 import { figure } from "./fold-cell";
 import { toneRank } from "./marks";
@@ -8,11 +10,12 @@ import { GRID, spanOf, type Card, type Column, type Link, type Scene } from "./s
 import { unitMark } from "./unit-mark";
 
 type Unit = UnitSummary<string>;
+type Face = Omit<Card, "x" | "y">;
 
 const MOST_ROWS = 9;
-const MOST_DEPTH = 4;
-const MOST_LINKS = 80;
-const COLUMN_GAP = 180;
+/** From this many cards on, units stand on both sides of the operators. */
+const BOTH_SIDES_FROM = 4;
+const COLUMN_GAP = 290;
 const LINES: Record<Verdict, Link["line"]> = {
   guaranteed: "solid",
   race: "dashed",
@@ -20,100 +23,124 @@ const LINES: Record<Verdict, Link["line"]> = {
   unknown: "dotted",
 };
 
-/** The longest chain of needs behind each unit. The cap ends cycles. */
-function depthsOf(units: readonly Unit[]): Map<string, number> {
-  let depths = new Map(units.map((unit) => [unit.id, 0]));
-  for (let round = 0; round < MOST_DEPTH; round++) {
-    const known = depths;
-    const depthOf = (unit: Unit) =>
-      unit.needs.reduce((most, need) => Math.max(most, (known.get(need.unit) ?? -1) + 1), 0);
-    depths = new Map(units.map((unit) => [unit.id, depthOf(unit)]));
-  }
-  return depths;
+/** A CRD goes by its group. */
+export function operatorName(operator: Ref): string {
+  return kindKey(operator) === KIND.crd ? `CRDs of ${operator.name.replace(/^[^.]*\./, "")}` : operator.name;
 }
 
-function operatorsByUnit(units: readonly Unit[]): Map<string, Set<string>> {
-  const operators = new Map<string, Set<string>>();
-  for (const need of units.flatMap((unit) => unit.needs)) {
-    operators.set(need.unit, (operators.get(need.unit) ?? new Set<string>()).add(need.operator.name));
-  }
-  return operators;
-}
-
-/** Units that provide nothing, and need the same in the same state, share a card. */
-function pileUp(units: readonly Unit[], operators: ReadonlyMap<string, Set<string>>): Unit[][] {
-  const needsOf = (unit: Unit) => unit.needs.map((need) => `${need.unit} ${need.verdict}`).sort();
-  const keyOf = (unit: Unit) => (operators.has(unit.id) ? unit.id : [unitMark(unit).word, ...needsOf(unit)].join());
-  const all = [...groupBy(units, keyOf).values()];
-  return all.length > MOST_ROWS ? [...all.slice(0, MOST_ROWS - 1), all.slice(MOST_ROWS - 1).flat()] : all;
-}
-
-function cardOf(pile: readonly Unit[], operators: ReadonlyMap<string, Set<string>>, x: number, row: number): Card[] {
-  const [first] = pile;
-  if (!first) return [];
-  const mark = unitMark(first);
-  const alike = pile.filter((unit) => unitMark(unit).word === mark.word).length;
-  const provided = operators.get(first.id);
-  const kind = provided ? `Operator: ${[...provided].join(", ")}` : first.ref.kind;
-  const word = pile.length === 1 ? first.status : alike < pile.length ? `${alike} of them: ${mark.word}` : mark.word;
-  const names = pile.slice(0, 3).map((unit) => unit.ref.name);
-  return [
-    {
-      id: first.id,
+/** Piles come worst first, and those that do not fit share the last card. */
+function facesOf(piles: Unit[][], room: number, side: string, describe: (unit: Unit) => string): Face[] {
+  const fitting = piles.length > room ? [...piles.slice(0, room - 1), piles.slice(room - 1).flat()] : piles;
+  return fitting.flatMap((pile) => {
+    const [first] = pile;
+    if (!first) return [];
+    const mark = unitMark(first);
+    const alike = pile.filter((unit) => unitMark(unit).word === mark.word).length;
+    const share = alike < pile.length ? `${figure(alike)} of them: ` : "";
+    const names = pile.slice(0, 3).map((unit) => unit.ref.name);
+    return {
+      id: `${side} ${first.id}`,
       members: pile.map((unit) => unit.id),
-      eyebrow: pile.length === 1 ? kind : `${figure(pile.length)} units`,
+      eyebrow: pile.length === 1 ? describe(first) : `${figure(pile.length)} units`,
       title: names.join(", "),
-      mark: { ...mark, word },
-      x,
-      y: GRID.header + GRID.lanePadding + row * (GRID.cardHeight + GRID.rowGap),
-    },
-  ];
+      mark: { ...mark, word: pile.length === 1 ? first.status : share + mark.word },
+    };
+  });
 }
 
-function linksOf(units: readonly Unit[], cards: readonly Card[]): Link[] {
-  const cardFor = new Map(cards.flatMap((card) => card.members.map((member) => [member, card] as const)));
+function providerFaces(units: readonly Unit[]): Face[] {
+  const needs = groupBy(
+    units.flatMap((unit) => unit.needs),
+    (need) => need.unit,
+  );
+  const describe = ({ id, ref }: Unit) => {
+    const names = new Set(needs.get(id)?.map(({ operator }) => operatorName(operator)));
+    return names.size === 1 && names.has(ref.name) ? ref.kind : [...names].join(", ");
+  };
+  return facesOf(
+    units.filter(({ id }) => needs.has(id)).map((unit) => [unit]),
+    MOST_ROWS,
+    "provider",
+    describe,
+  );
+}
+
+/** Units that need the same, and are in the same state, share a card. */
+function consumerFaces(consumers: readonly Unit[]): Face[] {
+  const keyOf = (unit: Unit) =>
+    [unitMark(unit).word, ...new Set(unit.needs.map((need) => `${need.unit} ${need.verdict}`))].sort().join();
+  return facesOf([...groupBy(consumers, keyOf).values()], 2 * MOST_ROWS, "consumer", (unit) => unit.ref.kind);
+}
+
+const byMember = (faces: readonly Face[]) =>
+  new Map(faces.flatMap((face) => face.members.map((id) => [id, face] as const)));
+
+function linksOf(units: readonly Unit[], providers: readonly Face[], consumers: readonly Face[]): Link[] {
+  const [providerOf, consumerOf] = [byMember(providers), byMember(consumers)];
   const links = new Map<string, Link>();
   for (const unit of units) {
     for (const { unit: provider, operator, verdict } of unit.needs) {
-      const from = cardFor.get(provider);
-      const to = cardFor.get(unit.id);
-      if (!from || !to || from === to || links.has(`${from.id} ${to.id}`)) continue;
+      const from = providerOf.get(provider);
+      const to = consumerOf.get(unit.id);
+      if (!from || !to) continue;
+      const known = links.get(`${from.id} ${to.id}`);
+      if (known && (known.line !== "solid" || known.tone === "bad")) continue;
       const broken = verdict === "deadlock" || (from.mark.tone === "bad" && to.mark.tone === "bad");
       const tone = broken ? "bad" : verdict === "race" && to.mark.tone === "warn" ? "warn" : "idle";
-      const label = `${unit.ref.name} needs ${operator.name}: ${verdict}`;
+      const label = `${unit.ref.name} needs ${operatorName(operator)}: ${verdict}`;
       links.set(`${from.id} ${to.id}`, { from: from.id, to: to.id, tone, line: LINES[verdict], label });
     }
   }
   return [...links.values()].sort((a, b) => toneRank(b.tone) - toneRank(a.tone));
 }
 
-/** Which units need which operators. Units come worst first, and those that fit no more are folded from the end. */
-export function layoutEstate(allUnits: readonly Unit[]): Scene {
-  const operators = operatorsByUnit(allUnits);
-  const units = allUnits.filter((unit) => unit.needs.length > 0 || operators.has(unit.id));
-  const depths = depthsOf(units);
-  const levels = [...new Set(depths.values())].sort((a, b) => a - b);
-  const columns: Column[] = [];
-  const cards = levels.flatMap((level, index) => {
-    const members = units.filter((unit) => depths.get(unit.id) === level);
-    const x = GRID.trackGap + index * (GRID.cardWidth + COLUMN_GAP);
-    const title = level === 0 ? "Operators" : level === 1 ? "Need them" : "Need those in turn";
-    columns.push({ id: String(level), x, width: GRID.cardWidth, title, note: countOf(members.length, "unit") });
-    return pileUp(members, operators).flatMap((pile, row) => cardOf(pile, operators, x, row));
+/** Each unit stands level with what it needs, as far as it can, so that few links cross. */
+function sidesOf(consumers: readonly Face[], providers: readonly Face[], links: readonly Link[]): Face[][] {
+  const linksTo = groupBy(links, (link) => link.to);
+  const level = ({ id }: Face) => {
+    const rows = linksTo.get(id)?.map(({ from }) => providers.findIndex((provider) => provider.id === from)) ?? [0];
+    return rows.reduce((sum, row) => sum + row) / rows.length;
+  };
+  const sorted = consumers.toSorted((a, b) => level(a) - level(b));
+  if (sorted.length < BOTH_SIDES_FROM) return [[], sorted];
+  return [1, 0].map((side) => sorted.filter((_, index) => index % 2 === side));
+}
+
+/** Which units need which operators. `units` come worst first. */
+export function layoutEstate(units: readonly Unit[]): Scene {
+  const needy = units.filter((unit) => unit.needs.length > 0);
+  const providers = providerFaces(units);
+  const consumers = consumerFaces(needy);
+  const links = linksOf(needy, providers, consumers);
+  const [left = [], right = []] = sidesOf(consumers, providers, links);
+  const stacks = [left, providers, right].filter((faces) => faces.length > 0);
+
+  const heightOf = (faces: readonly Face[]) => spanOf(faces.length, GRID.cardHeight, GRID.rowGap);
+  const height = Math.max(0, ...stacks.map(heightOf));
+  const xOf = (column: number) => GRID.right + column * (GRID.cardWidth + COLUMN_GAP);
+  const columns = stacks.map((faces, index): Column => {
+    const note = countOf(faces.flatMap((face) => face.members).length, "unit");
+    const title = faces === providers ? "Operators and CRDs" : "Need them";
+    return { id: String(index), x: xOf(index), width: GRID.cardWidth, title, note };
   });
-  const links = linksOf(units, cards);
-  const apart = allUnits.length - units.length;
+  const cards = stacks.flatMap((faces, column) => {
+    const top = GRID.header + GRID.laneGap + (height - heightOf(faces)) / 2;
+    return faces.map((face, row) => ({ ...face, x: xOf(column), y: top + row * (GRID.cardHeight + GRID.rowGap) }));
+  });
+  const apart = units.length - byMember(cards).size;
+  const piles = cards.filter((card) => card.members.length > 1);
   return {
-    width: 2 * GRID.trackGap + spanOf(levels.length, GRID.cardWidth, COLUMN_GAP),
-    height: Math.max(0, ...cards.map((card) => card.y)) + GRID.cardHeight + GRID.lanePadding,
+    width: 2 * GRID.right + spanOf(stacks.length, GRID.cardWidth, COLUMN_GAP),
+    height: GRID.header + height + 2 * GRID.laneGap,
     columns,
     lanes: [],
     cards,
-    links: routeLinks(cards, links.slice(-MOST_LINKS)),
+    links: routeLinks(cards, links),
     folded: [
-      ...(cards.length < units.length ? [`${figure(units.length)} units folded into ${cards.length} cards`] : []),
-      ...(links.length > MOST_LINKS ? [`${countOf(links.length - MOST_LINKS, "need")} not drawn`] : []),
-      ...(apart > 0 ? [`${countOf(apart, "unit")} with no operator in common left out`] : []),
+      ...(piles.length > 0
+        ? [`${figure(byMember(piles).size)} units folded into ${countOf(piles.length, "card")}`]
+        : []),
+      ...(apart > 0 ? [`${countOf(apart, "unit")} with no shared operator not drawn`] : []),
     ],
   };
 }

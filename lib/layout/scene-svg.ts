@@ -45,7 +45,7 @@ function gateSvg(column: Column, height: number): string {
   const mark = gateMark(column.gate);
   const x = gateX(column);
   const stroke = `stroke="${COLOURS[mark.tone]}"${mark.tone === "ok" ? "" : ' stroke-dasharray="6 5"'}`;
-  return `<path d="M${x} 40V${height}" ${stroke}/><rect x="${x - GRID.gateLabel / 2}" y="18" width="${GRID.gateLabel}" height="22" rx="11" fill="#fff" stroke="${COLOURS[mark.tone]}"/>${markSvg(mark, x - 27, 33, 62)}`;
+  return `<path d="M${x} ${GRID.header}V${height}" ${stroke}/><rect x="${x - GRID.gateLabel / 2}" y="${GRID.header - 11}" width="${GRID.gateLabel}" height="22" rx="11" fill="#fff" stroke="${COLOURS[mark.tone]}"/>${markSvg(mark, x - 27, GRID.header + 4, 62)}`;
 }
 
 function columnSvg(column: Column, height: number): string {

@@ -1,0 +1,43 @@
+import { fileURLToPath } from "node:url";
+import type { Browser } from "@playwright/test";
+import { build } from "esbuild";
+
+/** Ours includes folding and the routing of edges. One run of it is too short for the browser's clock. */
+const SCRIPT = `
+  import dagre from "@dagrejs/dagre";
+  import { layoutUnit, linkUnit } from "@/lib/layout/layout-unit";
+  import { GRID } from "@/lib/layout/scene";
+
+  function withDagre({ nodes, needs }) {
+    const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "LR" });
+    for (const { id } of nodes) graph.setNode(id, { width: GRID.cardWidth, height: GRID.cardHeight });
+    for (const { provider, consumer } of needs) graph.setEdge(provider, consumer, {});
+    dagre.layout(graph);
+  }
+
+  function time(repeats, work) {
+    const start = performance.now();
+    for (let count = 0; count < repeats; count++) work();
+    return (performance.now() - start) / repeats;
+  }
+
+  window.timeLayouts = (view, runs) => ({
+    ours: Array.from({ length: runs }, () => time(10, () => linkUnit(layoutUnit(view), view.needs))),
+    dagre: Array.from({ length: runs }, () => time(1, () => withDagre(view))),
+  });`;
+
+/** The milliseconds of each run of both layouts, on the UnitView in `json`. */
+export async function timeLayouts(browser: Browser, json: string, runs: number) {
+  const resolveDir = fileURLToPath(new URL("..", import.meta.url));
+  const stdin = { contents: SCRIPT, resolveDir };
+  const { outputFiles } = await build({
+    stdin,
+    absWorkingDir: resolveDir,
+    tsconfig: "tsconfig.json",
+    bundle: true,
+    write: false,
+  });
+  const page = await browser.newPage();
+  await page.addScriptTag({ content: outputFiles[0]?.text });
+  return page.evaluate<{ ours: number[]; dagre: number[] }>(`timeLayouts(${json}, ${runs})`);
+}

@@ -1,0 +1,106 @@
+import { useState } from "react";
+import { figure } from "@/lib/layout/fold-cell";
+import { groupBy } from "@/lib/model/collections";
+import type { Finding, Story } from "@/lib/model/finding";
+import { countOf } from "@/lib/model/message";
+import { unitId } from "@/lib/model/ref";
+import { PageSection } from "../controls/page-frame";
+import { PageLink } from "../controls/page-link";
+import { Paged } from "../controls/paged";
+import { useEstate } from "../data/live-estate";
+import { changeAddress, useAddress } from "../data/use-address";
+import { EvidenceChain } from "../inspector/evidence-chain";
+import { NextStep } from "../inspector/next-step";
+import { CopyStory } from "../inspector/story-parts";
+import { FindingDetails } from "./finding-details";
+import { FindingRow } from "./finding-row";
+
+/** `reason` says why it is ignored. */
+type Entry = { finding: Finding<string>; reason?: string };
+
+function EntryRow({ entry: { finding, reason }, story }: { entry: Entry; story?: Story<string> }) {
+  const unit = finding.unit ? unitId(finding.unit) : story?.unit;
+  return (
+    <FindingRow
+      finding={finding}
+      remark={reason ? `ignored: ${reason}` : finding.source?.file}
+      open={finding.id === useAddress().parameters.finding}
+      onToggle={(open) => changeAddress({ finding: open ? finding.id : undefined }, "replace")}
+    >
+      <FindingDetails finding={finding} />
+      {finding.evidence && <EvidenceChain evidence={finding.evidence} />}
+      {finding.remedy && <NextStep remedy={finding.remedy} />}
+      <div className="flex gap-2">
+        {unit && (
+          <PageLink
+            page="/waves"
+            parameters={{ unit, node: story?.unit === unit ? story.node : undefined }}
+            className="button"
+          >
+            Show on the graph
+          </PageLink>
+        )}
+        {story && <CopyStory story={story} />}
+      </div>
+    </FindingRow>
+  );
+}
+
+function SameCause({ entries, story }: { entries: Entry[]; story?: Story<string> }) {
+  const opened = useAddress().parameters.finding;
+  const [open, setOpen] = useState(entries.some(({ finding }) => finding.id === opened));
+  return (
+    <li className="pb-2 pl-8">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="-mt-1 block rounded-md px-2 py-1 text-xs font-medium text-accent hover:bg-canvas"
+      >
+        {countOf(entries.length, "more finding")} with the same cause
+      </button>
+      {open && (
+        <Paged items={entries} size={50}>
+          {(shown) => (
+            <ul className="ml-2 border-l border-line">
+              {shown.map((entry) => (
+                <EntryRow key={entry.finding.id} entry={entry} story={story} />
+              ))}
+            </ul>
+          )}
+        </Paged>
+      )}
+    </li>
+  );
+}
+
+/** Findings that share a cause are told once, under the one that leads their story. */
+export function FindingGroup({ title, entries }: { title: string; entries: Entry[] }) {
+  const { stories } = useEstate();
+  const opened = useAddress().parameters.finding;
+  if (entries.length === 0) return null;
+  const places = new Map(
+    stories.flatMap((story, rank) => story.findings.map((id, place) => [id, { story, rank, place }] as const)),
+  );
+  const placeOf = ({ finding }: Entry) =>
+    places.get(finding.id) ?? { story: undefined, rank: stories.length, place: 0 };
+  const ranked = entries.toSorted((a, b) => placeOf(a).rank - placeOf(b).rank || placeOf(a).place - placeOf(b).place);
+  const causes = [...groupBy(ranked, (entry) => placeOf(entry).story ?? entry).values()];
+  const linked = causes.findIndex((cause) => cause.some(({ finding }) => finding.id === opened));
+  return (
+    <PageSection title={title} aside={<span className="text-xs text-muted">{figure(entries.length)}</span>}>
+      <div className="panel divide-y divide-line overflow-hidden">
+        <Paged items={causes} size={Math.max(30, linked + 1)}>
+          {(shown) =>
+            shown.map(([leading, ...others]) => (
+              <ul key={leading.finding.id}>
+                <EntryRow entry={leading} story={placeOf(leading).story} />
+                {others.length > 0 && <SameCause entries={others} story={placeOf(leading).story} />}
+              </ul>
+            ))
+          }
+        </Paged>
+      </div>
+    </PageSection>
+  );
+}

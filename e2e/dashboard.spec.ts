@@ -1,0 +1,154 @@
+import { readFile } from "node:fs/promises";
+import { answer, card, expect, expectAccessible, graph, inspector, test, wavesOf } from "./testing/test";
+import { startWavegate } from "./testing/wavegate";
+
+// The demo recovers a minute and a half after its start, so each test that needs its trouble starts a new one.
+let demo;
+test.beforeEach(async () => void (demo = await startWavegate(["demo"])));
+test.afterEach(() => demo.stop());
+
+test("an SRE gets from the landing page to the root cause in one click, and takes a note along", async ({
+  page,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+  await page.goto(demo.url);
+  await expect(page.getByRole("banner")).toContainText("Example");
+  await page
+    .getByRole("region", { name: "Causes" })
+    .getByRole("link", { name: /went ahead.*cert-manager/ })
+    .click();
+
+  await expect(answer(page)).toContainText("Wave 1 went ahead");
+  await expect(inspector(page).getByRole("listitem").filter({ hasText: "Root cause" })).toContainText(
+    /Pod.*ImagePullBackOff.*unauthorized/,
+  );
+  await expect(inspector(page)).toContainText(/Argo CD believes\s*Healthy.*Actually\s*Not ready/);
+  await expect(inspector(page)).toContainText("platform/tls/subscription.yaml:");
+  await expect(inspector(page)).toContainText(/\d+ retries left/);
+  await inspector(page).getByRole("button", { name: "Copy", exact: true }).click();
+  await expect.poll(clipboard).toMatch(/^kubectl /);
+  await inspector(page).getByRole("button", { name: "Copy as Markdown" }).click();
+  await expect.poll(clipboard).toMatch(/^### Wave 1 went ahead[^]*ImagePullBackOff/);
+
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Export as SVG" }).click();
+  const svg = await readFile(await (await download).path(), "utf8");
+  const texts = await page.evaluate(
+    (text) =>
+      [...new DOMParser().parseFromString(text, "image/svg+xml").querySelectorAll("svg text")].map(
+        (label) => label.textContent,
+      ),
+    svg,
+  );
+  expect(texts).toEqual(expect.arrayContaining(["Wave 1", "letsencrypt", "leaks"]));
+
+  await card(page, /^ClusterIssuer letsencrypt/).click();
+  await page.reload();
+  await expect(inspector(page)).toContainText("failed calling webhook");
+});
+
+test("the keyboard alone searches, walks the graph and opens a unit", async ({ page }) => {
+  await page.goto(demo.url);
+  await expect(page.getByRole("region", { name: "Causes" })).toBeVisible();
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("letsencrypt");
+  await expect(page.getByRole("option", { name: /letsencrypt/, selected: true })).toBeVisible();
+  await page.keyboard.press("Enter");
+  await expect(inspector(page).getByRole("heading", { level: 2 })).toHaveText("letsencrypt");
+
+  await page.getByRole("button", { name: "Table" }).focus();
+  await page.keyboard.press("Tab");
+  await expect(card(page, /^ClusterIssuer letsencrypt/)).toBeFocused();
+  await page.keyboard.press("ArrowLeft");
+  await expect(card(page, /^Subscription cert-manager/)).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(inspector(page).getByRole("heading", { level: 2 })).toHaveText("cert-manager");
+  await page.keyboard.press("Escape");
+  await expect(inspector(page).getByRole("heading", { level: 2 })).toHaveText("platform-tls");
+
+  await page.goto(wavesOf(demo, "monitoring"));
+  await card(page, /^Application monitoring-crds/).focus();
+  await page.keyboard.press("Enter");
+  await expect(card(page, /^Application monitoring-crds/)).toHaveAttribute("aria-pressed", "true");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("monitoring-crds");
+  await page.goBack();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("monitoring");
+});
+
+test("a lost server never looks green, and the page picks up after a restart", async ({ page }) => {
+  await page.goto(wavesOf(demo, "storage"));
+  const colourOf = (locator) => locator.evaluate((element) => getComputedStyle(element).color);
+  const tick = answer(page).getByRole("img");
+  await expect(answer(page)).toHaveAttribute("data-tone", "ok");
+  const green = await colourOf(tick);
+  await demo.stop();
+  await expect(page.getByRole("banner").getByRole("alert")).toContainText("connection to Wavegate is lost");
+  expect(await colourOf(tick)).not.toBe(green);
+
+  demo = await startWavegate(["demo"], { port: demo.port });
+  await expect(page.getByRole("banner").getByRole("alert")).toHaveCount(0);
+  await expect.poll(() => colourOf(tick)).toBe(green);
+});
+
+test("the page reloads when the server turns out to be another build", async ({ page }) => {
+  const asOlderBuild = async (route) => {
+    const estate = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...estate, server: { id: "earlier", build: "older" } } });
+  };
+  await page.route("**/api/v1/estate", asOlderBuild, { times: 1 });
+  await page.goto(demo.url, { waitUntil: "commit" });
+  await expect
+    .poll(() => page.evaluate(() => performance.getEntriesByType("navigation")[0].type).catch(() => ""))
+    .toBe("reload");
+});
+
+test("axe finds nothing on the Waves page and its overlays", async ({ page }) => {
+  await page.goto(wavesOf(demo, "platform-tls"));
+  await expect(inspector(page)).toContainText("Root cause");
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Table" }).click();
+  await expect(page.getByRole("rowheader", { name: /wildcard-tls/ })).toBeVisible();
+  await expectAccessible(page);
+  for (const [button, shows] of [
+    ["YAML", "kind: Subscription"],
+    ["Legend and keys", "A gate leaks"],
+    ["Search", "Findings"],
+  ]) {
+    await page.getByRole("button", { name: button, exact: true }).click();
+    await expect(page.getByRole("dialog")).toContainText(shows);
+    await expectAccessible(page);
+    await page.keyboard.press("Escape");
+  }
+});
+
+test("axe finds nothing on the other pages, and none is wider than a phone", async ({ page }) => {
+  const pages = {
+    Overview: "Which units need which operators",
+    Findings: "early-wave",
+    "Health checks": "Subscription",
+    Review: "Gate after it",
+  };
+  await page.goto(wavesOf(demo, "platform-tls"));
+  await expect(graph(page)).toBeVisible();
+  const expectFitsPhone = async () => {
+    await page.setViewportSize({ width: 390, height: 800 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await page.setViewportSize({ width: 1440, height: 900 });
+  };
+  await expectFitsPhone();
+  for (const [title, shows] of Object.entries(pages)) {
+    await page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: title }).click();
+    await expect(page).toHaveTitle(new RegExp(title));
+    await expect(page.getByRole("main")).toContainText(shows);
+    if (title === "Findings")
+      await page
+        .getByRole("button", { name: /early-wave/ })
+        .first()
+        .click();
+    await expectAccessible(page);
+    await expectFitsPhone();
+  }
+});

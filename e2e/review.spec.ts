@@ -1,0 +1,88 @@
+import { crd, object } from "@/server/testing/objects";
+import { application, createRepository, inWave } from "./testing/repository";
+import { answer, card, expect, expectAccessible, inspector, test, wavesOf } from "./testing/test";
+import { startWavegate } from "./testing/wavegate";
+
+const definition = crd("example.com/v1", "Widget", "widgets", 0);
+const widget = object("example.com/v1", "Widget", { name: "first", at: 0 }, { spec: {} });
+const configMap = (name) => object("v1", "ConfigMap", { name, at: 0 });
+const MARKUP = `<img src=x onerror=alert(1)>"'`;
+
+let repository, server;
+
+test.beforeAll(async () => {
+  repository = createRepository();
+  repository.save(
+    "apps/apps.yaml",
+    ["shop", "notes", "odd"].map((name) => application(name, name)),
+  );
+  repository.save("notes/notes.yaml", [configMap("first")]);
+  const secret = object("v1", "Secret", { name: "login", at: 0 }, { stringData: { password: "planted-value" } });
+  repository.save(`odd/<b>odd.yaml`, [configMap(MARKUP), secret]);
+  repository.save("shop/shop.yaml", [inWave(0, definition), inWave(1, widget)]);
+  repository.commit("Add the shop");
+  repository.save("shop/shop.yaml", [inWave(2, definition), inWave(1, widget), configMap("extra")]);
+  repository.commit("Move the CRD");
+  server = await startWavegate(["serve", repository.folder, "--offline"]);
+});
+
+test.afterAll(async () => {
+  await server?.stop();
+  repository.remove();
+});
+
+test("a reviewer compares two revisions, and sees what moved and what that breaks", async ({ page }) => {
+  await page.goto(`${server.url}/review`);
+  await page.getByLabel("Base revision").fill("HEAD~1");
+  await page.getByLabel("Head revision").fill("main");
+  await page.getByRole("button", { name: "Compare" }).click();
+
+  await expect(answer(page)).toContainText("This change brings 1 error");
+  await expect(page.getByRole("region", { name: "New findings" })).toContainText("deadlock");
+  await expect(card(page, "CRD widgets.example.com: moved from Wave 0")).toBeVisible();
+  await expect(card(page, "ConfigMap extra: added")).toBeVisible();
+  await expect(page.getByRole("row", { name: /^Wave 2/ })).toContainText("widgets.example.com");
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Before", exact: true }).click();
+  await expect(page.getByRole("row", { name: /^Wave 0/ })).toContainText("widgets.example.com");
+
+  await page.getByLabel("Base revision").fill("no-such-branch");
+  await page.getByRole("button", { name: "Compare" }).click();
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("no-such-branch");
+});
+
+test("a finding offers a checked patch", async ({ page }) => {
+  await page.goto(`${server.url}/findings?rule=deadlock`);
+  await page.getByRole("button", { name: /deadlock/ }).click();
+  await page.getByRole("button", { name: "Find a checked patch" }).click();
+  await expect(page.getByRole("main")).toContainText("Checked: removes this finding");
+  await expect(page.locator("pre")).toContainText(/\+.*sync-wave/);
+});
+
+test("the graph follows the folder as files are saved, also through a mistake", async ({ page }) => {
+  await page.goto(wavesOf(server, "notes"));
+  await expect(card(page, /^ConfigMap first/)).toBeVisible();
+  repository.save("notes/more.yaml", "kind: ConfigMap\nmetadata: [unclosed\n");
+  await expect(page.getByRole("main")).toContainText("notes/more.yaml");
+  await expect(answer(page)).toHaveAttribute("data-tone", "bad");
+  repository.save("notes/more.yaml", [inWave(3, configMap("second"))]);
+  await expect(card(page, /^ConfigMap second/)).toBeVisible();
+  await expect(page.getByText("Wave 3", { exact: true })).toBeVisible();
+});
+
+test("markup in a name stays text, and a Secret's value stays hidden", async ({ page }) => {
+  await page.goto(wavesOf(server, "odd"));
+  await card(page, /^ConfigMap <img/).click();
+  await expect(inspector(page).getByRole("heading", { level: 2 })).toHaveText(MARKUP);
+  await expect(inspector(page).getByRole("link", { name: "odd/<b>odd.yaml:1" })).toHaveAttribute(
+    "href",
+    /^https:\/\/git\.example\.com\/.*\/odd\/%3Cb%3Eodd\.yaml#L1$/,
+  );
+  await expect(page.getByRole("main").locator("img, b")).toHaveCount(0);
+
+  await card(page, /^Secret login/).click();
+  await page.getByRole("button", { name: "YAML" }).click();
+  await expect(page.getByRole("dialog")).toContainText("password");
+  expect(await page.content()).not.toContain("planted-value");
+});

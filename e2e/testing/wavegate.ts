@@ -1,0 +1,42 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { until } from "@/server/testing/control-plane-admin";
+
+export type Wavegate = Awaited<ReturnType<typeof startWavegate>>;
+
+/**
+ * Runs the built CLI's `serve` or `demo` on loopback, with no way to the user's kubeconfig or cache, and waits until
+ * it has read everything. Give the `port` of an earlier run to restart it.
+ */
+export async function startWavegate(command: string[], { port = 0, env = {} } = {}) {
+  const home = mkdtempSync(join(tmpdir(), "wavegate-browser-"));
+  const cli = resolve(process.env.WAVEGATE_DIST ?? "dist", "wavegate.mjs");
+  const child = spawn(process.execPath, [cli, ...command, "--port", String(port)], {
+    env: { ...process.env, KUBECONFIG: join(home, "none"), WAVEGATE_CACHE_DIR: home, ...env },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const exited = once(child, "exit");
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
+
+  async function stop() {
+    child.kill("SIGTERM");
+    await exited;
+    rmSync(home, { recursive: true, force: true });
+  }
+
+  try {
+    const url = await until("Wavegate to be ready", async () => {
+      if (child.exitCode !== null) throw new Error(`Wavegate ended: ${output}`);
+      const address = /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0];
+      return address && (await fetch(`${address}/readyz`)).ok ? address : "";
+    });
+    return { url, port: Number(new URL(url).port), stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
