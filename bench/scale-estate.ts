@@ -7,6 +7,8 @@ export interface EstateSize {
   crds: number;
 }
 
+export const COMPANY: EstateSize = { applications: 1000, resources: 50_000, crds: 500 };
+
 const SINCE = "2024-01-01T00:00:00Z";
 const REVISION = "0123456789abcdef0123456789abcdef01234567";
 const WAVE = "argocd.argoproj.io/sync-wave";

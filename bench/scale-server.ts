@@ -1,11 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
 import type { EstateView } from "@/lib/api/views";
 import { until } from "@/server/testing/control-plane-admin";
-
-export const CLI = resolve(process.env.WAVEGATE_DIST ?? "dist", "wavegate.mjs");
+import { CLI } from "./timed-node";
 
 const TICKS_PER_SECOND = 100;
 const PATIENCE_MS = 900_000;

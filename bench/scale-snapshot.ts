@@ -1,30 +1,39 @@
-import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
 import { admit } from "@/server/cluster/admit";
 import { writeSnapshot } from "@/server/snapshot/write-snapshot";
-import { scaleEstate, type EstateSize } from "./scale-estate";
-import { CLI } from "./scale-server";
+import type { Row } from "./row";
+import { COMPANY, scaleEstate } from "./scale-estate";
+import { CLI, timedNode, type Cost } from "./timed-node";
 
-const REPORT_PEAK = `process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))`;
-
-async function writeEstate(file: string, size: EstateSize): Promise<void> {
+async function writeEstate(file: string, times: number): Promise<void> {
+  const { applications, resources, crds } = COMPANY;
+  const size = { applications: applications * times, resources: resources * times, crds: crds * times };
   const objects = Array.from(scaleEstate(size), (object) => admit(object, undefined));
   const cluster = clusterFromObjects(objects, Date.now());
   await writeSnapshot(file, new Map([[cluster.id, cluster]]), Date.now());
 }
 
-/** The time and peak memory of `wavegate check` on a snapshot of the estate. */
-export async function checkSnapshot(folder: string, size: EstateSize): Promise<{ ms: number; kilobytes: number }> {
+async function checkSnapshot(times: number): Promise<Cost> {
+  const folder = mkdtempSync(join(tmpdir(), "wavegate-bench-"));
   const file = join(folder, "snapshot.json");
-  await writeEstate(file, size);
-  const hook = `--import=data:text/javascript,${encodeURIComponent(REPORT_PEAK)}`;
-  const args = [hook, CLI, "check", "--snapshot", file, "--offline", "--cache-dir", folder];
-  const startedAt = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, {
-    encoding: "utf8",
-    stdio: ["ignore", "ignore", "pipe"],
-  });
-  if (status !== 0 && status !== 1) throw new Error(`wavegate check failed: ${stderr}`);
-  return { ms: performance.now() - startedAt, kilobytes: Number(/peak (\d+)/.exec(stderr)?.[1]) };
+  try {
+    await writeEstate(file, times);
+    return timedNode([CLI, "check", "--snapshot", file, "--offline", "--cache-dir", folder]);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** `wavegate check` on a snapshot of the estate, and on one of ten times its size. */
+export async function benchSnapshots(): Promise<Row[]> {
+  const [usual, tenfold] = [await checkSnapshot(1), await checkSnapshot(10)];
+  const name = "Ten times the estate from a snapshot";
+  return [
+    { name: "check of a snapshot of 50,000 resources", value: usual.ms / 1000, unit: "s" },
+    { name: `${name}, time`, value: tenfold.ms / usual.ms, target: 12, unit: "×" },
+    { name: `${name}, memory`, value: tenfold.megabytes / usual.megabytes, target: 12, unit: "×" },
+  ];
 }

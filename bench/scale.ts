@@ -4,32 +4,16 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { KubeObject } from "@/lib/model/kube";
 import { startControlPlane } from "@/server/testing/control-plane";
+import type { Row } from "./row";
 import { listAll, populate, startChurn, type Plane } from "./scale-cluster";
-import { scaleEstate, type EstateSize } from "./scale-estate";
+import { COMPANY, scaleEstate } from "./scale-estate";
 import { startServer, type Server } from "./scale-server";
-import { checkSnapshot } from "./scale-snapshot";
 import { connectViewers, openProbe } from "./scale-viewers";
 
-/** A figure meets its target when it is not above it. */
-export interface Row {
-  name: string;
-  value: number;
-  target?: number;
-  unit: string;
-}
-
-const FULL = {
-  applications: 1000,
-  resources: 50_000,
-  crds: 500,
-  changesPerSecond: 200,
-  viewers: 200,
-  soakSeconds: 1200,
-  /** Of the time from event to pixel. */
-  samples: 60,
-};
-
-export type ScaleOptions = typeof FULL;
+const CHANGES_PER_SECOND = 200;
+const VIEWERS = 200;
+/** Of the time from event to pixel. */
+const SAMPLES = 60;
 
 function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
@@ -56,15 +40,15 @@ async function soak(server: Server, seconds: number): Promise<Row[]> {
 /** Watches are renewed and the connection is probed on timers, whoever is looking. */
 const reads = (plane: Plane) => plane.audit().filter(({ verb, resource }) => resource && verb !== "watch").length;
 
-async function underChurn(server: Server, plane: Plane, probe: KubeObject, options: ScaleOptions): Promise<Row[]> {
+async function underChurn(server: Server, plane: Plane, probe: KubeObject, soakSeconds: number): Promise<Row[]> {
   const page = await openProbe(server.url, plane, probe);
   try {
-    const alone = await page.latencies(options.samples);
-    const soaked = await soak(server, options.soakSeconds);
+    const alone = await page.latencies(SAMPLES);
+    const soaked = await soak(server, soakSeconds);
     const readsBefore = reads(plane);
-    const disconnect = await connectViewers(server.url, options.viewers);
-    const crowded = await page.latencies(options.samples).finally(disconnect);
-    const crowd = `${options.viewers} viewers`;
+    const disconnect = await connectViewers(server.url, VIEWERS);
+    const crowded = await page.latencies(SAMPLES).finally(disconnect);
+    const crowd = `${VIEWERS} viewers`;
     return [
       { name: "Event to pixel, p95", value: percentile(alone, 0.95), target: 500, unit: "ms" },
       ...soaked,
@@ -87,7 +71,7 @@ async function underChurn(server: Server, plane: Plane, probe: KubeObject, optio
 }
 
 /** The figures of `wavegate serve` on a cluster that holds these objects. */
-export async function measureLive(plane: Plane, objects: KubeObject[], folder: string, options: ScaleOptions) {
+export async function measureLive(plane: Plane, objects: KubeObject[], folder: string, soakSeconds: number) {
   // The first list of a custom kind sets up its storage, which neither side should pay for.
   await listAll(plane, objects);
   const listedFrom = performance.now();
@@ -97,15 +81,15 @@ export async function measureLive(plane: Plane, objects: KubeObject[], folder: s
   const server = await startServer(plane.kubeconfig, folder);
   try {
     const { partialMs, completeMs, units } = await server.firstViews();
-    if (units < options.applications) throw new Error(`Only ${units} of ${options.applications} units are shown.`);
+    if (units < COMPANY.applications) throw new Error(`Only ${units} of ${COMPANY.applications} units are shown.`);
     const probe = objects.findLast(({ apiVersion }) => apiVersion.includes(".example.com"));
     if (!probe) throw new Error("The estate is too small to hold a custom resource.");
     const stopChurn = startChurn(
       plane,
       objects.filter((object) => object !== probe),
-      options.changesPerSecond,
+      CHANGES_PER_SECOND,
     );
-    const rows = await underChurn(server, plane, probe, options).catch(async (error: unknown) => {
+    const rows = await underChurn(server, plane, probe, soakSeconds).catch(async (error: unknown) => {
       await stopChurn();
       throw error;
     });
@@ -122,36 +106,16 @@ export async function measureLive(plane: Plane, objects: KubeObject[], folder: s
   }
 }
 
-async function measureSnapshots(folder: string, { applications, resources, crds }: EstateSize): Promise<Row[]> {
-  const once = await checkSnapshot(folder, { applications, resources, crds });
-  const tenfold = await checkSnapshot(folder, {
-    applications: applications * 10,
-    resources: resources * 10,
-    crds: crds * 10,
-  });
-  return [
-    { name: "Ten times the estate from a snapshot, time", value: tenfold.ms / once.ms, target: 12, unit: "×" },
-    {
-      name: "Ten times the estate from a snapshot, memory",
-      value: tenfold.kilobytes / once.kilobytes,
-      target: 12,
-      unit: "×",
-    },
-  ];
-}
-
 /** Needs Linux, a full build, and etcd, kube-apiserver and Chromium on PATH. */
-export async function benchScale(given: Partial<ScaleOptions> = {}): Promise<Row[]> {
-  const options = { ...FULL, ...given };
+export async function benchScale(soakSeconds: number): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), "wavegate-scale-"));
+  const plane = await startControlPlane();
   try {
-    const plane = await startControlPlane();
-    const objects = [...scaleEstate(options)];
-    const live = await populate(plane, objects)
-      .then(() => measureLive(plane, objects, folder, options))
-      .finally(plane.stop);
-    return [...live, ...(await measureSnapshots(folder, options))];
+    const objects = [...scaleEstate(COMPANY)];
+    await populate(plane, objects);
+    return await measureLive(plane, objects, folder, soakSeconds);
   } finally {
+    await plane.stop();
     rmSync(folder, { recursive: true, force: true });
   }
 }
