@@ -1,15 +1,20 @@
 import type { ChangeEvent, EstateView } from "./views";
 
+function patched<Item extends { id: string }>(items: Item[], changed: Item[], order: string[] | undefined): Item[] {
+  if (!changed.length && !order) return items;
+  const byId = new Map([...items, ...changed].map((item) => [item.id, item]));
+  return (order ?? items.map(({ id }) => id)).flatMap((id) => byId.get(id) ?? []);
+}
+
 /** The estate after a change, or undefined when the change is for another version and it must be fetched again. */
 export function applyChange(estate: EstateView, change: ChangeEvent): EstateView | undefined {
   if (change.head.server.id !== estate.server.id) return undefined;
   if (change.version <= estate.version) return estate;
   if (change.after !== estate.version) return undefined;
-  const units = new Map([...estate.units, ...change.units].map((unit) => [unit.id, unit]));
-  const order = change.order ?? estate.units.map((unit) => unit.id);
   return {
     ...change.head,
-    units: order.flatMap((id) => units.get(id) ?? []),
-    stories: change.stories ?? estate.stories,
+    units: patched(estate.units, change.units, change.order),
+    stories: patched(estate.stories, change.stories, change.storyOrder),
+    unresolved: change.unresolved ?? estate.unresolved,
   };
 }

@@ -2,7 +2,7 @@ import type { RevisionDiff } from "../diff/diff-alternatives";
 import type { Fix } from "../fixes/model";
 import type { Finding, Story } from "../model/finding";
 import type { Ref } from "../model/ref";
-import type { HealthCheckUse, ReportHead, UnitDetail, UnitSummary } from "../model/report";
+import type { HealthCheckUse, ReportHead, UnitDetail, UnitSummary, Unresolved } from "../model/report";
 
 /*
  * The bodies of the JSON API under /api/v1. Every route takes `root=NAME` to pick an alternative, and the routes
@@ -86,14 +86,18 @@ export interface ChangeEvent {
   version: number;
   /** The version that it applies to. A client that holds another one fetches the estate again. */
   after?: number;
-  head: Omit<EstateView, "units" | "stories">;
+  head: Omit<EstateView, "units" | "stories" | "unresolved">;
   /** Units whose summary or detail changed. */
   units: UnitSummary<string>[];
   removedUnits: string[];
   /** The ids of all units, worst first. Absent when that list did not change. */
   order?: string[];
-  /** Absent when they did not change. */
-  stories?: Story<string>[];
+  /** Stories that are new or changed. */
+  stories: Story<string>[];
+  /** The ids of all stories, by rank. Absent when that list did not change. */
+  storyOrder?: string[];
+  /** Absent when it did not change. */
+  unresolved?: Unresolved[];
 }
 
 export interface BeatEvent {

@@ -1,4 +1,6 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import type { HistoryOptions } from "@/server/engine/options";
+import { DEFAULT_HISTORY_DAYS, DEFAULT_HISTORY_MB } from "@/server/history/defaults";
 import { announce, type ListenFlags, listenOptions, withListenFlags } from "./listen-flags";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
 
@@ -8,14 +10,33 @@ Examples:
   wavegate serve .                  this repository alone, redrawn as you save
   wavegate serve . --context prod   this repository against a cluster`;
 
-export function addServe(program: Command): void {
-  const command = program.command("serve").description("open the dashboard").argument("[repo]", "a working folder");
-  withSourceFlags(withListenFlags(command)).addHelpText("after", EXAMPLES).action(run);
+function positiveNumber(value: string): number {
+  if (!/^\d+(\.\d+)?$/.test(value) || Number(value) === 0)
+    throw new InvalidArgumentError("It must be a number above 0.");
+  return Number(value);
 }
 
-async function run(repo: string | undefined, flags: SourceFlags & ListenFlags): Promise<void> {
+function withHistoryFlags(command: Command): Command {
+  return command
+    .optionsGroup("History of a live cluster:")
+    .option("--history <file>", "where to record (default: a file in $WAVEGATE_STATE_DIR or ~/.local/state/wavegate)")
+    .option("--no-history", "record nothing")
+    .option("--history-days <number>", "forget what is older", positiveNumber, DEFAULT_HISTORY_DAYS)
+    .option("--history-mb <number>", "forget the oldest beyond this size", positiveNumber, DEFAULT_HISTORY_MB);
+}
+
+export function addServe(program: Command): void {
+  const command = program.command("serve").description("open the dashboard").argument("[repo]", "a working folder");
+  withSourceFlags(withHistoryFlags(withListenFlags(command)))
+    .addHelpText("after", EXAMPLES)
+    .action(run);
+}
+
+async function run(repo: string | undefined, flags: SourceFlags & ListenFlags & HistoryOptions): Promise<void> {
   const source = sourceOptions(repo, flags, "default");
   const { serve } = await import("@/server/http/serve");
+  const { history, historyDays, historyMb } = flags;
+  const options = { ...source, ...listenOptions(flags), history, historyDays, historyMb };
   // The page shows what is being read.
-  await announce(await serve({ ...source, ...listenOptions(flags), onProgress: undefined }));
+  await announce(await serve({ ...options, onProgress: undefined }));
 }

@@ -1,5 +1,5 @@
 import { createAnalyzer } from "@/lib/analyze";
-import { NOTHING_SEEN, type Estate } from "@/lib/model/estate";
+import { NOTHING_SEEN, type Estate, type Seen } from "@/lib/model/estate";
 import type { Report } from "@/lib/model/report";
 import { remember } from "@/lib/seen";
 
@@ -13,7 +13,11 @@ export interface Moment {
 /** One root's analysis over time: it keeps what did not change, and remembers the transitions. */
 export class Analysis {
   readonly #analyze = createAnalyzer();
-  #seen = NOTHING_SEEN;
+  #seen: Seen;
+
+  constructor(seen = NOTHING_SEEN) {
+    this.#seen = seen;
+  }
 
   next(input: Omit<Estate, "seen">, isComplete: boolean): Moment {
     const estate = { ...input, seen: this.#seen };

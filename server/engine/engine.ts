@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { EstateView } from "@/lib/api/views";
 import type { Config } from "@/lib/model/config";
-import type { Estate } from "@/lib/model/estate";
+import type { Estate, Seen } from "@/lib/model/estate";
 import { Analysis, type Moment } from "./analysis";
 import { failureText, logFailure } from "./failure";
 import { openLiveInput, type LiveInput } from "./live-input";
@@ -49,6 +49,7 @@ export class Engine {
   #status: EngineStatus;
   #run: number | undefined;
   #failure: string | undefined;
+  #recalled: Seen | undefined;
   #partialViewAt = 0;
 
   constructor(
@@ -97,6 +98,11 @@ export class Engine {
   subscribe(listener: (moment: Moment) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
+  }
+
+  /** Takes over what an earlier run had seen of the first root. */
+  recall(seen: Seen): void {
+    this.#recalled = seen;
   }
 
   async close(): Promise<void> {
@@ -148,6 +154,11 @@ export class Engine {
       for (const name of this.#analyses.keys())
         if (run !== this.#run || !roots.includes(name)) this.#analyses.delete(name);
       this.#run = run;
+      // Only then is the first root's name known.
+      if (this.#recalled && this.#inputs.isComplete) {
+        this.#analyses.set(roots[0], new Analysis(this.#recalled));
+        this.#recalled = undefined;
+      }
       const moment = this.moment();
       this.#failure = undefined;
       return moment;

@@ -37,6 +37,8 @@ export interface ClusterOptions {
   namespaces?: string[];
   /** Read only the units of these Argo CD projects. */
   projects?: string[];
+  /** Read only the Applications that deploy to these clusters, by name or server URL. */
+  destinations?: string[];
   /** Argo CD's API. Its token comes from the environment. */
   argocdUrl?: string;
 }
@@ -57,4 +59,11 @@ export interface ListenOptions {
   noAuth?: boolean;
 }
 
-export type ServeOptions = SourceOptions & ListenOptions;
+export interface HistoryOptions {
+  /** The file, or false to record nothing. Default: one for each estate, in the user's state folder. */
+  history?: string | false;
+  historyDays?: number;
+  historyMb?: number;
+}
+
+export type ServeOptions = SourceOptions & ListenOptions & HistoryOptions;

@@ -32,7 +32,7 @@ function callOf(request: Request, scope: Call["scope"], services: Services, feed
       const text = optional("at");
       if (text === undefined) return feed().current();
       const at = timeOf(text);
-      const report = await services.history?.reportAt(at, optional("root"));
+      const report = services.history?.reportAt(at, optional("root"));
       if (!report) throw new Refusal(404, "Nothing is recorded for that moment.");
       return feed().replay(report);
     },

@@ -1,24 +1,15 @@
-import { isDeepStrictEqual } from "node:util";
 import type { ChangeEvent, EstateView, UnitView } from "@/lib/api/views";
 import type { Report } from "@/lib/model/report";
 import { UNLIMITED, type Scope } from "@/lib/view/scope";
 import { view, type View } from "@/lib/view/view";
 import type { EngineStatus } from "@/server/engine/engine";
+import { changeBetween, greetingOf, same } from "./change-between";
 import type { Services } from "./route";
 
 export interface Shown {
   view: View;
   estate: EstateView;
   detail(unit: string): UnitView | undefined;
-}
-
-const same = (a: unknown, b: unknown) => a === b || isDeepStrictEqual(a, b);
-
-function headOf(estate: EstateView): ChangeEvent["head"] {
-  const head: ChangeEvent["head"] & Partial<EstateView> = { ...estate };
-  delete head.units;
-  delete head.stories;
-  return head;
 }
 
 /** Wavegate's own texts name repositories and clusters, whoever they belong to. */
@@ -55,10 +46,9 @@ export class Feed {
     return () => this.#listeners.delete(listener);
   }
 
-  /** For a viewer who has missed changes: it applies to no version, so any other version is fetched again. */
+  /** For a viewer who is new, or has missed changes. */
   greeting(): ChangeEvent {
-    const { estate } = this.current();
-    return { version: estate.version, head: headOf(estate), units: [], removedUnits: [] };
+    return greetingOf(this.current().estate);
   }
 
   /** Catches up with the engine, and tells the listeners what changed. */
@@ -105,36 +95,17 @@ export class Feed {
     return { view: seen, estate, detail: seen.detail };
   }
 
-  #changeBetween({ estate: before, view: viewBefore }: Shown, { estate: after, view: seen }: Shown) {
-    const changedDetails = new Set<string>();
+  #changeBetween(before: Shown, after: Shown): ChangeEvent | undefined {
+    const touched = new Set<string>();
     for (const [unit, held] of this.#fetched) {
-      const detail = seen.detail(unit);
+      const detail = after.view.detail(unit);
       if (detail && same(detail, held)) this.#fetched.set(unit, detail);
       else {
-        changedDetails.add(unit);
+        touched.add(unit);
         this.#fetched.delete(unit);
       }
     }
-
-    const old = new Map(before.units.map((unit) => [unit.id, unit]));
-    const units = after.units.filter((unit) => changedDetails.has(unit.id) || !same(unit, old.get(unit.id)));
-    const order = after.units.map((unit) => unit.id);
-    const keepsOrder = order.length === old.size && before.units.every((unit, index) => unit.id === order[index]);
-    const keepsStories = same(before.stories, after.stories);
-    const keepsHead = same(headOf(before), { ...headOf(after), now: before.now });
-    if (!units.length && keepsOrder && keepsStories && keepsHead && same(viewBefore.findings(), seen.findings()))
-      return undefined;
-
-    for (const id of order) old.delete(id);
-    const version = before.version + 1;
-    return {
-      version,
-      after: before.version,
-      head: { ...headOf(after), version },
-      units,
-      removedUnits: [...old.keys()],
-      order: keepsOrder ? undefined : order,
-      stories: keepsStories ? undefined : after.stories,
-    } satisfies ChangeEvent;
+    const { change, isEmpty } = changeBetween(before.estate, after.estate, touched);
+    return isEmpty && same(before.view.findings(), after.view.findings()) ? undefined : change;
   }
 }

@@ -1,7 +1,7 @@
 import type { Scope } from "@/lib/view/scope";
 import type { Audience } from "@/server/access/viewer";
 import type { Engine } from "@/server/engine/engine";
-import type { History } from "@/server/engine/history";
+import type { History } from "@/server/history/history";
 import type { Feed, Shown } from "./feed";
 
 /** An answer other than 200, with a message for the caller. */

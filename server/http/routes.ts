@@ -1,8 +1,11 @@
 import openApi from "@/docs/openapi.json";
 import { fixRoute } from "@/server/fixes/fix-route";
+import { leaksRoute, timelineRoute } from "@/server/history/routes";
+import { metricsRoute } from "@/server/metrics/metrics";
 import { eventStream } from "./event-stream";
 import { review, reviewUnit, revisions } from "./review-routes";
 import { found, Refusal, type Route } from "./route";
+import { wallboardRoute } from "./wallboard-route";
 
 const MOMENT = ["root?", "at?"];
 const SEARCH_LIMIT = 50;
@@ -25,6 +28,13 @@ export const ROUTES: Route[] = [
       if (!engine.isReady()) throw new Refusal(503, "The estate is still being read.");
       return { ok: true };
     },
+  },
+  {
+    path: "/metrics",
+    audience: "viewers",
+    summary: "Gauges for Prometheus.",
+    body: "text/plain",
+    answer: metricsRoute,
   },
   {
     path: "/api/v1/estate",
@@ -82,6 +92,30 @@ export const ROUTES: Route[] = [
     parameters: ["root?"],
     body: "text/event-stream",
     answer: (call) => eventStream(call.feed(), call.request.signal),
+  },
+  {
+    path: "/api/v1/timeline",
+    audience: "viewers",
+    summary: "One unit's recorded syncs, and when Wavegate was not watching.",
+    parameters: ["id", "root?"],
+    body: "TimelineView",
+    answer: timelineRoute,
+  },
+  {
+    path: "/api/v1/leaks",
+    audience: "viewers",
+    summary: "The gates that have leaked, the most frequent first.",
+    parameters: ["root?"],
+    body: "LeaksView",
+    answer: leaksRoute,
+  },
+  {
+    path: "/api/v1/wallboard",
+    audience: "wallboard",
+    summary: "One verdict, and a tile for each unit in trouble. Each filter can be repeated.",
+    parameters: ["cluster?", "project?", "namespace?", "label?", "root?"],
+    body: "WallboardView",
+    answer: wallboardRoute,
   },
   {
     path: "/api/v1/revisions",

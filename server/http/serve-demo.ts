@@ -4,5 +4,5 @@ import type { Listening } from "./listen";
 import { serveEngine } from "./serve-engine";
 
 export function serveDemo(options: ListenOptions): Promise<Listening> {
-  return serveEngine(options, startDemoEngine);
+  return serveEngine(options, async () => ({ engine: await startDemoEngine() }));
 }

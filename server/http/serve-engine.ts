@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { once } from "@/lib/model/collections";
 import { loadPolicy } from "@/server/access/policy";
-import type { Engine } from "@/server/engine/engine";
 import type { ListenOptions } from "@/server/engine/options";
 import { createApi } from "./api";
 import { publishApi } from "./bridge";
 import { listen, type Listening } from "./listen";
+import type { Services } from "./route";
 import { loadWeb } from "./web";
 
 const SIGNALS = ["SIGTERM", "SIGINT"] as const;
@@ -14,25 +14,27 @@ const SIGNALS = ["SIGTERM", "SIGINT"] as const;
 const SHUTDOWN_MS = 5000;
 
 /** Serves an engine until `close`, SIGTERM or SIGINT. */
-export async function serveEngine(options: ListenOptions, startEngine: () => Promise<Engine>): Promise<Listening> {
+export async function serveEngine(options: ListenOptions, start: () => Promise<Services>): Promise<Listening> {
   const policy = await loadPolicy(options, process.env);
   // Programs that Wavegate starts inherit its environment.
   delete process.env.WAVEGATE_TOKEN;
   delete process.env.WAVEGATE_WALLBOARD_TOKEN;
 
-  const engine = await startEngine();
+  const services = await start();
+  // The history goes first: a source that hangs must not keep its file open.
+  const stop = () => Promise.all([services.history?.close(), services.engine.close()]);
   let server: Listening;
   try {
-    publishApi(createApi({ engine }));
+    publishApi(createApi(services));
     server = await listen(options, policy, await loadWeb());
   } catch (error) {
-    await engine.close();
+    await stop();
     throw error;
   }
 
   const close = once(async () => {
     for (const signal of SIGNALS) process.off(signal, shutDown);
-    await Promise.all([server.close(), engine.close()]);
+    await Promise.all([server.close(), stop()]);
   });
   function shutDown() {
     // Next leaves handles open, so the process would not end by itself.

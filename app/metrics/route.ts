@@ -1,0 +1,3 @@
+export { answer as GET } from "@/server/http/bridge";
+
+export const dynamic = "force-dynamic";

@@ -1,0 +1,10 @@
+import type { WallboardView } from "@/lib/api/wallboard-view";
+import { filterFrom } from "@/lib/wallboard/filter";
+import { wallboardOf } from "@/lib/wallboard/wallboard";
+import type { Call } from "./route";
+
+export function wallboardRoute(call: Call): WallboardView {
+  const query = new URL(call.request.url).searchParams;
+  const filter = filterFrom((name) => query.getAll(name));
+  return wallboardOf(call.feed().current().estate, filter, Date.now());
+}
