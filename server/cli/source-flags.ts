@@ -8,6 +8,7 @@ interface ClusterFlags {
   kubeconfig?: string;
   namespace?: string[];
   project?: string[];
+  destination?: string[];
   argocdUrl?: string;
 }
 
@@ -51,18 +52,31 @@ function withClusterFlags(command: Command): Command {
     .option("--kubeconfig <file>", "read this kubeconfig (default: KUBECONFIG, ~/.kube/config or in-cluster)")
     .option("-n, --namespace <name>", "read only this namespace (repeatable)", repeated)
     .option("--project <name>", "read only this Argo CD project (repeatable)", repeated)
+    .option(
+      "--destination <cluster>",
+      "read only the Applications that deploy there, by name or URL (repeatable)",
+      repeated,
+    )
     .option("--argocd-url <url>", "also ask Argo CD's API, with the token in ARGOCD_AUTH_TOKEN");
 }
 
 export function withSourceFlags(command: Command): Command {
   const snapshot = new Option("--snapshot <file>", "read a Wavegate snapshot, or the output of kubectl get -o yaml");
   return withClusterFlags(withRepositoryFlags(command))
-    .addOption(snapshot.conflicts(["context", "kubeconfig", "namespace", "project", "argocdUrl"]))
+    .addOption(snapshot.conflicts(["context", "kubeconfig", "namespace", "project", "destination", "argocdUrl"]))
     .option("--now <time>", "the moment of a snapshot that carries none", moment);
 }
 
-function clusterOptions({ kubeconfig, context, namespace, project, argocdUrl }: ClusterFlags): ClusterOptions {
-  return { kubeconfig, contexts: context, namespaces: namespace, projects: project, argocdUrl };
+function clusterOptions(flags: ClusterFlags): ClusterOptions {
+  const { kubeconfig, context, namespace, project, destination, argocdUrl } = flags;
+  return {
+    kubeconfig,
+    contexts: context,
+    namespaces: namespace,
+    projects: project,
+    destinations: destination,
+    argocdUrl,
+  };
 }
 
 /** `readsCluster`: when it is `asked` to, also by `default` when no repository is named, or `always`. */
@@ -73,13 +87,15 @@ export function sourceOptions(
 ): SourceOptions {
   const { root, values, set, releaseName, config, offline, cacheDir, argocdVersion, snapshot, now } = flags;
   const describesRoot = [root, values, set, releaseName].some((flag) => flag !== undefined);
-  const narrowsCluster = [flags.namespace, flags.project, flags.argocdUrl].some((flag) => flag !== undefined);
+  const narrowsCluster = [flags.namespace, flags.project, flags.destination, flags.argocdUrl].some(
+    (flag) => flag !== undefined,
+  );
   const isImplied =
     readsCluster === "always" || (readsCluster === "default" && (narrowsCluster || (!repo && !describesRoot)));
   const live = flags.context !== undefined || flags.kubeconfig !== undefined || (isImplied && !snapshot);
   const folder = repo ?? (live || snapshot ? undefined : ".");
   if (narrowsCluster && !live)
-    throw new Error("--namespace, --project and --argocd-url need a cluster. Add --context NAME.");
+    throw new Error("--namespace, --project, --destination and --argocd-url need a cluster. Add --context NAME.");
   if (describesRoot && !folder)
     throw new Error("--root, --values, --set and --release-name need a repository. Name its folder, such as `.`.");
   return {
