@@ -9,7 +9,7 @@ import { synced } from "@/server/demo/objects/application";
 import { namespace, object } from "@/server/demo/objects/object";
 import { deployment, service } from "@/server/demo/objects/workloads";
 import { timeLayouts } from "./browser-layout";
-import type { Row } from "./scale";
+import type { Row } from "./row";
 
 const SIZES = { small: 100, layout: 700, huge: 14_000 };
 const WAVES = 5;

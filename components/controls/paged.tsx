@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import { figure } from "@/lib/layout/fold-cell";
+import { figure } from "@/lib/layout/words";
 
 interface PagedProps<Item> {
   items: readonly Item[];

@@ -5,6 +5,7 @@ import { Facts, Section } from "../inspector/section";
 import { Advice, Prose } from "../marks/prose";
 import { SourceLink } from "../marks/source-link";
 import { CheckedFix, isFixable } from "./checked-fix";
+import { RehearseLink } from "./rehearse-link";
 
 /** Why a finding stands, where, and what to change. */
 export function FindingDetails({ finding, detached }: { finding: Finding<string>; detached?: boolean }) {
@@ -33,6 +34,7 @@ export function FindingDetails({ finding, detached }: { finding: Finding<string>
           ["Source", source && <SourceLink source={source} />],
         ]}
       />
+      {!detached && <RehearseLink finding={finding} />}
       {(advice ?? fixable) && (
         <Section title="What to change in Git">
           {advice && <Advice>{advice}</Advice>}

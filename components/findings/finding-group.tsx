@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { figure } from "@/lib/layout/fold-cell";
+import { figure } from "@/lib/layout/words";
 import { groupBy } from "@/lib/model/collections";
 import type { Finding, Story } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";

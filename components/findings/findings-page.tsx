@@ -2,7 +2,7 @@
 
 import type { FindingsView } from "@/lib/api/views";
 import { fullName } from "@/lib/format/names";
-import { figure } from "@/lib/layout/fold-cell";
+import { figure } from "@/lib/layout/words";
 import { SEVERITY_MARKS } from "@/lib/layout/marks";
 import { SEVERITIES, type Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";

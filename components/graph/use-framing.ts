@@ -1,11 +1,12 @@
 import type { Viewport } from "@xyflow/react";
-import { useCallback, useState } from "react";
+import { useState } from "react";
 import type { Card, Scene } from "@/lib/layout/scene";
-import { confine, firstViewport, fit, reveal, zoomBy, type Size } from "./viewport";
+import { useSize, type Size } from "../data/use-size";
+import { confine, firstViewport, fit, reveal, zoomBy } from "./viewport";
 
 /** Where the picture is in its frame. It is framed anew only when one of the two changes size, never for health. */
 export function useFraming(scene: Scene, selected: Card | undefined) {
-  const [frame, setFrame] = useState<Size>();
+  const [frame, measure] = useSize();
   const [held, setHeld] = useState<{ sizes: string; selected?: string; viewport: Viewport }>();
   const sizes = [scene.width, scene.height, frame?.width].join();
 
@@ -13,15 +14,6 @@ export function useFraming(scene: Scene, selected: Card | undefined) {
     const start = held?.sizes === sizes ? held.viewport : firstViewport(scene, frame);
     setHeld({ sizes, selected: selected?.id, viewport: reveal(start, selected, scene, frame) });
   }
-
-  const measure = useCallback((element: HTMLElement | null) => {
-    if (!element) return;
-    const read = () => setFrame({ width: element.clientWidth, height: element.clientHeight });
-    const observer = new ResizeObserver(read);
-    read();
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, []);
 
   const move = (change: (viewport: Viewport, frame: Size) => Viewport) =>
     setHeld((last) => last && frame && { ...last, viewport: change(last.viewport, frame) });

@@ -1,10 +1,6 @@
 import type { Viewport } from "@xyflow/react";
 import { GRID, type Card, type Scene } from "@/lib/layout/scene";
-
-export interface Size {
-  width: number;
-  height: number;
-}
+import type { Size } from "../data/use-size";
 
 export const LEAST_ZOOM = 0.2;
 export const MOST_ZOOM = 1.6;

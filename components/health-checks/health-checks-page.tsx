@@ -1,7 +1,7 @@
 "use client";
 
 import type { HealthChecksView } from "@/lib/api/views";
-import { figure } from "@/lib/layout/fold-cell";
+import { figure } from "@/lib/layout/words";
 import { markOf, type Mark } from "@/lib/layout/marks";
 import { groupBy } from "@/lib/model/collections";
 import type { Proof } from "@/lib/model/health";

@@ -1,21 +1,16 @@
 import { fullName } from "@/lib/format/names";
-import { shortKind } from "@/lib/layout/fold-cell";
+import { deepestFault, shortHashes, shortKind } from "@/lib/layout/words";
 import { ACTUAL_MARKS } from "@/lib/layout/marks";
 import type { Evidence } from "@/lib/model/health";
 import { Age } from "../marks/age";
-import { shortHashes } from "../marks/short-hashes";
 import { StateIcon } from "../marks/state-mark";
 
 /** In a longer chain, the steps above the root cause get one line each. */
 const SHORT_CHAIN = 3;
 
-export function rootCauseOf(evidence: Evidence<string>[]): Evidence<string> | undefined {
-  return evidence.findLast((step) => step.state !== "ready");
-}
-
 /** From the object down to the root cause. */
 export function EvidenceChain({ evidence }: { evidence: Evidence<string>[] }) {
-  const last = rootCauseOf(evidence);
+  const last = deepestFault(evidence)?.step;
   const root = evidence.length > 1 && last?.state !== "unknown" ? last : undefined;
   return (
     <ol className="wrap-anywhere">

@@ -9,8 +9,10 @@ const SHEET =
   "max-lg:fixed max-lg:inset-x-0 max-lg:bottom-0 max-lg:z-20 max-lg:max-h-[66dvh] max-lg:rounded-t-2xl max-lg:border-line-strong max-lg:shadow-[0_-8px_32px_rgb(0_0_0/0.22)]";
 
 /** Explains the selected node or gate, and otherwise the unit. */
-export function Inspector({ view, node, siblings, detached }: InspectorProps) {
+export function Inspector({ view, node, siblings, detached: isForeign }: InspectorProps) {
   const { parameters } = useAddress();
+  // History holds no manifests.
+  const detached = Boolean(isForeign) || parameters.at !== undefined;
   const gate = view.unit.waves.find((wave) => wave.id === parameters.gate && wave.gate);
   const picked = node ? parameters.node !== undefined : gate !== undefined;
   return (

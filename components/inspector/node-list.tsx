@@ -1,4 +1,4 @@
-import { shortKind } from "@/lib/layout/fold-cell";
+import { shortKind } from "@/lib/layout/words";
 import type { Mark } from "@/lib/layout/marks";
 import type { NodeReport } from "@/lib/model/report";
 import { Paged } from "../controls/paged";

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import type { UnitView } from "@/lib/api/views";
-import { figure } from "@/lib/layout/fold-cell";
+import { figure } from "@/lib/layout/words";
 import { needMark, toneRank } from "@/lib/layout/marks";
 import { indexFindings, nodeMark } from "@/lib/layout/node-mark";
 import { uniqueBy } from "@/lib/model/collections";

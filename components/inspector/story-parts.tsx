@@ -1,7 +1,6 @@
 import { incidentNote } from "@/lib/format/incident-note";
-import { figure } from "@/lib/layout/fold-cell";
+import { resourceCount, unitCount } from "@/lib/layout/words";
 import type { Story } from "@/lib/model/finding";
-import { countOf } from "@/lib/model/message";
 import { CopyButton } from "../controls/copy-button";
 import { PageLink } from "../controls/page-link";
 import { Paged } from "../controls/paged";
@@ -14,8 +13,8 @@ export function unitName(id: string): string {
 
 export function heldUpText({ units, resources }: Story["heldUp"]): string | undefined {
   if (units.length === 0) return undefined;
-  const what = resources > 0 ? `${figure(resources)} ${resources === 1 ? "resource" : "resources"} in ` : "";
-  return what + countOf(units.length, "unit");
+  const what = resources > 0 ? `${resourceCount(resources)} in ` : "";
+  return what + unitCount(units.length);
 }
 
 export function HeldUp({ story }: { story: Story<string> }) {

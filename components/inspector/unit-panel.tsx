@@ -11,7 +11,7 @@ import { Prose } from "../marks/prose";
 import { SourceLink } from "../marks/source-link";
 import { StatePill } from "../marks/state-mark";
 import { argoCdAddress } from "../marks/web-links";
-import { shortHashes } from "../marks/short-hashes";
+import { shortHashes } from "@/lib/layout/words";
 import { selectNode } from "../waves/selection";
 import { EvidenceChain } from "./evidence-chain";
 import { NextStep } from "./next-step";

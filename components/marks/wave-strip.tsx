@@ -1,3 +1,4 @@
+import { waveTitle } from "@/lib/layout/layout-unit";
 import { markOf, toneRank, WAVE_MARKS, type Mark } from "@/lib/layout/marks";
 import type { WaveSummary } from "@/lib/model/report";
 import { StateIcon } from "./state-mark";
@@ -5,6 +6,8 @@ import { StateIcon } from "./state-mark";
 type Wave = WaveSummary<string>;
 
 const MOST_SEGMENTS = 9;
+/** Up to this many segments of a track have room for a word. */
+const MOST_NAMED = 4;
 
 const rank = (wave: Wave) => toneRank(waveMark(wave).tone);
 
@@ -47,5 +50,30 @@ export function WaveStrip({ waves, className = "" }: { waves: readonly Wave[]; c
         </span>
       ))}
     </span>
+  );
+}
+
+/** The same across the whole width, with the waves named, to be read from afar. */
+export function WaveTrack({ waves }: { waves: readonly Wave[] }) {
+  if (waves.length === 0) return null;
+  const segments = segmentsOf(waves);
+  const nameOf = (wave: Wave) =>
+    segments.length > MOST_NAMED ? waveTitle(wave).replace(/^\D*?(?=−?\d)/, "") : waveTitle(wave);
+  return (
+    <div role="img" aria-label={segments.map(describe).join("; ")} className="flex gap-[0.3em] text-[0.78em]">
+      {segments.map((wave) => {
+        const mark = waveMark(wave);
+        return (
+          <span
+            key={wave.id}
+            data-tone={mark.tone}
+            className={`flex h-[1.9em] min-w-0 flex-1 items-center justify-center gap-[0.35em] rounded-[0.4em] px-[0.3em] font-semibold ${mark.tone === "bad" ? "bg-tone text-surface *:text-surface" : "bg-glow/18"}`}
+          >
+            <StateIcon mark={mark} />
+            <span className="truncate">{nameOf(wave)}</span>
+          </span>
+        );
+      })}
+    </div>
   );
 }

@@ -1,21 +1,19 @@
-import { shortKind } from "@/lib/layout/fold-cell";
+import { deepestFault } from "@/lib/layout/words";
 import { SEVERITY_MARKS } from "@/lib/layout/marks";
 import type { Story } from "@/lib/model/finding";
 import type { UnitSummary } from "@/lib/model/report";
 import { Icon } from "../controls/icon";
 import { PageLink } from "../controls/page-link";
 import { Paged } from "../controls/paged";
-import { rootCauseOf } from "../inspector/evidence-chain";
 import { heldUpText } from "../inspector/story-parts";
 import { Age } from "../marks/age";
 import { Prose } from "../marks/prose";
-import { shortHashes } from "../marks/short-hashes";
 import { StateIcon } from "../marks/state-mark";
 import { WaveStrip } from "../marks/wave-strip";
 
 function Cause({ story, unit }: { story: Story<string>; unit?: UnitSummary<string> }) {
   const mark = SEVERITY_MARKS[story.severity];
-  const root = rootCauseOf(story.evidence);
+  const root = deepestFault(story.evidence);
   const heldUp = heldUpText(story.heldUp);
   const target = story.unit
     ? { page: "/waves", parameters: { unit: story.unit, node: story.node } }
@@ -35,10 +33,7 @@ function Cause({ story, unit }: { story: Story<string>; unit?: UnitSummary<strin
           <span className="mt-1 line-clamp-2 text-muted">
             {root ? (
               <>
-                <span className="font-medium text-ink">
-                  {shortKind(root.ref.kind)} {shortHashes(root.ref.name)}
-                </span>
-                : {root.summary}
+                <span className="font-medium text-ink">{root.name}</span>: {root.step.summary}
               </>
             ) : (
               <Prose>{story.detail ?? ""}</Prose>

@@ -1,5 +1,5 @@
 import type { EstateView } from "@/lib/api/views";
-import { figure } from "@/lib/layout/fold-cell";
+import { figure, unitCount } from "@/lib/layout/words";
 import { markOf, SEVERITY_MARKS, type Mark } from "@/lib/layout/marks";
 import type { Story } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
@@ -10,8 +10,6 @@ export interface EstateVerdict {
   mark: Mark;
   detail: string;
 }
-
-const unitCount = (count: number) => `${figure(count)} ${count === 1 ? "unit" : "units"}`;
 
 /** The stories that count for the verdict: with live state, only those about now. */
 export function pressingStories({ stories, live }: Pick<EstateView, "stories" | "live">): Story<string>[] {

@@ -1,5 +1,5 @@
 import type { EstateView } from "@/lib/api/views";
-import { figure } from "@/lib/layout/fold-cell";
+import { figure } from "@/lib/layout/words";
 import { unitMark } from "@/lib/layout/unit-mark";
 import { groupBy } from "@/lib/model/collections";
 import { useLiveEstate } from "../data/live-estate";

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { ReviewView } from "@/lib/api/views";
 import type { Place, ResourceChange } from "@/lib/diff/model";
 import { CHANGE_MARKS } from "@/lib/layout/compare-units";
-import { figure, shortKind } from "@/lib/layout/fold-cell";
+import { figure, shortKind } from "@/lib/layout/words";
 import { gateMark, type Mark } from "@/lib/layout/marks";
 import type { Finding } from "@/lib/model/finding";
 import type { Gate } from "@/lib/model/report";

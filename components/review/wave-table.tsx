@@ -1,6 +1,6 @@
 import type { UnitView } from "@/lib/api/views";
 import { listSome } from "@/lib/format/names";
-import { figure, shortKind } from "@/lib/layout/fold-cell";
+import { figure, shortKind } from "@/lib/layout/words";
 import { waveTitle } from "@/lib/layout/layout-unit";
 import { gateMark, needMark, toneRank } from "@/lib/layout/marks";
 import { groupBy, uniqueBy } from "@/lib/model/collections";

@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
-import { listSome, timeText } from "@/lib/format/names";
+import { listSome } from "@/lib/format/names";
 import { markOf, type Mark } from "@/lib/layout/marks";
 import { useLiveEstate } from "../data/live-estate";
-import { changeAddress, useAddress } from "../data/use-address";
 import { Age } from "../marks/age";
 import { StateIcon } from "../marks/state-mark";
 
@@ -22,7 +21,6 @@ function Banner({ mark, children }: { mark: Mark; children: ReactNode }) {
 /** Whatever limits the trust in every page. */
 export function Banners() {
   const { estate, freshness } = useLiveEstate();
-  const { at } = useAddress().parameters;
   if (!estate || !freshness) return null;
   return (
     <>
@@ -34,14 +32,6 @@ export function Banners() {
             </strong>
           )}
           {freshness.warning}
-        </Banner>
-      )}
-      {at && (
-        <Banner mark={markOf("unknown", "replay", "ring")}>
-          This is a replay of <strong className="font-semibold">{timeText(estate.now)}</strong>.{" "}
-          <button type="button" className="link" onClick={() => changeAddress({ at: undefined })}>
-            Back to now
-          </button>
         </Banner>
       )}
       {estate.loading.length > 0 && (

@@ -1,7 +1,7 @@
 import { useRouter } from "next/navigation";
 import { useDeferredValue, useState, type KeyboardEvent } from "react";
 import type { SearchView } from "@/lib/api/views";
-import { shortKind } from "@/lib/layout/fold-cell";
+import { shortKind } from "@/lib/layout/words";
 import type { Mark } from "@/lib/layout/marks";
 import { unitMark } from "@/lib/layout/unit-mark";
 import { Dialog } from "../controls/dialog";

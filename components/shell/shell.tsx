@@ -5,11 +5,11 @@ import { Pending } from "../controls/empty-state";
 import { Icon, IconButton } from "../controls/icon";
 import { PageLink } from "../controls/page-link";
 import { useLiveEstate } from "../data/live-estate";
-import { useAddress } from "../data/use-address";
+import { changeAddress, useAddress } from "../data/use-address";
 import { Banners } from "./banners";
 import { CommandPalette } from "./command-palette";
 import { Legend } from "./legend";
-import { PAGES } from "./pages";
+import { PAGES, UNIT_PAGES } from "./pages";
 import { SourcesButton } from "./sources";
 import { switchTheme } from "./theme";
 import { useTabIcon } from "./use-tab-icon";
@@ -23,7 +23,7 @@ function overlayFor(event: KeyboardEvent): Overlay | undefined {
 }
 
 function Navigation() {
-  const { path } = useAddress();
+  const { path, parameters } = useAddress();
   return (
     <nav
       aria-label="Pages"
@@ -33,8 +33,9 @@ function Navigation() {
         <PageLink
           key={page.path}
           page={page.path}
+          parameters={UNIT_PAGES.includes(page.path) ? { unit: parameters.unit } : undefined}
           aria-current={page.path === path ? "page" : undefined}
-          className="flex h-10 items-center border-y-2 border-transparent px-2 font-medium whitespace-nowrap text-muted -outline-offset-4 hover:text-ink aria-[current]:border-b-accent aria-[current]:text-ink sm:px-3 lg:h-13"
+          className="flex h-10 items-center border-y-2 border-transparent px-2 font-medium whitespace-nowrap text-muted -outline-offset-4 hover:text-ink aria-[current]:border-b-accent aria-[current]:text-ink lg:h-13 xl:px-2.5"
         >
           {page.title}
         </PageLink>
@@ -71,10 +72,10 @@ export function Shell({ children }: { children: ReactNode }) {
           <PageLink
             page="/"
             aria-label="Wavegate"
-            className="flex h-12 shrink-0 items-center gap-2 text-[15px] font-semibold tracking-tight lg:mr-4"
+            className="flex h-12 shrink-0 items-center gap-2 text-[15px] font-semibold tracking-tight lg:mr-1 xl:mr-3"
           >
             <img src="/icon.svg" alt="" width={24} height={24} />
-            <span className="max-sm:hidden">Wavegate</span>
+            <span className="max-[24rem]:hidden lg:max-xl:hidden">Wavegate</span>
           </PageLink>
           <Navigation />
           <div className="flex min-w-0 flex-1 items-center justify-end gap-2">
@@ -100,9 +101,13 @@ export function Shell({ children }: { children: ReactNode }) {
       <main id="content" className="relative flex min-h-0 flex-1 flex-col lg:overflow-y-auto">
         {estate ? children : <Pending what="the estate" error={error} />}
         {!estate && error && (root ?? at) && (
-          <a href="/" className="link mx-auto mb-auto">
-            Start again from the overview
-          </a>
+          <button
+            type="button"
+            className="button mx-auto mb-auto"
+            onClick={() => changeAddress(at ? { at: undefined } : { root: undefined, unit: undefined })}
+          >
+            {at ? "Back to now" : "Show the default root"}
+          </button>
         )}
       </main>
       {overlay === "palette" && estate && <CommandPalette onClose={close} onLegend={() => setOverlay("legend")} />}

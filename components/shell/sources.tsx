@@ -12,7 +12,7 @@ import { useLiveEstate } from "../data/live-estate";
 import { changeAddress, useAddress } from "../data/use-address";
 import { Section } from "../inspector/section";
 import { UnresolvedList } from "../inspector/unresolved-list";
-import { shortHashes } from "../marks/short-hashes";
+import { shortHashes } from "@/lib/layout/words";
 import { StateMark, StatePill } from "../marks/state-mark";
 
 const CONNECTION_MARKS: Record<Connection["state"], Mark> = {
@@ -85,12 +85,31 @@ function SourcesDialog({ estate, onClose }: { estate: EstateView; onClose: () =>
   );
 }
 
+/** It takes the place of the live label, so that the page does not move while a moment is dragged. */
+function ReplayPill({ moment }: { moment: number }) {
+  return (
+    <p
+      role="status"
+      data-tone="unknown"
+      className="flex h-8 min-w-0 items-center gap-2 rounded-lg bg-tone pr-1 pl-2.5 text-xs font-medium whitespace-nowrap text-surface"
+    >
+      <span className="truncate tabular-nums">
+        Replay<span className="max-md:hidden lg:max-xl:hidden"> of {timeText(moment)}</span>
+      </span>
+      <button type="button" className="button h-6 px-2" onClick={() => changeAddress({ at: undefined })}>
+        Back to now
+      </button>
+    </p>
+  );
+}
+
 /** The root, the cluster, the revision and how fresh they are. */
 export function SourcesButton() {
   const { estate, freshness } = useLiveEstate();
   const { at } = useAddress().parameters;
   const [open, setOpen] = useState(false);
   if (!estate || !freshness) return null;
+  if (at) return <ReplayPill moment={estate.now} />;
   const connected = estate.clusters.filter((cluster) => cluster.connection);
   const cluster =
     connected.length > 1 ? countOf(connected.length, "cluster") : (connected[0]?.origin ?? connected[0]?.id);
@@ -130,12 +149,12 @@ export function SourcesButton() {
         {facts
           .filter(({ text }) => text)
           .map(({ icon, text }) => (
-            <span key={icon} className="flex min-w-0 items-center gap-1.5 max-md:hidden">
+            <span key={icon} className="flex min-w-0 items-center gap-1.5 max-md:hidden lg:max-xl:hidden">
               <Icon name={icon} />
               <span className="max-w-48 truncate">{text}</span>
             </span>
           ))}
-        <StatePill mark={at && !freshness.stale ? markOf("unknown", "replay", "ring") : freshness.mark} />
+        <StatePill mark={freshness.mark} />
       </button>
       {open && <SourcesDialog estate={estate} onClose={() => setOpen(false)} />}
     </>

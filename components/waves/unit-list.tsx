@@ -12,12 +12,12 @@ import { StateIcon } from "../marks/state-mark";
 type Unit = UnitSummary<string>;
 
 function UnitRow({ unit, current, ambiguous }: { unit: Unit; current: boolean; ambiguous: boolean }) {
-  const { view } = useAddress().parameters;
+  const { path, parameters } = useAddress();
   const calm = unitMark(unit).tone === "ok";
   return (
     <PageLink
-      page="/waves"
-      parameters={{ unit: unit.id, view }}
+      page={path}
+      parameters={{ unit: unit.id, view: parameters.view }}
       aria-current={current || undefined}
       title={unit.id}
       className="flex gap-2.5 rounded-lg px-2.5 py-1.5 -outline-offset-2 hover:bg-canvas aria-[current]:bg-sunken"

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import type { UnitView } from "@/lib/api/views";
-import { shortKind } from "@/lib/layout/fold-cell";
+import { shortKind } from "@/lib/layout/words";
 import { waveTitle, type LayoutOptions } from "@/lib/layout/layout-unit";
 import { BELIEVED_MARKS, gateMark, needMark, WAVE_MARKS } from "@/lib/layout/marks";
 import { indexFindings, nodeMark } from "@/lib/layout/node-mark";

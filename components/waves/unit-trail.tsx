@@ -1,6 +1,7 @@
 import type { UnitSummary } from "@/lib/model/report";
 import { Icon } from "../controls/icon";
 import { PageLink } from "../controls/page-link";
+import { useAddress } from "../data/use-address";
 import { openUnit } from "./selection";
 
 type Unit = UnitSummary<string>;
@@ -18,12 +19,13 @@ function ancestorsOf(unit: Unit, units: Unit[]): Unit[] {
 
 /** The way down through an app of apps. On a narrow screen it also stands in for the list of units. */
 export function UnitTrail({ unit, units }: { unit: Unit; units: Unit[] }) {
+  const { path } = useAddress();
   return (
     <div className="flex min-w-0 flex-wrap items-center gap-x-1.5">
       {ancestorsOf(unit, units).map((ancestor) => (
         <span key={ancestor.id} className="flex min-w-0 items-center gap-1.5 text-muted">
           <PageLink
-            page="/waves"
+            page={path}
             parameters={{ unit: ancestor.id }}
             className="truncate py-0.5 hover:text-ink hover:underline"
           >

@@ -2,6 +2,7 @@ import type { NodeReport } from "@/lib/model/report";
 import type { Mark } from "./marks";
 import { isFalselyPassed, urgencyOf } from "./node-mark";
 import type { Card } from "./scene";
+import { figure, shortKind } from "./words";
 
 type Node = NodeReport<string>;
 
@@ -31,18 +32,10 @@ export function slotsWanted(nodes: readonly Node[]): number {
   return slots + spare;
 }
 
-export function shortKind(kind: string): string {
-  return kind === "CustomResourceDefinition" ? "CRD" : kind;
-}
-
 function pluralKind(kind: string): string {
   if (/[^aeiou]y$/.test(kind)) return `${kind.slice(0, -1)}ies`;
   if (/(ss|us|x|ch|sh)$/.test(kind)) return `${kind}es`;
   return kind.endsWith("s") ? kind : `${shortKind(kind)}s`;
-}
-
-export function figure(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 function pileUp(nodes: readonly Node[], markFor: (node: Node) => Mark): Pile[] {

@@ -3,7 +3,7 @@ import { KIND } from "@/lib/model/kinds";
 import { countOf } from "@/lib/model/message";
 import { kindKey, type Ref } from "@/lib/model/ref";
 import type { UnitSummary, Verdict } from "@/lib/model/report";
-import { figure } from "./fold-cell";
+import { figure } from "./words";
 import { toneRank } from "./marks";
 import { routeLinks } from "./route-links";
 import { GRID, spanOf, type Card, type Column, type Link, type Scene } from "./scene";

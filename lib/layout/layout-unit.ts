@@ -2,7 +2,8 @@ import type { UnitView } from "@/lib/api/views";
 import { countOf } from "@/lib/model/message";
 import type { NodeReport, WaveSummary } from "@/lib/model/report";
 import { chooseLinks } from "./choose-links";
-import { figure, foldCell } from "./fold-cell";
+import { foldCell } from "./fold-cell";
+import { figure, resourceCount } from "./words";
 import { toneRank, WAVE_MARKS, type Mark } from "./marks";
 import { indexFindings, nodeMark } from "./node-mark";
 import { planGrid, ROLE_TITLES, type ColumnPlan, type GridPlan } from "./plan-grid";
@@ -35,8 +36,7 @@ function headingOf({ waves }: ColumnPlan): Omit<Column, "x" | "width"> {
   const { state } = waves.reduce((worst, wave) => (rank(wave) < rank(worst) ? wave : worst));
   const size = waves.reduce((sum, wave) => sum + wave.size, 0);
   const failed = waves.reduce((sum, wave) => sum + wave.failed, 0);
-  const resources = `${figure(size)} ${size === 1 ? "resource" : "resources"}`;
-  const contents = first === last ? resources : `${waves.length} quiet waves`;
+  const contents = first === last ? resourceCount(size) : `${waves.length} quiet waves`;
   return {
     id: first.id,
     title: first === last ? waveTitle(first) : `${waveTitle(first)} to ${waveTitle(last).replace(/^Wave /, "")}`,

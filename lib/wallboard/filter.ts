@@ -1,7 +1,7 @@
 import { matchesPattern } from "../model/selector";
 import type { UnitSummary } from "../model/report";
 
-export const FILTER_NAMES = ["cluster", "project", "namespace", "label"] as const;
+const FILTER_NAMES = ["cluster", "project", "namespace", "label"] as const;
 
 /** A unit must match one value of each list that has any, and every label. `*` matches any run of characters. */
 export type UnitFilter = Record<(typeof FILTER_NAMES)[number], string[]>;

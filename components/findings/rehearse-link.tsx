@@ -1,0 +1,15 @@
+import type { Finding, RuleName } from "@/lib/model/finding";
+import { Icon } from "../controls/icon";
+import { PageLink } from "../controls/page-link";
+
+const RACES: readonly RuleName[] = ["leaky-gate", "unordered", "early-wave", "unmet-need"];
+const DEAD_ENDS: readonly RuleName[] = ["deadlock", "dry-run-blocked"];
+
+export function RehearseLink({ finding: { id, rule } }: { finding: Finding<string> }) {
+  if (!RACES.includes(rule) && !DEAD_ENDS.includes(rule)) return null;
+  return (
+    <PageLink page="/rehearsal" parameters={{ finding: id }} className="button self-start">
+      <Icon name="play" className="text-muted" /> {RACES.includes(rule) ? "Rehearse this race" : "Rehearse this"}
+    </PageLink>
+  );
+}

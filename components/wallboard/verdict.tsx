@@ -1,0 +1,93 @@
+import type { WallboardView } from "@/lib/api/wallboard-view";
+import { HEADLINE_MARKS, markOf } from "@/lib/layout/marks";
+import { Age } from "../marks/age";
+import { Prose } from "../marks/prose";
+import { StateIcon } from "../marks/state-mark";
+import { Mosaic, Tally } from "./summary";
+
+const FEW_UNITS = 30;
+
+/** Above the tiles. */
+export function VerdictBand({ verdict }: Pick<WallboardView, "verdict">) {
+  const mark = HEADLINE_MARKS[verdict.tone];
+  return (
+    <div data-tone={mark.tone} className="flex items-center gap-[1.1rem]">
+      <span className="grid size-[4rem] shrink-0 place-items-center rounded-[0.9rem] bg-tone text-[2.2rem]">
+        <StateIcon mark={mark} className="text-surface!" />
+      </span>
+      <div className="min-w-0">
+        <h1 className="text-[2.7rem] leading-[1.1] font-bold tracking-tight text-tone">{verdict.title}</h1>
+        {verdict.detail && (
+          <p className="line-clamp-1 text-[1rem] portrait:line-clamp-2">
+            <Prose>{verdict.detail}</Prose>
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The whole screen, when there is no tile. */
+export function VerdictScreen({ verdict, counts }: Pick<WallboardView, "verdict"> & Partial<WallboardView>) {
+  const mark = HEADLINE_MARKS[verdict.tone];
+  const isAlarm = verdict.tone === "error" || verdict.tone === "warning";
+  const units = counts ? Object.values(counts).reduce((sum, count) => sum + count) : 0;
+  const hasUnits = counts && units > 0;
+  return (
+    <div
+      data-tone={mark.tone}
+      className="flex min-h-0 flex-1 flex-col items-center justify-center gap-[1.6rem] text-center"
+    >
+      <span
+        className={`grid size-[7.5rem] shrink-0 place-items-center rounded-full text-[4rem] ${isAlarm ? "bg-tone" : "bg-glow/15"}`}
+      >
+        <StateIcon mark={mark} className={isAlarm ? "text-surface!" : ""} />
+      </span>
+      <div>
+        <h1 className={`text-[4rem] leading-[1.1] font-bold tracking-tight text-balance ${isAlarm ? "text-tone" : ""}`}>
+          {verdict.title}
+        </h1>
+        {verdict.detail && (
+          <p className="mt-[0.5rem] line-clamp-3 max-w-[60rem] text-[1.5rem] text-balance text-muted">
+            <Prose>{verdict.detail}</Prose>
+          </p>
+        )}
+      </div>
+      {hasUnits && (
+        <Mosaic
+          counts={counts}
+          className={`max-w-[58rem] ${units > FEW_UNITS ? "h-[11rem] portrait:h-[24rem]" : "h-[4rem]"}`}
+        />
+      )}
+      {hasUnits && <Tally counts={counts} className="justify-center text-[1.5rem]" />}
+    </div>
+  );
+}
+
+/** Why the board, or a part of it, is old. Stripes are used for nothing else. */
+export function StaleBand({ source: { state, warning, since } }: Pick<WallboardView, "source">) {
+  const isStale = state === "stale";
+  return (
+    <div role="alert" data-tone="warn" className="bg-[#f5b82e] text-[#171c26]">
+      <p
+        className={`flex flex-wrap items-center justify-center gap-x-[0.6em] px-[1.6rem] py-[0.35em] ${isStale ? "text-[1.9rem]" : "text-[1.1rem]"}`}
+      >
+        <StateIcon mark={markOf("warn", "stale", "cross")} className="text-inherit!" />
+        <strong className="font-bold">
+          {isStale ? "Stale" : "Partly stale"}
+          {since !== undefined && (
+            <>
+              {" for "}
+              <Age since={since} />
+            </>
+          )}
+          .
+        </strong>{" "}
+        {warning}
+      </p>
+      {isStale && (
+        <div className="h-[0.7rem] bg-[repeating-linear-gradient(135deg,#171c26_0_0.8rem,transparent_0_1.6rem)]" />
+      )}
+    </div>
+  );
+}

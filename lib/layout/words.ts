@@ -1,0 +1,24 @@
+import type { Evidence } from "@/lib/model/health";
+
+export function figure(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export const unitCount = (count: number) => `${figure(count)} ${count === 1 ? "unit" : "units"}`;
+
+export const resourceCount = (count: number) => `${figure(count)} ${count === 1 ? "resource" : "resources"}`;
+
+export function shortKind(kind: string): string {
+  return kind === "CustomResourceDefinition" ? "CRD" : kind;
+}
+
+/** Cuts commits, digests and generated names to the seven digits that people read. */
+export function shortHashes(text: string): string {
+  return text.replace(/\b([0-9a-f]{7})[0-9a-f]{33,}\b/g, "$1");
+}
+
+/** The last step of a chain that is not ready, and its name in a few words. */
+export function deepestFault(evidence: readonly Evidence<string>[]) {
+  const step = evidence.findLast(({ state }) => state !== "ready");
+  return step && { step, name: `${shortKind(step.ref.kind)} ${shortHashes(step.ref.name)}` };
+}
