@@ -4,19 +4,22 @@ import { addBaseline } from "./baseline";
 import { addCheck } from "./check";
 import { addDemo } from "./demo";
 import { addDiff } from "./diff";
+import { addDoctor } from "./doctor";
 import { addFix } from "./fix";
 import { addPlan } from "./plan";
+import { addRbac } from "./rbac";
 import { addServe } from "./serve";
 import { addSnapshot } from "./snapshot";
 
 /** Each command imports what it runs only when it runs, so that all of them start fast. */
-const COMMANDS = [addServe, addDemo, addCheck, addPlan, addDiff, addFix, addBaseline, addSnapshot];
+const COMMANDS = [addServe, addDemo, addCheck, addPlan, addDiff, addFix, addBaseline, addSnapshot, addRbac, addDoctor];
 
 const CLOSING_HELP = `
 Start here:
   wavegate demo       see it on a bundled example
   wavegate serve      watch the current kubeconfig context
   wavegate check .    would this repository come up on a fresh cluster?
+  wavegate doctor     what is missing here, and how to get it
 
 Exit status: 0, nothing at --fail-on or above; 1, something is; 2, could not run.`;
 
