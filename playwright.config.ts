@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium } from "./scripts/test/chromium.mjs";
+import { findChromium } from "./scripts/programs/chromium.mjs";
 
 export default defineConfig({
   testDir: "e2e",

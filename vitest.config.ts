@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const CLUSTER_TESTS = "**/*.cluster.test.ts";
+const INSTALL_TESTS = "**/*.install.test.ts";
 
 export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
@@ -14,10 +15,11 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["{app,bench,components,deploy,docs,lib,scripts,server}/**/*.test.{ts,tsx}"],
-          exclude: [CLUSTER_TESTS],
+          exclude: [CLUSTER_TESTS, INSTALL_TESTS],
         },
       },
       { extends: true, test: { name: "cluster", include: [`{deploy,server}/${CLUSTER_TESTS}`] } },
+      { extends: true, test: { name: "install", include: [`scripts/${INSTALL_TESTS}`] } },
     ],
   },
 });

@@ -3,12 +3,12 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { provideChromium } from "./chromium.mjs";
-import { RENDERERS, SERVERS } from "./programs.mjs";
-import { providePrograms } from "./provide.mjs";
-import { run, say } from "./shell.mjs";
+import { provideChromium } from "./programs/chromium.mjs";
+import { RENDERERS, SERVERS } from "./programs/programs.mjs";
+import { providePrograms } from "./programs/provide.mjs";
+import { run, say } from "./programs/shell.mjs";
 
-process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 process.env.PATH = [resolve("node_modules/.bin"), process.env.PATH].join(delimiter);
 process.env.NEXT_TELEMETRY_DISABLED = "1";
 // No test may fall back on the developer's own cluster.
@@ -46,10 +46,13 @@ const STEPS = {
   lint: () => ({ ok: run("eslint", [".", "--max-warnings=0"]) }),
   types: () => ({ ok: run("next", ["typegen"]) && run("tsc", ["--noEmit"]) }),
   unit: () => vitest("unit"),
-  build: () => ({ ok: run("npm", ["run", "build"]) }),
+  build: () => ({ ok: run("npm", ["run", "build", "--", "--if-changed"]) }),
   cluster: () => vitest("cluster"),
   browser: playwright,
+  install: () => vitest("install"),
 };
+
+const RUN_THE_BUILD = ["cluster", "browser", "install"];
 
 async function setUp(steps) {
   const runs = (...names) => names.some((name) => steps.includes(name));
@@ -59,7 +62,7 @@ async function setUp(steps) {
   }
   const programs = [
     ...(runs("unit", "cluster", "browser") ? RENDERERS : []),
-    ...(runs("cluster", "browser") ? SERVERS : []),
+    ...(runs("cluster", "browser", "install") ? SERVERS : []),
   ];
   process.env.PATH = await providePrograms(programs, resolve(".tools"), process.env.PATH);
   if (runs("browser")) provideChromium();
@@ -84,7 +87,8 @@ async function main(asked) {
   const all = Object.keys(STEPS);
   const unknown = asked.find((name) => !all.includes(name));
   if (unknown) throw new Error(`There is no step "${unknown}". The steps: ${all.join(", ")}.`);
-  const steps = all.filter((name) => asked.length === 0 || asked.includes(name));
+  const wanted = asked.some((name) => RUN_THE_BUILD.includes(name)) ? [...asked, "build"] : asked;
+  const steps = all.filter((name) => asked.length === 0 || wanted.includes(name));
   await setUp(steps);
   return runSteps(steps);
 }

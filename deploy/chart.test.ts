@@ -1,0 +1,87 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { load } from "js-yaml";
+import { expect, it } from "vitest";
+import { version } from "@/package.json";
+import { loadPolicy } from "@/server/access/policy";
+import { temporaryFolder } from "@/server/cli/testing/repository";
+import { NO_INPUT } from "@/server/rbac/testing/estates";
+import { neededReads } from "@/server/rbac/needed-reads";
+import { CHART, ofKind, podOf, renderChart } from "./testing/chart";
+import { layOutPod } from "./testing/pod";
+
+const access = { tokenSecret: "login" };
+const inChart = (file) => load(readFileSync(`${CHART}/${file}`, "utf8"));
+
+it("passes helm lint, at the package's version", () => {
+  const args = ["lint", "--strict", CHART, "--set", "image.repository=wavegate,access.noAuth=true"];
+  expect(execFileSync("helm", args, { encoding: "utf8" })).toContain("0 chart(s) failed");
+  expect(inChart("Chart.yaml").appVersion).toBe(version);
+});
+
+it("grants every kind that Wavegate always reads, in the list for its scope", () => {
+  const { clusterRules, namespacedRules } = inChart("values.yaml").rbac;
+  const isGranted = ({ group, resource, namespaced }) =>
+    (namespaced ? namespacedRules : clusterRules).some(
+      ({ apiGroups, resources }) => apiGroups.includes(group) && resources.includes(resource),
+    );
+  const reads = neededReads([NO_INPUT]).get("in-cluster");
+  expect(reads.length).toBeGreaterThan(40);
+  expect(reads.filter((read) => !isGranted(read))).toEqual([]);
+});
+
+it.each([
+  [{ access, image: { repository: "" } }, "Set image.repository"],
+  [{}, "Choose who may look"],
+  [{ access: { ...access, noAuth: true } }, "noAuth cannot be used"],
+  [{ access: { ...access, groups: { shop: "all" } } }, "come from a sign-on proxy"],
+  [{ access: { proxy: { addresses: ["127.0.0.1"] } }, serviceMonitor: { enabled: true } }, "Prometheus cannot sign on"],
+  [{ access, ingress: { enabled: true } }, "Set ingress.host"],
+  [{ access, argocd: { url: "https://argocd.example.com" } }, "needs argocd.tokenSecret"],
+  [{ access, cluster: { contexts: ["in-cluster", "edge"] } }, "set cluster.kubeconfigSecret"],
+  [{ access, histroy: {} }, "histroy"],
+  [{ access, rbac: { extraApiGroups: ["*"] } }, "read Secrets"],
+  [{ access, rbac: { namespacedRules: [{ apiGroups: [""], resources: ["pods", "secrets"] }] } }, "read Secrets"],
+  [{ access, rbac: { clusterRules: [{ apiGroups: ["apps", ""], resources: ["*"] }] } }, "read Secrets"],
+  [{ access, rbac: { clusterRules: [{ apiGroups: [""], resources: ["pods"], verbs: ["delete"] }] } }, "verbs"],
+])("refuses %j", (values, words) => {
+  expect(() => renderChart(values)).toThrow(words);
+});
+
+it("writes an access file that Wavegate takes", async () => {
+  const proxy = { addresses: ["10.42.0.0/16"], userHeader: "X-Auth-Request-User" };
+  const groups = { platform: "all", shop: { projects: ["shop"] } };
+  const { args } = layOutPod(renderChart({ access: { proxy, groups } }), temporaryFolder(), {});
+  const accessFile = args.find((arg) => arg.startsWith("--access=")).split("=")[1];
+  const policy = await loadPolicy({ host: "0.0.0.0", port: 0, accessFile }, {});
+  expect(policy.proxy).toMatchObject({ userHeader: "x-auth-request-user", groups });
+  expect([policy.proxy.isAt("10.42.1.1"), policy.proxy.isAt("10.43.1.1")]).toEqual([true, false]);
+});
+
+it("fetches nothing until hosts are allowed", () => {
+  const args = (allowHosts) => podOf(renderChart({ access, sources: { allowHosts } })).containers[0].args;
+  expect(args([])).toContain("--offline");
+  expect(args(["*.example.com"]).filter((arg) => /offline|allow/.test(arg))).toEqual(["--allow-host=*.example.com"]);
+});
+
+it("sends viewers through a sidecar, and Prometheus past it with the token", () => {
+  const objects = renderChart({
+    access: { ...access, proxy: { addresses: ["127.0.0.1"] } },
+    service: { targetPort: 4180 },
+    extraContainers: [{ name: "proxy", image: "proxy" }],
+    serviceMonitor: { enabled: true },
+  });
+  const [endpoint] = ofKind(objects, "ServiceMonitor").spec.endpoints;
+  const targetOf = (port) => ofKind(objects, "Service").spec.ports.find(({ name }) => name === port).targetPort;
+  expect([targetOf("http"), targetOf(endpoint.port)]).toEqual([4180, "wavegate"]);
+  expect(endpoint.authorization.credentials).toEqual({ name: "login", key: "token" });
+  expect(podOf(objects).containers.map(({ name }) => name)).toEqual(["wavegate", "proxy"]);
+});
+
+it("makes no claim without persistence", () => {
+  for (const history of [{ enabled: false }, { persistence: { enabled: false } }]) {
+    const objects = renderChart({ access, history });
+    expect(ofKind(objects, "PersistentVolumeClaim")).toBeUndefined();
+    expect(podOf(objects).volumes.find(({ name }) => name === "history").emptyDir).toEqual({});
+  }
+});

@@ -1,0 +1,23 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ofKind, podOf } from "./chart";
+
+/**
+ * Does the kubelet's part for a release: lays its volumes out below `root`, and gives the container's arguments and
+ * environment with their paths moved there. `secrets` has each Secret's keys, by its name.
+ */
+export function layOutPod(objects, root, secrets) {
+  const { volumes, containers } = podOf(objects);
+  const [{ args, env, volumeMounts }] = containers;
+  for (const { name, mountPath } of volumeMounts) {
+    const { configMap, secret } = volumes.find((volume) => volume.name === name);
+    const files = configMap ? ofKind(objects, "ConfigMap").data : secret ? secrets[secret.secretName] : {};
+    mkdirSync(join(root, mountPath), { recursive: true });
+    for (const [file, text] of Object.entries(files)) writeFileSync(join(root, mountPath, file), text);
+  }
+  const mounted = new RegExp(volumeMounts.map(({ mountPath }) => mountPath).join("|"), "g");
+  const moved = (text) => text.replace(mounted, (path) => join(root, path));
+  const valueOf = ({ value, valueFrom }) =>
+    valueFrom ? secrets[valueFrom.secretKeyRef.name][valueFrom.secretKeyRef.key] : moved(value);
+  return { args: args.map(moved), env: Object.fromEntries(env.map((entry) => [entry.name, valueOf(entry)])) };
+}
