@@ -1,13 +1,17 @@
 import type { Period, SyncRecord } from "../history/model";
 import type { Ref } from "../model/ref";
 
-/** GET /api/v1/timeline?id= */
-export interface TimelineView {
+/** GET /api/v1/syncs */
+export interface SyncsView {
   now: number;
   /** The earliest moment that `at` can name. Absent when nothing is recorded. */
   earliest?: number;
   /** Newest first. */
   syncs: SyncRecord[];
+}
+
+/** GET /api/v1/timeline?id= */
+export interface TimelineView extends SyncsView {
   /** When Wavegate was not running, or had lost one of the unit's clusters. Oldest first. */
   gaps: Period[];
 }

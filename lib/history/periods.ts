@@ -22,9 +22,11 @@ export function gapBefore(time: number, gaps: readonly Period[]): Period | undef
   return gaps.find(({ from, to }) => from < time && time <= to);
 }
 
-/** The nearest time that lies in no gap. */
-export function outsideGaps(time: number, gaps: readonly Period[], earliest: number): number {
+/** The nearest time from `first` to `last` that lies in no gap. */
+export function outsideGaps(wanted: number, gaps: readonly Period[], first: number, last: number): number {
+  const time = Math.min(Math.max(wanted, first), last);
   const gap = gapBefore(time, gaps);
-  if (!gap) return Math.max(time, earliest);
-  return time - gap.from < gap.to - time && gap.from > earliest ? gap.from : Math.max(gap.to, earliest);
+  if (!gap) return time;
+  const isStartNearer = time - gap.from < gap.to - time || gap.to > last;
+  return isStartNearer && gap.from >= first ? gap.from : gap.to;
 }

@@ -1,8 +1,9 @@
 import type { LeakingGate } from "../api/history-views";
 import { groupBy } from "../model/collections";
 import { refKey } from "../model/ref";
-import { waveLength } from "./chart";
+import { waveLength } from "./lengths";
 import type { Period, SyncRecord } from "./model";
+import { ranAheadAt } from "./outcome";
 
 export interface WaveTime {
   id: string;
@@ -48,13 +49,8 @@ export function leakingGates(syncs: readonly SyncRecord[], totals: ReadonlyMap<s
         cause: overlap.cause,
         leaks: count,
         syncs: totals.get(sync.unit) ?? count,
-        lastAt: firstSeen(sync, overlap.wave, overlap.from),
+        lastAt: ranAheadAt(overlap, sync),
       };
     })
     .sort((a, b) => b.leaks - a.leaks || b.lastAt - a.lastAt);
-}
-
-function firstSeen(sync: SyncRecord, wave: string, from: number): number {
-  const { states = [] } = sync.waves.find(({ id }) => id === wave) ?? {};
-  return states.find(({ at, state }) => at >= from && state === "ran-ahead")?.at ?? from;
 }

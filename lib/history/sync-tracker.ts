@@ -1,5 +1,5 @@
 import { once } from "../model/collections";
-import { clusterOf, refKey } from "../model/ref";
+import { clusterOf, refKey, unitId, type Ref } from "../model/ref";
 import type { Report, UnitSummary, WaveSummary } from "../model/report";
 import { deltaOf } from "./delta";
 import type { Overlap, SyncRecord, WaveRecord } from "./model";
@@ -14,6 +14,7 @@ function appended<Entry>(entries: Entry[], entry: Entry): Entry[] {
 
 const takesPart = ({ phase, state }: WaveSummary) => phase !== "SyncFail" || state !== "not-started";
 const isBusy = (wave: WaveSummary) => takesPart(wave) && wave.state !== "done" && wave.state !== "unknown";
+const isActive = (phase?: SyncRecord["phase"]) => phase === "running" || phase === "retrying" || phase === "blocked";
 const ranAhead = ({ state }: WaveSummary) => state === "ran-ahead";
 
 function nextWave(last: WaveRecord | undefined, { id, label, state, progress }: WaveSummary, now: number): WaveRecord {
@@ -48,7 +49,24 @@ function earlyWavesIn(unit: UnitSummary, report: Report): Omit<Overlap, "from">[
     });
 }
 
-type Readiness = () => ReadonlyMap<string, boolean>;
+/** Whether an operator is really ready, if that is known. */
+type Readiness = (operator: Ref, unit: string) => boolean | undefined;
+
+function readinessIn(report: Report): Readiness {
+  const operators = once(() => new Map(report.operators().map(({ ref, ready }) => [refKey(ref), ready])));
+  return (operator, unit) => {
+    const key = refKey(operator);
+    const known = operators().get(key);
+    if (known !== undefined) return known;
+    // An operator can also be a whole unit, such as a HelmRelease.
+    const { nodes = [], outside = [] } = report.detail(unit) ?? {};
+    const node = [...outside, ...nodes].find(({ ref }) => ref.name === operator.name && refKey(ref) === key);
+    const state = node?.actual?.state ?? "unknown";
+    if (state !== "unknown") return state === "ready";
+    const waves = report.units().find(({ id }) => id === unitId(operator))?.waves;
+    return waves?.length ? waves.filter(takesPart).every(({ progress }) => progress?.ready) : undefined;
+  };
+}
 
 function nextOverlaps(sync: SyncRecord, unit: UnitSummary, report: Report, operators: Readiness): Overlap[] {
   const { now } = report;
@@ -65,7 +83,7 @@ function nextOverlaps(sync: SyncRecord, unit: UnitSummary, report: Report, opera
   return [...sync.overlaps, ...added].map((overlap) => {
     if (overlap.to !== undefined) return overlap;
     const gate = unit.waves.find(({ id }) => id === overlap.gate);
-    const isReady = (overlap.cause && operators().get(refKey(overlap.cause))) ?? gate?.progress?.ready;
+    const isReady = (overlap.cause && operators(overlap.cause, unit.id)) ?? gate?.progress?.ready;
     if (isReady) return { ...overlap, to: now, becameReady: true };
     return isReady === undefined && !present.some(({ id }) => id === overlap.id) ? { ...overlap, to: now } : overlap;
   });
@@ -85,8 +103,7 @@ function advanced(last: SyncRecord, unit: UnitSummary, report: Report, operators
     waves: unit.waves.filter(takesPart).map((wave) => nextWave(known.get(wave.id), wave, now)),
   };
   const overlaps = nextOverlaps(sync, unit, report, operators);
-  const isActive = phase === "running" || phase === "retrying";
-  const isOver = !isActive && (phase === "failed" || !unit.waves.some(isBusy)) && overlaps.every(({ to }) => to);
+  const isOver = !isActive(phase) && (phase === "failed" || !unit.waves.some(isBusy)) && overlaps.every(({ to }) => to);
   return { ...sync, overlaps, to: isOver ? now : undefined };
 }
 
@@ -104,9 +121,8 @@ function begins(unit: UnitSummary, before: UnitSummary | undefined, latest: Sync
   if (before?.sync && isAnother(before.sync, unit)) return true;
   if (latest?.phase === "failed" && phase === "failed" && !isAnother(latest, unit)) return false;
   if (unit.waves.some(ranAhead)) return !latest || isAnother(latest, unit) || !before?.waves.some(ranAhead);
-  const isActive = phase === "running" || phase === "retrying";
   const isNews = !latest || isAnother(latest, unit);
-  return unit.waves.some(isBusy) && (isActive || (isNews && phase === "failed"));
+  return unit.waves.some(isBusy) && (isActive(phase) || (isNews && phase === "failed"));
 }
 
 function ended(sync: SyncRecord, now: number): SyncRecord {
@@ -126,7 +142,7 @@ export class SyncTracker {
   /** The records that this Report began or changed. `unit` and `from` identify one. */
   follow(report: Report): SyncRecord[] {
     const { now } = report;
-    const operators = once(() => new Map(report.operators().map(({ ref, ready }) => [refKey(ref), ready])));
+    const operators = readinessIn(report);
     const lost = new Set(report.clusters.flatMap(({ id, connection }) => (connection?.state === "lost" ? id : [])));
     const units = new Map(report.units().map((unit) => [unit.id, unit]));
     const changed: SyncRecord[] = [];

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { isLoopback } from "@/server/access/addresses";
 import type { HistoryOptions } from "@/server/engine/options";
 import { DEFAULT_HISTORY_DAYS, DEFAULT_HISTORY_MB } from "@/server/history/defaults";
 import { announce, type ListenFlags, listenOptions, withListenFlags } from "./listen-flags";
@@ -39,4 +40,6 @@ async function run(repo: string | undefined, flags: SourceFlags & ListenFlags & 
   const options = { ...source, ...listenOptions(flags), history, historyDays, historyMb };
   // The page shows what is being read.
   await announce(await serve({ ...options, onProgress: undefined }));
+  if (flags.host && !isLoopback(flags.host) && !source.offline && !source.allowHosts)
+    console.error("Manifests may make Wavegate fetch from any host. Limit that with --allow-host.");
 }

@@ -7,6 +7,18 @@ import { deployment } from "./objects/workloads";
 /** When things happen, in seconds of the loop. */
 const WHEN = { syncStarts: -130, crossplaneReady: -115, providerReady: -70, vpcReady: -20, subnetReady: 60 };
 
+/** When the sync goes on from each wave. */
+const PASSED = [
+  { wave: -2, second: WHEN.syncStarts + 2 },
+  { wave: -1, second: WHEN.crossplaneReady },
+  { wave: 0, second: WHEN.providerReady },
+  { wave: 1, second: WHEN.providerReady + 6 },
+  { wave: 2, second: WHEN.vpcReady },
+  { wave: 3, second: WHEN.subnetReady },
+];
+
+export const CROSSPLANE_CUES = [WHEN.syncStarts, ...PASSED.map(({ second }) => second)];
+
 const NAMESPACE = "crossplane-system";
 const PACKAGES = "pkg.crossplane.io/v1";
 const EC2 = "ec2.aws.upbound.io/v1beta1";
@@ -25,9 +37,11 @@ function managed(kind: string, name: string, at: number, readyAt: number | undef
 /** A wildcard health check holds each wave until the cloud has made its resource. */
 export function crossplaneStory({ second, at, reached }: Clock): KubeObject[] {
   const crossplane = { name: "crossplane", namespace: NAMESPACE, at: at(WHEN.syncStarts + 2) };
-  const [installedAt, healthyAt] = [at(WHEN.crossplaneReady + 2), at(WHEN.providerReady)];
-  const finishedAt = at(WHEN.subnetReady + 2);
-  const healthy = condition("Healthy", true, "HealthyPackageRevision", healthyAt);
+  const [installedAt, healthyAt] = [at(WHEN.crossplaneReady), at(WHEN.providerReady)];
+  const finishedAt = at(WHEN.subnetReady);
+  const healthy = reached(WHEN.providerReady)
+    ? condition("Healthy", true, "HealthyPackageRevision", healthyAt)
+    : { ...condition("Healthy", false, "UnknownPackageRevisionHealth", installedAt), status: "Unknown" };
   const provider = object(
     PACKAGES,
     "Provider",
@@ -50,9 +64,19 @@ export function crossplaneStory({ second, at, reached }: Clock): KubeObject[] {
   const controller = deployment({
     ...crossplane,
     image: "crossplane/crossplane:v1.20.1",
-    readyAt: at(WHEN.crossplaneReady),
+    readyAt: reached(WHEN.crossplaneReady),
     podSpec: { serviceAccountName: "crossplane" },
   });
+  const installedByCrossplane = [
+    crd(PACKAGES, "Provider", "providers", installedAt, "Cluster"),
+    crd(PACKAGES, "ProviderRevision", "providerrevisions", installedAt, "Cluster"),
+    object(
+      PACKAGES,
+      "ProviderRevision",
+      { name: REVISION, at: installedAt, labels },
+      { status: { conditions: [healthy], objectRefs } },
+    ),
+  ];
   return [
     ...synced({
       name: "cloud-network",
@@ -60,25 +84,18 @@ export function crossplaneStory({ second, at, reached }: Clock): KubeObject[] {
       namespace: NAMESPACE,
       startedAt: at(WHEN.syncStarts),
       finishedAt,
-      halt: second < WHEN.subnetReady + 2 ? { wave: 3 } : undefined,
+      halt: PASSED.find((passed) => second < passed.second),
       waves: [
         [-2, [namespace(NAMESPACE, at(WHEN.syncStarts))]],
         [-1, [...operatorAccount(crossplane, "pkg.crossplane.io"), controller]],
         [0, [provider]],
-        [1, [object("aws.upbound.io/v1beta1", "ProviderConfig", { name: "default", at: at(WHEN.providerReady + 4) })]],
-        [2, [managed("VPC", "main", at(WHEN.providerReady + 6), at(WHEN.vpcReady))]],
-        [3, [managed("Subnet", "private-a", at(WHEN.vpcReady + 2), reached(WHEN.subnetReady))]],
+        [1, [object("aws.upbound.io/v1beta1", "ProviderConfig", { name: "default", at: healthyAt })]],
+        [2, [managed("VPC", "main", at(WHEN.providerReady + 6), reached(WHEN.vpcReady))]],
+        [3, [managed("Subnet", "private-a", at(WHEN.vpcReady), reached(WHEN.subnetReady))]],
         [4, [object("v1", "ConfigMap", { name: "network", namespace: NAMESPACE, at: finishedAt })]],
       ],
     }),
-    crd(PACKAGES, "Provider", "providers", at(WHEN.crossplaneReady), "Cluster"),
-    crd(PACKAGES, "ProviderRevision", "providerrevisions", at(WHEN.crossplaneReady), "Cluster"),
-    object(
-      PACKAGES,
-      "ProviderRevision",
-      { name: REVISION, at: installedAt, labels },
-      { status: { conditions: [healthy], objectRefs } },
-    ),
-    ...crds,
+    ...(reached(WHEN.crossplaneReady) ? installedByCrossplane : []),
+    ...(reached(WHEN.providerReady) ? crds : []),
   ];
 }

@@ -1,17 +1,17 @@
 import type { KubeObject } from "@/lib/model/kube";
-import type { Clock } from "./clock";
 import { synced } from "./objects/application";
 import { condition, namespace, object } from "./objects/object";
 import { failedUnpackJob, operatorGroup, subscription } from "./objects/olm";
 import { REGISTRY } from "./objects/workloads";
 
-const SYNC_STARTS = -14 * 60;
+const SYNC_STARTS = -26 * 60;
 const JOB_FAILS = SYNC_STARTS + 605;
 const FAILURE =
   "bundle unpacking failed. Reason: DeadlineExceeded, and Message: Job was active longer than specified deadline";
 
 /** An install that never starts, because the Job that unpacks its bundle failed in the catalog's namespace. */
-export function databaseStory({ at }: Clock): KubeObject[] {
+export function databaseStory(demoStartedAt: number): KubeObject[] {
+  const at = (second: number) => demoStartedAt + second * 1000;
   const named = (name: string) => ({ name, namespace: "databases", at: at(SYNC_STARTS) });
   const conditions = [
     condition("CatalogSourcesUnhealthy", false, "AllCatalogSourcesHealthy", at(SYNC_STARTS)),

@@ -31,6 +31,25 @@ export function applied(at: number, objects: readonly KubeObject[]): Fields {
   };
 }
 
+export function checkingHealth(at: number, objects: readonly KubeObject[]): Fields {
+  const message = `Running health checks for revision ${REVISION} with a timeout of 5m0s`;
+  return {
+    observedGeneration: -1,
+    lastAttemptedRevision: REVISION,
+    conditions: [
+      condition("Reconciling", true, "Progressing", at, message),
+      { ...condition("Ready", false, "Progressing", at, "Reconciliation in progress"), status: "Unknown" },
+      { ...condition("Healthy", false, "Progressing", at, message), status: "Unknown" },
+    ],
+    inventory: inventory(objects),
+  };
+}
+
+export function waitingFor(dependency: string, at: number): Fields {
+  const message = `dependency 'flux-system/${dependency}' is not ready`;
+  return { observedGeneration: -1, conditions: [condition("Ready", false, "DependencyNotReady", at, message)] };
+}
+
 /** A Kustomization that has never got through its dry run, and so has no inventory. */
 export function refused(message: string, first: number, last: number, attempts: number): Fields {
   return {

@@ -2,6 +2,7 @@ import type { Fields, KubeObject } from "@/lib/model/kube";
 import type { Clock } from "./clock";
 import {
   applied,
+  checkingHealth,
   HELM_API,
   inventory,
   KUSTOMIZE_API,
@@ -9,6 +10,7 @@ import {
   refused,
   REVISION,
   SOURCE_API,
+  waitingFor,
 } from "./flux-objects";
 import { condition, crd, namespace, object, operatorAccount, timestamp } from "./objects/object";
 import { deployment } from "./objects/workloads";
@@ -18,8 +20,10 @@ export const FLUX_DEMO_CLUSTER = "staging";
 export const FLUX_DEMO_REPOSITORY_URL = "https://git.example.com/platform/fleet.git";
 
 /** When things happen, in seconds of the loop. */
-export const FLUX_STORY = { starts: -80, firstRefusal: -50, chartFetched: 35, operatorReady: 50, retried: 70 };
+const WHEN = { starts: -60, firstRefusal: -50, chartFetched: 35, operatorReady: 50, retried: 70 };
 const RETRY_EVERY = 120;
+
+export const FLUX_CUES = Object.values(WHEN);
 
 const NAMESPACE = "observability";
 const CHART = "kube-prometheus-stack";
@@ -43,7 +47,7 @@ function sourceStatus(at: number, revision: string): Fields {
 }
 
 function chartContents({ at, reached }: Clock): KubeObject[] {
-  const fetchedAt = at(FLUX_STORY.chartFetched);
+  const fetchedAt = at(WHEN.chartFetched);
   const labels = { "helm.toolkit.fluxcd.io/name": CHART, "helm.toolkit.fluxcd.io/namespace": NAMESPACE };
   const operator = { name: `${CHART}-operator`, namespace: NAMESPACE, at: fetchedAt };
   const image = "prometheus-operator/prometheus-operator:v0.85.0";
@@ -53,15 +57,15 @@ function chartContents({ at, reached }: Clock): KubeObject[] {
     deployment({
       ...operator,
       image,
-      readyAt: reached(FLUX_STORY.operatorReady),
+      readyAt: reached(WHEN.operatorReady),
       podSpec: { serviceAccountName: operator.name },
     }),
   ].map((made) => ({ ...made, metadata: { ...made.metadata, labels } }));
 }
 
 function releaseStatus(clock: Clock): Fields {
-  const readyAt = clock.reached(FLUX_STORY.operatorReady);
-  const fetchedAt = clock.reached(FLUX_STORY.chartFetched);
+  const readyAt = clock.reached(WHEN.operatorReady);
+  const fetchedAt = clock.reached(WHEN.chartFetched);
   if (readyAt)
     return {
       observedGeneration: 1,
@@ -72,13 +76,13 @@ function releaseStatus(clock: Clock): Fields {
   const waiting = `HelmChart '${NAMESPACE}/${NAMESPACE}-${CHART}' is not ready: no artifact available`;
   const ready = fetchedAt
     ? { ...condition("Ready", false, "Progressing", fetchedAt, "Running 'install' action"), status: "Unknown" }
-    : condition("Ready", false, "SourceNotReady", clock.at(FLUX_STORY.starts), waiting);
+    : condition("Ready", false, "SourceNotReady", clock.at(WHEN.starts), waiting);
   return { observedGeneration: -1, conditions: [ready] };
 }
 
 function observability(clock: Clock): KubeObject[] {
-  const at = clock.at(FLUX_STORY.starts);
-  const fetchedAt = clock.reached(FLUX_STORY.chartFetched);
+  const at = clock.at(WHEN.starts);
+  const fetchedAt = clock.reached(WHEN.chartFetched);
   const sourceRef = { kind: "HelmRepository", name: "prometheus-community" };
   const outage = condition(
     "Ready",
@@ -103,23 +107,26 @@ function observability(clock: Clock): KubeObject[] {
 }
 
 function monitors({ second, at, reached }: Clock): { status: Fields; objects: KubeObject[] } {
-  const appliedAt = reached(FLUX_STORY.retried);
+  const appliedAt = reached(WHEN.retried);
   if (appliedAt) {
     const spec = { selector: { matchLabels: { app: "traefik" } }, endpoints: [{ port: "metrics" }] };
     const identity = { name: "traefik", namespace: "traefik", at: appliedAt };
     const objects = [object(MONITORING_API, "ServiceMonitor", identity, { spec })];
     return { status: applied(appliedAt, objects), objects };
   }
-  const retries = Math.floor((second - FLUX_STORY.firstRefusal) / RETRY_EVERY);
-  const lastAt = at(FLUX_STORY.firstRefusal + retries * RETRY_EVERY);
-  return { status: refused(REFUSAL, at(FLUX_STORY.firstRefusal), lastAt, retries + 1), objects: [] };
+  if (second < WHEN.firstRefusal) return { status: waitingFor("traefik", at(WHEN.starts)), objects: [] };
+  const retries = Math.floor((second - WHEN.firstRefusal) / RETRY_EVERY);
+  const lastAt = at(WHEN.firstRefusal + retries * RETRY_EVERY);
+  return { status: refused(REFUSAL, at(WHEN.firstRefusal), lastAt, retries + 1), objects: [] };
 }
 
 /** kube-prometheus-stack behind a `dependsOn` with no `wait`: a ServiceMonitor is refused until the chart is in. */
-export function fluxStory(clock: Clock): KubeObject[] {
-  const at = clock.at(FLUX_STORY.starts);
+export function fluxStory(clock: Clock, installedAt: number): KubeObject[] {
+  const at = clock.at(WHEN.starts);
   const stack = observability(clock);
-  const traefik = [namespace("traefik", at), deployment({ name: "traefik", namespace: "traefik", at, readyAt: at })];
+  const readyAt = clock.reached(WHEN.firstRefusal);
+  const traefik = [namespace("traefik", at), deployment({ name: "traefik", namespace: "traefik", at, readyAt })];
+  const traefikStatus = readyAt ? applied(readyAt, traefik) : checkingHealth(at, traefik);
   const monitor = monitors(clock);
   const dependsOn = [{ name: "observability" }, { name: "traefik" }];
   const managed = [
@@ -133,7 +140,7 @@ export function fluxStory(clock: Clock): KubeObject[] {
       },
     ),
     kustomization({ name: "observability", at }, { path: "./observability" }, applied(at, stack)),
-    kustomization({ name: "traefik", at }, { path: "./ingress/controller", wait: true }, applied(at, traefik)),
+    kustomization({ name: "traefik", at }, { path: "./ingress/controller", wait: true }, traefikStatus),
     kustomization(
       { name: "traefik-monitors", at },
       { path: "./ingress/monitors", retryInterval: "2m", dependsOn },
@@ -143,12 +150,12 @@ export function fluxStory(clock: Clock): KubeObject[] {
   const root = (status: Fields) =>
     kustomization({ name: "flux-system", at }, { path: "./clusters/staging", interval: "10m" }, status);
   return [
-    ...fluxItself(at),
+    ...fluxItself(installedAt),
     root(applied(at, [root({}), ...managed])),
     ...managed,
     ...stack,
     ...traefik,
-    ...(clock.reached(FLUX_STORY.chartFetched) ? chartContents(clock) : []),
+    ...(clock.reached(WHEN.chartFetched) ? chartContents(clock) : []),
     ...monitor.objects,
   ];
 }

@@ -13,7 +13,8 @@ import { packageFile } from "@/server/engine/package-file";
 import { Reader } from "@/server/engine/reader";
 import { configFor } from "@/server/engine/render-options";
 import { START } from "@/server/testing/objects";
-import { DEMO_LOOP_MS, DEMO_REPOSITORY_URL, demoObjects } from "./script";
+import { DEMO_LOOP_MS } from "./clock";
+import { DEMO_REPOSITORY_URL, demoObjects } from "./script";
 
 const reports = new Map<number, Report>();
 

@@ -1,42 +1,54 @@
 import { createHash } from "node:crypto";
+import { memoize } from "@/lib/model/collections";
 import type { KubeObject } from "@/lib/model/kube";
-import { clockAt, type Clock } from "./clock";
+import { loopClock } from "./clock";
 import { controllers } from "./controllers";
-import { crossplaneStory } from "./crossplane-story";
+import { CROSSPLANE_CUES, crossplaneStory } from "./crossplane-story";
 import { databaseStory } from "./database-story";
-import { fluxStory } from "./flux-story";
+import { FLUX_CUES, fluxStory } from "./flux-story";
 import { settledUnits } from "./settled-units";
-import { tlsStory } from "./tls-story";
+import { TLS_CUES, tlsStory } from "./tls-story";
 
 export { DEMO_REPOSITORY_URL } from "./objects/application";
 
-export const DEMO_LOOP_MS = 180_000;
-
 /** The Flux story goes wrong as the first one recovers, so that each has the headline in turn. */
-const FLUX_LEAD_MS = 85_000;
+const FLUX_LAG_MS = 145_000;
 
 const DAY = 86_400_000;
 
-function loopClock(startedAt: number, elapsed: number): Clock {
-  const inLoop = elapsed % DEMO_LOOP_MS;
-  return clockAt(startedAt + elapsed - inLoop, inLoop);
-}
+const unchanging = memoize((startedAt: number) =>
+  [...controllers(startedAt - 40 * DAY), ...settledUnits(startedAt - 9 * DAY)].map(stored),
+);
 
-/** The whole live objects of the demo's cluster, `elapsed` milliseconds after the demo was started. It loops. */
+/** The whole live objects of the demo's cluster, `elapsed` milliseconds after the demo was started, or before. */
 export function demoObjects(startedAt: number, elapsed: number): KubeObject[] {
-  const clock = loopClock(startedAt, elapsed);
-  return [
-    ...controllers(startedAt - 40 * DAY),
-    ...settledUnits(startedAt - 9 * DAY),
-    ...tlsStory(clock),
-    ...databaseStory(clock),
-    ...crossplaneStory(clock),
-  ].map(stored);
+  const now = startedAt + elapsed;
+  const changing = [
+    ...tlsStory(loopClock(TLS_CUES, startedAt, now)),
+    ...databaseStory(startedAt),
+    ...crossplaneStory(loopClock(CROSSPLANE_CUES, startedAt, now)),
+  ];
+  return [...unchanging(startedAt), ...changing.map(stored)];
 }
 
 /** The same, of the second cluster, which Flux runs. */
 export function fluxDemoObjects(startedAt: number, elapsed: number): KubeObject[] {
-  return fluxStory(loopClock(startedAt - FLUX_LEAD_MS, elapsed + FLUX_LEAD_MS)).map(stored);
+  const clock = loopClock(FLUX_CUES, startedAt + FLUX_LAG_MS, startedAt + elapsed);
+  return fluxStory(clock, startedAt - 40 * DAY).map(stored);
+}
+
+/** When the present telling of each story began, and when it last changed. Between changes, no object does. */
+export function storiesAt(startedAt: number, now: number): { beganAt: number; changedAt: number }[] {
+  const stories = [
+    { cues: TLS_CUES, zeroAt: startedAt },
+    { cues: CROSSPLANE_CUES, zeroAt: startedAt },
+    { cues: FLUX_CUES, zeroAt: startedAt + FLUX_LAG_MS },
+  ];
+  return stories.map(({ cues, zeroAt }) => {
+    const { reached } = loopClock(cues, zeroAt, now);
+    const times = cues.flatMap((cue) => reached(cue) ?? []);
+    return { beganAt: Math.min(...times), changedAt: Math.max(...times) };
+  });
 }
 
 /** As an API server gives it: plain JSON, with a uid for its lifetime and a version for its content. */

@@ -8,9 +8,10 @@ import { deployment, endpointSlice, imageOf, pod, service, validatingWebhook } f
 /** When things happen, in seconds of the loop. */
 const WHEN = {
   syncStarts: -165,
-  csvAppears: -156,
-  firstRefusal: -150,
-  controllerReady: -140,
+  subscribed: -161,
+  csvAppears: -146,
+  firstRefusal: -135,
+  controllerReady: -125,
   imagePulled: 92,
   webhookReady: 102,
   csvSucceeds: 104,
@@ -20,7 +21,9 @@ const WHEN = {
   waveTwoApplied: 132,
   gatewayReady: 140,
 };
-const RETRY_EVERY = 30;
+const RETRY_EVERY = 51;
+
+export const TLS_CUES = [...Object.values(WHEN), ...[1, 2, 3, 4].map((n) => WHEN.firstRefusal + n * RETRY_EVERY)];
 
 const NAMESPACE = "cert-manager";
 const CSV = "cert-manager.v1.16.2";
@@ -33,7 +36,7 @@ const REFUSAL =
 
 /** cert-manager through OLM: its webhook cannot pull its image, Argo CD goes on regardless, and then it recovers. */
 export function tlsStory(clock: Clock): KubeObject[] {
-  return [...application(clock), ...installedByOlm(clock)];
+  return [...application(clock), ...(clock.reached(WHEN.csvAppears) ? installedByOlm(clock) : [])];
 }
 
 function application(clock: Clock): KubeObject[] {
@@ -43,6 +46,13 @@ function application(clock: Clock): KubeObject[] {
   const retryCount = Math.floor((lastRefusal - WHEN.firstRefusal) / RETRY_EVERY) + 1;
   const refusedAt = WHEN.firstRefusal + (retryCount - 1) * RETRY_EVERY;
   const refused = { wave: 1, refusal: REFUSAL, refusedAt: at(refusedAt), retryAt: at(refusedAt + RETRY_EVERY) };
+  const halt = [
+    { until: WHEN.subscribed, at: { wave: -1 } },
+    { until: WHEN.firstRefusal, at: { wave: 0 } },
+    { until: WHEN.waveOneApplied, at: refused },
+    { until: WHEN.waveTwoApplied, at: { wave: 1 } },
+  ].find(({ until }) => second < until)?.at;
+  const subscriptionStatus = reached(WHEN.firstRefusal) ? installedStatus(CSV, PLAN) : {};
   const gateway = deployment({
     ...named("gateway", WHEN.waveTwoApplied),
     image: "platform/gateway:1.31.2",
@@ -57,12 +67,12 @@ function application(clock: Clock): KubeObject[] {
     startedAt: at(WHEN.syncStarts),
     finishedAt: at(WHEN.waveTwoApplied),
     retry: { limit: 20, backoff: { duration: `${RETRY_EVERY}s`, factor: 1 } },
-    retryCount,
-    halt: second < WHEN.waveOneApplied ? refused : second < WHEN.waveTwoApplied ? { wave: 1 } : undefined,
+    retryCount: reached(WHEN.firstRefusal) && retryCount,
+    halt,
     health: second < WHEN.waveOneApplied ? "Missing" : second < WHEN.gatewayReady ? "Progressing" : "Healthy",
     waves: [
       [-1, [namespace(NAMESPACE, at(WHEN.syncStarts)), operatorGroup(named(NAMESPACE, WHEN.syncStarts))]],
-      [0, [subscription(named("cert-manager", WHEN.syncStarts + 2), installedStatus(CSV, PLAN))]],
+      [0, [subscription(named("cert-manager", WHEN.subscribed), subscriptionStatus)]],
       [1, issuerAndCertificates(clock)],
       [2, [gateway]],
     ],
@@ -162,7 +172,7 @@ function installedByOlm({ second, at, reached }: Clock): KubeObject[] {
     ...crds,
     ...workloads.map(deployment),
     webhookPod,
-    warning(webhookPod, "Failed", pullFailure, at(-50), 4),
+    warning(webhookPod, "Failed", pullFailure, created, 4),
     service(webhook, SERVICE),
     endpointSlice(webhook, SERVICE),
     validatingWebhook({

@@ -149,8 +149,8 @@ export class Engine {
       this.#sources.followCluster();
       this.#inputs = this.#currentInputs();
       this.#moments = new Map();
-      const run = this.#live.run?.();
       const roots = this.#inputs.alternatives.map(({ rendering }) => rendering?.name);
+      const run = this.#live.run?.();
       for (const name of this.#analyses.keys())
         if (run !== this.#run || !roots.includes(name)) this.#analyses.delete(name);
       this.#run = run;

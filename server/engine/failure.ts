@@ -1,11 +1,12 @@
+import { printable } from "@/lib/format/escape";
 import { scrub } from "@/lib/redact/scrub";
 
 /** What went wrong, fit for a page or a log. */
 export function failureText(error: unknown): string {
-  return scrub(error instanceof Error ? error.message : String(error));
+  return printable(scrub(error instanceof Error ? error.message : String(error)));
 }
 
 /** For faults of Wavegate's own, which need a stack to be reported. */
 export function logFailure(context: string, error: unknown): void {
-  console.error(`${context}: ${scrub((error instanceof Error && error.stack) || String(error))}`);
+  console.error(printable(`${context}: ${scrub((error instanceof Error && error.stack) || String(error))}`));
 }

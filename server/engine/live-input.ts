@@ -7,7 +7,7 @@ import type { SourceOptions } from "./options";
 /** Live state and the time that it is from: a watched cluster, a recorded one, the demo's script, or none. */
 export interface LiveInput extends ClusterWatch {
   now(): number;
-  /** Changes when the story starts again, so that what was seen before is forgotten. */
+  /** Changes when a story starts again, so that what was seen before is forgotten. */
   run?(): number;
 }
 

@@ -27,6 +27,7 @@ const SCHEMA = `
     unit TEXT NOT NULL, began INTEGER NOT NULL, ended INTEGER, leaked INTEGER NOT NULL, body TEXT NOT NULL,
     PRIMARY KEY (unit, began)
   );
+  CREATE INDEX syncs_by_time ON syncs (began);
   CREATE INDEX syncs_that_leaked ON syncs (began) WHERE leaked;
   -- One row: moments before it have been pruned.
   CREATE TABLE horizon (at INTEGER NOT NULL);

@@ -1,4 +1,4 @@
-import type { TimelineView } from "@/lib/api/history-views";
+import type { SyncsView, TimelineView } from "@/lib/api/history-views";
 import type { Period, SyncRecord } from "@/lib/history/model";
 import { PART, replayedReport, seenFrom } from "@/lib/history/parts";
 import { gapsIn } from "@/lib/history/periods";
@@ -8,7 +8,15 @@ import type { Moment } from "@/server/engine/analysis";
 import { Database, type Driver } from "./database";
 import { readPart } from "./part-log";
 import { prune, type Bounds } from "./prune";
-import { earliestMoment, syncsOf, syncsThatLeaked, syncTotals, watchedPeriods, WAVEGATE_ITSELF } from "./queries";
+import {
+  earliestMoment,
+  recentSyncs,
+  syncsOf,
+  syncsThatLeaked,
+  syncTotals,
+  watchedPeriods,
+  WAVEGATE_ITSELF,
+} from "./queries";
 import { Recorder } from "./recorder";
 import { troubleText } from "./trouble";
 
@@ -83,6 +91,10 @@ export class History {
       const gaps = gapsIn(all, gapsIn(all, unwatched));
       return { now, earliest: earliestMoment(database), syncs: syncsOf(database, unit), gaps };
     });
+  }
+
+  recent(count: number, now: number): SyncsView | undefined {
+    return this.#read((database) => ({ now, earliest: earliestMoment(database), syncs: recentSyncs(database, count) }));
   }
 
   leaks(): { syncs: SyncRecord[]; totals: Map<string, number> } | undefined {

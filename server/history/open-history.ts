@@ -36,6 +36,7 @@ export async function recordHistory(engine: Engine, options: HistoryOptions): Pr
   });
   const seen = history.seen();
   if (seen) engine.recall(seen);
-  engine.subscribe((moment) => history.record(moment));
+  // The viewers are told first.
+  engine.subscribe((moment) => setImmediate(() => history.record(moment)));
   return history;
 }

@@ -6,13 +6,16 @@ export const WAVEGATE_ITSELF = "";
 const MOST_SYNCS = 100;
 const MOST_LEAKS = 2000;
 
-const syncs = (database: Database, sql: string, ...values: string[]) =>
+const syncs = (database: Database, sql: string, ...values: (string | number)[]) =>
   database.all<{ body: string }>(sql, ...values).map(({ body }) => JSON.parse(body) as SyncRecord);
 
 export const latestSyncs = (database: Database) => syncs(database, "SELECT body, max(began) FROM syncs GROUP BY unit");
 
 export const syncsOf = (database: Database, unit: string) =>
   syncs(database, `SELECT body FROM syncs WHERE unit = ? ORDER BY began DESC LIMIT ${MOST_SYNCS}`, unit);
+
+export const recentSyncs = (database: Database, count: number) =>
+  syncs(database, "SELECT body FROM syncs ORDER BY began DESC LIMIT ?", count);
 
 export const syncsThatLeaked = (database: Database) =>
   syncs(database, `SELECT body FROM syncs WHERE leaked ORDER BY began DESC LIMIT ${MOST_LEAKS}`);

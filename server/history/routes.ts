@@ -1,4 +1,4 @@
-import type { LeaksView, TimelineView } from "@/lib/api/history-views";
+import type { LeaksView, SyncsView, TimelineView } from "@/lib/api/history-views";
 import type { SyncRecord } from "@/lib/history/model";
 import { leakingGates } from "@/lib/history/statistics";
 import { clusterOf, refKey } from "@/lib/model/ref";
@@ -6,6 +6,9 @@ import { UNLIMITED } from "@/lib/view/scope";
 import { found, type Call } from "@/server/http/route";
 
 const MOST_GATES = 50;
+const MOST_SYNCS = 50;
+/** A limited viewer's syncs are picked from this many. */
+const MOST_SIFTED = 1000;
 
 /** Only the first root is recorded. */
 function historyFor(call: Call) {
@@ -41,6 +44,12 @@ export function timelineRoute(call: Call): TimelineView {
   const own = unit ? connected.filter((cluster) => [unit.cluster, clusterOf(unit.ref)].includes(cluster)) : [];
   const timeline = historyFor(call)?.timeline(id, own.length > 0 ? own : connected.slice(0, 1), now);
   return timeline ? { ...timeline, syncs: limited(timeline.syncs, call) } : { now, syncs: [], gaps: [] };
+}
+
+export function syncsRoute(call: Call): SyncsView {
+  const { now } = call.feed().current().estate;
+  const recent = historyFor(call)?.recent(call.scope === UNLIMITED ? MOST_SYNCS : MOST_SIFTED, now);
+  return recent ? { ...recent, syncs: limited(recent.syncs, call).slice(0, MOST_SYNCS) } : { now, syncs: [] };
 }
 
 export function leaksRoute(call: Call): LeaksView {

@@ -1,7 +1,7 @@
 import Ajv from "ajv/dist/2020";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import openApi from "@/docs/openapi.json";
-import { startDemoEngine } from "@/server/engine/demo";
+import { startDemo } from "@/server/demo/start-demo";
 import { startEngine } from "@/server/engine/engine";
 import { writeTenants } from "@/server/engine/testing/tenants";
 import { ROUTES } from "./routes";
@@ -13,12 +13,12 @@ let engine, demo, api;
 
 beforeAll(async () => {
   tenants.write("shop/all.yaml", tenants.files["shop/all.yaml"].replace("sync-wave: '1'", "sync-wave: '2'"));
-  [engine, demo] = await Promise.all([startEngine(tenants.recorded), startDemoEngine()]);
+  [engine, demo] = await Promise.all([startEngine(tenants.recorded), startDemo()]);
   api = apiClient({ engine });
-  await vi.waitUntil(() => engine.isReady() && demo.isReady(), 60_000);
+  await vi.waitUntil(() => engine.isReady() && demo.engine.isReady(), 60_000);
 });
 afterAll(async () => {
-  await Promise.all([engine.close(), demo.close()]);
+  await Promise.all([engine.close(), demo.engine.close()]);
   tenants.remove();
 });
 
@@ -52,11 +52,13 @@ it.each(ROUTES.filter(({ body }) => !body.includes("/")))("$path answers as the 
 });
 
 it("the demo's units and events fit the file too", async () => {
-  const { get, json } = apiClient({ engine: demo });
+  const { get, json } = apiClient(demo);
   const estate = await json("estate");
   expect(estate).toMatchObject({ example: true, live: true, loading: [], notices: [], canReview: false });
   expectToFit("EstateView", estate);
   for (const { id } of estate.units) expectToFit("UnitView", await json("unit", { id }));
+  for (const { id } of estate.units) expectToFit("TimelineView", await json("timeline", { id }));
+  expectToFit("LeaksView", await json("leaks"));
   const changes = changesOf(await get("/api/v1/events"));
   expectToFit("ChangeEvent", (await changes.next()).value);
   await changes.return();

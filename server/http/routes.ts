@@ -1,6 +1,6 @@
 import openApi from "@/docs/openapi.json";
 import { fixRoute } from "@/server/fixes/fix-route";
-import { leaksRoute, timelineRoute } from "@/server/history/routes";
+import { leaksRoute, syncsRoute, timelineRoute } from "@/server/history/routes";
 import { metricsRoute } from "@/server/metrics/metrics";
 import { eventStream } from "./event-stream";
 import { review, reviewUnit, revisions } from "./review-routes";
@@ -92,6 +92,14 @@ export const ROUTES: Route[] = [
     parameters: ["root?"],
     body: "text/event-stream",
     answer: (call) => eventStream(call.feed(), call.request.signal),
+  },
+  {
+    path: "/api/v1/syncs",
+    audience: "viewers",
+    summary: "The latest recorded syncs of all units.",
+    parameters: ["root?"],
+    body: "SyncsView",
+    answer: syncsRoute,
   },
   {
     path: "/api/v1/timeline",

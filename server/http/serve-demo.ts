@@ -1,8 +1,8 @@
-import { startDemoEngine } from "@/server/engine/demo";
+import { startDemo } from "@/server/demo/start-demo";
 import type { ListenOptions } from "@/server/engine/options";
 import type { Listening } from "./listen";
 import { serveEngine } from "./serve-engine";
 
 export function serveDemo(options: ListenOptions): Promise<Listening> {
-  return serveEngine(options, async () => ({ engine: await startDemoEngine() }));
+  return serveEngine(options, startDemo);
 }

@@ -1,0 +1,98 @@
+import { timeText } from "@/lib/format/names";
+import { nextChange } from "@/lib/history/axis";
+import type { SyncRecord } from "@/lib/history/model";
+import { syncMark, tellingMoment } from "@/lib/history/outcome";
+import { shortHashes } from "@/lib/layout/words";
+import { Icon } from "../controls/icon";
+import { changeAddress } from "../data/use-address";
+import { ChartLegend } from "./chart-legend";
+import { ReplayChart } from "./replay-chart";
+import { SyncSummary } from "./sync-summary";
+import type { Replaying } from "./use-replay";
+
+function SyncPicker({ syncs, sync }: { syncs: SyncRecord[]; sync: SyncRecord }) {
+  function choose(index: number) {
+    const chosen = syncs[index];
+    if (chosen) changeAddress({ at: String(tellingMoment(chosen)), attempt: undefined });
+  }
+  return (
+    <select
+      aria-label="Sync"
+      value={syncs.indexOf(sync)}
+      onChange={({ target }) => choose(Number(target.value))}
+      className="field max-w-full text-xs"
+    >
+      {syncs.map((each, index) => (
+        <option key={each.from} value={index}>
+          {[timeText(each.startedAt ?? each.from), each.revision && shortHashes(each.revision), syncMark(each).word]
+            .filter(Boolean)
+            .join(" · ")}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function AttemptPicker({ sync: { attempts }, attempt }: { sync: SyncRecord; attempt: number | undefined }) {
+  function choose(value: string) {
+    const chosen = attempts.find(({ number }) => String(number) === value);
+    changeAddress(chosen ? { attempt: value, at: String(chosen.at) } : { attempt: undefined });
+  }
+  return (
+    <select
+      aria-label="Attempt"
+      value={attempt ?? ""}
+      onChange={({ target }) => choose(target.value)}
+      className="field text-xs"
+    >
+      <option value="">All {attempts.length} attempts</option>
+      {attempts.map(({ number }) => (
+        <option key={number} value={number}>
+          Attempt {number}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Steps({ replay: { chart, at = chart.to, seek } }: { replay: Replaying }) {
+  if (!seek) return <p className="text-xs text-muted">Too old to replay: only its chart is kept.</p>;
+  return (
+    <div className="flex gap-1">
+      {([-1, 1] as const).map((direction) => (
+        <button key={direction} type="button" onClick={() => seek(nextChange(chart, at, direction))} className="button">
+          {direction < 0 && <Icon name="next" className="rotate-180" />}
+          {direction < 0 ? "Previous change" : "Next change"}
+          {direction > 0 && <Icon name="next" />}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** One sync in full, with the means to choose another. */
+export function SyncPanel({ replay }: { replay: Replaying }) {
+  const { sync, timeline, chart, attempt } = replay;
+  return (
+    <section aria-label="Timeline" className="panel flex flex-col gap-2 px-4 py-3">
+      <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
+        <div className="min-w-0 flex-1 basis-80 text-[15px] leading-snug font-semibold tracking-tight">
+          <SyncSummary replay={replay} />
+        </div>
+        {sync && (
+          <div className="flex max-w-full flex-wrap gap-1.5">
+            <SyncPicker syncs={timeline.syncs} sync={sync} />
+            {sync.attempts.length > 1 && <AttemptPicker sync={sync} attempt={attempt} />}
+          </div>
+        )}
+      </div>
+      <ReplayChart replay={replay} />
+      {sync && (
+        <div className="flex flex-wrap items-center justify-between gap-2">
+          <ChartLegend chart={chart} />
+          <Steps replay={replay} />
+        </div>
+      )}
+    </section>
+  );
+}
