@@ -13,6 +13,8 @@ export interface Fix {
   status: "checked" | "softened" | "manual";
   /** A sentence for each change. */
   steps: string[];
+  /** The kind of each change. Empty where there is only the finding's own advice. */
+  kinds: FixKind[];
   /** What the analysis cannot vouch for. */
   cautions: string[];
   leaves: string[];

@@ -33,8 +33,11 @@ function dependenciesOf(unit: Unit): Map<Unit, Dependency> {
 const unitsAround = (resource: Resource) => lineageOf(resource.child ?? resource.unit);
 
 function byDependsOn(first: Resource, second: Resource) {
-  for (const dependent of unitsAround(second))
+  const around = unitsAround(second);
+  for (const dependent of around)
     for (const unit of dependent.dependsOn.length > 0 ? unitsAround(first) : []) {
+      // A dependsOn on a unit around both orders nothing inside it.
+      if (around.includes(unit)) continue;
       const dependency = dependenciesOf(dependent).get(unit);
       if (dependency) return { unit, dependent, dependency };
     }

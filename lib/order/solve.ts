@@ -1,34 +1,17 @@
 import { groupBy } from "../model/collections";
-import { KIND, WEBHOOK_KINDS } from "../model/kinds";
-import type { Resource, Unit } from "../model/unit";
+import { WEBHOOK_KINDS } from "../model/kinds";
+import type { Unit } from "../model/unit";
 import type { Need } from "../needs/need";
 import { isOpaque } from "../structure/infer-resources";
 import { findDeadlocks, type Cycle } from "./deadlocks";
 import { Events } from "./events";
 import { Graph, NEVER, type Edges } from "./graph";
+import { areDryRunTogether, isAppliedFirst, isMetByPlacement } from "./placement";
 
 export interface Solution {
   /** Each with its verdict. Webhooks that cannot be registered in time to matter are gone. */
   needs: Need[];
   cycles: ReadonlyMap<Need, Cycle>;
-}
-
-function isAppliedFirst(first: Resource, second: Resource): boolean {
-  if (first.unit !== second.unit || first.wave.step < 0) return false;
-  if (first.wave.step !== second.wave.step) return first.wave.step < second.wave.step;
-  return first.rank < second.rank;
-}
-
-/** Whether the controller's order inside one unit meets the need, with no look at the graph. */
-function isMetByPlacement({ consumer, offers, moment }: Need): boolean {
-  const { unit, wave } = consumer;
-  return offers.some(({ resource, event }) => {
-    if (event !== "applied" || resource.unit !== unit) return false;
-    // Argo CD hoists a CRD, even one that the catalog stands in for.
-    if (resource.kind === KIND.crd && unit.dryRun === "unit") return true;
-    const dryRunTogether = unit.dryRun === "step" && resource.wave.step === wave.step && moment === "dry-run";
-    return !dryRunTogether && isAppliedFirst(resource, consumer);
-  });
 }
 
 function edgesOf(needs: readonly Need[], events: Events): Edges {
@@ -69,11 +52,11 @@ function settleWebhooks(needs: readonly Need[], events: Events, graph: Graph): S
     const later = exact ? graph.after([applied]) : undefined;
     for (const need of group) {
       const { consumer } = need;
-      const dryRunTogether =
-        consumer.unit.dryRun === "step" &&
-        consumer.unit === registration.unit &&
-        consumer.wave.step === registration.wave.step;
-      if (dryRunTogether || isAppliedFirst(consumer, registration) || earlier.has(events.ofResource(consumer).applied))
+      if (
+        areDryRunTogether(consumer, registration) ||
+        isAppliedFirst(consumer, registration) ||
+        earlier.has(events.ofResource(consumer).applied)
+      )
         harmless.add(need);
       else if (exact && (isAppliedFirst(registration, consumer) || later?.has(events.attemptOf(need))))
         need.strength = "hard";

@@ -57,9 +57,14 @@ export class Fixer {
   }
 }
 
-function told({ id }: Finding, steps: Candidate[]): Pick<Fix, "finding" | "steps" | "cautions"> {
+function told({ id }: Finding, steps: Candidate[]): Pick<Fix, "finding" | "steps" | "kinds" | "cautions"> {
   const cautions = steps.flatMap(({ caution }) => (caution ? [textOf(caution)] : []));
-  return { finding: id, steps: steps.map(({ title }) => textOf(title)), cautions: [...new Set(cautions)] };
+  return {
+    finding: id,
+    steps: steps.map(({ title }) => textOf(title)),
+    kinds: steps.map(({ kind }) => kind),
+    cautions: [...new Set(cautions)],
+  };
 }
 
 function obstacleFor({ id }: Finding, analyses: Analysis[]): string {
@@ -71,5 +76,13 @@ function obstacleFor({ id }: Finding, analyses: Analysis[]): string {
 /** The finding's own advice, where no patch can be offered. */
 export function manualFix({ id, advice, remedy }: Finding, obstacle: string): Fix {
   const step = advice ?? remedy?.advice;
-  return { finding: id, status: "manual", steps: step ? [textOf(step)] : [], cautions: [], leaves: [], obstacle };
+  return {
+    finding: id,
+    status: "manual",
+    steps: step ? [textOf(step)] : [],
+    kinds: [],
+    cautions: [],
+    leaves: [],
+    obstacle,
+  };
 }

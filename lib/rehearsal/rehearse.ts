@@ -1,0 +1,118 @@
+import { countOf, say } from "../model/message";
+import { unitId } from "../model/ref";
+import { writtenRef } from "../rules/draft";
+import { capitalised, providerPhrase } from "../rules/phrases";
+import { consumingUnit } from "../structure/structure";
+import { textOf } from "../view/to-text";
+import { assumptionsOf } from "./assumptions";
+import { criticalPath } from "./critical-path";
+import { outcomesOf, type UnitOutcome } from "./outcome";
+import { loseRace, racingNeedOf, type LostRace } from "./race";
+import type { Script } from "./script";
+import { simulate } from "./sync";
+import type { RehearsalView, RehearsedRace } from "../api/rehearsal-views";
+import { BadRequest, operatorNames, slownessOf, type WhatIf } from "./what-if";
+import { spanText } from "./words";
+import type { World } from "./world";
+
+export interface Question {
+  whatIfs?: readonly WhatIf[];
+  /** The id of a finding. For a race, the schedule that loses it is played. */
+  finding?: string;
+}
+
+export interface Rehearsal {
+  world: World;
+  view: RehearsalView;
+}
+
+const RACE_RULES = ["leaky-gate", "unordered"];
+const STATES = ["stuck", "held", "converged"];
+
+function raceSummary({ need, provider, slowPart, lostAfter, permanentAfter }: LostRace, { structure }: Script): string {
+  const unit = consumingUnit(need);
+  const name = providerPhrase(provider, structure);
+  const slowerThan = (ms: number) =>
+    slowPart === "start-up"
+      ? `takes more than ${spanText(ms)} to come up`
+      : `is applied more than ${spanText(ms)} late`;
+  const loss = need.moment === "ready" ? say`${writtenRef(need.consumer)} is applied too soon` : say`${unit.ref} fails`;
+  const first =
+    lostAfter === 0 ? say`${loss} even if ${name} is quick.` : say`${loss} if ${name} ${slowerThan(lostAfter)}.`;
+  const ending =
+    permanentAfter === undefined
+      ? say`It recovers by itself, however long that takes.`
+      : permanentAfter === lostAfter
+        ? say`That failure is permanent, since nothing retries it.`
+        : say`The failure is permanent if ${name} ${slowerThan(permanentAfter)}: ${unit.ref} has given up by then.`;
+  return textOf(say`${capitalised(first)} ${ending}`);
+}
+
+function raceView(finding: string, race: LostRace, script: Script): RehearsedRace {
+  const { need, provider, lostAfter, permanentAfter, played } = race;
+  return {
+    finding,
+    unit: consumingUnit(need).id,
+    provider: writtenRef(provider),
+    consumer: writtenRef(need.consumer),
+    lostAfter,
+    permanentAfter,
+    played,
+    summary: raceSummary(race, script),
+  };
+}
+
+function summaryOf(outcomes: readonly UnitOutcome[], duration: number): string {
+  const count = (state: UnitOutcome["state"]) => outcomes.filter((outcome) => outcome.state === state).length;
+  const units = countOf(outcomes.length, "unit");
+  if (outcomes.length === 0) return "There is no unit to rebuild.";
+  if (count("converged") === outcomes.length) return `The rebuild converges: ${units} in ${spanText(duration)}.`;
+  const behind =
+    count("held") > 0 ? `, and ${count("held")} more ${count("held") === 1 ? "waits" : "wait"} behind` : "";
+  return `The rebuild does not converge: ${count("stuck")} of ${units} ${count("stuck") === 1 ? "is" : "are"} stuck${behind}.`;
+}
+
+/** Rebuilds an estate from nothing, in simulated time. Throws BadRequest. */
+export function rehearse(script: Script, { whatIfs = [], finding }: Question = {}): Rehearsal {
+  const { structure, report } = script;
+  const asked = report.findings.find(({ id }) => id === finding);
+  if (finding !== undefined && !asked)
+    throw new BadRequest(`There is no finding ${finding}. \`wavegate check --notes\` gives the ids.`);
+  const slow = slownessOf(whatIfs, structure);
+  const need = asked && racingNeedOf(script, asked.id);
+  const race = need && loseRace(script, need, { slow });
+  // What the user asks of the racing operator goes before what the race would make of it.
+  const world = simulate(script, { ...race?.scenario, slow: new Map([...(race?.scenario.slow ?? []), ...slow]) });
+
+  const focus = asked?.unit && unitId(asked.unit);
+  const rank = ({ state, unit }: UnitOutcome) => (unit.id === focus ? -1 : STATES.indexOf(state));
+  const outcomes = outcomesOf(world).sort((a, b) => rank(a) - rank(b));
+  const duration = outcomes.reduce((latest, { at }) => Math.max(latest, at), world.changedAt);
+  const end =
+    outcomes.find(({ state }) => state === "stuck") ?? outcomes.find(({ at }) => at === duration) ?? outcomes[0];
+  const unlost = need && !race ? ["No schedule that loses this race was found, so the usual one is played."] : [];
+  const view: RehearsalView = {
+    simulation: true,
+    root: report.root,
+    converged: outcomes.every(({ state }) => state === "converged"),
+    duration,
+    summary: summaryOf(outcomes, duration),
+    whatIfs: [...whatIfs],
+    race: asked && race && raceView(asked.id, race, script),
+    units: outcomes.map(({ unit, state, at, reason }) => ({
+      id: unit.id,
+      ref: unit.ref,
+      state,
+      at,
+      attempts: world.unit(unit).attempts.at(-1)?.number ?? 0,
+      reason: reason && textOf(reason),
+    })),
+    criticalPath: criticalPath(end?.last, structure),
+    assumptions: [...unlost, ...assumptionsOf(world)],
+    operators: operatorNames(structure),
+    races: report.findings
+      .filter(({ rule }) => RACE_RULES.includes(rule))
+      .map(({ id, severity, message }) => ({ finding: id, severity, message: textOf(message) })),
+  };
+  return { world, view };
+}

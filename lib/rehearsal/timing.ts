@@ -1,0 +1,80 @@
+import { instanceFor } from "../argocd/settings/instance-for";
+import { isAtLeast } from "../argocd/settings/model";
+import { parseDuration } from "../flux/retry";
+import type { Estate } from "../model/estate";
+import { KIND, SERVER_KINDS, WEBHOOK_KINDS } from "../model/kinds";
+import { numberAt, textAt } from "../model/kube";
+import type { Resource, Retry, Unit } from "../model/unit";
+import { existenceSuffices } from "../readiness/existence";
+import { NEVER } from "./clock";
+
+const SECOND = 1000;
+
+/** Manifests say nothing of these, so they are assumed. */
+export const USUAL = {
+  operator: 30 * SECOND,
+  workload: 10 * SECOND,
+  other: 5 * SECOND,
+  /** For a controller to notice a change. */
+  reaction: SECOND,
+  /** How long before it is ready an operator has created its CRDs. */
+  servedLead: 5 * SECOND,
+} as const;
+
+const AT_ONCE: readonly string[] = [KIND.crd, ...WEBHOOK_KINDS];
+const WORKLOADS: readonly string[] = [...SERVER_KINDS, KIND.job, KIND.pod];
+
+export function usualStartUp({ kind }: Resource, isOperator: boolean): number {
+  if (isOperator) return USUAL.operator;
+  if (AT_ONCE.includes(kind) || existenceSuffices(kind)) return 0;
+  return WORKLOADS.includes(kind) ? USUAL.workload : USUAL.other;
+}
+
+/** How long after its apply a resource that is still not ready counts as failed. */
+export function progressDeadlineOf({ kind, object, check }: Resource): number {
+  if (kind !== KIND.deployment || check.origin !== "built-in") return NEVER;
+  return (numberAt(object, "spec", "progressDeadlineSeconds") ?? 600) * SECOND;
+}
+
+export function backoff({ baseMs, factor, maxMs }: Retry, retry: number): number {
+  return Math.max(SECOND / 2, Math.min(maxMs, baseMs * factor ** retry) || 0);
+}
+
+/** How a controller paces one unit. */
+export interface Pace {
+  /** The pause after a step is applied. */
+  stepDelay: number;
+  /** How long it waits for a step's checks. */
+  timeout: number;
+  /** How often it looks at a dependency that is not ready. */
+  dependencyPoll: number;
+  /** The checks of the last step are part of the attempt, and one failure ends the wait for all. */
+  checksInAttempt: boolean;
+  /** After a refusal it still waits for what it did apply in that step. */
+  awaitsNeighbours: boolean;
+}
+
+function fluxTimeout({ definition: { kind, spec } }: Unit): number {
+  const duration = (...path: string[]) => parseDuration(textAt(spec, ...path));
+  if (kind !== "Kustomization") return duration("install", "timeout") ?? duration("timeout") ?? 300 * SECOND;
+  return Math.max(30 * SECOND, duration("timeout") ?? (duration("interval") ?? 600 * SECOND) - 30 * SECOND);
+}
+
+export function paceOf(unit: Unit, { argocd }: Estate): Pace {
+  const { controller, ref, definition, waves } = unit;
+  if (controller === "flux")
+    return {
+      stepDelay: 0,
+      timeout: fluxTimeout(unit),
+      dependencyPoll: (ref.kind === "ResourceSet" ? 5 : 30) * SECOND,
+      checksInAttempt: true,
+      awaitsNeighbours: false,
+    };
+  return {
+    stepDelay: ref.kind === "Application" ? 2 * SECOND : 0,
+    timeout: NEVER,
+    dependencyPoll: 0,
+    checksInAttempt: false,
+    awaitsNeighbours: waves.length > 1 && isAtLeast(instanceFor(argocd, definition).version, 3, 4),
+  };
+}

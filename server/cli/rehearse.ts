@@ -1,0 +1,70 @@
+import type { Command } from "commander";
+import type { Terminal } from "@/lib/format/terminal";
+import type { Script } from "@/lib/rehearsal/script";
+import { rehearsalText } from "@/lib/rehearsal/text";
+import type { RehearsalView } from "@/lib/api/rehearsal-views";
+import { EXIT } from "./exit-status";
+import { repeated } from "./flag-values";
+import { emit, formatOption, jsonText, type OutputFlags, outputOption, terminalFor } from "./output";
+import { showProgress } from "./progress";
+import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
+
+interface RehearseFlags extends SourceFlags, OutputFlags {
+  format: "text" | "json";
+  slow?: string[];
+  finding?: string;
+}
+
+const FORMATS: Record<RehearseFlags["format"], (rehearsals: RehearsalView[], terminal: Terminal) => string> = {
+  text: (rehearsals, terminal) => rehearsals.map((view) => rehearsalText(view, terminal)).join("\n"),
+  json: (rehearsals) => jsonText({ schemaVersion: 1, simulation: true, rehearsals }),
+};
+
+const EXAMPLES = `
+It is a simulation: nothing is applied to any cluster. It exits with 1 if the rebuild does not converge.
+
+Examples:
+  wavegate rehearse --offline
+  wavegate rehearse --slow cert-manager=10m
+  wavegate rehearse --slow cert-manager=never`;
+
+export function addRehearse(program: Command): void {
+  const command = program
+    .command("rehearse")
+    .description("simulate a rebuild from nothing: what converges, what gets stuck, and why")
+    .argument("[repo]", "a working folder (default: the current one, unless live state is given)")
+    .addOption(formatOption(FORMATS))
+    .addOption(outputOption())
+    .option("--slow <operator=time>", "what if it takes this long to come up, or `never` does (repeatable)", repeated)
+    .option("--finding <id>", "play the schedule that loses this race");
+  withSourceFlags(command).addHelpText("after", EXAMPLES).action(run);
+}
+
+async function run(repo: string | undefined, flags: RehearseFlags): Promise<void> {
+  const [{ loadEstates }, { rehearse }, { scriptOf }, { BadRequest, parseWhatIf }] = await Promise.all([
+    import("@/server/engine/load-estates"),
+    import("@/lib/rehearsal/rehearse"),
+    import("@/lib/rehearsal/script"),
+    import("@/lib/rehearsal/what-if"),
+  ]);
+  const question = { whatIfs: flags.slow?.map(parseWhatIf), finding: flags.finding };
+  const estates = await loadEstates(sourceOptions(repo, flags));
+  showProgress("Rehearsing");
+  const scripts = estates.map(scriptOf).filter(({ units }) => units.size > 0);
+  if (scripts.length === 0) throw new Error("No Argo CD or Flux unit was found. Name the entry point with --root.");
+  const refusals: Error[] = [];
+  // The finding or the operator may belong to some of the alternative roots only.
+  const attempt = (script: Script) => {
+    try {
+      return [rehearse(script, question).view];
+    } catch (error) {
+      if (!(error instanceof BadRequest)) throw error;
+      refusals.push(error);
+      return [];
+    }
+  };
+  const rehearsals = scripts.flatMap(attempt);
+  if (rehearsals.length === 0) throw refusals[0];
+  if (rehearsals.some(({ converged }) => !converged)) process.exitCode = EXIT.found;
+  await emit(FORMATS[flags.format](rehearsals, terminalFor(flags)), flags);
+}
