@@ -8,11 +8,24 @@ import { addDoctor } from "./doctor";
 import { addFix } from "./fix";
 import { addPlan } from "./plan";
 import { addRbac } from "./rbac";
+import { addRehearse } from "./rehearse";
 import { addServe } from "./serve";
 import { addSnapshot } from "./snapshot";
 
 /** Each command imports what it runs only when it runs, so that all of them start fast. */
-const COMMANDS = [addServe, addDemo, addCheck, addPlan, addDiff, addFix, addBaseline, addSnapshot, addRbac, addDoctor];
+const COMMANDS = [
+  addServe,
+  addDemo,
+  addCheck,
+  addPlan,
+  addRehearse,
+  addDiff,
+  addFix,
+  addBaseline,
+  addSnapshot,
+  addRbac,
+  addDoctor,
+];
 
 const CLOSING_HELP = `
 Start here:
