@@ -13,11 +13,20 @@ export interface Substituted {
   object: KubeObject;
   /** Variables that are not set and have no default. */
   missing: string[];
+  /** How much text its variables came to. */
+  characters: number;
 }
+
+/** Variables that multiply each other would exhaust memory, and a pattern tried on a long value, time. */
+export class TooMuchText extends Error {}
+
+const MOST_CHARACTERS = 4 * 2 ** 20;
+const LONGEST_TRIMMED = 4096;
 
 const DEFAULTING = /^:?[-=+?]/;
 
 function trim(value: string, pattern: string, side: "start" | "end", longest: boolean): string {
+  if (Math.max(value.length, pattern.length) > LONGEST_TRIMMED) throw new TooMuchText();
   const lengths = Array.from({ length: value.length + 1 }, (_, length) => (longest ? value.length - length : length));
   const cut = (length: number) => (side === "start" ? value.slice(0, length) : value.slice(value.length - length));
   const length = lengths.find((candidate) => matchesPattern(pattern, cut(candidate))) ?? 0;
@@ -29,7 +38,10 @@ function replace(value: string, operation: string): string {
   const [from = "", to = ""] = rest.split(/(?<!\\)\//).map((part) => part.replaceAll("\\/", "/"));
   if (mode === "#") return value.startsWith(from) ? to + value.slice(from.length) : value;
   if (mode === "%") return value.endsWith(from) ? value.slice(0, value.length - from.length) + to : value;
-  return mode === "/" ? value.replaceAll(from, () => to) : value.replace(from, () => to);
+  if (mode !== "/") return value.replace(from, () => to);
+  const between = value.split(from);
+  if (between.length * to.length > MOST_CHARACTERS) throw new TooMuchText();
+  return between.join(to);
 }
 
 /** `operation` is what follows the name inside the braces. Flux takes `:+` and `:?` for defaults too. */
@@ -60,7 +72,12 @@ function closingBrace(text: string, open: number): number {
 
 const DEEPEST_NESTING = 20;
 
-function expand(text: string, variables: Variables, missing: Set<string>, depth = 0): string {
+interface Tally {
+  missing: Set<string>;
+  characters: number;
+}
+
+function expand(text: string, variables: Variables, tally: Tally, depth = 0): string {
   let result = "";
   let position = 0;
   for (let at = text.indexOf("$"); at >= 0; at = text.indexOf("$", position)) {
@@ -75,9 +92,11 @@ function expand(text: string, variables: Variables, missing: Set<string>, depth 
       result += written;
       continue;
     }
-    if (value === undefined && !DEFAULTING.test(operation)) missing.add(name);
+    if (value === undefined && !DEFAULTING.test(operation)) tally.missing.add(name);
     const known = value ?? "";
-    result += length ? known.length : operate(known, expand(operation, variables, missing, depth + 1));
+    const put = length ? String(known.length) : operate(known, expand(operation, variables, tally, depth + 1));
+    if ((tally.characters += Math.max(put.length, known.length)) > MOST_CHARACTERS) throw new TooMuchText();
+    result += put;
   }
   return result + text.slice(position);
 }
@@ -90,13 +109,14 @@ function retyped(text: string): unknown {
   return /^"([^"\\]*)"$/.exec(text)?.[1] ?? text;
 }
 
-/** A variable that cannot be read stays as it is written. */
+/** A variable that cannot be read stays as it is written. Throws TooMuchText. */
 export function substitute(object: KubeObject, variables: Variables): Substituted {
   const { labels, annotations } = object.metadata;
   const optOut = "kustomize.toolkit.fluxcd.io/substitute";
-  if (labels?.[optOut] === "disabled" || annotations?.[optOut] === "disabled") return { object, missing: [] };
-  const missing = new Set<string>();
-  const inText = (text: string) => expand(text, variables, missing);
+  if (labels?.[optOut] === "disabled" || annotations?.[optOut] === "disabled")
+    return { object, missing: [], characters: 0 };
+  const tally: Tally = { missing: new Set(), characters: 0 };
+  const inText = (text: string) => expand(text, variables, tally);
   const inFields = (fields: object, each: (value: unknown) => unknown) =>
     Object.fromEntries(Object.entries(fields).map(([key, value]) => [inText(key), each(value)]));
   const walk = (value: unknown, isText = false): unknown => {
@@ -109,7 +129,7 @@ export function substitute(object: KubeObject, variables: Variables): Substitute
   const head = { apiVersion: inText(apiVersion), kind: inText(kind) };
   const named = { ...inFields(metadata, (field) => walk(field, true)), name: inText(metadata.name) };
   const body = inFields(rest, (field) => walk(field, kind === "ConfigMap"));
-  return { object: { ...head, metadata: named, ...body }, missing: [...missing] };
+  return { object: { ...head, metadata: named, ...body }, missing: [...tally.missing], characters: tally.characters };
 }
 
 /** Whether a text still holds a variable that could not be read. */

@@ -33,8 +33,8 @@ export interface UnitRenderer {
   defaultNamespace: string;
   /** May throw Unavailable or Broken. It is called again for each estate that holds the unit. */
   render(unit: UnitContext): Promise<UnitContents>;
-  /** Puts the unit off while others are left to render, since one of them may hold what it needs. */
-  waits?(unit: UnitContext): boolean;
+  /** Above 0, puts the unit off while others with a lower number are left, since one may hold what it needs. */
+  delay?(unit: UnitContext): number;
 }
 
 /** How one GitOps controller's units are found and rendered. */

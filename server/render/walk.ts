@@ -19,6 +19,7 @@ import { rendererFor } from "./dialects";
 import { LIMITS } from "./limits";
 import type { Session } from "./session";
 import { summaryOf } from "./summary";
+import { tenancyOf, type Tenancy } from "./tenancy/tenancy";
 
 type Destination = NonNullable<UnitContents["destination"]>;
 
@@ -26,6 +27,7 @@ interface Pending extends Placed {
   id: string;
   parent?: string;
   depth: number;
+  tenancy: Tenancy;
 }
 
 /** Bounds the copies of input that wait for a program. */
@@ -82,8 +84,8 @@ export class Walk {
     return all;
   }
 
-  #context({ ref, manifest }: Placed): UnitContext {
-    const { session } = this;
+  #context({ ref, manifest, tenancy: { tenant } }: Pending): UnitContext {
+    const session = tenant ? { ...this.session, sources: this.session.sources.limitedTo(tenant) } : this.session;
     return { session, ref, manifest, live: session.live.find(ref)?.whole, objectsOf: (kind) => this.#objectsOf(kind) };
   }
 
@@ -98,7 +100,8 @@ export class Walk {
       // With no working folder, the subject is what the cluster is doing, and that follows its own copy.
       const live = this.session.sources.working ? undefined : this.session.live.find(ref)?.placed.manifest;
       const definition = live ? { ...manifest, object: live.object } : manifest;
-      return [{ id, ref, manifest: definition, parent: parent?.id, depth: parent ? parent.depth + 1 : 0 }];
+      const tenancy = tenancyOf(this.session, { ref, manifest: definition }, parent?.tenancy);
+      return [{ id, ref, manifest: definition, parent: parent?.id, depth: parent ? parent.depth + 1 : 0, tenancy }];
     });
   }
 
@@ -144,11 +147,10 @@ export class Walk {
   async from(tops: readonly Placed[]): Promise<this> {
     const limit = pLimit(UNITS_AT_ONCE);
     for (let pending = this.#admit(tops); pending.length > 0;) {
-      const waiting = new Set(
-        pending.filter((unit) => rendererFor(unit.manifest.object)?.waits?.(this.#context(unit))),
-      );
-      if (waiting.size === pending.length) waiting.clear();
-      const level = pending.filter((unit) => !waiting.has(unit));
+      const delays = pending.map((unit) => rendererFor(unit.manifest.object)?.delay?.(this.#context(unit)) ?? 0);
+      const least = delays.reduce((a, b) => Math.min(a, b));
+      const level = pending.filter((_, at) => delays[at] === least);
+      const waiting = pending.filter((_, at) => delays[at] !== least);
       for (const { id } of level) this.session.progress.expect(id);
       const rendered = await Promise.all(
         level.map((unit) => limit(async () => ({ unit, contents: await this.#render(unit) }))),

@@ -96,6 +96,27 @@ describe("a Kustomization", () => {
     expect([unit.manifests[0].object.data.text, reasons(unit)]).toEqual(["one inline ${token} ${sealed}", []]);
   });
 
+  it("finds its source in a unit that itself reads a ConfigMap from outside Git", async () => {
+    const postBuild = { substituteFrom: [{ kind: "ConfigMap", name: "from-terraform" }] };
+    const files = { "sources/a.yaml": source("GitRepository", "late", { url: REMOTE }), "app/a.yaml": configMap("a") };
+    const spec = { sourceRef: { kind: "GitRepository", name: "late" } };
+    expect(namesOf(await app(spec, files, [kustomization("sources", { postBuild })]))).toEqual(["a"]);
+  });
+
+  it("opens a source once, however often others include it", async () => {
+    const chain = Array.from({ length: 8 }, (_, level) => {
+      const one = { repository: { name: `level-${level + 1}` }, fromPath: "app", toPath: "app" };
+      return source("GitRepository", `level-${level}`, { url: REMOTE, include: Array(level < 7 ? 12 : 0).fill(one) });
+    });
+    const spec = { sourceRef: { kind: "GitRepository", name: "level-0" } };
+    expect(namesOf(await app(spec, { "app/a.yaml": configMap("a") }, chain))).toEqual(["a"]);
+  });
+
+  it("matches a .sourceignore pattern with many stars in linear time", async () => {
+    const files = { ".sourceignore": `${"*a".repeat(20)}*b\n`, [`app/${"a".repeat(90)}.yaml`]: configMap("a") };
+    expect(namesOf(await app({}, files))).toEqual(["a"]);
+  });
+
   it("reads what an ArtifactGenerator moved, under its real file names", async () => {
     const generator = object("source.extensions.fluxcd.io/v1beta1", "ArtifactGenerator", "flux-system/split", {
       spec: {
@@ -133,6 +154,11 @@ describe("a Kustomization", () => {
       { postBuild: { substitute: { other: "x" } } },
       { "app/b.yaml": configMap("b", { a: "${unset}" }) },
       /ConfigMap b uses \$\{unset\}/,
+    ],
+    [
+      { postBuild: { substitute: { a: "x".repeat(1000) } } },
+      { "app/b.yaml": configMap("b", { a: "${a//x/${a//x/${a//x/${a}}}}" }) },
+      /variables in ConfigMap b come to more text/,
     ],
     [{}, { "app/values.yaml": { replicas: 2 } }, /not a Kubernetes object/],
     [{}, { "app/again.yaml": configMap("a") }, /ConfigMap a is defined twice/],
@@ -238,6 +264,32 @@ describe("roots", () => {
     expect(renderings.map(({ name, units }) => [name, ...units.map(({ ref }) => ref.name)])).toEqual([
       ["clusters/prod", "flux-system"],
       ["clusters/staging", "flux-system", "app"],
+    ]);
+  });
+
+  it("are each folder in clusters, where Git names none", async () => {
+    const folder = repository({
+      "clusters/prod/app.yaml": kustomization("app", { dependsOn: [{ name: "base" }] }),
+      "clusters/prod/more/base.yaml": kustomization("base"),
+      "clusters/staging/app.yaml": kustomization("app"),
+    });
+    const renderings = await testRenderer()({ folder });
+    expect(renderings.map(({ name, units }) => [name, units.length])).toEqual([
+      ["clusters/prod", 3],
+      ["clusters/staging", 2],
+    ]);
+  });
+
+  it("lie in an artifact that is pushed from a subfolder, as a chart's values say", async () => {
+    const folder = repository({
+      "k8s/flux/values.yaml": { instance: { sync: { kind: "OCIRepository", path: "./prod" } } },
+      "k8s/prod/app.yaml": kustomization("app", { sourceRef: { kind: "OCIRepository", name: "flux-system" } }),
+      "k8s/app/a.yaml": configMap("a"),
+    });
+    const [rendering] = await testRenderer()({ folder });
+    expect([rendering.name, unitNamed(rendering, "app").manifests[0].source.file]).toEqual([
+      "k8s/prod",
+      "k8s/app/a.yaml",
     ]);
   });
 

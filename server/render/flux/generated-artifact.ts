@@ -3,6 +3,7 @@ import { matchesGlob } from "@/lib/argocd/settings/glob";
 import { flagAt, isFields, textAt, textsAt, type Fields } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
 import { Broken, Unavailable } from "../contents";
+import { LIMITS, megabytes } from "../limits";
 import { memoryStorage } from "../sources/storage";
 import { childPath, parentPath, pathInside, Tree } from "../sources/tree";
 import { mergeValues } from "../tools/helm-values";
@@ -52,7 +53,12 @@ function targetOf(tree: Tree, pattern: string, match: string, to: string): strin
   return isRenamed ? pathInside("", to) : pathInside(to, posix.basename(match));
 }
 
-function copyInto(files: Map<string, Copied>, operation: Fields, tree: Tree, pattern: string): void {
+interface Artifact {
+  files: Map<string, Copied>;
+  copied: { files: number; bytes: number };
+}
+
+function copyInto({ files, copied }: Artifact, operation: Fields, tree: Tree, pattern: string): void {
   const strategy = textAt(operation, "strategy");
   if (strategy === "Extract") throw new Unavailable("Its ArtifactGenerator extracts an archive, which is not read.");
   const to = (textAt(operation, "to") ?? "").replace(/^@artifact\//, "");
@@ -67,6 +73,8 @@ function copyInto(files: Map<string, Copied>, operation: Fields, tree: Tree, pat
       const bytes = excluded.some((glob) => matchesGlob(glob, file)) ? undefined : tree.bytes(file);
       const earlier = strategy === "Merge" ? files.get(path) : undefined;
       if (!bytes) continue;
+      if (++copied.files > LIMITS.treeFiles || (copied.bytes += bytes.length) > LIMITS.treeBytes)
+        throw new Broken(`Its source copies over ${megabytes(LIMITS.treeBytes)}, or over ${LIMITS.treeFiles} files.`);
       const layers = earlier && [earlier.bytes, bytes].flatMap((one) => readDocuments(String(one), tree.source(file)));
       const merged = layers && mergeValues(...layers.filter(isFields));
       files.set(path, { bytes: merged ? Buffer.from(JSON.stringify(merged)) : bytes, source: tree.source(file) });
@@ -76,13 +84,13 @@ function copyInto(files: Map<string, Copied>, operation: Fields, tree: Tree, pat
 
 /** One artifact of an ArtifactGenerator. `open` gives the source that an alias stands for. */
 export async function generateArtifact(copies: readonly Fields[], open: (alias: string) => Promise<Tree>) {
-  const files = new Map<string, Copied>();
+  const artifact: Artifact = { files: new Map(), copied: { files: 0, bytes: 0 } };
   let first: Tree | undefined;
   for (const operation of copies) {
     const [, alias = "", pattern = ""] = /^@([^/]+)\/(.*)$/.exec(textAt(operation, "from") ?? "") ?? [];
     const tree = await open(alias);
     first ??= tree;
-    copyInto(files, operation, tree, pathInside("", pattern));
+    copyInto(artifact, operation, tree, pathInside("", pattern));
   }
-  return new ArtifactTree(files, first);
+  return new ArtifactTree(artifact.files, first);
 }

@@ -14,10 +14,11 @@ import { applySet, mergeValues, setValue } from "../tools/helm-values";
 import { kustomizeBuild } from "../tools/kustomize";
 import { readDocuments, readFields } from "../tools/read-fields";
 import { withPatches } from "./folder-build";
-import { lacksInputs, specPath } from "./kustomization";
+import { delayForInputs } from "./kustomization";
 import { dataAt, objectAt } from "./lookup";
 import { openSource, revisionOf } from "./open-source";
 import { postBuild } from "./post-build";
+import { specPath } from "./spec-path";
 
 const LONGEST_RELEASE_NAME = 53;
 
@@ -120,4 +121,4 @@ async function render(unit: UnitContext): Promise<UnitContents> {
   return { ...contents, destination: { cluster, namespace } };
 }
 
-export const helmReleaseRenderer: UnitRenderer = { defaultNamespace: DEFAULT_NAMESPACE, render, waits: lacksInputs };
+export const helmReleaseRenderer: UnitRenderer = { defaultNamespace: DEFAULT_NAMESPACE, render, delay: delayForInputs };

@@ -7,28 +7,28 @@ import { withoutCredentials } from "@/server/git/git-url";
 import { attempt, Broken, joinContents, Unavailable, type PartName } from "../contents";
 import type { UnitContents, UnitContext, UnitRenderer } from "../dialect";
 import { staleParts } from "../sources/sources";
-import { pathInside } from "../sources/tree";
 import { buildFolder } from "./folder-build";
 import { objectAt } from "./lookup";
 import { isSourceKnown, openSource, type OpenedSource } from "./open-source";
 import { postBuild } from "./post-build";
+import { specPath } from "./spec-path";
 
-/** Flux takes a path from the source's root even when it starts with a slash. */
-export function specPath(written = ""): string {
-  return pathInside("", written.replace(/^\/+/, ""));
-}
-
-/** Whether its source, or a ConfigMap or Secret that it reads, may be in a unit that is not rendered yet. */
-export function lacksInputs(unit: UnitContext): boolean {
+/**
+ * Its source, or a ConfigMap or Secret that it reads, may be in a unit that is not rendered yet. One that lacks only
+ * the latter goes first, since it can be built without, and may hold the sources of others.
+ */
+export function delayForInputs(unit: UnitContext): number {
   const source = sourceRefOf(unit.manifest.object, unit.ref);
-  if (source && !isSourceKnown(unit, source)) return true;
-  return dataInputsOf(unit.manifest.object, unit.ref).some(({ ref }) => !objectAt(unit, ref));
+  if (source && !isSourceKnown(unit, source)) return 2;
+  return dataInputsOf(unit.manifest.object, unit.ref).some(({ ref }) => !objectAt(unit, ref)) ? 1 : 0;
 }
 
 function partFor(unit: UnitContext, source: Ref): PartName {
   const { object } = unit.manifest;
   const url = textAt(objectAt(unit, source), "spec", "url");
-  const name = url ? withoutCredentials(url) : source.name;
+  const path = textAt(object, "spec", "path")?.replace(/^[./]+/, "");
+  // As kustomize writes a remote folder. The catalog tells a folder of CRDs by its path.
+  const name = url ? [withoutCredentials(url), path].filter(Boolean).join("//") : source.name;
   const namespace = textAt(object, "spec", "targetNamespace");
   return { type: source.kind === "OCIRepository" ? "oci" : "git", name, namespace, source: unit.manifest.source };
 }
@@ -54,4 +54,8 @@ async function render(unit: UnitContext): Promise<UnitContents> {
   return { ...contents, destination: { cluster }, revision, newerRevision: opened?.newerRevision };
 }
 
-export const kustomizationRenderer: UnitRenderer = { defaultNamespace: DEFAULT_NAMESPACE, render, waits: lacksInputs };
+export const kustomizationRenderer: UnitRenderer = {
+  defaultNamespace: DEFAULT_NAMESPACE,
+  render,
+  delay: delayForInputs,
+};

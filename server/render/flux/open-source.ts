@@ -14,6 +14,7 @@ import { Tree } from "../sources/tree";
 import { generateArtifact } from "./generated-artifact";
 import { objectAt } from "./lookup";
 import { withoutIgnored } from "./source-ignore";
+import { baseOf } from "./spec-path";
 
 export interface OpenedSource {
   tree: Tree;
@@ -26,6 +27,8 @@ interface Wanted {
   /** The commit that the cluster last tried. */
   pinned?: string;
   depth?: number;
+  /** The sources that were opened on the way, since each may be made of many others. */
+  opened?: Map<string, Promise<OpenedSource>>;
 }
 
 const DEEPEST_SOURCE = 8;
@@ -50,6 +53,35 @@ function isBootstrapped(unit: UnitContext, ref: Ref): boolean {
   return (
     ref.kind !== "ExternalArtifact" && (ref.name === DEFAULT_NAMESPACE || (!!root && refKey(root) === refKey(ref)))
   );
+}
+
+/** What the root's source holds of the working folder, as the paths of its Kustomizations show. */
+function bootstrappedPart(unit: UnitContext, ref: Ref, { path }: Wanted): Tree | undefined {
+  const { sources, once } = unit.session;
+  const tree = sources.working?.tree;
+  if (!tree || !isBootstrapped(unit, ref)) return undefined;
+  const part = (base: string) => once.get(`flux part ${base}`, () => withoutIgnored(base ? tree.subtree(base) : tree));
+  if (!unit.manifest.source && path && tree.typeOf(path)) return part("");
+  for (const { ref: reader, manifest } of unit.objectsOf(KIND.kustomization)) {
+    const { object, source } = manifest;
+    const written = textAt(object, "spec", "path") ?? "";
+    if (!source || source.repository || !/\w/.test(written)) continue;
+    const base =
+      refKey(sourceRefOf(object, reader) ?? reader) === refKey(ref) ? baseOf(tree, source.file, written) : undefined;
+    if (base !== undefined) return part(base);
+  }
+  return objectAt(unit, ref) && ref.kind !== "GitRepository" ? undefined : part("");
+}
+
+function openInner(unit: UnitContext, ref: Ref, { depth = 0, opened = new Map() }: Wanted): Promise<OpenedSource> {
+  const key = `${depth} ${refKey(ref)}`;
+  const source = opened.get(key) ?? openSource(unit, ref, { path: "", depth: depth + 1, opened });
+  opened.set(key, source);
+  return source;
+}
+
+function hasStandIn({ session }: UnitContext, url: string): boolean {
+  return Object.keys(session.config.repos).some((key) => repositoryIdentity(key) === repositoryIdentity(url));
 }
 
 function generatorOf(unit: UnitContext, ref: Ref) {
@@ -91,9 +123,8 @@ async function otherRevision(unit: UnitContext, source: KubeObject, path: string
 
 /** The root's source is the working folder even where that is a fork, whose remote has another URL. */
 function forkOf(unit: UnitContext, ref: Ref, url: string, path: string): Tree | undefined {
-  const { sources, config } = unit.session;
-  const hasStandIn = Object.keys(config.repos).some((key) => repositoryIdentity(key) === repositoryIdentity(url));
-  if (unit.live || hasStandIn || !isBootstrapped(unit, ref)) return undefined;
+  const { sources } = unit.session;
+  if (unit.live || hasStandIn(unit, url) || !isBootstrapped(unit, ref)) return undefined;
   const holdsPath = path ? sources.working?.tree.typeOf(path) : ref.name === DEFAULT_NAMESPACE;
   return holdsPath ? sources.working?.tree : undefined;
 }
@@ -121,15 +152,13 @@ async function openGit(unit: UnitContext, ref: Ref, source: KubeObject, wanted: 
     };
   });
   const open = async (name: string) =>
-    name === "."
-      ? filtered
-      : (await openSource(unit, { ...ref, name }, { path: "", depth: (wanted.depth ?? 0) + 1 })).tree;
+    name === "." ? filtered : (await openInner(unit, { ...ref, name }, wanted)).tree;
   return { tree: await generateArtifact([{ from: "@./*", to: "" }, ...copies], open), newerRevision };
 }
 
 /** The files of a source, as source-controller would serve them. Throws Unavailable or Broken. */
-export async function openSource(unit: UnitContext, ref: Ref, wanted: Wanted): Promise<OpenedSource> {
-  const { sources, once } = unit.session;
+export async function openSource(unit: UnitContext, ref: Ref, asked: Wanted): Promise<OpenedSource> {
+  const wanted = { opened: new Map(), ...asked };
   const { depth = 0 } = wanted;
   if (depth > DEEPEST_SOURCE) throw new Broken(`${describeRef(ref)} is made from itself.`);
   const generator = ref.kind === "ExternalArtifact" ? generatorOf(unit, ref) : undefined;
@@ -138,20 +167,21 @@ export async function openSource(unit: UnitContext, ref: Ref, wanted: Wanted): P
       const entry = itemsAt(generator.spec, "sources").find((source) => source.alias === alias);
       const source = sourceRefFrom(entry, generator.ref);
       if (!source) throw new Broken(`${describeRef(generator.ref)} has no source with the alias ${alias}.`);
-      return (await openSource(unit, source, { path: "", depth: depth + 1 })).tree;
+      return (await openInner(unit, source, wanted)).tree;
     };
     return { tree: await generateArtifact(itemsAt(generator.artifact, "copy"), open) };
   }
 
   const source = objectAt(unit, ref);
   const url = textAt(source, "spec", "url") ?? "";
-  const { working } = sources;
-  if ((!source || holdsVariable(url)) && working && isBootstrapped(unit, ref))
-    return { tree: once.get("flux working", () => withoutIgnored(working.tree)) };
+  const isPushed = ref.kind !== "GitRepository" && !hasStandIn(unit, url);
+  const own = !source || holdsVariable(url) || isPushed ? bootstrappedPart(unit, ref, wanted) : undefined;
+  if (own) return { tree: own };
   if (!source)
     throw new Unavailable(`Its source, ${describeRef(ref)} in ${ref.namespace}, is not defined in what was read.`);
   if (holdsVariable(url)) throw new Unavailable(`The URL of ${describeRef(ref)} holds a variable that cannot be read.`);
   if (ref.kind === "GitRepository") return openGit(unit, ref, source, wanted);
-  if (ref.kind === "OCIRepository") return { tree: await sources.oci({ url, revision: revisionOf(source) }) };
+  if (ref.kind === "OCIRepository")
+    return { tree: await unit.session.sources.oci({ url, revision: revisionOf(source) }) };
   throw new Unavailable(`Its source is ${describeRef(ref)}, a kind that Wavegate does not read.`);
 }

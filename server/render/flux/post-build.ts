@@ -1,13 +1,14 @@
 import { configuresFlux, installationOf } from "@/lib/flux/installation";
 import { FLUX_KIND } from "@/lib/flux/kinds";
 import { dataInputsOf } from "@/lib/flux/spec";
-import { substitute, type Substituted, type Variables } from "@/lib/flux/substitute";
+import { substitute, TooMuchText, type Substituted, type Variables } from "@/lib/flux/substitute";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { describeRef, refOf } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
-import { joinContents, type Contents } from "../contents";
+import { Broken, joinContents, type Contents } from "../contents";
 import type { UnitContext } from "../dialect";
+import { LIMITS } from "../limits";
 import { dataAt } from "./lookup";
 
 /** Undefined when Flux would not substitute at all. */
@@ -42,6 +43,18 @@ function missingVariables(unit: UnitContext, { object, source }: Manifest, names
   return { unread: [{ type: "generator", name: names.join(", "), reason: `${cause} ${effect}`, hint, source }] };
 }
 
+function tooMuchText({ object, source }: Manifest): Broken {
+  return new Broken(`The variables in ${describeRef(refOf(object))} come to more text than Wavegate takes.`, source);
+}
+
+function withVariables(manifest: Manifest, variables: Variables | undefined): Substituted {
+  try {
+    return variables ? substitute(manifest.object, variables) : { object: manifest.object, missing: [], characters: 0 };
+  } catch (error) {
+    throw error instanceof TooMuchText ? tooMuchText(manifest) : error;
+  }
+}
+
 function withCommonMetadata(object: KubeObject, spec: unknown): KubeObject {
   const metadata = { ...object.metadata };
   for (const field of ["labels", "annotations"] as const) {
@@ -62,16 +75,18 @@ export function postBuild(unit: UnitContext, built: Contents): Contents {
 
   const key = `flux post-build ${JSON.stringify([[...(variables?.values ?? [])], variables?.open, common])}`;
   const done = unit.session.lasting.get(key, () => new WeakMap<Manifest, Substituted & { manifest: Manifest }>());
+  let characters = 0;
   const parts = built.manifests.map((original): Partial<Contents> => {
     const { source } = original;
     if (isOpaque(original))
       return { unread: [{ type: "path", name: source?.file ?? "", reason: "SOPS encrypted all of it.", source }] };
     let result = done.get(original);
     if (!result) {
-      const substituted = variables ? substitute(original.object, variables) : { object: original.object, missing: [] };
+      const substituted = withVariables(original, variables);
       const manifest = { ...original, object: withCommonMetadata(substituted.object, spec) };
       done.set(original, (result = { ...substituted, manifest }));
     }
+    if ((characters += result.characters) > LIMITS.outputBytes) throw tooMuchText(original);
     const faults = result.missing.length > 0 ? missingVariables(unit, original, result.missing) : undefined;
     return { ...faults, manifests: [result.manifest] };
   });

@@ -10,16 +10,24 @@ import { parseManifests } from "@/lib/yaml/manifests";
 import { attempt, Broken, joinContents, Unavailable, type Contents } from "../contents";
 import type { Placed, UnitContext, UnitRenderer } from "../dialect";
 import { digest } from "../disk-store";
+import { LIMITS, megabytes } from "../limits";
 import { postBuild } from "./post-build";
 
 const MOST_INPUTS = 10_000;
+/** String literals are matched first, so that they are left alone. */
+const INPUTS = /("(?:[^"\\]|\\.)*"?)|(?<![.$\w])inputs\b/g;
 
 /** Rewrites `<< inputs.x >>` as `{{ $.x }}`, and protects braces that are plain text. */
 function asGoTemplate(text: string): string {
-  return text.replace(/<<([^]*?)>>|\{+(?=<<)|\{\{/g, (all, action?: string) => {
-    if (action === undefined) return `{{"${all}"}}`;
-    return `{{${action.replace(/("(?:[^"\\]|\\.)*")|(?<![.$\w])inputs\b/g, (_, literal?: string) => literal ?? "$")}}}`;
+  const quoted = (plain: string) => plain.replace(/\{\{|\{$/g, '{{"$&"}}');
+  const [head = "", ...pieces] = text.split("<<");
+  const actions = pieces.map((piece) => {
+    const end = piece.indexOf(">>");
+    if (end < 0) return `<<${quoted(piece)}`;
+    const action = piece.slice(0, end).replace(INPUTS, (_, literal?: string) => literal ?? "$");
+    return `{{${action}}}${quoted(piece.slice(end + 2))}`;
   });
+  return quoted(head) + actions.join("");
 }
 
 function providersOf(unit: UnitContext, entry: Fields): Placed[] {
@@ -77,12 +85,16 @@ function expand(unit: UnitContext): Contents {
   const inputs = inputsOf(unit);
   const templates = new GoTemplates(true);
   const generated = source && { ...source, generated: true };
+  let size = 0;
   const parts = (steps.length > 0 ? steps : [object.spec]).flatMap((holder, step) => {
     const written = itemsAt(holder, "resources").map((resource) => dump(resource, { lineWidth: -1, noRefs: true }));
     const texts = [...written, textAt(holder, "resourcesTemplate") ?? ""].map(asGoTemplate);
     return texts.flatMap((text) =>
       inputs.map((input) => {
-        const { manifests, failures } = parseManifests(templates.render(text, input), { file: "" });
+        const output = templates.render(text, input);
+        if ((size += output.length) > LIMITS.outputBytes)
+          throw new Broken(`Its templates come to over ${megabytes(LIMITS.outputBytes)}.`);
+        const { manifests, failures } = parseManifests(output, { file: "" });
         return {
           manifests: manifests.map((one): StagedManifest => ({ object: one.object, source: generated, step })),
           failures: failures.map(({ message }) => ({ message, source })),
@@ -112,6 +124,6 @@ function render(unit: UnitContext): Promise<Contents> {
 export const resourceSetRenderer: UnitRenderer = {
   defaultNamespace: DEFAULT_NAMESPACE,
   render,
-  waits: (unit) =>
-    itemsAt(unit.manifest.object, "spec", "inputsFrom").some((one) => providersOf(unit, one).length === 0),
+  delay: (unit) =>
+    itemsAt(unit.manifest.object, "spec", "inputsFrom").some((one) => providersOf(unit, one).length === 0) ? 1 : 0,
 };

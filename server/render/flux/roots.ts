@@ -10,13 +10,17 @@ import { parseManifests } from "@/lib/yaml/manifests";
 import { attempt, joinContents, type Contents } from "../contents";
 import { isBelow, unlessBroken } from "../roots/scan";
 import type { Session } from "../session";
-import { childPath, parentPath, type Tree } from "../sources/tree";
+import { childPath, parentPath, pathInside, type Tree } from "../sources/tree";
+import { readFields } from "../tools/read-fields";
 import { buildFolder } from "./folder-build";
-import { specPath } from "./kustomization";
 import { withoutIgnored } from "./source-ignore";
+import { baseOf, specPath } from "./spec-path";
 
 const UNIT_API = /(kustomize|helm)\.toolkit\.fluxcd\.io\/v\d|fluxcd\.controlplane\.io\/v\d/;
 const KUSTOMIZATION_API = /^["']?apiVersion["']?: *["']?kustomize\.toolkit\.fluxcd\.io\//m;
+/** The values of the chart that makes a FluxInstance, in a file of their own. */
+const INSTANCE_VALUES = /^instance:/m;
+const CLUSTER_FOLDER = /^(?:[^/]+\/)*?clusters\/[^/]+(?=\/)/;
 const BOOTSTRAP_FILE = /(^|\/)gotk-sync\.ya?ml$/;
 
 export function mentionsFluxUnits(text: string): boolean {
@@ -26,50 +30,66 @@ export function mentionsFluxUnits(text: string): boolean {
 /** A folder that Flux starts from. */
 interface Entry {
   path: string;
-  /** The Flux Operator lets a user name the first Kustomization and its source. */
+  /** The Flux Operator lets a user name the first Kustomization and its source, and choose that source's kind. */
   name?: string;
   namespace?: string;
+  sourceKind?: string;
 }
 
 const pathOf = (written: string | undefined) => unlessBroken(() => specPath(written));
 const textOf = (tree: Tree, file: string) => unlessBroken(() => tree.text(file)) ?? "";
 const isKustomization = (object: KubeObject) => kindKeyOf(object) === KIND.kustomization;
 
-function entryNamedBy(object: KubeObject, file: string): Entry | undefined {
-  const instance = instanceSpecOf(object);
-  const synced = textAt(instance, "sync", "path");
-  const path = pathOf(synced ?? textAt(object, "spec", "path"));
-  if (path === undefined) return undefined;
-  if (synced !== undefined)
-    return { path, name: textAt(instance, "sync", "name"), namespace: object.metadata.namespace };
+function entryOfSync(tree: Tree, file: string, instance: unknown, namespace?: string): Entry | undefined {
+  const [written, name, sourceKind] = ["path", "name", "kind"].map((field) => textAt(instance, "sync", field));
+  const base = written === undefined ? undefined : baseOf(tree, file, written);
+  return base === undefined ? undefined : { path: pathInside(base, specPath(written)), name, namespace, sourceKind };
+}
+
+function entryNamedBy(tree: Tree, file: string, object: KubeObject): Entry | undefined {
+  if (!isKustomization(object)) return entryOfSync(tree, file, instanceSpecOf(object), object.metadata.namespace);
+  const path = pathOf(textAt(object, "spec", "path"));
+  if (path === undefined || unlessBroken(() => tree.typeOf(path)) !== "folder") return undefined;
   const appliesItself =
     path !== "" && isBelow(path, file) && textAt(object, "spec", "sourceRef", "kind") === "GitRepository";
-  return isKustomization(object) && (BOOTSTRAP_FILE.test(file) || appliesItself) ? { path } : undefined;
+  return BOOTSTRAP_FILE.test(file) || appliesItself ? { path } : undefined;
 }
 
 function entriesIn(tree: Tree, file: string): Entry[] {
   const text = textOf(tree, file);
+  if (text.includes("sync:") && INSTANCE_VALUES.test(text)) {
+    const entry = entryOfSync(tree, file, unlessBroken(() => readFields(tree, file))?.instance);
+    return entry ? [entry] : [];
+  }
   const mayName = mentionsFluxUnits(text) && (KUSTOMIZATION_API.test(text) || text.includes("sync:"));
   const manifests = mayName ? parseManifests(text, { file }).manifests : [];
   // `flux bootstrap` fills this file in; a template repository leaves it empty.
   if (manifests.length === 0 && BOOTSTRAP_FILE.test(file)) return [{ path: parentPath(parentPath(file)) }];
-  const named = manifests.flatMap(({ object }) => entryNamedBy(object, file) ?? []);
-  return named.filter(({ path }) => unlessBroken(() => tree.typeOf(path)) === "folder");
+  return manifests.flatMap(({ object }) => entryNamedBy(tree, file, object) ?? []);
+}
+
+/** Terraform and the Flux Operator leave no trace of the entry in Git, but by custom it is `clusters/NAME`. */
+function customaryEntries(tree: Tree, files: readonly string[]): Entry[] {
+  const holders = files.filter((file) => KUSTOMIZATION_API.test(textOf(tree, file)));
+  const paths = [...new Set(holders.flatMap((file) => CLUSTER_FOLDER.exec(file)?.[0] ?? []))];
+  return paths.every((path) => looksLikeEntry(tree, path)) ? paths.map((path) => ({ path })) : [];
 }
 
 const found = new WeakMap<Tree, Entry[]>();
 
 /** The folders that `flux bootstrap` or a FluxInstance names, and those with a Kustomization that applies itself. */
 export function findFluxRoots(tree: Tree, files: readonly string[]): string[] {
-  const entries = files.flatMap((file) => entriesIn(tree, file));
-  found.set(tree, [...(found.get(tree) ?? []), ...entries]);
+  const named = files.flatMap((file) => entriesIn(tree, file));
+  found.set(tree, [...(found.get(tree) ?? []), ...named]);
+  const entries = named.length > 0 ? named : customaryEntries(tree, files);
   const paths = [...new Set(entries.map(({ path }) => path))];
   return paths.filter((path) => !paths.some((other) => other !== path && isBelow(other, path)));
 }
 
 /** The Kustomization that `flux bootstrap` or the Flux Operator makes, which Git need not hold. */
-function assumedRoot({ path, namespace = DEFAULT_NAMESPACE, name = namespace }: Entry): Manifest {
-  const spec = { interval: "10m", path: `./${path}`, prune: true, sourceRef: { kind: "GitRepository", name } };
+function assumedRoot(entry: Entry): Manifest {
+  const { path, namespace = DEFAULT_NAMESPACE, name = namespace, sourceKind: kind = "GitRepository" } = entry;
+  const spec = { interval: "10m", path: `./${path}`, prune: true, sourceRef: { kind, name } };
   const apiVersion = "kustomize.toolkit.fluxcd.io/v1";
   return { object: { apiVersion, kind: "Kustomization", metadata: { name, namespace }, spec } };
 }

@@ -1,5 +1,6 @@
-import ignore, { type Ignore } from "ignore";
+import { matchesGlob } from "@/lib/applicationset/glob";
 import { memoize } from "@/lib/model/collections";
+import { matchesPattern } from "@/lib/model/selector";
 import { childPath, parentPath, Tree, type EntryType } from "../sources/tree";
 
 const IGNORE_FILE = ".sourceignore";
@@ -10,19 +11,31 @@ const UNLESS_ANY_PATTERN = (
 ).split(" ");
 
 interface Rule {
-  /** The folder whose file holds it, with its slash. */
-  prefix: string;
-  matcher: Ignore;
+  /** `names` lead from the root to a file or folder. */
+  matches(names: readonly string[], isFolder: boolean): boolean;
   includes: boolean;
+}
+
+/** A pattern matches a path, or any folder above it. One with a slash inside is anchored at `folder`. */
+function ruleOf(line: string, folder: string): Rule {
+  const written = line.replace(/^!/, "").trimEnd();
+  const pattern = written.replace(/\/$/, "");
+  const glob = pattern.replace(/^\//, "").replace(/[{}]/g, "\\$&");
+  const start = folder ? folder.split("/").length : 0;
+  const fitsName = /[?[\\]/.test(glob)
+    ? (name: string) => matchesGlob(glob, name, "folder")
+    : (name: string) => matchesPattern(glob, name);
+  const matches = (names: readonly string[], isFolder: boolean) =>
+    names.some((name, at) => {
+      if (at < start || (at === names.length - 1 && !isFolder && written.endsWith("/"))) return false;
+      return pattern.includes("/") ? matchesGlob(glob, names.slice(start, at + 1).join("/"), "folder") : fitsName(name);
+    });
+  return { matches, includes: line.startsWith("!") };
 }
 
 function rulesIn(text: string, folder: string): Rule[] {
   const lines = text.split(/\r?\n/).filter((line) => line.trim() && !line.startsWith("#"));
-  return lines.map((line) => ({
-    prefix: childPath(folder, ""),
-    includes: line.startsWith("!"),
-    matcher: ignore({ ignoreCase: false, allowRelativePaths: true }).add(line.replace(/^!/, "")),
-  }));
+  return lines.map((line) => ruleOf(line, folder));
 }
 
 /**
@@ -41,11 +54,10 @@ export function withoutIgnored(tree: Tree, specIgnore = ""): Tree {
     const written = [...rulesFor(folder), ...own];
     const rules = written.length > 0 ? [...always, ...written] : defaults;
     const isKept = ([name, type]: [string, EntryType]) => {
-      const path = childPath(folder, name);
       // The defaults re-include nothing, so a folder that they match can be dropped whole.
       if (type === "folder" && written.length > 0) return true;
-      const tested = type === "folder" ? `${path}/` : path;
-      return rules.findLast(({ prefix, matcher }) => matcher.ignores(tested.slice(prefix.length)))?.includes ?? true;
+      const names = written.length > 0 ? childPath(folder, name).split("/") : [name];
+      return rules.findLast((rule) => rule.matches(names, type === "folder"))?.includes ?? true;
     };
     return new Map(tree.list(folder).filter(isKept));
   };

@@ -1,0 +1,19 @@
+import { unlessBroken } from "../roots/scan";
+import { parentPath, pathInside, type Tree } from "../sources/tree";
+
+/** Flux takes a path from the source's root even when it starts with a slash. */
+export function specPath(written = ""): string {
+  return pathInside("", written.replace(/^\/+/, ""));
+}
+
+/**
+ * An OCI artifact or a bucket is often filled from a subfolder. This is the outermost folder above `file` from which
+ * a path that is `written` in it leads to a folder.
+ */
+export function baseOf(tree: Tree, file: string, written: string | undefined): string | undefined {
+  const path = unlessBroken(() => specPath(written));
+  if (path === undefined) return undefined;
+  const above = [parentPath(file)];
+  while (above[0]) above.unshift(parentPath(above[0]));
+  return above.find((base) => unlessBroken(() => tree.typeOf(pathInside(base, path))) === "folder");
+}
