@@ -1,10 +1,6 @@
 import { load, YAMLException, type LoadOptions } from "js-yaml";
+import { AliasRoom, expandedSize, hasMoreItems, YAML_LIMITS } from "./limits";
 import { KUBERNETES_SCHEMA } from "./schema";
-
-const MAX_DOCUMENT_CHARACTERS = 16 * 2 ** 20;
-const MAX_DEPTH = 200;
-/** What aliases may add to a document, counting one for each node and each character of text. */
-const MAX_ALIAS_GROWTH = 4_000_000;
 
 /** Its message never quotes the text, which may be a Secret's. */
 export class YamlError extends Error {
@@ -20,10 +16,15 @@ export interface DocumentText {
   text: string;
   /** Of the first character of `text`, from 1. */
   line: number;
+  /** Shared by the documents of a stream. */
+  aliasRoom: AliasRoom;
 }
 
 export interface YamlLimits {
+  /** Of one document. */
   maxCharacters?: number;
+  /** Of the stream. */
+  maxItems?: number;
 }
 
 const SEPARATOR = /^\uFEFF?(?:---|\.\.\.)(?=\s|$)/gm;
@@ -41,19 +42,25 @@ function contentStart(text: string): number {
   return BEFORE_CONTENT.lastIndex;
 }
 
-/** Kubernetes splits a stream before it parses, so one broken document does not hide the others. */
-export function splitDocuments(stream: string): DocumentText[] {
+/**
+ * Kubernetes splits a stream before it parses, so one broken document does not hide the others. Throws a YamlError
+ * if the stream is too large as a whole.
+ */
+export function splitDocuments(stream: string, { maxItems = YAML_LIMITS.items }: YamlLimits = {}): DocumentText[] {
+  if (hasMoreItems(stream, maxItems)) throw new YamlError(`it has over ${maxItems} lines and list items`, 1);
+  const aliasRoom = new AliasRoom(stream.length);
   const documents: DocumentText[] = [];
   let start = 0;
   let line = 1;
   SEPARATOR.lastIndex = 0;
   for (let found = SEPARATOR.exec(stream); found; found = SEPARATOR.exec(stream)) {
     const text = stream.slice(start, found.index);
-    documents.push({ text, line });
+    if (documents.push({ text, line, aliasRoom }) > maxItems / YAML_LIMITS.itemsPerDocument)
+      throw new YamlError(`it has over ${maxItems / YAML_LIMITS.itemsPerDocument} documents`, line);
     line += linesIn(text);
     start = SEPARATOR.lastIndex;
   }
-  documents.push({ text: stream.slice(start), line });
+  documents.push({ text: stream.slice(start), line, aliasRoom });
   return documents;
 }
 
@@ -62,49 +69,58 @@ export function contentLine({ text, line }: DocumentText): number {
   return line + linesIn(text, contentStart(text));
 }
 
-function expandsWithin(root: unknown, budget: number): boolean {
-  let left = budget;
-  const visit = (value: unknown, depth: number): boolean => {
-    left -= typeof value === "string" ? value.length + 1 : 1;
-    if (left < 0 || depth > MAX_DEPTH) return false;
-    if (typeof value !== "object" || value === null) return true;
-    return Object.values(value).every((child) => visit(child, depth + 1));
-  };
-  return visit(root, 0);
-}
-
 function withoutQuotes(reason: string): string {
   if (reason.startsWith("end of the stream"))
     return "this line fits no key or list: look here and above for a missing colon, stray text or a no-break space";
-  if (reason.startsWith("nesting exceeded")) return `it is nested more than ${MAX_DEPTH} levels deep`;
+  if (reason.startsWith("nesting exceeded")) return `it is nested more than ${YAML_LIMITS.depth} levels deep`;
   return reason.replace(/(alias|handle|node with|kind for) ["!].*|(characters|malformed): .*/s, "$1$2");
+}
+
+/** Each alias is paid for as it is read, since the parser itself copies one that is a key. */
+function loadWithAliases(document: DocumentText, options: LoadOptions): unknown {
+  const { text, aliasRoom } = document;
+  const refusal = () => new YamlError("its aliases expand too far, or refer to themselves", contentLine(document));
+  let added = 0;
+  let paidUpTo = -1;
+  const value = load(text, {
+    ...options,
+    listener(event, state) {
+      options.listener?.call(this, event, state);
+      const isAlias = event === "close" && state.kind === null && state.result !== null;
+      if (!isAlias || state.position === paidUpTo) return;
+      paidUpTo = state.position;
+      added += aliasRoom.take(state.result);
+      if (added === Infinity) throw refusal();
+    },
+  });
+  // An alias inside its own anchor was read before that was whole.
+  if (added > 0 && expandedSize(value, 2 * text.length + added) === Infinity) throw refusal();
+  return value;
 }
 
 /** The value of one document; undefined or null if it is empty. Throws a YamlError. */
 export function parseDocument(
   document: DocumentText,
-  { maxCharacters = MAX_DOCUMENT_CHARACTERS, listener }: YamlLimits & Pick<LoadOptions, "listener"> = {},
+  { maxCharacters = YAML_LIMITS.documentCharacters, listener }: YamlLimits & Pick<LoadOptions, "listener"> = {},
 ): unknown {
   const { text, line } = document;
   if (contentStart(text) === text.length) return undefined;
   if (text.length > maxCharacters) throw new YamlError(`the document is over ${maxCharacters / 2 ** 20} MiB`, line);
-  const options = { schema: KUBERNETES_SCHEMA, json: true, maxDepth: MAX_DEPTH, maxTotalMergeKeys: 200_000, listener };
-  let value: unknown;
+  const options = { schema: KUBERNETES_SCHEMA, json: true, maxDepth: YAML_LIMITS.depth, maxTotalMergeKeys: 200_000 };
   try {
-    value = load(text, options);
+    const mayHaveAliases = text.includes("&") && text.includes("*");
+    return mayHaveAliases ? loadWithAliases(document, { ...options, listener }) : load(text, { ...options, listener });
   } catch (error) {
+    if (error instanceof YamlError) throw error;
     if (!(error instanceof YAMLException)) throw new YamlError("the document cannot be read", line);
     const lastLine = linesIn(text.trimEnd());
     throw new YamlError(withoutQuotes(error.reason), line + Math.min(error.mark?.line ?? 0, lastLine));
   }
-  if (text.includes("&") && text.includes("*") && !expandsWithin(value, 2 * text.length + MAX_ALIAS_GROWTH))
-    throw new YamlError("its aliases expand too far, or refer to themselves", contentLine(document));
-  return value;
 }
 
 /** The values of all documents that are not empty. Throws a YamlError. */
 export function loadAllYaml(text: string, limits?: YamlLimits): unknown[] {
-  return splitDocuments(text)
+  return splitDocuments(text, limits)
     .map((document) => parseDocument(document, limits))
     .filter((value) => value !== undefined && value !== null);
 }

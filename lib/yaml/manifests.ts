@@ -12,6 +12,13 @@ export interface Parsed {
   clusters?: KnownCluster[];
 }
 
+/** Of one file. More would tell nothing new. */
+const MOST_FAILURES = 100;
+
+function addFailure(into: Parsed, message: string, source: Source | undefined): void {
+  if (into.failures.length < MOST_FAILURES) into.failures.push({ message, source });
+}
+
 function isObject(value: Fields): boolean {
   return typeof value.kind === "string" && value.kind !== "" && typeof value.apiVersion === "string";
 }
@@ -45,14 +52,14 @@ function itemsOf(value: Fields): unknown[] | undefined {
 
 function addObject(into: Parsed, value: unknown, source: Source | undefined): void {
   if (!isFields(value) || !isObject(value)) {
-    into.failures.push({ message: "This is not a Kubernetes object: it needs an apiVersion and a kind.", source });
+    addFailure(into, "This is not a Kubernetes object: it needs an apiVersion and a kind.", source);
     return;
   }
   const fault = metadataFault((value.metadata ??= {}));
   const whole = value as KubeObject;
   if (fault) {
     const name = typeof whole.metadata.name === "string" ? ` ${whole.metadata.name}` : "";
-    into.failures.push({ message: `${whole.kind}${name}: ${fault}.`, source });
+    addFailure(into, `${whole.kind}${name}: ${fault}.`, source);
     return;
   }
   const isSecret = whole.kind === "Secret" && !whole.apiVersion.includes("/");
@@ -75,22 +82,39 @@ function addList(into: Parsed, document: DocumentText, at: (line: number) => Sou
     addObject(into, item, at((isFields(item) && lines.get(item)) || contentLine(document)));
 }
 
+function addYamlError(into: Parsed, error: unknown, at: (line: number) => Source): void {
+  if (!(error instanceof YamlError)) throw error;
+  addFailure(into, `Invalid YAML: ${error.message}.`, at(error.line));
+}
+
+function addDocument(into: Parsed, document: DocumentText, at: (line: number) => Source): void {
+  try {
+    const value = parseDocument(document);
+    if (value === undefined || value === null) return;
+    if (isFields(value) && itemsOf(value)) addList(into, document, at);
+    else addObject(into, value, at(contentLine(document)));
+  } catch (error) {
+    addYamlError(into, error, at);
+  }
+}
+
+/** For a stream that the caller has split. */
+export function manifestsIn(document: DocumentText, source: Source): Parsed {
+  const parsed: Parsed = { manifests: [], failures: [] };
+  addDocument(parsed, document, (line) => ({ ...source, line }));
+  return parsed;
+}
+
 /** The objects in a YAML or JSON stream, each with its line and without a Secret's values. Never throws. */
 export function parseManifests(text: string, file: Source): Parsed {
   const parsed: Parsed = { manifests: [], failures: [] };
   // Spreading is slow enough to show on a large repository.
   const isBare = Object.keys(file).length === 1;
   const at = (line: number): Source => (isBare ? { file: file.file, line } : { ...file, line });
-  for (const document of splitDocuments(text)) {
-    try {
-      const value = parseDocument(document);
-      if (value === undefined || value === null) continue;
-      if (isFields(value) && itemsOf(value)) addList(parsed, document, at);
-      else addObject(parsed, value, at(contentLine(document)));
-    } catch (error) {
-      if (!(error instanceof YamlError)) throw error;
-      parsed.failures.push({ message: `Invalid YAML: ${error.message}.`, source: at(error.line) });
-    }
+  try {
+    for (const document of splitDocuments(text)) addDocument(parsed, document, at);
+  } catch (error) {
+    addYamlError(parsed, error, at);
   }
   return parsed;
 }

@@ -13,6 +13,7 @@ const WITH_SCHEME =
   /^(https?|ssh|git|git\+ssh):\/\/(?:([\w.~%!$&'()*+,;=:-]*)@)?([^/:@]+|\[[\da-f:]+\])(?::(\d+))?(\/.*)?$/i;
 const SCP_LIKE = /^(?:(\w[\w.-]*)@)?([^/:@]{2,}):(?!:|\/\/)(.+)$/;
 const HOSTNAME = /^([a-z\d][\w.-]*|\[[\da-f:]+\])$/i;
+const MAX_LENGTH = 2048;
 const DEFAULT_PORTS: Record<string, string> = { https: "443", http: "80", git: "9418" };
 
 /** Removes the user and password, and the query, from anything that looks like a URL. */
@@ -20,17 +21,26 @@ export function withoutCredentials(url: string): string {
   return url.replace(/^([\w+]+:\/\/)(?!git@).*@(?!sha256:)/s, "$1").replace(/\?(?!(ref|version)=[\w./-]*$).*/s, "");
 }
 
+/** Outside HTTP, git decodes a URL before it looks for the host, and takes "@[host]" for it wherever that stands. */
+function mayHideHost(scheme: string, user: string, path: string): boolean {
+  return !/^http/i.test(scheme) && (user.includes("%") || /\[|%5b/i.test(path));
+}
+
 /** Undefined unless it names a network repository: never an option, a local path or a remote helper. */
 export function parseGitUrl(text: string): GitUrl | undefined {
-  if (/[^\x21-\x7e]|[\\?#]/.test(text)) return undefined;
+  if (text.length > MAX_LENGTH || /[^\x21-\x7e]|[\\?#]/.test(text)) return undefined;
   const full = WITH_SCHEME.exec(text);
   const short = full ? null : SCP_LIKE.exec(text);
   const [scheme = "ssh", user = "", hostname = "", port, path = ""] = full
     ? full.slice(1)
     : [undefined, short?.[1], short?.[2], undefined, short?.[3]];
   if (!HOSTNAME.test(hostname) || /^(-|%2d)/i.test(user) || path.startsWith("-")) return undefined;
+  if (mayHideHost(scheme, user, path)) return undefined;
   if (/(^|\/)(\.|%2e){1,2}(\/|$)|%2f/i.test(path) || (short && /^(file|ext|fd)$/i.test(hostname))) return undefined;
-  const name = path.replace(/^\/+|(\.git)?\/*$/gi, "");
+  const name = path
+    .replace(/%([2-7][\da-f])/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
+    .replace(/\/+/g, "/")
+    .replace(/^\/|(\.git)?\/?$/gi, "");
   return {
     text,
     shown: withoutCredentials(text),
@@ -45,6 +55,6 @@ export function parseGitUrl(text: string): GitUrl | undefined {
 
 /** For comparing URLs, also those that are no Git URL, such as a chart repository's or a local remote. */
 export function repositoryIdentity(url: string): string {
-  const text = withoutCredentials(url.trim()).replace(/^oci:\/\//, "");
+  const text = withoutCredentials(url.trim().slice(0, MAX_LENGTH)).replace(/^oci:\/\//, "");
   return (parseGitUrl(text) ?? parseGitUrl(`https://${text}`))?.identity ?? text.replace(/(\.git)?\/*$/, "");
 }

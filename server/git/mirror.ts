@@ -31,7 +31,7 @@ export class Mirror {
     private readonly url: GitUrl,
     private readonly options: GitOptions & { followsRedirects: boolean },
   ) {
-    this.#folder = join(cacheFolder, "git", digest(url.identity, url.port));
+    this.#folder = join(cacheFolder, "git", digest(url.identity, url.port, options.anonymous ? "anonymous" : ""));
     this.#settings = ["-c", `http.followRedirects=${options.followsRedirects ? "initial" : "false"}`];
   }
 
@@ -45,8 +45,7 @@ export class Mirror {
   }
 
   #remote(args: string[], cwd: string): Promise<string> {
-    const env = { GIT_CEILING_DIRECTORIES: join(cwd, "..") };
-    return git([...this.#settings, ...args], { ...this.options, cwd, env, network: true });
+    return git([...this.#settings, ...args], { ...this.options, cwd, env: { GIT_DIR: "." }, network: true });
   }
 
   /** The commit of each branch, tag and other ref. */

@@ -10,10 +10,18 @@ const ENTRY = /^(\d+) blob (\w+) +(\d+)\t(.+)$/s;
 
 /** The files of a commit, straight from the object store: no checkout, filter or hook is involved. */
 export async function readCommit(commit: string, options: GitOptions): Promise<Map<string, StoredFile>> {
-  const listing = await gitBytes(["ls-tree", "-r", "-l", "-z", "--full-tree", commit], options);
+  const listing = await gitBytes(["ls-tree", "-r", "-l", "-z", "--full-tree", commit], {
+    ...options,
+    maxOutputBytes: LIMITS.outputBytes,
+  });
   const files = new Map<string, StoredFile>();
   const wanted: { path: string; id: string; size: number; isLink: boolean }[] = [];
-  for (const line of listing.toString().split("\0")) {
+  const tooLarge = new Broken(
+    `Commit ${commit} holds over ${megabytes(LIMITS.treeBytes)} or ${LIMITS.treeFiles} files.`,
+  );
+  const lines = listing.toString().split("\0", LIMITS.treeFiles + 2);
+  if (lines.length > LIMITS.treeFiles + 1) throw tooLarge;
+  for (const line of lines) {
     const [, mode, id = "", length, path] = ENTRY.exec(line) ?? [];
     const size = Number(length);
     if (path === undefined) continue;
@@ -21,8 +29,7 @@ export async function readCommit(commit: string, options: GitOptions): Promise<M
     else if (size > LIMITS.fileBytes) files.set(path, { tooLarge: true });
     else wanted.push({ path, id, size, isLink: mode === "120000" });
   }
-  if (wanted.length > LIMITS.treeFiles || wanted.reduce((sum, { size }) => sum + size, 0) > LIMITS.treeBytes)
-    throw new Broken(`Commit ${commit} holds over ${megabytes(LIMITS.treeBytes)} or ${LIMITS.treeFiles} files.`);
+  if (wanted.reduce((sum, { size }) => sum + size, 0) > LIMITS.treeBytes) throw tooLarge;
 
   const input = wanted.map(({ id }) => `${id}\n`).join("");
   const blobs = await gitBytes(["cat-file", "--batch"], { ...options, input, maxOutputBytes: 2 * LIMITS.treeBytes });

@@ -33,6 +33,7 @@ export class ProgramError extends Error {
 
 const MIB = 2 ** 20;
 const MAX_STDERR_CHARACTERS = 64_000;
+const MEMORY_CHECK_MS = 100;
 const WINDOWS = process.platform === "win32";
 
 /** The absolute path of a program. Relative PATH entries are skipped: they could lead into a repository. */
@@ -98,7 +99,7 @@ export function runProgram(name: string, args: readonly string[], options: RunOp
       void residentBytes(child).then((bytes) => {
         if (bytes > maxMemoryBytes) stop(new ProgramError(`${name} used over ${maxMemoryBytes / MIB} MiB`, "memory"));
       });
-    }, 200);
+    }, MEMORY_CHECK_MS);
     signal?.addEventListener("abort", abort);
 
     const chunks: Buffer[] = [];

@@ -1,11 +1,14 @@
 const MIB = 2 ** 20;
 
-/** Past these, input is refused. docs/rendering.md lists them. */
+/** Past these, input is refused. docs/security.md lists them. */
 export const LIMITS = {
   fileBytes: 32 * MIB,
-  /** One commit, one unpacked chart or artifact, or the input of one program. */
+  /** One commit, or the input of one program. */
   treeBytes: 256 * MIB,
   treeFiles: 200_000,
+  pathLength: 4096,
+  /** One artifact, or all the archives of one chart, unpacked. Helm has the same limit. */
+  unpackedBytes: 100 * MIB,
   downloadBytes: 128 * MIB,
   outputBytes: 64 * MIB,
   unitDepth: 32,
@@ -13,6 +16,8 @@ export const LIMITS = {
   /** Of kustomizations in kustomizations, and charts in charts. */
   includeDepth: 32,
   kustomizeFiles: 20_000,
+  /** In one chart with its dependencies. */
+  chartFolders: 10_000,
 } as const;
 
 export function megabytes(bytes: number): string {

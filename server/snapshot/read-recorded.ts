@@ -53,7 +53,7 @@ function parse(text: string, file: string): unknown[] {
     ? text.replace(/^\}\r?\n\{/gm, "}\n--- {")
     : text.replace(/(?<=[^-\r]\r?\n)apiVersion: v1(?=\r?\nitems:)/g, "--- #");
   try {
-    return loadAllYaml(separated, { maxCharacters: MAX_BYTES });
+    return loadAllYaml(separated, { maxCharacters: MAX_BYTES, maxItems: Infinity });
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
     throw new Error(`${file}:${error.line}: invalid ${isJson ? "JSON" : "YAML"}: ${error.message}.`, { cause: error });

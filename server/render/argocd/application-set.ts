@@ -3,7 +3,6 @@ import { TemplateError } from "@/lib/applicationset/template/template-error";
 import type { GeneratorInputs } from "@/lib/applicationset/generators";
 import type { Repository } from "@/lib/applicationset/git-generator";
 import { KIND } from "@/lib/model/kinds";
-import { textAt } from "@/lib/model/kube";
 import { clusterOf } from "@/lib/model/ref";
 import type { Manifest, UnreadPart } from "@/lib/model/rendering";
 import { manifestsOf } from "@/lib/yaml/manifests";
@@ -12,7 +11,6 @@ import { Broken, joinContents, unreadPart } from "../contents";
 import type { UnitContents, UnitContext } from "../dialect";
 import { staleParts } from "../sources/sources";
 import { childPath, type Tree } from "../sources/tree";
-import { withinProject } from "./project";
 
 /** Argo CD does not look into hidden folders. */
 function foldersBelow(tree: Tree, folder: string): string[] {
@@ -42,15 +40,13 @@ function generatedInCluster({ session, ref }: UnitContext): Manifest[] {
 
 /** The Applications of a set: those that its cluster has, or else those that its generators give. */
 export async function renderApplicationSet(unit: UnitContext): Promise<UnitContents> {
-  const { ref, manifest, live } = unit;
+  const { session, ref, manifest, live } = unit;
   const source = manifest.source && { ...manifest.source, generated: true };
   const destination = { cluster: clusterOf(ref), namespace: ref.namespace };
   const running = generatedInCluster(unit);
-  if (running.length > 0 || (live && !unit.session.sources.working))
+  if (running.length > 0 || (live && !session.sources.working))
     return { ...joinContents([{ manifests: running.map(({ object }) => ({ object, source })) }]), destination };
 
-  const project = textAt(manifest.object, "spec", "template", "spec", "project") || "default";
-  const session = project.includes("{{") ? unit.session : withinProject(unit, project);
   const unread = new Map<string, UnreadPart>();
   const inputs: GeneratorInputs = {
     clusters: session.clusters,

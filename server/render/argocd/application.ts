@@ -13,7 +13,6 @@ import { readFields } from "../tools/read-fields";
 import { renderDirectory } from "./directory";
 import { renderHelmSource } from "./helm-source";
 import { renderKustomizeSource } from "./kustomize-source";
-import { withinProject } from "./project";
 import { expander, isZero, sourcesOf, syncedRevisions, type AppSource } from "./source";
 
 const TOOLS = ["kustomize", "helm", "directory", "plugin"] as const;
@@ -126,7 +125,7 @@ async function render(
 ): Promise<UnitContents> {
   const { object, source: at } = unit.manifest;
   const project = textAt(object, "spec", "project") || "default";
-  const session = withinProject(unit, project);
+  const { session } = unit;
   const sources = sourcesOf(object).map((spec, index) => ({ spec, request: requestFor(spec, pinned[index]) }));
   if (sources.length === 0) throw new Broken("The Application has no source.");
   const refs = new Map(sources.filter(({ spec }) => spec.ref).map(({ spec, request }) => [String(spec.ref), request]));

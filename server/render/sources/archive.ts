@@ -5,8 +5,8 @@ import { Broken } from "../contents";
 import { LIMITS, megabytes } from "../limits";
 import type { StoredFile } from "./storage";
 
-/** The plain files of a tar archive, gzipped or not. Nothing is written to disk. */
-export function unpack(archive: Buffer, name: string): Map<string, StoredFile> {
+/** The plain files of a tar archive, gzipped or not. Nothing is written to disk. Archives may share their `room`. */
+export function unpack(archive: Buffer, name: string, room = { bytes: LIMITS.unpackedBytes }): Map<string, StoredFile> {
   const files = new Map<string, StoredFile>();
   const onReadEntry = (entry: ReadEntry) => {
     const path = posix.normalize(entry.path);
@@ -17,13 +17,14 @@ export function unpack(archive: Buffer, name: string): Map<string, StoredFile> {
   };
   const isGzip = (bytes: Buffer) => bytes[0] === 0x1f && bytes[1] === 0x8b;
   try {
-    const tar = isGzip(archive) ? gunzipSync(archive, { maxOutputLength: LIMITS.treeBytes }) : archive;
+    const tar = isGzip(archive) ? gunzipSync(archive, { maxOutputLength: room.bytes }) : archive;
+    room.bytes -= tar.length;
     // The parser would unzip a second layer by itself, with no limit.
-    if (!isGzip(tar)) new Parser({ strict: true, brotli: false, zstd: false, onReadEntry }).end(tar);
+    if (!isGzip(tar) && room.bytes >= 0) new Parser({ strict: true, brotli: false, zstd: false, onReadEntry }).end(tar);
   } catch {
     files.clear();
   }
   if (files.size === 0 || files.size >= LIMITS.treeFiles)
-    throw new Broken(`${name} is not a tar archive, or unpacks to over ${megabytes(LIMITS.treeBytes)}.`);
+    throw new Broken(`${name} is not a tar archive, or unpacks to over ${megabytes(LIMITS.unpackedBytes)}.`);
   return files;
 }

@@ -2,7 +2,7 @@ import type { Dispatcher } from "undici";
 import { withoutCredentials } from "@/server/git/git-url";
 import { Unavailable } from "../contents";
 import { LIMITS, megabytes } from "../limits";
-import { checkHost, type NetworkPolicy } from "./network-policy";
+import { checkAddresses, checkHost, type NetworkPolicy } from "./network-policy";
 
 export interface Network extends NetworkPolicy {
   timeoutMs: number;
@@ -54,6 +54,7 @@ async function send(url: URL, headers: RequestHeaders, signal: AbortSignal): Pro
 /** A GET. Every redirect must pass the policy too, and credentials stay with the first host. */
 export async function get(network: Network, url: URL, headers: RequestHeaders = {}, hops = 0): Promise<Reply> {
   checkHost(network, url.hostname, url.port || (url.protocol === "https:" ? "443" : "80"));
+  await checkAddresses(url.hostname);
   const signals = [AbortSignal.timeout(network.timeoutMs), ...(network.signal ? [network.signal] : [])];
   const reply = await (async () => {
     const own = url.username && basicAuthorization(decodeURIComponent(url.username), decodeURIComponent(url.password));

@@ -5,7 +5,7 @@ import { isCommit, Mirror, NoSuchRevision } from "@/server/git/mirror";
 import { readCommit } from "@/server/git/read-commit";
 import { ProgramError } from "@/server/process/run-program";
 import { Unavailable } from "../contents";
-import { checkHost } from "./network-policy";
+import { checkAddresses, checkHost } from "./network-policy";
 import type { Remotes } from "./remotes";
 import { memoryStorage } from "./storage";
 import { Tree } from "./tree";
@@ -14,10 +14,14 @@ import { Tree } from "./tree";
 export class RemoteGit {
   readonly #url: GitUrl;
   readonly #mirror: Mirror;
+  /** Names it in memos. */
+  readonly #key: string;
 
   constructor(
     private readonly remotes: Remotes,
     url: string,
+    /** The user's credentials, and all that was fetched with them, are left unused. */
+    anonymous = false,
   ) {
     const parsed = parseGitUrl(url.trim());
     if (!parsed) throw new Unavailable(`${withoutCredentials(url) || "An empty URL"} is not an https, ssh or git URL.`);
@@ -25,12 +29,15 @@ export class RemoteGit {
     // What the mirror holds of a host is as much out of bounds as the host.
     checkHost({ allowedHosts }, parsed.hostname, parsed.port);
     this.#url = parsed;
-    this.#mirror = new Mirror(remotes.cacheFolder, parsed, { timeoutMs, signal, followsRedirects: !allowedHosts });
+    this.#key = `${anonymous} ${parsed.text}`;
+    const options = { timeoutMs, signal, anonymous, followsRedirects: !allowedHosts };
+    this.#mirror = new Mirror(remotes.cacheFolder, parsed, options);
   }
 
   async #call<T>(work: () => Promise<T>): Promise<T> {
     checkHost(this.remotes.network, this.#url.hostname, this.#url.port);
     try {
+      await checkAddresses(this.#url.hostname);
       return await this.remotes.limit(work);
     } catch (error) {
       if (!(error instanceof GitError || error instanceof ProgramError || (error as NodeJS.ErrnoException).syscall))
@@ -44,15 +51,15 @@ export class RemoteGit {
   async head(revision: string): Promise<string> {
     if (isCommit(revision)) return revision;
     const { once } = this.remotes;
-    const refs = await this.remotes.recent(`refs ${this.#url.text}`, () => this.#call(() => this.#mirror.listRefs()));
-    return once.get(`head ${this.#url.text} ${revision}`, () => this.#call(() => this.#mirror.resolve(revision, refs)));
+    const refs = await this.remotes.recent(`refs ${this.#key}`, () => this.#call(() => this.#mirror.listRefs()));
+    return once.get(`head ${this.#key} ${revision}`, () => this.#call(() => this.#mirror.resolve(revision, refs)));
   }
 
   #tree(commit: string, stale?: string): Promise<Tree> {
     const { once, lasting, network } = this.remotes;
-    const { identity, port, shown, text } = this.#url;
-    return once.get(`tree ${text} ${commit} ${stale}`, async () => {
-      const storage = await lasting.get(`commit ${identity} ${port} ${commit}`, async () => {
+    const { shown } = this.#url;
+    return once.get(`tree ${this.#key} ${commit} ${stale}`, async () => {
+      const storage = await lasting.get(`commit ${this.#mirror.folderOf(commit)}`, async () => {
         if (!this.#mirror.has(commit)) await this.#call(() => this.#mirror.fetch(commit));
         const options = { cwd: this.#mirror.folderOf(commit), env: { GIT_DIR: "." }, signal: network.signal };
         const files = await readCommit(commit, options).catch((error: unknown) => {

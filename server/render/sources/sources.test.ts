@@ -213,8 +213,8 @@ describe("chart repositories", () => {
   });
 
   it("refuses an archive that unpacks too far", () => {
-    const bomb = Buffer.concat(Array(300).fill(gzipSync(Buffer.alloc(2 ** 20))));
-    expect(() => unpack(bomb, "bomb")).toThrow("256 MiB");
+    const bomb = Buffer.concat(Array(101).fill(gzipSync(Buffer.alloc(2 ** 20))));
+    expect(() => unpack(bomb, "bomb")).toThrow("100 MiB");
     expect(() => unpack(gzipSync(bomb), "bomb")).toThrow("not a tar archive");
   });
 });

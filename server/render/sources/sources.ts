@@ -5,6 +5,7 @@ import type { UnreadPart } from "@/lib/model/rendering";
 import { repositoryIdentity, withoutCredentials } from "@/server/git/git-url";
 import { Broken, Unavailable } from "../contents";
 import { digest } from "../disk-store";
+import { ALL, type Grant, type Request, type Tenant } from "../tenancy/tenant";
 import { unpack } from "./archive";
 import { download, webUrl } from "./download";
 import { downloadChart, type ChartName } from "./helm-repository";
@@ -30,11 +31,7 @@ export interface TreeFolder {
   path: string;
 }
 
-/** Bounds what a unit may open with the user's credentials. */
-export interface Project {
-  name: string;
-  permits(url: string): boolean;
-}
+const WITHOUT_CREDENTIALS = "Your credentials are used only once the cluster has fetched it for this unit.";
 
 /** Says that a tree is an older copy, if it is. */
 export function staleParts({ origin }: Tree, type: UnreadPart["type"]): UnreadPart[] {
@@ -55,17 +52,26 @@ export class Sources {
     private readonly remotes: Remotes,
     private readonly config: Config,
     readonly working?: WorkingFolder,
-    private readonly project?: Project,
+    private readonly tenant: Tenant = () => ALL,
   ) {}
 
-  limitedTo(project: Project): Sources {
-    return new Sources(this.remotes, this.config, this.working, project);
+  limitedTo(tenant: Tenant): Sources {
+    return new Sources(this.remotes, this.config, this.working, tenant);
   }
 
-  #checkPermitted(url: string): void {
-    if (!this.project || this.project.permits(url)) return;
-    const reason = `Project ${this.project.name} does not permit ${withoutCredentials(url)}.`;
-    throw new Unavailable(reason, "Add it to the AppProject's sourceRepos.");
+  #grantFor(request: Request): Exclude<Grant, { type: "none" }> {
+    const grant = this.tenant(request);
+    if (grant.type === "none") throw new Unavailable(grant.reason, grant.hint);
+    return grant;
+  }
+
+  /** The revision that the cluster has fetched for a tenant, or else what anyone can fetch. */
+  async #grantedOrPublic(granted: string | undefined, open: (granted?: string) => Promise<Tree>): Promise<Tree> {
+    if (granted) return open(granted).catch((error: unknown) => open().catch(() => Promise.reject(error)));
+    return open().catch((error: unknown) => {
+      if (!(error instanceof Unavailable) || this.remotes.network.offline) throw error;
+      throw new Unavailable(`${error.message} ${WITHOUT_CREDENTIALS}`, error.hint);
+    });
   }
 
   #standIn(folder: string, repository: string): TreeFolder {
@@ -103,11 +109,19 @@ export class Sources {
   }
 
   async git({ url, revision, pinned, probe }: GitRequest): Promise<Tree> {
-    this.#checkPermitted(url);
+    const grant = this.#grantFor({ type: "git", url, revision });
     const local = this.#localRepository(url) ?? this.#guessedRepository(probe);
     if (local) return local;
     const hint = `--repo ${withoutCredentials(url)}=PATH`;
-    return withHint(hint, () => new RemoteGit(this.remotes, url).open(revision || "HEAD", pinned));
+    return withHint(hint, () => {
+      if (grant.type === "all") return new RemoteGit(this.remotes, url).open(revision || "HEAD", pinned);
+      const commit = grant.revisions.find((granted) => granted === pinned) ?? grant.revisions[0];
+      return this.#grantedOrPublic(commit, async (granted) =>
+        granted
+          ? new RemoteGit(this.remotes, url).open(granted)
+          : new RemoteGit(this.remotes, url, true).open(revision || "HEAD", pinned),
+      );
+    });
   }
 
   /** The head of the requested revision, when `tree` is the pinned commit and the head has moved on. */
@@ -138,9 +152,14 @@ export class Sources {
 
   /** `revision` is a tag, a digest or a version range. */
   async oci({ url, revision }: Pick<GitRequest, "url" | "revision">): Promise<Tree> {
-    this.#checkPermitted(url);
-    const hint = `--repo ${withoutCredentials(url)}=PATH`;
-    return this.#localRepository(url) ?? withHint(hint, () => this.#artifact(url, revision || "latest"));
+    const grant = this.#grantFor({ type: "oci", url, revision });
+    const open = () => {
+      if (grant.type === "all") return this.#artifact(url, revision || "latest");
+      return this.#grantedOrPublic(grant.revisions[0], (granted) =>
+        this.#artifact(url, granted ?? (revision || "latest"), { ...this.remotes.network, anonymous: !granted }),
+      );
+    };
+    return this.#localRepository(url) ?? withHint(`--repo ${withoutCredentials(url)}=PATH`, open);
   }
 
   /** A repository without a scheme is an OCI registry, as in Argo CD. */
@@ -150,7 +169,9 @@ export class Sources {
     const standIn = Object.hasOwn(this.config.charts, name) ? this.config.charts[name] : undefined;
     if (standIn !== undefined) return this.#standIn(standIn, shown);
     // A chart's dependencies are seldom listed in a project, so a public one is still fetched.
-    const anonymous = this.project?.permits(repository) === false;
+    const anonymous = [repository, `${repository}/${name}`].every(
+      (url) => this.tenant({ type: "chart", url }).type !== "all",
+    );
     const network = { ...this.remotes.network, anonymous };
     const fetch = () => downloadChart(network, chart, this.remotes.once);
     const tree = await withHint(`--chart ${name}=PATH`, () =>

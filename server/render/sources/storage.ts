@@ -54,9 +54,11 @@ export function memoryStorage(files: ReadonlyMap<string, StoredFile | null>, bel
     const parent = parentPath(path);
     const entries = folders.get(parent) ?? new Map<string, EntryType | null>();
     if (parent && !folders.has(parent)) enter(parent, "folder");
+    if (folders.size > LIMITS.treeFiles) throw new Broken(`It holds over ${LIMITS.treeFiles} folders.`);
     folders.set(parent, entries.set(path.slice(path.lastIndexOf("/") + 1), type));
   };
   for (const [path, file] of files) {
+    if (path.length > LIMITS.pathLength) continue;
     if (path.split("/").some((name) => ["", ".", "..", ".git"].includes(name) || name.includes("\\"))) continue;
     enter(path, file && ("link" in file ? "link" : "file"));
   }

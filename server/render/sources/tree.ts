@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Source } from "@/lib/model/ref";
 import { decodeText } from "@/lib/yaml/decode";
 import { Broken } from "../contents";
+import { LIMITS } from "../limits";
 
 export type EntryType = "file" | "folder" | "link";
 
@@ -32,6 +33,7 @@ export function parentPath(path: string): string {
 
 /** Joins and normalises. Throws Broken if the result is absolute or leaves the repository. */
 export function pathInside(folder: string, relative: string): string {
+  if (relative.length > LIMITS.pathLength) throw new Broken(`A path is over ${LIMITS.pathLength} characters long.`);
   const path = posix.join(folder || ".", relative).replace(/\/+$/, "");
   if (relative.startsWith("/") || path === ".." || path.startsWith("../") || /[\\\0]/.test(relative))
     throw new Broken(`The path ${relative} leaves the repository.`);
@@ -71,7 +73,8 @@ export class Tree {
     return entries;
   }
 
-  #resolve(path: string, links = 0): { path: string; type: "file" | "folder" } | undefined {
+  /** `links` counts across all of a path, as the kernel does: links that each name two others would never end. */
+  #resolve(path: string, links = { followed: 0 }): { path: string; type: "file" | "folder" } | undefined {
     if (path === "") return { path, type: "folder" };
     const cut = path.lastIndexOf("/");
     const above = path.slice(0, Math.max(0, cut));
@@ -81,14 +84,15 @@ export class Tree {
     const type = this.#entriesOf(parent.path).get(name);
     const real = parent.path === above ? path : childPath(parent.path, name);
     if (type !== "link") return type && { path: real, type };
-    if (links >= MAX_LINKS) throw new Broken(`The symbolic link ${path} leads in a circle.`, this.source(path));
+    if (++links.followed > MAX_LINKS)
+      throw new Broken(`The symbolic link ${path} leads in a circle.`, this.source(path));
     let target: string;
     try {
       target = pathInside(parent.path, this.storage.linkTarget(real));
     } catch {
       throw new Broken(`The symbolic link ${path} leaves the repository.`, this.source(path));
     }
-    return this.#resolve(target, links + 1);
+    return this.#resolve(target, links);
   }
 
   /** Follows links. Throws Broken for one that leaves the tree. */

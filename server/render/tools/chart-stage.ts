@@ -54,6 +54,8 @@ export class ChartStage {
   readonly unread: UnreadPart[] = [];
   readonly folders: string[] = [];
   readonly charts = new Map<string, TreeFolder & { at: string; name: string }>();
+  readonly #room = { bytes: LIMITS.unpackedBytes };
+  #foldersCopied = 0;
   #tags: unknown;
 
   constructor(
@@ -66,6 +68,12 @@ export class ChartStage {
     const visit = (folder: string, depth: number) => {
       if (depth > LIMITS.includeDepth)
         throw new Broken(`The chart's folders nest too deep at ${folder}.`, tree.source(path));
+      // Links and dependencies can lead to one folder along any number of ways.
+      if (++this.#foldersCopied > LIMITS.chartFolders)
+        throw new Broken(
+          `With its dependencies, the chart has over ${LIMITS.chartFolders} folders.`,
+          tree.source(path),
+        );
       for (const [name] of tree.list(childPath(path, folder).replace(/\/$/, ""))) {
         const inChart = childPath(folder, name);
         const file = childPath(path, inChart);
@@ -87,7 +95,7 @@ export class ChartStage {
       const archive = name.endsWith(".tgz") && tree.bytes(chart.path);
       if (archive) {
         const source = tree.source(chart.path);
-        const packed = Object.assign(new Tree(memoryStorage(unpack(archive, chart.path)), tree.origin), {
+        const packed = Object.assign(new Tree(memoryStorage(unpack(archive, chart.path, this.#room)), tree.origin), {
           source: () => source,
         });
         chart = { tree: packed, path: packed.list("")[0]?.[0] ?? "" };

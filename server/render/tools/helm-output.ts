@@ -1,8 +1,8 @@
 import type { KubeObject } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
-import { splitDocuments } from "@/lib/yaml/documents";
-import { parseManifests } from "@/lib/yaml/manifests";
-import { joinContents, type Contents } from "../contents";
+import { splitDocuments, YamlError } from "@/lib/yaml/documents";
+import { manifestsIn } from "@/lib/yaml/manifests";
+import { Broken, joinContents, type Contents } from "../contents";
 import type { Session } from "../session";
 import { childPath } from "../sources/tree";
 import type { ChartStage } from "./chart-stage";
@@ -30,10 +30,13 @@ function templateNamed(name: string, { charts }: ChartStage): Template | undefin
 
 /** The outermost template that an error names. The line of a YAML error is one of the output, so it is left out. */
 export function failingTemplate(stderr: string, staged: ChartStage): Template | undefined {
-  const [, name = "", line] = /([^\s("]+\/templates\/[^\s:)"]+)(?::(\d+))?/.exec(stderr) ?? [];
+  const [, name = "", line] = /(?<![^\s("])([^\s("]+\/templates\/[^\s:)"]+)(?::(\d+))?/.exec(stderr) ?? [];
   const template = templateNamed(name, staged);
   return template && { ...template, source: { ...template.source, line: line ? Number(line) : undefined } };
 }
+
+/** In one template. Each object is compared with them all. */
+const MOST_TRACED_DOCUMENTS = 1000;
 
 interface Start {
   kind: string;
@@ -55,6 +58,7 @@ function startsIn(template: string): Start[] {
 
 /** Where the document that made an object starts, when the template leaves no doubt. */
 function lineAmong(starts: readonly Start[], { kind, metadata }: KubeObject): number | undefined {
+  if (starts.length > MOST_TRACED_DOCUMENTS) return undefined;
   const ofKind = starts.filter((start) => start.kind === kind);
   const fitting = ofKind.length > 1 ? ofKind.filter(({ names }) => names.has(metadata.name)) : ofKind;
   return fitting.length === 1 ? fitting[0]?.line : undefined;
@@ -63,12 +67,12 @@ function lineAmong(starts: readonly Start[], { kind, metadata }: KubeObject): nu
 function parse(output: string, staged: ChartStage): Contents {
   let template: Template | undefined;
   const starts = new Map<string, Start[]>();
-  const parts = splitDocuments(output).map(({ text }) => {
+  const parts = splitDocuments(output).map((document) => {
     // A file under crds/ is printed whole, with one such line for all its documents.
-    const name = /^# Source: (.+)$/m.exec(text)?.[1];
+    const name = /^# Source: (.+)$/m.exec(document.text)?.[1];
     if (name) template = templateNamed(name.trim(), staged);
     const { source, chart, staged: path = "" } = template ?? {};
-    const { manifests, failures, clusters } = parseManifests(text, { file: "" });
+    const { manifests, failures, clusters } = manifestsIn(document, { file: "" });
     const written = starts.get(path) ?? startsIn(staged.stage.files.get(path)?.toString() ?? "");
     starts.set(path, written);
     return {
@@ -85,5 +89,9 @@ function parse(output: string, staged: ChartStage): Contents {
 
 export function parseHelmOutput(session: Session, output: ToolOutput, staged: ChartStage): Contents {
   const places = JSON.stringify([...staged.charts].map(([name, { tree, path }]) => [name, tree.source(path)]));
-  return session.lasting.get(`helm ${output.key} ${places}`, () => parse(output.text, staged));
+  try {
+    return session.lasting.get(`helm ${output.key} ${places}`, () => parse(output.text, staged));
+  } catch (error) {
+    throw error instanceof YamlError ? new Broken(`The chart's output is too large: ${error.message}.`) : error;
+  }
 }

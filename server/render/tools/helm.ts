@@ -1,7 +1,7 @@
 import { isFields, type Fields } from "@/lib/model/kube";
 import { parseKindKey, type Source } from "@/lib/model/ref";
 import { withoutCredentials } from "@/server/git/git-url";
-import { attempt, Broken, joinContents, type Contents, type PartName } from "../contents";
+import { attempt, Broken, joinContents, Unavailable, type Contents, type PartName } from "../contents";
 import type { Session } from "../session";
 import type { ChartName } from "../sources/helm-repository";
 import { staleParts, type TreeFolder } from "../sources/sources";
@@ -101,6 +101,8 @@ function helmArguments(session: Session, request: ChartRequest, { stage }: Chart
 }
 
 async function template(session: Session, request: ChartRequest, chart: TreeFolder, part: PartName): Promise<Contents> {
+  // Helm would run it with functions that charts lack, which read the environment and look up hosts.
+  if (request.releaseName.includes("{{")) throw new Unavailable("Its release name is a template, which is never run.");
   const { namespace, skipsCrds, valuesIncomplete, values = {} } = part;
   const staged = new ChartStage(session, { namespace, skipsCrds, valuesIncomplete });
   await staged.add(chart, { at: CHART, names: [], values, depth: 0 });
@@ -118,7 +120,7 @@ async function template(session: Session, request: ChartRequest, chart: TreeFold
     const output = await session.tools.run("helm", args, stage);
     if (output.ok) return joinContents([parseHelmOutput(session, output, staged), { unread, folders, probedApis }]);
     const failing = failingTemplate(output.text, staged);
-    const message = `helm: ${toolMessage(output.text, stage, values)}`;
+    const message = `helm: ${toolMessage(output.text, stage, values, staged.charts.keys())}`;
     const source = failing?.source ?? chart.tree.source(childPath(chart.path, "Chart.yaml"));
     const lacksApi =
       asksForApis &&

@@ -39,12 +39,20 @@ export class KustomizeStage {
 
   constructor(
     private readonly session: Session,
+    /** Shared with the builds that this one starts. */
+    private readonly copied: { files: number },
     /** Builds a folder by itself, for plugin configurations that a kustomization makes. */
     private readonly buildText: (folder: TreeFolder, depth: number) => Promise<string>,
   ) {}
 
+  #nextNumber(source: Source): number {
+    if (++this.copied.files > LIMITS.kustomizeFiles)
+      throw new Broken(`It includes over ${LIMITS.kustomizeFiles} files.`, source);
+    return this.#count++;
+  }
+
   place(layer: Layer, name: string, content: Buffer | string, origin: StagedFile): string {
-    const file = `${this.#count++}-${posix
+    const file = `${this.#nextNumber(layer.source)}-${posix
       .basename(name)
       .replace(/[^\w.-]/g, "_")
       .slice(-80)}`;
@@ -148,15 +156,15 @@ export class KustomizeStage {
     const written = top ? respelled(top.fields) : file !== undefined && readKustomization(tree, file);
     if (!written) throw new Broken(`${path || "."} holds no kustomization.yaml.`, source);
     const id = JSON.stringify([source, tree.origin.revision]);
-    if (this.#open.has(id) || parent.depth > LIMITS.includeDepth)
-      throw new Broken("Kustomizations include each other in a circle.", source);
-    if (this.#count > LIMITS.kustomizeFiles)
-      throw new Broken(`It includes over ${LIMITS.kustomizeFiles} files.`, source);
+    if (this.#open.has(id)) throw new Broken("Kustomizations include each other in a circle.", source);
+    if (parent.depth > LIMITS.includeDepth)
+      throw new Broken(`Kustomizations nest more than ${LIMITS.includeDepth} deep.`, source);
+    const at = `layer-${this.#nextNumber(source)}`;
     this.#open.add(id);
     if (!tree.origin.repository) this.extras.push({ folders: [tree.source(path).file] });
 
     const inherited = inheritedBy(written, parent.inherited);
-    const layer: Layer = { tree, path, source, inherited, at: `layer-${this.#count++}`, depth: parent.depth + 1 };
+    const layer: Layer = { tree, path, source, inherited, at, depth: parent.depth + 1 };
     try {
       const { helmCharts, helmGlobals, helmChartInflationGenerator, bases, ...rest } = written;
       const fields = (await rewriteFiles(rest, (reference) => this.#file(layer, reference))) ?? {};

@@ -67,9 +67,9 @@ function explain(stderr: string, staged: KustomizeStage, top: string): Broken {
   );
 }
 
-function newStage(session: Session): KustomizeStage {
-  return new KustomizeStage(session, async (folder, depth) => {
-    const staged = newStage(session);
+function newStage(session: Session, copied = { files: 0 }): KustomizeStage {
+  return new KustomizeStage(session, copied, async (folder, depth) => {
+    const staged = newStage(session, copied);
     const top = await staged.add(folder, { depth, inherited: {} });
     const output = await build(session, staged, top);
     if (!output.ok) throw explain(output.text, staged, top);

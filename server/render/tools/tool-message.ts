@@ -25,28 +25,35 @@ function collect(value: unknown, isSecret: boolean, into: Set<string>): void {
   }
 }
 
+function unlessInvalid<T>(parse: () => T): T | undefined {
+  try {
+    return parse();
+  } catch {
+    return undefined;
+  }
+}
+
 function secretsOn(stage: Stage, into: Set<string>): void {
   for (const [path, bytes] of stage.files) {
     if (/(^|[./])env$/.test(path)) collect(bytes.toString().split("\n"), true, into);
     if (!/\.(ya?ml|json)$/.test(path) || path.includes("/crds/")) continue;
-    for (const document of splitDocuments(bytes.toString())) {
-      try {
-        collect(parseDocument(document), false, into);
-      } catch {
-        continue;
-      }
-    }
+    for (const document of unlessInvalid(() => splitDocuments(bytes.toString())) ?? [])
+      collect(
+        unlessInvalid(() => parseDocument(document)),
+        false,
+        into,
+      );
   }
 }
 
 /** A program's error, without anything of its input that could be a secret. All of `given` is taken for one. */
-export function toolMessage(stderr: string, stage: Stage, given?: unknown): string {
+export function toolMessage(stderr: string, stage: Stage, given?: unknown, names: Iterable<string> = []): string {
   const secrets = new Set<string>();
   secretsOn(stage, secrets);
   const values = new Set<string>();
   collect(given, true, values);
-  // A short value, or one that also names a file, is far more likely to be a word of the message.
-  const paths = [...stage.files.keys()].join("\n");
+  // A short value, or one that also names a file or is among `names`, is far more likely to be a word of the message.
+  const paths = [...stage.files.keys(), ...names].join("\n");
   for (const value of values) if (value.length >= 8 && !paths.includes(value)) secrets.add(value);
 
   let text = stderr

@@ -20,6 +20,15 @@ export interface ToolOutput {
   key: string;
 }
 
+/** The last call with some input, if it ran into a limit. */
+interface Stopped {
+  error?: Error;
+  until: number;
+}
+
+/** Input that ran into a limit is left alone this long, or it would hold up every later render. */
+const REST_MS = 10 * 60_000;
+
 /** Nothing can listen on port 0, so a URL that staging overlooked still leads nowhere. */
 const NO_PROXY_HERE = "http://127.0.0.1:0";
 
@@ -64,7 +73,7 @@ export class ToolRunner {
     return found;
   }
 
-  async #call(program: string, args: string[], stage: Stage): Promise<Omit<ToolOutput, "key">> {
+  async #call(program: string, args: string[], stage: Stage, stopped: Stopped): Promise<Omit<ToolOutput, "key">> {
     this.options.signal?.throwIfAborted();
     let folder: string | undefined;
     try {
@@ -86,9 +95,10 @@ export class ToolRunner {
       this.options.signal?.throwIfAborted();
       if (!(error instanceof ProgramError))
         throw new Unavailable(`${program} could not be given its input: ${(error as NodeJS.ErrnoException).code}.`);
-      throw error.reason === "output" || error.reason === "memory"
-        ? new Broken(`${error.message}.`)
-        : new Unavailable(`${error.message}.`);
+      const isInputsFault = error.reason === "output" || error.reason === "memory";
+      stopped.error = new (isInputsFault ? Broken : Unavailable)(`${error.message}.`);
+      if (isInputsFault || error.reason === "time") stopped.until = performance.now() + REST_MS;
+      throw stopped.error;
     } finally {
       if (folder) rmSync(folder, { recursive: true, force: true });
     }
@@ -98,10 +108,12 @@ export class ToolRunner {
   async run(tool: Tool, args: string[], stage: Stage): Promise<ToolOutput> {
     const { program, build } = this.#find(tool);
     const key = digest(build, JSON.stringify(args), stage.digest());
+    const stopped = this.lasting.get(`stopped ${key}`, (): Stopped => ({ until: 0 }));
+    if (performance.now() < stopped.until) throw stopped.error;
     return this.lasting.get(`tool ${key}`, async () => {
       const cached = this.cache.read(key);
       if (cached !== undefined) return { key, ok: cached.startsWith("+"), text: cached.slice(1) };
-      const { ok, text } = await this.limit(() => this.#call(program, args, stage));
+      const { ok, text } = await this.limit(() => this.#call(program, args, stage, stopped));
       this.cache.write(key, `${ok ? "+" : "-"}${text}`);
       return { key, ok, text };
     });

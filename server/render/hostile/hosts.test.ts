@@ -1,0 +1,133 @@
+/** Whoever writes a manifest calls no host outside the allow-list. The other host is a second port on loopback. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import {
+  application,
+  chart,
+  configMap,
+  fakePrograms,
+  repository,
+  scratchFolder,
+  stubEnvironment,
+  testRenderer,
+  writeFiles,
+} from "../testing/repository";
+import { serve, serveFiles } from "../testing/servers";
+import { fluxUnit, troubleOf } from "../testing/hostile";
+
+async function renderAllowing(allowedHosts, sources, files = {}) {
+  const units = sources.map((source, index) => (source.kind ? source : application(`a${index}`, source)));
+  const folder = repository({ "units.yaml": units, "README.md": "", ...files });
+  const [rendering] = await testRenderer()({ folder, roots: [{ path: "units.yaml" }], offline: false, allowedHosts });
+  return rendering.units.map(troubleOf);
+}
+
+const NOT_ALLOWED = expect.stringContaining("not among the allowed hosts");
+
+it("refuses every kind of source on another host", async () => {
+  const [allowed, other] = [await serveFiles({}), await serveFiles({})];
+  const { url, host } = other;
+  const plugin = (kind, fields) => JSON.stringify({ apiVersion: "builtin", kind, metadata: { name: "p" }, ...fields });
+  const kustomizations = [
+    { resources: [`${url}/a.yaml`] },
+    { components: [`${url}/o/r//base`] },
+    { crds: [`${url}/a.json`] },
+    { patches: [{ path: `${url}/a.yaml` }] },
+    { patchesStrategicMerge: [`${url}/a: b`] },
+    { configMapGenerator: [{ name: "a", files: [`k=${url.toUpperCase()}/a`] }] },
+    { transformers: [`${url}/a.yaml`] },
+    { transformers: [plugin("PatchTransformer", { Path: `${url}/a.yaml` })] },
+    { helmCharts: [{ name: "far", repo: url }] },
+  ];
+  const sourceRef = (kind) => ({ kind, name: "far" });
+  const sources = [
+    ...kustomizations.map((_, index) => `k${index}`),
+    { repoURL: `${url}/o/r`, path: "far" },
+    { repoURL: `http://${allowed.host}@${host}/o/r`, path: "far" },
+    { repoURL: url, chart: "far" },
+    { repoURL: `oci://${host}/o/r`, path: "far" },
+    { path: "c", helm: { valueFiles: [`${url}/values.yaml`] } },
+    "dependent",
+    fluxUnit("Kustomization", "git", { sourceRef: sourceRef("GitRepository"), path: "far" }, "team"),
+    fluxUnit(
+      "HelmRelease",
+      "chart",
+      { chart: { spec: { sourceRef: sourceRef("HelmRepository"), chart: "a" } } },
+      "team",
+    ),
+  ];
+  const fluxSources = ["GitRepository", "HelmRepository"].map((kind) => fluxUnit(kind, "far", { url }, "team"));
+  const first = fluxUnit("Kustomization", "first", {
+    sourceRef: { kind: "GitRepository", name: "flux-system" },
+    path: "d",
+  });
+  const troubles = await renderAllowing([allowed.host], [first, ...sources, ...fluxSources], {
+    ...Object.fromEntries(kustomizations.map((fields, index) => [`k${index}/kustomization.yaml`, fields])),
+    ...chart("c", "c"),
+    ...chart("dependent", "d", {}, { dependencies: [{ name: "far", repository: url }] }),
+    "d/a.yaml": configMap("a"),
+  });
+  expect(troubles).toEqual(["", ...sources.map(() => NOT_ALLOWED)]);
+  expect(other.requests).toEqual([]);
+});
+
+it("lets neither Kustomize nor Helm fetch by itself", async () => {
+  const other = await serveFiles({});
+  const url = `${other.url}/a.yaml`;
+  const builtIn = { apiVersion: "builtin", kind: "PatchTransformer", metadata: { name: "p" } };
+  const schemas = [{ $id: url, $ref: "#/a" }, { properties: { a: { id: url, $ref: "#/b" } } }, { $schema: url }];
+  await renderAllowing([], ["merged", ...schemas.map((_, index) => `c${index}`)], {
+    "merged/kustomization.yaml": { transformers: [JSON.stringify({ ...builtIn, "<<": { path: url } })] },
+    ...Object.assign(
+      {},
+      ...schemas.map((schema, index) => ({
+        ...chart(`c${index}`, "c", { a: 1 }),
+        [`c${index}/values.schema.json`]: JSON.stringify(schema),
+      })),
+    ),
+  });
+  expect(other.requests).toEqual([]);
+});
+
+it("follows no redirect, chart address or token service to another host", async () => {
+  const other = await serveFiles({});
+  const allowed = await serve((request, response) => {
+    if (request.url === "/index.yaml")
+      response.end(JSON.stringify({ entries: { far: [{ version: "1.0.0", urls: [`${other.url}/far.tgz`] }] } }));
+    else if (request.url.startsWith("/v2/"))
+      response.writeHead(401, { "www-authenticate": `Bearer realm="${other.url}/token"` }).end();
+    else response.writeHead(302, { location: other.url + request.url }).end();
+  });
+  stubEnvironment("HELM_REGISTRY_CONFIG", join(scratchFolder(), "none"));
+  stubEnvironment("DOCKER_CONFIG", scratchFolder());
+  const sources = [
+    { repoURL: allowed.url, chart: "far" },
+    { repoURL: `oci://${allowed.host}/o/r`, path: "far" },
+    { repoURL: `${allowed.url}/o/r`, path: "far" },
+  ];
+  expect(await renderAllowing([allowed.host], sources)).toEqual([
+    NOT_ALLOWED,
+    NOT_ALLOWED,
+    expect.stringContaining("302"),
+  ]);
+  expect(other.requests).toEqual([]);
+});
+
+it("gives ssh no other host than the one that was allowed", async () => {
+  const log = join(writeFiles(scratchFolder(), { log: "" }), "log");
+  fakePrograms({ ssh: `echo "$@" >> ${log}; exit 1` });
+  stubEnvironment("GIT_SSH_COMMAND", "ssh");
+  const urls = [
+    "ssh://127.0.0.1%2f@localhost/a",
+    "ssh://localhost/a@[127.0.0.1]/b",
+    "ssh://localhost/a%40%5b127.0.0.1%5d/b",
+    "localhost:a@[127.0.0.1]:b",
+    "ssh://git@localhost/my%20project/a",
+  ];
+  await renderAllowing(
+    ["localhost"],
+    urls.map((repoURL) => ({ repoURL, path: "far" })),
+  );
+  expect(readFileSync(log, "utf8")).toMatch(/^[^\n]* git@localhost git-upload-pack '\/my project\/a'\n$/);
+});
