@@ -41,7 +41,7 @@ export function ChoiceFilter({ name, label, values }: { name: string; label: str
       aria-label={label}
       value={chosen ?? ""}
       onChange={({ target }) => changeAddress({ [name]: target.value })}
-      className="field max-w-44 text-xs"
+      className={`field field-sizing-content max-w-48 text-xs ${chosen ? "border-accent font-medium" : ""}`}
     >
       <option value="">Any {label.toLowerCase()}</option>
       {choices.map((choice) => (

@@ -7,6 +7,7 @@ const ICONS = {
   external: "M9 2.5h4.5V7m0-4.5L7.5 8.5M12 10v3.5H2.5V4H6",
   download: "M8 2.5v8m-3.5-3.5L8 10.5 11.5 7M3 13.5h10",
   play: "M4.5 2.8v10.4L13 8Z",
+  sidebar: "M2.5 3h11v10h-11ZM6.2 3v10",
   plus: "M3.5 8h9M8 3.5v9",
   minus: "M3.5 8h9",
   fit: "M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10",

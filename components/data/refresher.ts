@@ -3,6 +3,7 @@ import type { Parameters } from "./use-address";
 
 /** Routes that are about one unit, and the parameter that names it. */
 const UNIT_PARAMETER: Record<string, string> = { unit: "id", manifest: "unit" };
+const SELF_POLLING = ["timeline", "syncs", "leaks"];
 /** However fast the cluster changes, a page fetches its data no more often than this. */
 const PAUSE_MS = 400;
 
@@ -21,7 +22,7 @@ export function createRefresher(client: QueryClient) {
       pending = undefined;
       const predicate = ({ queryKey }: Query) => {
         const [route, parameters] = queryKey as [string, Parameters | undefined];
-        if (parameters?.at) return false;
+        if (parameters?.at || SELF_POLLING.includes(route)) return false;
         if (units === "everything") return true;
         const name = UNIT_PARAMETER[route];
         return name ? units.has(parameters?.[name] ?? "") : route !== "estate";

@@ -28,7 +28,7 @@ export function FindingRow({
 }: FindingRowProps) {
   const [open, setOpen] = useState(openAtFirst);
   const { severity, message, rule, when, unit, since } = finding;
-  const facts = [severity, rule, when === "now" ? "now" : "on a rebuild", !narrow && unit?.name, remark];
+  const facts = [narrow ? (when === "now" ? "now" : "on a rebuild") : unit?.name, remark];
   return (
     <li className="wrap-anywhere">
       <button
@@ -40,13 +40,13 @@ export function FindingRow({
         }}
         className={`flex w-full gap-2.5 text-left -outline-offset-2 hover:bg-canvas ${narrow ? "rounded-lg px-2 py-1.5" : "px-4 py-3"}`}
       >
-        <StateIcon mark={SEVERITY_MARKS[severity]} className="mt-1" />
+        <StateIcon mark={SEVERITY_MARKS[severity]} labelled className="mt-1" />
         <span className="min-w-0 flex-1">
           <span className={narrow ? "" : "font-medium"}>
             <Prose>{message}</Prose>
           </span>
-          <span className="mt-0.5 block text-xs text-muted">
-            {facts.filter(Boolean).join(" · ")}
+          <span className="mt-1 block text-xs text-muted">
+            <span className="chip mr-1 py-0 font-mono text-ink">{rule}</span> {facts.filter(Boolean).join(" · ")}
             {since !== undefined && (
               <>
                 {" · "}

@@ -3,7 +3,7 @@
 import type { FindingsView } from "@/lib/api/views";
 import { fullName } from "@/lib/format/names";
 import { figure } from "@/lib/layout/words";
-import { SEVERITY_MARKS } from "@/lib/layout/marks";
+import { markOf, SEVERITY_MARKS } from "@/lib/layout/marks";
 import { SEVERITIES, type Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import { EmptyState, Pending } from "../controls/empty-state";
@@ -25,13 +25,21 @@ function passes(finding: Finding<string>, { when, rule, find }: Parameters): boo
   );
 }
 
-function SeverityFilter({ findings }: { findings: Finding<string>[] }) {
-  const options = SEVERITIES.map((severity) => ({
-    value: severity,
+/** Stands among the severities, for what could not be read. */
+const UNREAD = markOf("unknown", "unread");
+
+function SeverityFilter({ findings, unread }: { findings: Finding<string>[]; unread: number }) {
+  const counted = SEVERITIES.map((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return { mark: SEVERITY_MARKS[severity], text: countOf(count, severity) };
+  });
+  if (unread > 0) counted.push({ mark: UNREAD, text: `${figure(unread)} unread` });
+  const options = counted.map(({ mark, text }) => ({
+    value: mark.word,
     label: (
       <>
-        <StateIcon mark={SEVERITY_MARKS[severity]} />
-        {countOf(findings.filter((finding) => finding.severity === severity).length, severity)}
+        <StateIcon mark={mark} />
+        {text}
       </>
     ),
   }));
@@ -61,12 +69,12 @@ export function FindingsPage() {
         What is wrong now, and what would go wrong if the cluster were rebuilt from nothing. A note heals by itself.
       </PageTitle>
       <div className="flex flex-wrap gap-2">
-        <SeverityFilter findings={matching} />
+        <SeverityFilter findings={matching} unread={unresolved.length} />
         <ChoiceFilter name="rule" label="Rule" values={data.findings.map(({ rule }) => rule)} />
         <ChoiceFilter name="when" label="Time" values={data.findings.map(({ when }) => when)} />
         <TextFilter name="find" label="Filter by name or file" className="min-w-48 flex-1" />
       </div>
-      {data.findings.length === 0 ? (
+      {parameters.severity === UNREAD.word && unresolved.length > 0 ? null : data.findings.length === 0 ? (
         <EmptyState
           tone={complete ? "ok" : "unknown"}
           title={complete ? "No findings" : "No findings in what could be read"}
@@ -80,7 +88,7 @@ export function FindingsPage() {
         title="Ignored in wavegate.yaml"
         entries={data.ignored.filter(({ finding }) => passes(finding, parameters))}
       />
-      {unresolved.length > 0 && (
+      {unresolved.length > 0 && (parameters.severity ?? UNREAD.word) === UNREAD.word && (
         <PageSection
           title="Could not be read"
           aside={<span className="text-xs text-muted">{figure(unresolved.length)}</span>}

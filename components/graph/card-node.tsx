@@ -1,18 +1,20 @@
 import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
 import type { Card } from "@/lib/layout/scene";
 import { Icon } from "../controls/icon";
+import { Name } from "../marks/name";
 import { StateMark } from "../marks/state-mark";
 
 export type CardNode = Node<{ card: Card; chosen: boolean; tabbable: boolean }, "card">;
 
-const LONG_TITLE = 21;
+const LONG_TITLE = 19;
 
-function outlineOf({ mark, cause, inferred }: Card): string {
+function outlineOf({ mark, cause, inferred }: Card, chosen: boolean): string {
   const troubled = mark.tone === "bad" || mark.tone === "warn";
-  if (troubled && cause)
+  // A rebuild can have a dozen causes, and a dozen halos point at nothing.
+  if (troubled && cause && (chosen || mark.tone === "bad"))
     return "border-tone bg-wash shadow-[0_0_0_1px_var(--tone),0_0_0_7px_color-mix(in_srgb,var(--glow)_20%,transparent)]";
   const border = troubled ? "border-glow/70" : "border-line-strong hover:border-edge";
-  return `${border} bg-raised ${inferred ? "border-dashed" : "shadow-xs"}`;
+  return `${border} ${troubled && cause ? "bg-wash" : "bg-raised"} ${inferred ? "border-dashed" : "shadow-xs"}`;
 }
 
 /** Clicks and keys are handled by the canvas, which finds the card by `data-card`. */
@@ -32,13 +34,13 @@ export function CardView({ data: { card, chosen, tabbable } }: NodeProps<CardNod
         aria-pressed={chosen}
         title={`${eyebrow}\n${title}\n${state}`}
         tabIndex={tabbable ? 0 : -1}
-        className={`relative flex size-full flex-col justify-center rounded-[10px] border px-2.5 text-left transition-colors aria-pressed:outline-2 focus-visible:outline-3 focus-visible:outline-accent ${card.cause ? "outline-offset-0 outline-tone" : "outline-offset-2 outline-accent"} ${outlineOf(card)}`}
+        className={`relative flex size-full flex-col justify-center rounded-[10px] border px-2.5 text-left transition-colors aria-pressed:outline-2 focus-visible:outline-3 focus-visible:outline-accent ${card.cause ? "outline-offset-0 outline-tone" : "outline-offset-2 outline-accent"} ${outlineOf(card, chosen)}`}
       >
         <span className={`w-full truncate text-xs text-muted ${opens ? "pr-5" : ""}`}>{eyebrow}</span>
         <span
           className={`w-full truncate leading-5.5 tracking-tight font-semibold ${title.length > LONG_TITLE ? "text-[12.5px]" : "text-[14.5px]"}`}
         >
-          {title}
+          {members.length > 1 ? title : <Name>{title}</Name>}
         </span>
         <span className="flex w-full gap-1.5 text-sm leading-4.5 font-medium">
           {disproved && <s className="font-normal text-muted">{disproved}</s>}

@@ -1,6 +1,7 @@
 import type { Viewport } from "@xyflow/react";
 import { gateMark } from "@/lib/layout/marks";
 import { gateX, GRID, type Column, type Scene } from "@/lib/layout/scene";
+import type { Size } from "../data/use-size";
 import { StateMark } from "../marks/state-mark";
 
 interface GridProps {
@@ -9,6 +10,10 @@ interface GridProps {
 }
 
 const GLOW_MARGIN = 16;
+/** Wider and longer than the dashes of an arrow, so that a gate is not taken for one. */
+const BROKEN_BAR = "bg-[repeating-linear-gradient(currentColor_0_14px,transparent_0_24px)]";
+
+const HIDDEN_FROM = 8;
 
 /** Lanes, gates and the wave that ran ahead, behind the cards. */
 export function GridBackdrop({ scene, viewport: { x, y, zoom } }: GridProps) {
@@ -38,7 +43,7 @@ export function GridBackdrop({ scene, viewport: { x, y, zoom } }: GridProps) {
           {column.gate && (
             <div
               data-tone={gateMark(column.gate).tone}
-              className={`absolute top-0 -ml-px border-l-2 ${column.gate.verdict === "holds" ? "" : "border-dashed"} ${column.gate.leakingNow ? "border-tone" : "border-glow/55"}`}
+              className={`absolute top-0 w-[3px] -translate-x-1/2 ${column.gate.verdict === "holds" ? "bg-current" : BROKEN_BAR} ${column.gate.leakingNow ? "text-tone/75" : column.gate.verdict === "leaks" ? "text-glow/55" : "text-glow/35"}`}
               style={{ left: gateX(column) * zoom + x, height }}
             />
           )}
@@ -67,12 +72,13 @@ function Heading({ column: { x, width, title, name, mark, note, ranAhead } }: { 
   );
 }
 
-/** The names of waves and lanes, which stay in view while the picture is panned. */
+/** The names of waves and lanes, which stay in view while the picture is panned. It fades where there is more. */
 export function GridHeadings({
   scene,
   viewport: { x, y, zoom },
+  frame,
   onGate,
-}: GridProps & { onGate?: (column: Column) => void }) {
+}: GridProps & { frame: Size; onGate?: (column: Column) => void }) {
   return (
     <div className="pointer-events-none absolute inset-0 z-10">
       {scene.lanes.map((lane) => (
@@ -89,6 +95,12 @@ export function GridHeadings({
           </span>
         </div>
       ))}
+      {scene.width * zoom + x > frame.width + HIDDEN_FROM && (
+        <div className="absolute inset-y-0 right-0 z-10 w-10 bg-linear-to-l from-(--backdrop)" />
+      )}
+      {scene.height * zoom + y > frame.height + HIDDEN_FROM && (
+        <div className="absolute inset-x-0 bottom-0 h-8 bg-linear-to-t from-(--backdrop)" />
+      )}
       <div className="absolute inset-x-0 top-0 bg-(--backdrop)" style={{ height: GRID.header * zoom }}>
         <div
           className="relative origin-top-left"

@@ -5,11 +5,13 @@ import type { Card, Column, Point, Scene } from "@/lib/layout/scene";
 import { sceneSvg } from "@/lib/layout/scene-svg";
 import { Icon, IconButton } from "../controls/icon";
 import { CardView } from "./card-node";
+import { GraphKey } from "./graph-key";
 import { GridBackdrop, GridHeadings } from "./grid-backdrop";
 import { LinkView } from "./link-edge";
 import { useElements } from "./use-elements";
 import { useFraming } from "./use-framing";
-import { LEAST_ZOOM, MOST_ZOOM } from "./viewport";
+import { LEAST_ZOOM, MARGIN, MOST_ZOOM } from "./viewport";
+import { WavePicker } from "./wave-picker";
 
 const NODE_TYPES = { card: CardView };
 const EDGE_TYPES = { link: LinkView };
@@ -45,7 +47,7 @@ interface SceneCanvasProps {
   onSelect: (card: Card | undefined) => void;
   onOpen?: (unit: string) => void;
   onGate?: (column: Column) => void;
-  /** It sits in a page that scrolls, so it leaves the wheel alone. */
+  /** It sits in a page that scrolls, so it leaves the wheel alone and takes the height that it needs. */
   inPage?: boolean;
   /** More controls for the bar under it. */
   tools?: ReactNode;
@@ -69,7 +71,7 @@ export function SceneCanvas({
   inPage,
   tools,
 }: SceneCanvasProps) {
-  const { measure, viewport, panTo, show, zoom, fitAll } = useFraming(scene, selected);
+  const { measure, frame, viewport, panTo, show, goTo, zoom, fitAll } = useFraming(scene, selected);
   const [focused, setFocused] = useState<string>();
   const [hovered, setHovered] = useState<string>();
   const tabStop = scene.cards.find((card) => card.id === focused) ?? selected ?? scene.cards[0];
@@ -122,9 +124,10 @@ export function SceneCanvas({
           setHovered(card.id);
           show(card);
         }}
-        className="relative isolate min-h-0 flex-1 overflow-clip"
+        className={`relative isolate min-h-0 overflow-clip ${inPage ? "w-full" : "flex-1"}`}
+        style={inPage ? { aspectRatio: scene.width / (scene.height + MARGIN), maxHeight: scene.height + MARGIN } : {}}
       >
-        {viewport && (
+        {viewport && frame && (
           <div className="absolute inset-0">
             <GridBackdrop scene={scene} viewport={viewport} />
             <ReactFlow
@@ -141,15 +144,23 @@ export function SceneCanvas({
               preventScrolling={!inPage}
               onPaneClick={() => onSelect(undefined)}
             />
-            <GridHeadings scene={scene} viewport={viewport} onGate={onGate} />
+            <GridHeadings scene={scene} viewport={viewport} frame={frame} onGate={onGate} />
           </div>
         )}
       </div>
       <div className="flex flex-wrap items-center justify-end gap-1.5">
-        <p className="min-w-40 flex-1 text-xs text-muted">{scene.folded.join(" · ")}</p>
+        <div className="min-w-56 flex-1 text-xs text-muted max-sm:basis-full">
+          <GraphKey scene={scene} />
+          <p>{scene.folded.join(" · ")}</p>
+        </div>
+        {!inPage && viewport && frame && scene.width * viewport.zoom > frame.width + MARGIN && (
+          <WavePicker columns={scene.columns} viewport={viewport} width={frame.width} onPick={goTo} />
+        )}
         {tools}
-        <IconButton icon="minus" label="Zoom out" onClick={() => zoom(1 / ZOOM_STEP)} />
-        <IconButton icon="plus" label="Zoom in" onClick={() => zoom(ZOOM_STEP)} />
+        <div className="contents pointer-coarse:hidden">
+          <IconButton icon="minus" label="Zoom out" onClick={() => zoom(1 / ZOOM_STEP)} />
+          <IconButton icon="plus" label="Zoom in" onClick={() => zoom(ZOOM_STEP)} />
+        </div>
         <IconButton icon="fit" label="Fit the whole graph" onClick={fitAll} />
         <button
           type="button"

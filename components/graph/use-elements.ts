@@ -33,7 +33,7 @@ export function useElements(
     () =>
       links.map((link): LinkEdge => {
         const own = link.from === lit || link.to === lit;
-        const faint = links.length > CROWD && !own && link.tone !== "bad";
+        const faint = links.length > CROWD && lit !== undefined && !own && link.tone !== "bad";
         const ends = { source: link.from, target: link.to };
         return {
           id: `${link.from} ${link.to}`,

@@ -1,8 +1,8 @@
 import type { Viewport } from "@xyflow/react";
 import { useState } from "react";
-import type { Card, Scene } from "@/lib/layout/scene";
+import type { Card, Column, Scene } from "@/lib/layout/scene";
 import { useSize, type Size } from "../data/use-size";
-import { confine, firstViewport, fit, reveal, zoomBy } from "./viewport";
+import { confine, firstViewport, fit, reveal, startAt, zoomBy } from "./viewport";
 
 /** Where the picture is in its frame. It is framed anew only when one of the two changes size, never for health. */
 export function useFraming(scene: Scene, selected: Card | undefined) {
@@ -20,9 +20,11 @@ export function useFraming(scene: Scene, selected: Card | undefined) {
 
   return {
     measure,
+    frame,
     viewport: held?.viewport,
     panTo: (wanted: Viewport) => move((_, size) => confine(wanted, scene, size)),
     show: (card: Card) => move((viewport, size) => reveal(viewport, card, scene, size)),
+    goTo: (column: Column) => move((viewport, size) => startAt(viewport, column, scene, size)),
     zoom: (factor: number) => move((viewport, size) => zoomBy(viewport, factor, scene, size)),
     fitAll: () => move((_, size) => fit(scene, size)),
   };

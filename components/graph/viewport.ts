@@ -1,12 +1,12 @@
 import type { Viewport } from "@xyflow/react";
-import { GRID, type Card, type Scene } from "@/lib/layout/scene";
+import { GRID, type Card, type Column, type Scene } from "@/lib/layout/scene";
 import type { Size } from "../data/use-size";
 
 export const LEAST_ZOOM = 0.2;
 export const MOST_ZOOM = 1.6;
 /** Below this the cards cannot be read, so a large picture is panned and not shrunk. */
 const READABLE_ZOOM = 0.72;
-const MARGIN = 20;
+export const MARGIN = 20;
 
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 
@@ -29,6 +29,10 @@ export function reveal(viewport: Viewport, card: Card | undefined, scene: Size, 
   const x = clamp(viewport.x, (GRID.left - card.x) * zoom, rightmost);
   const y = clamp(viewport.y, (GRID.header - card.y) * zoom, lowest);
   return confine({ x, y, zoom }, scene, frame);
+}
+
+export function startAt(viewport: Viewport, column: Column, scene: Size, frame: Size): Viewport {
+  return confine({ ...viewport, x: (GRID.left - column.x) * viewport.zoom }, scene, frame);
 }
 
 export function fit(scene: Size, frame: Size, least = LEAST_ZOOM): Viewport {

@@ -21,7 +21,11 @@ import { StateMark } from "../marks/state-mark";
 
 const MOST_UNITS = 3;
 
-const GROUPS = ["Gate a wave with no check", "Gate a wave with a weak or broken check", "Other kinds"] as const;
+const GROUPS = [
+  "Kinds that gate a wave with no check",
+  "Kinds that gate a wave with a weak or broken check",
+  "Other kinds",
+] as const;
 
 const PROOFS: Record<Exclude<Proof, "readiness" | "unknown">, string> = {
   nothing: "only that it exists",
@@ -103,14 +107,14 @@ function CheckTable({ title, uses, mixed }: { title: string; uses: HealthCheckUs
               <th scope="col" className="w-[22%]">
                 Kind
               </th>
-              <th scope="col" className="w-[19%]">
+              <th scope="col" className="w-[23%]">
                 Check in force
               </th>
               <th scope="col">Passing proves</th>
               <th scope="col" className="w-20 text-right">
                 In use
               </th>
-              <th scope="col" className="w-[24%]">
+              <th scope="col" className="w-[22%]">
                 Gates a wave in
               </th>
             </tr>

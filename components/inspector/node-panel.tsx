@@ -6,9 +6,11 @@ import type { NodeReport } from "@/lib/model/report";
 import { Icon, IconButton } from "../controls/icon";
 import { CheckedFix, isFixable } from "../findings/checked-fix";
 import { FindingList } from "../findings/finding-list";
+import { RehearseLink } from "../findings/rehearse-link";
 import { Advice } from "../marks/prose";
 import { SourceLink } from "../marks/source-link";
 import { findNode, openUnit, selectNode } from "../waves/selection";
+import { ArgoCdLink } from "./argocd-link";
 import { EvidenceChain } from "./evidence-chain";
 import { ManifestButton } from "./manifests";
 import { NextStep } from "./next-step";
@@ -117,6 +119,7 @@ export function NodePanel({ view, node, siblings, detached }: NodePanelProps) {
         <Section title="What to change in Git">
           <Advice>{story.advice}</Advice>
           {fixable && <CheckedFix key={fixable.id} finding={fixable.id} />}
+          {fixable && <RehearseLink finding={fixable} />}
         </Section>
       )}
       {story && <HeldUp story={story} />}
@@ -125,9 +128,10 @@ export function NodePanel({ view, node, siblings, detached }: NodePanelProps) {
       <Needs view={view} node={node.id} />
       {node.provides && node.provides.length > 0 && <Section title="Provides">{node.provides.join(", ")}</Section>}
       <FindingList findings={findings} detached={detached} />
-      <div className="sticky -bottom-4 -mx-4 mt-auto -mb-4 flex gap-2 border-t border-line bg-surface px-4 py-3 empty:hidden">
+      <div className="sticky -bottom-4 -mx-4 mt-auto -mb-4 flex flex-wrap gap-1.5 border-t border-line bg-surface px-4 py-3 empty:hidden">
         {story && <CopyStory story={story} />}
         {!detached && <ManifestButton node={node} />}
+        {!detached && <ArgoCdLink unit={view.unit} />}
       </div>
     </>
   );

@@ -33,7 +33,7 @@ export function SyncFacts({ sync }: { sync: Sync }) {
           ["State", PHASE_WORDS[sync.phase] + attempt],
           ["Retries", retriesText(sync)],
           [
-            sync.finishedAt ? "Ended" : "Started",
+            !sync.finishedAt ? "Started" : sync.phase === "retrying" ? "Last try" : "Ended",
             time && (
               <>
                 <Age since={time} /> ago

@@ -3,16 +3,15 @@ import { waveTitle } from "@/lib/layout/layout-unit";
 import { gateMark } from "@/lib/layout/marks";
 import type { UnitSummary, WaveSummary } from "@/lib/model/report";
 import { timeText } from "@/lib/format/names";
-import { Icon, IconButton } from "../controls/icon";
+import { IconButton } from "../controls/icon";
 import { Paged } from "../controls/paged";
-import { useEstate } from "../data/live-estate";
 import { FindingList } from "../findings/finding-list";
 import { Prose } from "../marks/prose";
 import { SourceLink } from "../marks/source-link";
 import { StatePill } from "../marks/state-mark";
-import { argoCdAddress } from "../marks/web-links";
 import { shortHashes } from "@/lib/layout/words";
 import { selectNode } from "../waves/selection";
+import { ArgoCdLink } from "./argocd-link";
 import { EvidenceChain } from "./evidence-chain";
 import { NextStep } from "./next-step";
 import { Facts, Section } from "./section";
@@ -74,7 +73,6 @@ function UnitFacts({ unit }: { unit: UnitSummary<string> }) {
 
 export function UnitPanel({ view, detached }: { view: UnitView; detached?: boolean }) {
   const { unit } = view;
-  const inArgoCd = argoCdAddress(useEstate().argocd, unit);
   const story = view.stories.find(({ id, when }) => id === unit.headline.story && when === "now");
   const gated = unit.waves.filter((wave) => wave.gate);
   return (
@@ -89,11 +87,7 @@ export function UnitPanel({ view, detached }: { view: UnitView; detached?: boole
       <UnitFacts unit={unit} />
       <div className="flex gap-2 empty:hidden">
         {story && <CopyStory story={story} />}
-        {inArgoCd && (
-          <a href={inArgoCd} target="_blank" rel="noreferrer" className="button">
-            Open in Argo CD <Icon name="external" className="text-muted" />
-          </a>
-        )}
+        <ArgoCdLink unit={unit} />
       </div>
       {story && story.evidence.length > 0 && (
         <Section title="Why">

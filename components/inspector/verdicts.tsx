@@ -65,7 +65,7 @@ export function Verdicts({ node, controller }: { node: NodeReport<string>; contr
         <span className="block font-semibold">{check.label}</span>
         <span className="text-xs text-muted">
           Passing proves {PROOF_WORDS[check.proves]}
-          {check.weakness && <Prose>{`: ${check.weakness}`}</Prose>}.
+          {check.weakness && check.origin !== "none" && <Prose>{`: ${check.weakness}`}</Prose>}.
         </span>
       </p>
     );

@@ -1,13 +1,15 @@
+import { Fragment } from "react";
 import { waveTitle } from "@/lib/layout/layout-unit";
 import { markOf, toneRank, WAVE_MARKS, type Mark } from "@/lib/layout/marks";
+import { shortWaveName } from "@/lib/layout/words";
 import type { WaveSummary } from "@/lib/model/report";
 import { StateIcon } from "./state-mark";
 
 type Wave = WaveSummary<string>;
 
 const MOST_SEGMENTS = 9;
-/** Up to this many segments of a track have room for a word. */
-const MOST_NAMED = 4;
+/** How many letters a track has room for. */
+const TRACK_LETTERS = 24;
 
 const rank = (wave: Wave) => toneRank(waveMark(wave).tone);
 
@@ -31,24 +33,35 @@ export function WaveStrip({ waves, className = "" }: { waves: readonly Wave[]; c
   if (waves.length === 0) return null;
   const segments = segmentsOf(waves);
   return (
-    <span role="img" aria-label={segments.map(describe).join("; ")} className={`inline-flex gap-[0.2em] ${className}`}>
-      {segments.map((wave) => (
-        <span
-          key={wave.id}
-          title={describe(wave)}
-          data-tone={waveMark(wave).tone}
-          className="grid h-[1.4em] w-[2.1em] min-w-[1em] place-content-center overflow-hidden rounded-[0.35em] bg-glow/15"
-        >
-          {wave.state === "planned" ? (
-            <span className="flex items-center gap-[0.15em] text-[0.85em] leading-none font-medium tabular-nums">
-              {wave.wave}
-              {wave.gate?.verdict === "leaks" && <StateIcon mark={waveMark(wave)} className="text-[0.65em]" />}
+    <span
+      role="img"
+      aria-label={segments.map(describe).join("; ")}
+      className={`inline-flex gap-[0.2em] overflow-hidden ${className}`}
+    >
+      {segments.map((wave) =>
+        wave.state === "planned" ? (
+          <Fragment key={wave.id}>
+            <span
+              title={describe(wave)}
+              className="h-[1.4em] min-w-[1.5em] shrink-0 rounded-[0.35em] bg-muted/12 px-[0.35em] text-center leading-[1.4em] tabular-nums"
+            >
+              <span className="text-[0.88em] font-medium">{shortWaveName(wave.label)}</span>
             </span>
-          ) : (
+            {wave.gate?.verdict === "leaks" && (
+              <span data-tone="warn" className="border-l-2 border-dashed border-glow" />
+            )}
+          </Fragment>
+        ) : (
+          <span
+            key={wave.id}
+            title={describe(wave)}
+            data-tone={waveMark(wave).tone}
+            className="grid h-[1.4em] w-[2.1em] min-w-[1em] place-content-center rounded-[0.35em] bg-glow/15"
+          >
             <StateIcon mark={waveMark(wave)} className="text-[0.8em]" />
-          )}
-        </span>
-      ))}
+          </span>
+        ),
+      )}
     </span>
   );
 }
@@ -57,8 +70,8 @@ export function WaveStrip({ waves, className = "" }: { waves: readonly Wave[]; c
 export function WaveTrack({ waves }: { waves: readonly Wave[] }) {
   if (waves.length === 0) return null;
   const segments = segmentsOf(waves);
-  const nameOf = (wave: Wave) =>
-    segments.length > MOST_NAMED ? waveTitle(wave).replace(/^\D*?(?=−?\d)/, "") : waveTitle(wave);
+  const hasRoom = segments.every(({ label }) => label.length * segments.length <= TRACK_LETTERS);
+  const nameOf = (wave: Wave) => (hasRoom ? waveTitle(wave) : shortWaveName(wave.label));
   return (
     <div role="img" aria-label={segments.map(describe).join("; ")} className="flex gap-[0.3em] text-[0.78em]">
       {segments.map((wave) => {

@@ -40,15 +40,15 @@ function Cause({ story, unit }: { story: Story<string>; unit?: UnitSummary<strin
             )}
           </span>
         </span>
-        <span className="flex shrink-0 flex-col gap-1 text-xs text-muted md:w-72">
+        <span className="flex shrink-0 flex-col gap-1 text-xs text-muted md:w-72 xl:w-80">
           {unit && (
-            <span className="flex items-center justify-between gap-3 text-sm font-medium text-ink">
+            <span className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1 text-sm font-medium text-ink">
               <span className="truncate">{unit.ref.name}</span>{" "}
-              <WaveStrip waves={unit.waves} className="max-w-1/2 text-xs" />
+              {unit.waves.length > 1 && <WaveStrip waves={unit.waves} className="max-w-full text-xs" />}
             </span>
           )}
           <span className="flex justify-between gap-3">
-            <span>{heldUp && `${story.when === "now" ? "Holds up" : "Risks"} ${heldUp}`}</span>
+            <span>{heldUp && `${story.when === "now" ? "Holds up" : "At risk:"} ${heldUp}`}</span>
             {story.since !== undefined && <Age since={story.since} />}
           </span>
         </span>

@@ -7,14 +7,16 @@ import type { UnitSummary } from "@/lib/model/report";
 import { Dialog } from "../controls/dialog";
 import { PageSection } from "../controls/page-frame";
 import { useAddress } from "../data/use-address";
+import { useSize } from "../data/use-size";
 import { SceneCanvas } from "../graph/scene-canvas";
 import { UnitsTable } from "./units-table";
 
 const TITLE = "Which units need which operators";
-const TOOLBAR_HEIGHT = 56;
 
 export function EstateGraph({ units }: { units: UnitSummary<string>[] }) {
-  const scene = useMemo(() => layoutEstate(units), [units]);
+  const [size, measure] = useSize();
+  const width = size?.width;
+  const scene = useMemo(() => layoutEstate(units, width), [units, width]);
   const [pile, setPile] = useState<Set<string>>();
   const { linkTo } = useAddress();
   const router = useRouter();
@@ -27,11 +29,10 @@ export function EstateGraph({ units }: { units: UnitSummary<string>[] }) {
 
   return (
     <PageSection title={TITLE}>
-      <div
-        className="panel box-content flex  flex-col px-3 pb-3 [--backdrop:var(--surface)]"
-        style={{ height: scene.height + TOOLBAR_HEIGHT }}
-      >
-        <SceneCanvas scene={scene} name="estate" caption={TITLE.toLowerCase()} onSelect={onSelect} inPage />
+      <div className="panel p-3 pt-2 [--backdrop:var(--surface)] max-sm:px-2">
+        <div ref={measure}>
+          <SceneCanvas scene={scene} name="estate" caption={TITLE.toLowerCase()} onSelect={onSelect} inPage />
+        </div>
       </div>
       {pile && (
         <Dialog title={countOf(pile.size, "unit")} onClose={() => setPile(undefined)}>

@@ -22,7 +22,6 @@ export function estateVerdict(estate: EstateView, stale: boolean): EstateVerdict
   const count = (...states: UnitState[]) => units.filter((unit) => states.includes(unit.state)).length;
   const causes = pressingStories(estate);
   const severity = causes.some((story) => story.severity === "error") ? "error" : "warning";
-  const unread = unresolved.length > 0 ? ` ${countOf(unresolved.length, "source")} could not be read.` : "";
   const affected = new Set(causes.flatMap((story) => [story.unit ?? [], story.heldUp.units].flat())).size;
   const reach =
     affected > 0
@@ -36,22 +35,23 @@ export function estateVerdict(estate: EstateView, stale: boolean): EstateVerdict
     const word = live
       ? `${problems} ${causes.length === 1 ? "needs" : "need"} attention`
       : `A rebuild would meet ${problems}`;
-    return { mark: { ...SEVERITY_MARKS[severity], word }, detail: reach + unread };
+    return { mark: { ...SEVERITY_MARKS[severity], word }, detail: reach };
   }
   if (loading.length > 0)
     return { mark: markOf("busy", "Still reading"), detail: `${unitCount(units.length)} so far.` };
   if (!live) {
-    const detail = `${unitCount(units.length)} judged from Git, on a fresh cluster.${unread}`;
+    const detail = `${unitCount(units.length)} judged from Git, on a fresh cluster.`;
     return {
-      mark: unread
-        ? markOf("unknown", "No fault of order in what could be read")
-        : markOf("ok", "No fault of order found"),
+      mark:
+        unresolved.length > 0
+          ? markOf("unknown", "No fault of order in what could be read")
+          : markOf("ok", "No fault of order found"),
       detail,
     };
   }
   const troubled = count("failing", "stuck", "warning");
   const unknown = count("unknown", "planned");
-  const detail = ready + unread;
+  const detail = ready;
   if (troubled > 0) return { mark: markOf("warn", `${unitCount(troubled)} in trouble`), detail };
   if (unknown > 0) return { mark: markOf("unknown", `No problem seen, with ${unitCount(unknown)} unknown`), detail };
   if (count("syncing") > 0)

@@ -1,77 +1,100 @@
 "use client";
 
 import { useMemo } from "react";
-import { unitMark } from "@/lib/layout/unit-mark";
+import { figure } from "@/lib/layout/words";
 import { countOf } from "@/lib/model/message";
 import type { UnitSummary } from "@/lib/model/report";
-import { ChoiceFilter, hasWords, TextFilter } from "../controls/filters";
+import { ChoiceFilter, TextFilter } from "../controls/filters";
 import { PageFrame, PageSection } from "../controls/page-frame";
 import { PageLink } from "../controls/page-link";
 import { useEstate } from "../data/live-estate";
-import { useAddress, type Parameters } from "../data/use-address";
+import { changeAddress, useAddress } from "../data/use-address";
 import { CauseList } from "./cause-list";
+import { FACETS, FILTER_NAMES, filterEstate } from "./estate-filter";
 import { EstateGraph } from "./estate-graph";
 import { pressingStories } from "./estate-verdict";
 import { NoUnits } from "./no-units";
 import { UnitsTable } from "./units-table";
 import { VerdictBanner } from "./verdict-banner";
 
-type Unit = UnitSummary<string>;
+function FilterBar({ units }: { units: UnitSummary<string>[] }) {
+  const { parameters } = useAddress();
+  const clear = () => changeAddress(Object.fromEntries(FILTER_NAMES.map((name) => [name, undefined])));
+  return (
+    <search className="-m-1 flex gap-2 overflow-x-auto p-1 [scrollbar-width:none] *:shrink-0">
+      <TextFilter name="find" label="Filter by name or label" className="w-52 sm:w-64" />
+      {FACETS.map(({ name, label, of }) => (
+        <ChoiceFilter key={name} name={name} label={label} values={units.map(of)} />
+      ))}
+      {FILTER_NAMES.some((name) => parameters[name]) && (
+        <button type="button" className="link px-1 text-xs" onClick={clear}>
+          Clear the filters
+        </button>
+      )}
+    </search>
+  );
+}
 
-const FACETS: { name: string; label: string; of: (unit: Unit) => string | undefined }[] = [
-  { name: "state", label: "State", of: (unit) => unitMark(unit).word },
-  { name: "cluster", label: "Cluster", of: (unit) => unit.cluster },
-  { name: "project", label: "Project", of: (unit) => unit.project },
-  { name: "namespace", label: "Namespace", of: (unit) => unit.namespace },
-];
-
-function passes(unit: Unit, parameters: Parameters): boolean {
-  if (!FACETS.every(({ name, of }) => !parameters[name] || parameters[name] === of(unit))) return false;
-  const labels = Object.entries(unit.labels).map(([name, value]) => `${name}=${value}`);
-  return hasWords([unit.id, unit.status, ...labels].join(" "), parameters.find);
+/** What is not wrong now, or not known, and so is no cause. */
+function Asides() {
+  const { live, stories, unresolved } = useEstate();
+  const latent = live
+    ? pressingStories({ stories: stories.filter(({ when }) => when === "rebuild"), live: false })
+    : [];
+  return (
+    <>
+      {latent.length > 0 && (
+        <>
+          {" A rebuild from nothing would meet "}
+          <PageLink page="/findings" parameters={{ when: "rebuild" }} className="link">
+            {countOf(latent.length, "problem")}
+          </PageLink>
+          .
+        </>
+      )}
+      {unresolved.length > 0 && (
+        <>
+          {" "}
+          <PageLink page="/findings" parameters={{ severity: "unread" }} className="link">
+            {countOf(unresolved.length, "source")}
+          </PageLink>{" "}
+          could not be read.
+        </>
+      )}
+    </>
+  );
 }
 
 export function OverviewPage() {
   const estate = useEstate();
   const { parameters } = useAddress();
-  const units = useMemo(() => estate.units.filter((unit) => passes(unit, parameters)), [estate.units, parameters]);
-  const causes = pressingStories(estate);
+  const { units, causes, drawn } = useMemo(
+    () => filterEstate(estate.units, pressingStories(estate), parameters),
+    [estate, parameters],
+  );
   if (estate.units.length === 0 && causes.length === 0) return <NoUnits />;
-  const latent = estate.live
-    ? pressingStories({ stories: estate.stories.filter(({ when }) => when === "rebuild"), live: false })
-    : [];
+  const hidden = pressingStories(estate).length - causes.length;
+  const remark = (text: string) => <span className="text-xs text-muted">{text}</span>;
+  const share = units === estate.units ? "" : ` of ${figure(estate.units.length)}`;
 
   return (
     <PageFrame>
-      <VerdictBanner estate={estate} />
+      <VerdictBanner estate={estate}>
+        <Asides />
+      </VerdictBanner>
+      <FilterBar units={estate.units} />
       {causes.length > 0 && (
-        <PageSection title="Causes" aside={<span className="text-xs text-muted">Ranked by what they hold up</span>}>
+        <PageSection
+          title="Causes"
+          aside={remark(hidden > 0 ? `${figure(hidden)} more outside these filters` : "Ranked by what they hold up")}
+        >
           <CauseList stories={causes} units={estate.units} />
         </PageSection>
       )}
-      {latent.length > 0 && (
-        <p className="-mt-3 text-muted">
-          A rebuild from nothing would meet{" "}
-          <PageLink page="/findings" parameters={{ when: "rebuild" }} className="link">
-            {countOf(latent.length, "problem")} of order or settings
-          </PageLink>
-          .
-        </p>
-      )}
-      <PageSection
-        title="Units"
-        aside={
-          <>
-            {FACETS.map(({ name, label, of }) => (
-              <ChoiceFilter key={name} name={name} label={label} values={estate.units.map(of)} />
-            ))}
-            <TextFilter name="find" label="Filter by name or label" className="max-sm:w-full" />
-          </>
-        }
-      >
+      <PageSection title="Units" aside={remark(`${figure(units.length)}${share}, worst first`)}>
         <UnitsTable units={units} />
       </PageSection>
-      <EstateGraph units={estate.units} />
+      <EstateGraph units={drawn} />
     </PageFrame>
   );
 }

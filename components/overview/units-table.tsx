@@ -1,4 +1,3 @@
-import { listSome } from "@/lib/format/names";
 import { operatorName } from "@/lib/layout/layout-estate";
 import { SEVERITY_MARKS } from "@/lib/layout/marks";
 import { unitMark } from "@/lib/layout/unit-mark";
@@ -13,7 +12,14 @@ import { WaveStrip } from "../marks/wave-strip";
 
 type Unit = UnitSummary<string>;
 
-function UnitRow({ unit }: { unit: Unit }) {
+/** A column that would be empty from top to bottom is left out. */
+interface Columns {
+  needs: boolean;
+  rebuild: boolean;
+}
+
+function UnitRow({ unit, columns }: { unit: Unit; columns: Columns }) {
+  const mark = unitMark(unit);
   const { rebuild } = unit.counts;
   const worst = SEVERITIES.find((severity) => rebuild[severity] > 0);
   const operators = [...new Set(unit.needs.map((need) => operatorName(need.operator)))];
@@ -26,7 +32,7 @@ function UnitRow({ unit }: { unit: Unit }) {
           parameters={{ unit: unit.id }}
           className="flex items-center gap-2.5 after:absolute after:inset-0"
         >
-          <StateIcon mark={unitMark(unit)} labelled />
+          <StateIcon mark={mark} labelled />
           <span className="truncate">
             {unit.ref.name}{" "}
             <span className="ml-1 text-xs font-normal text-muted max-md:hidden">
@@ -35,24 +41,43 @@ function UnitRow({ unit }: { unit: Unit }) {
           </span>
         </PageLink>
       </th>
-      <td className="truncate text-muted">{unit.status + (unit.silenced ? " (silenced)" : "")}</td>
+      <td
+        data-tone={mark.tone}
+        className={`md:truncate ${mark.tone === "bad" ? "font-medium text-tone" : "text-muted"}`}
+      >
+        {unit.status + (unit.silenced ? " (silenced)" : "")}
+      </td>
       <td className="max-md:hidden">
-        <WaveStrip waves={unit.waves} className="max-w-full align-top" />
+        {unit.contents !== "unread" && <WaveStrip waves={unit.waves} className="max-w-full align-top" />}
       </td>
-      <td className="truncate text-muted max-lg:hidden" title={needs}>
-        {listSome(operators, 2)}
-      </td>
-      <td className="max-md:hidden">
-        {worst && (
-          <StateMark mark={{ ...SEVERITY_MARKS[worst], word: countOf(rebuild[worst], worst) }} className="align-top" />
-        )}
-      </td>
+      {columns.needs && (
+        <td className="truncate text-muted max-lg:hidden">
+          <span title={needs} className="relative">
+            {operators.length > 1 && <span className="chip mr-1.5 py-0">{operators.length}</span>}
+            {operators.join(", ")}
+          </span>
+        </td>
+      )}
+      {columns.rebuild && (
+        <td className="max-md:hidden">
+          {worst && (
+            <StateMark
+              mark={{ ...SEVERITY_MARKS[worst], word: countOf(rebuild[worst], worst) }}
+              className="align-top"
+            />
+          )}
+        </td>
+      )}
     </tr>
   );
 }
 
 export function UnitsTable({ units }: { units: Unit[] }) {
   if (units.length === 0) return <p className="panel p-6 text-center text-muted">No unit matches these filters.</p>;
+  const columns = {
+    needs: units.some(({ needs }) => needs.length > 0),
+    rebuild: units.some(({ counts }) => SEVERITIES.some((severity) => counts.rebuild[severity] > 0)),
+  };
   return (
     <div className="panel overflow-hidden">
       <Paged items={units} size={10}>
@@ -60,24 +85,28 @@ export function UnitsTable({ units }: { units: Unit[] }) {
           <table className="data-table table-fixed">
             <thead>
               <tr>
-                <th scope="col" className="md:w-[31%]">
+                <th scope="col" className="w-3/5 md:w-[28%]">
                   Unit
                 </th>
                 <th scope="col">State</th>
-                <th scope="col" className="w-[17%] max-md:hidden">
+                <th scope="col" className="w-[19%] max-md:hidden">
                   Waves
                 </th>
-                <th scope="col" className="max-lg:hidden">
-                  Needs
-                </th>
-                <th scope="col" className="w-36 max-md:hidden">
-                  On a rebuild
-                </th>
+                {columns.needs && (
+                  <th scope="col" className="w-[23%] max-lg:hidden">
+                    Needs
+                  </th>
+                )}
+                {columns.rebuild && (
+                  <th scope="col" className="w-36 max-md:hidden">
+                    On a rebuild
+                  </th>
+                )}
               </tr>
             </thead>
             <tbody>
               {shown.map((unit) => (
-                <UnitRow key={unit.id} unit={unit} />
+                <UnitRow key={unit.id} unit={unit} columns={columns} />
               ))}
             </tbody>
           </table>

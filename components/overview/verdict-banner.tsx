@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { EstateView } from "@/lib/api/views";
 import { figure } from "@/lib/layout/words";
 import { unitMark } from "@/lib/layout/unit-mark";
@@ -8,7 +9,7 @@ import { StateIcon } from "../marks/state-mark";
 import { estateVerdict } from "./estate-verdict";
 
 /** The answer for the whole estate, and its units by state, each of which filters the page. */
-export function VerdictBanner({ estate }: { estate: EstateView }) {
+export function VerdictBanner({ estate, children }: { estate: EstateView; children: ReactNode }) {
   const { mark, detail } = estateVerdict(estate, useLiveEstate().freshness?.stale ?? false);
   const chosen = useAddress().parameters.state;
   const states = [...groupBy(estate.units.map(unitMark), ({ word }) => word).values()];
@@ -23,28 +24,35 @@ export function VerdictBanner({ estate }: { estate: EstateView }) {
         </span>
         <div aria-live="polite">
           <h1 className="text-xl font-semibold tracking-tight sm:text-2xl">{mark.word}</h1>
-          <p className="text-muted">{detail}</p>
+          <p className="text-muted">
+            {detail}
+            {children}
+          </p>
         </div>
       </div>
-      <div role="group" aria-label="Units by state" className="flex min-w-72 flex-col gap-1.5 max-md:w-full">
+      <div
+        role="group"
+        aria-label="Units by state"
+        className="flex min-w-72 flex-col gap-1.5 max-md:w-full max-md:min-w-0"
+      >
         <div aria-hidden className="flex h-2 gap-0.5 overflow-hidden rounded-full">
           {states.map((marks) => (
             <span
               key={marks[0].word}
               data-tone={marks[0].tone}
-              className="min-w-1.5 bg-glow data-[tone=idle]:bg-line-strong"
+              className="min-w-1.5 bg-glow data-[tone=idle]:bg-line-strong data-[tone=ok]:bg-glow/45 data-[tone=unknown]:bg-glow/45"
               style={{ flexGrow: marks.length }}
             />
           ))}
         </div>
-        <div className="-mx-2 flex flex-wrap">
+        <div className="-mx-1.5 flex flex-wrap sm:-mx-2">
           {states.map(({ 0: state, length }) => (
             <button
               key={state.word}
               type="button"
               aria-pressed={chosen === state.word}
               onClick={() => changeAddress({ state: chosen === state.word ? undefined : state.word })}
-              className="flex h-7 items-center gap-1.5 rounded-md px-2 text-xs text-muted hover:bg-sunken aria-pressed:bg-sunken aria-pressed:ring aria-pressed:ring-line-strong"
+              className="flex h-7 items-center gap-1 rounded-md px-1.5 sm:gap-1.5 sm:px-2 text-xs text-muted hover:bg-sunken aria-pressed:bg-sunken aria-pressed:ring aria-pressed:ring-line-strong"
             >
               <StateIcon mark={state} /> <span className="font-semibold text-ink tabular-nums">{figure(length)}</span>{" "}
               {state.word}

@@ -7,11 +7,9 @@ import { groupBy, uniqueBy } from "@/lib/model/collections";
 import type { NodeReport } from "@/lib/model/report";
 import { TablePanel } from "../controls/page-frame";
 import { Prose } from "../marks/prose";
-import { StateMark, StatePill } from "../marks/state-mark";
+import { StateIcon, StatePill } from "../marks/state-mark";
 
 const MOST_LINES = 6;
-
-const nameOf = ({ ref }: NodeReport<string>) => `${shortKind(ref.kind)} ${ref.name}`;
 
 function Contents({ nodes }: { nodes: NodeReport<string>[] }) {
   const kinds = [...groupBy(nodes, (node) => node.ref.kind)];
@@ -44,14 +42,14 @@ export function WaveTable({ view }: { view: UnitView }) {
             <th scope="col" className="w-28">
               Wave
             </th>
-            <th scope="col" className="w-[28%]">
+            <th scope="col" className="w-[26%]">
               Contains
             </th>
-            <th scope="col" className="w-[19%]">
+            <th scope="col" className="w-[17%]">
               Provides
             </th>
             <th scope="col">Needs</th>
-            <th scope="col" className="w-[22%]">
+            <th scope="col" className="w-[20%]">
               Gate after it
             </th>
           </tr>
@@ -74,9 +72,17 @@ export function WaveTable({ view }: { view: UnitView }) {
                 <td>
                   {needs.slice(0, MOST_LINES).map((need) => {
                     const provider = nodes.get(need.provider);
+                    const mark = needMark(need);
                     return (
-                      <p key={need.provider} title={need.why}>
-                        {provider && nameOf(provider)} <StateMark mark={needMark(need)} className="text-xs" />
+                      <p key={need.provider} title={need.why} data-tone={mark.tone} className="flex gap-1.5">
+                        <StateIcon mark={mark} labelled={mark.tone === "ok"} className="mt-1" />
+                        <span>
+                          <span className="text-muted">{provider && shortKind(provider.ref.kind)}</span>{" "}
+                          {provider?.ref.name}{" "}
+                          {mark.tone !== "ok" && (
+                            <span className="text-xs whitespace-nowrap text-tone">{mark.word}</span>
+                          )}
+                        </span>
                       </p>
                     );
                   })}

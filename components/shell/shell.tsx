@@ -22,18 +22,24 @@ function overlayFor(event: KeyboardEvent): Overlay | undefined {
   return event.key === "/" ? "palette" : event.key === "?" ? "legend" : undefined;
 }
 
+/** On a phone, the pages scroll sideways. */
+function bringIntoView(link: HTMLElement | null) {
+  link?.parentElement?.scrollTo({ left: link.offsetLeft - (innerWidth - link.offsetWidth) / 2 });
+}
+
 function Navigation() {
   const { path, parameters } = useAddress();
   return (
     <nav
       aria-label="Pages"
-      className="order-last -mx-1 flex w-full overflow-x-auto lg:order-none lg:mx-0 lg:w-auto lg:shrink-0"
+      className="order-last -mx-1 flex w-full overflow-x-auto [scrollbar-width:none] max-sm:mask-r-from-90% max-sm:pr-8 lg:order-none lg:mx-0 lg:w-auto lg:shrink-0"
     >
       {PAGES.map((page) => (
         <PageLink
           key={page.path}
           page={page.path}
           parameters={UNIT_PAGES.includes(page.path) ? { unit: parameters.unit } : undefined}
+          ref={page.path === path ? bringIntoView : undefined}
           aria-current={page.path === path ? "page" : undefined}
           className="flex h-10 items-center border-y-2 border-transparent px-2 font-medium whitespace-nowrap text-muted -outline-offset-4 hover:text-ink aria-[current]:border-b-accent aria-[current]:text-ink lg:h-13 xl:px-2.5"
         >

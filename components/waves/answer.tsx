@@ -12,7 +12,7 @@ export function Answer({ headline }: { headline: Headline<string> }) {
     <section
       aria-label="Answer"
       data-tone={mark.tone}
-      className={`flex shrink-0 items-start gap-3 rounded-xl border px-4 py-3 lg:min-h-18 ${troubled ? "border-tint bg-wash" : "border-line bg-surface"}`}
+      className={`flex shrink-0 ${headline.detail ? "items-start" : "items-center"} gap-3 rounded-xl border px-4 py-3 lg:min-h-18 ${troubled ? "border-tint bg-wash" : "border-line bg-surface"}`}
     >
       <StateIcon mark={mark} labelled className="mt-0.5 text-lg" />
       <div className="min-w-0 flex-1 wrap-anywhere">

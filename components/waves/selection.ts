@@ -14,7 +14,7 @@ export function selectGate(wave: string | undefined): void {
 }
 
 export function openUnit(unit: string, node?: string): void {
-  changeAddress({ unit, node, gate: undefined, unfold: undefined, find: undefined });
+  changeAddress({ unit, node, gate: undefined, unfold: undefined, find: undefined, attempt: undefined });
 }
 
 export function findNode(view: UnitView, id: string | undefined): NodeReport<string> | undefined {

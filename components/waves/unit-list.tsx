@@ -1,19 +1,30 @@
 import { useState } from "react";
 import { unitMark } from "@/lib/layout/unit-mark";
+import { figure } from "@/lib/layout/words";
 import { groupBy } from "@/lib/model/collections";
 import type { UnitSummary } from "@/lib/model/report";
 import { hasWords } from "../controls/filters";
+import { IconButton } from "../controls/icon";
 import { PageLink } from "../controls/page-link";
 import { Paged } from "../controls/paged";
 import { useAddress } from "../data/use-address";
 import { Age } from "../marks/age";
+import { Name } from "../marks/name";
 import { StateIcon } from "../marks/state-mark";
 
 type Unit = UnitSummary<string>;
 
-function UnitRow({ unit, current, ambiguous }: { unit: Unit; current: boolean; ambiguous: boolean }) {
+/** What tells a unit from those of the same name. */
+function distinction({ ref }: Unit, namesakes: Unit[] = []): string | undefined {
+  const part = (["kind", "cluster", "namespace"] as const).find((key) =>
+    namesakes.some((one) => one.ref[key] !== ref[key]),
+  );
+  return part && ref[part];
+}
+
+function UnitRow({ unit, current, ambiguous }: { unit: Unit; current: boolean; ambiguous?: string }) {
   const { path, parameters } = useAddress();
-  const calm = unitMark(unit).tone === "ok";
+  const calm = unitMark(unit).shape === "check";
   return (
     <PageLink
       page={path}
@@ -24,8 +35,9 @@ function UnitRow({ unit, current, ambiguous }: { unit: Unit; current: boolean; a
     >
       <StateIcon mark={unitMark(unit)} labelled className="mt-1" />
       <span className="min-w-0">
-        <span className={`block truncate ${calm ? "" : "font-medium"}`}>
-          {unit.ref.name} {ambiguous && <span className="text-xs font-normal text-muted">{unit.ref.kind}</span>}
+        <span className={`flex items-baseline gap-1.5 ${calm ? "" : "font-medium"}`}>
+          <Name>{unit.ref.name}</Name>{" "}
+          {ambiguous && <span className="max-w-1/2 shrink-0 truncate text-xs font-normal text-muted">{ambiguous}</span>}
         </span>
         <span className={calm ? "hidden" : "block truncate text-xs text-muted"}>
           {unit.status}
@@ -43,24 +55,36 @@ function UnitRow({ unit, current, ambiguous }: { unit: Unit; current: boolean; a
 
 export function UnitList({ units, current }: { units: Unit[]; current: string | undefined }) {
   const [query, setQuery] = useState("");
+  const [isOpen, setOpen] = useState(true);
   const matching = units.filter((unit) => hasWords(`${unit.id} ${unit.status}`, query));
   const named = groupBy(units, (unit) => unit.ref.name);
+  const toggle = (
+    <IconButton
+      icon="sidebar"
+      label={isOpen ? "Hide the list of units" : "Show the list of units"}
+      onClick={() => setOpen(!isOpen)}
+    />
+  );
+  if (!isOpen) return <div className="shrink-0 border-r border-line bg-surface px-2 py-3 max-xl:hidden">{toggle}</div>;
   return (
     <nav
       aria-label="Units, worst first"
       className="flex w-56 shrink-0 flex-col border-r border-line bg-surface max-xl:hidden 2xl:w-64"
     >
       <div className="flex flex-col gap-2 p-3 pb-2">
-        <input
-          type="search"
-          aria-label="Filter units"
-          placeholder="Filter units"
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-          className="field"
-        />
+        <div className="flex gap-1.5">
+          <input
+            type="search"
+            aria-label="Filter units"
+            placeholder="Filter units"
+            value={query}
+            onChange={({ target }) => setQuery(target.value)}
+            className="field flex-1"
+          />
+          {toggle}
+        </div>
         <p className="eyebrow flex justify-between px-1 pt-1">
-          Worst first <span>{matching.length}</span>
+          Worst first <span>{figure(matching.length)}</span>
         </p>
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto px-1.5 pb-2">
@@ -72,7 +96,7 @@ export function UnitList({ units, current }: { units: Unit[]; current: string | 
                   <UnitRow
                     unit={unit}
                     current={unit.id === current}
-                    ambiguous={named.get(unit.ref.name)?.length !== 1}
+                    ambiguous={distinction(unit, named.get(unit.ref.name))}
                   />
                 </li>
               ))}

@@ -18,7 +18,8 @@ function ancestorsOf(unit: Unit, units: Unit[]): Unit[] {
 }
 
 /** The way down through an app of apps. On a narrow screen it also stands in for the list of units. */
-export function UnitTrail({ unit, units }: { unit: Unit; units: Unit[] }) {
+export function UnitTrail({ unit, units, alwaysPicks }: { unit: Unit; units: Unit[]; alwaysPicks?: boolean }) {
+  const picker = alwaysPicks ? "" : "xl:hidden";
   const { path } = useAddress();
   return (
     <div className="flex min-w-0 flex-wrap items-center gap-x-1.5">
@@ -36,12 +37,12 @@ export function UnitTrail({ unit, units }: { unit: Unit; units: Unit[] }) {
       ))}
       <div className="relative flex min-w-0 items-center gap-1.5 rounded has-focus-visible:outline-2">
         <h1 className="truncate text-lg font-semibold tracking-tight">{unit.ref.name}</h1>
-        <Icon name="next" className="rotate-90 text-muted xl:hidden" />
+        <Icon name="next" className={`rotate-90 text-muted ${picker}`} />
         <select
           aria-label="Unit"
           value=""
           onChange={({ target }) => openUnit(target.value)}
-          className="absolute inset-0 w-full opacity-0 xl:hidden"
+          className={`absolute inset-0 w-full opacity-0 ${picker}`}
         >
           <option value="" disabled>
             Worst first

@@ -6,6 +6,7 @@ import { useEstate } from "../data/live-estate";
 import { useUnit } from "../data/queries";
 import { changeAddress, useAddress } from "../data/use-address";
 import { NoUnits } from "../overview/no-units";
+import { UnitTimeline } from "../timeline/unit-timeline";
 import { Answer } from "./answer";
 import { UnitList } from "./unit-list";
 import { UnitTrail } from "./unit-trail";
@@ -32,6 +33,7 @@ export function WavesPage() {
           view={view}
           heading={<UnitTrail unit={view.unit} units={estate.units} />}
           answer={<Answer headline={view.unit.headline} />}
+          below={<UnitTimeline unit={view.unit} />}
         />
       ) : (
         <Pending what={id} error={error} />

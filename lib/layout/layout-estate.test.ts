@@ -13,11 +13,11 @@ const needOf = (provider, verdict = "race") => ({
 test("any estate, with cycles too, gives a clean picture that holds every unit with a need", () => {
   const anyNeeds = fc.array(fc.array(fc.nat(25), { maxLength: 3 }), { minLength: 26, maxLength: 120 });
   fc.assert(
-    fc.property(anyNeeds, (needs) => {
+    fc.property(anyNeeds, fc.integer({ min: 300, max: 1_400 }), (needs, room) => {
       const units = needs.map((providers, index) =>
         unit(`u${index}`, { needs: providers.map((other) => needOf(`u${other}`)) }),
       );
-      const scene = layoutEstate(units);
+      const scene = layoutEstate(units, room);
       expectCleanPicture(scene);
       const drawn = new Set(scene.cards.flatMap((card) => card.members));
       expect(units.filter(({ id, needs }) => needs.length > 0 && !drawn.has(id))).toEqual([]);

@@ -3,7 +3,7 @@ import { KIND } from "@/lib/model/kinds";
 import { countOf } from "@/lib/model/message";
 import { kindKey, type Ref } from "@/lib/model/ref";
 import type { UnitSummary, Verdict } from "@/lib/model/report";
-import { figure } from "./words";
+import { figure, unitCount } from "./words";
 import { toneRank } from "./marks";
 import { routeLinks } from "./route-links";
 import { GRID, spanOf, type Card, type Column, type Link, type Scene } from "./scene";
@@ -15,7 +15,8 @@ type Face = Omit<Card, "x" | "y">;
 const MOST_ROWS = 9;
 /** From this many cards on, units stand on both sides of the operators. */
 const BOTH_SIDES_FROM = 4;
-const COLUMN_GAP = 290;
+const COLUMN_GAP = { least: 64, most: 290 };
+const WIDE_FROM = 760;
 const LINES: Record<Verdict, Link["line"]> = {
   guaranteed: "solid",
   race: "dashed",
@@ -57,8 +58,14 @@ function providerFaces(units: readonly Unit[]): Face[] {
     const names = new Set(needs.get(id)?.map(({ operator }) => operatorName(operator)));
     return names.size === 1 && names.has(ref.name) ? ref.kind : [...names].join(", ");
   };
+  // Among those in one state, what is needed most is the last to be folded.
+  const rank = (unit: Unit) => Math.min(toneRank(unitMark(unit).tone), toneRank("busy"));
+  const demand = ({ id }: Unit) => needs.get(id)?.length ?? 0;
   return facesOf(
-    units.filter(({ id }) => needs.has(id)).map((unit) => [unit]),
+    units
+      .filter(demand)
+      .sort((a, b) => rank(a) - rank(b) || demand(b) - demand(a))
+      .map((unit) => [unit]),
     MOST_ROWS,
     "provider",
     describe,
@@ -66,10 +73,10 @@ function providerFaces(units: readonly Unit[]): Face[] {
 }
 
 /** Units that need the same, and are in the same state, share a card. */
-function consumerFaces(consumers: readonly Unit[]): Face[] {
+function consumerFaces(consumers: readonly Unit[], sides: number): Face[] {
   const keyOf = (unit: Unit) =>
     [unitMark(unit).word, ...new Set(unit.needs.map((need) => `${need.unit} ${need.verdict}`))].sort().join();
-  return facesOf([...groupBy(consumers, keyOf).values()], 2 * MOST_ROWS, "consumer", (unit) => unit.ref.kind);
+  return facesOf([...groupBy(consumers, keyOf).values()], sides * MOST_ROWS, "consumer", (unit) => unit.ref.kind);
 }
 
 const byMember = (faces: readonly Face[]) =>
@@ -95,32 +102,40 @@ function linksOf(units: readonly Unit[], providers: readonly Face[], consumers: 
 }
 
 /** Each unit stands level with what it needs, as far as it can, so that few links cross. */
-function sidesOf(consumers: readonly Face[], providers: readonly Face[], links: readonly Link[]): Face[][] {
+function sidesOf(
+  consumers: readonly Face[],
+  providers: readonly Face[],
+  links: readonly Link[],
+  sides: number,
+): Face[][] {
   const linksTo = groupBy(links, (link) => link.to);
   const level = ({ id }: Face) => {
     const rows = linksTo.get(id)?.map(({ from }) => providers.findIndex((provider) => provider.id === from)) ?? [0];
     return rows.reduce((sum, row) => sum + row) / rows.length;
   };
   const sorted = consumers.toSorted((a, b) => level(a) - level(b));
-  if (sorted.length < BOTH_SIDES_FROM) return [[], sorted];
+  if (sides === 1 || sorted.length < BOTH_SIDES_FROM) return [[], sorted];
   return [1, 0].map((side) => sorted.filter((_, index) => index % 2 === side));
 }
 
-/** Which units need which operators. `units` come worst first. */
-export function layoutEstate(units: readonly Unit[]): Scene {
+/** Which units need which operators. `units` come worst first, and the picture tries to fit `room`. */
+export function layoutEstate(units: readonly Unit[], room = Infinity): Scene {
+  const sides = room < WIDE_FROM ? 1 : 2;
   const needy = units.filter((unit) => unit.needs.length > 0);
   const providers = providerFaces(units);
-  const consumers = consumerFaces(needy);
+  const consumers = consumerFaces(needy, sides);
   const links = linksOf(needy, providers, consumers);
-  const [left = [], right = []] = sidesOf(consumers, providers, links);
+  const [left = [], right = []] = sidesOf(consumers, providers, links, sides);
   const stacks = [left, providers, right].filter((faces) => faces.length > 0);
 
   const heightOf = (faces: readonly Face[]) => spanOf(faces.length, GRID.cardHeight, GRID.rowGap);
   const height = Math.max(0, ...stacks.map(heightOf));
-  const xOf = (column: number) => GRID.right + column * (GRID.cardWidth + COLUMN_GAP);
+  const spare = (room - 2 * GRID.right - stacks.length * GRID.cardWidth) / Math.max(1, stacks.length - 1);
+  const gap = Math.floor(Math.max(COLUMN_GAP.least, Math.min(COLUMN_GAP.most, spare)));
+  const xOf = (column: number) => GRID.right + column * (GRID.cardWidth + gap);
   const columns = stacks.map((faces, index): Column => {
-    const note = countOf(faces.flatMap((face) => face.members).length, "unit");
-    const title = faces === providers ? "Operators and CRDs" : "Need them";
+    const note = unitCount(faces.flatMap((face) => face.members).length);
+    const title = faces === providers ? "Operators and CRDs" : "Units that need them";
     return { id: String(index), x: xOf(index), width: GRID.cardWidth, title, note };
   });
   const cards = stacks.flatMap((faces, column) => {
@@ -130,7 +145,7 @@ export function layoutEstate(units: readonly Unit[]): Scene {
   const apart = units.length - byMember(cards).size;
   const piles = cards.filter((card) => card.members.length > 1);
   return {
-    width: 2 * GRID.right + spanOf(stacks.length, GRID.cardWidth, COLUMN_GAP),
+    width: 2 * GRID.right + spanOf(stacks.length, GRID.cardWidth, gap),
     height: GRID.header + height + 2 * GRID.laneGap,
     columns,
     lanes: [],
@@ -140,7 +155,7 @@ export function layoutEstate(units: readonly Unit[]): Scene {
       ...(piles.length > 0
         ? [`${figure(byMember(piles).size)} units folded into ${countOf(piles.length, "card")}`]
         : []),
-      ...(apart > 0 ? [`${countOf(apart, "unit")} with no shared operator not drawn`] : []),
+      ...(apart > 0 ? [`${unitCount(apart)} with no shared operator not drawn`] : []),
     ],
   };
 }

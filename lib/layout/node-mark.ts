@@ -28,8 +28,10 @@ export function indexFindings(findings: readonly Finding<string>[]): FindingInde
   return new Map(findings.map((finding) => [finding.id, finding]));
 }
 
+const checkWord = ({ origin, label }: Node["check"]) => (origin === "none" ? label : `check: ${label}`);
+
 function plannedMark(node: Node, findings: FindingIndex): Mark {
-  if (!node.mark) return markOf("idle", node.inferred ?? node.check.label, "dash");
+  if (!node.mark) return markOf("idle", node.inferred ?? checkWord(node.check), "dash");
   const { as, severity } = node.mark;
   const rule = node.findings.map((id) => findings.get(id)).find((finding) => finding?.severity === severity)?.rule;
   const words = rule && REBUILD_WORDS[rule];

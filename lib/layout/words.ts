@@ -22,3 +22,10 @@ export function deepestFault(evidence: readonly Evidence<string>[]) {
   const step = evidence.findLast(({ state }) => state !== "ready");
   return step && { step, name: `${shortKind(step.ref.kind)} ${shortHashes(step.ref.name)}` };
 }
+
+/** For a strip of waves: "−1" of "Wave -1", "Pre" of "PreSync 0", "CRDs" of "CRDs and Namespaces". */
+export function shortWaveName(label: string): string {
+  const numbered = /^(?:Wave|Depth|Step) ([-−]?\d+)(?: to (?:\w+ )?(\S+))?/.exec(label);
+  if (numbered) return [numbered[1], numbered[2]].filter(Boolean).join("…").replaceAll("-", "−");
+  return label.replace(/[ :-].*/, "").replace(/Sync/, "") || label;
+}

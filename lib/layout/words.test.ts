@@ -1,0 +1,12 @@
+import { expect, test } from "vitest";
+import { shortWaveName } from "./words";
+
+test.each([
+  ["Wave -1", "−1"],
+  ["Wave −2 to 4", "−2…4"],
+  ["Depth 2", "2"],
+  ["PreSync -2", "Pre"],
+  ["SyncFail 0", "Fail"],
+  ["Post-install hooks 1", "Post"],
+  ["CRDs and Namespaces", "CRDs"],
+])("%s is %s for short", (label, short) => expect(shortWaveName(label)).toBe(short));
