@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import type { Connection } from "@/lib/model/cluster";
 import type { Judge } from "@/lib/model/judge";
 import { KIND } from "@/lib/model/kinds";
-import { textAt } from "@/lib/model/kube";
+import type { KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
 import { admit } from "./admit";
 import { BASE_KINDS } from "./base-kinds";
@@ -24,7 +24,7 @@ export interface WatcherOptions {
   readContextAgain(): KubeContext;
   timing: Timing;
   namespaces?: readonly string[];
-  projects?: readonly string[];
+  keepsApplication?: (application: KubeObject) => boolean;
   judge?: Judge;
   onChange(): void;
   /** What should be read may have changed. */
@@ -114,7 +114,7 @@ export class ClusterWatcher {
 
   #watch(kind: KindKey, endpoint: Endpoint): KindWatch {
     const { namespaces, onChange, onWantsChange } = this.#options;
-    const projects = kind === KIND.application ? this.#options.projects : undefined;
+    const keeps = kind === KIND.application ? this.#options.keepsApplication : undefined;
     const changesApis = kind === KIND.crd || kind === KIND.apiService;
     const watch: KindWatch = new KindWatch({
       kind,
@@ -122,9 +122,8 @@ export class ClusterWatcher {
       namespaces,
       link: this.#link,
       store: this.store,
-      partial: projects !== undefined,
-      admit: (whole) =>
-        projects?.includes(textAt(whole, "spec", "project") ?? "") === false ? undefined : admit(whole, this.#judge),
+      partial: keeps !== undefined,
+      admit: (whole) => (keeps?.(whole) === false ? undefined : admit(whole, this.#judge)),
       onChange: () => {
         if (changesApis) this.#heartbeat.checkSoon();
         if (changesApis || UNIT_KINDS.includes(kind) || (kind === KIND.pod && watch.isForbiddenAcrossCluster))

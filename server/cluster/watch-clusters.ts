@@ -11,17 +11,16 @@ import { ClusterWatcher } from "./cluster-watcher";
 import { clusterIdOf, contextsToRead } from "./contexts";
 import { createDefinitionReader } from "./definitions";
 import { findContext, type Environment } from "./kubeconfig";
+import { applicationFilter, type Share } from "./share";
 import { DEFAULT_TIMING, type Timing } from "./timing";
 import { destinationOf, UNIT_KINDS, wantedByCluster } from "./wanted";
 
-export interface WatchOptions {
+export interface WatchOptions extends Share {
   kubeconfig?: string;
   /** The first is the controller's own cluster; the others are destinations. Default: the current context. */
   contexts?: readonly string[];
   /** Read only these namespaces. */
   namespaces?: readonly string[];
-  /** Read only the Applications of these projects. */
-  projects?: readonly string[];
   /** Argo CD's API. Its token is `ARGOCD_AUTH_TOKEN`. */
   argocdUrl?: string;
   /** The destinations of `wavegate.yaml`. Those with a context are connected too. */
@@ -75,7 +74,7 @@ export async function watchClusters(options: WatchOptions = {}): Promise<Cluster
       readContextAgain: () => find(context.name),
       timing,
       namespaces: options.namespaces?.length ? options.namespaces : undefined,
-      projects: options.projects?.length ? options.projects : undefined,
+      keepsApplication: applicationFilter(options, options.known ?? []),
       judge,
       onChange: notifySoon,
       onWantsChange: () => (replanning ??= setTimeout(replan, waiting.length > 0 ? 0 : REPLAN_AFTER_MS)),
