@@ -16,5 +16,5 @@ export function createAnalyzer(): (estate: Estate) => Report {
 
 /** The one analysis: of a repository, a live cluster, a snapshot, the demo or a rehearsal alike. */
 export function analyze(estate: Estate): Report {
-  return createAnalyzer()(estate);
+  return reportOf(new Pass(buildStructure(estate), estate, "only"));
 }

@@ -5,8 +5,13 @@ import { REMEMBERED_MS } from "./rules/early-wave-past";
 
 function withEarlyWaves({ seen, now }: Estate, report: Report): Seen["earlyWaves"] {
   const kept = [...seen.earlyWaves].filter(([, { seenAt }]) => now - seenAt < REMEMBERED_MS);
-  const added = report.findings.flatMap(({ id, rule, severity, unit, cause, subjects, message }) =>
-    rule === "early-wave" && severity !== "note" && unit && cause && !seen.earlyWaves.has(id)
+  // The same wave can run ahead again in a later sync.
+  const isNew = (id: string, since = 0) => {
+    const known = seen.earlyWaves.get(id);
+    return !known || (known.seenAt < since && since <= now);
+  };
+  const added = report.findings.flatMap(({ id, rule, severity, unit, cause, subjects, message, since }) =>
+    rule === "early-wave" && severity !== "note" && unit && cause && isNew(id, since)
       ? [[id, { id, unit: unitId(unit), cause, subjects, message, seenAt: now }] as const]
       : [],
   );
@@ -14,14 +19,14 @@ function withEarlyWaves({ seen, now }: Estate, report: Report): Seen["earlyWaves
 }
 
 function withOperators({ seen, now }: Estate, report: Report): Seen["readyOperators"] {
-  const next = new Map<string, { uid?: string; lostAt?: number }>();
+  // One that is unknown for a while, or gone, must still be known to have been ready.
+  const next = new Map(seen.readyOperators);
   for (const { ref, uid, ready } of report.operators()) {
     const known = seen.readyOperators.get(refKey(ref));
     if (ready) next.set(refKey(ref), known && known.uid === uid && known.lostAt === undefined ? known : { uid });
     else if (known) next.set(refKey(ref), known.lostAt === undefined ? { ...known, lostAt: now } : known);
   }
-  const same =
-    next.size === seen.readyOperators.size && [...next].every(([key, entry]) => seen.readyOperators.get(key) === entry);
+  const same = [...next].every(([key, entry]) => seen.readyOperators.get(key) === entry);
   return same ? seen.readyOperators : next;
 }
 

@@ -1,10 +1,15 @@
 import type { ClusterState, Coverage, LiveObject } from "./cluster";
 import { clusterOf, kindKey, type KindKey, type Ref } from "./ref";
 
-type Clusters = ReadonlyMap<string, ClusterState>;
+export type Clusters = ReadonlyMap<string, ClusterState>;
 
-/** Tells whether something that was read still has the same value. */
-type Read = (clusters: Clusters) => boolean;
+/** Is told what is read, so that a result can be kept until its own inputs change. */
+export interface ReadLog {
+  /** Without a name: the whole namespace. Without a namespace: the whole kind. */
+  objects(cluster: string, kind: KindKey, namespace?: string, name?: string): void;
+  /** The answer turns on which side of this time it is. */
+  deadline(time: number): void;
+}
 
 /** The only way for the analysis to read one cluster. */
 export interface ClusterReader {
@@ -19,17 +24,17 @@ export interface ClusterReader {
   hasLasted(since: number, milliseconds: number): boolean;
 }
 
-/** Reads live state and remembers what was read, so that a result is kept until its own inputs change. */
+/** Reads the live state of every cluster at one moment. */
 export class Live {
   readonly #clusters: Clusters;
   readonly #now: number;
+  readonly #log: ReadLog | undefined;
   readonly #readers = new Map<string, ClusterReader>();
-  readonly #reads: Read[] = [];
-  #validUntil = Infinity;
 
-  constructor(clusters: Clusters, now: number) {
+  constructor(clusters: Clusters, now: number, log?: ReadLog) {
     this.#clusters = clusters;
     this.#now = now;
+    this.#log = log;
   }
 
   /** A cluster that is not connected has a reader that knows nothing. */
@@ -44,47 +49,48 @@ export class Live {
   }
 
   isConnected(id: string): boolean {
-    return this.#read((clusters) => clusters.has(id));
+    return this.#clusters.has(id);
   }
 
   hasLasted(since: number, milliseconds: number): boolean {
-    const deadline = since + milliseconds;
-    if (this.#now < deadline) this.#validUntil = Math.min(this.#validUntil, deadline);
-    return this.#now >= deadline;
-  }
-
-  /** Whether everything read so far would give the same answers on these clusters at this time. */
-  holdsFor(clusters: Clusters, now: number): boolean {
-    return now >= this.#now && now < this.#validUntil && this.#reads.every((read) => read(clusters));
-  }
-
-  #read<Value>(select: (clusters: Clusters) => Value): Value {
-    const value = select(this.#clusters);
-    this.#reads.push((clusters) => select(clusters) === value);
-    return value;
+    this.#log?.deadline(since + milliseconds);
+    return this.#now >= since + milliseconds;
   }
 
   #readerOf(id: string): ClusterReader {
-    const table = (clusters: Clusters, kind: KindKey) => clusters.get(id)?.kinds.get(kind);
-    const coverage = (kind: KindKey) => this.#read((clusters) => table(clusters, kind)?.coverage);
+    const kinds = this.#clusters.get(id)?.kinds;
+    const coverage = (kind: KindKey) => kinds?.get(kind)?.coverage;
     return {
       id,
       coverage,
-      get: (kind, namespace = "", name) =>
-        this.#read((clusters) => table(clusters, kind)?.namespaces.get(namespace)?.get(name)),
+      get: (kind, namespace = "", name) => {
+        this.#log?.objects(id, kind, namespace, name);
+        return kinds?.get(kind)?.namespaces.get(namespace)?.get(name);
+      },
       list: (kind, namespace) => {
-        if (namespace !== undefined)
-          return [...(this.#read((clusters) => table(clusters, kind)?.namespaces.get(namespace))?.values() ?? [])];
-        const buckets = this.#read((clusters) => table(clusters, kind)?.namespaces)?.values() ?? [];
-        return [...buckets].flatMap((bucket) => [...bucket.values()]);
+        this.#log?.objects(id, kind, namespace);
+        const buckets = kinds?.get(kind)?.namespaces;
+        if (namespace !== undefined) return [...(buckets?.get(namespace)?.values() ?? [])];
+        const objects: LiveObject[] = [];
+        for (const bucket of buckets?.values() ?? []) for (const object of bucket.values()) objects.push(object);
+        return objects;
       },
       knows: (kind, namespace) => {
         const known = coverage(kind);
         if (known?.state === "not-served") return true;
         if (known?.state !== "listed" && known?.state !== "stale") return false;
-        return !known.namespaces || (namespace !== undefined && known.namespaces.includes(namespace));
+        return !known.namespaces || isListed(known.namespaces, namespace);
       },
       hasLasted: (since, milliseconds) => this.hasLasted(since, milliseconds),
     };
   }
+}
+
+// A dump lists every kind in the same, possibly long, list of namespaces.
+const namespaceSets = new WeakMap<readonly string[], ReadonlySet<string>>();
+
+function isListed(namespaces: readonly string[], namespace: string | undefined): boolean {
+  let listed = namespaceSets.get(namespaces);
+  if (!listed) namespaceSets.set(namespaces, (listed = new Set(namespaces)));
+  return namespace !== undefined && listed.has(namespace);
 }

@@ -13,19 +13,21 @@ export function mention(ref: Ref, text: string): Mention {
   return { ref, text };
 }
 
+const isMessage = (value: object): value is Message => Array.isArray(value);
+
 /** Tagged template. A Ref prints as "Kind name". */
 export function say(words: TemplateStringsArray, ...values: (string | number | Ref | Mention | Message)[]): Message {
   const parts: (string | Mention)[] = [];
-  words.forEach((word, index) => {
+  for (let index = 0; index < words.length; index++) {
+    const [word, value] = [words[index], values[index]];
     if (word) parts.push(word);
-    const value = values[index];
-    if (value === undefined) return;
+    if (value === undefined) continue;
     if (typeof value !== "object") parts.push(String(value));
-    else if ("kind" in value) parts.push(mention(value, describeRef(value)));
-    else if ("ref" in value) parts.push(value);
-    else parts.push(...value);
-  });
-  return parts;
+    else if (isMessage(value)) for (const part of value) parts.push(part);
+    else parts.push("kind" in value ? mention(value, describeRef(value)) : value);
+  }
+  // Messages are kept by the thousand, and a list that was pushed to keeps room to grow.
+  return parts.slice();
 }
 
 export function plainText(message: Message): string {

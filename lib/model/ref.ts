@@ -25,8 +25,20 @@ export interface Source {
 /** `<group>/<Kind>`, or `<Kind>` in the core group. */
 export type KindKey = string;
 
+const MOST_KNOWN_GROUPS = 50_000;
+/** A key that is joined anew must also be hashed anew for every lookup, which is most of what a lookup costs. */
+const kindKeys = new Map<string, Map<string, KindKey>>();
+
 export function kindKey({ group, kind }: Pick<Ref, "group" | "kind">): KindKey {
-  return group ? `${group}/${kind}` : kind;
+  if (!group) return kind;
+  let ofGroup = kindKeys.get(group);
+  if (!ofGroup) {
+    if (kindKeys.size >= MOST_KNOWN_GROUPS) kindKeys.clear();
+    kindKeys.set(group, (ofGroup = new Map()));
+  }
+  let key = ofGroup.get(kind);
+  if (key === undefined) ofGroup.set(kind, (key = `${group}/${kind}`));
+  return key;
 }
 
 export function kindKeyOf(object: KubeObject): KindKey {

@@ -120,14 +120,13 @@ test("a composite is followed to its parts, even if it names itself", () => {
 
 test("a healthy object reads nothing but itself", () => {
   const web = deployment({ ...one, readyAt: START });
-  const before = clustersOf([web, pod(one)]);
-  const live = new Live(before, START);
-  actualOf(refOf(web), live);
-  const alone = [...before].map(
-    ([id, state]) =>
-      [id, { ...state, kinds: new Map([...state.kinds].filter(([kind]) => kind === KIND.deployment)) }] as const,
-  );
-  expect(live.holdsFor(new Map(alone), START + 1e9)).toBe(true);
+  const reads = new Set();
+  const log = {
+    objects: (_, kind, _namespace, name) => reads.add(`${kind} ${name}`),
+    deadline: () => reads.add("time"),
+  };
+  actualOf(refOf(web), new Live(clustersOf([web, pod(one)]), START, log));
+  expect([...reads]).toEqual([`${KIND.deployment} ${web.metadata.name}`]);
 });
 
 test("no status, however odd, throws", () => {

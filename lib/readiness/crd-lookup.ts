@@ -20,13 +20,13 @@ export function isKubernetesGroup(group: string): boolean {
 export function crdOfKind({ group, kind }: Kind, cluster: ClusterReader): LiveObject | undefined {
   const defines = (crd: LiveObject) =>
     textAt(crd, "spec", "names", "kind") === kind && textAt(crd, "spec", "group") === group;
-  // Trying the usual plural first spares the result from depending on every other CRD.
-  const plural = `${kind
-    .toLowerCase()
-    .replace(/(?<![aeiou])y$/, "ie")
-    .replace(/(s|x|ch|sh)$/, "$1e")}s`;
-  const usual = cluster.get(KIND.crd, undefined, `${plural}.${group}`);
-  return usual && defines(usual) ? usual : cluster.list(KIND.crd, "").find(defines);
+  // Trying the likely plurals first spares the result from depending on every other CRD.
+  const singular = kind.toLowerCase();
+  for (const plural of [`${singular}s`, `${singular}es`, `${singular.slice(0, -1)}ies`, singular]) {
+    const crd = cluster.get(KIND.crd, undefined, `${plural}.${group}`);
+    if (crd && defines(crd)) return crd;
+  }
+  return cluster.list(KIND.crd, "").find(defines);
 }
 
 /** Whether the cluster is known to have no API for a kind. */

@@ -1,5 +1,5 @@
 import type { Actual, Evidence, Readiness } from "@/lib/model/health";
-import type { Condition } from "@/lib/model/kube";
+import type { Condition, Fields } from "@/lib/model/kube";
 import { mention, say, type Message } from "@/lib/model/message";
 import type { Ref } from "@/lib/model/ref";
 
@@ -13,11 +13,14 @@ const asMessage = (text: string | Message): Message => (typeof text === "string"
 
 /** A verdict that rests on one object. The clause follows its name: "cannot pull its image". */
 export function verdict(ref: Ref, state: Readiness, clause: string | Message, details: Details = {}): Actual {
-  const { label = clause, events, ...rest } = details;
+  const { label = clause, events, since } = details;
   const step: Evidence = { ref, state, summary: asMessage(label) };
-  if (rest.since !== undefined) step.since = rest.since;
+  if (since !== undefined) step.since = since;
   if (events?.length) step.events = events;
-  return { ...rest, state, summary: say`${ref} ${asMessage(clause)}`, evidence: [step] };
+  // Every resource has one of these, and spreading `details` would cost more than judging it.
+  const actual: Actual & Fields = { state, summary: say`${ref} ${asMessage(clause)}`, evidence: [step], since };
+  for (const key in details) if (key !== "label" && key !== "events") actual[key] = details[key as keyof Details];
+  return actual;
 }
 
 /** Extends a verdict by the deeper one that explains it. A cause that is ready or unknown explains nothing. */

@@ -1,6 +1,8 @@
 import type { Estate } from "../model/estate";
 import { Live } from "../model/live";
 import type { Structure } from "../structure/structure";
+import { Ledger } from "./ledger";
+import { isSameData } from "./same-data";
 
 /** What a computation may read. Every read is recorded, so its result is kept until one of them changes. */
 export interface Reader {
@@ -9,85 +11,79 @@ export interface Reader {
   readonly estate: Estate;
   readonly live: Live;
   read<Key, Value>(cell: Cell<Key, Value>, key: Key): Value;
-  /** Reads any other input. Lists count as unchanged while their items are. */
+  /** Reads any other input, and looks at it again in every pass. Lists count as unchanged while their items are. */
   track<Value>(select: (pass: Pass) => Value): Value;
 }
 
 /** A function of live state whose results are cached by key. It must be defined once, at the top of a module. */
-export type Cell<Key, Value> = (key: Key, reader: Reader) => Value;
-
-interface Entry {
-  value: unknown;
-  live: Live;
-  checks: ((pass: Pass) => boolean)[];
+export interface Cell<Key, Value> {
+  (key: Key, reader: Reader): Value;
+  /** Whether a new result is no news to its readers. Default: it is the same object, or a list of the same. */
+  isSame?(before: unknown, after: unknown): boolean;
 }
 
-type Table<Value> = Map<unknown, Map<unknown, Value>>;
-
-function rowOf<Value>(table: Table<Value>, cell: unknown): Map<unknown, Value> {
-  let row = table.get(cell);
-  if (!row) table.set(cell, (row = new Map()));
-  return row;
-}
-
-function isSame(a: unknown, b: unknown): boolean {
-  return (
-    a === b ||
-    (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, index) => item === b[index]))
-  );
+/** A cell of plain data, whose readers run again only when its content changes. */
+export function byContent<Key, Value>(cell: Cell<Key, Value>): Cell<Key, Value> {
+  return Object.assign(cell, { isSame: isSameData });
 }
 
 /** The cells of one structure at one moment. */
 export class Pass {
   readonly structure: Structure;
   readonly estate: Estate;
-  readonly #entries: Table<Entry>;
-  readonly #values: Table<unknown> = new Map();
+  readonly reader: Reader;
+  readonly #ledger: Ledger | undefined;
+  readonly #number: number;
+  /** What was asked for from outside, and what had to be computed after a later pass took the ledger over. */
+  readonly #own = new Map<unknown, Map<unknown, unknown>>();
 
-  /** With an earlier pass over the same structure, whatever has not changed since is reused. */
-  constructor(structure: Structure, estate: Estate, earlier?: Pass) {
+  /** With the pass before it, whatever has not changed since is reused. `"only"` spares the cost of allowing that. */
+  constructor(structure: Structure, estate: Estate, earlier?: Pass | "only") {
     this.structure = structure;
     this.estate = estate;
-    this.#entries = earlier?.structure === structure ? earlier.#entries : new Map();
+    const ledger = earlier === "only" ? undefined : ((earlier && earlier.#handOver(this)) ?? new Ledger(estate));
+    this.#ledger = ledger;
+    this.#number = ledger?.latest ?? 0;
+    this.reader = {
+      structure,
+      estate,
+      live: new Live(estate.clusters, estate.now, ledger),
+      read: <Key, Value>(cell: Cell<Key, Value>, key: Key) =>
+        ledger?.latest === this.#number ? (ledger.read(cell, key, this) as Value) : this.read(cell, key),
+      track: (select) => (ledger?.latest === this.#number ? ledger.track(select, this) : select(this)),
+    };
   }
 
   read<Key, Value>(cell: Cell<Key, Value>, key: Key): Value {
-    const values = rowOf(this.#values, cell);
-    if (!values.has(key)) values.set(key, this.#evaluate(cell, key));
-    return values.get(key) as Value;
+    let values = this.#own.get(cell);
+    if (!values) this.#own.set(cell, (values = new Map()));
+    let value = values.get(key);
+    if (value === undefined && !values.has(key)) values.set(key, (value = this.#valueOf(cell, key)));
+    return value as Value;
   }
 
-  #evaluate<Key, Value>(cell: Cell<Key, Value>, key: Key): unknown {
-    const { structure, estate } = this;
-    const entries = rowOf(this.#entries, cell);
-    const known = entries.get(key);
-    if (known?.live.holdsFor(estate.clusters, estate.now) && known.checks.every((check) => check(this)))
-      return known.value;
-    const entry: Entry = { value: undefined, live: new Live(estate.clusters, estate.now), checks: [] };
-    const track = <Input>(select: (pass: Pass) => Input): Input => {
-      const input = select(this);
-      entry.checks.push(checkOf(select, input));
-      return input;
-    };
-    const value = cell(key, {
-      structure,
-      estate,
-      live: entry.live,
-      track,
-      read: (other, otherKey) => track(selectorOf(other, otherKey)),
-    });
-    entry.value = known && isSame(known.value, value) ? known.value : value;
-    entries.set(key, entry);
-    return entry.value;
+  #valueOf<Key>(cell: Cell<Key, unknown>, key: Key): unknown {
+    const ledger = this.#ledger;
+    if (ledger?.latest === this.#number) return ledger.read(cell, key, this);
+    const held = ledger?.heldAt(this.#number, cell, key);
+    return held ? held.value : cell(key, this.reader);
+  }
+
+  #handOver({ structure, estate }: Pass): Ledger | undefined {
+    if (structure !== this.structure || this.#ledger?.latest !== this.#number) return undefined;
+    if (!hasSameCoverage(this.estate, estate)) return undefined;
+    this.#ledger.advance(estate);
+    return this.#ledger;
   }
 }
 
-// These closures are made out here so that a cached entry does not keep its whole pass alive.
-const checkOf =
-  <Input>(select: (pass: Pass) => Input, input: Input) =>
-  (pass: Pass) =>
-    isSame(select(pass), input);
-const selectorOf =
-  <Key, Value>(cell: Cell<Key, Value>, key: Key) =>
-  (pass: Pass) =>
-    pass.read(cell, key);
+/** Reads of coverage are too many to record, and it rarely changes. */
+function hasSameCoverage({ clusters: before }: Estate, { clusters: after }: Estate): boolean {
+  if (before.size !== after.size) return false;
+  for (const [id, { kinds }] of after) {
+    const earlier = before.get(id)?.kinds;
+    if (earlier?.size !== kinds.size) return false;
+    for (const [kind, { coverage }] of kinds) if (earlier.get(kind)?.coverage !== coverage) return false;
+  }
+  return true;
+}

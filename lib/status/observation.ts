@@ -1,9 +1,9 @@
 import type { Actual, Believed } from "../model/health";
 import { say } from "../model/message";
-import { resourcesOf, type Resource, type SyncState, type Unit } from "../model/unit";
+import type { Resource, SyncState, Unit } from "../model/unit";
 import { actualOf, operatorActual } from "../readiness/actual";
 import { CONTROLLERS } from "../structure/controllers";
-import type { Cell } from "./cells";
+import { byContent, type Cell } from "./cells";
 
 export interface Observed {
   believed: Believed;
@@ -23,21 +23,20 @@ const UNSEEN: Observed = {
   exists: false,
 };
 
+export const observeResource = byContent<Resource, Observed>((resource, { live, estate, structure }) => {
+  const { ref, object, inferred, unit } = resource;
+  const exists = live.get(ref) !== undefined;
+  if ((inferred && !exists) || (object && !object.metadata.name)) return UNSEEN;
+  const actual = structure.operators.has(resource) ? operatorActual(ref, live) : actualOf(ref, live);
+  return { believed: CONTROLLERS[unit.controller].believed(resource, live, estate), actual, exists };
+});
+
+export const syncOf: Cell<Unit, SyncState> = (unit, { live }) => CONTROLLERS[unit.controller].syncState(unit, live);
+
 /** What the cluster says of one unit and of each resource in it. */
-export const observe: Cell<Unit, Observation> = (unit, { live, estate, structure }) => {
-  const controller = CONTROLLERS[unit.controller];
+export const observe: Cell<Unit, Observation> = (unit, reader) => {
   const resources = new Map<Resource, Observed>();
-  for (const resource of resourcesOf(unit)) {
-    const { ref, object, inferred } = resource;
-    if (inferred || (object && !object.metadata.name)) resources.set(resource, UNSEEN);
-    else {
-      const actual = structure.operators.has(resource) ? operatorActual(ref, live) : actualOf(ref, live);
-      resources.set(resource, {
-        believed: controller.believed(resource, live, estate),
-        actual,
-        exists: live.get(ref) !== undefined,
-      });
-    }
-  }
-  return { sync: controller.syncState(unit, live), resources };
+  for (const wave of unit.waves)
+    for (const resource of wave.resources) resources.set(resource, reader.read(observeResource, resource));
+  return { sync: reader.read(syncOf, unit), resources };
 };

@@ -7,7 +7,7 @@ import { API_NEEDS, type Need } from "../needs/need";
 import { apiActual } from "../readiness/api";
 import { choiceOf, type Reading } from "../rules/need-groups";
 import type { Cell, Reader } from "./cells";
-import { observe } from "./observation";
+import { syncOf } from "./observation";
 import { serviceIn, wantOf } from "./refusals";
 import { tracedNeed } from "./traced-needs";
 import { actualOfResource, isDown } from "./unit-actual";
@@ -46,7 +46,7 @@ function blames(message: string | undefined, { resource }: Need["offers"][0]): b
 }
 
 export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, reader) => {
-  const { sync } = reader.read(observe, unit);
+  const sync = reader.read(syncOf, unit);
   const needs = reader.structure
     .needsOf(unit)
     .filter(

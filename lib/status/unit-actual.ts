@@ -3,12 +3,12 @@ import { KIND } from "../model/kinds";
 import { mention, say, type Message } from "../model/message";
 import { unitId } from "../model/ref";
 import type { Resource, SyncState, Unit } from "../model/unit";
-import { actualOf, operatorActual } from "../readiness/actual";
+import { actualOf } from "../readiness/actual";
 import { existenceSuffices } from "../readiness/existence";
 import { verdict } from "../readiness/verdict";
 import { sentence } from "../rules/phrases";
-import type { Cell, Reader } from "./cells";
-import { observe, type Observed } from "./observation";
+import { byContent, type Cell, type Reader } from "./cells";
+import { observe, observeResource, type Observed } from "./observation";
 
 export interface UnitActual {
   actual: Actual;
@@ -22,7 +22,7 @@ export const isDown = ({ state }: Actual) => state !== "ready" && state !== "unk
 
 /** Whether a resource's state says anything about its unit. */
 export function countsForUnit(resource: Resource, { actual, exists }: Observed, sync: SyncState): boolean {
-  if (resource.inferred || resource.wave.phase === "SyncFail") return false;
+  if ((resource.inferred && !exists) || resource.wave.phase === "SyncFail") return false;
   if (resource.hook)
     return sync.phase !== "succeeded" && ["waiting", "failed"].includes(sync.results.get(resource)?.outcome ?? "");
   // A finished Job may have been cleaned up. Secrets are never read, and many kinds of configuration have no status.
@@ -61,7 +61,7 @@ function ownTrouble(unit: Unit, sync: SyncState, reader: Reader): Actual | undef
 }
 
 /** A unit is as ready as what is in it, once its own sync has gone through. */
-export const unitActual: Cell<Unit, UnitActual> = (unit, reader) => {
+export const unitActual: Cell<Unit, UnitActual> = byContent((unit, reader) => {
   const { live } = reader;
   if (!unit.assumed && !live.get(unit.ref)) return { actual: actualOf(unit.ref, live) };
   const { sync, resources } = reader.read(observe, unit);
@@ -86,13 +86,10 @@ export const unitActual: Cell<Unit, UnitActual> = (unit, reader) => {
   }
   const state = own?.state === "failed" ? "failed" : inside === "absent" ? "progressing" : worst.actual.state;
   return { actual: through(unit, state, say`holds ${worst.resource.ref}`, worst.actual), worst: worst.resource };
-};
+});
 
 /** Whether a resource can do its job. It depends on that resource alone, so that its consumers are rarely judged again. */
-export const actualOfResource: Cell<Resource, Actual> = (resource, reader) => {
+export const actualOfResource: Cell<Resource, Actual> = byContent((resource, reader) => {
   const whole = resource.inferred ? resource.unit : resource.child;
-  if (whole) return reader.read(unitActual, whole).actual;
-  return reader.structure.operators.has(resource)
-    ? operatorActual(resource.ref, reader.live)
-    : actualOf(resource.ref, reader.live);
-};
+  return (whole ? reader.read(unitActual, whole) : reader.read(observeResource, resource)).actual;
+});
