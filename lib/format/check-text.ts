@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/model/collections";
 import type { Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import type { Source } from "@/lib/model/ref";
@@ -6,7 +7,7 @@ import { type CheckResult, groupByStory, scopeOf, summaryOf, type ToldFinding } 
 import { oneLine } from "./escape";
 import type { ExcerptLine } from "./excerpt";
 import { type Fact, factsOf, splitListing } from "./finding-facts";
-import { fullName, locationOf } from "./names";
+import { fullName, listSome, locationOf } from "./names";
 import { paint, type Terminal, wrap } from "./terminal";
 
 export interface TextOptions extends Terminal {
@@ -99,11 +100,17 @@ export function factText({ label, lines, verbatim }: Fact, terminal: Terminal): 
 /** One block, or none when everything was read. */
 export function unresolvedText(unresolved: Unresolved[], terminal: Terminal, all: boolean): string[] {
   if (unresolved.length === 0) return [];
-  const shown = all || unresolved.length <= FOLDED_LENGTH + 1 ? unresolved : unresolved.slice(0, FOLDED_LENGTH);
-  const hidden = unresolved.length - shown.length;
+  const causes = [...groupBy(unresolved, ({ reason, hint }) => `${reason}\n${hint}`).values()];
+  const shown = all || causes.length <= FOLDED_LENGTH + 1 ? causes : causes.slice(0, FOLDED_LENGTH);
+  const hidden = unresolved.length - shown.flat().length;
+  const sentence = (parts: (typeof causes)[number]) => {
+    const units = [...new Set(parts.flatMap(({ unit }) => (unit ? fullName(unit) : [])))];
+    const cause = unresolvedSentence({ ...parts[0], unit: undefined });
+    return units.length > 0 ? `${listSome(units, all ? Infinity : 2)}: ${cause}` : cause;
+  };
   const lines = [
     paint(terminal, "bold", `Not read (${countOf(unresolved.length, "part")}):`),
-    ...shown.map((part) => `  - ${wrap(terminal, unresolvedSentence(part), 4)}`),
+    ...shown.map((parts) => `  - ${wrap(terminal, sentence(parts), 4)}`),
     ...(hidden > 0 ? [`  and ${hidden} more; --notes lists them`] : []),
   ];
   return [lines.join("\n")];

@@ -1,11 +1,29 @@
 import { describe, expect, it } from "vitest";
-import { markdownBlock, markdownCode, markdownText, mermaidText, oneLine, printable, xmlText } from "./escape";
+import {
+  markdownBlock,
+  markdownCode,
+  markdownText,
+  mermaidText,
+  oneLine,
+  printable,
+  printableJson,
+  xmlText,
+} from "./escape";
 import { incidentNote } from "./incident-note";
 
 describe("a user's text stays text", () => {
   it("on a terminal", () => {
     expect(printable("a\x1b[2Jb\rc\u202ed\x9b\r\ne")).toBe("a\ufffd[2Jb\ufffdc\ufffdd\ufffd\ne");
-    expect(oneLine("a\n  ::error::b")).toBe("a ::error::b");
+    expect(oneLine("a\n  ::error::b")).toBe("a : :error::b");
+    expect(printable("a ##[error]b ##vso[task.complete] AWS::IAM [::1]")).toBe(
+      "a # #[error]b # #vso[task.complete] AWS::IAM [::1]",
+    );
+  });
+
+  it("in JSON", () => {
+    const text = "\x1b\x9b\u202e ##[error]";
+    expect(printableJson(text)).toBe('"\\u001b\\u009b\\u202e \\u0023#[error]"');
+    expect(JSON.parse(printableJson(text))).toBe(text);
   });
 
   it("in Markdown", () => {

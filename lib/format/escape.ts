@@ -3,9 +3,18 @@
 // Control characters but the tab and the line feed, and the marks that reorder or hide text.
 const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u200e\u200f\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 
-/** Safe on a terminal. Line breaks stay. */
+/** What the runners of GitHub Actions and Azure Pipelines take for a command in a job's log. */
+const LOG_COMMAND = /:(?=:[a-z])(?<=^\s*:)|#(?=#(?:vso)?\[)/gim;
+
+/** Safe on a terminal, and in the log of a CI job. Line breaks stay. */
 export function printable(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(UNPRINTABLE, "\ufffd");
+  return text.replaceAll("\r\n", "\n").replace(UNPRINTABLE, "\ufffd").replace(LOG_COMMAND, "$& ");
+}
+
+/** JSON that reads back the same, and is as safe to print. */
+export function printableJson(value: unknown): string {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value, null, 2).replace(UNPRINTABLE, escaped).replace(LOG_COMMAND, escaped);
 }
 
 export function oneLine(text: string): string {

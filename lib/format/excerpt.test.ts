@@ -19,6 +19,7 @@ stringData:
 ---
 kind: Pod`;
     expect(shown(text, 3)).toEqual([
+      "3 apiVersion: v1",
       "4 kind: Secret",
       "5 metadata:",
       "6   name: db",

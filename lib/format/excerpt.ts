@@ -15,14 +15,14 @@ interface KeyLine extends ExcerptLine {
 }
 
 const SHOWN_PATH = new RegExp(
-  "^(kind|metadata>(name|generateName)" +
+  "^(apiVersion|kind|metadata>(name|generateName)" +
     "|(spec>template>)?metadata>annotations>(argocd.argoproj.io/(sync-wave|sync-options|hook)|helm.sh/hook(-weight)?)" +
     "|spec>(wait|dependsOn>name|installPlanApproval|syncPolicy>retry>limit))$",
 );
 const KEY_LINE = /^( *(?:- +)?)(["']?)([\w./-]+)\2:(?: +|$)(.*)$/;
 const ONE_SCALAR = /^(?:"[^"]*"|'[^']*'|(?:[\w./=+:-]|,(?=\w)|\{\{[^{}]*\}\})+)/;
 const DOCUMENT_MARK = /^(---|\.\.\.)(\s|$)/;
-const MOST_LINES = 8;
+const MOST_LINES = 9;
 
 /** For the object at or around `line`, from 1. */
 export function excerptOf(lines: readonly string[], line: number): ExcerptLine[] {

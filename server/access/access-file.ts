@@ -1,6 +1,6 @@
-import { readFile } from "node:fs/promises";
-import { load } from "js-yaml";
+import { type Document, isMap, isNode, LineCounter, parseAllDocuments } from "yaml";
 import { z } from "zod";
+import { readUserFile } from "@/server/config/read-user-file";
 
 const patterns = z.array(z.string().min(1)).min(1).optional();
 
@@ -9,7 +9,7 @@ const grant = z
   .refine(({ projects, namespaces }) => projects ?? namespaces, "give projects or namespaces, or write `all`");
 
 const accessFile = z.strictObject({
-  version: z.literal(1),
+  version: z.literal("1", "must be 1"),
   proxy: z
     .strictObject({
       addresses: z.array(z.string()).optional(),
@@ -24,15 +24,40 @@ const accessFile = z.strictObject({
 
 export type AccessFile = z.infer<typeof accessFile>;
 
+/** The deepest node on a path that exists. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  const node: unknown = document.getIn(path, true);
+  if (isNode(node)) return node.range?.[0] ?? 0;
+  return path.length > 0 ? offsetOf(document, path.slice(0, -1)) : 0;
+}
+
+/** Throws an Error with a `file:line: message` line for each mistake. */
 export async function readAccessFile(file: string): Promise<AccessFile> {
+  const text = await readUserFile(file);
+  if (text === undefined) throw new Error(`The access file ${file} does not exist.`);
+  const lineCounter = new LineCounter();
+  const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
+  // Every value is a name, also one such as 2024 or `no`.
+  const documents = parseAllDocuments(text, { lineCounter, schema: "failsafe", merge: true, prettyErrors: false });
+  const [broken] = documents.flatMap(({ errors }) => errors);
+  if (broken) throw new Error(`${at(broken.pos[0])}: This is not valid YAML: ${broken.message}.`);
+  const [document, ...others] = documents.filter(({ contents }) => isMap(contents));
+  if (!document || others.length > 0)
+    throw new Error(`${file}: It must hold one map, which starts with \`version: 1\`.`);
+
   let content: unknown;
   try {
-    content = load(await readFile(file, "utf8"));
-  } catch (error) {
-    throw new Error(`${file}: ${(error as Error).message.split("\n")[0]}`, { cause: error });
+    content = document.toJS();
+  } catch {
+    throw new Error(
+      `${file}: An alias names no anchor, or expands too far. Put a pattern that starts with * in quotes.`,
+    );
   }
-  const parsed = accessFile.safeParse(content);
-  if (parsed.success) return parsed.data;
-  const mistakes = parsed.error.issues.map(({ path, message }) => [file, path.join("."), message].filter(Boolean));
-  throw new Error(mistakes.map((parts) => parts.join(": ")).join("\n"));
+  const { data, error } = accessFile.safeParse(content);
+  if (data) return data;
+  const mistakes = error.issues.map((issue) => {
+    const path = issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
+    return `${at(offsetOf(document, path))}: ${path.join(".")}: ${issue.message}.`;
+  });
+  throw new Error(mistakes.join("\n"));
 }

@@ -16,6 +16,7 @@ groups:
   platform: all
   shop: { projects: [shop] }
   data: { namespaces: ["data-*"] }
+  équipe: { namespaces: [2024] }
 `;
 
 const folder = mkdtempSync(join(tmpdir(), "wavegate-access-"));
@@ -63,6 +64,11 @@ describe("every route", () => {
   const EXPECTED = {
     "/healthz": ANYONE,
     "/readyz": ANYONE,
+    "/metrics": VIEWERS,
+    "/api/v1/wallboard": WALLBOARD,
+    "/api/v1/syncs": VIEWERS,
+    "/api/v1/timeline": VIEWERS,
+    "/api/v1/leaks": VIEWERS,
     "/api/v1/estate": VIEWERS,
     "/api/v1/unit": VIEWERS,
     "/api/v1/findings": VIEWERS,
@@ -87,8 +93,8 @@ describe("every route", () => {
 
   it("opens to those it is for, and so does every page", async () => {
     const get = await start({ trustedProxies: ["127.0.0.1"], accessFile: accessFile(GROUPS) }, TOKENS);
-    const pages = [...filesInApp("page.tsx"), "/wallboard", "/no-such-page"];
-    expect(pages).toContain("/");
+    const pages = [...filesInApp("page.tsx"), "/no-such-page"];
+    expect(pages).toEqual(expect.arrayContaining(["/", "/wallboard"]));
     const expected = {
       ...EXPECTED,
       ...Object.fromEntries(pages.map((path) => [path, pageStatuses(path)])),
@@ -129,15 +135,21 @@ describe("starting", () => {
     [{}, { WAVEGATE_WALLBOARD_TOKEN: WALLBOARD_TOKEN }, /limits nothing/],
     [{}, { ...TOKENS, WAVEGATE_WALLBOARD_TOKEN: TOKEN }, /must differ/],
     [{ trustedProxies: ["10.0.0.0/33"] }, {}, /not an IP address or a CIDR range/],
+    [{ trustedProxies: ["0.0.0.0/0"] }, {}, /anyone claim to be anyone/],
   ])("refuses %j with %j", async (options, env, message) => {
     await expect(loadPolicy({ port: 0, ...options }, env)).rejects.toThrow(message);
   });
 
   it.each([
     [GROUPS, /no proxy is trusted/],
-    ["version: 1\ngroups:\n  shop: { project: [shop] }", /access.yaml: groups.shop: /],
-    ["version: 1\ngroups:\n  shop: {}", /access.yaml: groups.shop: /],
-    ["version: 1\ngroups: [", /access.yaml: .*\(3:1\)/],
+    ["version: 1\ngroups:\n  shop: { project: [shop] }", /access.yaml:3: groups.shop/],
+    ["version: 1\ngroups:\n  shop: {}", /access.yaml:3: groups.shop: /],
+    ["version: 1\ngroups: [", /access.yaml:2: This is not valid YAML/],
+    ["version: 1\ngroups:\n  a: all\n  a: { projects: [b] }", /access.yaml:4: .*unique/],
+    // Read as absent, either of these would let everyone see everything.
+    ["version: 1\ngroups:\n", /access.yaml:2: groups: /],
+    ["version: 1\nGroups:\n  a: all", /access.yaml:\d: Groups: /],
+    ["version: 1\ngroups:\n  a: { projects: [*-dev] }", /in quotes/],
   ])("names the mistake in %j", async (text, message) => {
     await expect(loadPolicy({ port: 0, accessFile: accessFile(text) }, {})).rejects.toThrow(message);
   });
@@ -221,6 +233,7 @@ describe("a sign-on proxy", () => {
       return JSON.parse(body).viewer?.scope ?? status;
     };
     expect(await scopeOf("data, other,shop")).toEqual([{ projects: ["shop"] }, { namespaces: ["data-*"] }]);
+    expect(await scopeOf(Buffer.from("équipe").toString("latin1"))).toEqual([{ namespaces: ["2024"] }]);
     expect(await scopeOf("shop,platform")).toBe("unlimited");
     expect(await scopeOf("other,constructor")).toBe(403);
   });

@@ -18,7 +18,9 @@ function holds(request: IncomingMessage, token: Token | undefined, cookie: strin
 function signedOn(request: IncomingMessage, proxy: SignOnProxy): Viewer | "no-group" | undefined {
   if (!proxy.isAt(request.socket.remoteAddress) || !request.headers[proxy.userHeader]) return undefined;
   if (!proxy.groups) return { scope: UNLIMITED };
-  const memberOf = String(request.headers[proxy.groupsHeader] ?? "")
+  // Node reads a header as Latin-1, and proxies write UTF-8.
+  const memberOf = Buffer.from(String(request.headers[proxy.groupsHeader] ?? ""), "latin1")
+    .toString()
     .split(",")
     .map((group) => group.trim());
   const grants = Object.entries(proxy.groups).flatMap(([group, grant]) => (memberOf.includes(group) ? grant : []));

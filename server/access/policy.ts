@@ -32,6 +32,9 @@ function tokenFrom(env: Environment, variable: string): Token | undefined {
 
 function proxyFrom(options: ListenOptions, file: AccessFile | undefined): SignOnProxy | undefined {
   const addresses = [...(options.trustedProxies ?? []), ...(file?.proxy?.addresses ?? [])];
+  const everywhere = addresses.find((range) => /\/0+$/.test(range));
+  if (everywhere)
+    throw new Error(`Trusting ${everywhere} would let anyone claim to be anyone. Give the proxy's own addresses.`);
   if (addresses.length)
     return {
       isAt: addressMatcher(addresses),

@@ -17,7 +17,7 @@ export const LIMITS = {
   includeDepth: 32,
   kustomizeFiles: 20_000,
   /** In one chart with its dependencies. */
-  chartFolders: 10_000,
+  chartFolders: 2000,
 } as const;
 
 export function megabytes(bytes: number): string {

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
+import { addressMatcher } from "@/server/access/addresses";
 import {
   application,
   CANARY,
@@ -20,7 +21,7 @@ import {
 } from "../testing/repository";
 import { basic, serveFiles, serveGit, tarball } from "../testing/servers";
 import { unpack } from "./archive";
-import { checkHost } from "./network-policy";
+import { checkAddresses, checkHost } from "./network-policy";
 
 const ONLINE = { offline: false, allowedHosts: ["127.0.0.1"] };
 const live = (...objects) => objects.map((object) => ({ object, cluster: "in-cluster" }));
@@ -224,4 +225,17 @@ it("matches allowed hosts by pattern and port", () => {
   expect(() => checkHost(policy, "a.example.com", "443")).not.toThrow();
   expect(() => checkHost(policy, "a.example.com.example.net", "443")).toThrow("not among");
   expect(() => checkHost(policy, "git.example.org", "443")).toThrow("not among");
+});
+
+it("knows a refused address by any name or spelling", async () => {
+  const isLoopback = addressMatcher(["127.0.0.0/8"]);
+  for (const name of ["localhost", "127.0.0.1", "0x7f.1", "2130706433", "[::ffff:7f00:1]"])
+    await expect(checkAddresses(name, isLoopback), name).rejects.toThrow("is never called");
+  await checkAddresses("127.0.0.1");
+});
+
+it("takes a placeholder for the working folder's own URL", async () => {
+  const files = { "d/a.yaml": configMap("a") };
+  expect(namesOf(await renderSource({ repoURL: "<REPO_URL>", path: "d" }, files))).toEqual(["a"]);
+  expect(namesOf(await renderSource({ repoURL: "https://git.example.com/other", path: "d" }, files))).toEqual([]);
 });

@@ -98,19 +98,22 @@ export class Sources {
     );
   }
 
-  #guessedRepository(probe = ""): Tree | undefined {
+  #guessedRepository(url: string, probe = ""): Tree | undefined {
     const { working } = this;
-    if (!working || (working.remotes.size > 0 && !working.scope) || /^[./]*$/.test(probe)) return undefined;
+    if (!working || /^[./]*$/.test(probe)) return undefined;
+    // A template repository has a word such as `<REPO_URL>` in place of its own address.
+    const mayBeWhole = working.remotes.size === 0 || /^[^:@/]+$/.test(url);
+    if (!mayBeWhole && !working.scope) return undefined;
     const scoped = this.remotes.once.get("scoped", () =>
       working.scope ? working.tree.subtree(working.scope) : working.tree,
     );
     const path = pathInside("", probe.replace(/^\/+/, ""));
-    return [scoped, ...(working.remotes.size > 0 ? [] : [working.tree])].find((tree) => tree.typeOf(path));
+    return [scoped, ...(mayBeWhole ? [working.tree] : [])].find((tree) => tree.typeOf(path));
   }
 
   async git({ url, revision, pinned, probe }: GitRequest): Promise<Tree> {
     const grant = this.#grantFor({ type: "git", url, revision });
-    const local = this.#localRepository(url) ?? this.#guessedRepository(probe);
+    const local = this.#localRepository(url) ?? this.#guessedRepository(url, probe);
     if (local) return local;
     const hint = `--repo ${withoutCredentials(url)}=PATH`;
     return withHint(hint, () => {
@@ -192,6 +195,11 @@ export class Sources {
   async file(url: string): Promise<Buffer> {
     const fetch = async () => download(this.remotes.network, webUrl(url));
     const hint = this.remotes.network.offline ? "Run without --offline." : "Commit a copy of the file.";
-    return (await withHint(hint, () => this.remotes.download({ key: url, fixed: false, fetch }))).bytes;
+    try {
+      return (await this.remotes.download({ key: url, fixed: false, fetch })).bytes;
+    } catch (error) {
+      if (!(error instanceof Unavailable)) throw error;
+      throw new Unavailable(`${withoutCredentials(url)} was not read. ${error.message}`, error.hint ?? hint);
+    }
   }
 }
