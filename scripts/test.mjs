@@ -43,7 +43,7 @@ function playwright() {
 }
 
 const STEPS = {
-  lint: () => ({ ok: run("oxlint", ["--deny-warnings"]) }),
+  lint: () => ({ ok: run("eslint", [".", "--max-warnings=0"]) }),
   types: () => ({ ok: run("next", ["typegen"]) && run("tsc", ["--noEmit"]) }),
   unit: () => vitest("unit"),
   build: () => ({ ok: run("npm", ["run", "build", "--", "--if-changed"]) }),
