@@ -19,6 +19,8 @@ const PARAMETERS: Record<string, string> = {
   project: "Only units of this Argo CD project.",
   namespace: "Only units of this namespace.",
   label: "Only units with this label, as `key` or `key=value`.",
+  slow: "Operators and how long each takes to be ready, such as `cert-manager=10m,keda=never`.",
+  elapsed: "Milliseconds after the start of the simulation. Default: its end.",
   q: "Words to look for.",
   base: "A branch, tag or commit.",
   head: "A branch, tag or commit. Default: the working folder as it is.",

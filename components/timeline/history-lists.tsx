@@ -79,7 +79,7 @@ export function SlowestWaves({ unit }: { unit: string }) {
   const { data } = useHistory<TimelineView>("timeline", unit);
   const times = data && waveTimes(data.syncs, data.gaps, data.now);
   const longest = Math.max(1, times?.[0]?.medianMs ?? 0);
-  const empty = "No wave of this unit has been seen from its apply until it was ready.";
+  const empty = "No wave of this unit has yet been seen to take time and become ready.";
   return (
     <List title="Which wave takes the time" items={times} size={4} empty={empty}>
       {({ id, label, medianMs, longestMs, syncs }) => (

@@ -14,7 +14,7 @@ export interface WaveTime {
   syncs: number;
 }
 
-/** Which wave takes the time, slowest first. */
+/** Which wave takes the time, slowest first. One that never took a second is left out. */
 export function waveTimes(syncs: readonly SyncRecord[], gaps: readonly Period[], now: number): WaveTime[] {
   const measured = syncs.flatMap((sync) =>
     sync.waves.flatMap((wave) => {
@@ -29,6 +29,7 @@ export function waveTimes(syncs: readonly SyncRecord[], gaps: readonly Period[],
       const medianMs = ((times[Math.floor(middle)] ?? 0) + (times[Math.ceil(middle)] ?? 0)) / 2;
       return { id: group[0].id, label: group[0].label, medianMs, longestMs: times.at(-1) ?? 0, syncs: times.length };
     })
+    .filter(({ longestMs }) => longestMs >= 1000)
     .sort((a, b) => b.medianMs - a.medianMs);
 }
 

@@ -25,5 +25,5 @@ it("goes wrong and recovers in every loop, with no other alarm", async () => {
     );
   };
   const wrong = ["early-wave kube-prometheus-stack"];
-  expect([0, 90, 100, 128, 135, 150, 170, 280].map(errorsAt)).toEqual([[], [], wrong, wrong, wrong, wrong, [], wrong]);
+  expect([0, 90, 100, 178, 185, 200, 220, 460].map(errorsAt)).toEqual([[], [], wrong, wrong, wrong, wrong, [], wrong]);
 });

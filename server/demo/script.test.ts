@@ -61,7 +61,7 @@ test.each([
 });
 
 test("only the gates behind the two Subscriptions leak", () => {
-  expect(findingsAt(0, "rebuild").filter((finding) => !finding.startsWith("note stale-gate"))).toEqual([
+  expect(findingsAt(0, "rebuild").filter((finding) => !finding.startsWith("note "))).toEqual([
     "warning leaky-gate cert-manager",
     "warning leaky-gate cloudnative-pg",
   ]);

@@ -4,7 +4,7 @@ import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
 import type { Judge } from "@/lib/model/judge";
 import { KIND } from "@/lib/model/kinds";
 import { textAt, type KubeObject } from "@/lib/model/kube";
-import { kindKeyOf } from "@/lib/model/ref";
+import { HOME_CLUSTER, kindKeyOf } from "@/lib/model/ref";
 import { changesStructure } from "@/lib/model/structure-change";
 import { admit } from "@/server/cluster/admit";
 
@@ -34,6 +34,12 @@ export function scriptedCluster(id: string, since: number, judge: Judge | undefi
       if (!kinds.has(kind)) kinds.set(kind, { coverage: { state: "listed", since }, namespaces: new Map() });
     const isReshaped = changed.some((uid) => changesStructure(before.get(uid)?.live, held.get(uid)?.live));
     const structure = state && !isReshaped ? state.structure : {};
-    return (state = { id, kinds, structure, origin: "example", connection: { state: "live", since } });
+    return (state = {
+      id,
+      kinds,
+      structure,
+      origin: id === HOME_CLUSTER ? "prod-eu" : id,
+      connection: { state: "live", since },
+    });
   };
 }

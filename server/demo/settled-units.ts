@@ -1,6 +1,6 @@
-import type { KubeObject } from "@/lib/model/kube";
+import type { Fields, KubeObject } from "@/lib/model/kube";
 import { synced } from "./objects/application";
-import { condition, crd, namespace, object, operatorAccount } from "./objects/object";
+import { condition, crd, namespace, object, operatorAccount, type Identity } from "./objects/object";
 import { deployment, endpointSlice, service, validatingWebhook, type Workload } from "./objects/workloads";
 
 const SERVICES = {
@@ -10,6 +10,8 @@ const SERVICES = {
   search: "3.0.7",
   storefront: "7.41.2",
 };
+const WITH_SECRETS = ["checkout", "search"];
+const SERVICES_LATER = 600_000;
 const START_UP = 15_000;
 /** Long enough for an operator to be ready before what it serves is applied. */
 const NEXT_WAVE = 25_000;
@@ -29,8 +31,12 @@ export function settledUnits(at: number): KubeObject[] {
   const cache = { ...running("edge-cache", "edge", "shop/edge-cache:1.9.0", at), replicas: 2 };
   return [
     ...Object.entries(SERVICES).flatMap(([name, version]) => {
-      const workload = { ...running(name, name, `shop/${name}:${version}`, at), replicas: 3 };
-      return serving({ name, path: `services/${name}` }, workload, object("v1", "ConfigMap", workload));
+      const workload = { ...running(name, name, `shop/${name}:${version}`, at + SERVICES_LATER), replicas: 3 };
+      const custom = WITH_SECRETS.includes(name)
+        ? externalSecret(workload)
+        : object("monitoring.coreos.com/v1", "ServiceMonitor", workload);
+      const unit = { name, path: `services/${name}`, retry: { limit: -1 } };
+      return serving(unit, workload, object("v1", "ConfigMap", workload), custom);
     }),
     ...serving({ name: "ingress", path: "platform/ingress" }, router, publicClass),
     ...serving({ name: "edge-site-4", path: "edge", server: "https://edge-site-4.example.com:6443" }, cache),
@@ -52,7 +58,11 @@ function running(name: string, namespace: string, image: string, at: number): Ru
   return { name, namespace, image, at, readyAt: at + START_UP };
 }
 
-function serving(unit: { name: string; path: string; server?: string }, workload: Running, ...more: KubeObject[]) {
+function serving(
+  unit: { name: string; path: string; server?: string; retry?: Fields },
+  workload: Running,
+  ...more: KubeObject[]
+) {
   return synced({
     ...unit,
     namespace: workload.namespace,
@@ -71,6 +81,13 @@ function operator(workload: Running, group: string): KubeObject[] {
   ];
 }
 
+function externalSecret(identity: Identity): KubeObject {
+  return object("external-secrets.io/v1", "ExternalSecret", identity, {
+    spec: { secretStoreRef: { kind: "ClusterSecretStore", name: "cloud" } },
+    status: { conditions: [condition("Ready", true, "SecretSynced", identity.at, "secret synced")] },
+  });
+}
+
 function externalSecrets(at: number): KubeObject[] {
   const [name, group] = ["external-secrets", "external-secrets.io"];
   const image = `${name}/${name}:v0.19.2`;
@@ -85,15 +102,7 @@ function externalSecrets(at: number): KubeObject[] {
       status: { conditions: [condition("Ready", true, "Valid", later, "store validated")] },
     },
   );
-  const secret = object(
-    `${group}/v1`,
-    "ExternalSecret",
-    { name: "registry-login", namespace: name, at: later + 4000 },
-    {
-      spec: { secretStoreRef: { kind: "ClusterSecretStore", name: "cloud" } },
-      status: { conditions: [condition("Ready", true, "SecretSynced", later + 4000, "secret synced")] },
-    },
-  );
+  const secret = externalSecret({ name: "registry-login", namespace: name, at: later + 4000 });
   const crds = [
     crd(`${group}/v1`, "ClusterSecretStore", "clustersecretstores", at, "Cluster"),
     crd(`${group}/v1`, "ExternalSecret", "externalsecrets", at),

@@ -2,6 +2,7 @@ import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import type Libsql from "libsql";
 import { memoize } from "@/lib/model/collections";
+import { Unusable } from "./trouble";
 
 export const IN_MEMORY = ":memory:";
 
@@ -52,7 +53,7 @@ export class Database {
     try {
       this.#prepare();
     } catch (error) {
-      this.#sqlite.close();
+      this.#abandon();
       throw error;
     }
   }
@@ -107,16 +108,23 @@ export class Database {
     const isEmpty = this.number("SELECT count(*) FROM sqlite_master") === 0;
     const version = this.number("PRAGMA user_version") ?? 0;
     if (!isEmpty && this.number("PRAGMA application_id") !== APPLICATION_ID)
-      throw this.#refusal("it is not a Wavegate history");
-    if (version > FORMAT_VERSION) throw this.#refusal(`it has format ${version}, from a later release`);
+      throw new Unusable("it is not a Wavegate history");
+    if (version > FORMAT_VERSION) throw new Unusable(`it has format ${version}, from a later release`);
+    // Writing to a damaged file would spoil what can still be saved of it.
+    const [check] = this.all<{ quick_check: string }>("PRAGMA quick_check(1)");
+    if (check?.quick_check !== "ok") throw new Unusable("database disk image is malformed");
     if (isEmpty) this.exec("PRAGMA auto_vacuum = INCREMENTAL");
     this.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304");
     this.transaction(() => isEmpty && this.exec(SCHEMA));
   }
 
-  #refusal(reason: string): Error {
-    this.exec("PRAGMA locking_mode = NORMAL; SELECT count(*) FROM sqlite_master");
-    return new Error(reason);
+  #abandon(): void {
+    try {
+      this.exec("PRAGMA locking_mode = NORMAL; SELECT count(*) FROM sqlite_master");
+    } catch {
+      // A file that cannot be read has not been locked either.
+    }
+    this.#sqlite.close();
   }
 }
 

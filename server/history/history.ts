@@ -18,7 +18,7 @@ import {
   WAVEGATE_ITSELF,
 } from "./queries";
 import { Recorder } from "./recorder";
-import { troubleText } from "./trouble";
+import { isLasting, troubleText } from "./trouble";
 
 export interface HistorySettings extends Bounds {
   file: string;
@@ -66,7 +66,7 @@ export class History {
       [this.#recorder, this.#lastAt] = [next, now];
       this.#troubles.delete("write");
     });
-    if (!this.#recorder) this.#retryAt = now + RETRY_MS;
+    if (!this.#recorder) this.#retryAt = Math.max(this.#retryAt, now + RETRY_MS);
   }
 
   /** What the last run had seen. */
@@ -155,6 +155,7 @@ export class History {
       const text = troubleText(step, this.settings.file, error);
       if (this.#troubles.get(step) !== text) console.error(text);
       this.#troubles.set(step, text);
+      if (step === "write" && isLasting(error)) this.#retryAt = Infinity;
       return undefined;
     }
   }

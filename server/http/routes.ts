@@ -2,6 +2,7 @@ import openApi from "@/docs/openapi.json";
 import { fixRoute } from "@/server/fixes/fix-route";
 import { leaksRoute, syncsRoute, timelineRoute } from "@/server/history/routes";
 import { metricsRoute } from "@/server/metrics/metrics";
+import { REHEARSAL_ROUTES } from "@/server/rehearsal/routes";
 import { eventStream } from "./event-stream";
 import { review, reviewUnit, revisions } from "./review-routes";
 import { found, Refusal, type Route } from "./route";
@@ -156,6 +157,7 @@ export const ROUTES: Route[] = [
     body: "FixView",
     answer: fixRoute,
   },
+  ...REHEARSAL_ROUTES,
   {
     path: "/api/v1/openapi.json",
     audience: "viewers",

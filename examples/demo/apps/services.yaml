@@ -1,3 +1,4 @@
+# Nothing orders these after the operators that they use: they retry until those are there.
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
@@ -16,6 +17,8 @@ spec:
     automated:
       prune: true
       selfHeal: true
+    retry:
+      limit: -1
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -35,6 +38,8 @@ spec:
     automated:
       prune: true
       selfHeal: true
+    retry:
+      limit: -1
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -54,6 +59,8 @@ spec:
     automated:
       prune: true
       selfHeal: true
+    retry:
+      limit: -1
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -73,6 +80,8 @@ spec:
     automated:
       prune: true
       selfHeal: true
+    retry:
+      limit: -1
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -92,3 +101,5 @@ spec:
     automated:
       prune: true
       selfHeal: true
+    retry:
+      limit: -1

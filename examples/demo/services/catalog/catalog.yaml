@@ -51,3 +51,13 @@ spec:
   ports:
     - port: 80
       targetPort: 8080
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: catalog
+  namespace: catalog
+spec:
+  selector: {}
+  endpoints:
+    - targetPort: 8080

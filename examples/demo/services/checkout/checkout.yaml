@@ -51,3 +51,17 @@ spec:
   ports:
     - port: 80
       targetPort: 8080
+---
+apiVersion: external-secrets.io/v1
+kind: ExternalSecret
+metadata:
+  name: checkout
+  namespace: checkout
+spec:
+  refreshInterval: 1h
+  secretStoreRef:
+    kind: ClusterSecretStore
+    name: cloud
+  dataFrom:
+    - extract:
+        key: shop/checkout

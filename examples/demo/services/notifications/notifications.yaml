@@ -51,3 +51,13 @@ spec:
   ports:
     - port: 80
       targetPort: 8080
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: notifications
+  namespace: notifications
+spec:
+  selector: {}
+  endpoints:
+    - targetPort: 8080
