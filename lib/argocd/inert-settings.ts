@@ -25,7 +25,7 @@ const ORDER_KEYS = [WAVE_ANNOTATION, HOOK_ANNOTATION, OPTIONS_ANNOTATION];
 
 /** The key that one with a slip in it was meant to be. */
 function intendedKey(key: string): string | undefined {
-  if (!/argo/i.test(key) || ORDER_KEYS.includes(key)) return undefined;
+  if (ORDER_KEYS.includes(key) || !/argo/i.test(key)) return undefined;
   const name = key
     .slice(key.lastIndexOf("/") + 1)
     .toLowerCase()
@@ -64,11 +64,11 @@ function* faultsOf(object: KubeObject, subjectOf: () => Ref): Generator<Fault> {
         advice: say`Write ${intended}.`,
       };
   }
+  const ofTemplate =
+    object.kind === "ApplicationSet" ? undefined : fieldsAt(object, "spec", "template", "metadata", "annotations");
   for (const key of ORDER_KEYS) {
     if (annotations[key] !== undefined) continue;
-    const inTemplate =
-      fieldsAt(object, "spec", "template", "metadata", "annotations")?.[key] !== undefined &&
-      object.kind !== "ApplicationSet";
+    const inTemplate = ofTemplate?.[key] !== undefined;
     const place = labels?.[key] !== undefined ? "is a label" : inTemplate ? "is on the Pod template" : undefined;
     if (place)
       yield {

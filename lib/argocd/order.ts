@@ -69,6 +69,7 @@ function hoist(tasks: Task[], provides: (task: Task) => string | undefined, uses
     const used = uses(task);
     if (used !== undefined && !firstUsers.has(used)) firstUsers.set(used, task);
   }
+  if (movedAhead.size === 0) return tasks;
   return staying.flatMap((task) => [...(movedAhead.get(task) ?? []), task]);
 }
 

@@ -85,12 +85,9 @@ export function argoUnits(estate: Estate): Unit[] {
     ...applications.map((definition) => applicationUnit(definition, surroundings, rolled.has(refKey(definition.ref)))),
   ];
 
-  const applied = new Set(
-    units
-      .flatMap(resourcesOf)
-      .filter(({ kind }) => UNIT_KINDS.includes(kind))
-      .map(({ ref }) => refKey(ref)),
-  );
+  const applied = new Set<string>();
+  for (const unit of units)
+    for (const { kind, ref } of resourcesOf(unit)) if (UNIT_KINDS.includes(kind)) applied.add(refKey(ref));
   const orphans = definitions.filter(({ ref, rendered }) => !applied.has(refKey(ref)) && !rendered?.parent);
   const hasWaves = (some: Definition[]) => new Set(some.map(({ object }) => waveOf(object))).size > 1;
   const onlyInGit = orphans.filter((definition) => !definition.live);

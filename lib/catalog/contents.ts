@@ -1,16 +1,19 @@
 import { flagAt } from "../model/kube";
+import type { KindKey } from "../model/ref";
 import type { UnreadPart } from "../model/rendering";
-import { entryOfChart, entryOfUrl, type CatalogEntry } from "./operators";
+import { entryOfChart, entryOfResourceChart, entryOfUrl, type CatalogEntry } from "./operators";
 
 /** What an unread source would install. */
 export interface Contents {
   entry: CatalogEntry;
   crds: boolean;
   operator: boolean;
-  /** It holds Certificates of its own. */
-  usesCertManager: boolean;
+  /** The kind of a custom resource that it holds, such as a Certificate for its webhook. */
+  holds?: KindKey;
   guess: boolean;
 }
+
+const CERTIFICATE = "cert-manager.io/Certificate";
 
 /** A boolean in a chart's values, by its dotted key. */
 export function switchOf(entry: CatalogEntry, part: UnreadPart, key: string | undefined): boolean | undefined {
@@ -24,7 +27,7 @@ function chartContents(entry: CatalogEntry, part: UnreadPart): Contents {
     Object.entries(switches).some(([key, byDefault]) => switchOf(entry, part, key) ?? byDefault);
   if (!entry.charts?.includes(part.name)) {
     const crds = !entry.crdChartSwitches || anyOn(entry.crdChartSwitches) || Boolean(part.valuesIncomplete);
-    return { entry, crds, operator: false, usesCertManager: false, guess: !entry.verified };
+    return { entry, crds, operator: false, guess: !entry.verified };
   }
   const { byDefault = false, location, switches } = entry.chartCrds ?? {};
   const skipped = location === "crds" && part.skipsCrds;
@@ -38,22 +41,28 @@ function chartContents(entry: CatalogEntry, part: UnreadPart): Contents {
     entry,
     crds: !skipped && (switchedOn || maybeOn),
     operator: true,
-    usesCertManager,
+    holds: usesCertManager ? CERTIFICATE : undefined,
     guess: !entry.verified || maybeOn,
   };
 }
 
+function resourceChartContents({ name, repository }: UnreadPart): Contents | undefined {
+  const entry = entryOfResourceChart(name, repository);
+  return entry && { entry, crds: false, operator: false, holds: entry.resourceCharts?.[name], guess: !entry.verified };
+}
+
 function urlContents(entry: CatalogEntry, url: string): Contents {
   const onlyCrds = /\bcrds?\b/.test(url) || Boolean(entry.controllerless);
-  const usesCertManager = !onlyCrds && Boolean(entry.needsCertManager);
-  return { entry, crds: true, operator: !onlyCrds, usesCertManager, guess: !entry.verified };
+  const holds = !onlyCrds && entry.needsCertManager ? CERTIFICATE : undefined;
+  return { entry, crds: true, operator: !onlyCrds, holds, guess: !entry.verified };
 }
 
 export function contentsOf(part: UnreadPart): Contents | undefined {
+  if (part.dataOnly || part.stale) return undefined;
   if (part.type === "chart") {
     const entry = entryOfChart(part.name, part.repository);
-    return entry && chartContents(entry, part);
+    return entry ? chartContents(entry, part) : resourceChartContents(part);
   }
-  const entry = part.type === "url" || part.type === "git" ? entryOfUrl(part.name) : undefined;
+  const entry = ["url", "git", "oci"].includes(part.type) ? entryOfUrl(part.name) : undefined;
   return entry && urlContents(entry, part.name);
 }

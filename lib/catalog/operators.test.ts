@@ -5,7 +5,7 @@ import { contentsOf } from "./contents";
 import { CATALOG, entryOfImage } from "./operators";
 
 const names = z.array(z.string().min(1)).optional();
-const groups = z.array(z.string().regex(/^[a-z0-9-]+(\.[a-z0-9-]+)+$/));
+const groups = z.array(z.string().regex(/^(\*|[a-z0-9-]+)(\.[a-z0-9-]+)+$/));
 const switches = z.record(z.string(), z.boolean()).optional();
 const texts = z.record(z.string(), z.string()).optional();
 const fields = (type, ...keys) => Object.fromEntries(keys.map((key) => [key, type]));
@@ -25,8 +25,15 @@ const Entry = z.strictObject({
     "provisioners",
     "sources",
   ),
-  ...fields(texts, "chartsFrom", "valuesUnder"),
-  ...fields(z.boolean().optional(), "makesCrds", "controllerless", "needsCertManager"),
+  ...fields(texts, "chartsFrom", "valuesUnder", "resourceCharts"),
+  ...fields(
+    z.boolean().optional(),
+    "makesCrds",
+    "controllerless",
+    "foundation",
+    "webhookAtRunTime",
+    "needsCertManager",
+  ),
   ...fields(z.string().optional(), "webhookSwitch", "certManagerSwitch", "certManagerOffSwitch"),
   chartCrds: z
     .strictObject({ byDefault: z.boolean(), location: z.enum(["crds", "templates", "hook"]).optional(), switches })
@@ -52,12 +59,10 @@ test.each([
   [chart("kube-prometheus-stack", {}, { skipsCrds: true }), { crds: false }],
   [chart("external-secrets", {}, { skipsCrds: true }), { crds: true }],
   [chart("prometheus-operator-crds"), { crds: true, operator: false }],
+  [chart("rook-ceph-cluster"), { crds: false, operator: false, holds: "ceph.rook.io/CephCluster" }],
   [chart("gateway-crds-helm"), { crds: false }],
-  [chart("opentelemetry-operator"), { usesCertManager: true }],
-  [
-    chart("opentelemetry-operator", { admissionWebhooks: { certManager: { enabled: false } } }),
-    { usesCertManager: false },
-  ],
+  [chart("opentelemetry-operator"), { holds: "cert-manager.io/Certificate" }],
+  [chart("opentelemetry-operator", { admissionWebhooks: { certManager: { enabled: false } } }), { holds: undefined }],
   [
     {
       type: "url",

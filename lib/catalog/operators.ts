@@ -10,6 +10,7 @@ export interface CatalogEntry {
   aggregatedGroups?: string[];
   charts?: string[];
   crdCharts?: string[];
+  resourceCharts?: Partial<Record<string, string>>;
   chartsFrom?: Partial<Record<string, string>>;
   valuesUnder?: Partial<Record<string, string>>;
   packages?: string[];
@@ -19,8 +20,10 @@ export interface CatalogEntry {
   crdChartSwitches?: Partial<Record<string, boolean>>;
   makesCrds?: boolean;
   controllerless?: boolean;
+  foundation?: boolean;
   webhook?: boolean | string[];
   webhookSwitch?: string;
+  webhookAtRunTime?: boolean;
   needsCertManager?: boolean;
   certManagerSwitch?: string;
   certManagerOffSwitch?: string;
@@ -37,12 +40,19 @@ export function entryById(id: string): CatalogEntry | undefined {
 }
 
 /** A generic chart name counts only when it comes from the operator's own repository. */
+const isFrom = ({ chartsFrom }: CatalogEntry, chart: string, repository: string) =>
+  repository.toLowerCase().includes(chartsFrom?.[chart] ?? "");
+
+/** The operator that a chart installs, or installs the CRDs of. */
 export function entryOfChart(chart: string, repository = ""): CatalogEntry | undefined {
   return CATALOG.find(
-    (entry) =>
-      (entry.charts?.includes(chart) || entry.crdCharts?.includes(chart)) &&
-      repository.includes(entry.chartsFrom?.[chart] ?? ""),
+    (entry) => (entry.charts?.includes(chart) || entry.crdCharts?.includes(chart)) && isFrom(entry, chart, repository),
   );
+}
+
+/** The operator whose custom resource a chart holds. */
+export function entryOfResourceChart(chart: string, repository = ""): CatalogEntry | undefined {
+  return CATALOG.find((entry) => Object.hasOwn(entry.resourceCharts ?? {}, chart) && isFrom(entry, chart, repository));
 }
 
 export function entryOfPackage(name: string): CatalogEntry | undefined {
@@ -55,18 +65,21 @@ export function entryOfUrl(url: string): CatalogEntry | undefined {
   return CATALOG.find((entry) => entry.urls?.some((fragment) => path.includes(`/${fragment}/`)));
 }
 
-const byImage = new Map<string, CatalogEntry | undefined>();
-const MOST_REMEMBERED_IMAGES = 10_000;
+const IMAGES = CATALOG.flatMap((entry) =>
+  (entry.images ?? []).map((fragment) => ({
+    entry,
+    fragment,
+    family: fragment.includes("/") ? `${fragment}-` : undefined,
+  })),
+);
+
+/** Most images are no operator's, and one search tells so. */
+const ANY_IMAGE = new RegExp(IMAGES.map(({ fragment }) => fragment).join("|"));
 
 export function entryOfImage(image: string): CatalogEntry | undefined {
-  if (byImage.has(image)) return byImage.get(image);
+  if (!ANY_IMAGE.test(image)) return undefined;
   const path = image.replace(/@.*|:[^/]*$/g, "");
-  const names = (fragment: string) =>
-    path.endsWith(fragment) || (fragment.includes("/") && path.includes(`${fragment}-`));
-  const found = CATALOG.find((entry) => entry.images?.some(names));
-  if (byImage.size >= MOST_REMEMBERED_IMAGES) byImage.clear();
-  byImage.set(image, found);
-  return found;
+  return IMAGES.find(({ fragment, family }) => path.endsWith(fragment) || (family && path.includes(family)))?.entry;
 }
 
 export function entriesServing(group: string, kind: string): CatalogEntry[] {

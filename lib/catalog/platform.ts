@@ -1,5 +1,5 @@
 import { matchesPattern } from "../model/selector";
-import { CATALOG } from "./operators";
+import { entriesServing } from "./operators";
 
 const KUBERNETES_GROUPS = new Set([
   "",
@@ -41,6 +41,9 @@ const OPENSHIFT_GROUPS = [
   "metal3.io",
 ];
 
+const OPENSHIFT_CORE =
+  /(^|\.)(apps|authorization|autoscaling|build|cloudcredential|config|console|helm|image|machine|machineconfiguration|monitoring|network|oauth|operator|performance|project|quota|route|security|template|tuned|user)\.openshift\.io$/;
+
 const ARGO_CD_KINDS = ["Application", "ApplicationSet", "AppProject"];
 
 const PLATFORM_NAMESPACES =
@@ -54,8 +57,13 @@ export function isPlatformKind(group: string, kind: string, openShift: boolean):
   if (group === "argoproj.io") return ARGO_CD_KINDS.includes(kind) || (openShift && kind === "ArgoCD");
   if (openShift && OPENSHIFT_GROUPS.includes(group)) return true;
   // Optional OpenShift operators share the platform's domain.
-  if (group.endsWith(".openshift.io") && CATALOG.some((entry) => entry.groups.includes(group))) return false;
+  if (group.endsWith(".openshift.io") && entriesServing(group, kind).length > 0) return false;
   return PLATFORM_GROUPS.some((pattern) => matchesPattern(pattern, group));
+}
+
+/** A group in OpenShift's domain that a new cluster lacks, so that some package brings it. */
+export function isOpenShiftAddOn(group: string): boolean {
+  return group.endsWith(".openshift.io") && !OPENSHIFT_CORE.test(group);
 }
 
 export function isPlatformNamespace(name: string): boolean {

@@ -26,6 +26,10 @@ export interface UnreadPart {
   valuesIncomplete?: boolean;
   /** Its `crds/` folder would be left out. */
   skipsCrds?: boolean;
+  /** It is data for a ConfigMap or a patch, so it holds no objects. */
+  dataOnly?: boolean;
+  /** It was read, but from a copy fetched earlier. */
+  stale?: boolean;
   namespace?: string;
   /** Annotations that an overlay would add to everything in it, such as a wave. */
   annotations?: Record<string, string>;

@@ -1,15 +1,25 @@
 import { isKubernetesGroup } from "../catalog/platform";
+import { groupBy } from "../model/collections";
 import { KIND } from "../model/kinds";
 import { itemsAt, textAt } from "../model/kube";
 import type { Moment } from "../model/report";
 import type { Resource } from "../model/unit";
 import { existenceSuffices } from "../readiness/existence";
 import type { Context } from "./context";
-import { need, nonEmpty, offer, type Offers } from "./need";
+import { packageBeside, packagesNamedFor } from "./lookalikes";
+import { need, nonEmpty, offer, type Offers, type ProviderEvent } from "./need";
+
+type Consumers = readonly [Resource, ...Resource[]];
 
 /** Whether a CRD among the unit's own manifests defines the kind, which spares it Argo CD's dry run. */
 const shipsWith = (consumer: Resource, offers: Offers) =>
-  offers.some(({ resource }) => resource.unit === consumer.unit && resource.kind === KIND.crd);
+  offers.some(
+    ({ resource }) =>
+      resource.unit === consumer.unit &&
+      resource.kind === KIND.crd &&
+      // Helm looks up every kind of a release at once, so only a CRD that it installs beforehand counts.
+      (consumer.unit.controller === "argocd" || resource.inferred || resource.wave.step < consumer.wave.step),
+  );
 
 function momentOfCrdNeed(consumer: Resource, offers: Offers): Moment {
   return consumer.unit.dryRun === "unit" && (consumer.skipsDryRun || shipsWith(consumer, offers)) ? "apply" : "dry-run";
@@ -32,24 +42,42 @@ function conversionOffers(crd: Resource, version: string, { inventory }: Context
   return nonEmpty(servers.map((server) => offer(server, "ready", "it serves the CRD's conversion webhook")));
 }
 
-/** Custom resources of one kind and version need their CRD, and the operator that reconciles them. */
-export function addApiNeeds(consumers: readonly [Resource, ...Resource[]], context: Context): void {
+interface ApiProviders {
+  crds?: Offers;
+  operators?: Offers;
+}
+
+function guessed(packages: readonly Resource[], evidence: string): ApiProviders | undefined {
+  const offers = (event: ProviderEvent) =>
+    nonEmpty(packages.map((resource) => offer(resource, event, evidence, "guess")));
+  return packages.length > 0 ? { crds: offers("served"), operators: offers("ready") } : undefined;
+}
+
+function addNeedsOn({ crds, operators }: ApiProviders, consumers: Consumers, context: Context): void {
   const [{ ref, kind, version }] = consumers;
-  const { providers, outside, needs, gaps } = context;
-  if (isKubernetesGroup(ref.group) || outside.bringsKind(ref)) return;
-  const offered = providers.of("crd", kind);
-  const guessedPlatform =
-    offered?.[0].confidence === "guess" &&
-    outside.mayBringKind(ref) &&
-    providers.unknownPackages.includes(offered[0].resource);
-  const crds = guessedPlatform ? undefined : offered;
+  const { outside, needs, gaps } = context;
   const usable = nonEmpty(crds?.filter((candidate) => !lacksVersion(candidate, version)));
-  const operators = existenceSuffices(kind) || guessedPlatform ? undefined : providers.of("operator", kind);
+  const isGap = !usable && (crds || !outside.mayBringKind(ref));
   const converters = usable && conversionOffers(usable[0].resource, version, context);
+  const reconcilers = existenceSuffices(kind) ? undefined : operators;
   for (const consumer of consumers) {
     if (usable) needs.push(need("crd", consumer, momentOfCrdNeed(consumer, usable), usable));
-    else if (crds || !outside.mayBringKind(ref)) gaps.push({ consumer, crd: crds?.[0].resource });
+    if (isGap) gaps.push({ consumer, crd: crds?.[0].resource });
     if (converters) needs.push(need("webhook", consumer, "apply", converters));
-    if (operators) needs.push(need("operator", consumer, "ready", operators));
+    if (reconcilers) needs.push(need("operator", consumer, "ready", reconcilers));
+  }
+}
+
+/** Custom resources of one kind and version need their CRD, and the operator that reconciles them. */
+export function addApiNeeds(consumers: Consumers, context: Context): void {
+  const [first] = consumers;
+  const { providers, outside } = context;
+  if (isKubernetesGroup(first.ref.group) || outside.bringsKind(first.ref)) return;
+  const known = { crds: providers.of("crd", first.kind), operators: providers.of("operator", first.kind) };
+  if (known.crds) return addNeedsOn(known, consumers, context);
+  const named = guessed(packagesNamedFor(first, context), "guessed from the name of its package");
+  for (const ofUnit of groupBy(consumers, ({ unit }) => unit).values()) {
+    const likely = named ?? guessed(packageBeside(ofUnit[0], context), "guessed, as it is the one package beside it");
+    addNeedsOn({ crds: likely?.crds, operators: known.operators ?? likely?.operators }, ofUnit, context);
   }
 }

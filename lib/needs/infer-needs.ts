@@ -24,13 +24,19 @@ export interface Inference {
   contexts: Map<string, Context>;
 }
 
+/** What runs only after a failure is no part of any order. */
+function orderedResources(units: readonly Unit[]): Resource[] {
+  const resources: Resource[] = [];
+  for (const { waves } of units)
+    for (const wave of waves)
+      if (wave.phase !== "SyncFail") for (const resource of wave.resources) resources.push(resource);
+  return resources;
+}
+
 /** Works out who needs whom, cluster by cluster. */
 export function inferNeeds(units: readonly Unit[], estate: Estate): Inference {
   const live = new Live(estate.clusters, estate.now);
-  // What runs only after a failure is no part of any order.
-  const resources = units.flatMap((unit) =>
-    unit.waves.flatMap((wave) => (wave.phase === "SyncFail" ? [] : wave.resources)),
-  );
+  const resources = orderedResources(units);
   const byCluster = groupBy(resources, ({ ref }) => clusterOf(ref));
   const inference: Inference = { needs: [], gaps: [], operators: new Map(), contexts: new Map() };
   const contextOf = memoize((cluster: string): Context => {

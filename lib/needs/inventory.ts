@@ -1,4 +1,4 @@
-import { addTo, groupBy } from "../model/collections";
+import { addTo, groupBy, memoize } from "../model/collections";
 import { KIND, SERVER_KINDS } from "../model/kinds";
 import { fieldsAt, matchesSelector } from "../model/kube";
 import type { ClusterReader } from "../model/live";
@@ -10,6 +10,9 @@ import { podLabelsOf } from "./pod-template";
 
 const keyOf = (namespace: string | undefined, name: string) => `${namespace ?? ""}/${name}`;
 
+/** Up to this many are quicker to look through than to index. */
+const FEW = 32;
+
 /** Everything that the units apply to one cluster, by kind and by name. */
 export class Inventory {
   readonly resources: readonly Resource[];
@@ -17,7 +20,8 @@ export class Inventory {
   /** The names of the Services that operators make, by namespace. */
   readonly madeServices = new Map<string | undefined, string[]>();
   readonly #byKind: Map<KindKey, Resource[]>;
-  readonly #byName = new Map<KindKey, Map<string, Resource[]>>();
+  readonly #byNamespace = memoize((kind: KindKey) => groupBy(this.ofKind(kind), ({ ref }) => ref.namespace ?? ""));
+  readonly #byName = memoize((neighbours: readonly Resource[]) => groupBy(neighbours, ({ ref }) => ref.name));
   readonly #made = new Map<string, Offer[]>();
   readonly #offers = new Map<string, Offers | undefined>();
 
@@ -42,15 +46,19 @@ export class Inventory {
     return [...this.#byKind.keys()];
   }
 
-  ofKind(...kinds: readonly KindKey[]): Resource[] {
-    return kinds.flatMap((kind) => this.#byKind.get(kind) ?? []);
+  ofKind(...kinds: readonly KindKey[]): readonly Resource[] {
+    const lists = kinds.map((kind) => this.#byKind.get(kind) ?? []);
+    return lists.length === 1 ? (lists[0] ?? []) : ([] as Resource[]).concat(...lists);
+  }
+
+  inNamespace(kind: KindKey, namespace: string | undefined): readonly Resource[] {
+    return this.#byNamespace(kind).get(namespace ?? "") ?? [];
   }
 
   named(kind: KindKey, namespace: string | undefined, name: string): readonly Resource[] {
-    let names = this.#byName.get(kind);
-    if (!names)
-      this.#byName.set(kind, (names = groupBy(this.ofKind(kind), ({ ref }) => keyOf(ref.namespace, ref.name))));
-    return names.get(keyOf(namespace, name)) ?? [];
+    const neighbours = this.inNamespace(kind, namespace);
+    if (neighbours.length > FEW) return this.#byName(neighbours).get(name) ?? [];
+    return neighbours.filter(({ ref }) => ref.name === name);
   }
 
   /** The manifests of an object, and whatever makes it at run time. */
@@ -70,8 +78,8 @@ export class Inventory {
       this.named(KIND.service, namespace, service)[0]?.object ?? this.live.get(KIND.service, namespace, service);
     const matchLabels = fieldsAt(object, "spec", "selector");
     if (!matchLabels || Object.keys(matchLabels).length === 0) return [];
-    return this.ofKind(...SERVER_KINDS).filter(
-      (workload) => workload.ref.namespace === namespace && matchesSelector({ matchLabels }, podLabelsOf(workload)),
+    return SERVER_KINDS.flatMap((kind) => this.inNamespace(kind, namespace)).filter((workload) =>
+      matchesSelector({ matchLabels }, podLabelsOf(workload)),
     );
   }
 }

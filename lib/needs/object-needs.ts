@@ -49,8 +49,9 @@ const REFERENCES: Partial<Record<KindKey, (object: KubeObject, namespace?: strin
 };
 
 function providerConfigOf({ ref, object }: Resource): Reference[] {
+  if (!fieldsAt(object, "spec", "forProvider")) return [];
   const [, family, domain] = /([^.]+)\.(crossplane\.io|upbound\.io)$/.exec(ref.group) ?? [];
-  if (!family || !fieldsAt(object, "spec", "forProvider")) return [];
+  if (!family) return [];
   return [
     [`${family}.${domain}/ProviderConfig`, undefined, textAt(object, "spec", "providerConfigRef", "name") ?? "default"],
   ];

@@ -9,12 +9,14 @@ import type { Unit } from "../model/unit";
 import { groupOfCrdName } from "./api-offer";
 import type { Inventory } from "./inventory";
 
+type Kind = Pick<Ref, "group" | "kind">;
+
 /** What is there before any sync: from the platform, a bootstrap step, or the user's word. */
 export interface Outside {
   /** Nothing that a unit applies can be needed for this kind. */
-  bringsKind(ref: Ref): boolean;
+  bringsKind(kind: Kind): boolean;
   /** The platform may bring it, unless a unit does. */
-  mayBringKind(ref: Ref): boolean;
+  mayBringKind(kind: Kind): boolean;
   bringsObject(ref: Ref): boolean;
 }
 
@@ -46,8 +48,8 @@ export function outsideOf(inventory: Inventory, estate: Estate, units: readonly 
   const roots = units.filter((unit) => !unit.self && clusterOf(unit.ref) === inventory.live.id);
   const rootNamespaces = new Set(roots.map((unit) => unit.ref.namespace));
   const openShift = isOpenShift(inventory);
-  const isControllers = ({ group }: Ref) => group === "argoproj.io" || group.endsWith(".fluxcd.io");
-  const mayBringKind = ({ group, kind }: Ref) => isPlatformKind(group, kind, openShift);
+  const isControllers = ({ group }: Kind) => group === "argoproj.io" || group.endsWith(".fluxcd.io");
+  const mayBringKind = ({ group, kind }: Kind) => isPlatformKind(group, kind, openShift);
   return {
     mayBringKind,
     bringsKind: (ref) =>

@@ -47,6 +47,7 @@ function olmOffers(resource: Resource, live: ClusterReader): ApiOffer[] {
     ...owned,
     ...installs(resource, evidence, confidence, entry.groups, entry.kinds),
     ...installs(resource, evidence, confidence, entry.laterGroups),
+    ...apiOffers(offer(resource, "served", evidence, confidence), "crd", entry.bundledGroups),
   ];
 }
 
@@ -66,17 +67,4 @@ function crossplaneOffers(resource: Resource, live: ClusterReader): ApiOffer[] {
 
 export function packageOffers(resource: Resource, live: ClusterReader): ApiOffer[] {
   return resource.kind === CROSSPLANE_PROVIDER ? crossplaneOffers(resource, live) : olmOffers(resource, live);
-}
-
-const FILLER_WORDS = new Set(
-  "operator operators openshift community certified product kubernetes controller stable helm hat red com".split(" "),
-);
-
-/** Whether a package that the catalog lacks shares a telling word with a kind's API group. */
-export function resembles(packageName: string, group: string): boolean {
-  const labels = group.split(".");
-  const words = packageName.split(/[-_.]/).filter((word) => word.length > 3 && !FILLER_WORDS.has(word));
-  return (
-    words.some((word) => labels.some((label) => label.split("-").includes(word))) || labels.includes(words.join(""))
-  );
 }

@@ -8,8 +8,8 @@ import type { Resource } from "../model/unit";
 import { apiOffers, covers, type ApiOffer } from "./api-offer";
 import { definitionOffers } from "./definition-offers";
 import type { Inventory } from "./inventory";
-import { nonEmpty, offer, type Offer, type Offers } from "./need";
-import { CROSSPLANE_PROVIDER, PACKAGE_KINDS, packageNameOf, packageOffers, resembles } from "./package-offers";
+import { nonEmpty, offer, type Offers } from "./need";
+import { CROSSPLANE_PROVIDER, PACKAGE_KINDS, packageNameOf, packageOffers } from "./package-offers";
 import { catalogWorkloads, workloadOffers } from "./workload-offers";
 
 export const DECLARED = "wavegate.yaml says so";
@@ -63,17 +63,8 @@ export class Providers {
     const best =
       nonEmpty(all.filter(({ evidence }) => evidence === DECLARED)) ??
       nonEmpty(all.filter(({ confidence }) => confidence !== "guess")) ??
-      nonEmpty(all) ??
-      nonEmpty(this.#lookalikes(provides, group));
+      nonEmpty(all);
     this.#answers.set(provides + key, best);
     return best;
-  }
-
-  #lookalikes(provides: ApiOffer["provides"], group: string): Offer[] {
-    return this.unknownPackages
-      .filter((resource) => resembles(packageNameOf(resource), group))
-      .map((resource) =>
-        offer(resource, provides === "crd" ? "served" : "ready", "guessed from the name of its package", "guess"),
-      );
   }
 }

@@ -9,7 +9,10 @@ import { PACKAGE_KINDS, packageNameOf } from "./package-offers";
 import { containersOf, podTemplateOf } from "./pod-template";
 
 const WAITS = /\b(kubectl|oc)\b[^\n]*\b(wait|rollout\s+status)\b|\b(until|while)\b[\s\S]*\b(kubectl|oc)\b[^\n]*\bget\b/;
+/** A loop that only looks for an object, or for a Running Pod, does not wait until it is ready. */
+const POLLS_READINESS = /jsonpath[^\n]*\b(Ready|Available|readyReplicas|availableReplicas)\b/;
 const WAITER_NAME = /\b(wait|await|ready|readiness|check|verify)/;
+const MAY_SKIP = /\bif\b|\|\||--for[= ]delete/;
 const EVIDENCE = "its script waits for that";
 
 /** A Job's commands, its variables, and the scripts that it mounts. */
@@ -88,7 +91,7 @@ function scriptWaits(job: Resource, script: string, context: Context): Offer[] {
   const isWanted = ({ ref }: Resource) =>
     (!ref.namespace || namespaces.includes(ref.namespace)) &&
     (words.includes(ref.name) || (words.includes("--all") && Boolean(ref.namespace)));
-  const blocks = /\b(wait|rollout\s+status)\b/.test(script);
+  const blocks = /\b(wait|rollout\s+status)\b/.test(script) || POLLS_READINESS.test(script);
   const workloadsSaid = blocks && says("deploy", "deployment", "statefulset", "sts", "daemonset", "pod");
   const workloads = workloadsSaid
     ? inventory.ofKind(...SERVER_KINDS).filter((workload) => !workload.inferred && isWanted(workload))
@@ -134,8 +137,13 @@ export function addWaitNeeds(context: Context): void {
     const waits = WAITS.test(script);
     const isLater = ({ resource }: Offer) => resource.unit === job.unit && resource.wave.step > job.wave.step;
     // Names in a script are matched loosely, which must never be grounds for calling a deadlock.
-    const offers = waits ? scriptWaits(job, script, context).filter((candidate) => !isLater(candidate)) : [];
-    for (const awaited of offers) needs.push(need("wait", job, "ready", [awaited]));
+    const awaited = waits ? scriptWaits(job, script, context) : [];
+    const offers = awaited.filter((candidate) => !isLater(candidate));
+    for (const candidate of offers) needs.push(need("wait", job, "ready", [candidate]));
+    // A CRD's name is exact, though a script may still wait for it only on upgrades.
+    const [crd, ...rivals] = awaited.filter(({ event }) => event !== "ready");
+    if (crd && [crd, ...rivals].every(isLater) && !MAY_SKIP.test(script))
+      needs.push(need("wait", job, "ready", [{ ...crd, confidence: "guess" }]));
     const unreadable = waits
       ? /\$[{(]?\w/.test(script)
       : WAITER_NAME.test(job.ref.name) && !/\b(sleep|kubectl|oc)\b/.test(script);

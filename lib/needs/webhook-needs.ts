@@ -44,7 +44,10 @@ export function addWebhookNeeds(webhooks: readonly Webhook[], context: Context):
       (!settings.objectSelector || matchesSelector(settings.objectSelector, labels))
     );
   };
-  const kinds = inventory.kinds().filter((kind) => !WEBHOOK_KINDS.includes(kind));
+  const kinds = inventory
+    .kinds()
+    .filter((key) => !WEBHOOK_KINDS.includes(key))
+    .map((key) => ({ key, ...parseKindKey(key) }));
   for (const webhook of webhooks) {
     const { settings, registration, servers } = webhook;
     const rules = itemsAt(settings, "rules");
@@ -60,16 +63,19 @@ export function addWebhookNeeds(webhooks: readonly Webhook[], context: Context):
     if (failsOpen) continue;
     // Where the registration stands for a whole install, that install already orders its own parts.
     const ordersItself = !WEBHOOK_KINDS.includes(registration.kind);
-    for (const key of kinds) {
-      const { group, kind } = parseKindKey(key);
+    const groups = new Set(rules.flatMap((rule) => textsAt(rule, "apiGroups")));
+    for (const { key, group, kind } of kinds) {
+      if (!groups.has(group) && !groups.has("*")) continue;
       const matching = rules.filter((rule) => coversCreate(rule, group, plurals(key)));
       if (matching.length === 0 || webhook.kinds?.includes(kind) === false) continue;
+      const isBuiltIn = isKubernetesGroup(group);
+      if (!isBuiltIn && outside.bringsKind({ group, kind })) continue;
+      const scopes = new Set(matching.map((rule) => rule.scope ?? "*"));
       for (const consumer of inventory.ofKind(key)) {
-        const scope = consumer.ref.namespace ? "Namespaced" : "Cluster";
-        const inScope = matching.some((rule) => (rule.scope ?? "*") === "*" || rule.scope === scope);
-        const ownPart = ordersItself && consumer.unit === registration.unit && isKubernetesGroup(group);
-        if (!inScope || ownPart || !isSelected(webhook, consumer, consumer.object?.metadata.labels)) continue;
-        if (isKubernetesGroup(group) || !outside.bringsKind(consumer.ref))
+        const inScope = scopes.has("*") || scopes.has(consumer.ref.namespace ? "Namespaced" : "Cluster");
+        const ownPart = ordersItself && isBuiltIn && consumer.unit === registration.unit;
+        const isAhead = webhook.atRunTime && consumer.wave === registration.wave;
+        if (inScope && !ownPart && !isAhead && isSelected(webhook, consumer, consumer.object?.metadata.labels))
           needs.push(need("webhook", consumer, "apply", servers, { registration, strength: "soft" }));
       }
     }

@@ -21,6 +21,8 @@ export interface Webhook {
   mutating?: boolean;
   /** Absent: every kind that the rules match. */
   kinds?: readonly string[];
+  /** Its server registers it on starting, long after the rest of that wave was applied. */
+  atRunTime?: boolean;
 }
 
 const ruleFor = (group: string, plural = "*") => ({
@@ -52,9 +54,8 @@ function fromCatalog(operator: Resource, entry: CatalogEntry | undefined): Webho
   const servers: Offers = [
     offer(operator, "ready", `the catalog lists a fail-closed webhook for ${entry.id}`, confidence),
   ];
-  return [
-    { settings: { rules }, registration: operator, servers, kinds: entry.webhook === true ? entry.kinds : undefined },
-  ];
+  const kinds = entry.webhook === true ? entry.kinds : undefined;
+  return [{ settings: { rules }, registration: operator, servers, kinds, atRunTime: entry.webhookAtRunTime }];
 }
 
 function fromPackage(resource: Resource, { inventory: { live } }: Context): Webhook[] {

@@ -74,7 +74,8 @@ function waitForLater(group: NeedGroup, structure: Structure): Draft {
   const consumers = consumersOf(group);
   const here = order?.earlier && !order.providerFirst ? say` in ${waveName(order.earlier.wave)}` : "";
   const there = order?.later && !order.providerFirst && !order.dependency ? say` in ${waveName(order.later.wave)}` : "";
-  const thing = wantedPhrase(need, provider, structure);
+  const elsewhere = there || provider.unit === group.unit ? "" : say` in ${provider.unit.ref}`;
+  const thing = say`${wantedPhrase(need, provider, structure)}${elsewhere}`;
   return {
     ...aboutGroup(group, "deadlock"),
     rule: "deadlock",

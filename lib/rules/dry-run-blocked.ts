@@ -1,6 +1,7 @@
 import { say } from "../model/message";
 import { blocksOwnProvider } from "../order/deadlocks";
 import { CONTROLLERS } from "../structure/controllers";
+import { mayHoldCrds } from "../structure/infer-resources";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
 import { aboutGroup, consumersOf, groupByCause, readingOf } from "./need-groups";
@@ -12,6 +13,8 @@ export function dryRunBlocked(structure: Structure): Draft[] {
     const { unit, readings } = group;
     const [{ offer }] = readings;
     const guess = offer.confidence === "guess";
+    const unread = structure.units.find((other) => other.cluster === unit.cluster && mayHoldCrds(other));
+    const doubt = unread ? say` But ${unread.ref}, which could not be read, may bring the CRD first.` : "";
     const scope =
       unit.dryRun === "unit"
         ? "checks every kind of every wave before it applies anything"
@@ -20,10 +23,10 @@ export function dryRunBlocked(structure: Structure): Draft[] {
       ...aboutGroup(group, "dry-run-blocked"),
       rule: "dry-run-blocked",
       when: "rebuild",
-      severity: guess ? "warning" : "error",
-      uncertain: guess,
+      severity: unread ? "note" : guess ? "warning" : "error",
+      uncertain: guess || unread !== undefined,
       message: say`${unit.ref} can never sync on a fresh cluster: ${consumersPhrase(consumersOf(group), "fails", "fail")} the dry run before ${offer.resource.unit === unit ? providerPhrase(offer.resource, structure) : offer.resource.unit.ref} can bring the CRD.`,
-      detail: say`${CONTROLLERS[unit.controller].title} ${scope}, and this CRD appears only at run time (${offer.evidence}). Every retry fails the same way.`,
+      detail: say`${CONTROLLERS[unit.controller].title} ${scope}, and this CRD appears only at run time (${offer.evidence}). Every retry fails the same way.${doubt}`,
     };
   });
 }

@@ -3,8 +3,9 @@ import { groupBy, memoize } from "../model/collections";
 import { mention, say } from "../model/message";
 import { clusterOf, HOME_CLUSTER } from "../model/ref";
 import type { Resource, Unit } from "../model/unit";
+import { resemblesGroup } from "../needs/lookalikes";
 import type { Gap } from "../needs/need";
-import { isOpaque, unidentifiedParts } from "../structure/infer-resources";
+import { isOpaque, mayHoldCrds, unidentifiedParts } from "../structure/infer-resources";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
 import { causeOf } from "./need-groups";
@@ -29,10 +30,7 @@ function withoutCrds(
   if (!operator || operator.confidence === "guess") return undefined;
   const { resource } = operator;
   const [entry] = entriesServing(group, kind);
-  const couldHoldThem = (unit: Unit) =>
-    unit === resource.unit ||
-    unit === consumer.unit ||
-    [unit.ref.name, ...unidentifiedParts(unit).map(({ name }) => name)].some((name) => /crd/i.test(name));
+  const couldHoldThem = (unit: Unit) => unit === resource.unit || unit === consumer.unit || mayHoldCrds(unit);
   if (opaque.some(couldHoldThem)) return undefined;
   const [toggle] = Object.keys(entry?.chartCrds?.switches ?? {});
   const skipped = resource.inferred?.from.skipsCrds;
@@ -67,6 +65,22 @@ function onlyElsewhere(
   return undefined;
 }
 
+function likelyChart({ ref, unit: own }: Resource, opaque: readonly Unit[]): Omit<Explanation, "message"> | undefined {
+  for (const unit of opaque) {
+    const chart = unidentifiedParts(unit).find(({ type, name }) => type === "chart" && resemblesGroup(name, ref.group));
+    if (!chart) continue;
+    const where = unit === own ? "the same unit" : unit.ref;
+    return {
+      severity: "note",
+      reason: "unread-sources",
+      uncertain: true,
+      detail: say`Going by its name, that is ${mention(unit.ref, chart.name)} in ${where}. Whether it comes first was not judged.`,
+      advice: say`Let Wavegate fetch the chart, or pass --chart ${mention(unit.ref, chart.name)}=PATH, or declare it under providers in wavegate.yaml.`,
+    };
+  }
+  return undefined;
+}
+
 function explain(gaps: [Gap, ...Gap[]], structure: Structure, opaque: readonly Unit[]): Explanation {
   const [{ consumer, crd }] = gaps;
   const consumers = gaps.map((gap) => gap.consumer) as [Resource, ...Resource[]];
@@ -82,6 +96,9 @@ function explain(gaps: [Gap, ...Gap[]], structure: Structure, opaque: readonly U
     };
   const known = withoutCrds(consumer, structure, opaque) ?? onlyElsewhere(consumer, structure, opaque);
   if (known) return { ...known, message: capitalised(say`${needs}, and nothing installs its CRD on that cluster.`) };
+  const likely = likelyChart(consumer, opaque);
+  if (likely)
+    return { ...likely, message: capitalised(say`${needs}, which probably comes from a chart that was not read.`) };
   const packages = structure.contexts.get(clusterOf(consumer.ref))?.providers.unknownPackages ?? [];
   const unread = opaque.length > 0 || packages.length > 0;
   return {

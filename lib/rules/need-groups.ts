@@ -52,6 +52,9 @@ export function causeOf(provider: Resource, from?: Unit): Ref {
 /** The CRDs and the workloads of one install are one cause. */
 function causeKeyOf({ need, offer: { resource } }: Reading): string {
   const cause = causeOf(resource, consumingUnit(need));
+  // One unit may install several operators, each from a chart of its own.
+  if (resource.inferred && resource.unit === need.consumer.unit)
+    return `${resource.unit.id} ${resource.inferred.operator}`;
   const { group } = need.consumer.ref;
   const ofAnInstall =
     cause === resource.ref && isInstallPart(resource) && API_NEEDS.includes(need.type) && !isKubernetesGroup(group);
@@ -67,6 +70,12 @@ export interface NeedGroup<Item extends Reading = Reading> {
 
 const MOMENTS = ["dry-run", "apply", "start", "ready"];
 
+/** Stable, and linear: there are only a few weights. */
+function sortedBy<Item>(items: readonly [Item, ...Item[]], weight: (item: Item) => number): [Item, ...Item[]] {
+  const buckets = [...groupBy(items, weight)].sort(([a], [b]) => a - b).map(([, bucket]) => bucket);
+  return ([] as Item[]).concat(...buckets) as [Item, ...Item[]];
+}
+
 /** One group for each cause and consuming unit. `rank` orders the needs inside it, lowest first. */
 export function groupByCause<Item extends Reading>(
   readings: readonly Item[],
@@ -78,24 +87,21 @@ export function groupByCause<Item extends Reading>(
     (reading.offer.resource.kind === KIND.crd ? 10 : 0) +
     MOMENTS.indexOf(reading.need.moment);
   return [...groupBy(readings, ({ need }) => consumingUnit(need))].flatMap(([unit, ofUnit]) => {
-    const byProvider = groupBy(ofUnit, ({ offer }) => offer).values();
-    const keyed = [...byProvider].flatMap((same) => [...groupBy(same, ({ need }) => need.consumer.ref.group).values()]);
-    return [...groupBy(keyed, ([first]) => causeKeyOf(first))].map(([key, parts]) => {
-      const ranked = parts
-        .sort(([a], [b]) => weight(a) - weight(b))
-        .flat()
-        .map((reading) => ({ reading, weight: weight(reading) }));
-      return {
-        unit,
-        key,
-        readings: ranked.sort((a, b) => a.weight - b.weight).map(({ reading }) => reading) as [Item, ...Item[]],
-      };
-    });
+    // Neighbours mostly share their provider and kind, and so their key.
+    let last: { reading: Item; key: string } | undefined;
+    const keyOf = (reading: Item) => {
+      if (last?.reading.offer !== reading.offer || last.reading.need.consumer.kind !== reading.need.consumer.kind)
+        last = { reading, key: causeKeyOf(reading) };
+      return last.key;
+    };
+    return [...groupBy(ofUnit, keyOf)].map(([key, group]) => ({ unit, key, readings: sortedBy(group, weight) }));
   });
 }
 
 export function consumersOf({ readings }: NeedGroup): [Resource, ...Resource[]] {
-  return [...new Set(readings.map(({ need }) => need.consumer))] as [Resource, ...Resource[]];
+  const consumers = new Set<Resource>();
+  for (const { need } of readings) consumers.add(need.consumer);
+  return [...consumers] as [Resource, ...Resource[]];
 }
 
 /** The parts of a finding that every rule about a group of needs fills in the same way. */

@@ -1,6 +1,7 @@
 import { KIND } from "../model/kinds";
 import { countOf, mention, say, type Message } from "../model/message";
-import type { Resource, Wave } from "../model/unit";
+import { describeRef } from "../model/ref";
+import type { Inferred, Resource, Wave } from "../model/unit";
 import { groupOfCrdName } from "../needs/api-offer";
 import type { Need } from "../needs/need";
 import type { DeclaredOrder } from "../order/declared-order";
@@ -44,8 +45,11 @@ export function wantedPhrase({ wanted }: Need, provider: Resource, structure: St
   return wanted && wanted.kind !== provider.ref.kind ? say`${wanted} from ${phrase}` : phrase;
 }
 
+const partName = ({ from, operator }: Inferred) =>
+  from.type === "chart" ? `the chart ${from.name}` : `the manifests of ${operator}`;
+
 function consumerName({ inferred, ref, unit }: Resource): Message {
-  return inferred ? say`the chart of ${unit.ref}` : say`${ref}`;
+  return inferred ? say`the ${ref.kind} in ${mention(unit.ref, partName(inferred))}` : say`${ref}`;
 }
 
 /** "ClusterIssuer self-signed and 2 more", with the verb to match. */
@@ -56,7 +60,11 @@ export function consumersPhrase(
 ): Message {
   const [first, second] = consumers;
   if (!second) return say`${consumerName(first)}${singular && ` ${singular}`}`;
-  const others = consumers.length === 2 ? consumerName(second) : say`${countOf(consumers.length - 1, "more resource")}`;
+  const isNamesake = describeRef(first.ref) === describeRef(second.ref);
+  const others =
+    consumers.length === 2 && !isNamesake
+      ? consumerName(second)
+      : say`${countOf(consumers.length - 1, "more resource")}`;
   return say`${consumerName(first)} and ${others}${plural && ` ${plural}`}`;
 }
 

@@ -2,7 +2,7 @@ import { isKubernetesGroup } from "../catalog/platform";
 import { SEVERITIES, type Severity } from "../model/finding";
 import type { Need, NeedType } from "../needs/need";
 import type { Structure } from "../structure/structure";
-import { groupByCause, readingOf, type NeedGroup, type Reading } from "./need-groups";
+import { choiceOf, groupByCause, type NeedGroup, type Reading } from "./need-groups";
 
 /** Needs that are an order in themselves, or that another rule reads. */
 const NO_RACE: readonly NeedType[] = ["wait", "depends-on", "first-pod", "injector", "capability"];
@@ -23,12 +23,13 @@ function sortsItselfOut({ type, consumer, offers, moment }: Need): boolean {
 
 /** A check that reads only a child's health is fooled just for the seconds in which its first wave is applied. */
 function leaksForAMoment({ order, offer }: Reading): boolean {
-  const weak = order?.links.filter(({ check }) => check.proves !== "readiness") ?? [];
+  if (!order?.links.some(({ check }) => check.proves === "health")) return false;
+  const weak = order.links.filter(({ check }) => check.proves !== "readiness");
   const fooled = weak.filter((link) => link !== offer.resource || offer.event !== "applied");
   return (
     fooled.length > 0 &&
     fooled.every(({ check }) => check.proves === "health") &&
-    order?.links.slice(1).every(({ wave }) => wave.step === 0) === true
+    order.links.slice(1).every(({ wave }) => wave.step === 0)
   );
 }
 
@@ -60,12 +61,12 @@ export function racesOf(structure: Structure): NeedGroup<Race>[] {
     if (
       need.verdict === "guaranteed" ||
       NO_RACE.includes(need.type) ||
-      doomed.has(need.consumer) ||
+      (doomed.size > 0 && doomed.has(need.consumer)) ||
       sortsItselfOut(need)
     )
       continue;
-    const reading = readingOf(need);
-    races.push({ need, offer: reading.offer, order: reading.order, severity: severityOf(reading) });
+    const { offer, order } = choiceOf(need);
+    races.push({ need, offer, order, severity: severityOf({ need, offer, order }) });
   }
   known.set(structure, (groups = groupByCause(races, ({ severity }) => SEVERITIES.indexOf(severity))));
   return groups;

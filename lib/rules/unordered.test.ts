@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { alarmsOf, app, lineOf, linesOf, reportOf, wordsOf } from "../testing/estates";
 import {
   certManagerChart,
+  chart,
   configMap,
   deployment,
   inWave,
@@ -88,4 +89,15 @@ test("takes a need that wavegate.yaml declares", () => {
   expect(linesOf([app("a", [deployment("db")]), app("b", [deployment("web")])], { config })).toEqual([
     "warning unordered Deployment/db > Deployment/web",
   ]);
+});
+
+test("an unread chart that holds a custom resource needs that operator", () => {
+  const apps = ["rook-ceph", "rook-ceph-cluster"].map((name) => app(name, [], { unread: [chart(name)] }));
+  expect(linesOf(apps)).toEqual(["warning unordered Application/rook-ceph > Application/rook-ceph-cluster"]);
+  expect(wordsOf(reportOf(apps).findings[0])).toContain("The CephCluster in the chart rook-ceph-cluster needs");
+});
+
+test("a webhook that its server registers cannot refuse the rest of that wave", () => {
+  const setting = object("longhorn.io/v1beta2", "Setting", "replicas");
+  expect(alarmsOf(app("storage", [setting], { unread: [chart("longhorn")] }))).toEqual([]);
 });

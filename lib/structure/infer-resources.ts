@@ -3,17 +3,13 @@ import { hasAppOption } from "../argocd/application-spec";
 import { contentsOf } from "../catalog/contents";
 import { NO_CHECK, type HealthCheck } from "../model/health";
 import { KIND } from "../model/kinds";
-import { makeRef, parseKindKey } from "../model/ref";
+import { makeRef, parseKindKey, type KindKey } from "../model/ref";
 import type { UnreadPart } from "../model/rendering";
 import type { Inferred, Resource, Unit, Wave } from "../model/unit";
 
 const WORKLOAD_CHECK: HealthCheck = { origin: "built-in", label: "built-in", proves: "readiness" };
 
-const PARTS = {
-  crds: { kind: KIND.crd, rank: -2 },
-  operator: { kind: KIND.deployment, rank: -1 },
-  certificate: { kind: "cert-manager.io/Certificate", rank: Number.MAX_SAFE_INTEGER },
-} as const;
+const RANKS = { crds: -2, operator: -1, resource: Number.MAX_SAFE_INTEGER } as const;
 
 function waveFor(unit: Unit, part: UnreadPart): Wave | undefined {
   const number = parseWave(part.annotations?.[WAVE_ANNOTATION]) ?? 0;
@@ -30,38 +26,45 @@ export function addInferredResources(unit: Unit): void {
     const contents = contentsOf(from);
     const wave = contents && waveFor(unit, from);
     if (!contents || !wave) continue;
-    const { entry, guess } = contents;
-    const standIn = (part: Inferred["part"], name: string): Resource => {
-      const { kind, rank } = PARTS[part];
+    const { entry, guess, holds } = contents;
+    const standIn = (part: Inferred["part"], kind: KindKey, name: string): Resource => {
       const { group, kind: kindName } = parseKindKey(kind);
       const namespace = part === "crds" ? undefined : (from.namespace ?? unit.namespace);
       return {
         ref: makeRef(group, kindName, namespace, name, unit.cluster),
         kind,
-        version: "v1",
+        version: part === "resource" ? "" : "v1",
         source: from.source ?? unit.source,
         chart: from.name,
         unit,
         wave,
-        rank,
+        rank: RANKS[part],
         skipsDryRun:
           hasAppOption(unit.definition, SKIP_DRY_RUN) || from.annotations?.[OPTIONS_ANNOTATION]?.includes(SKIP_DRY_RUN),
         check: part === "operator" ? (unit.unreadCheck ?? WORKLOAD_CHECK) : NO_CHECK,
         inferred: { operator: entry.id, part, from, guess },
       };
     };
-    const isNew = (part: Inferred["part"]) =>
-      !wave.resources.some(({ inferred }) => inferred?.operator === entry.id && inferred.part === part);
+    const isNew = (kind: KindKey) =>
+      !wave.resources.some((resource) => resource.inferred?.operator === entry.id && resource.kind === kind);
     const [group] = entry.groups;
-    if (contents.operator && isNew("operator")) wave.resources.unshift(standIn("operator", entry.id));
-    if (contents.crds && group && isNew("crds")) wave.resources.unshift(standIn("crds", `*.${group}`));
-    if (contents.usesCertManager && isNew("certificate")) wave.resources.push(standIn("certificate", entry.id));
+    if (contents.operator && isNew(KIND.deployment))
+      wave.resources.unshift(standIn("operator", KIND.deployment, entry.id));
+    if (contents.crds && group && isNew(KIND.crd)) wave.resources.unshift(standIn("crds", KIND.crd, `*.${group}`));
+    if (holds && isNew(holds)) wave.resources.push(standIn("resource", holds, entry.id));
   }
 }
 
 /** The parts of a unit that could hold anything. */
 export function unidentifiedParts(unit: Unit): UnreadPart[] {
-  return unit.contents === "inventory" ? [] : unit.unread.filter((part) => !contentsOf(part));
+  return unit.contents === "inventory"
+    ? []
+    : unit.unread.filter((part) => !part.dataOnly && !part.stale && !contentsOf(part));
+}
+
+/** Whether its name, or that of a part that was not read, says that it may hold any CRD. */
+export function mayHoldCrds(unit: Unit): boolean {
+  return isOpaque(unit) && [unit.ref, ...unidentifiedParts(unit)].some(({ name }) => /crd/i.test(name));
 }
 
 export function isOpaque(unit: Unit): boolean {

@@ -16,7 +16,9 @@ export function holdersOf(resource: Resource): Resource[] {
 }
 
 export function childrenOf(unit: Unit): Unit[] {
-  return unit.waves.flatMap((wave) => wave.resources.flatMap((resource) => resource.child ?? []));
+  const children: Unit[] = [];
+  for (const { resources } of unit.waves) for (const { child } of resources) if (child) children.push(child);
+  return children;
 }
 
 /** Joins units to the resources that define them and to their dependencies. Returns them with parents first. */

@@ -1,9 +1,6 @@
-import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Config, DEFAULT_CONFIG } from "@/lib/model/config";
-import { folderStorage } from "@/server/render/sources/storage";
-import { Tree } from "@/server/render/sources/tree";
-import { readUserFile } from "./read-user-file";
+import { readOwnFile, readUserFile } from "./read-user-file";
 
 const CONFIG_NAMES = ["wavegate.yaml", "wavegate.yml"];
 
@@ -18,9 +15,8 @@ export async function loadConfig(folder: string | undefined, file?: string): Pro
     return parse(text, file, dirname(file));
   }
   if (folder === undefined) return DEFAULT_CONFIG;
-  const tree = new Tree(folderStorage(resolve(folder)));
   for (const name of CONFIG_NAMES) {
-    const text = existsSync(resolve(folder, name)) ? tree.text(name) : undefined;
+    const text = readOwnFile(folder, name);
     if (text !== undefined) return parse(text, name, folder);
   }
   return DEFAULT_CONFIG;

@@ -1,5 +1,14 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { decodeText } from "@/lib/yaml/decode";
+import { folderStorage } from "@/server/render/sources/storage";
+import { Tree } from "@/server/render/sources/tree";
+
+/** A file that comes with the repository, and so may not be a link that leaves it. */
+export function readOwnFile(folder: string, name: string): string | undefined {
+  return existsSync(resolve(folder, name)) ? new Tree(folderStorage(resolve(folder))).text(name) : undefined;
+}
 
 /** The text of a file that the user named, or undefined if there is none. */
 export async function readUserFile(file: string): Promise<string | undefined> {

@@ -10,6 +10,7 @@ import { childPath, pathInside } from "../sources/tree";
 import { mergeValues } from "../tools/helm-values";
 import { kustomizationIn } from "../tools/kustomization";
 import { readFields } from "../tools/read-fields";
+import { withAppsChart } from "./apps-chart";
 import { renderDirectory } from "./directory";
 import { renderHelmSource } from "./helm-source";
 import { renderKustomizeSource } from "./kustomize-source";
@@ -135,7 +136,7 @@ async function render(
     ),
   );
   const { revision, newerRevision } = parts.find((part) => part.revision) ?? {};
-  let contents = joinContents(parts);
+  let contents = withAppsChart(joinContents(parts));
   // A repository that gives both values and manifests is listed once.
   contents.unread = [
     ...new Map(contents.unread.map((part) => [part.type === "git" ? part.name : part, part])).values(),

@@ -2,6 +2,8 @@ import { matchesGlob } from "@/lib/applicationset/glob";
 import { fieldsAt, textAt } from "@/lib/model/kube";
 import type { Parsed } from "@/lib/yaml/manifests";
 import { attempt, Broken, joinContents, type Contents } from "../contents";
+import { LIMITS, megabytes } from "../limits";
+import { unlessBroken } from "../roots/scan";
 import type { Session } from "../session";
 import type { TreeFolder } from "../sources/sources";
 import type { Tree } from "../sources/tree";
@@ -37,12 +39,16 @@ export async function renderDirectory(
   const include = textAt(settings, "include");
   const exclude = textAt(settings, "exclude");
   const parts: Partial<Contents>[] = [];
+  let size = 0;
   for (const file of tree.filesBelow(path, () => settings?.recurse !== true)) {
     const relative = path ? file.slice(path.length + 1) : file;
     if (exclude && matchesGlob(exclude, relative, "anywhere")) continue;
     if (include && !matchesGlob(include, relative, "anywhere")) continue;
-    if (MANIFEST_FILE.test(file)) parts.push(readFile(session, tree, file));
-    else if (file.endsWith(".jsonnet")) {
+    if (MANIFEST_FILE.test(file)) {
+      size += unlessBroken(() => tree.text(file))?.length ?? 0;
+      if (size > LIMITS.outputBytes) throw new Broken(`Its manifests come to over ${megabytes(LIMITS.outputBytes)}.`);
+      parts.push(readFile(session, tree, file));
+    } else if (file.endsWith(".jsonnet")) {
       const part = { type: "path", name: file, source: tree.source(file) } as const;
       parts.push(await attempt(part, () => evaluateJsonnet(session, tree, file, settings?.jsonnet, expand)));
     }

@@ -17,13 +17,17 @@ export interface Candidates {
   failures: RenderFailure[];
 }
 
-const SAMPLES = /(^|\/)(examples?|samples?|docs?|tests?|testdata|fixtures|e2e|archived?|\.[^/]+)\//;
-const APPS_CHART = /name:\s*["']?argocd-apps\b/;
+/** `clusters/test` is a cluster like any other. */
+const SAMPLES =
+  /(^|\/)(?<!(?:clusters?|envs?|environments?|overlays|stages?)\/)(examples?|samples?|docs?|tests?|testdata|fixtures|e2e|archived?|\.[^/]+)\//;
+/** A chart whose name says that it makes Applications. */
+const APPS_CHART = /name:\s*["']?[\w-]{0,40}?(argo(cd)?-app(lication)?s?(et)?|apps?-of-apps?)\b(?!-)/;
 
 const mentionsUnits = (text: string) => DIALECTS.some((dialect) => dialect.mentionsUnits(text));
 
 interface Kustomization {
   isComponent: boolean;
+  hasAppsChart: boolean;
   resources: string[];
   patches: string[];
 }
@@ -37,6 +41,7 @@ function linksOf(folder: string, fields: Fields): Kustomization {
   const charts = itemsAt(fields, "helmCharts").map((chart) => `${home}/${textAt(chart, "name")}`);
   return {
     isComponent: fields.kind === "Component",
+    hasAppsChart: itemsAt(fields, "helmCharts").some((chart) => APPS_CHART.test(`name: ${textAt(chart, "name")}`)),
     resources: local([...["resources", "bases", "components"].flatMap((key) => textsAt(fields, key)), ...charts]),
     patches: local([
       ...textsAt(fields, "patchesStrategicMerge"),
@@ -73,6 +78,7 @@ function candidatesAmong(scan: Scan, files: readonly string[], conventional: str
   const unitCharts = new Set([...mentioning.flatMap((file) => chartOf(file) ?? []), ...appCharts]);
 
   const holding = new Set([...defining, ...broken, ...unitCharts]);
+  for (const [folder, { hasAppsChart }] of kustomizations) if (hasAppsChart) holding.add(folder);
   for (let before = -1; before < holding.size;) {
     before = holding.size;
     for (const [folder, { resources }] of kustomizations)

@@ -3,6 +3,7 @@ import { isAbsolute, posix } from "node:path";
 import type { RootConfig } from "@/lib/model/config";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import { decodeText } from "@/lib/yaml/decode";
+import { withAppsChart } from "../argocd/apps-chart";
 import { renderDirectory } from "../argocd/directory";
 import { attempt, joinContents, Unavailable, type Contents } from "../contents";
 import { DIALECTS } from "../dialects";
@@ -60,6 +61,6 @@ async function read(session: Session, tree: Tree, root: RootConfig): Promise<Con
 /** What a root holds. Its path, and its values files unless they are absolute, are paths in `tree`. */
 export function readRoot(session: Session, tree: Tree, root: RootConfig): Promise<Contents> {
   return session.once.get(`root ${JSON.stringify(root)}`, () =>
-    attempt({ type: "path", name: root.path || "." }, () => read(session, tree, root)),
+    attempt({ type: "path", name: root.path || "." }, async () => withAppsChart(await read(session, tree, root))),
   );
 }

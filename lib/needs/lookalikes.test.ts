@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { alarmsOf, app, linesOf, reportOf, wordsOf } from "../testing/estates";
+import { chart, issuer, object, subscription, widget } from "../testing/manifests";
+
+test.each([
+  ["widgets-operator", widget()],
+  ["acme-suite", widget()],
+  ["cluster-kube-descheduler-operator", object("operator.openshift.io/v1", "KubeDescheduler", "first")],
+  ["costmanagement-metrics-operator", object("costmanagement-metrics-cfg.openshift.io/v1", "Config", "first")],
+])("the unknown package %s is guessed to bring the kind beside it", (name, resource) => {
+  expect(linesOf(app("a", [subscription(name), resource]))).toEqual([
+    `warning dry-run-blocked Subscription/${name} > ${resource.kind}/first`,
+  ]);
+});
+
+test.each([
+  ["a kind of the platform", [subscription("network-observer"), object("network.openshift.io/v1", "Egress", "a")]],
+  ["a kind of a known operator", [subscription("acme-suite"), issuer()]],
+  ["one of two packages", [subscription("acme-suite"), subscription("other-suite"), widget()]],
+])("no guess is made for %s", (_, contents) => {
+  expect(alarmsOf(app("a", contents))).toEqual([]);
+});
+
+test("an unread chart with a telling name is named in a note", () => {
+  const { findings } = reportOf([app("tools", [], { unread: [chart("widgets-operator")] }), app("shop", [widget()])]);
+  expect(findings.map(({ severity }) => severity)).toEqual(["note"]);
+  expect(wordsOf(findings[0])).toContain("that is widgets-operator in Application tools");
+});

@@ -1,0 +1,62 @@
+import { CATALOG } from "@/lib/catalog/operators";
+import { instanceSpecOf } from "@/lib/flux/installation";
+import type { RenderedUnit } from "@/lib/model/rendering";
+import { unlessBroken, type Scan } from "../roots/scan";
+import { parentPath } from "../sources/tree";
+import { groupsOfAppliedUrls, groupsOfCommands, groupsOfTerraform } from "./commands";
+import { groupsOfUrls, lastSegment } from "./groups";
+import { groupsOfHelmfile } from "./helmfile";
+
+const BOOTSTRAP_FOLDER = /^\.?(bootstrap|talos)$/;
+const PASSED_OVER = /^(node_modules|\.terraform|\.venv|examples?|tests?|e2e)$/;
+const HELMFILE = /helmfile.*\.ya?ml(\.gotmpl)?$/;
+const SCRIPT = /(\.sh|\.just|justfile|Makefile|Taskfile\.ya?ml)$/i;
+const TERRAFORM = /\.(tf|tofu)$/;
+const GUIDE = /(readme|bootstrap)[^/]*\.md$/i;
+const FOUNDATIONS = CATALOG.filter(({ foundation }) => foundation);
+
+const withoutComments = (text: string) => text.replace(/(^|\s)#.*/g, "");
+
+/** A tutorial installs by hand what it later puts in Git, so only a page about bootstrapping counts in full. */
+function groupsOfGuide(file: string, text: string, units: readonly RenderedUnit[]): string[] {
+  const urls = groupsOfAppliedUrls(text);
+  const all = [...urls, ...groupsOfCommands(text, parentPath(file), units)];
+  if (/bootstrap/i.test(`${file} ${/^# .*/m.exec(text)?.[0]}`)) return all;
+  if (!/^#+ .*bootstrap/im.test(text)) return [];
+  return FOUNDATIONS.filter(
+    ({ id, groups }) =>
+      groups.some((group) => all.includes(group)) ||
+      new RegExp(`^#+ .*install ${id}\\b|^${id} install\\b`, "im").test(text),
+  ).flatMap(({ groups }) => groups);
+}
+
+function groupsOfFile(file: string, scan: Scan, units: readonly RenderedUnit[]): string[] {
+  const isBootstrap = file.includes("bootstrap");
+  const isTalos = file.includes("talos");
+  const code = () => withoutComments(scan.text(file));
+  if (isBootstrap && HELMFILE.test(file)) return groupsOfHelmfile(scan.text(file), units);
+  if (isBootstrap && SCRIPT.test(file))
+    return [...groupsOfUrls(code()), ...groupsOfCommands(scan.text(file), parentPath(file), units)];
+  if (TERRAFORM.test(file)) return [...groupsOfTerraform(code()), ...(isTalos ? groupsOfUrls(code()) : [])];
+  if (GUIDE.test(file)) return groupsOfGuide(file, scan.text(file), units);
+  return isTalos && /\.ya?ml/.test(file) ? groupsOfUrls(code().split("extraManifests:")[1] ?? "") : [];
+}
+
+/** A root that no file defines was made by the Flux Operator, if the repository tells that one what to sync. */
+function isStartedByFluxOperator(units: readonly RenderedUnit[]): boolean {
+  return (
+    units.some(({ ref, parent, definition }) => ref.kind === "Kustomization" && !parent && !definition.source) &&
+    units.some(({ manifests }) => manifests.some(({ object }) => instanceSpecOf(object)?.sync))
+  );
+}
+
+/** The API groups that the repository's own bootstrap step installs before any sync. docs/rendering.md lists the signs. */
+export function findBootstrapGroups(scan: Scan, units: readonly RenderedUnit[]): string[] {
+  const isSkipped = (folder: string) =>
+    PASSED_OVER.test(lastSegment(folder)) ||
+    (folder.split("/").length > 2 && !folder.split("/").some((name) => BOOTSTRAP_FOLDER.test(name)));
+  const files = unlessBroken(() => scan.tree.filesBelow("", isSkipped)) ?? [];
+  const groups = files.flatMap((file) => groupsOfFile(file, scan, units));
+  if (isStartedByFluxOperator(units)) groups.push("fluxcd.controlplane.io");
+  return [...new Set(groups)].sort();
+}

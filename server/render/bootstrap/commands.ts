@@ -1,0 +1,57 @@
+import { posix } from "node:path";
+import { textAt } from "@/lib/model/kube";
+import type { RenderedUnit } from "@/lib/model/rendering";
+import { sourcesOf } from "../argocd/source";
+import { groupsOfChart, groupsOfUnit, groupsOfUrls } from "./groups";
+
+const APPLIES = /\b(kubectl|oc)\b.*\b(apply|create)\b/;
+const HELM_INSTALLS = /\bhelm\s+(install|upgrade)\b/;
+
+/** The arguments of a command, without quotes or a leading `$ROOT/`. */
+const wordsOf = (command: string) =>
+  command
+    .replace(/["']/g, "")
+    .split(/\s+/)
+    .map((word) => word.replace(/^\$\{?\w+\}?\//, ""));
+
+function unitsAt(words: readonly string[], folder: string, units: readonly RenderedUnit[]): RenderedUnit[] {
+  const normal = (path: string) => posix.normalize(path).replace(/\/$/, "");
+  const paths = new Set(
+    words.filter((word) => word.includes("/")).flatMap((word) => [word, `./${folder}/${word}`].map(normal)),
+  );
+  return units.filter(({ definition: { object } }) =>
+    [object.spec, ...sourcesOf(object)].some((source) => paths.has(normal(textAt(source, "path") ?? "\0"))),
+  );
+}
+
+/** What the shell commands in a text install. They are matched, never run. `folder` is where the text lies. */
+export function groupsOfCommands(text: string, folder: string, units: readonly RenderedUnit[]): string[] {
+  return text
+    .replace(/\\\r?\n/g, " ")
+    .split("\n")
+    .map((line) => line.replace(/(^|\s)#.*/, ""))
+    .flatMap((command) => {
+      const isHelm = HELM_INSTALLS.test(command);
+      if (!isHelm && !APPLIES.test(command)) return [];
+      const words = wordsOf(command);
+      const charts = isHelm ? words.filter((word) => word.includes("/") || command.includes("--repo")) : [];
+      return [...charts.flatMap(groupsOfChart), ...unitsAt(words, folder, units).flatMap(groupsOfUnit)];
+    });
+}
+
+/** The charts of Terraform's `helm_release` resources. */
+export function groupsOfTerraform(text: string): string[] {
+  return text
+    .split(/^resource\s+/m)
+    .filter((block) => block.startsWith('"helm_release"'))
+    .flatMap((block) => {
+      const field = (name: string) => new RegExp(`^\\s*${name}\\s*=\\s*"([^"]+)"`, "m").exec(block)?.[1] ?? "";
+      return groupsOfChart(`${field("repository")}/${field("chart")}`);
+    });
+}
+
+/** A guide links to many projects, so only the URLs that it applies count. */
+export function groupsOfAppliedUrls(text: string): string[] {
+  const lines = text.replace(/\\\r?\n/g, " ").split("\n");
+  return lines.filter((line) => APPLIES.test(line)).flatMap(groupsOfUrls);
+}
