@@ -1,8 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { DIST, ROOT } from "./build-paths.mjs";
+
+/** Next notes where it was built, which the server does not need and a package must not tell. */
+function withoutBuildPaths(json) {
+  return JSON.stringify(JSON.parse(json, (_, value) => (value === resolve(ROOT) ? "." : value)));
+}
 
 export function buildWeb() {
   // Each output folder has its own Next folder, so that two builds can run at once.
@@ -20,7 +25,6 @@ export function buildWeb() {
   const copies = [
     [`${nextDir}/standalone`, "."],
     [`${nextDir}/static`, `${nextDir}/static`],
-    [`${nextDir}/required-server-files.json`, "settings.json"],
     ["public", "public"],
   ];
   // npm leaves symbolic links out of a package.
@@ -28,4 +32,7 @@ export function buildWeb() {
     cpSync(join(ROOT, from), join(web, to), { recursive: true, dereference: true });
   // Next's own entry point would serve the pages without the access checks.
   rmSync(join(web, "server.js"));
+  const settingsFile = join(web, nextDir, "required-server-files.json");
+  const settings = withoutBuildPaths(readFileSync(settingsFile, "utf8"));
+  for (const file of [settingsFile, join(web, "settings.json")]) writeFileSync(file, settings);
 }
