@@ -118,10 +118,15 @@ it("splits a fleet by project, and by namespace with a narrower role", async () 
 });
 
 it("splits a fleet by destination, with a context for it", async () => {
+  // One server plays both, so the spoke's user must not see the hub's Applications.
+  const spoke = await plane.addUser("spoke", {
+    rules: [{ apiGroups: ["apps"], resources: ["*"], verbs: ["list", "watch"] }],
+  });
+  const tokens = { hub: plane.token, spoke: spoke.token };
   const kubeconfig = {
     clusters: [{ name: "test", cluster: { server: plane.url, "certificate-authority": plane.caFile } }],
-    users: [{ name: "test", user: { token: plane.token } }],
-    contexts: ["hub", "spoke"].map((name) => ({ name, context: { cluster: "test", user: "test" } })),
+    users: Object.entries(tokens).map(([name, token]) => ({ name, user: { token } })),
+    contexts: Object.keys(tokens).map((name) => ({ name, context: { cluster: "test", user: name } })),
   };
   const values = {
     access,

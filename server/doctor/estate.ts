@@ -3,6 +3,7 @@ import type { Estate } from "@/lib/model/estate";
 import { countOf } from "@/lib/model/message";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import type { ClusterSummary, Unresolved } from "@/lib/model/report";
+import { UNIT_KINDS } from "@/server/cluster/wanted";
 import type { Diagnosis } from "./diagnosis";
 import { lacksProgram } from "./programs";
 
@@ -23,7 +24,10 @@ function connected({ id, origin = id, connection, gaps }: ClusterSummary, { clus
   }
   const version = clusters.get(id)?.kubernetesVersion ?? "of unknown version";
   const diagnoses: Diagnosis[] = [{ state: "ok", subject, found: `${origin}, Kubernetes ${version}` }];
-  const forbidden = gaps.filter(({ coverage }) => coverage.state === "forbidden").map(({ kind }) => kind);
+  const forbidden = gaps
+    .filter(({ coverage }) => coverage.state === "forbidden")
+    .map(({ kind }) => kind)
+    .sort((a, b) => Number(UNIT_KINDS.includes(b)) - Number(UNIT_KINDS.includes(a)));
   const role = `wavegate rbac${id === HOME_CLUSTER ? "" : ` --cluster ${id}`}`;
   diagnoses.push(
     forbidden.length === 0
