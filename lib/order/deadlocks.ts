@@ -48,8 +48,13 @@ export function findDeadlocks(needs: readonly Need[], events: Events, graph: Gra
   const components = stuckComponents(graph);
   const componentOf = (need: Need) => components.get(events.ofOffers(need.offers));
   const entryOf = (need: Need) => events.successesOf(need).find((event) => components.get(event) === componentOf(need));
+  // A knot behind another may come undone with it, so it is judged once that one has been cut.
+  const behind = new Set<number | undefined>();
+  for (const [event, id] of components)
+    for (const earlier of graph.predecessors(event))
+      if (!graph.happens(earlier) && components.get(earlier) !== id) behind.add(id);
   for (const [id = 0, knot] of groupBy(
-    unmet.filter((need) => entryOf(need) !== undefined),
+    unmet.filter((need) => entryOf(need) !== undefined && !behind.has(componentOf(need))),
     componentOf,
   ))
     for (const need of culpritsAmong(knot)) {

@@ -1,4 +1,4 @@
-import { memoize } from "../model/collections";
+import { groupBy, memoize } from "../model/collections";
 import type { Resource, Unit } from "../model/unit";
 import type { Need, Offer, Offers } from "../needs/need";
 import { existenceSuffices } from "../readiness/existence";
@@ -8,7 +8,7 @@ export type Meaning =
   | { event: "applied" | "served" | "ready" | "passed"; resource: Resource }
   | { event: "start" | "dry-run" | "finished" | "done"; unit: Unit }
   | { event: "open"; unit: Unit; step: number }
-  | { event: "any" };
+  | { event: "any" | "all" };
 
 interface UnitEvents {
   start: number;
@@ -39,6 +39,7 @@ export class Events {
   /** Edges that hold only if a check that cannot be judged turns out to be strict. */
   readonly possible: Edges = { from: [], to: [] };
   readonly anyOf = new Set<number>();
+  readonly #drawn: Resource[] = [];
   readonly ofUnit = memoize((unit: Unit) => this.#drawUnit(unit));
   readonly ofResource = memoize((resource: Resource) => this.#drawResource(resource));
   readonly ofOffers = memoize((offers: Offers) => this.#drawOffers(offers));
@@ -48,21 +49,27 @@ export class Events {
   }
 
   ofOffer({ resource, event }: Offer): number {
-    if (event === "done" && resource.child) return this.ofUnit(resource.child).done;
+    if ((event === "done" || event === "ready") && resource.child) return this.ofUnit(resource.child).done;
     return this.ofResource(resource)[event === "done" ? "ready" : event];
   }
 
   /** When the consumer is tried. */
   attemptOf({ consumer, moment }: Need): number {
     if (moment === "start" && consumer.child) return this.ofUnit(consumer.child).start;
-    const { start, open } = this.ofUnit(consumer.unit);
+    const { start, open, checked } = this.ofUnit(consumer.unit);
+    // It starts to wait only once it is applied, which takes the dry run of its step.
+    if (moment === "ready") return checked[consumer.wave.step] ?? start;
     return moment === "dry-run" && consumer.unit.dryRun === "unit" ? start : (open[consumer.wave.step] ?? start);
   }
 
   /** The events that cannot come while the need is unmet. */
   successesOf({ consumer, moment, type }: Need): number[] {
     const { child, unit, wave, check } = consumer;
-    if (child && moment === "start") return [this.ofUnit(child).start];
+    if (child && moment === "start") {
+      const { start, checked } = this.ofUnit(child);
+      // No controller knows of a need that the user declared, so the unit starts without it, and fails.
+      return [type === "declared" ? (checked[0] ?? start) : start];
+    }
     if (child && type === "wait") return [this.ofUnit(child).done];
     if (moment === "ready") {
       const { served, passed } = this.ofResource(consumer);
@@ -71,6 +78,28 @@ export class Events {
     if (moment !== "dry-run" && unit.dryRun === "unit") return [this.ofResource(consumer).applied];
     const { checked, start } = this.ofUnit(unit);
     return [checked[unit.dryRun === "unit" ? 0 : wave.step] ?? start];
+  }
+
+  /**
+   * Inside a step the controller applies kind after kind, so each of `leaders` exists before all that follows it.
+   * Call it once every resource that matters has its events.
+   */
+  drawKindOrder(leaders: ReadonlySet<Resource>): void {
+    const units = new Set([...leaders].map(({ unit }) => unit));
+    const drawn = this.#drawn.filter(({ unit, wave }) => units.has(unit) && wave.step >= 0);
+    for (const ofUnit of groupBy(drawn, ({ unit }) => unit).values())
+      for (const ofStep of groupBy(ofUnit, ({ wave }) => wave.step).values()) {
+        let barrier: number[] = [];
+        for (const [, alike] of [...groupBy(ofStep, ({ rank }) => rank)].sort(([a], [b]) => a - b)) {
+          const applied = (resource: Resource) => this.ofResource(resource).applied;
+          for (const resource of alike) for (const earlier of barrier) this.#order(earlier, applied(resource));
+          const leading = alike.filter((resource) => leaders.has(resource));
+          if (leading.length === 0) continue;
+          const all = this.#add({ event: "all" }, ...barrier);
+          for (const resource of leading) this.#order(applied(resource), all);
+          barrier = [all];
+        }
+      }
   }
 
   #add(meaning: Meaning, ...after: number[]): number {
@@ -113,6 +142,7 @@ export class Events {
 
   #drawResource(resource: Resource): ResourceEvents {
     const { unit, wave, check, child } = resource;
+    this.#drawn.push(resource);
     const around = this.ofUnit(unit);
     const opened = around.checked[wave.step];
     const applied = this.#add({ event: "applied", resource }, ...(opened === undefined ? [] : [opened]));

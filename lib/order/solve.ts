@@ -1,8 +1,9 @@
-import { groupBy } from "../model/collections";
+import { groupBy, memoize } from "../model/collections";
 import { WEBHOOK_KINDS } from "../model/kinds";
-import type { Unit } from "../model/unit";
+import type { Resource, Unit } from "../model/unit";
 import type { Need } from "../needs/need";
 import { isOpaque } from "../structure/infer-resources";
+import { holdersOf } from "../structure/link-units";
 import { findDeadlocks, type Cycle } from "./deadlocks";
 import { Events } from "./events";
 import { Graph, NEVER, type Edges } from "./graph";
@@ -41,9 +42,31 @@ function guaranteedAmong(needs: readonly Need[], events: Events, graph: Graph): 
   return guaranteed;
 }
 
+/** Argo CD and Helm go on with the rest of a step when such a need fails an apply. */
+function refusesAlone({ moment, consumer, strength, registration }: Need): boolean {
+  return moment === "apply" && consumer.unit.dryRun === "unit" && (strength === "hard" || registration !== undefined);
+}
+
+const consumersOf = (needs: readonly Need[]) => new Set(needs.map(({ consumer }) => consumer));
+
+/** The webhook needs whose consumer is applied before the webhook is, and is sure to get in then. */
+function appliedAhead(needs: readonly Need[], events: Events, graph: Graph): Set<Need> {
+  const holders = memoize(holdersOf);
+  const ahead = needs.filter(
+    ({ consumer, registration }) =>
+      registration && holders(registration).some((holder) => isAppliedFirst(consumer, holder)),
+  );
+  // One that is refused for another reason comes back with the retry, when the webhook is there.
+  const early = consumersOf(ahead);
+  const others = needs.filter((need) => early.has(need.consumer) && !need.registration && refusesAlone(need));
+  const guaranteed = guaranteedAmong(others, events, graph);
+  const refusable = consumersOf(others.filter((need) => !guaranteed.has(need)));
+  return new Set(ahead.filter(({ consumer }) => !refusable.has(consumer)));
+}
+
 /** A webhook is a need only if it can be registered first, and a hard one only if it must be. Returns the void ones. */
 function settleWebhooks(needs: readonly Need[], events: Events, graph: Graph): Set<Need> {
-  const harmless = new Set<Need>();
+  const harmless = appliedAhead(needs, events, graph);
   for (const [registration, group] of groupBy(needs, (need) => need.registration)) {
     if (!registration) continue;
     const { applied } = events.ofResource(registration);
@@ -51,10 +74,12 @@ function settleWebhooks(needs: readonly Need[], events: Events, graph: Graph): S
     const earlier = graph.before(applied);
     const later = exact ? graph.after([applied]) : undefined;
     for (const need of group) {
-      const { consumer } = need;
+      const { consumer, offers } = need;
+      const isServedFirst = offers.some((offer) => earlier.has(events.ofOffer(offer)));
       if (
+        harmless.has(need) ||
+        isServedFirst ||
         areDryRunTogether(consumer, registration) ||
-        isAppliedFirst(consumer, registration) ||
         earlier.has(events.ofResource(consumer).applied)
       )
         harmless.add(need);
@@ -75,6 +100,10 @@ export function solve(units: readonly Unit[], inferred: readonly Need[]): Soluti
     events.ofResource(need.consumer);
     if (need.registration) events.ofResource(need.registration);
   }
+  const refusable = consumersOf(open.filter(refusesAlone));
+  const providers = [...new Set(open.map(({ offers }) => offers))].flat().map(({ resource }) => resource);
+  const registrations = open.flatMap(({ registration }) => registration ?? []);
+  events.drawKindOrder(new Set([...providers, ...registrations].filter((one) => !refusable.has(one))));
   const cycles = new Map<Need, Cycle>();
   const hardNeeds = () => open.filter((need) => need.strength === "hard" && !cycles.has(need));
   const graphOf = (...more: Edges[]) => {
