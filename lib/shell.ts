@@ -1,4 +1,13 @@
-/** One word for a POSIX shell. Plain names stay as they are, so that commands read well. */
+/** A control character can end a paste early, and fish reads a backslash even in single quotes. */
+const UNSAFE_WHEN_PASTED = /[\p{Cc}\\]/gu;
+
+/** One word for a shell. Plain names stay as they are, so that commands read well. */
 export function shellQuote(word: string): string {
-  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  if (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word)) return word;
+  return `'${word.replace(UNSAFE_WHEN_PASTED, "\ufffd").replaceAll("'", `'\\''`)}'`;
+}
+
+/** A name that no program can take for one of its flags. One that starts with a dash then names nothing. */
+export function notAFlag(name: string): string {
+  return name.replace(/^-/, "\ufffd");
 }

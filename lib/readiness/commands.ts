@@ -1,7 +1,7 @@
 import type { Remedy } from "@/lib/model/health";
 import { mention, type Message } from "@/lib/model/message";
 import type { Ref } from "@/lib/model/ref";
-import { shellQuote } from "@/lib/shell";
+import { notAFlag, shellQuote } from "@/lib/shell";
 
 /** With its group, since several operators have a kind called Subscription, Certificate or Provider. */
 function resourceName({ group, kind }: Ref): string {
@@ -11,7 +11,8 @@ function resourceName({ group, kind }: Ref): string {
 /** A kubectl command in the namespace of an object. */
 export function kubectl(ref: Ref, ...words: string[]): Message {
   const scope = ref.namespace ? ["-n", ref.namespace] : [];
-  return [mention(ref, ["kubectl", ...scope, ...words].map(shellQuote).join(" "))];
+  const safe = words.map((word) => (word === ref.name || word === resourceName(ref) ? notAFlag(word) : word));
+  return [mention(ref, ["kubectl", ...scope, ...safe].map(shellQuote).join(" "))];
 }
 
 /** A kubectl command on an object. */

@@ -1,5 +1,6 @@
 import { type Document, isMap, isNode, LineCounter, parseAllDocuments } from "yaml";
 import { z } from "zod";
+import { nestsTooDeep } from "@/lib/yaml/nesting";
 import { readUserFile } from "@/server/config/read-user-file";
 
 const patterns = z.array(z.string().min(1)).min(1).optional();
@@ -35,6 +36,7 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
 export async function readAccessFile(file: string): Promise<AccessFile> {
   const text = await readUserFile(file);
   if (text === undefined) throw new Error(`The access file ${file} does not exist.`);
+  if (nestsTooDeep(text)) throw new Error(`${file}: It is nested too deep.`);
   const lineCounter = new LineCounter();
   const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
   // Every value is a name, also one such as 2024 or `no`.

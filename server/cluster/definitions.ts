@@ -5,6 +5,7 @@ import { KIND } from "@/lib/model/kinds";
 import { isFields, valueAt, type KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
 import type { LiveDefinition } from "@/server/render/options";
+import { accessStateOf } from "@/server/render/tenancy/flux-status";
 import { APP_PROJECT, FLUX_SOURCE_KINDS } from "./base-kinds";
 
 const RENDERED_KINDS: readonly KindKey[] = [
@@ -33,11 +34,13 @@ const REVISIONS = [
 /** By trimmed spec, which a copy of the object with another status shares. */
 const wholeSpecs = new WeakMap<object, { spec: unknown; signature: string }>();
 
-export function keepWholeSpec(kind: KindKey, trimmed: LiveObject, { spec, status }: KubeObject): void {
+export function keepWholeSpec(kind: KindKey, trimmed: LiveObject, whole: KubeObject): void {
   if (!DEFINITION_KINDS.includes(kind) || !isFields(trimmed.spec)) return;
   const { namespace, name, labels, annotations } = trimmed.metadata;
+  const { spec, status } = whole;
   const revisions = REVISIONS.map((path) => valueAt(status, ...path));
-  const signature = JSON.stringify([kind, namespace, name, labels, annotations, spec, revisions]);
+  const access = kind.includes("toolkit.fluxcd.io/") && accessStateOf(whole);
+  const signature = JSON.stringify([kind, namespace, name, labels, annotations, spec, revisions, access]);
   wholeSpecs.set(trimmed.spec, { spec, signature });
 }
 

@@ -21,6 +21,10 @@ export function withoutCredentials(url: string): string {
   return url.replace(/^([\w+]+:\/\/)(?!git@).*@(?!sha256:)/s, "$1").replace(/\?(?!(ref|version)=[\w./-]*$).*/s, "");
 }
 
+export function withoutLastSlashes(url: string): string {
+  return url.replace(/(?<!\/)\/+$/, "");
+}
+
 /** Outside HTTP, git decodes a URL before it looks for the host, and takes "@[host]" for it wherever that stands. */
 function mayHideHost(scheme: string, user: string, path: string): boolean {
   return !/^http/i.test(scheme) && (user.includes("%") || /\[|%5b/i.test(path));
@@ -56,5 +60,7 @@ export function parseGitUrl(text: string): GitUrl | undefined {
 /** For comparing URLs, also those that are no Git URL, such as a chart repository's or a local remote. */
 export function repositoryIdentity(url: string): string {
   const text = withoutCredentials(url.trim().slice(0, MAX_LENGTH)).replace(/^oci:\/\//, "");
-  return (parseGitUrl(text) ?? parseGitUrl(`https://${text}`))?.identity ?? text.replace(/(\.git)?\/*$/, "");
+  return (
+    (parseGitUrl(text) ?? parseGitUrl(`https://${text}`))?.identity ?? withoutLastSlashes(text).replace(/\.git$/, "")
+  );
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fieldsAt, itemsAt, textAt } from "@/lib/model/kube";
 import { loadYaml } from "@/lib/yaml/documents";
 import { credentialEnvironment } from "@/server/git/git";
+import { withoutLastSlashes } from "@/server/git/git-url";
 import { runProgram } from "@/server/process/run-program";
 import { basicAuthorization } from "./download";
 
@@ -25,7 +26,7 @@ function readSettings(path: string): unknown {
 export function storedHelmRepository(repository: string): { url: string; authorization?: string } | undefined {
   const path = process.env.HELM_REPOSITORY_CONFIG || join(helmConfigFolder(), "repositories.yaml");
   const alias = /^(?:@|alias:)(.+)/.exec(repository)?.[1];
-  const plain = (url = "") => url.replace(/\/+$/, "");
+  const plain = (url = "") => withoutLastSlashes(url);
   const entry = itemsAt(readSettings(path), "repositories").find((item) =>
     alias ? item.name === alias : plain(textAt(item, "url")) === plain(repository),
   );

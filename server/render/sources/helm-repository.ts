@@ -1,6 +1,7 @@
 import { itemsAt, textsAt, valueAt } from "@/lib/model/kube";
 import { decodeText } from "@/lib/yaml/decode";
 import { loadYaml } from "@/lib/yaml/documents";
+import { withoutLastSlashes } from "@/server/git/git-url";
 import { Unavailable } from "../contents";
 import { LIMITS } from "../limits";
 import type { Memo } from "../memo";
@@ -26,7 +27,7 @@ function parseIndex(bytes: Buffer, host: string): unknown {
 /** A chart's archive from a classic Helm repository. `once` spares a second download of its index. */
 export async function downloadChart(network: Network, chart: ChartName, once: Memo): Promise<Buffer> {
   const stored = network.anonymous ? undefined : storedHelmRepository(chart.repository);
-  const base = webUrl(`${(stored?.url ?? chart.repository).replace(/\/+$/, "")}/`);
+  const base = webUrl(`${withoutLastSlashes(stored?.url ?? chart.repository)}/`);
   const headers = stored?.authorization ? { authorization: stored.authorization } : {};
   const index = await once.get(`index ${network.anonymous} ${base.href}`, async () =>
     parseIndex(await download(network, webUrl("index.yaml", base), headers), base.host),

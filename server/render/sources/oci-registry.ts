@@ -33,7 +33,7 @@ class Repository {
 
   async #signIn(challenge: string): Promise<string | undefined> {
     const stored = this.network.anonymous ? undefined : await registryAuthorization(this.base.host);
-    const fields = new Map([...challenge.matchAll(/(\w+)="([^"]*)"/g)].map(([, key, value]) => [key, value ?? ""]));
+    const fields = new Map([...challenge.matchAll(/\b(\w+)="([^"]*)"/g)].map(([, key, value]) => [key, value ?? ""]));
     if (!/^bearer/i.test(challenge)) return stored;
     const realm = webUrl(fields.get("realm") ?? "");
     for (const key of ["service", "scope"]) if (fields.has(key)) realm.searchParams.set(key, fields.get(key) ?? "");
@@ -50,7 +50,7 @@ class Repository {
       this.#authorization = await this.#signIn(String(reply.headers["www-authenticate"]));
       reply = await ask();
     }
-    return { body: bodyOf(reply, url), next: /<[^>?]*(\?[^>]*)>/.exec(String(reply.headers.link))?.[1] };
+    return { body: bodyOf(reply, url), next: /<[^<>?]*(\?[^<>]*)>/.exec(String(reply.headers.link))?.[1] };
   }
 
   async tags(): Promise<string[]> {

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import type { Config } from "@/lib/model/config";
 import type { UnreadPart } from "@/lib/model/rendering";
-import { repositoryIdentity, withoutCredentials } from "@/server/git/git-url";
+import { repositoryIdentity, withoutCredentials, withoutLastSlashes } from "@/server/git/git-url";
 import { Broken, Unavailable } from "../contents";
 import { digest } from "../disk-store";
 import { ALL, type Grant, type Request, type Tenant } from "../tenancy/tenant";
@@ -35,7 +35,7 @@ const WITHOUT_CREDENTIALS = "Your credentials are used only once the cluster has
 
 /** Says that a tree is an older copy, if it is. */
 export function staleParts({ origin }: Tree, type: UnreadPart["type"]): UnreadPart[] {
-  return origin.stale ? [{ type, name: origin.repository ?? "", reason: origin.stale }] : [];
+  return origin.stale ? [{ type, name: origin.repository ?? "", reason: origin.stale, stale: true }] : [];
 }
 
 async function withHint<T>(hint: string, open: () => Promise<T>): Promise<T> {
@@ -184,7 +184,7 @@ export class Sources {
             fixed: isFixedReference(version),
             fetch,
           })
-        : this.#artifact(`${repository.replace(/\/+$/, "")}/${name}`, version || "*", network),
+        : this.#artifact(`${withoutLastSlashes(repository)}/${name}`, version || "*", network),
     );
     const path = tree.list("").find(([folder]) => tree.typeOf(`${folder}/Chart.yaml`))?.[0];
     if (path === undefined) throw new Broken(`The archive of chart ${name} holds no Chart.yaml.`);

@@ -34,7 +34,7 @@ export function parentPath(path: string): string {
 /** Joins and normalises. Throws Broken if the result is absolute or leaves the repository. */
 export function pathInside(folder: string, relative: string): string {
   if (relative.length > LIMITS.pathLength) throw new Broken(`A path is over ${LIMITS.pathLength} characters long.`);
-  const path = posix.join(folder || ".", relative).replace(/\/+$/, "");
+  const path = posix.join(folder || ".", relative).replace(/\/$/, "");
   if (relative.startsWith("/") || path === ".." || path.startsWith("../") || /[\\\0]/.test(relative))
     throw new Broken(`The path ${relative} leaves the repository.`);
   return path === "." ? "" : path;

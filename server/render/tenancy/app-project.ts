@@ -4,12 +4,19 @@ import { matchesGlob } from "@/lib/applicationset/glob";
 import { destinationCluster } from "@/lib/model/destination";
 import { itemsAt, textAt, textsAt, valueAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { HOME_CLUSTER, type Ref } from "@/lib/model/ref";
-import { repositoryIdentity } from "@/server/git/git-url";
+import { repositoryIdentity, withoutLastSlashes } from "@/server/git/git-url";
 
 function covers(pattern: string, url: string): boolean {
   const plain = pattern.replace(/^([\w+]+:\/\/)?([^@/]*@)?/, "").replace(/:(\d+(?=\/))?\/?/, "/");
   return (
-    pattern === "*" || matchesGlob(plain.toLowerCase().replace(/(\.git)?\/*$/, ""), repositoryIdentity(url), "folder")
+    pattern === "*" ||
+    matchesGlob(
+      withoutLastSlashes(plain)
+        .toLowerCase()
+        .replace(/\.git$/, ""),
+      repositoryIdentity(url),
+      "folder",
+    )
   );
 }
 

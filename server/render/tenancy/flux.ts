@@ -1,24 +1,14 @@
 /** Flux has no list of what a tenant may read. What its source-controller did fetch for the tenant stands in. */
 import { FLUX_KIND } from "@/lib/flux/kinds";
 import { sourceRefOf } from "@/lib/flux/spec";
-import { itemsAt, textAt, valueAt, type KubeObject } from "@/lib/model/kube";
+import { textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf } from "@/lib/model/ref";
 import { repositoryIdentity } from "@/server/git/git-url";
 import type { Placed } from "../dialect";
 import { revisionOf } from "../flux/open-source";
 import type { Session } from "../session";
+import { isSourceAccepted, servesCharts } from "./flux-status";
 import { ALL, type Tenant } from "./tenant";
-
-const readyOf = (object?: KubeObject) => itemsAt(object, "status", "conditions").find(({ type }) => type === "Ready");
-
-/** Whether the controller has looked at the unit's present spec, and has not refused its source. */
-export function isSourceAccepted(unit: KubeObject): boolean {
-  const { generation } = unit.metadata;
-  // helm-controller waits for `dependsOn` before it looks at the source.
-  if (unit.kind === "HelmRelease") return valueAt(unit, "status", "lastAttemptedGeneration") === generation;
-  const ready = readyOf(unit);
-  return ready !== undefined && ready.observedGeneration === generation && ready.reason !== "AccessDenied";
-}
 
 /** The commit or digest in a revision such as `main@sha1:…`. Only controllers write a status. */
 function contentIn(object: KubeObject | undefined, ...path: string[]): string[] {
@@ -42,8 +32,7 @@ export function fluxTenant({ live }: Session, { ref }: Placed): Tenant | undefin
     const identityOf = (source: KubeObject) => repositoryIdentity(textAt(source, "spec", "url") ?? "");
     if (type === "chart") {
       const serves = (source: KubeObject) => `${identity}/`.startsWith(`${identityOf(source)}/`);
-      const works = (source: KubeObject) => source.kind !== "GitRepository" && readyOf(source)?.status !== "False";
-      return sources.some((source) => works(source) && serves(source)) ? ALL : { type: "only", revisions: [] };
+      return sources.some((source) => servesCharts(source) && serves(source)) ? ALL : { type: "only", revisions: [] };
     }
     const fetched = sources
       .filter((source) => source.kind === (type === "git" ? "GitRepository" : "OCIRepository"))

@@ -1,6 +1,9 @@
 import { isFields, type Fields } from "@/lib/model/kube";
+import { Broken } from "../contents";
 
-const MAX_INDEX = 65_536;
+/** Each assignment copies what it passes through, and an index fills a list up to itself. */
+const MOST_ASSIGNMENTS = 1000;
+const MAX_INDEX = 1000;
 
 function define(target: object, key: string | number, value: unknown): void {
   Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
@@ -20,9 +23,11 @@ export function mergeValues(...layers: readonly Fields[]): Fields {
 function splitUnescaped(text: string, separator: string): string[] {
   const pieces = [""];
   let inList = false;
+  let previous = "";
   for (const [token] of text.matchAll(/\\.|./gs)) {
     const current = pieces.pop() ?? "";
-    if (token === "}" || (token === "{" && current.endsWith("="))) inList = token === "{";
+    if (token === "}" || (token === "{" && previous === "=")) inList = token === "{";
+    previous = token;
     if (token === separator && !inList) pieces.push(current, "");
     else pieces.push(current + token);
   }
@@ -48,8 +53,10 @@ export function setValue(values: Fields, path: string, value: unknown): Fields {
     .slice(0, 30)
     .flatMap((piece) => {
       const [name = "", ...indexes] = piece.split(/\[(?=\d+\])/, 30);
-      return [unescape(name), ...indexes.map((index) => Math.min(parseInt(index), MAX_INDEX))];
+      return [unescape(name), ...indexes.map((index) => parseInt(index))];
     });
+  if (steps.reduce((sum: number, step) => sum + (typeof step === "number" ? step : 0), 0) > MAX_INDEX)
+    throw new Broken(`The name of a Helm parameter has an index over ${MAX_INDEX}.`);
   return withValue(values, steps, value) as Fields;
 }
 
@@ -61,7 +68,9 @@ function typed(text: string): unknown {
 /** Applies the argument of `--set`, or of `--set-string`. */
 export function applySet(values: Fields, assignments: string, asString = false): Fields {
   const read = (text: string) => (asString ? unescape(text) : typed(unescape(text)));
-  return splitUnescaped(assignments, ",").reduce((result, assignment) => {
+  const each = splitUnescaped(assignments, ",");
+  if (each.length > MOST_ASSIGNMENTS) throw new Broken(`A Helm parameter sets over ${MOST_ASSIGNMENTS} values.`);
+  return each.reduce((result, assignment) => {
     const [path = "", ...rest] = splitUnescaped(assignment, "=");
     if (rest.length === 0) return result;
     const text = assignment.slice(path.length + 1);

@@ -67,7 +67,7 @@ function capabilities({ options }: Session, request: ChartRequest): { version?: 
     return versions.map((version) => childPath(group, version)).flatMap((api) => [api, `${api}/${kind}`]);
   });
   return {
-    version: /\d+\.\d+(\.\d+)?/.exec(request.kubeVersion || destination?.kubernetesVersion || "")?.[0],
+    version: /(?<!\d)\d+\.\d+(\.\d+)?/.exec(request.kubeVersion || destination?.kubernetesVersion || "")?.[0],
     apis: request.apiVersions?.length ? request.apiVersions : [...new Set(served)].sort(),
   };
 }

@@ -90,7 +90,7 @@ export class KustomizeStage {
       const name = withoutCredentials(reference);
       const source = { file: posix.basename(name), repository: name };
       const fetch = async () => this.place(layer, name, await this.session.sources.file(reference), { source });
-      return this.#orUnread({ type: "url", name, source: layer.source, ...inherited }, fetch);
+      return this.#orUnread({ type: "url", name, source: layer.source, ...(inherited ?? { dataOnly: true }) }, fetch);
     }
     const path = pathInside(layer.path, reference);
     const bytes = layer.tree.bytes(path);
@@ -127,7 +127,7 @@ export class KustomizeStage {
     const path = isRemote(entry) ? undefined : pathInside(layer.path, entry);
     if (path !== undefined && layer.tree.typeOf(path) === "folder")
       return this.buildText({ tree: layer.tree, path }, layer.depth + 1);
-    const file = await this.#file(layer, entry);
+    const file = await this.#file(layer, entry, {});
     return this.stage.files.get(`${layer.at}/${file}`)?.toString() ?? "";
   }
 
