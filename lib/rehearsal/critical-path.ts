@@ -1,11 +1,11 @@
 import { say, type Message } from "../model/message";
-import { capitalised, providerPhrase, waveName } from "../rules/phrases";
+import { providerPhrase, waveName } from "../rules/phrases";
 import type { Structure } from "../structure/structure";
 import { textOf } from "../view/to-text";
-import type { Link, Milestone } from "./model";
+import type { Link } from "./model";
 import type { RehearsalView } from "../api/rehearsal-views";
 
-function describe(milestone: Milestone, structure: Structure): Message {
+function describe({ milestone, before }: Link, structure: Structure): Message {
   const { ref, waves } = milestone.unit;
   switch (milestone.event) {
     case "started":
@@ -15,8 +15,11 @@ function describe(milestone: Milestone, structure: Structure): Message {
     case "failed":
       return say`${ref} fails attempt ${milestone.attempt}`;
     case "applied": {
-      const wave = waves.find(({ step }) => step === milestone.step);
-      return say`${ref} applies ${wave && waves.length > 1 ? waveName(wave) : "its resources"}`;
+      const wave = waves.length > 1 ? waves.find(({ step }) => step === milestone.step) : undefined;
+      const what = !wave || wave.phase === "Apply" ? "its resources" : waveName(wave);
+      let first = before;
+      while (first?.milestone.event === "applied" && first.milestone.unit === milestone.unit) first = first.before;
+      return say`${ref} applies ${what}${first?.milestone.event === "retried" ? `, in attempt ${first.milestone.attempt}` : ""}`;
     }
     case "served":
       return say`${providerPhrase(milestone.resource, structure)} has created its APIs`;
@@ -25,25 +28,24 @@ function describe(milestone: Milestone, structure: Structure): Message {
   }
 }
 
+/** Of what a unit does without waiting for anything else, only the end is told, and its first failure. */
+function isWorthTelling({ milestone: { unit, event } }: Link, index: number, links: readonly Link[]): boolean {
+  const isOwn = (link: Link | undefined) => link?.milestone.unit === unit && !("resource" in link.milestone);
+  if (event === "served" || event === "ready" || !isOwn(links[index + 1])) return true;
+  const failedBefore = links.slice(0, index).some((link) => isOwn(link) && link.milestone.event === "failed");
+  return event === "failed" && !failedBefore;
+}
+
 /** The chain of waits that ends in a link, from the start. */
 export function criticalPath(last: Link | undefined, structure: Structure): RehearsalView["criticalPath"] {
   const links: Link[] = [];
   for (let link = last; link; link = link.before) links.push(link);
-  const isRepeat = (link: Link, index: number) => {
-    const { unit, event } = link.milestone;
-    const later = links[index - 1];
-    // A start says nothing that the apply in the same instant does not, and like failures are told by their ends.
-    if (later?.milestone.unit === unit && later.at === link.at && (event === "started" || event === "retried"))
-      return event === "started" || later.milestone.event === "failed";
-    const failsAgain = (other: Link) => other.milestone.event === "failed" && other.milestone.unit === unit;
-    return links.slice(0, index).some(failsAgain) && links.slice(index + 1).some(failsAgain);
-  };
   return links
-    .filter((link, index) => !isRepeat(link, index))
     .reverse()
-    .map(({ at, milestone }) => ({
-      at,
-      unit: milestone.unit.id,
-      text: textOf(capitalised(describe(milestone, structure))),
+    .filter(isWorthTelling)
+    .map((link) => ({
+      at: link.at,
+      unit: link.milestone.unit.id,
+      text: textOf(describe(link, structure)).replace(/^the /, "The "),
     }));
 }

@@ -36,7 +36,7 @@ describe("Argo CD", () => {
     expect(view.criticalPath.map(({ at, text }) => `${at / 1000} ${text}`)).toEqual([
       "1 Application root applies wave -1",
       "2 Application widgets applies its resources",
-      "602 Widget-operator is ready",
+      "602 widget-operator is ready",
       "603 Application root applies wave 0",
       "604 Application shop applies its resources",
       "609 Widget first is ready",

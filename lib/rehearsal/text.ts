@@ -1,9 +1,10 @@
 import { oneLine } from "../format/escape";
 import { paint, wrap, type Terminal } from "../format/terminal";
+import { offsetText } from "../history/words";
 import { countOf } from "../model/message";
 import { describeRef } from "../model/ref";
 import type { RehearsalView, RehearsedUnit } from "../api/rehearsal-views";
-import { clockText, spanText, whatIfText } from "./words";
+import { spanText, whatIfText } from "./words";
 
 const MOST_LISTED = 10;
 
@@ -23,7 +24,7 @@ export function rehearsalText(view: RehearsalView, terminal: Terminal): string {
   const { race, units, whatIfs } = view;
   const inState = (state: RehearsedUnit["state"]) => units.filter((unit) => unit.state === state);
   const indented = (text: string, indent = 2) => `${" ".repeat(indent)}${wrap(terminal, text, indent)}`;
-  const timed = (at: number, text: string) => `  ${clockText(at).padStart(7)}  ${wrap(terminal, text, 11)}`;
+  const timed = (at: number, text: string) => `  ${offsetText(at).padStart(7)}  ${wrap(terminal, text, 11)}`;
   const unconverged = ({ ref, reason = "" }: RehearsedUnit) => `${indented(describeRef(ref))}\n${indented(reason, 4)}`;
   const converged = ({ ref, at, attempts }: RehearsedUnit) =>
     timed(at, `${describeRef(ref)}${attempts > 1 ? `, after ${countOf(attempts, "attempt")}` : ""}`);
@@ -32,7 +33,7 @@ export function rehearsalText(view: RehearsalView, terminal: Terminal): string {
     paint(
       terminal,
       "dim",
-      `Simulation of a rebuild from nothing${view.root ? `: ${oneLine(view.root)}` : ""}. No cluster was changed.`,
+      `Simulation of a rebuild from nothing${view.root ? `: ${oneLine(view.root)}` : ""}. Nothing is applied to any cluster.`,
     ),
     ...whatIfs.map((whatIf) => oneLine(`What if ${whatIfText(whatIf)}?`)),
     ...(race ? ["", wrap(terminal, `${race.summary} The losing schedule takes ${spanText(race.played)}.`, 0)] : []),

@@ -9,14 +9,6 @@ export function spanText(milliseconds: number): string {
   return parts.map((part) => part.join(" ")).join(" ") || "0 s";
 }
 
-/** "0:07", "12:30", "1:02:30". */
-export function clockText(milliseconds: number): string {
-  const seconds = Math.floor(milliseconds / 1000);
-  const padded = (count: number) => String(count % 60).padStart(2, "0");
-  const minutes = Math.floor(seconds / 60);
-  return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${padded(minutes)}`}:${padded(seconds)}`;
-}
-
 export function whatIfText({ name, ms }: { name: string; ms?: number }): string {
   return `${name} ${ms === undefined ? "never comes up" : `takes ${spanText(ms)}`}`;
 }

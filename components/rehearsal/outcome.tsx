@@ -1,0 +1,121 @@
+import type { ReactNode } from "react";
+import type { RehearsalView, RehearsedUnit } from "@/lib/api/rehearsal-views";
+import { offsetText } from "@/lib/history/words";
+import { markOf, type Mark } from "@/lib/layout/marks";
+import { countOf } from "@/lib/model/message";
+import { spanText } from "@/lib/rehearsal/words";
+import { Paged } from "../controls/paged";
+import { StateIcon } from "../marks/state-mark";
+import { seek } from "./question";
+
+const GROUPS: [RehearsedUnit["state"], Mark][] = [
+  ["stuck", markOf("bad", "Stuck")],
+  ["held", markOf("idle", "Waiting behind")],
+  ["converged", markOf("ok", "Converged")],
+];
+
+const ROW = "-mx-2 flex w-[calc(100%+1rem)] gap-2 rounded-lg px-2 py-1.5 text-left -outline-offset-2 hover:bg-sunken";
+
+function Part({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section aria-label={title} className="flex flex-col gap-1">
+      <h2 className="eyebrow">{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+function Verdict({ rehearsal: { converged, summary, race } }: { rehearsal: RehearsalView }) {
+  const mark = converged ? markOf("ok", "Converges") : markOf("bad", "Does not converge");
+  return (
+    <section aria-label="Result" data-tone={mark.tone} className="rounded-xl border border-tint bg-wash px-3 py-2.5">
+      <p aria-live="polite" className="flex gap-2 font-semibold text-tone">
+        <StateIcon mark={mark} className="mt-1" /> {summary}
+      </p>
+      {race && (
+        <p className="mt-1.5 text-xs leading-relaxed">
+          {race.summary} The losing schedule takes {spanText(race.played)}.
+        </p>
+      )}
+    </section>
+  );
+}
+
+function UnitRow({ unit, mark, isCurrent }: { unit: RehearsedUnit; mark: Mark; isCurrent: boolean }) {
+  const { id, ref, reason, attempts, at } = unit;
+  return (
+    <button
+      type="button"
+      aria-current={isCurrent}
+      onClick={() => seek(undefined, id)}
+      className={`${ROW} ${isCurrent ? "bg-sunken" : ""}`}
+    >
+      <StateIcon mark={mark} className="mt-1" />
+      <span className="min-w-0 flex-1">
+        <span className="font-medium">{ref.name}</span>{" "}
+        {ref.kind !== "Application" && <span className="text-2xs text-muted">{ref.kind}</span>}
+        <span className="block text-xs text-muted">
+          {reason ?? (attempts > 1 && `After ${countOf(attempts, "attempt")}`)}
+        </span>
+      </span>
+      {!reason && <span className="mt-0.5 text-xs text-muted tabular-nums">{offsetText(at)}</span>}
+    </button>
+  );
+}
+
+interface OutcomeProps {
+  rehearsal: RehearsalView;
+  /** The id of the unit on the stage. */
+  current: string;
+  /** Goes under the result. */
+  children: ReactNode;
+}
+
+/** How the rebuild ends. Each line leads to its unit and its moment. */
+export function Outcome({ rehearsal, current, children }: OutcomeProps) {
+  const { units, criticalPath, assumptions } = rehearsal;
+  const [stuck, held, converged] = GROUPS.map(([state, mark]) => {
+    const group = units.filter((unit) => unit.state === state);
+    if (state === "converged") group.sort((a, b) => b.at - a.at);
+    return (
+      group.length > 0 && (
+        <Part key={state} title={`${mark.word} (${group.length})`}>
+          <Paged items={group} size={6}>
+            {(shown) =>
+              shown.map((unit) => <UnitRow key={unit.id} unit={unit} mark={mark} isCurrent={unit.id === current} />)
+            }
+          </Paged>
+        </Part>
+      )
+    );
+  });
+  return (
+    <>
+      <Verdict rehearsal={rehearsal} />
+      {children}
+      {stuck}
+      {criticalPath.length > 0 && (
+        <Part title="Critical path">
+          <ol>
+            {criticalPath.map(({ at, unit, text }, index) => (
+              <li key={index}>
+                <button type="button" onClick={() => seek(at, unit)} className={`${ROW} text-xs`}>
+                  <span className="min-w-9 shrink-0 text-right text-muted tabular-nums">{offsetText(at)}</span> {text}
+                </button>
+              </li>
+            ))}
+          </ol>
+        </Part>
+      )}
+      {held}
+      {converged}
+      <Part title="Assumed">
+        <ul className="flex list-disc flex-col gap-1.5 pl-4 text-xs text-muted">
+          {assumptions.map((text) => (
+            <li key={text}>{text}</li>
+          ))}
+        </ul>
+      </Part>
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import { useMemo } from "react";
+import type { RehearsalView, RehearsedUnitView } from "@/lib/api/rehearsal-views";
+import type { UnitView } from "@/lib/api/views";
+import { offsetText } from "@/lib/history/words";
+import { Pending } from "../controls/empty-state";
+import { ClockContext } from "../data/clock";
+import { useApi } from "../data/queries";
+import { useAddress } from "../data/use-address";
+import { Answer } from "../waves/answer";
+import { UnitWorkspace } from "../waves/unit-workspace";
+import { Player } from "./player";
+import { seek, useQuestion } from "./question";
+
+/** The headline is the caption of an exported picture, which must say what it shows. */
+function labelled({ unit, ...rest }: UnitView): UnitView {
+  return { ...rest, unit: { ...unit, headline: { ...unit.headline, title: `Simulation: ${unit.headline.title}` } } };
+}
+
+/** One unit at one simulated moment, on the same graph as a live one. */
+export function Stage({ rehearsal, id }: { rehearsal: RehearsalView; id: string }) {
+  const { elapsed } = useAddress().parameters;
+  const query = useApi<RehearsedUnitView>("rehearsal/unit", { ...useQuestion(), id, elapsed }, { keep: true });
+  const { data: moment, error, isPlaceholderData } = query;
+  const stoppedAt = moment && moment.origin + moment.at;
+  const clock = useMemo(() => ({ skew: 0, stoppedAt }), [stoppedAt]);
+  const view = useMemo(() => moment && labelled(moment.view), [moment]);
+  if (!moment || !view) return <Pending what={id} error={error} />;
+
+  const { unit } = moment.view;
+  const parent = rehearsal.units.find((other) => other.id === unit.parent);
+  const heading = (
+    <div className="flex min-w-0 flex-wrap items-center gap-x-2">
+      {parent && (
+        <button
+          type="button"
+          onClick={() => seek(moment.at, parent.id)}
+          className="truncate py-0.5 text-muted hover:underline"
+        >
+          {parent.ref.name} /
+        </button>
+      )}
+      <h2 className="truncate text-lg font-semibold tracking-tight">{unit.ref.name}</h2>
+      <span
+        data-tone="unknown"
+        className="rounded-full border border-tint bg-wash px-2 py-0.5 text-xs font-medium text-tone tabular-nums"
+      >
+        Simulation at {offsetText(moment.at)}
+      </span>
+    </div>
+  );
+  const cursor = Math.min(Number(elapsed ?? Infinity), rehearsal.duration);
+  return (
+    <ClockContext value={clock}>
+      <UnitWorkspace
+        view={view}
+        heading={heading}
+        answer={<Answer headline={unit.headline} />}
+        below={<Player moment={moment} cursor={cursor} end={rehearsal.duration} isLoading={isPlaceholderData} />}
+        detached
+      />
+    </ClockContext>
+  );
+}

@@ -1,0 +1,50 @@
+import { inWave, widget, widgetCrd, widgetOperator, widgetWebhook } from "@/lib/testing/manifests";
+import { application, createRepository } from "./testing/repository";
+import { answer, expect, expectAccessible, test } from "./testing/test";
+import { startWavegate } from "./testing/wavegate";
+
+let repository, server;
+
+test.beforeAll(async () => {
+  repository = createRepository();
+  repository.save("root.yaml", [application("root", "apps")]);
+  repository.save("apps/apps.yaml", [...inWave(-1, application("widgets", "widgets")), application("shop", "shop")]);
+  repository.save("widgets/all.yaml", [widgetCrd(), ...widgetOperator("widgets"), widgetWebhook("widgets")]);
+  repository.save("shop/all.yaml", [widget()]);
+  repository.commit("Add the shop");
+  server = await startWavegate(["serve", repository.folder, "--offline"]);
+});
+
+test.afterAll(async () => {
+  await server?.stop();
+  repository.remove();
+});
+
+test("a reviewer watches a race being lost, then asks what if the operator never comes up", async ({ page }) => {
+  const result = page.getByRole("region", { name: "Result" });
+  const schedule = page.getByRole("combobox", { name: "Schedule" });
+  await page.goto(`${server.url}/rehearsal`);
+  await expect(result).toContainText("The rebuild converges: 3 units");
+  await expect(page.getByText("A simulation. Nothing is applied to any cluster.")).toBeVisible();
+
+  await schedule.selectOption({ index: 1 });
+  await expect(result).toContainText("permanent if widget-operator takes more than 5 min 12 s to come up");
+  await expect(page.getByRole("region", { name: "Stuck (1)" })).toContainText("It gave up after 6 attempts");
+  await expect(page.getByText("Simulation at 5:32")).toBeVisible();
+
+  await page.getByRole("button", { name: "Play" }).click();
+  await expect(answer(page)).toContainText("went ahead while widget-operator in wave -1 is not ready");
+  await page.getByRole("button", { name: "Pause" }).click();
+  await expect(page).toHaveURL(/finding=leaky-gate-.*elapsed=\d+/);
+  await expectAccessible(page);
+
+  await schedule.selectOption("");
+  await page.getByLabel("How slow").selectOption("never");
+  await page.getByRole("button", { name: "Rehearse", exact: true }).click();
+  await expect(page.getByRole("region", { name: "Stuck (2)" })).toContainText("widget-operator never comes up");
+  await page.getByRole("button", { name: "Take back: widget-operator never comes up" }).click();
+  await expect(result).toContainText("The rebuild converges");
+
+  await page.goto(`${server.url}/rehearsal?slow=nobody=1m`);
+  await expect(page.getByText("There is no operator nobody. The operators are widget-operator.")).toBeVisible();
+});
