@@ -17,18 +17,25 @@ const isBusy = (wave: WaveSummary) => takesPart(wave) && wave.state !== "done" &
 const isActive = (phase?: SyncRecord["phase"]) => phase === "running" || phase === "retrying" || phase === "blocked";
 const ranAhead = ({ state }: WaveSummary) => state === "ran-ahead";
 
-function nextWave(last: WaveRecord | undefined, { id, label, state, progress }: WaveSummary, now: number): WaveRecord {
-  const states = last?.states ?? [];
-  // What an earlier sync left looks done until this one says that it has not got there yet.
-  const wasLeftOver = states.length === 1 && states[0]?.state === "done" && state !== "done";
-  const known = wasLeftOver ? undefined : last;
-  const kept = wasLeftOver ? [] : states;
+/** What an earlier sync left looks done until this one says that it has not got there yet. */
+const mayBeLeftOver = ({ states }: WaveRecord) => states.length === 1 && states[0]?.state === "done";
+
+function nextWave(sync: SyncRecord, { id, label, state, progress }: WaveSummary, now: number): WaveRecord {
+  const index = sync.waves.findIndex((wave) => wave.id === id);
+  const [last, following] = [sync.waves[index], sync.waves[index + 1]];
+  const known = last && mayBeLeftOver(last) && state !== "done" ? undefined : last;
+  const kept = known?.states ?? [];
+  const wasOvertaken = following?.appliedAt !== undefined && !mayBeLeftOver(following);
   return {
     id,
     label,
-    // A retry starts again from the first wave, but the first apply is the one that counts.
+    // A retry starts again from the first wave, but the first apply and the first pass are those that count.
     appliedAt: known?.appliedAt ?? (progress?.applied ? now : undefined),
-    passedAt: progress?.passed ? (known?.passedAt ?? now) : progress?.applied ? undefined : known?.passedAt,
+    passedAt: progress?.passed
+      ? (known?.passedAt ?? now)
+      : progress?.applied && !wasOvertaken
+        ? undefined
+        : known?.passedAt,
     readyAt: progress?.ready ? (known?.readyAt ?? now) : progress?.applied ? undefined : known?.readyAt,
     states: kept.at(-1)?.state === state ? kept : appended(kept, { at: now, state }),
   };
@@ -89,18 +96,21 @@ function nextOverlaps(sync: SyncRecord, unit: UnitSummary, report: Report, opera
   });
 }
 
+/** While Flux waits for a dependency, it still names the revision before. */
+const onlyWaited = ({ phase, waves }: SyncRecord) =>
+  phase === "blocked" && waves.every(({ appliedAt }) => appliedAt === undefined);
+
 function advanced(last: SyncRecord, unit: UnitSummary, report: Report, operators: Readiness): SyncRecord {
   const { now } = report;
   const { phase = "unknown", attempt: number = 1, startedAt, revision } = unit.sync ?? {};
-  const known = new Map(last.waves.map((wave) => [wave.id, wave]));
   const sync = {
     ...last,
     phase,
     startedAt: last.startedAt ?? startedAt,
-    revision: last.revision ?? revision,
+    revision: onlyWaited(last) ? revision : (last.revision ?? revision),
     attempts:
       number > (last.attempts.at(-1)?.number ?? 0) ? appended(last.attempts, { at: now, number }) : last.attempts,
-    waves: unit.waves.filter(takesPart).map((wave) => nextWave(known.get(wave.id), wave, now)),
+    waves: unit.waves.filter(takesPart).map((wave) => nextWave(last, wave, now)),
   };
   const overlaps = nextOverlaps(sync, unit, report, operators);
   const isOver = !isActive(phase) && (phase === "failed" || !unit.waves.some(isBusy)) && overlaps.every(({ to }) => to);
@@ -152,7 +162,7 @@ export class SyncTracker {
       let open = latest?.to === undefined ? latest : undefined;
       if (!unit.sync || lost.has(unit.cluster) || lost.has(clusterOf(unit.ref))) continue;
       if (unit === before && !open?.overlaps.length) continue;
-      const isSuperseded = open !== undefined && isAnother(open, unit);
+      const isSuperseded = open !== undefined && !onlyWaited(open) && isAnother(open, unit);
       if (open && isSuperseded) changed.push(ended(open, now));
       if (isSuperseded || (!open && begins(unit, before, latest))) {
         const joinedLate = !this.#units || undefined;

@@ -13,6 +13,7 @@ import type { SourceOptions } from "./options";
 import { Pacer } from "./pacer";
 import { Reader, type Alternatives } from "./reader";
 import { configFor } from "./render-options";
+import { staleNotices } from "./stale-notices";
 import { watchFiles } from "./watch-files";
 
 /** As long as the renderer trusts a branch. It also covers file systems that announce no changes. */
@@ -56,7 +57,7 @@ export class Sources {
   notices(): string[] {
     const isSlow = !this.loading && Date.now() - (this.#renderingSince ?? Infinity) > SLOW_RENDER_MS;
     const slow = "Reading Git is taking long, so the manifests shown may be out of date.";
-    return [...this.#troubles.values(), ...(isSlow ? [slow] : [])];
+    return [...this.#troubles.values(), ...(isSlow ? [slow] : []), ...staleNotices(this.#wanted.renderings)];
   }
 
   /** The same steps as a one-shot command takes, each shown as soon as it is done. */
@@ -146,6 +147,8 @@ export class Sources {
       renderings = await this.#reader.render(config, { onProgress, signal: this.#abort.signal });
     });
     this.#renderingSince = undefined;
+    // Counted from here, or every second poll would come just too soon to ask the hosts again.
+    this.#poll.refresh();
     this.#wanted = { config, renderings };
   }
 
