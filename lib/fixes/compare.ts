@@ -4,6 +4,7 @@ import { uniqueBy } from "@/lib/model/collections";
 import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
 import { refKey } from "@/lib/model/ref";
+import type { Manifest, RenderedUnit } from "@/lib/model/rendering";
 import type { Report } from "@/lib/model/report";
 import type { Resource } from "@/lib/model/unit";
 
@@ -37,19 +38,25 @@ export function stillOpen(id: string, before: Analysis[], after: Analysis[]): Op
   );
 }
 
-function resourceKeys({ report }: Analysis): Set<string> {
-  return new Set(report.plan().flatMap(({ waves }) => waves.flatMap(({ resources }) => resources.map(refKey))));
+/** The units that the other analysis lacks or has otherwise. An untouched unit keeps its identity. */
+function changedUnits({ estate }: Analysis, other: Analysis): RenderedUnit[] {
+  const same = new Set(other.estate.rendering?.units);
+  return estate.rendering?.units.filter((unit) => !same.has(unit)) ?? [];
+}
+
+function resourceKeys(analysis: Analysis, other: Analysis): Set<string> {
+  const changed = new Set(changedUnits(analysis, other).map(({ ref }) => refKey(ref)));
+  const plans = analysis.report.plan().filter(({ ref }) => changed.has(refKey(ref)));
+  return new Set(plans.flatMap(({ waves }) => waves.flatMap(({ resources }) => resources.map(refKey))));
 }
 
 function rendersAlike(resource: Resource, after: Analysis[]): boolean {
   const content = ({ metadata, ...rest }: NonNullable<Resource["object"]>) =>
     JSON.stringify([rest, metadata.name, metadata.labels, metadata.annotations]);
   const wanted = resource.object && content(resource.object);
-  return after
-    .flatMap(({ estate }) => estate.rendering?.units ?? [])
-    .some(({ manifests }) =>
-      manifests.some(({ object }) => object.kind === resource.ref.kind && content(object) === wanted),
-    );
+  const isIt = ({ object }: Manifest) =>
+    object.kind === resource.ref.kind && object.metadata.name === resource.ref.name && content(object) === wanted;
+  return after.flatMap(({ estate }) => estate.rendering?.units ?? []).some(({ manifests }) => manifests.some(isIt));
 }
 
 /** A finding also vanishes when its subject does, or can no longer be read. That is no fix. */
@@ -57,8 +64,8 @@ export function losesSomething(before: Analysis[], after: Analysis[], moved: Res
   const shrinks = (analysis: Analysis) => {
     const patched = namesake(analysis, after);
     if (!patched || patched.report.unresolved.length > analysis.report.unresolved.length) return true;
-    const kept = resourceKeys(patched);
-    return [...resourceKeys(analysis)].some((key) => !kept.has(key));
+    const kept = resourceKeys(patched, analysis);
+    return [...resourceKeys(analysis, patched)].some((key) => !kept.has(key));
   };
   return before.some(shrinks) || !moved.every((resource) => rendersAlike(resource, after));
 }

@@ -2,7 +2,7 @@ import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
 import type { Report } from "@/lib/model/report";
 import { crdApplicationCandidates } from "./candidates/crd-application";
-import { dependsOnCandidates, fluxWaitCandidates, splitCandidates } from "./candidates/flux";
+import { dependsOnCandidates, fluxWaitCandidates, releaseRetryCandidates, splitCandidates } from "./candidates/flux";
 import { healthCheckCandidates } from "./candidates/health-check";
 import { dryRunCandidates, retryCandidates } from "./candidates/sync-policy";
 import { waitJobCandidates } from "./candidates/wait-job";
@@ -20,6 +20,7 @@ const PROPOSERS = [
   crdApplicationCandidates,
   splitCandidates,
   retryCandidates,
+  releaseRetryCandidates,
 ];
 
 /** The changes worth trying for a finding. None unless it is about order. */

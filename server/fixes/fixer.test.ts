@@ -303,6 +303,15 @@ describe("no patch is offered", () => {
     expect((await fixer.fix(fixer.findings()[0])).obstacle).toMatch(/symbolic link/);
   });
 
+  it("for a file that changed between its analysis and the search", async () => {
+    const repo = repository(shop(LATE_SECRET));
+    const fixer = await openFixer(repo);
+    repo.write({ "shop/all.yaml": `${LATE_SECRET}# edited\n` });
+    const fix = await fixer.fix(fixer.findings()[0]);
+    expect(fix).toMatchObject({ status: "manual", obstacle: expect.stringMatching(/has changed since it was read/) });
+    expect(fixer.patch()).toBe("");
+  });
+
   it("for a file that changed since it was read", async () => {
     const repo = repository(shop(LATE_SECRET));
     const fixer = await openFixer(repo);

@@ -9,7 +9,7 @@ import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
 import { textOf } from "@/lib/view/to-text";
 import { repositoryRoot } from "@/server/render/sources/working-folder";
-import { type Analyse, Search, type State } from "./search";
+import { type Analyse, type Blocked, Search, type State } from "./search";
 import { WorkingFiles } from "./working-files";
 
 /** Gathers fixes for a working folder into one patch. Each is checked on top of those before it. */
@@ -22,10 +22,17 @@ export class Fixer {
 
   /** `load` reads the folder with some files replaced, and gives an Estate for each root. */
   static async open(folder: string, load: (overlay: Draft["overlay"]) => Promise<Estate[]>): Promise<Fixer> {
-    const analyse: Analyse = async (overlay) =>
-      (await load(overlay)).map((estate): Analysis => ({ estate, report: analyze(estate) }));
+    // A root that an edit does not touch keeps its rendering, and so its analysis.
+    const known = new WeakMap<object, Analysis>();
+    const analysisOf = (estate: Estate): Analysis => {
+      const analysis = known.get(estate.rendering ?? estate) ?? { estate, report: analyze(estate) };
+      known.set(estate.rendering ?? estate, analysis);
+      return analysis;
+    };
+    const analyse: Analyse = async (overlay) => (await load(overlay)).map(analysisOf);
+    const readAt = Date.now();
     const analyses = await analyse(new Map());
-    const files = new WorkingFiles(await repositoryRoot(folder, analyses[0]?.estate.config));
+    const files = new WorkingFiles(await repositoryRoot(folder, analyses[0]?.estate.config), readAt);
     return new Fixer(files, analyse, { draft: new Draft(files), analyses });
   }
 
@@ -43,10 +50,11 @@ export class Fixer {
       const leaves = attempt.open.map((open) => textOf(open.finding.message));
       return { ...told(finding, attempt.applied), status: leaves.length > 0 ? "softened" : "checked", leaves };
     }
-    const { blocked } = search;
-    if (!blocked) return manualFix(finding, obstacleFor(finding, this.state.analyses));
-    const snippet = blocked.steps.flatMap((step) => step.snippet ?? []).join("---\n") || undefined;
-    return { ...told(finding, blocked.steps), status: "manual", leaves: [], obstacle: blocked.obstacle, snippet };
+    const fix = search.blocked
+      ? blockedFix(finding, search.blocked)
+      : manualFix(finding, obstacleFor(finding, this.state.analyses));
+    const fallback = fix.kinds.includes("endless-retries") ? undefined : search.fallback();
+    return fallback ? { ...fix, steps: [...fix.steps, `The weaker fallback: ${textOf(fallback.title)}`] } : fix;
   }
 
   /** Throws Unpatchable if a file in it has changed since it was read. */
@@ -65,6 +73,11 @@ function told({ id }: Finding, steps: Candidate[]): Pick<Fix, "finding" | "steps
     kinds: steps.map(({ kind }) => kind),
     cautions: [...new Set(cautions)],
   };
+}
+
+function blockedFix(finding: Finding, { steps, obstacle }: Blocked): Fix {
+  const snippet = steps.flatMap((step) => step.snippet ?? []).join("---\n") || undefined;
+  return { ...told(finding, steps), status: "manual", leaves: [], obstacle, snippet };
 }
 
 function obstacleFor({ id }: Finding, analyses: Analysis[]): string {

@@ -17,6 +17,12 @@ export interface Attempt extends State {
   open: Open[];
 }
 
+/** The first change that could not be made as a patch, and the steps that had led to it. */
+export interface Blocked {
+  steps: Candidate[];
+  obstacle: string;
+}
+
 export type Analyse = (overlay: Draft["overlay"]) => Promise<Analysis[]>;
 
 /** Each trial costs one analysis, and the units that its edits touch. */
@@ -46,8 +52,7 @@ function progressOf({ open }: Attempt): string {
  * does a leaky gate, so it goes on with whatever is still open.
  */
 export class Search {
-  /** The first change that could not be made as a patch, and the steps that had led to it. */
-  blocked: { steps: Candidate[]; obstacle: string } | undefined;
+  blocked: Blocked | undefined;
 
   readonly #attempts: Attempt[] = [];
   #trials = 0;
@@ -69,6 +74,15 @@ export class Search {
     for (const from of [origin, ...this.#attempts.toSorted(bestFirst).slice(0, 2)])
       if (!softened()) await this.#explore(from, true);
     return softened();
+  }
+
+  /** What lets a race heal itself, even where the finding would stay. */
+  fallback(): Candidate | undefined {
+    const { analyses } = this.start;
+    return stillOpen(this.id, analyses, analyses)
+      .filter(({ finding }) => finding.severity !== "note")
+      .flatMap(({ finding, report, estate }) => propose(finding, report, estate))
+      .find(isFallback);
   }
 
   async #explore(from: Attempt, fallback: boolean): Promise<Attempt | undefined> {

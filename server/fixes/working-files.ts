@@ -5,11 +5,16 @@ import type { Originals } from "@/lib/fixes/draft";
 import { Unpatchable } from "@/lib/fixes/model";
 import { LIMITS } from "@/server/render/limits";
 
-/** The files of a repository, each as it was when first asked for. `root` is a real path. */
+const changed = (file: string) => new Unpatchable(`${file} has changed since it was read. Try again.`);
+
+/** The files of a repository, as they were when it was read for its analysis. `root` is a real path. */
 export class WorkingFiles implements Originals {
   readonly #texts = new Map<string, string | undefined>();
 
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly root: string,
+    private readonly readAt: number,
+  ) {}
 
   text(file: string): string | undefined {
     if (!this.#texts.has(file)) this.#texts.set(file, this.#read(file));
@@ -22,9 +27,7 @@ export class WorkingFiles implements Originals {
 
   /** Throws Unpatchable if one of them is no longer as it was read. */
   confirm(files: Iterable<string>): void {
-    for (const file of files)
-      if (this.#read(file) !== this.text(file))
-        throw new Unpatchable(`${file} has changed since it was read. Try again.`);
+    for (const file of files) if (this.#read(file) !== this.text(file)) throw changed(file);
   }
 
   #stat(path: string) {
@@ -42,6 +45,8 @@ export class WorkingFiles implements Originals {
     if (!stat || stat.isDirectory()) return undefined;
     if (!stat.isFile() || realpathSync(path) !== path)
       throw new Unpatchable(`${file} is reached through a symbolic link, which git apply does not follow.`);
+    // A time in the future is that of another machine's clock, and tells nothing.
+    if (Math.floor(stat.ctimeMs) > this.readAt && stat.ctimeMs <= Date.now() + 1) throw changed(file);
     if (stat.size > LIMITS.fileBytes) throw new Unpatchable(`${file} is too large to patch.`);
     const bytes = readFileSync(path);
     if (!isUtf8(bytes)) throw new Unpatchable(`${file} is not UTF-8, so Git takes it for a binary file.`);

@@ -79,6 +79,20 @@ export function fluxWaitCandidates({ weakLink }: Situation): Candidate[] {
   return itemsAt(unit.definition, "spec", "healthChecks").length > 0 ? [one] : [all, one];
 }
 
+/** The weaker fallback, for a HelmRelease that one lost race would stall. */
+export function releaseRetryCandidates({ rule, consumer: { unit } }: Situation): Candidate[] {
+  const isRace = rule === "unordered" || rule === "leaky-gate";
+  if (!isRace || kindKey(unit.ref) !== KIND.helmRelease || unit.retry.limit === Infinity) return [];
+  return [
+    {
+      kind: "endless-retries",
+      title: say`Let ${unit.ref} retry its install without limit (install.remediation.retries: -1).`,
+      caution: say`The race remains, and heals itself. Each retry uninstalls the release first.`,
+      ...setting(unit, ["install", "remediation", "retries"], -1),
+    },
+  ];
+}
+
 function dependency(on: Ref, from: Ref) {
   return on.namespace === from.namespace ? { name: on.name } : { name: on.name, namespace: on.namespace };
 }

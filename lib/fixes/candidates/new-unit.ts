@@ -24,7 +24,7 @@ export function copyOf(draft: Draft, unit: Unit, name: string, fields: string[])
     metadata: { name, namespace: textAt(written, "metadata", "namespace") },
     spec: Object.fromEntries(Object.entries(fieldsAt(written, "spec") ?? {}).filter(([key]) => fields.includes(key))),
   };
-  if (JSON.stringify(redactManifest(copy)).includes(MASK) || /\/\/[^/"]*:[^/"]*@/.test(JSON.stringify(copy)))
+  if (JSON.stringify(redactManifest(copy)).includes(MASK) || /\/\/[^/":]*:[^/"]*@/.test(JSON.stringify(copy)))
     throw new Unpatchable(`A patch would have to repeat values of ${describeRef(unit.ref)} that may be secret.`);
   return copy;
 }

@@ -59,7 +59,7 @@ export function retryCandidates({ rule, consumer: { unit } }: Situation): Candid
   return [
     {
       kind: "endless-retries",
-      title: say`Let ${owner.ref} retry without limit, with self-heal.`,
+      title: say`Let ${owner.ref} retry without limit (retry.limit: -1), with self-heal, which alone does not retry a failed revision.`,
       caution: say`The race remains, and heals itself. A sync that can never succeed now retries until it is stopped, and holds back newer commits unless retry.refresh is on (Argo CD 3.2).`,
       snippet: yamlLike("", { syncPolicy: { automated: { selfHeal: true }, retry: { limit: -1 } } }),
       edit(draft) {

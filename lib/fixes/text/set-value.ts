@@ -101,7 +101,7 @@ function addToFlow(text: string, node: YAMLMap | YAMLSeq, addition: unknown): st
   const gap = margin.trim() === "" ? withLineEndsOf(text, `\n${margin}`) : " ";
   const entry = JSON.stringify(addition, null, 1)
     .slice(1, -1)
-    .replace(/\s*\n\s*/g, " ")
+    .replace(/(?<!\s)\s*\n\s*/g, " ")
     .trim();
   return `${text.slice(0, contentEnd(last))},${gap}${entry}${text.slice(contentEnd(last))}`;
 }
@@ -113,7 +113,8 @@ function replace(text: string, node: Node, value: unknown, { column, inFlow }: S
   if (inFlow) return text.slice(0, start) + JSON.stringify(value) + text.slice(end);
   const [head = "", ...body] = yamlLike(text, { key: value }).slice("key:".length).split("\n");
   const lineTail = text.slice(end, lineEnd(text, end));
-  const first = text.slice(0, start).replace(/ *$/, "") + quotedAs(node, head, value) + lineTail.replace(/^#/, " #");
+  const first =
+    text.slice(0, start).replace(/(?<! ) *$/, "") + quotedAs(node, head, value) + lineTail.replace(/^#/, " #");
   const rest = text.slice(lineEnd(text, end));
   return body.join("") === ""
     ? first + rest

@@ -1,9 +1,12 @@
 import { type Document, parseAllDocuments, stringify } from "yaml";
+import { nestsTooDeep } from "@/lib/yaml/nesting";
+import { Unpatchable } from "../model";
 
 export type Path = readonly (string | number)[];
 
 /** With the place of every node in the text, which the faster parser of lib/yaml does not keep. */
 export function parseDocuments(text: string): Document.Parsed[] {
+  if (nestsTooDeep(text)) throw new Unpatchable("A file that would change is nested too deep.");
   return parseAllDocuments(text, { uniqueKeys: false, merge: true, logLevel: "silent" });
 }
 
