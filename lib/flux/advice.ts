@@ -3,17 +3,16 @@ import type { Remedy } from "@/lib/model/health";
 import { flagAt, itemsAt } from "@/lib/model/kube";
 import { mention, say, type Message } from "@/lib/model/message";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
-import { shellQuote } from "@/lib/shell";
+import { notAFlag, shellQuote } from "@/lib/shell";
+import { lineageOf } from "@/lib/structure/link-units";
 
 /** The nearest unit of a kind around a resource. */
 function enclosing(resource: Resource, kind: string): Unit | undefined {
-  for (let unit: Unit | undefined = resource.unit; unit; unit = unit.self?.unit)
-    if (unit.ref.kind === kind) return unit;
-  return undefined;
+  return lineageOf(resource.unit).find(({ ref }) => ref.kind === kind);
 }
 
-/** What makes the check of a resource prove that it is ready, if it does not yet. */
-function strengthen({ ref, unit, check }: Resource): Message | undefined {
+/** What makes the check of a resource prove to `dependent` that it is ready, if it does not yet. */
+function strengthen({ ref, unit, check }: Resource, dependent: Unit): Message | undefined {
   if (unit.controller !== "flux" || check.proves === "readiness") return undefined;
   if (check.origin === "custom") return say`Make the healthCheckExprs of ${unit.ref} hold only once ${ref} is ready.`;
   if (check.origin === "built-in")
@@ -24,7 +23,9 @@ function strengthen({ ref, unit, check }: Resource): Message | undefined {
     return flagAt(unit.definition, "spec", "install", "disableWait")
       ? say`Remove install.disableWait from ${unit.ref}.`
       : say`Set waitStrategy.name: poller on ${unit.ref}.`;
-  return itemsAt(unit.definition, "spec", "healthChecks").length > 0
+  // `wait` would switch off the checks that are listed, and a parent with it would wait for the child that waits for it.
+  const holdsDependent = dependent !== unit && lineageOf(dependent).includes(unit);
+  return holdsDependent || itemsAt(unit.definition, "spec", "healthChecks").length > 0
     ? say`Add ${ref} to the healthChecks of ${unit.ref}.`
     : say`Set wait: true on ${unit.ref}.`;
 }
@@ -45,7 +46,7 @@ export function orderAdvice({ rule, consumer, provider, weakLink }: OrderProblem
     return say`Break the circle: remove ${provider.ref} from the dependsOn of ${consumer.ref}, or another entry on the path.`;
   if (rule === "leaky-gate") {
     const bypass = consumer.unit.dependsOn.find(({ check }) => check && check.proves !== "readiness");
-    const fix = strengthen(weakLink ?? provider);
+    const fix = strengthen(weakLink ?? provider, consumer.unit);
     if (fix) return fix;
     if (bypass)
       return say`Make the dependsOn entry of ${consumer.unit.ref} for ${bypass.ref} test its Ready condition.`;
@@ -62,7 +63,7 @@ export function orderAdvice({ rule, consumer, provider, weakLink }: OrderProblem
     return say`Flux cannot wait for ${provider.unit.ref}. Have ${consumer.unit.ref} created only after it is ready, or rely on its retries.`;
 
   const holder = linkIn(needing, provider).unit === needing ? needing : giving;
-  const wait = strengthen(linkIn(holder, provider));
+  const wait = strengthen(linkIn(holder, provider), needing);
   if (holder === needing) {
     const moved = linkIn(needing, consumer).ref;
     return then(
@@ -72,6 +73,7 @@ export function orderAdvice({ rule, consumer, provider, weakLink }: OrderProblem
   }
   if (rule === "deadlock")
     return say`Turn the order round: ${needing.ref} needs dependsOn on ${giving.ref}, which must not wait for it.`;
+  if (wait && needing.dependsOn.some(({ unit }) => unit === giving)) return wait;
   return then(say`Add ${giving.ref} to the dependsOn of ${needing.ref}.`, wait);
 }
 
@@ -83,7 +85,7 @@ const COMMANDS: Record<string, [program: string, noun: string]> = {
 
 export function resumeAdvice({ ref, retry }: Unit, { phase }: SyncState): Remedy | undefined {
   const [program, noun] = COMMANDS[ref.kind] ?? [];
-  const target = mention(ref, `${shellQuote(ref.name)} -n ${shellQuote(ref.namespace ?? "")}`);
+  const target = mention(ref, `${shellQuote(notAFlag(ref.name))} -n ${shellQuote(ref.namespace ?? "")}`);
   const command = (verb: string, flags = "") => say`${`${program} ${verb} ${noun}`} ${target}${flags}`;
   if (phase === "suspended") return { advice: say`${ref} is suspended. Resume it.`, command: command("resume") };
   if (phase === "failed" && ref.kind === "HelmRelease")

@@ -30,7 +30,10 @@ const unchecked = (label: string, weakness: string): HealthCheck => ({
   proves: "nothing",
   weakness,
 });
-const NO_WAIT = unchecked("no wait", "without wait or healthChecks, Flux reports Ready as soon as it is applied");
+const NO_WAIT = unchecked(
+  "no wait",
+  "with no wait or healthChecks, a Kustomization is Ready once it has applied its objects",
+);
 const NOT_LISTED = unchecked("not in healthChecks", "healthChecks does not list it, so Flux does not wait for it");
 const WAIT_DISABLED = unchecked("disableWait", "with install.disableWait, Helm reports success once it is applied");
 const HELM_3_WAIT = unchecked("Helm 3 wait", "Helm 3 waits for built-in workloads only");

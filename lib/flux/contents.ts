@@ -1,14 +1,16 @@
 import { KIND } from "@/lib/model/kinds";
-import { conditionOf, flagAt, groupOf, itemsAt, textAt, versionOf, type KubeObject } from "@/lib/model/kube";
+import { conditionOf, flagAt, groupOf, textAt, versionOf, type KubeObject } from "@/lib/model/kube";
 import { Live } from "@/lib/model/live";
 import { clusterOf, kindKey, kindKeyOf, makeRef, parseKindKey, refKey, type KindKey, type Ref } from "@/lib/model/ref";
 import type { Manifest, UnreadPart } from "@/lib/model/rendering";
 import type { Unit } from "@/lib/model/unit";
 import { kindOfCrd, liveObject, liveObjects, type Definition, type FluxContext } from "./definitions";
 import { inventoryOf, type InventoryEntry } from "./inventory";
-import { lastError, refusalsIn, type Refusal } from "./refusal";
+import { lastRunOf } from "./progress";
+import { failureOf, lastError, refusalsIn, type Refusal } from "./refusal";
 import { chartNameOf, releaseNamespaceOf, skipsCrds } from "./release";
-import { sourceRefOf } from "./spec";
+import { dataInputsOf, sourceRefOf } from "./spec";
+import { holdsVariable } from "./substitute";
 
 /** A manifest, with what only its renderer can know of its place in the order. */
 export interface StagedManifest extends Manifest {
@@ -67,11 +69,10 @@ function groupOfRefused({ apiVersion, kind }: Refusal, { estate }: FluxContext, 
 
 /** An inventory lists only what a successful apply held. Of anything newer, the error is all that the cluster has. */
 function refusedEntries({ live, ref, destination }: Definition, context: FluxContext): InventoryEntry[] {
-  const ready = live && conditionOf(live, "Ready");
-  if (!ready || ready.status === "True") return [];
-  const failedLast = !textAt(itemsAt(live, "status", "history")[0], "lastReconciledStatus")?.endsWith("Succeeded");
+  if (!live || (conditionOf(live, "Ready")?.status ?? "True") === "True") return [];
+  const failedLast = ref.kind !== "HelmRelease" && !lastRunOf(live)?.succeeded;
   const reader = new Live(context.estate.clusters, context.estate.now).cluster(clusterOf(ref));
-  const error = ready.status === "False" ? ready.message : failedLast ? lastError(live, reader) : undefined;
+  const error = failureOf(live)?.message ?? (failedLast ? lastError(live, reader) : undefined);
   return refusalsIn(error ?? "").flatMap((refusal) => {
     const group = groupOfRefused(refusal, context, destination);
     if (group === undefined) return [];
@@ -98,13 +99,36 @@ function unreadOfLive(definition: Definition, context: FluxContext): UnreadPart 
   return { type: "chart", name, namespace, valuesIncomplete: true, skipsCrds: skipsCrds(object), reason, hint };
 }
 
+/** What rests on values that could not be read gives way to what the cluster made of them. */
+function settled(members: Member[], inventory: InventoryEntry[], { object, ref }: Definition, context: FluxContext) {
+  const hasUnreadValues =
+    ref.kind === "HelmRelease" && (dataInputsOf(object, ref).length > 0 || holdsVariable(JSON.stringify(object.spec)));
+  const listed = new Set(inventory.map((entry) => refKey(entry.ref)));
+  const isHook = (one: Member) => one.object?.metadata.annotations?.["helm.sh/hook"] !== undefined;
+  const isGuess = (one: Member) =>
+    holdsVariable(refKey(one.ref)) || (hasUnreadValues && !isHook(one) && !listed.has(refKey(one.ref)));
+  const guessedKinds = new Set(members.filter(isGuess).map((one) => kindKey(one.ref)));
+  if (guessedKinds.size === 0 && !hasUnreadValues) return members;
+  const written = new Set(members.map((one) => refKey(one.ref)));
+  const made = inventory.filter(
+    (entry) => !written.has(refKey(entry.ref)) && (hasUnreadValues || guessedKinds.has(kindKey(entry.ref))),
+  );
+  return [
+    ...members.filter((one) => !isGuess(one)),
+    ...made.map((entry) => ({ ...entry, object: liveObject(context.estate, entry.ref) })),
+  ];
+}
+
 function readContents(definition: Definition, context: FluxContext, lookups: Lookups): Contents {
   const { rendered, live, ref, object, destination } = definition;
   const manifests = rendered?.manifests ?? [];
-  if (rendered && (manifests.length > 0 || rendered.unread.length + rendered.failures.length === 0))
-    return { contents: "git", members: fromGit(definition, manifests, lookups), unread: rendered.unread };
-
   const inventory = live && inventoryOf(live, destination);
+  if (rendered && (manifests.length > 0 || rendered.unread.length + rendered.failures.length === 0)) {
+    const written = fromGit(definition, manifests, lookups);
+    const members = inventory ? settled(written, inventory, definition, context) : written;
+    return { contents: "git", members, unread: rendered.unread };
+  }
+
   const listed = inventory ?? (live ? lookups.labelled(ref, destination) : []);
   const entries = new Map([...refusedEntries(definition, context), ...listed].map((one) => [refKey(one.ref), one]));
   const chart = ref.kind === "HelmRelease" ? chartNameOf(live ?? object, liveSource(definition, context)) : undefined;

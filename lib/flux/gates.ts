@@ -1,7 +1,6 @@
 import type { HealthCheck } from "@/lib/model/health";
 import { KIND, SERVER_KINDS } from "@/lib/model/kinds";
-import { textAt } from "@/lib/model/kube";
-import { kindKey, makeRef, refKey, type Ref } from "@/lib/model/ref";
+import { kindKey, refKey, type Ref } from "@/lib/model/ref";
 import type { Dependency } from "@/lib/model/unit";
 import { KSTATUS, kstatusCheck, type Waiting } from "./checks";
 import type { Member } from "./contents";
@@ -45,15 +44,12 @@ export function dependenciesOf(definition: Definition, context: FluxContext): De
   });
 }
 
+/** A decryption key is not among them: where Git holds it, it is encrypted, and a person applied it first. */
 function ownInputs({ object, ref }: Definition): Ref[] {
   const data = dataInputsOf(object, ref).filter((input) => !input.optional);
-  const key = textAt(object, "spec", "decryption", "secretRef", "name");
-  return [
-    sourceRefOf(object, ref),
-    ...data.map((input) => input.ref),
-    kubeConfigRefOf(object, ref),
-    key ? makeRef("", "Secret", ref.namespace, key, ref.cluster) : undefined,
-  ].filter((input) => input !== undefined);
+  return [sourceRefOf(object, ref), ...data.map((input) => input.ref), kubeConfigRefOf(object, ref)].filter(
+    (input) => input !== undefined,
+  );
 }
 
 /** What a root needs was there before it: a person or the Flux Operator made it, whoever manages it later. */

@@ -44,7 +44,7 @@ function* ofKustomization(definition: Definition, contents: Contents, context: F
     yield [
       "health-checks-ignored",
       say`${ref} has wait: true, so Flux ignores its healthChecks and does not check ${ignored[0]}.`,
-      say`Remove wait: true, and list in healthChecks all that it should wait for.`,
+      say`If it should wait for ${ignored[0]}, remove wait: true and list all that it waits for. Else remove healthChecks.`,
     ];
 
   if (textAt(object, "spec", "validation") === "none")

@@ -1,6 +1,6 @@
 import type { ClusterReader } from "@/lib/model/live";
 import { KIND } from "@/lib/model/kinds";
-import { conditionOf, textAt, timeAt, type KubeObject } from "@/lib/model/kube";
+import { conditionOf, textAt, timeAt, type Condition, type KubeObject } from "@/lib/model/kube";
 import type { Ref } from "@/lib/model/ref";
 
 /** An object that the API server turned down, as far as Flux's message names it. */
@@ -44,15 +44,25 @@ export function refuses({ kind, namespace, name }: Refusal, ref: Ref): boolean {
   return kind === ref.kind && name === ref.name && (!namespace || !ref.namespace || namespace === ref.namespace);
 }
 
-/** Changes whenever a Flux unit's Ready message names other refused objects. */
+/**
+ * The condition that tells of a unit's failure. While a HelmRelease tries again, and after a rollback or an
+ * uninstall, Ready tells of that, and only Released of the failure.
+ */
+export function failureOf(unit: KubeObject): Condition | undefined {
+  const [ready, released] = ["Ready", "Released"].map((type) => conditionOf(unit, type));
+  if (ready?.status === "True") return undefined;
+  const isCurrent = (released?.observedGeneration ?? unit.metadata.generation) === unit.metadata.generation;
+  return [isCurrent ? released : undefined, ready].find((condition) => condition?.status === "False");
+}
+
+/** Changes whenever a Flux unit's failure names other refused objects. */
 export function refusedId(object: KubeObject): string | undefined {
   if (!object.apiVersion.includes("fluxcd.")) return undefined;
-  const ready = conditionOf(object, "Ready");
-  const refusals = ready?.status === "False" ? refusalsIn(ready.message ?? "") : [];
+  const refusals = refusalsIn(failureOf(object)?.message ?? "");
   return refusals.map(({ kind, namespace = "", name }) => `${kind}/${namespace}/${name}`).join() || undefined;
 }
 
-/** The unit's latest error. A retry wipes it from the Ready condition while it runs, but its Event stays. */
+/** A Kustomization's latest error. A retry wipes it from the Ready condition while it runs, but its Event stays. */
 export function lastError(unit: KubeObject, cluster: ClusterReader): string | undefined {
   const { name, namespace } = unit.metadata;
   const warnings = cluster.list(KIND.event, namespace).filter((event) => {

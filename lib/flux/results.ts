@@ -68,7 +68,12 @@ const FAILED_WAIT = /health check failed|timeout waiting for|failed early|contex
 /** What became of each resource in an attempt that is running, or that ended in `error`. */
 export function resultsOf(unit: Unit, object: KubeObject, error: string, live: Live): Results {
   const reconciling = conditionOf(object, "Reconciling");
-  if (reconciling?.reason === "Progressing" && WAITING.test(reconciling.message ?? "")) return whileWaiting(unit, live);
   const refused = afterRefusal(unit, error);
+  // Helm does not say how far an install has got, so its last refusal stands until that object exists.
+  const stillRefused =
+    unit.ref.kind === "HelmRelease" &&
+    [...refused].some(([{ ref }, { outcome }]) => outcome === "refused" && !live.get(ref));
+  if (reconciling?.reason === "Progressing" && WAITING.test(reconciling.message ?? "") && !stillRefused)
+    return whileWaiting(unit, live);
   return refused.size === 0 && FAILED_WAIT.test(error) ? afterFailedWait(unit, object, error) : refused;
 }

@@ -17,6 +17,9 @@ export interface Place extends Pick<Resource, "rank" | "hook" | "skipsDryRun" | 
 }
 
 export const CUSTOM_STAGE = "CustomStage";
+export const APPLY = { stage: 3, phase: "Apply", wave: 0, label: "Apply" };
+
+export const depthLabel = (depth: number) => `Depth ${depth}`;
 
 const APPLIED_FIRST = (
   "CustomResourceDefinition Namespace ClusterRole ClusterRoleBinding ResourceQuota ServiceAccount Role RoleBinding " +
@@ -40,8 +43,8 @@ export function applyPlace(member: Member, depth: number, waiting: Waiting, { in
     return { ...place, stage: 1, phase: "Classes", label: "Classes", check: waiting.judge(ref) };
   if (installation.customStageKinds.has(kind))
     return { ...place, stage: 2, phase: CUSTOM_STAGE, label: "Custom stage", check: NOT_AWAITED };
-  const label = depth > 0 ? `Depth ${depth}` : "Apply";
-  return { ...place, stage: 3, phase: "Apply", wave: depth, label, check: waiting.check(ref) };
+  const label = depth > 0 ? depthLabel(depth) : APPLY.label;
+  return { ...place, ...APPLY, wave: depth, label, check: waiting.check(ref) };
 }
 
 const STAGES_IN_A_STEP = 4;
@@ -53,7 +56,7 @@ export function stepPlace(member: Member, { object }: Definition, waiting: Waiti
   const awaited = step < steps.length - 1 ? { ...waiting, check: waiting.judge } : waiting;
   const place = applyPlace(member, 0, awaited, context);
   const name = `Step ${textAt(steps[step], "name") ?? step + 1}`;
-  const label = place.phase === "Apply" ? name : `${name}: ${place.label}`;
+  const label = place.phase === APPLY.phase ? name : `${name}: ${place.label}`;
   return { ...place, stage: step * STAGES_IN_A_STEP + place.stage, wave: step, label };
 }
 

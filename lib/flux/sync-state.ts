@@ -4,7 +4,7 @@ import { clusterOf, kindKey, makeRef, type Ref } from "@/lib/model/ref";
 import type { SyncState, Unit } from "@/lib/model/unit";
 import { SOURCE_GROUP } from "./kinds";
 import { isRoutineSpell, lastRunOf } from "./progress";
-import { lastError } from "./refusal";
+import { failureOf, lastError } from "./refusal";
 import { allPassed, resultsOf, type Results } from "./results";
 import { dataInputsOf, dependsOnOf, sourceRefOf } from "./spec";
 
@@ -19,7 +19,8 @@ function blockerOf(object: KubeObject, { ref }: Unit, ready: Condition, live: Li
   if (reason === "SourceNotReady" || (reason === "ArtifactFailed" && !message.includes("path not found"))) {
     const source = sourceRefOf(object, ref);
     const current = source && live.get(source);
-    if (!source || !current || conditionOf(current, "Ready")?.status === "False") return source;
+    // A HelmRepository of type oci has no conditions.
+    if (!source || !current || (conditionOf(current, "Ready")?.status ?? "True") !== "True") return source;
     const chart = makeRef(SOURCE_GROUP, "HelmChart", source.namespace, `${ref.namespace}-${ref.name}`, ref.cluster);
     return live.get(chart) ? chart : source;
   }
@@ -45,14 +46,12 @@ function stateOf(unit: Unit, object: KubeObject, live: Live): SyncState {
   if (blockedBy) return { phase: "blocked", blockedBy, message, startedAt: ready.changedAt, results: none };
 
   const failedRun = run && !run.succeeded ? run : undefined;
-  if (ready.status !== "False" && !failedRun)
+  const failure = failureOf(object);
+  if (!failure && !failedRun)
     return { phase: "running", message, startedAt: ready.changedAt, results: resultsOf(unit, object, "", live) };
 
   const reader = live.cluster(clusterOf(unit.ref));
-  const released = conditionOf(object, "Released");
-  // After a rollback or an uninstall, Ready tells of the remedy, and only Released of the failure.
-  const condition = released?.status === "False" ? released : ready.status === "False" ? ready : undefined;
-  const error = (condition ? condition.message : lastError(object, reader)) ?? "";
+  const error = (failure ? failure.message : lastError(object, reader)) ?? "";
   const failures = Math.max(
     ...["installFailures", "upgradeFailures"].map((key) => numberAt(object, "status", key) ?? 0),
   );
@@ -60,7 +59,7 @@ function stateOf(unit: Unit, object: KubeObject, live: Live): SyncState {
   return {
     phase: isStalled ? "failed" : "retrying",
     message: error.split("\n", 1)[0] || message,
-    startedAt: (failedRun && firstStart) ?? ready.changedAt,
+    startedAt: (failedRun && firstStart) ?? (failure ?? ready).changedAt,
     finishedAt: isStalled ? ready.changedAt : undefined,
     attempt: Math.max(failures, failedRun?.count ?? 1),
     retriesLeft: isStalled ? 0 : failures === 0 ? Infinity : Math.max(0, unit.retry.limit + 1 - failures),

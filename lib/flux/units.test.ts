@@ -58,7 +58,7 @@ describe("waves", () => {
     ];
     const [root] = unitsOf([[kustomization("root"), ...children], ...children.map((child) => [child])]);
     expect(wavesOf(root)).toEqual([
-      ["Apply", 0, "a", "loop"],
+      ["Depth 0", 0, "a", "loop"],
       ["Depth 1", 0, "b"],
       ["Depth 2", 0, "c"],
     ]);
@@ -146,12 +146,15 @@ describe("gates", () => {
     expect(unit.dependsOn.map((entry) => entry.passesOldRevision)).toEqual([false, true]);
   });
 
-  it("need a source and substitutions, but not what the root was bootstrapped with", () => {
+  it("need a source and substitutions, but no decryption key, nor what the root was bootstrapped with", () => {
     const substituteFrom = [
       { kind: "Secret", name: "vars" },
       { kind: "ConfigMap", name: "extra", optional: true },
     ];
-    const child = kustomization("a", { postBuild: { substituteFrom } });
+    const child = kustomization("a", {
+      postBuild: { substituteFrom },
+      decryption: { secretRef: { name: "sops-age" } },
+    });
     const units = unitsOf([[kustomization("root"), child], [child], [release("a/chart")]]);
     expect(units.map((unit) => unit.inputs.map(({ name }) => name))).toEqual([[], ["vars"], ["charts"]]);
   });
@@ -211,6 +214,18 @@ describe("live units", () => {
   it("are one with their definition in Git", () => {
     const units = unitsOf([[kustomization("a"), deployment("a/new")]], [live]);
     expect(units.map(wavesOf)).toEqual([[["Apply", 0, "new"]]]);
+  });
+
+  it("take a name that holds an unread variable from the inventory", () => {
+    const [unit] = unitsOf([[kustomization("a"), deployment("a/${name}"), crd]], [live]);
+    expect(resourcesOf(unit).map(({ ref }) => ref.name)).toEqual(["widgets.example.com", "web"]);
+  });
+
+  it("trust the inventory over a chart that was rendered without its valuesFrom", () => {
+    const definition = release("a/shop", { valuesFrom: [{ kind: "Secret", name: "values" }] });
+    const running = { ...definition, status: { inventory: { entries: entries.slice(1) } } };
+    const [unit] = unitsOf([[definition, deployment("a/switched-off")]], [running]);
+    expect(wavesOf(unit)).toEqual([["Install", 0, "web"]]);
   });
 
   it("are read from owner labels where a HelmRelease keeps no inventory", () => {

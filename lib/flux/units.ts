@@ -1,5 +1,5 @@
 import type { Estate } from "@/lib/model/estate";
-import { itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
+import { flagAt, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { kindKey, unitId, type KindKey } from "@/lib/model/ref";
 import { waveId, type Unit, type Wave } from "@/lib/model/unit";
 import { scopesOf } from "@/lib/structure/scopes";
@@ -14,7 +14,7 @@ import { configuresFlux, installationOf } from "./installation";
 import { labelledObjects } from "./inventory";
 import { releaseNamespaceOf } from "./release";
 import { retryOf } from "./retry";
-import { applyPlace, CUSTOM_STAGE, INSTALL, releasePlaces, stepPlace, type Place } from "./stages";
+import { APPLY, applyPlace, CUSTOM_STAGE, depthLabel, INSTALL, releasePlaces, stepPlace, type Place } from "./stages";
 
 interface Placed {
   member?: Member;
@@ -79,10 +79,11 @@ function translate(definition: Definition, contents: Contents, shared: Shared): 
   const placed: Placed[] = contents.members.flatMap((member) =>
     placesOf(member, definition, waiting, shared).map((place) => ({ member, place })),
   );
+  if (placed.some(({ place }) => place.label === depthLabel(place.wave)))
+    for (const { place } of placed) if (place.label === APPLY.label) place.label = depthLabel(0);
   // The next stage does not wait for the custom one, though the unit's own health check does.
   const checkedLast = placed.flatMap(({ member, place }) => (member && place.phase === CUSTOM_STAGE ? member.ref : []));
-  if (contents.unread.length > 0)
-    placed.push({ place: isRelease ? INSTALL : { stage: Infinity, phase: "Apply", wave: 0, label: "Apply" } });
+  if (contents.unread.length > 0) placed.push({ place: isRelease ? INSTALL : { ...APPLY, stage: Infinity } });
 
   const unit: Unit = {
     id,
@@ -100,7 +101,7 @@ function translate(definition: Definition, contents: Contents, shared: Shared): 
     waves: [],
     dryRun: isRelease ? "unit" : "step",
     retry: retryOf(object, context.installation),
-    automated: true,
+    automated: !flagAt(object, "spec", "suspend"),
     dependsOn: dependenciesOf(definition, context),
     inputs: inputsOf(definition, bootstrapped, context),
     waitsFor: [...outside, ...checkedLast].filter((entry) => waiting.check(entry).proves === "readiness"),

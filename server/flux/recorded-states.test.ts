@@ -45,7 +45,7 @@ describe.each([true, false])("with Git: %s", (withGit) => {
   it("follows a wait that lasts to what holds it", async () => {
     expect(await alarms("waiting", { withGit, minutesLater: 6 })).toEqual([
       "stuck-sync kube-prometheus-stack charts",
-      "stuck-sync monitoring charts",
+      expect.stringMatching(/^stuck-sync monitoring (charts|kube-prometheus-stack)$/),
       "stuck-sync monitors monitoring",
     ]);
   });

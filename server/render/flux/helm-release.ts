@@ -5,6 +5,7 @@ import { dataInputsOf, destinationOf, sourceRefOf } from "@/lib/flux/spec";
 import { holdsVariable } from "@/lib/flux/substitute";
 import { fieldsAt, flagAt, isFields, itemsAt, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { describeRef, type Ref } from "@/lib/model/ref";
+import { withoutLastSlashes } from "@/server/git/git-url";
 import { attempt, Broken, joinContents, Unavailable, type Contents } from "../contents";
 import type { UnitContents, UnitContext, UnitRenderer } from "../dialect";
 import { memoryStorage } from "../sources/storage";
@@ -58,7 +59,7 @@ interface Located {
 async function locate(unit: UnitContext, ref: Ref | undefined, template: unknown): Promise<Located> {
   if (!ref) throw new Broken("It needs either chart.spec.sourceRef or chartRef.", unit.manifest.source);
   const source = objectAt(unit, ref);
-  const url = textAt(source, "spec", "url")?.replace(/\/+$/, "") ?? "";
+  const url = withoutLastSlashes(textAt(source, "spec", "url") ?? "");
   const name = textAt(template, "chart") ?? "";
   if (source && ref.kind === "HelmChart" && !template) return locate(unit, sourceRefOf(source, ref), source.spec);
   if (holdsVariable(url + name)) throw new Unavailable("Its chart is named by a variable that cannot be read.");

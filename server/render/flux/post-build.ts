@@ -40,7 +40,8 @@ function missingVariables(unit: UnitContext, { object, source }: Manifest, names
   const effect =
     strict === false ? "It becomes empty." : "From Flux 2.9 that fails the build; before, it becomes empty.";
   const hint = "Set it in postBuild, give it a default, or write $$ for a dollar sign that is meant as such.";
-  return { unread: [{ type: "generator", name: names.join(", "), reason: `${cause} ${effect}`, hint, source }] };
+  const reason = `${cause} ${effect}`;
+  return { unread: [{ type: "generator", name: names.join(", "), dataOnly: true, reason, hint, source }] };
 }
 
 function tooMuchText({ object, source }: Manifest): Broken {

@@ -1,9 +1,11 @@
 import { matchesGlob } from "@/lib/applicationset/glob";
 import { memoize } from "@/lib/model/collections";
 import { matchesPattern } from "@/lib/model/selector";
+import { Broken } from "../contents";
 import { childPath, parentPath, Tree, type EntryType } from "../sources/tree";
 
 const IGNORE_FILE = ".sourceignore";
+const LONGEST_PATTERN = 1000;
 const ALWAYS = [".git/", ".gitignore", ".gitmodules", ".gitattributes"];
 const UNLESS_ANY_PATTERN = (
   "*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip .github/ .circleci/ .travis.yml .gitlab-ci.yml appveyor.yml " +
@@ -18,6 +20,7 @@ interface Rule {
 
 /** A pattern matches a path, or any folder above it. One with a slash inside is anchored at `folder`. */
 function ruleOf(line: string, folder: string): Rule {
+  if (line.length > LONGEST_PATTERN) throw new Broken(`A pattern to ignore has over ${LONGEST_PATTERN} characters.`);
   const written = line.replace(/^!/, "").trimEnd();
   const pattern = written.replace(/\/$/, "");
   const glob = pattern.replace(/^\//, "").replace(/[{}]/g, "\\$&");
