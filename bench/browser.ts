@@ -9,6 +9,7 @@ import { synced } from "@/server/demo/objects/application";
 import { namespace, object } from "@/server/demo/objects/object";
 import { deployment, service } from "@/server/demo/objects/workloads";
 import { timeLayouts } from "./browser-layout";
+import { wallboardHeap } from "./browser-wallboard";
 import type { Row } from "./row";
 
 const SIZES = { small: 100, layout: 700, huge: 14_000 };
@@ -83,11 +84,12 @@ async function measure(browser: Browser, url: string, runs: number): Promise<Row
     },
     { name: "Layout of 700 nodes", value: ours, unit: "ms" },
     { name: "dagre on the same nodes", value: theirs, unit: "ms" },
-    { name: "Layout against dagre", value: ours / theirs, target: 1 / 50, unit: "×" },
+    { name: "Layout is faster than dagre by", value: theirs / ours, target: 50, atLeast: true, unit: "×" },
+    ...(await wallboardHeap(browser, url)),
   ];
 }
 
-/** Medians of `runs`, in Chromium against the built CLI. A row is met when its value is at most its target. */
+/** Medians of `runs`, in Chromium against the built CLI. */
 export async function benchBrowser(runs = 5): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), "wavegate-bench-"));
   const dump = join(folder, "cluster.json");

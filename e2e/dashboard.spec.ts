@@ -127,9 +127,11 @@ test("axe finds nothing on the Waves page and its overlays", async ({ page }) =>
 test("axe finds nothing on the other pages, and none is wider than a phone", async ({ page }) => {
   const pages = {
     Overview: "Which units need which operators",
+    Timeline: "platform-tls",
     Findings: "early-wave",
     "Health checks": "Subscription",
     Review: "Gate after it",
+    Rehearsal: "Rehears",
   };
   await page.goto(wavesOf(demo, "platform-tls"));
   await expect(graph(page)).toBeVisible();

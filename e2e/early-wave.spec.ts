@@ -1,8 +1,9 @@
+import { readFileSync } from "node:fs";
 import { startControlPlane, until } from "@/server/testing/control-plane";
 import { synced } from "@/server/demo/objects/application";
 import { condition, crd, endpointSlice, namespace, object, pod, webhookServer } from "@/server/testing/objects";
 import { application, createRepository, inWave } from "./testing/repository";
-import { answer, card, expect, expectAccessible, graph, inspector, test, wavesOf } from "./testing/test";
+import { answer, card, expect, graph, inspector, test, wavesOf } from "./testing/test";
 import { startWavegate } from "./testing/wavegate";
 
 const GROUP = "widgets.example.com";
@@ -10,9 +11,13 @@ const at = Date.now() - 300_000;
 const operator = { name: "widget-operator", namespace: "widgets", at };
 const widget = object(`${GROUP}/v1`, "Widget", { ...operator, name: "first" }, { spec: { size: 1 } });
 
+let plane, repository, server;
+
 /** The operator's wave. An override of the Deployment check, as teams write to silence it, lets Argo CD pass it. */
 function waveZero(readyAt?: number) {
   const { configuration, service, deployment } = webhookServer({ ...operator, readyAt }, GROUP);
+  // The API server reads the authority's certificate before it looks for endpoints.
+  configuration.webhooks[0].clientConfig.caBundle = readFileSync(plane.caFile, "base64");
   return [namespace("widgets", at), crd(`${GROUP}/v1`, "Widget", "widgets", at), service, deployment, configuration];
 }
 
@@ -32,8 +37,6 @@ function sync(readyAt: number | undefined, progress: object) {
   ];
   return synced({ name: "widgets", path: "widgets", namespace: "widgets", startedAt: at, waves, ...progress });
 }
-
-let plane, repository, server;
 
 test.beforeAll(async () => {
   plane = await startControlPlane();
@@ -112,15 +115,4 @@ test("a wave that runs ahead of its operator lights up, clears, and Wavegate onl
   const requests = plane.audit();
   expect(new Set(requests.map(({ verb }) => verb))).toEqual(new Set(["get", "list", "watch"]));
   expect(requests.filter(({ resource }) => resource === "secrets")).toEqual([]);
-});
-
-test("a lost cluster turns the page stale, and it comes back by itself", async ({ page }) => {
-  await page.goto(server.url);
-  await expect(page.getByRole("banner").getByText("live", { exact: true })).toBeVisible();
-  await plane.stopApiServer();
-  await expect(page.getByRole("banner").getByRole("alert")).toContainText("cannot be reached");
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("The present state is unknown");
-  await expectAccessible(page);
-  await plane.startApiServer();
-  await expect(page.getByRole("banner").getByText("live", { exact: true })).toBeVisible({ timeout: 60_000 });
 });

@@ -1,10 +1,10 @@
-import { crd, object } from "@/server/testing/objects";
+import { deployment, object } from "@/server/testing/objects";
 import { application, createRepository, inWave } from "./testing/repository";
 import { answer, card, expect, expectAccessible, inspector, test, wavesOf } from "./testing/test";
 import { startWavegate } from "./testing/wavegate";
 
-const definition = crd("example.com/v1", "Widget", "widgets", 0);
-const widget = object("example.com/v1", "Widget", { name: "first", at: 0 }, { spec: {} });
+const podSpec = { volumes: [{ name: "settings", configMap: { name: "settings" } }] };
+const web = deployment({ name: "web", namespace: "shop", at: 0, podSpec });
 const configMap = (name) => object("v1", "ConfigMap", { name, at: 0 });
 const MARKUP = `<img src=x onerror=alert(1)>"'`;
 
@@ -19,10 +19,10 @@ test.beforeAll(async () => {
   repository.save("notes/notes.yaml", [configMap("first")]);
   const secret = object("v1", "Secret", { name: "login", at: 0 }, { stringData: { password: "planted-value" } });
   repository.save(`odd/<b>odd.yaml`, [configMap(MARKUP), secret]);
-  repository.save("shop/shop.yaml", [inWave(0, definition), inWave(1, widget)]);
+  repository.save("shop/shop.yaml", [inWave(0, configMap("settings")), inWave(1, web)]);
   repository.commit("Add the shop");
-  repository.save("shop/shop.yaml", [inWave(2, definition), inWave(1, widget), configMap("extra")]);
-  repository.commit("Move the CRD");
+  repository.save("shop/shop.yaml", [inWave(2, configMap("settings")), inWave(1, web), configMap("extra")]);
+  repository.commit("Move the settings");
   server = await startWavegate(["serve", repository.folder, "--offline"]);
 });
 
@@ -39,13 +39,13 @@ test("a reviewer compares two revisions, and sees what moved and what that break
 
   await expect(answer(page)).toContainText("This change brings 1 error");
   await expect(page.getByRole("region", { name: "New findings" })).toContainText("deadlock");
-  await expect(card(page, "CRD widgets.example.com: moved from Wave 0")).toBeVisible();
+  await expect(card(page, "ConfigMap settings: moved from Wave 0")).toBeVisible();
   await expect(card(page, "ConfigMap extra: added")).toBeVisible();
-  await expect(page.getByRole("row", { name: /^Wave 2/ })).toContainText("widgets.example.com");
+  await expect(page.getByRole("row", { name: /^Wave 2/ })).toContainText("ConfigMap settings");
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "Before", exact: true }).click();
-  await expect(page.getByRole("row", { name: /^Wave 0/ })).toContainText("widgets.example.com");
+  await expect(page.getByRole("row", { name: /^Wave 0/ })).toContainText("ConfigMap settings");
 
   await page.getByLabel("Base revision").fill("no-such-branch");
   await page.getByRole("button", { name: "Compare" }).click();
@@ -63,7 +63,7 @@ test("a finding offers a checked patch", async ({ page }) => {
 test("the graph follows the folder as files are saved, also through a mistake", async ({ page }) => {
   await page.goto(wavesOf(server, "notes"));
   await expect(card(page, /^ConfigMap first/)).toBeVisible();
-  repository.save("notes/more.yaml", "kind: ConfigMap\nmetadata: [unclosed\n");
+  repository.save("notes/more.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: [unclosed\n");
   await expect(page.getByRole("main")).toContainText("notes/more.yaml");
   await expect(answer(page)).toHaveAttribute("data-tone", "bad");
   repository.save("notes/more.yaml", [inWave(3, configMap("second"))]);

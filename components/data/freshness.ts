@@ -1,6 +1,6 @@
 import type { EstateView } from "@/lib/api/views";
 import { markOf, type Mark } from "@/lib/layout/marks";
-import { countOf } from "@/lib/model/message";
+import { nameClusters } from "@/lib/layout/words";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 
 export interface Freshness {
@@ -24,12 +24,11 @@ export function freshnessOf(estate: EstateView, serverLostSince: number | undefi
   const [first] = lost;
   if (first) {
     const stale = lost.length === connected.length || lost.some((cluster) => cluster.id === HOME_CLUSTER);
-    const names = lost.length > 1 ? countOf(lost.length, "cluster") : `Cluster ${first.origin ?? first.id}`;
     const cause = first.connection?.error ? ` ${first.connection.error}` : "";
     return {
       mark: stale ? markOf("bad", "stale", "cross") : markOf("warn", "partly stale"),
       stale,
-      warning: `${names} cannot be reached, so what is shown of ${lost.length > 1 ? "them" : "it"} is old.${cause}`,
+      warning: `${nameClusters(lost)} cannot be reached, so what is shown of ${lost.length > 1 ? "them" : "it"} is old.${cause}`,
       since: first.connection?.since,
     };
   }

@@ -29,7 +29,7 @@ function FixText({ fix: { status, steps, cautions, leaves, obstacle, patch, snip
   const code = patch ?? snippet;
   const remarks = [...(obstacle ? [obstacle] : []), ...cautions, ...leaves.map((note) => `Leaves: ${note}`)];
   return (
-    <div className="flex flex-col gap-2">
+    <div className="flex w-full flex-col gap-2">
       <StateMark mark={STATUS_MARKS[status]} className="font-medium" />
       {steps.map((step) => (
         <p key={step}>

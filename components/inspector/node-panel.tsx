@@ -118,8 +118,12 @@ export function NodePanel({ view, node, siblings, detached }: NodePanelProps) {
       {story?.advice && (
         <Section title="What to change in Git">
           <Advice>{story.advice}</Advice>
-          {fixable && <CheckedFix key={fixable.id} finding={fixable.id} />}
-          {fixable && <RehearseLink finding={fixable} />}
+          {fixable && (
+            <div className="flex flex-wrap gap-1.5">
+              <CheckedFix key={fixable.id} finding={fixable.id} />
+              <RehearseLink finding={fixable} />
+            </div>
+          )}
         </Section>
       )}
       {story && <HeldUp story={story} />}

@@ -13,7 +13,7 @@ export function unitName(id: string): string {
 
 export function heldUpText({ units, resources }: Story["heldUp"]): string | undefined {
   if (units.length === 0) return undefined;
-  const what = resources > 0 ? `${resourceCount(resources)} in ` : "";
+  const what = resources >= units.length ? `${resourceCount(resources)} in ` : "";
   return what + unitCount(units.length);
 }
 

@@ -9,7 +9,7 @@ type Wave = WaveSummary<string>;
 
 const MOST_SEGMENTS = 9;
 /** How many letters a track has room for. */
-const TRACK_LETTERS = 24;
+const TRACK_LETTERS = 26;
 
 const rank = (wave: Wave) => toneRank(waveMark(wave).tone);
 
@@ -70,7 +70,7 @@ export function WaveStrip({ waves, className = "" }: { waves: readonly Wave[]; c
 export function WaveTrack({ waves }: { waves: readonly Wave[] }) {
   if (waves.length === 0) return null;
   const segments = segmentsOf(waves);
-  const hasRoom = segments.every(({ label }) => label.length * segments.length <= TRACK_LETTERS);
+  const hasRoom = segments.map(({ label }) => label).join("").length <= TRACK_LETTERS;
   const nameOf = (wave: Wave) => (hasRoom ? waveTitle(wave) : shortWaveName(wave.label));
   return (
     <div role="img" aria-label={segments.map(describe).join("; ")} className="flex gap-[0.3em] text-[0.78em]">
@@ -80,7 +80,7 @@ export function WaveTrack({ waves }: { waves: readonly Wave[] }) {
           <span
             key={wave.id}
             data-tone={mark.tone}
-            className={`flex h-[1.9em] min-w-0 flex-1 items-center justify-center gap-[0.35em] rounded-[0.4em] px-[0.3em] font-semibold ${mark.tone === "bad" ? "bg-tone text-surface *:text-surface" : "bg-glow/18"}`}
+            className={`flex h-[1.9em] min-w-0 flex-auto items-center justify-center gap-[0.35em] rounded-[0.4em] px-[0.3em] font-semibold ${mark.tone === "bad" ? "bg-tone text-surface *:text-surface" : "bg-glow/18"}`}
           >
             <StateIcon mark={mark} />
             <span className="truncate">{nameOf(wave)}</span>

@@ -11,6 +11,8 @@ export interface EstateVerdict {
   detail: string;
 }
 
+const TROUBLED: UnitState[] = ["failing", "stuck", "warning"];
+
 /** The stories that count for the verdict: with live state, only those about now. */
 export function pressingStories({ stories, live }: Pick<EstateView, "stories" | "live">): Story<string>[] {
   return stories.filter((story) => story.severity !== "note" && (!live || story.when === "now"));
@@ -22,7 +24,13 @@ export function estateVerdict(estate: EstateView, stale: boolean): EstateVerdict
   const count = (...states: UnitState[]) => units.filter((unit) => states.includes(unit.state)).length;
   const causes = pressingStories(estate);
   const severity = causes.some((story) => story.severity === "error") ? "error" : "warning";
-  const affected = new Set(causes.flatMap((story) => [story.unit ?? [], story.heldUp.units].flat())).size;
+  const touched = new Set(causes.flatMap((story) => [story.unit ?? [], story.heldUp.units].flat()));
+  const affected = touched.size;
+  // A workload that is merely unhealthy is no fault of order, so no cause speaks for its unit.
+  const others = units.filter(
+    ({ id, state, headline }) => TROUBLED.includes(state) && !touched.has(id) && !headline.story,
+  ).length;
+  const besides = others > 0 ? ` ${figure(others)} more ${others === 1 ? "is" : "are"} not healthy.` : "";
   const reach =
     affected > 0
       ? `${causes.length === 1 ? "It affects" : "They affect"} ${figure(affected)} of ${unitCount(units.length)}.`
@@ -35,7 +43,7 @@ export function estateVerdict(estate: EstateView, stale: boolean): EstateVerdict
     const word = live
       ? `${problems} ${causes.length === 1 ? "needs" : "need"} attention`
       : `A rebuild would meet ${problems}`;
-    return { mark: { ...SEVERITY_MARKS[severity], word }, detail: reach };
+    return { mark: { ...SEVERITY_MARKS[severity], word }, detail: reach + besides };
   }
   if (loading.length > 0)
     return { mark: markOf("busy", "Still reading"), detail: `${unitCount(units.length)} so far.` };
@@ -49,7 +57,7 @@ export function estateVerdict(estate: EstateView, stale: boolean): EstateVerdict
       detail,
     };
   }
-  const troubled = count("failing", "stuck", "warning");
+  const troubled = count(...TROUBLED);
   const unknown = count("unknown", "planned");
   const detail = ready;
   if (troubled > 0) return { mark: markOf("warn", `${unitCount(troubled)} in trouble`), detail };

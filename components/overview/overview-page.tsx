@@ -56,7 +56,7 @@ function Asides() {
         <>
           {" "}
           <PageLink page="/findings" parameters={{ severity: "unread" }} className="link">
-            {countOf(unresolved.length, "source")}
+            {figure(unresolved.length)} {unresolved.length === 1 ? "source" : "sources"}
           </PageLink>{" "}
           could not be read.
         </>

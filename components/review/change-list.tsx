@@ -75,9 +75,9 @@ export function FindingChanges({ findings }: Pick<ReviewView, "findings">) {
     <>
       <Group title="New findings" items={findings.new} row={(finding) => findingRow(finding)} />
       <Group
-        title="Findings at another severity"
+        title="Changed findings"
         items={findings.changed}
-        row={({ before, after }) => findingRow(after, `was: ${before.severity}`)}
+        row={({ before, after }) => findingRow(after, `was: ${before.severity} ${before.rule}`)}
       />
       <Group title="Fixed findings" items={findings.fixed} row={(finding) => findingRow(finding, "fixed")} />
     </>

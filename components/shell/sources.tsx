@@ -12,7 +12,7 @@ import { useLiveEstate } from "../data/live-estate";
 import { changeAddress, useAddress } from "../data/use-address";
 import { Section } from "../inspector/section";
 import { UnresolvedList } from "../inspector/unresolved-list";
-import { shortHashes } from "@/lib/layout/words";
+import { clusterName, shortHashes } from "@/lib/layout/words";
 import { StateMark, StatePill } from "../marks/state-mark";
 
 const CONNECTION_MARKS: Record<Connection["state"], Mark> = {
@@ -111,8 +111,7 @@ export function SourcesButton() {
   if (!estate || !freshness) return null;
   if (at) return <ReplayPill moment={estate.now} />;
   const connected = estate.clusters.filter((cluster) => cluster.connection);
-  const cluster =
-    connected.length > 1 ? countOf(connected.length, "cluster") : (connected[0]?.origin ?? connected[0]?.id);
+  const cluster = connected.length > 1 ? countOf(connected.length, "cluster") : connected.map(clusterName)[0];
   const facts = [
     { icon: "cluster", text: cluster },
     { icon: "branch", text: revisionText(estate) },

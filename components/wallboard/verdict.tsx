@@ -1,5 +1,5 @@
 import type { WallboardView } from "@/lib/api/wallboard-view";
-import { HEADLINE_MARKS, markOf } from "@/lib/layout/marks";
+import { HEADLINE_MARKS, markOf, type Mark } from "@/lib/layout/marks";
 import { Age } from "../marks/age";
 import { Prose } from "../marks/prose";
 import { StateIcon } from "../marks/state-mark";
@@ -7,13 +7,15 @@ import { Mosaic, Tally } from "./summary";
 
 const FEW_UNITS = 30;
 
+const onGlow = ({ tone }: Mark) => (tone === "warn" ? "text-black!" : "text-surface!");
+
 /** Above the tiles. */
 export function VerdictBand({ verdict }: Pick<WallboardView, "verdict">) {
   const mark = HEADLINE_MARKS[verdict.tone];
   return (
     <div data-tone={mark.tone} className="flex items-center gap-[1.1rem]">
-      <span className="grid size-[4rem] shrink-0 place-items-center rounded-[0.9rem] bg-tone text-[2.2rem]">
-        <StateIcon mark={mark} className="text-surface!" />
+      <span className="grid size-[4rem] shrink-0 place-items-center rounded-[0.9rem] bg-glow text-[2.2rem]">
+        <StateIcon mark={mark} className={onGlow(mark)} />
       </span>
       <div className="min-w-0">
         <h1 className="text-[2.7rem] leading-[1.1] font-bold tracking-tight text-tone">{verdict.title}</h1>
@@ -39,9 +41,9 @@ export function VerdictScreen({ verdict, counts }: Pick<WallboardView, "verdict"
       className="flex min-h-0 flex-1 flex-col items-center justify-center gap-[1.6rem] text-center"
     >
       <span
-        className={`grid size-[7.5rem] shrink-0 place-items-center rounded-full text-[4rem] ${isAlarm ? "bg-tone" : "bg-glow/15"}`}
+        className={`grid size-[7.5rem] shrink-0 place-items-center rounded-full text-[4rem] ${isAlarm ? "bg-glow" : "bg-glow/15"}`}
       >
-        <StateIcon mark={mark} className={isAlarm ? "text-surface!" : ""} />
+        <StateIcon mark={mark} className={isAlarm ? onGlow(mark) : ""} />
       </span>
       <div>
         <h1 className={`text-[4rem] leading-[1.1] font-bold tracking-tight text-balance ${isAlarm ? "text-tone" : ""}`}>

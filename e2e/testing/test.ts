@@ -7,6 +7,7 @@ export { expect };
 export const test = base.extend({
   page: async ({ page }, run) => {
     const faults: string[] = [];
+    page.setDefaultTimeout(30_000);
     page.on("request", (request) => {
       const { protocol, hostname } = new URL(request.url());
       if (protocol.startsWith("http") && hostname !== "127.0.0.1") faults.push(`request to ${request.url()}`);

@@ -8,14 +8,20 @@ import { until } from "@/server/testing/control-plane-admin";
 export type Wavegate = Awaited<ReturnType<typeof startWavegate>>;
 
 /**
- * Runs the built CLI's `serve` or `demo` on loopback, with no way to the user's kubeconfig or cache, and waits until
+ * Runs the built CLI's `serve` or `demo` on loopback, with no way to the user's kubeconfig, cache or history, and waits until
  * it has read everything. Give the `port` of an earlier run to restart it.
  */
 export async function startWavegate(command: string[], { port = 0, env = {} } = {}) {
   const home = mkdtempSync(join(tmpdir(), "wavegate-browser-"));
   const cli = resolve(process.env.WAVEGATE_DIST ?? "dist", "wavegate.mjs");
   const child = spawn(process.execPath, [cli, ...command, "--port", String(port)], {
-    env: { ...process.env, KUBECONFIG: join(home, "none"), WAVEGATE_CACHE_DIR: home, ...env },
+    env: {
+      ...process.env,
+      KUBECONFIG: join(home, "none"),
+      WAVEGATE_CACHE_DIR: home,
+      WAVEGATE_STATE_DIR: join(home, "state"),
+      ...env,
+    },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const exited = once(child, "exit");

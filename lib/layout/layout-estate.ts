@@ -93,7 +93,8 @@ function linksOf(units: readonly Unit[], providers: readonly Face[], consumers: 
       const known = links.get(`${from.id} ${to.id}`);
       if (known && (known.line !== "solid" || known.tone === "bad")) continue;
       const broken = verdict === "deadlock" || (from.mark.tone === "bad" && to.mark.tone === "bad");
-      const tone = broken ? "bad" : verdict === "race" && to.mark.tone === "warn" ? "warn" : "idle";
+      const harmful = verdict === "race" && from.mark.tone !== "ok" && to.mark.tone === "warn";
+      const tone = broken ? "bad" : harmful ? "warn" : "idle";
       const label = `${unit.ref.name} needs ${operatorName(operator)}: ${verdict}`;
       links.set(`${from.id} ${to.id}`, { from: from.id, to: to.id, tone, line: LINES[verdict], label });
     }

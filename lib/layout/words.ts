@@ -1,4 +1,5 @@
 import type { Evidence } from "@/lib/model/health";
+import type { ClusterSummary } from "@/lib/model/report";
 
 export function figure(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
@@ -28,4 +29,15 @@ export function shortWaveName(label: string): string {
   const numbered = /^(?:Wave|Depth|Step) ([-−]?\d+)(?: to (?:\w+ )?(\S+))?/.exec(label);
   if (numbered) return [numbered[1], numbered[2]].filter(Boolean).join("…").replaceAll("-", "−");
   return label.replace(/[ :-].*/, "").replace(/Sync/, "") || label;
+}
+
+/** A context can be a whole ARN, and a snapshot a whole path. */
+export function clusterName({ id, origin }: Pick<ClusterSummary, "id" | "origin">): string {
+  return origin?.split("/").findLast(Boolean) ?? id;
+}
+
+/** "Cluster prod", or "3 clusters". */
+export function nameClusters(clusters: readonly ClusterSummary[]): string {
+  const [only, ...others] = clusters;
+  return only && others.length === 0 ? `Cluster ${clusterName(only)}` : `${clusters.length} clusters`;
 }

@@ -1,6 +1,6 @@
 import type { EstateView } from "../api/views";
 import type { WallboardView } from "../api/wallboard-view";
-import { countOf } from "../model/message";
+import { nameClusters } from "../layout/words";
 import { clusterOf } from "../model/ref";
 import type { UnitSummary } from "../model/report";
 
@@ -27,8 +27,7 @@ export function sourceOf(estate: EstateView, units: Unit[], now: number): Wallbo
   const inState = (state: string) => clusters.filter(({ connection }) => connection?.state === state);
   const lost = inState("lost");
   const [first] = lost;
-  const name = lost.length > 1 ? countOf(lost.length, "cluster") : `Cluster ${first?.origin ?? first?.id}`;
-  const loss = first && { warning: `${name} cannot be reached.`, since: first.connection?.since };
+  const loss = first && { warning: `${nameClusters(lost)} cannot be reached.`, since: first.connection?.since };
 
   if (loss && units.every(isOutOfReach(estate))) return { state: "stale", ...loss };
   if (estate.loading.length > 0 || inState("connecting").length > 0) return { state: "reading", ...loss };

@@ -52,6 +52,7 @@ test.each([
   ],
   ["it is still reading", { loading: ["Git"] }, "unknown", "Reading the estate"],
   ["it has only Git", { live: false, clusters: [] }, "unknown", "No cluster is connected"],
+  ["it shows a snapshot", { clusters: [cluster("in-cluster", "recorded")] }, "unknown", "No problem seen"],
   ["there are no units", { units: [] }, "unknown", "There are no units"],
   ["the cluster is lost", { clusters: [cluster("in-cluster", "lost")] }, "unknown", "The present state is unknown"],
   ["the analysis has stopped", { now: NOW - 13_000 }, "unknown", "The present state is unknown"],

@@ -1,6 +1,6 @@
 import type { EstateView } from "../api/views";
 import type { WallboardTile, WallboardView } from "../api/wallboard-view";
-import { deepestFault, unitCount } from "../layout/words";
+import { clusterName, deepestFault, unitCount } from "../layout/words";
 import type { Story } from "../model/finding";
 import { HOME_CLUSTER } from "../model/ref";
 import type { UnitState, UnitSummary } from "../model/report";
@@ -50,6 +50,8 @@ function sharedCause(stories: Story<string>[], groups: Map<string, Group>): stri
 }
 
 function calmVerdict({ source, counts }: Pick<WallboardView, "source" | "counts">, isFiltered: boolean): Verdict {
+  if (source.state === "snapshot")
+    return { tone: "unknown", title: "No problem seen", detail: "This is a snapshot, not the present state." };
   if (counts.unknown > 0 || source.warning) {
     const detail = counts.unknown > 0 ? `The state of ${unitCount(counts.unknown)} is unknown.` : undefined;
     return { tone: "unknown", title: "No problem seen", detail };
@@ -89,7 +91,7 @@ function tileOf(unit: Unit, story: Story<string> | undefined, showsCluster: bool
 }
 
 function titleOf({ example, clusters }: EstateView, filter: UnitFilter): string {
-  const names = clusters.filter(({ connection }) => connection).map(({ id, origin }) => origin ?? id);
+  const names = clusters.filter(({ connection }) => connection).map(clusterName);
   const all = names.length > 1 ? `${names.length} clusters` : names;
   return [example ? "Example" : [], filter.cluster.length > 0 ? [] : all, describeFilter(filter)].flat().join(" · ");
 }
