@@ -4,6 +4,7 @@ import { RE2JS } from "re2js";
 type Reach = "folder" | "anywhere";
 
 const MAX_REMEMBERED = 2000;
+const LONGEST_GLOB = 1000;
 const compiled = new Map<string, RE2JS | undefined>();
 
 function toExpression(glob: string, reach: Reach): string {
@@ -27,6 +28,7 @@ function toExpression(glob: string, reach: Reach): string {
 }
 
 function compile(glob: string, reach: Reach): RE2JS | undefined {
+  if (glob.length > LONGEST_GLOB) return undefined;
   try {
     return RE2JS.compile(toExpression(glob, reach), RE2JS.DOTALL);
   } catch {

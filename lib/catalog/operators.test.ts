@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { chart } from "../testing/manifests";
@@ -81,4 +82,9 @@ test("a generic name counts only from the operator's own repository", () => {
   ).toBe("istio");
   expect(entryOfImage("docker.io/traefik/whoami:1")).toBeUndefined();
   expect(entryOfImage("docker.io/traefik:v3").id).toBe("traefik");
+});
+
+test("docs/catalog.md explains every field", () => {
+  const page = readFileSync(new URL("../../docs/catalog.md", import.meta.url), "utf8");
+  expect(Object.keys(Entry.shape).filter((field) => !page.includes(`\`${field}\``))).toEqual([]);
 });

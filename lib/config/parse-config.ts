@@ -2,6 +2,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDoc
 import type { z } from "zod";
 import { type Config, DEFAULT_CONFIG } from "@/lib/model/config";
 import { isFields } from "@/lib/model/kube";
+import { nestsTooDeep } from "@/lib/yaml/nesting";
 import { type Mistake, mistakesOf } from "./mistakes";
 import { parseMoment } from "./moment";
 import { configSchema } from "./schema";
@@ -10,6 +11,7 @@ const DAY_MS = 24 * 3600 * 1000;
 
 /** Checks the text of `wavegate.yaml`. Throws an Error with a `file:line: message` line for each mistake. */
 export function parseConfig(text: string, file: string): Config {
+  if (nestsTooDeep(text)) throw new Error(`${file}:1: It is nested too deep.`);
   const lines = new LineCounter();
   const fail = (faults: { offset: number; message: string }[]) =>
     new Error(

@@ -47,6 +47,17 @@ describe("a diff", () => {
     expect(units).toEqual({ added: [ref("b", "Application")], removed: [] });
   });
 
+  it("takes a milder rule on the same resources for a change, and a worse one for a new finding", () => {
+    const about = (rule) => {
+      const finding = { id: rule, rule, severity: "warning", unit: ref("a", "Application"), subjects: [ref("b")] };
+      return [{ ...side({}), findings: () => ({ findings: [finding] }) }];
+    };
+    const eased = diffAlternatives(about("unordered"), about("leaky-gate"));
+    expect(eased.findings).toMatchObject({ new: [], fixed: [], changed: [{ before: { rule: "unordered" } }] });
+    expect(regressions(eased)).toEqual([]);
+    expect(regressions(diffAlternatives(about("leaky-gate"), about("unordered")))).toHaveLength(1);
+  });
+
   it("lists only the gates whose verdict changed", () => {
     const units = { a: { "Sync 0": [], "Sync 1": [], "Sync 2": [] } };
     const base = side({ units, gates: { "Sync 0": "leaks", "Sync 1": "holds" } });

@@ -1,5 +1,6 @@
-import { compareText } from "@/lib/model/collections";
-import type { Finding } from "@/lib/model/finding";
+import { reaches } from "@/lib/format/severity";
+import { compareText, groupBy } from "@/lib/model/collections";
+import type { Finding, RuleName } from "@/lib/model/finding";
 import { refKey, unitId, type Ref } from "@/lib/model/ref";
 import type { Gate, UnitPlan } from "@/lib/model/report";
 import { waveId } from "@/lib/model/unit";
@@ -77,6 +78,17 @@ function diffGates(base: Comparable, head: Comparable): GateChange[] {
     .sort((a, b) => compareText(a.place.unitId, b.place.unitId) || a.place.wave - b.place.wave);
 }
 
+/** Mildest first. */
+const ORDER_RULES: readonly RuleName[] = ["leaky-gate", "unordered", "dry-run-blocked", "deadlock"];
+
+/** Half a fix, such as a wave whose gate still leaks, leaves a milder finding on the same resources. It is no new fault. */
+function eases(after: Finding<string>, before: Finding<string>): boolean {
+  const rank = ORDER_RULES.indexOf(after.rule);
+  if (rank < 0 || rank >= ORDER_RULES.indexOf(before.rule) || !reaches(before, after.severity)) return false;
+  const subjects = new Set(before.subjects.map(refKey));
+  return after.subjects.every((ref) => subjects.has(refKey(ref)));
+}
+
 function diffFindings(base: Finding<string>[], head: Finding<string>[]): ReportDiff["findings"] {
   const earlier = new Map(base.map((finding) => [finding.id, finding]));
   const remaining = new Set(head.map(({ id }) => id));
@@ -85,10 +97,14 @@ function diffFindings(base: Finding<string>[], head: Finding<string>[]): ReportD
     return before ? [{ before, after }] : [];
   });
   const changed = kept.filter(({ before, after }) => before.severity !== after.severity);
-  return {
-    new: head.filter(({ id }) => !earlier.has(id)),
-    fixed: base.filter(({ id }) => !remaining.has(id)),
-    changed,
-    unchanged: kept.length - changed.length,
-  };
+  const unchanged = kept.length - changed.length;
+  const gone = new Set(base.filter(({ id }) => !remaining.has(id)));
+  const goneByUnit = groupBy(gone, ({ unit }) => unit && unitId(unit));
+  const added: Finding<string>[] = [];
+  for (const after of head.filter(({ id }) => !earlier.has(id))) {
+    const before = goneByUnit.get(after.unit && unitId(after.unit))?.find((old) => gone.has(old) && eases(after, old));
+    if (before && gone.delete(before)) changed.push({ before, after });
+    else added.push(after);
+  }
+  return { new: added, fixed: [...gone], changed, unchanged };
 }

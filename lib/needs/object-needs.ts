@@ -50,7 +50,7 @@ const REFERENCES: Partial<Record<KindKey, (object: KubeObject, namespace?: strin
 
 function providerConfigOf({ ref, object }: Resource): Reference[] {
   if (!fieldsAt(object, "spec", "forProvider")) return [];
-  const [, family, domain] = /([^.]+)\.(crossplane\.io|upbound\.io)$/.exec(ref.group) ?? [];
+  const [, family, domain] = /(?<![^.])([^.]+)\.(crossplane\.io|upbound\.io)$/.exec(ref.group) ?? [];
   if (!family) return [];
   return [
     [`${family}.${domain}/ProviderConfig`, undefined, textAt(object, "spec", "providerConfigRef", "name") ?? "default"],

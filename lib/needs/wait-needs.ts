@@ -1,6 +1,6 @@
 import { KIND, SERVER_KINDS } from "../model/kinds";
 import { fieldsAt, itemsAt, textAt, textsAt } from "../model/kube";
-import { kindKey, type Ref } from "../model/ref";
+import { kindKey, parseKindKey, type Ref } from "../model/ref";
 import type { Resource } from "../model/unit";
 import { groupOfCrdName } from "./api-offer";
 import type { Context } from "./context";
@@ -8,9 +8,11 @@ import { need, offer, type Offer } from "./need";
 import { PACKAGE_KINDS, packageNameOf } from "./package-offers";
 import { containersOf, podTemplateOf } from "./pod-template";
 
-const WAITS = /\b(kubectl|oc)\b[^\n]*\b(wait|rollout\s+status)\b|\b(until|while)\b[\s\S]*\b(kubectl|oc)\b[^\n]*\bget\b/;
+const LONGEST_SCRIPT = 64_000;
+const LONGEST_LINE = 2000;
+const BLOCKS = /\b(wait|rollout\s+status)\b/;
 /** A loop that only looks for an object, or for a Running Pod, does not wait until it is ready. */
-const POLLS_READINESS = /jsonpath[^\n]*\b(Ready|Available|readyReplicas|availableReplicas)\b/;
+const POLLS_READINESS = /jsonpath.{0,200}\b(Ready|Available|readyReplicas|availableReplicas)\b/;
 const WAITER_NAME = /\b(wait|await|ready|readiness|check|verify)/;
 const MAY_SKIP = /\bif\b|\|\||--for[= ]delete/;
 const EVIDENCE = "its script waits for that";
@@ -30,8 +32,22 @@ export function scriptOf(job: Resource, { inventory }: Pick<Context, "inventory"
     .flatMap(({ object }) => Object.values(fieldsAt(object, "data") ?? {}).filter((text) => typeof text === "string"));
   return [...inline, ...mounted]
     .join("\n")
+    .slice(0, LONGEST_SCRIPT)
     .replace(/\\\n/g, " ")
-    .replace(/^[ \t]*#.*$/gm, "");
+    .split("\n")
+    .filter((line) => !line.trimStart().startsWith("#"))
+    .map((line) => line.slice(0, LONGEST_LINE))
+    .join("\n");
+}
+
+/** Whether a script blocks on kubectl, or asks it in a loop. */
+function isWaiting(script: string): boolean {
+  const calls = (text: string) => text.match(/\b(kubectl|oc)\b.*/g) ?? [];
+  const loop = script.search(/\b(until|while)\b/);
+  return (
+    calls(script).some((call) => BLOCKS.test(call)) ||
+    (loop >= 0 && calls(script.slice(loop)).some((call) => /\bget\b/.test(call)))
+  );
 }
 
 /** Operators whose workloads no manifest shows, with the name that those workloads are likely to carry. */
@@ -91,7 +107,7 @@ function scriptWaits(job: Resource, script: string, context: Context): Offer[] {
   const isWanted = ({ ref }: Resource) =>
     (!ref.namespace || namespaces.includes(ref.namespace)) &&
     (words.includes(ref.name) || (words.includes("--all") && Boolean(ref.namespace)));
-  const blocks = /\b(wait|rollout\s+status)\b/.test(script) || POLLS_READINESS.test(script);
+  const blocks = BLOCKS.test(script) || POLLS_READINESS.test(script);
   const workloadsSaid = blocks && says("deploy", "deployment", "statefulset", "sts", "daemonset", "pod");
   const workloads = workloadsSaid
     ? inventory.ofKind(...SERVER_KINDS).filter((workload) => !workload.inferred && isWanted(workload))
@@ -102,10 +118,10 @@ function scriptWaits(job: Resource, script: string, context: Context): Offer[] {
     .filter(
       (kind) =>
         blocks &&
-        /\..*\//.test(kind) &&
+        parseKindKey(kind).group.includes(".") &&
         kind !== KIND.subscription &&
         kind !== KIND.crd &&
-        says(kind.replace(/.*\//, "").toLowerCase()),
+        says(parseKindKey(kind).kind.toLowerCase()),
     );
   const sealed =
     (says("csv", "clusterserviceversion") && /succeeded/i.test(script)) || (workloadsSaid && workloads.length === 0);
@@ -134,7 +150,7 @@ export function addWaitNeeds(context: Context): void {
   const { inventory, needs } = context;
   for (const job of inventory.ofKind(KIND.job, KIND.pod)) {
     const script = scriptOf(job, context);
-    const waits = WAITS.test(script);
+    const waits = isWaiting(script);
     const isLater = ({ resource }: Offer) => resource.unit === job.unit && resource.wave.step > job.wave.step;
     // Names in a script are matched loosely, which must never be grounds for calling a deadlock.
     const awaited = waits ? scriptWaits(job, script, context) : [];

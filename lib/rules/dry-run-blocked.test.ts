@@ -52,7 +52,7 @@ test("an XRD brings its kinds at run time", () => {
 
 test("an unread source spares the error only if it could hold the CRD", () => {
   const url = { type: "url", name: "https://example.com/a.json", reason: "Offline." };
-  expect(alarmsOf(app("tls", contents, { unread: [url] }))).toEqual([]);
+  expect(alarmsOf(app("tls", contents, { unread: [url] }))).not.toContain(BLOCKED);
   expect(alarmsOf(app("tls", contents, { unread: [{ ...url, dataOnly: true }] }))).toEqual([BLOCKED]);
   expect(alarmsOf([app("tls", contents), app("crds", [], { unread: [url] })])).toEqual([]);
 });

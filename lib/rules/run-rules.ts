@@ -6,6 +6,7 @@ import type { Unit } from "../model/unit";
 import type { Cell, Reader } from "../status/cells";
 import type { Structure } from "../structure/structure";
 import { bitesNow } from "./bites-now";
+import { bitesSilently } from "./bites-silently";
 import { deadlock } from "./deadlock";
 import { finish, type Draft, type Result } from "./draft";
 import { dryRunBlocked } from "./dry-run-blocked";
@@ -67,7 +68,10 @@ const unitResults: Cell<Unit, Result[]> = (unit, reader) => [
   ...[...UNIT_RULES.flatMap((rule) => rule(unit, reader)), ...judgeInstalls(installsIn(unit, reader), reader)].map(
     finish,
   ),
-  ...(reader.read(structureResults, undefined).get(unit) ?? []).flatMap((result) => bitesNow(result, unit, reader)),
+  ...(reader.read(structureResults, undefined).get(unit) ?? []).flatMap((result) => [
+    ...bitesNow(result, unit, reader),
+    ...bitesSilently(result, unit, reader),
+  ]),
 ];
 
 const unmanagedResults: Cell<undefined, Result[]> = (_, reader) =>

@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { Option } from "commander";
+import { printableJson } from "@/lib/format/escape";
 import type { Terminal } from "@/lib/format/terminal";
 import { endProgress } from "./progress";
 
@@ -25,7 +26,7 @@ export function terminalFor({ output }: OutputFlags, stream: NodeJS.WriteStream 
 }
 
 export function jsonText(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
+  return `${printableJson(value)}\n`;
 }
 
 /** The result of a command. The process ends by itself afterwards, so a slow pipe gets all of it. */

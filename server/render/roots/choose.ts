@@ -6,6 +6,7 @@ import type { Session } from "../session";
 import { childPath, parentPath } from "../sources/tree";
 import type { WorkingFolder } from "../sources/working-folder";
 import { kustomizationIn } from "../tools/kustomization";
+import { findCandidates } from "./candidates";
 import { discoverRoots, type RootSet } from "./discover";
 import { unlessBroken, type Scan } from "./scan";
 
@@ -40,12 +41,24 @@ function located(working: WorkingFolder, root: RootConfig, isTrusted: boolean): 
   return { ...root, path: standsForFolder ? folder : path, values };
 }
 
+/** Values that are given for a plain folder can only be meant for the one chart in it that makes units. */
+function chartBelow(scan: Scan, root: RootConfig): RootSet {
+  const { charts } = findCandidates(scan, root.path);
+  const [path] = charts;
+  if (path !== undefined && charts.length === 1) return setOf(path, [{ ...root, path }]);
+  const choice = charts.length > 1 ? ` Name one with --root: ${charts.join(", ")}.` : " Name one with --root.";
+  throw new RenderInputError(
+    `--values and --set are for a root that is a chart, and ${root.path || "the folder"} is none.${choice}`,
+  );
+}
+
 /** A plain folder is searched for roots, and its own files are taken as applied with them. */
 async function expand(session: Session, scan: Scan, root: RootConfig): Promise<RootSet[]> {
   const { tree } = scan;
   const { path } = root;
   const isPlain =
     tree.typeOf(path) === "folder" && !kustomizationIn(tree, path) && !tree.typeOf(childPath(path, "Chart.yaml"));
+  if (isPlain && (root.values?.length || root.set?.length)) return [chartBelow(scan, root)];
   const found = isPlain ? await discoverRoots(session, scan, path) : [];
   const [only] = found;
   if (!only) return [setOf(path, [root])];

@@ -72,6 +72,8 @@ describe("finding roots", () => {
       "site.yaml": "name: x",
     };
     expect((await render(files))[0].unread).toMatchObject([{ hint: "--root c --values FILE" }]);
+    expect(Object.keys(outline(await render(files, { roots: [{ path: ".", set: ["on=true"] }] })))).toEqual(["c"]);
+    await expect(render({}, { roots: [{ path: ".", set: ["on=true"] }] })).rejects.toThrow("a root that is a chart");
     const config = { roots: [{ name: "site", path: "c", values: ["site.yaml"], releaseName: "r" }] };
     expect(outline(await render(files, { config, roots: [{ path: "site", set: ["on=true"] }] }))).toEqual({
       site: ["r-x"],

@@ -12,7 +12,7 @@ import { readDocuments, readFields } from "../tools/read-fields";
 import { unlessBroken, type Scan } from "./scan";
 
 const MENTIONS_SETTINGS = /argocd-cm|kind["']?\s*:\s*["']?ArgoCD|application-controller/;
-const MENTIONS_CHART_SETTINGS = /^\s*(configs|server):/m;
+const MENTIONS_CHART_SETTINGS = /^[ \t]*(configs|server):/m;
 
 function isSetting(object: KubeObject): boolean {
   const kind = kindKeyOf(object);
