@@ -10,6 +10,13 @@ export interface Diagnosis {
   remedy?: string;
 }
 
+const MOST_NAMES = 8;
+
+export function some(names: readonly string[]): string {
+  const more = names.length - MOST_NAMES;
+  return names.slice(0, MOST_NAMES).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
 const INKS: Record<Diagnosis["state"], Ink> = { ok: "good", note: "note", missing: "error" };
 const STATE_WIDTH = 9;
 const SUBJECT_WIDTH = 12;

@@ -6,7 +6,7 @@ import { findContext } from "@/server/cluster/kubeconfig";
 import { loadEstates } from "@/server/engine/load-estates";
 import type { SourceOptions } from "@/server/engine/options";
 import type { Diagnosis } from "./diagnosis";
-import { examineClusters, examineSources, examineUnits } from "./estate";
+import { examineClusters, examineSources, examineUnits, RECONNECT } from "./estate";
 import { examineInstallation } from "./installation";
 import { examinePrograms } from "./programs";
 
@@ -30,20 +30,17 @@ async function examineEstate(options: SourceOptions): Promise<{ diagnoses: Diagn
   try {
     const estates = await loadEstates(options);
     const views = estates.map((estate) => view(analyze(estate), UNLIMITED));
-    const heads = views.map((each) => each.head());
-    const unresolved = heads.flatMap((head) => head.unresolved);
-    const units = new Set(views.flatMap((each) => each.units().map(({ id }) => id)));
+    const unresolved = views.flatMap((each) => each.head().unresolved);
+    const units = new Map(views.flatMap((each) => each.units().map(({ id, cluster }) => [id, cluster] as const)));
     const diagnoses = [
-      ...(estates[0] && heads[0] ? examineClusters(heads[0].clusters, estates[0]) : []),
+      ...examineClusters(estates[0]?.clusters ?? new Map(), [...units.values()], options.cluster?.namespaces),
       examineUnits(units.size, options.cluster !== undefined),
       ...(units.size > 0 || unresolved.length > 0 ? examineSources(unresolved) : []),
     ];
     return { diagnoses, reasons: unresolved.map(({ reason }) => reason) };
   } catch (error) {
     const found = messageOf(error);
-    const remedy = found.includes("the context")
-      ? "See whether `kubectl version` reaches that context; you may need a VPN, or to log in again."
-      : undefined;
+    const remedy = found.includes("Cannot read the context") ? RECONNECT : undefined;
     return { diagnoses: [{ state: "missing", subject: remedy ? "cluster" : "estate", found, remedy }] };
   }
 }

@@ -48,6 +48,7 @@ it("binds namespaced kinds only in the namespaces that are read", async () => {
   const narrowed = ["-n", "argocd", "-n", "shop"];
   const { kubeconfig } = await granted("narrow", ...narrowed);
   expect(permissionsOf(kubeconfig, ...narrowed).state).toBe("ok");
+  expect(permissionsOf(kubeconfig, ...narrowed, "-n", "data").found).toMatch(/^Allowed only in some namespaces/);
   const webs = healthAs(kubeconfig).filter(({ ref }) => ref.kind === "Deployment" && !ref.cluster);
   expect(Object.fromEntries(webs.map(({ ref, actual }) => [ref.namespace, actual]))).toEqual({
     shop: "ready",
