@@ -64,12 +64,16 @@ export async function listAll(plane: Plane, objects: readonly KubeObject[]): Pro
   });
 }
 
-/** Of ten changes, five are to custom resources, four to Pods and one to an Application. Each changes what is shown. */
+/**
+ * Of ten changes, five are to custom resources, four to Pods and one to an Application. An object that stops being
+ * ready in one round of ten is ready again in the next.
+ */
 function changeOf(targets: Map<string, KubeObject[]>, count: number): [KubeObject | undefined, unknown] {
   const slot = count % 10;
   const pool = targets.get(slot < 5 ? "custom" : slot < 9 ? "Pod" : "Application") ?? [];
-  const object = pool[(count * 7919) % pool.length];
-  if (slot < 9) return [object, readiness(true, `pass ${count}`)];
+  const isRecovery = count % 20 >= 10;
+  const object = pool[((isRecovery && slot < 9 ? count - 10 : count) * 7919) % pool.length];
+  if (slot < 9) return [object, readiness(isRecovery, `pass ${count}`)];
   return [object, { reconciledAt: new Date().toISOString(), operationState: { message: `synced ${count}` } }];
 }
 

@@ -4,7 +4,7 @@ import { HOME_CLUSTER } from "./ref";
 const LOCAL_SERVER = /^https:\/\/kubernetes\.default(\.svc(\.cluster\.local)?)?(:443)?$/;
 
 function plainServer(server: string): string {
-  return server.replace(/\/\/[^/@]*@/, "//").replace(/\/+$/, "");
+  return server.replace(/\/\/[^/@]*@/, "//").replace(/(?<!\/)\/+$/, "");
 }
 
 /**

@@ -2,6 +2,7 @@ import type { Actual, Remedy } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { conditionOf, textAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
+import { notAFlag } from "@/lib/shell";
 import { inspect, kubectl, kubectlOn } from "../commands";
 import { createdAt, outlasts, PATIENCE, refIn, type Subject } from "../subject";
 import { explained, reported, verdict } from "../verdict";
@@ -41,7 +42,7 @@ function remedyFor({ object, ref, cluster }: Subject, message: string): Remedy {
   if (message.includes("no operators found"))
     return {
       advice: say`The catalog has no such package, channel or version. Correct name, channel or startingCSV.`,
-      command: kubectl(ref, "describe", "packagemanifest", textAt(object, "spec", "name") ?? ref.name),
+      command: kubectl(ref, "describe", "packagemanifest", notAFlag(textAt(object, "spec", "name") ?? ref.name)),
     };
   if (message.includes("requires an operator")) return inspect(ref, "Add a catalog that has the operator it requires.");
   if (/ provide |originate from package/.test(message))
