@@ -4,7 +4,7 @@ import { KIND } from "../model/kinds";
 import { mention, say, type Message } from "../model/message";
 import { kindKey } from "../model/ref";
 import type { Resource, SyncState, Unit } from "../model/unit";
-import { shellQuote } from "../shell";
+import { notAFlag, shellQuote } from "../shell";
 import { OPTIONS_ANNOTATION, SKIP_DRY_RUN } from "./annotations";
 
 const WAIT_JOB = "add a Job in a wave between them that waits for the operator's ClusterServiceVersion and Deployments";
@@ -43,7 +43,7 @@ export function argoOrderAdvice({ rule, consumer, provider, weakLink }: OrderPro
 export function argoResumeAdvice(unit: Unit, sync: SyncState): Remedy | undefined {
   if (kindKey(unit.ref) !== KIND.application) return undefined;
   const command = (verb: string) =>
-    say`${mention(unit.ref, `argocd app ${verb} ${shellQuote(`${unit.ref.namespace}/${unit.ref.name}`)}`)}`;
+    say`${mention(unit.ref, `argocd app ${verb} ${shellQuote(notAFlag(`${unit.ref.namespace}/${unit.ref.name}`))}`)}`;
   if (sync.queuedRevision)
     return {
       advice: say`Commit ${mention(unit.ref, sync.queuedRevision.slice(0, 7))} is queued behind this sync and will not start until it ends. If that commit is the fix, stop the sync.`,

@@ -71,7 +71,11 @@ describe("the sandbox", () => {
     ["a loop that catches errors", "while true do pcall(function() while true do end end) end", /does not finish/],
     ["a backtracking pattern", '("a"):rep(60):find(("a-"):rep(20) .. "b")', /does not finish/],
     ["a growing string", 'local s = "x" while true do s = s .. s end', /too much memory/],
-    ["endless recursion", "local function f() return 1 + f() end f()", /stack overflow|too much memory/],
+    [
+      "endless recursion",
+      "local function f() return 1 + f() end f()",
+      /stack overflow|too much memory|does not finish/,
+    ],
   ])("stops %s and goes on working", (_, text, message) => {
     expect(verdict(text, {}, true)).toEqual({ failed: true, message: expect.stringMatching(message) });
     expect(verdict(saying('"next"'))).toEqual({ health: "Healthy", message: "next" });

@@ -66,7 +66,7 @@ function readBlock(block: unknown, { entries, faults }: Draft): void {
     parsed = loadYaml(block) ?? {};
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    const fix = /^\s*\*/m.test(block) ? "Put quotes around a key that starts with *." : "Correct the YAML.";
+    const fix = /^[ \t]*\*/m.test(block) ? "Put quotes around a key that starts with *." : "Correct the YAML.";
     const place = { near: `${BLOCK_KEY}:`, value: block, line: error.line };
     return refuse(`does not parse at its line ${error.line}: ${error.message}`, fix, place);
   }

@@ -16,7 +16,7 @@ export interface Chunk {
   openLibs: boolean;
 }
 
-/** `silent`: it returned nothing that Argo CD can use. `unreadable`: the object did not fit into the engine. */
+/** `silent`: it returned nothing that Argo CD can use. `unreadable`: the engine lacked the room or the CPU to tell. */
 const OUTCOMES = ["answered", "silent", "error", "timeout", "memory", "unreadable"] as const;
 
 export interface RunResult {
@@ -91,16 +91,16 @@ export class Sandbox {
 
   #runWatched(chunk: Chunk, objectSource: string): RunResult {
     const limit = TIME_LIMIT_MS + objectSource.length / CHARACTERS_READ_PER_MS;
-    for (const patience of [1, 4]) {
+    for (const patience of [1, 4, 16]) {
       this.compile(chunk);
       const started = process.cpuUsage();
       const result = withinTime(() => this.#judge(chunk, "watched", objectSource), limit * patience);
       if (result) return result;
       this.#state = this.#newState();
       // A busy machine is not the script's fault.
-      if (process.cpuUsage(started).user / 1000 > limit / 2) break;
+      if (process.cpuUsage(started).user / 1000 > limit / 2) return { outcome: "timeout" };
     }
-    return { outcome: "timeout" };
+    return { outcome: "unreadable" };
   }
 
   /** A state that was stopped midway cannot even be closed, so its memory is written off. */

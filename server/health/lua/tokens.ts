@@ -8,7 +8,7 @@ const TOKEN = new RegExp(
   [
     String.raw`(?<blank>\s+|--\[(?<fence>=*)\[[^]*?(?:\]\k<fence>\]|$)|--.*)`,
     String.raw`(?<long>\[(?<level>=*)\[[^]*?(?:\]\k<level>\]|$))`,
-    String.raw`(?<quoted>"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*')`,
+    String.raw`(?<quoted>"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\[^])*'?)`,
     String.raw`(?<name>[A-Za-z_]\w*)`,
     String.raw`0[xX][\da-fA-F]+|\d+(?:\.\d*)?(?:[eE][+-]?\d+)?|\.\.\.?|[=~<>]=|//|<<|>>|[^]`,
   ].join("|"),
