@@ -20,7 +20,7 @@ const MOST_ROOMY_ROWS = 5;
 
 /** The backdrop, the table and the cursor lie over each other, and share these measures. */
 const MEASURES =
-  "[--head:1.5rem] [--left:4.5rem] [--took:4.75rem] [--right:var(--took)] @xl:[--left:8rem] @xl:[--took:6.5rem] @4xl:[--right:calc(var(--took)+14.25rem)]";
+  "[--head:1.5rem] [--left:4.5rem] [--took:4.75rem] [--right:var(--took)] @xl:[--left:8rem] @xl:[--took:6.5rem] @4xl:[--left:10rem] @4xl:[--right:calc(var(--took)+14.25rem)]";
 
 /** When each wave of one sync, real or simulated, was applied, passed and really ready. */
 export function SyncChart({ chart, label, at = chart.to, onSeek, timeText, compact = false }: SyncChartProps) {

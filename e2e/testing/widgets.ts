@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { synced } from "@/server/demo/objects/application";
 import { startControlPlane, until } from "@/server/testing/control-plane";
 import { condition, crd, endpointSlice, namespace, object, pod, webhookServer } from "@/server/testing/objects";
@@ -8,9 +9,35 @@ const at = Date.now() - 300_000;
 const operator = { name: "widget-operator", namespace: "widgets", at };
 const widget = object(`${GROUP}/v1`, "Widget", { ...operator, name: "first" }, { spec: { size: 1 } });
 
+const settings = object(
+  "v1",
+  "ConfigMap",
+  { name: "argocd-cm", namespace: "argocd", at, labels: { "app.kubernetes.io/part-of": "argocd" } },
+  {
+    data: { "resource.customizations.health.apps_Deployment": 'return { status = "Healthy" }' },
+  },
+);
+
 /** On a real API server, the Application `widgets` waits in wave 0, whose operator cannot pull its image. */
 export async function startWidgets() {
   const plane = await startControlPlane();
+
+  /** The operator's wave. An override of the Deployment check, as teams write to silence it, lets Argo CD pass it. */
+  function waveZero(readyAt?: number) {
+    const { configuration, service, deployment } = webhookServer({ ...operator, readyAt }, GROUP);
+    // The API server reads the authority's certificate before it looks for endpoints.
+    configuration.webhooks[0].clientConfig.caBundle = readFileSync(plane.caFile, "base64");
+    return [namespace("widgets", at), crd(`${GROUP}/v1`, "Widget", "widgets", at), service, deployment, configuration];
+  }
+
+  function sync(readyAt: number | undefined, progress: object) {
+    const waves = [
+      [0, waveZero(readyAt)],
+      [1, [widget]],
+    ];
+    return synced({ name: "widgets", path: "widgets", namespace: "widgets", startedAt: at, waves, ...progress });
+  }
+
   await plane.installCrds([{ apiVersion: "argoproj.io/v1alpha1", kind: "Application" }]);
   const repository = createRepository();
   repository.save("apps/widgets.yaml", [application("widgets", "widgets")]);

@@ -35,7 +35,7 @@ beforeAll(async () => {
     record.call(this, moment);
   });
   demo = await startDemo();
-  await vi.waitUntil(() => demo.engine.isReady(), 100_000);
+  await vi.waitUntil(() => live.size > 0, 100_000);
   await demo.engine.close();
   ({ json } = apiClient(demo));
 });

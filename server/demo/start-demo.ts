@@ -47,13 +47,16 @@ export async function startDemo(): Promise<{ engine: Engine; history: History }>
     ...boundsOf({ historyDays: 1, historyMb: 32 }),
   });
   const engine = await startDemoEngine(live);
-  let hasPast = false;
-  engine.subscribe((moment) => {
-    if (!moment.isComplete) return;
-    if (!hasPast)
-      for (const past of pastMoments(moment.estate, live, startedAt - PAST_MS, moment.report.now)) history.record(past);
-    hasPast = true;
+  let recordedTo: number | undefined;
+  function record(moment: Moment) {
+    const { now } = moment.report;
+    const from = recordedTo ?? startedAt - PAST_MS;
+    // On a slow machine, playing the past takes long enough to leave a gap of its own.
+    if (recordedTo === undefined || (now - from > BEAT_MS && now - from < PAST_MS))
+      for (const past of pastMoments(moment.estate, live, from, now)) history.record(past);
     history.record(moment);
-  });
+    recordedTo = now;
+  }
+  engine.subscribe((moment) => moment.isComplete && setImmediate(record, moment));
   return { engine, history };
 }

@@ -3,7 +3,7 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Libsql from "libsql";
-import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { chartOf } from "@/lib/history/chart";
 import { layoutUnit } from "@/lib/layout/layout-unit";
 import { UNLIMITED } from "@/lib/view/scope";
@@ -58,6 +58,21 @@ describe("moments", () => {
     history.record({ ...momentAt(6), isComplete: false });
     history.record({ ...momentAt(99), report: { ...momentAt(99).report, now: time(3) } });
     expect([shownAt(history, 3), shownAt(history, 6)]).toEqual(["second 3", "second 5"]);
+  });
+
+  it.each([
+    [10, "node 5", []],
+    [10_000, "node 0", [expect.stringContaining("as they were 4 s earlier")]],
+  ])("always has the findings; of %i slow resources it has %s, and says if they lag", (size, id, reasons) => {
+    vi.useFakeTimers({ toFake: ["performance"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const history = record(open({ exhaustive: false }), 0, 30, { size, onDetail: () => vi.advanceTimersByTime(500) });
+    const { nodes, unresolved } = history.reportAt(time(5), undefined).detail(UNIT);
+    expect([shownAt(history, 5), nodes, unresolved.map(({ reason }) => reason)]).toEqual([
+      "second 5",
+      [{ id }],
+      reasons,
+    ]);
   });
 
   it("has a gap for a restart, a lost cluster and a sleep", () => {

@@ -11,9 +11,9 @@ const NO_PLAN = [];
 export const noise = (seed, bytes) => createHash("shake256", { outputLength: bytes }).update(`${seed}`).digest("hex");
 
 /** A moment of one unit, whose only finding names its `second`. Each costs about `bytes` of the file. */
-export function momentAt(second, { bytes = 10, connection = "live", onDetail = () => {} } = {}) {
+export function momentAt(second, { bytes = 10, size = 1, connection = "live", onDetail = () => {} } = {}) {
   const ref = { group: "argoproj.io", kind: "Application", namespace: "argocd", name: "shop" };
-  const unit = { id: UNIT, ref, cluster: "in-cluster", waves: [], counts: { now: { error: 0, warning: 0 } } };
+  const unit = { id: UNIT, ref, cluster: "in-cluster", waves: [{ size }], counts: { now: { error: 0, warning: 0 } } };
   const findings = [{ id: `second ${second}`, reason: noise(second, bytes) }];
   const report = {
     now: START + second * 1000,
