@@ -1,11 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { answer, card, expect, expectAccessible, graph, inspector, test, wavesOf } from "./testing/test";
-import { startWavegate } from "./testing/wavegate";
+import { startStillDemo } from "./testing/wavegate";
 
-// The demo recovers a minute and a half after its start, so each test that needs its trouble starts a new one.
 let demo;
-test.beforeEach(async () => void (demo = await startWavegate(["demo"])));
-test.afterEach(() => demo.stop());
+test.beforeAll(async () => void (demo = await startStillDemo()));
+test.afterAll(() => demo?.stop());
 
 test("an SRE gets from the landing page to the root cause in one click, and takes a note along", async ({
   page,
@@ -78,19 +77,25 @@ test("the keyboard alone searches, walks the graph and opens a unit", async ({ p
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("monitoring");
 });
 
-test("a lost server never looks green, and the page picks up after a restart", async ({ page }) => {
-  await page.goto(wavesOf(demo, "storage"));
-  const colourOf = (locator) => locator.evaluate((element) => getComputedStyle(element).color);
-  const tick = answer(page).getByRole("img");
-  await expect(answer(page)).toHaveAttribute("data-tone", "ok");
-  const green = await colourOf(tick);
-  await demo.stop();
-  await expect(page.getByRole("banner").getByRole("alert")).toContainText("connection to Wavegate is lost");
-  expect(await colourOf(tick)).not.toBe(green);
+test("the overview's filters narrow causes and units, and live in the URL", async ({ page }) => {
+  await page.goto(demo.url);
+  await page.getByRole("combobox", { name: "Namespace" }).selectOption("databases");
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Causes" }).getByRole("link")).toHaveText([/cloudnative-pg/]);
+  await expect(page.getByRole("rowheader")).toHaveText([/databases/]);
+  await page.getByRole("button", { name: "Clear the filters" }).click();
+  await card(page, /external-secrets: ready/).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("external-secrets");
+});
 
-  demo = await startWavegate(["demo"], { port: demo.port });
-  await expect(page.getByRole("banner").getByRole("alert")).toHaveCount(0);
-  await expect.poll(() => colourOf(tick)).toBe(green);
+test("on a phone, the waves that are out of view are a tap away", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 900 });
+  await page.goto(wavesOf(demo, "platform-tls"));
+  await expect(card(page, /^Subscription cert-manager/)).toBeInViewport();
+  await expect(graph(page).getByText("Wave 2", { exact: true })).not.toBeInViewport();
+  await page.getByRole("button", { name: "Go to Wave 2" }).click();
+  await expect(graph(page).getByText("Wave 2", { exact: true })).toBeInViewport();
+  await expectAccessible(page);
 });
 
 test("the page reloads when the server turns out to be another build", async ({ page }) => {
@@ -131,7 +136,6 @@ test("axe finds nothing on the other pages, and none is wider than a phone", asy
     Findings: "early-wave",
     "Health checks": "Subscription",
     Review: "Gate after it",
-    Rehearsal: "Rehears",
   };
   await page.goto(wavesOf(demo, "platform-tls"));
   await expect(graph(page)).toBeVisible();

@@ -6,6 +6,7 @@ import { expect, expectAccessible, test } from "./testing/test";
 import { startWavegate } from "./testing/wavegate";
 
 const env = { WAVEGATE_TOKEN: "a-token-for-viewers", WAVEGATE_WALLBOARD_TOKEN: "a-token-for-the-television" };
+const headers = { authorization: `Bearer ${env.WAVEGATE_TOKEN}` };
 const NAMES = ["shop", "search", "mail"];
 const at = Date.now() - 3_600_000;
 
@@ -88,7 +89,6 @@ test("it shows what is wrong now with no controls, follows its filters, and hono
 test("with 1,000 units in trouble it fits each screen and turns its pages; a new build reloads it", async ({
   page,
 }) => {
-  const headers = { authorization: `Bearer ${env.WAVEGATE_TOKEN}` };
   const view = await (await fetch(`${server.url}/api/v1/wallboard`, { headers })).json();
   const many = Array.from({ length: 1_000 }, (_, index) => ({ ...view.tiles[0], id: index, name: `unit-${index}` }));
   await page.route("**/api/v1/wallboard", (route) => route.fulfill({ json: { ...view, tiles: many } }));
@@ -114,7 +114,7 @@ test("with 1,000 units in trouble it fits each screen and turns its pages; a new
   await reloaded;
 });
 
-test("it turns stale without the server or the cluster, and lives through a restart of each", async ({
+test("it and the dashboard turn stale without the server or the cluster, and live through a restart of each", async ({
   page,
   browser,
 }) => {
@@ -123,28 +123,37 @@ test("it turns stale without the server or the cluster, and lives through a rest
   await expect(tiles(page)).toHaveCount(1);
   page.on("load", () => loads++);
 
+  const dashboard = await (await browser.newContext({ extraHTTPHeaders: headers })).newPage();
+  await dashboard.goto(server.url);
+  const isLive = dashboard.getByRole("banner").getByText("live", { exact: true });
+  await expect(isLive).toBeVisible();
+  const dashboardAlarm = dashboard.getByRole("banner").getByRole("alert");
+  const tick = dashboard.getByRole("row", { name: /mail/ }).getByRole("img").first();
+  const tickColour = () => tick.evaluate((element) => getComputedStyle(element).color);
+  const green = await tickColour();
+
   await server.stop();
   await expect(alarm(page)).toContainText(/Stale for \d+ s\. Wavegate cannot be reached/);
   await expect(verdict(page)).toHaveText("The present state is unknown");
   await expectAccessible(page);
+  await expect(dashboardAlarm).toContainText("connection to Wavegate is lost");
+  expect(await tickColour()).not.toBe(green);
+
   server = await serve(server.port);
   await expect(verdict(page)).toHaveText("1 unit needs attention");
   await expect(alarm(page)).toHaveCount(0);
+  await expect.poll(tickColour).toBe(green);
 
-  const dashboard = await browser.newPage({ extraHTTPHeaders: { authorization: `Bearer ${env.WAVEGATE_TOKEN}` } });
-  await dashboard.goto(server.url);
-  const isLive = dashboard.getByRole("banner").getByText("live", { exact: true });
-  await expect(isLive).toBeVisible();
   await plane.stopApiServer();
   await expect(alarm(page)).toContainText("Cluster test cannot be reached");
   for (const screen of [page, dashboard]) await expect(verdict(screen)).toHaveText("The present state is unknown");
-  await expect(dashboard.getByRole("banner").getByRole("alert")).toContainText("cannot be reached");
+  await expect(dashboardAlarm).toContainText("cannot be reached");
   await expectAccessible(dashboard);
 
   await plane.startApiServer();
   await plane.apply(unit("shop", true));
   await expect(verdict(page)).toHaveText("Everything is ready", { timeout: 60_000 });
   await expect(isLive).toBeVisible();
-  await dashboard.close();
+  await dashboard.context().close();
   expect(loads).toBe(0);
 });

@@ -125,7 +125,9 @@ export function SceneCanvas({
           show(card);
         }}
         className={`relative isolate min-h-0 overflow-clip ${inPage ? "w-full" : "flex-1"}`}
-        style={inPage ? { aspectRatio: scene.width / (scene.height + MARGIN), maxHeight: scene.height + MARGIN } : {}}
+        style={
+          inPage ? { aspectRatio: scene.width / (scene.height + 1.5 * MARGIN), maxHeight: scene.height + MARGIN } : {}
+        }
       >
         {viewport && frame && (
           <div className="absolute inset-0">

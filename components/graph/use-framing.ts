@@ -4,15 +4,20 @@ import type { Card, Column, Scene } from "@/lib/layout/scene";
 import { useSize, type Size } from "../data/use-size";
 import { confine, firstViewport, fit, reveal, startAt, zoomBy } from "./viewport";
 
+/** The frame gains and loses less height than this as the answer above it changes length. */
+const SLACK = 90;
+
 /** Where the picture is in its frame. It is framed anew only when one of the two changes size, never for health. */
 export function useFraming(scene: Scene, selected: Card | undefined) {
   const [frame, measure] = useSize();
-  const [held, setHeld] = useState<{ sizes: string; selected?: string; viewport: Viewport }>();
+  const [held, setHeld] = useState<{ sizes: string; height: number; selected?: string; viewport: Viewport }>();
   const sizes = [scene.width, scene.height, frame?.width].join();
 
-  if (frame && (held?.sizes !== sizes || held.selected !== selected?.id)) {
-    const start = held?.sizes === sizes ? held.viewport : firstViewport(scene, frame);
-    setHeld({ sizes, selected: selected?.id, viewport: reveal(start, selected, scene, frame) });
+  const kept = frame && held?.sizes === sizes && Math.abs(held.height - frame.height) < SLACK ? held : undefined;
+
+  if (frame && (!kept || kept.selected !== selected?.id)) {
+    const viewport = reveal(kept?.viewport ?? firstViewport(scene, frame), selected, scene, frame);
+    setHeld({ sizes, height: kept?.height ?? frame.height, selected: selected?.id, viewport });
   }
 
   const move = (change: (viewport: Viewport, frame: Size) => Viewport) =>

@@ -26,7 +26,14 @@ export function EvidenceChain({ evidence }: { evidence: Evidence<string>[] }) {
             <p title={fullName(step.ref)}>
               <span className="text-muted">{shortKind(step.ref.kind)}</span>{" "}
               <span className="font-medium">{shortHashes(step.ref.name)}</span>{" "}
-              {step === root && <span className="chip bg-wash whitespace-nowrap text-tone">Root cause</span>}
+              {step === root && (
+                <span
+                  data-tone={step.state === "failed" ? "bad" : "warn"}
+                  className="chip bg-wash whitespace-nowrap text-tone"
+                >
+                  Root cause
+                </span>
+              )}
             </p>
             <p
               title={step.summary}

@@ -18,11 +18,11 @@ export function NextStep({ remedy: { advice, command, destroys } }: { remedy: Re
         </p>
       )}
       {command && (
-        <div className="flex items-start gap-2 rounded-lg bg-sunken p-2 pl-3">
-          <code className="min-w-0 flex-1 self-center font-mono text-xs leading-4.5 whitespace-pre-wrap wrap-anywhere">
+        <div className="flow-root rounded-lg bg-sunken p-1.5 pl-3">
+          <CopyButton label="Copy" text={() => command} className="float-right ml-2 h-7" />
+          <code className="block py-1.25 font-mono text-xs leading-4.5 whitespace-pre-wrap wrap-anywhere">
             {command}
           </code>
-          <CopyButton label="Copy" text={() => command} className="h-7" />
         </div>
       )}
     </Section>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ACTUAL_MARKS, BELIEVED_MARKS, type Mark } from "@/lib/layout/marks";
+import { ACTUAL_MARKS, believedMark, type Mark } from "@/lib/layout/marks";
 import { isFalselyPassed } from "@/lib/layout/node-mark";
 import type { Believed, Proof } from "@/lib/model/health";
 import type { NodeReport } from "@/lib/model/report";
@@ -75,7 +75,7 @@ export function Verdicts({ node, controller }: { node: NodeReport<string>; contr
   return (
     <div className="flex flex-col gap-2">
       <dl className="grid grid-cols-2 gap-2">
-        <VerdictBox title={`${name} believes`} mark={BELIEVED_MARKS[believed.health]}>
+        <VerdictBox title={`${name} believes`} mark={believedMark(believed)}>
           {believed.health === "NoCheck"
             ? "passes once it exists"
             : [believed.check, BASIS_WORDS[believed.basis]].filter(Boolean).join(", ")}

@@ -11,7 +11,13 @@ export function SourceLink({ source, unit }: { source: Source; unit?: UnitSummar
   const repositories = source.repository ? [unit?.repository, estate.repository] : [estate.repository];
   const address = estate.example ? undefined : sourceAddress(source, repositories);
   const style = "font-mono text-xs wrap-anywhere";
-  if (!address) return <span className={`${style} text-muted`}>{locationOf(source)}</span>;
+  const repository = source.repository?.replace(/(\.git)?\/?$/, "").replace(/.*[/:]/, "");
+  if (!address)
+    return (
+      <span title={source.repository} className={`${style} text-muted`}>
+        {locationOf({ ...source, repository })}
+      </span>
+    );
   return (
     <a href={address} target="_blank" rel="noreferrer" title={source.repository} className={`link ${style}`}>
       {locationOf({ file: source.file, line: source.line })}

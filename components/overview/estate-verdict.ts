@@ -25,11 +25,11 @@ export function estateVerdict(estate: EstateView, stale: boolean): EstateVerdict
   const causes = pressingStories(estate);
   const severity = causes.some((story) => story.severity === "error") ? "error" : "warning";
   const touched = new Set(causes.flatMap((story) => [story.unit ?? [], story.heldUp.units].flat()));
+  const told = new Set(causes.map(({ id }) => id));
+  for (const { id, headline } of units) if (headline.story && told.has(headline.story)) touched.add(id);
   const affected = touched.size;
   // A workload that is merely unhealthy is no fault of order, so no cause speaks for its unit.
-  const others = units.filter(
-    ({ id, state, headline }) => TROUBLED.includes(state) && !touched.has(id) && !headline.story,
-  ).length;
+  const others = units.filter(({ id, state }) => TROUBLED.includes(state) && !touched.has(id)).length;
   const besides = others > 0 ? ` ${figure(others)} more ${others === 1 ? "is" : "are"} not healthy.` : "";
   const reach =
     affected > 0

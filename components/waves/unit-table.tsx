@@ -2,7 +2,7 @@ import { useMemo } from "react";
 import type { UnitView } from "@/lib/api/views";
 import { shortKind } from "@/lib/layout/words";
 import { waveTitle, type LayoutOptions } from "@/lib/layout/layout-unit";
-import { BELIEVED_MARKS, gateMark, needMark, WAVE_MARKS } from "@/lib/layout/marks";
+import { believedMark, gateMark, needMark, WAVE_MARKS } from "@/lib/layout/marks";
 import { indexFindings, nodeMark } from "@/lib/layout/node-mark";
 import { ROLE_TITLES } from "@/lib/layout/plan-grid";
 import { groupBy } from "@/lib/model/collections";
@@ -95,7 +95,7 @@ export function UnitTable({
               </button>
             </th>
             <td className="text-muted">{ROLE_TITLES[node.role]}</td>
-            <td>{node.believed ? <StateMark mark={BELIEVED_MARKS[node.believed.health]} /> : node.check.label}</td>
+            <td>{node.believed ? <StateMark mark={believedMark(node.believed)} /> : node.check.label}</td>
             <td>{(node.actual ?? node.mark ?? node.inferred ?? marks) && <StateMark mark={mark} />}</td>
             <NeedsCell needs={needs.get(node.id) ?? []} nodes={nodes} />
           </tr>

@@ -33,7 +33,12 @@ export function WavesPage() {
           view={view}
           heading={<UnitTrail unit={view.unit} units={estate.units} />}
           answer={<Answer headline={view.unit.headline} />}
-          below={<UnitTimeline unit={view.unit} />}
+          below={
+            // On a phone, the root cause comes first. The chart has a page of its own.
+            <div className="contents max-sm:hidden">
+              <UnitTimeline unit={view.unit} />
+            </div>
+          }
         />
       ) : (
         <Pending what={id} error={error} />

@@ -60,6 +60,25 @@ spec:
   "generated/a.env": "B=planted-env-file",
   "failing-build/kustomization.yaml": dump({ secretGenerator: [{ name: "a", literals: ["planted-without-a-key"] }] }),
   "flux/secret.yaml": dump(inShop("v1", "Secret", "from-flux", { stringData: { a: "${PASSWORD}" } })),
+  // A patch that mends either wave has a secret among its lines of context.
+  "misordered/all.yaml": `apiVersion: v1
+kind: Secret
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "2"
+  name: late
+stringData: { a: planted-below }
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    note: planted-above
+    argocd.argoproj.io/sync-wave: "1"
+  name: early
+spec: { template: { spec: { containers: [{ name: a, image: a, envFrom: [{ secretRef: { name: late } }] }] } } }
+`,
+  "misordered.yaml": dump(application("misordered", {}), { skipInvalid: true }),
   "markup/a.yaml": dump(inShop("v1", "ServiceAccount", MARKUP, {})),
 };
 

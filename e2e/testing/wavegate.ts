@@ -46,3 +46,11 @@ export async function startWavegate(command: string[], { port = 0, env = {} } = 
     throw error;
   }
 }
+
+const STOP_THE_CLOCK = "const now = Date.now(); Date.now = () => now;";
+
+/** The demo at its first moment, for ever: its stories would otherwise move on under a slow test. */
+export function startStillDemo() {
+  const preload = `--import=data:text/javascript,${encodeURIComponent(STOP_THE_CLOCK)}`;
+  return startWavegate(["demo"], { env: { NODE_OPTIONS: preload } });
+}

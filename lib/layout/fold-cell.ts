@@ -1,5 +1,5 @@
 import type { NodeReport } from "@/lib/model/report";
-import type { Mark } from "./marks";
+import { believedMark, type Mark } from "./marks";
 import { isFalselyPassed, urgencyOf } from "./node-mark";
 import type { Card } from "./scene";
 import { figure, shortKind } from "./words";
@@ -69,7 +69,11 @@ function cardOf({ nodes, mark }: Pile): UnplacedCard {
     eyebrow: remark ? `${kind} · ${remark}` : kind,
     title: namesOf(nodes),
     mark,
-    disproved: isFalselyPassed(first) ? (first.believed?.health === "Healthy" ? "Healthy" : "Passed") : undefined,
+    disproved: isFalselyPassed(first)
+      ? first.believed?.health === "Healthy"
+        ? believedMark(first.believed).word
+        : "Passed"
+      : undefined,
     cause: first.mark?.as === "cause",
     inferred: first.inferred !== undefined,
     opens: alone ? first.child : undefined,

@@ -87,6 +87,19 @@ export const BELIEVED_MARKS: Record<Believed["health"], Mark> = {
   NoCheck: markOf("idle", "No check", "dash"),
 };
 
+/** Flux has no health, only a condition. */
+const CONDITION_WORDS: Partial<Record<Believed["health"], string>> = {
+  Healthy: "Ready",
+  Progressing: "Not Ready",
+  Degraded: "Not Ready",
+};
+
+/** In the controller's own word. */
+export function believedMark({ health, check }: Pick<Believed, "health" | "check">): Mark {
+  const mark = BELIEVED_MARKS[health];
+  return check === "Ready condition" ? { ...mark, word: CONDITION_WORDS[health] ?? mark.word } : mark;
+}
+
 export const SEVERITY_MARKS: Record<Severity, Mark> = {
   error: markOf("bad", "error"),
   warning: markOf("warn", "warning"),

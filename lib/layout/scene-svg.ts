@@ -52,9 +52,9 @@ function columnSvg(column: Column, height: number): string {
   const { x, width, title, name, mark, note } = column;
   const glow = `<rect x="${x - 14}" y="4" width="${width + 28}" height="${height - 4}" rx="12" fill="${COLOURS.bad}" opacity=".07"/>`;
   const state = mark
-    ? markSvg({ ...mark, word: note ? `${mark.word} · ${note}` : mark.word }, x, 44, width)
-    : label(note, x, 44, width, 11.5, MUTED);
-  const heading = label(name ? `${title} · ${name}` : title, x, 26, width, 14, INK, true);
+    ? markSvg({ ...mark, word: note ? `${mark.word} · ${note}` : mark.word }, x, 42, width)
+    : label(note, x, 42, width, 11.5, MUTED);
+  const heading = label(name ? `${title} · ${name}` : title, x, 24, width, 14, INK, true);
   return (column.ranAhead ? glow : "") + heading + state + gateSvg(column, height);
 }
 
@@ -72,9 +72,9 @@ function cardSvg({ x, y, eyebrow, title, mark, cause, inferred, disproved }: Car
   return [
     `<g><title>${xmlText(`${eyebrow} ${title}: ${mark.word}`)}</title>`,
     `<rect x="${x}" y="${y}" width="${GRID.cardWidth}" height="${GRID.cardHeight}" rx="9" fill="#fff" ${outline}/>`,
-    label(eyebrow, x + 11, y + 19, room, 11, MUTED),
-    label(title, x + 11, y + 38, room, 13, INK, true),
-    markSvg(disproved ? { ...mark, word: `${disproved}, but ${mark.word}` } : mark, x + 11, y + 57, room + 10),
+    label(eyebrow, x + 11, y + 18, room, 11, MUTED),
+    label(title, x + 11, y + 36, room, 13, INK, true),
+    markSvg(disproved ? { ...mark, word: `${disproved}, but ${mark.word}` } : mark, x + 11, y + 55, room + 10),
     "</g>",
   ].join("");
 }

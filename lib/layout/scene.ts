@@ -4,19 +4,19 @@ import type { Mark, Tone } from "./marks";
 /** Cards sit on one grid, so the gaps between its rows and columns are free for edges from end to end. */
 export const GRID = {
   cardWidth: 184,
-  cardHeight: 70,
-  rowGap: 18,
+  cardHeight: 66,
+  rowGap: 14,
   /** Between the cards of one wave. */
   trackGap: 40,
   /** Between waves. The gate is in its middle. */
   gateGap: 76,
   gateLabel: 68,
-  lanePadding: 18,
-  laneGap: 6,
+  lanePadding: 13,
+  laneGap: 5,
   /** Room for the names of the lanes, and for edges that loop back. */
   left: 62,
   right: 20,
-  header: 58,
+  header: 54,
 } as const;
 
 export interface Point {

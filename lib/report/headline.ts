@@ -116,13 +116,14 @@ function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSumma
     const current = unit.waves.length > 1 ? unit.waves.find((_, index) => waves[index]?.state !== "done") : undefined;
     const active = sync.phase === "running" || sync.phase === "retrying";
     const idle = sync.phase === "never" ? "not synced yet" : "not ready yet";
-    const status = active ? `syncing${current ? ` ${waveName(current)}` : ""}` : idle;
+    const busy = unit.controller === "flux" ? "reconciling" : "syncing";
+    const status = active ? `${busy}${current && busy === "syncing" ? ` ${waveName(current)}` : ""}` : idle;
     return {
       state: "syncing",
       status: say`${status}`,
       headline: {
         tone: "note",
-        title: say`${unit.ref} is ${active ? "syncing" : "not ready yet"}.`,
+        title: say`${unit.ref} is ${active ? busy : "not ready yet"}.`,
         detail,
         since: actual.since,
       },

@@ -56,6 +56,7 @@ export function unit(name, changes = {}) {
     ref: { group: "argoproj.io", kind: "Application", name },
     state: "ready",
     status: "ready",
+    headline: { tone: "ok", title: "" },
     counts: { now: NONE, rebuild: NONE },
     waves: [],
     needs: [],
