@@ -45,6 +45,12 @@ describe("wavegate.yaml", () => {
     },
   );
 
+  it("refuses a kind that could match nothing", () => {
+    expect(() => read("waves:\n  - {name: a, wave: 1, resources: [{kind: deployment}]}")).toThrow(
+      /:2: .*such as Deployment/,
+    );
+  });
+
   it("keeps the spelling of a number that is meant as text", () => {
     const config = read(
       "argocdVersion: 2.10\nroots:\n  - 2024\n  - {path: x, name: 007}\nclusters: [{name: a, labels: {gpu: true}}]",

@@ -11,7 +11,7 @@ const labels = z.record(z.string(), z.string());
 const selector = z
   .strictObject({
     group: z.string().optional().describe("The API group. The core group is the empty string."),
-    kind: text.optional(),
+    kind: text.regex(/^[A-Z*][A-Za-z0-9*]*$/, "must be written as in a manifest, such as Deployment").optional(),
     namespace: z.string().optional(),
     name: text.optional(),
     cluster: text.optional(),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { app } from "../testing/estates";
+import { app, wordsOf } from "../testing/estates";
 import { applied, condition, establishedCrd, liveReport, nowLines, syncing } from "../testing/live-estates";
 import { widget } from "../testing/manifests";
 
@@ -15,6 +15,7 @@ const objects = (isReady) => [
 test("names what is passed unchecked, and not the units around it", () => {
   const report = liveReport(root, objects(false));
   expect(nowLines(report)).toEqual(["warning false-healthy Widget/first > Widget/first"]);
+  expect(wordsOf(report.findings[0])).not.toContain("but Widget first");
   expect(report.resources().map(({ believed, actual }) => `${believed} ${actual}`)).toEqual([
     "NoCheck progressing",
     "NoCheck progressing",

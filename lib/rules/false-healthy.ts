@@ -7,7 +7,7 @@ import type { Reader } from "../status/cells";
 import { observe } from "../status/observation";
 import { CONTROLLERS } from "../structure/controllers";
 import type { Draft } from "./draft";
-import { capitalised, consumersPhrase } from "./phrases";
+import { asPronoun, capitalised, consumersPhrase } from "./phrases";
 import { rootCauseOf } from "./root-cause";
 
 /** Most things are not ready for a moment after they are applied. */
@@ -38,7 +38,7 @@ export function falseHealthy(unit: Unit, reader: Reader): Draft[] {
         cause: resource.ref,
         culprit: resource,
         subjects,
-        message: say`${title} ${belief}, but ${actual.summary}.`,
+        message: say`${title} ${belief}, but ${subjects.length === 1 ? asPronoun(actual.summary, resource.ref) : actual.summary}.`,
         detail: resource.check.weakness ? capitalised(say`${resource.check.weakness}.`) : undefined,
         since: actual.since,
         evidence: actual.evidence,

@@ -1,6 +1,6 @@
 import { KIND } from "../model/kinds";
 import { countOf, mention, say, type Message } from "../model/message";
-import { describeRef } from "../model/ref";
+import { describeRef, refKey, type Ref } from "../model/ref";
 import type { Inferred, Resource, Wave } from "../model/unit";
 import { groupOfCrdName } from "../needs/api-offer";
 import type { Need } from "../needs/need";
@@ -17,6 +17,13 @@ export function capitalised(message: Message): Message {
   const upper = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
   if (first === undefined) return message;
   return [typeof first === "string" ? upper(first) : { ...first, text: upper(first.text) }, ...rest];
+}
+
+/** Says "it" where a clause opens with the object that its sentence has just named. */
+export function asPronoun(clause: Message, named: Ref): Message {
+  const [first, next, ...rest] = clause;
+  const repeats = typeof first === "object" && refKey(first.ref) === refKey(named) && first.text === describeRef(named);
+  return repeats && typeof next === "string" && next.startsWith(" ") ? ["it", next, ...rest] : clause;
 }
 
 /** Text from a controller, as a sentence. */

@@ -15,7 +15,9 @@ describe("check", () => {
   it("tells a finding as a compiler would, and exits with 1", () => {
     const { status, stdout, stderr } = wavegate(repository(BLOCKED).folder, "check");
     expect([status, stderr]).toEqual([1, ""]);
-    expect(stdout).toMatch(/^error\[dry-run-blocked\]: .*\n +--> tls\/issuer.yaml:1\n +2 \| kind: ClusterIssuer\n/);
+    expect(stdout).toMatch(
+      /^error\[dry-run-blocked\]: .*\n +--> tls\/issuer.yaml:1\n +1 \| apiVersion: .*\n +2 \| kind: ClusterIssuer\n/,
+    );
     expect(stdout).toMatch(
       / cause: Subscription openshift-operators\/cert-manager \(tls\/operator.yaml:1\)\n +why: .*\n +fix: /,
     );
@@ -125,7 +127,7 @@ describe("the formats of check", () => {
   it("a GitHub annotation is one line", () => {
     expect(printed("github").split("\n")).toEqual([
       expect.stringMatching(
-        /^::warning file=issuers\/a%2C b%3Ac.yaml,line=1,title=Wavegate leaky-gate::.*%0A::error::%25/,
+        /^::warning file=issuers\/a%2C b%3Ac.yaml,line=1,title=Wavegate leaky-gate::.*%0A: :error::%25/,
       ),
       "Wavegate: 1 warning; 1 part not read.",
       "",

@@ -22,5 +22,5 @@ export async function loadViews(options: SourceOptions): Promise<View[]> {
 }
 
 function isEmpty({ rendering, clusters }: Estate): boolean {
-  return clusters.size === 0 && !rendering?.units.length;
+  return clusters.size === 0 && !rendering?.units.length && !rendering?.failures.length;
 }

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
-import { printable } from "@/lib/format/escape";
+import { checkResult } from "@/lib/format/check-result";
+import { oneLine, printable } from "@/lib/format/escape";
 import { planMermaid } from "@/lib/format/mermaid";
+import { locationOf } from "@/lib/format/names";
 import { planMarkdown } from "@/lib/format/plan-markdown";
 import { planText } from "@/lib/format/plan-text";
 import type { Terminal } from "@/lib/format/terminal";
@@ -43,8 +45,16 @@ export function addPlan(program: Command): void {
   withSourceFlags(command).addHelpText("after", EXAMPLES).action(run);
 }
 
+/** A plan leaves out what cannot be rendered, and must not look complete. */
+function warnOfBrokenSources(alternatives: View[]): void {
+  const broken = checkResult(alternatives, () => false).findings.filter(({ rule }) => rule === "render-failed");
+  for (const { source, message } of broken)
+    tell(oneLine(`warning: ${source ? `${locationOf(source)}: ` : ""}${message} The plan lacks what it holds.`));
+}
+
 async function run(repo: string | undefined, flags: PlanFlags, command: Command): Promise<void> {
   const alternatives = await loadViews(sourceOptions(repo, flags));
+  warnOfBrokenSources(alternatives);
   if (flags.check === undefined) return emit(FORMATS[flags.format](alternatives, terminalFor(flags)), flags);
   const format = command.getOptionValueSource("format") === "default" ? "markdown" : flags.format;
   const fault = await staleness(flags.check, FORMATS[format](alternatives, { colour: false }));

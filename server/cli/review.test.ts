@@ -29,6 +29,11 @@ describe("plan", () => {
 `);
   });
 
+  it("warns that it lacks what a broken file holds", () => {
+    const { folder } = repository({ ...APP_OF_APPS, "issuers/issuer.yaml": "apiVersion: v1\nkind: A\nmetadata: [" });
+    expect(wavegate(folder, "plan").stderr).toMatch(/^warning: issuers\/issuer.yaml:3: .*Invalid YAML/);
+  });
+
   it("writes a wave reference that goes out of date only when the order changes", () => {
     const repo = repository(APP_OF_APPS);
     wavegate(repo.folder, "plan", "--format", "markdown", "--output", "WAVES.md");

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { KnownCluster } from "@/lib/model/config";
 import { makeRef } from "@/lib/model/ref";
 import type { Manifest, RenderedUnit, Rendering } from "@/lib/model/rendering";
-import { findBootstrapGroups } from "./bootstrap/bootstrap-step";
+import { findBootstrapStep } from "./bootstrap/bootstrap-step";
 import { joinContents, type Contents } from "./contents";
 import { rendererFor } from "./dialects";
 import { chooseRoots } from "./roots/choose";
@@ -78,7 +78,8 @@ function filesOf({ root, walk }: Walked): Set<string> {
 function toRendering(scan: Scan, walked: Walked, isReached: (file: string) => boolean): Rendering {
   const { set, root, walk, clusters } = walked;
   const name = set.name || ".";
-  const found = { ...findSettings(scan, isReached), bootstrapGroups: findBootstrapGroups(scan, walk.units) };
+  const step = findBootstrapStep(scan, walk.units);
+  const found = { ...findSettings(scan, isReached), bootstrapGroups: step.groups };
   // Beside the object that the estate applies, another of its name is a patch for it or a leftover.
   const isApplied = ({ object: { kind, metadata } }: Manifest) =>
     [root, ...walk.units].some(({ manifests }) =>
@@ -102,7 +103,7 @@ function toRendering(scan: Scan, walked: Walked, isReached: (file: string) => bo
   return {
     name,
     units: walk.units,
-    bootstrap: root.manifests.filter(({ object }) => !rendererFor(object)),
+    bootstrap: [...root.manifests.filter(({ object }) => !rendererFor(object)), ...step.namespaces],
     ...settings,
     clusters,
     failures: [...set.failures, ...root.failures].filter((failure) => !reported.has(key(failure))),

@@ -10,11 +10,13 @@ const crd = {
 };
 const HELM = "helm upgrade --install tls \\\n  jetstack/cert-manager";
 
-async function groupsWith(files) {
+async function renderWith(files) {
   const estate = { "app.yaml": application("widgets", "k8s/infra/widgets"), "k8s/infra/widgets/crd.yaml": crd };
   const [rendering] = await testRenderer()({ folder: writeFiles(scratchFolder(), { ...estate, ...files }) });
-  return rendering.bootstrapGroups;
+  return rendering;
 }
+
+const groupsWith = async (files) => (await renderWith(files)).bootstrapGroups;
 
 test.each([
   ["scripts/bootstrap.sh", HELM, "cert-manager.io"],
@@ -26,6 +28,13 @@ test.each([
   ["terraform/main.tf", 'resource "helm_release" "a" {\n  chart = "keda"\n}', "keda.sh"],
 ])("%s installs before any sync: %j", async (file, text, group) => {
   expect(await groupsWith({ [file]: text })).toContain(group);
+});
+
+test("a bootstrap script makes Namespaces", async () => {
+  const script =
+    "kubectl create ns a\nhelm install b c -n b --create-namespace\nhelm install d e -n d\nkubectl create ns team-$X";
+  const { bootstrap } = await renderWith({ "bootstrap.sh": script });
+  expect(bootstrap.map(({ object }) => object.metadata.name)).toEqual(["a", "b"]);
 });
 
 test("a tutorial, a comment, another script and an example install nothing", async () => {

@@ -1,9 +1,9 @@
 import { CATALOG } from "@/lib/catalog/operators";
 import { instanceSpecOf } from "@/lib/flux/installation";
-import type { RenderedUnit } from "@/lib/model/rendering";
+import type { Manifest, RenderedUnit } from "@/lib/model/rendering";
 import { unlessBroken, type Scan } from "../roots/scan";
 import { parentPath } from "../sources/tree";
-import { groupsOfAppliedUrls, groupsOfCommands, groupsOfTerraform } from "./commands";
+import { groupsOfAppliedUrls, groupsOfCommands, groupsOfTerraform, namespacesOfCommands } from "./commands";
 import { groupsOfUrls, lastSegment } from "./groups";
 import { groupsOfHelmfile } from "./helmfile";
 
@@ -15,6 +15,7 @@ const TERRAFORM = /\.(tf|tofu)$/;
 const GUIDE = /(readme|bootstrap)[^/]*\.md$/i;
 const FOUNDATIONS = CATALOG.filter(({ foundation }) => foundation);
 
+const isBootstrapScript = (file: string) => file.includes("bootstrap") && SCRIPT.test(file);
 const withoutComments = (text: string) => text.replace(/(^|\s)#.*/g, "");
 
 /** A tutorial installs by hand what it later puts in Git, so only a page about bootstrapping counts in full. */
@@ -31,11 +32,10 @@ function groupsOfGuide(file: string, text: string, units: readonly RenderedUnit[
 }
 
 function groupsOfFile(file: string, scan: Scan, units: readonly RenderedUnit[]): string[] {
-  const isBootstrap = file.includes("bootstrap");
   const isTalos = file.includes("talos");
   const code = () => withoutComments(scan.text(file));
-  if (isBootstrap && HELMFILE.test(file)) return groupsOfHelmfile(scan.text(file), units);
-  if (isBootstrap && SCRIPT.test(file))
+  if (file.includes("bootstrap") && HELMFILE.test(file)) return groupsOfHelmfile(scan.text(file), units);
+  if (isBootstrapScript(file))
     return [...groupsOfUrls(code()), ...groupsOfCommands(scan.text(file), parentPath(file), units)];
   if (TERRAFORM.test(file)) return [...groupsOfTerraform(code()), ...(isTalos ? groupsOfUrls(code()) : [])];
   if (GUIDE.test(file)) return groupsOfGuide(file, scan.text(file), units);
@@ -50,13 +50,26 @@ function isStartedByFluxOperator(units: readonly RenderedUnit[]): boolean {
   );
 }
 
-/** The API groups that the repository's own bootstrap step installs before any sync. docs/rendering.md lists the signs. */
-export function findBootstrapGroups(scan: Scan, units: readonly RenderedUnit[]): string[] {
+function filesToSearch(scan: Scan): string[] {
   const isSkipped = (folder: string) =>
     PASSED_OVER.test(lastSegment(folder)) ||
     (folder.split("/").length > 2 && !folder.split("/").some((name) => BOOTSTRAP_FOLDER.test(name)));
-  const files = unlessBroken(() => scan.tree.filesBelow("", isSkipped)) ?? [];
+  return unlessBroken(() => scan.tree.filesBelow("", isSkipped)) ?? [];
+}
+
+/** What the repository's own bootstrap step installs before any sync. docs/rendering.md lists the signs. */
+export function findBootstrapStep(
+  scan: Scan,
+  units: readonly RenderedUnit[],
+): { groups: string[]; namespaces: Manifest[] } {
+  const files = filesToSearch(scan);
   const groups = files.flatMap((file) => groupsOfFile(file, scan, units));
   if (isStartedByFluxOperator(units)) groups.push("fluxcd.controlplane.io");
-  return [...new Set(groups)].sort();
+  const names = files.filter(isBootstrapScript).flatMap((file) => namespacesOfCommands(scan.text(file)));
+  return {
+    groups: [...new Set(groups)].sort(),
+    namespaces: [...new Set(names)].map((name) => ({
+      object: { apiVersion: "v1", kind: "Namespace", metadata: { name } },
+    })),
+  };
 }

@@ -4,8 +4,15 @@ import type { RenderedUnit } from "@/lib/model/rendering";
 import { sourcesOf } from "../argocd/source";
 import { groupsOfChart, groupsOfUnit, groupsOfUrls } from "./groups";
 
+const LONGEST_COMMAND = 2000;
 const APPLIES = /\b(kubectl|oc)\b.*\b(apply|create)\b/;
 const HELM_INSTALLS = /\bhelm\s+(install|upgrade)\b/;
+
+const commandsOf = (text: string) =>
+  text
+    .replace(/\\\r?\n/g, " ")
+    .split("\n")
+    .map((line) => line.replace(/(^|\s)#.*/, "").slice(0, LONGEST_COMMAND));
 
 /** The arguments of a command, without quotes or a leading `$ROOT/`. */
 const wordsOf = (command: string) =>
@@ -26,17 +33,22 @@ function unitsAt(words: readonly string[], folder: string, units: readonly Rende
 
 /** What the shell commands in a text install. They are matched, never run. `folder` is where the text lies. */
 export function groupsOfCommands(text: string, folder: string, units: readonly RenderedUnit[]): string[] {
-  return text
-    .replace(/\\\r?\n/g, " ")
-    .split("\n")
-    .map((line) => line.replace(/(^|\s)#.*/, ""))
-    .flatMap((command) => {
-      const isHelm = HELM_INSTALLS.test(command);
-      if (!isHelm && !APPLIES.test(command)) return [];
-      const words = wordsOf(command);
-      const charts = isHelm ? words.filter((word) => word.includes("/") || command.includes("--repo")) : [];
-      return [...charts.flatMap(groupsOfChart), ...unitsAt(words, folder, units).flatMap(groupsOfUnit)];
-    });
+  return commandsOf(text).flatMap((command) => {
+    const isHelm = HELM_INSTALLS.test(command);
+    if (!isHelm && !APPLIES.test(command)) return [];
+    const words = wordsOf(command);
+    const charts = isHelm ? words.filter((word) => word.includes("/") || command.includes("--repo")) : [];
+    return [...charts.flatMap(groupsOfChart), ...unitsAt(words, folder, units).flatMap(groupsOfUnit)];
+  });
+}
+
+export function namespacesOfCommands(text: string): string[] {
+  return commandsOf(text).flatMap((command) => {
+    const naming = command.includes("--create-namespace")
+      ? /\s(?:-n|--namespace)[= ]+/
+      : /\bcreate +(?:ns|namespace) +/;
+    return new RegExp(`${naming.source}["']?([a-z0-9-]+)(?![\\w$\\{-])`).exec(command)?.[1] ?? [];
+  });
 }
 
 /** The charts of Terraform's `helm_release` resources. */
@@ -52,6 +64,7 @@ export function groupsOfTerraform(text: string): string[] {
 
 /** A guide links to many projects, so only the URLs that it applies count. */
 export function groupsOfAppliedUrls(text: string): string[] {
-  const lines = text.replace(/\\\r?\n/g, " ").split("\n");
-  return lines.filter((line) => APPLIES.test(line)).flatMap(groupsOfUrls);
+  return commandsOf(text)
+    .filter((line) => APPLIES.test(line))
+    .flatMap(groupsOfUrls);
 }

@@ -23,6 +23,8 @@ const SAMPLES =
 /** A chart whose name says that it makes Applications. */
 const APPS_CHART = /name:\s*["']?[\w-]{0,40}?(argo(cd)?-app(lication)?s?(et)?|apps?-of-apps?)\b(?!-)/;
 
+const COMMENTED_ENTRY = /^[ \t]*#[ \t#]{0,20}- +([\w./-]+)[ \t\r]*(?:#.*)?$/gm;
+
 const mentionsUnits = (text: string) => DIALECTS.some((dialect) => dialect.mentionsUnits(text));
 
 interface Kustomization {
@@ -30,9 +32,11 @@ interface Kustomization {
   hasAppsChart: boolean;
   resources: string[];
   patches: string[];
+  /** Entries in its own folder that are commented out. */
+  switchedOff: string[];
 }
 
-function linksOf(folder: string, fields: Fields): Kustomization {
+function linksOf(folder: string, fields: Fields, text: string): Kustomization {
   const local = (references: (string | undefined)[]) =>
     references.flatMap((entry) =>
       entry === undefined || isRemote(entry) ? [] : (unlessBroken(() => pathInside(folder, entry)) ?? []),
@@ -43,6 +47,9 @@ function linksOf(folder: string, fields: Fields): Kustomization {
     isComponent: fields.kind === "Component",
     hasAppsChart: itemsAt(fields, "helmCharts").some((chart) => APPS_CHART.test(`name: ${textAt(chart, "name")}`)),
     resources: local([...["resources", "bases", "components"].flatMap((key) => textsAt(fields, key)), ...charts]),
+    switchedOff: local([...text.matchAll(COMMENTED_ENTRY)].map(([, entry]) => entry)).filter(
+      (path) => path !== folder && isBelow(folder, path),
+    ),
     patches: local([
       ...textsAt(fields, "patchesStrategicMerge"),
       ...itemsAt(fields, "patches").map((patch) => textAt(patch, "path")),
@@ -63,7 +70,7 @@ function candidatesAmong(scan: Scan, files: readonly string[], conventional: str
     )
       kustomizations.set(
         parentPath(file),
-        linksOf(parentPath(file), unlessBroken(() => readKustomization(scan.tree, file)) ?? {}),
+        linksOf(parentPath(file), unlessBroken(() => readKustomization(scan.tree, file)) ?? {}, scan.text(file)),
       );
     else if (mentionsUnits(scan.text(file))) mentioning.push(file);
   }
@@ -85,7 +92,11 @@ function candidatesAmong(scan: Scan, files: readonly string[], conventional: str
       if (resources.some((path) => holding.has(path))) holding.add(folder);
   }
   const included = new Set(
-    [...kustomizations.values()].flatMap(({ resources, patches }) => [...resources, ...patches]),
+    [...kustomizations.values()].flatMap(({ resources, patches, switchedOff }) => [
+      ...resources,
+      ...patches,
+      ...switchedOff,
+    ]),
   );
   // A file that a kustomization of units leaves out, in its own folder, is switched off.
   const isLoose = (file: string) =>

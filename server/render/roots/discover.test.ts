@@ -65,6 +65,17 @@ describe("finding roots", () => {
     expect(outline(await render(files, { roots: [{ path: "prod" }] }))).toEqual({ prod: ["a", "b", "c"] });
   });
 
+  it("takes what a kustomization comments out for switched off, broken or not", async () => {
+    const files = {
+      "k/kustomization.yaml": "resources:\n- apps/a.yaml\n#- apps/b.yaml\n  # - apps/c.yaml # later\n",
+      "k/apps/a.yaml": leaf("a"),
+      "k/apps/b.yaml": leaf("b"),
+      "k/apps/c.yaml": "kind: Application\n\tmetadata: [",
+    };
+    const renderings = await render(files);
+    expect([outline(renderings), renderings[0].failures]).toEqual([{ k: ["a"] }, []]);
+  });
+
   it("asks for values when a chart makes no unit without them, and takes them", async () => {
     const files = {
       ...chart("c", "c"),
