@@ -1,98 +1,174 @@
-import { spawn } from "node:child_process";
+/** The built product, with every kind of sign-in, on a cluster whose Secrets it is allowed to read. */
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join, resolve } from "node:path";
-import { expect, test } from "@playwright/test";
-import { NOW, PLANTED, writeTenants } from "@/server/engine/testing/tenants";
+import { inflateSync } from "node:zlib";
+import Libsql from "libsql";
+import { PLANTED } from "@/server/engine/testing/tenants";
+import { MARKUP, startPlantedEstate } from "./testing/planted-estate";
+import { expect, test } from "./testing/test";
 
-const TOKEN = "access-token-for-this-test";
+const TOKEN = "planted-access-token";
+const WALLBOARD_TOKEN = "planted-wallboard-token";
 const SHOP = "Application/argocd/shop";
+const EVERYONE = { authorization: `Bearer ${TOKEN}` };
+const CLI = resolve(process.env.WAVEGATE_DIST ?? "dist", "wavegate.mjs");
+const { paths } = JSON.parse(readFileSync("docs/openapi.json", "utf8"));
+const ROUTES = Object.keys(paths);
+const PAGES = readdirSync("app", { recursive: true })
+  .filter((file) => file.endsWith("page.tsx"))
+  .map((file) => `/${file}`.replace(/\/\([^)]*\)|\/page\.tsx$/g, "") || "/");
 
 test.describe.configure({ mode: "serial" });
 
-let tenants, server, url;
+// Git shows what a host answers to a failed request.
+const gitHost = createServer((request, response) =>
+  response.writeHead(401, { "www-authenticate": "Basic", "content-type": "text/plain" }).end(request.url),
+);
+let estate, flags, server, url, history;
 let log = "";
 
 test.beforeAll(async () => {
-  tenants = writeTenants();
-  const { repo, snapshot, cacheDir } = tenants.recorded;
-  const cli = resolve(process.env.WAVEGATE_DIST ?? "dist", "wavegate.mjs");
-  const flags = ["--snapshot", snapshot, "--now", new Date(NOW).toISOString(), "--cache-dir", cacheDir, "--offline"];
-  const env = { ...process.env, WAVEGATE_TOKEN: TOKEN };
-  server = spawn(process.execPath, [cli, "serve", repo, ...flags, "--port", "0"], { env });
+  await once(gitHost.listen(0, "127.0.0.1"), "listening");
+  const host = `127.0.0.1:${gitHost.address().port}`;
+  estate = await startPlantedEstate(`http://${host}`);
+  const { repo, cacheDir, plane } = estate;
+  const access = join(repo, "../access.yaml");
+  writeFileSync(access, "version: 1\ngroups:\n  shop: { projects: [shop] }");
+  history = join(repo, "../history.db");
+  flags = [repo, "--kubeconfig", plane.adminKubeconfig, "--cache-dir", cacheDir, "--allow-host", host];
+  const serving = ["--port", "0", "--history", history, "--trusted-proxy", "127.0.0.1", "--access", access];
+  const env = { ...process.env, WAVEGATE_TOKEN: TOKEN, WAVEGATE_WALLBOARD_TOKEN: WALLBOARD_TOKEN };
+  server = spawn(process.execPath, [CLI, "serve", ...flags, ...serving], { env });
   for (const stream of [server.stdout, server.stderr]) stream.on("data", (chunk) => (log += chunk));
-  await expect.poll(() => log).toMatch(/http:\/\/127\.0\.0\.1:\d+/);
+  await expect.poll(() => log, { timeout: 60_000 }).toMatch(/is at http/);
   [url] = /http:\/\/[\d.:]+/.exec(log);
-  await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
+  await expect.poll(async () => (await api("syncs")).earliest, { timeout: 60_000 }).toBeDefined();
 });
 
-test.afterAll(() => {
-  server.kill("SIGKILL");
-  tenants.remove();
+test.afterAll(async () => {
+  server?.kill("SIGKILL");
+  gitHost.close();
+  await estate?.remove();
 });
 
-async function signIn(page, path = "/") {
-  await page.goto(url + path);
-  await page.getByLabel("Access token").fill(TOKEN);
-  await page.getByRole("button", { name: "Sign in" }).click();
-  await expect(page.getByLabel("Access token")).toBeHidden();
+/** Of the event stream, its first event. */
+async function read(path, query = {}, headers = EVERYONE) {
+  const response = await fetch(`${url}${path}?${new URLSearchParams(query)}`, { headers });
+  if (response.headers.get("content-type") !== "text/event-stream") return response.text();
+  let text = "";
+  for await (const chunk of response.body.pipeThrough(new TextDecoderStream()))
+    if (/event: change\n.*\n\n/.test((text += chunk))) break;
+  return text;
 }
 
-const api = async (route, query = {}) =>
-  (
-    await fetch(`${url}/api/v1/${route}?${new URLSearchParams(query)}`, {
-      headers: { authorization: `Bearer ${TOKEN}` },
-    })
-  ).json();
+const api = async (route, query = {}) => JSON.parse(await read(`/api/v1/${route}`, query));
 
-test("a viewer signs in, and lands where the link pointed", async ({ page }) => {
-  expect((await fetch(`${url}/api/v1/estate`)).status).toBe(401);
-  await signIn(page, `/waves?unit=${SHOP}`);
-  await expect(page.getByText("cart").first()).toBeVisible();
+/** What every route answers about every unit, node and finding, now and from history. */
+async function everyAnswer(headers) {
+  const [{ units, now }, { findings }] = await Promise.all([api("estate"), api("findings")]);
+  const details = await Promise.all(units.map(({ id }) => api("unit", { id })));
+  const subjects = {
+    node: details.flatMap(({ nodes }) => nodes.map(({ unit, id }) => ({ unit, node: id }))),
+    finding: findings.map(({ id }) => ({ finding: id })),
+    id: units.map(({ id }) => ({ id })),
+  };
+  const answers = {};
+  for (const path of ROUTES) {
+    const { parameters } = paths[path].get;
+    const needed = parameters.filter(({ required }) => required).map(({ name }) => name);
+    const queries = Object.entries(subjects).find(([name]) => needed.includes(name))?.[1] ?? [{}];
+    const moments = parameters.some(({ name }) => name === "at") ? [{}, { at: now }] : [{}];
+    const asked = queries.flatMap((query) => moments.map((at) => ({ q: "e", base: "main", ...query, ...at })));
+    answers[path] = (await Promise.all(asked.map((query) => read(path, query, headers)))).join("\n");
+  }
+  return answers;
+}
+
+function expectNone(texts, pattern) {
+  const around = new RegExp(`.{0,120}(${pattern.source}).{0,40}`);
+  const found = Object.entries(texts).filter(([, text]) => pattern.test(text));
+  expect(found.map(([where, text]) => `${where}: ${around.exec(text)[0]}`)).toEqual([]);
+}
+
+test("no route gives a secret", async () => {
+  const answers = await everyAnswer(EVERYONE);
+  expectNone(answers, PLANTED);
+  expect(answers["/api/v1/manifest"]).toMatch(/kind: Secret.*name: from-chart/);
+  for (const text of ["refused [redacted]", "kustomize: "]) expect(answers["/api/v1/findings"]).toContain(text);
+  expect(answers["/api/v1/estate"]).toContain("could not be fetched");
+  expect(answers["/api/v1/fix"]).toContain("diff --git");
 });
 
-test("no page breaks its policy, asks another host or shows a secret", async ({ page }) => {
-  const problems = [];
-  page.on("console", (message) => /Content Security Policy/.test(message.text()) && problems.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(`${url}/`) || problems.push(request.url()));
-  await signIn(page);
-  const { nodes } = await api("unit", { id: SHOP });
-  const inspectors = nodes.map((node) => `/waves?${new URLSearchParams({ unit: SHOP, node: node.id })}`);
-  for (const path of ["/", "/findings", "/health-checks", "/review?base=main", ...inspectors]) {
-    const [response] = await Promise.all([page.goto(url + path), page.waitForResponse(/\/api\/v1\/estate/)]);
-    await expect(page.locator("main").first()).toContainText(/shop|Widget|main/);
+test("no route tells a limited viewer of another project", async () => {
+  const answers = await everyAnswer({ "x-forwarded-user": "someone", "x-forwarded-groups": "shop" });
+  expectNone(answers, /zebra/);
+  for (const path of ["/metrics", "/api/v1/wallboard", "/api/v1/syncs"]) expect(answers[path]).toContain("shop");
+});
+
+test("the wallboard's link opens the wallboard, and nothing else", async ({ page }) => {
+  await page.goto(`${url}/wallboard?token=${WALLBOARD_TOKEN}`);
+  await expect(page.locator("body")).toContainText("shop");
+  expect(page.url()).toBe(`${url}/wallboard`);
+  const opened = [];
+  for (const path of [...ROUTES, ...PAGES]) if ((await page.request.head(url + path)).ok()) opened.push(path);
+  expect(opened.sort()).toEqual(["/api/v1/wallboard", "/healthz", "/readyz", "/wallboard"]);
+});
+
+test("no page shows a secret, takes a name for markup, breaks its policy or asks another host", async ({ page }) => {
+  const requested = [];
+  page.on("request", (request) => requested.push(request.url()));
+  const id = "Application/argocd/markup";
+  const [node] = (await api("unit", { id })).nodes;
+  await page.goto(`${url}/waves?${new URLSearchParams({ unit: id, node: node.id })}`);
+  await page.getByLabel("Access token").fill(TOKEN);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await expect(page.locator("main")).toContainText(MARKUP);
+  await expect(page.locator("img[onerror]")).toHaveCount(0);
+
+  const { nodes } = await api("unit", { id: "Application/argocd/chart" });
+  const inspectors = nodes.map((each) => `/waves?${new URLSearchParams({ unit: each.unit, node: each.id })}`);
+  for (const path of [...PAGES.map((each) => `${each}?unit=${SHOP}&base=main`), ...inspectors]) {
+    const response = await page.goto(url + path);
+    await expect(page.locator("main").first(), path).toContainText(/shop|Widget/);
     const [, nonce] = /'nonce-(.+?)'/.exec(response.headers()["content-security-policy"]);
     const scripts = (await response.text()).match(/<script[^>]*>/g);
     expect(scripts.filter((tag) => !tag.includes(`nonce="${nonce}"`))).toEqual([]);
-    expect(await page.content(), path).not.toMatch(PLANTED);
+    expectNone({ [path]: await page.content() }, PLANTED);
   }
-  expect(problems).toEqual([]);
+  expect(requested.filter((address) => !address.startsWith(`${url}/`))).toEqual([]);
 });
 
-test("no secret is in an answer of the API, the log or the cache", async () => {
-  const estate = await api("estate");
-  const answers = [estate, await api("findings"), await api("health-checks"), await api("search", { q: "e" })];
-  answers.push(await api("revisions"), await api("review", { base: "main" }));
-  for (const { id } of estate.units) {
-    const detail = await api("unit", { id });
-    answers.push(detail, await api("review/unit", { id, base: "main" }));
-    for (const node of detail.nodes) answers.push(await api("manifest", { unit: id, node: node.id }));
-  }
-  expect(answers.filter((answer) => answer.error)).toEqual([]);
-  expect(JSON.stringify(answers)).toContain("kind: Secret");
-  for (const answer of answers) expect(JSON.stringify(answer)).not.toMatch(PLANTED);
-  expect(log).not.toMatch(PLANTED);
-  expect(log).not.toContain(TOKEN);
-
-  const { cacheDir } = tenants.recorded;
-  const cached = existsSync(cacheDir) ? readdirSync(cacheDir, { recursive: true, withFileTypes: true }) : [];
-  for (const file of cached.filter((entry) => entry.isFile()))
-    expect(readFileSync(join(file.parentPath, file.name), "latin1")).not.toMatch(PLANTED);
+test("no command prints a secret", async () => {
+  const run = (...args) =>
+    new Promise((done) =>
+      execFile(process.execPath, [CLI, ...args], { maxBuffer: 2 ** 26 }, (_, ...all) => done(all.join(""))),
+    );
+  const [snapshot, check, fix] = await Promise.all([
+    run("snapshot", ...flags),
+    run("check", ...flags, "--notes"),
+    run("fix", estate.repo, "--offline", "--cache-dir", estate.cacheDir),
+  ]);
+  expectNone({ snapshot, check, fix }, PLANTED);
+  expect([snapshot, check, fix]).toEqual(
+    ["Back-off pulling", "refused [redacted]", "diff --git"].map((text) => expect.stringContaining(text)),
+  );
 });
 
-test("SIGTERM ends it cleanly, with a viewer connected", async () => {
-  const events = await fetch(`${url}/api/v1/events`, { headers: { authorization: `Bearer ${TOKEN}` } });
+test("SIGTERM ends it with a viewer connected, and leaves no secret in the log, the history or the cache", async () => {
+  const events = await fetch(`${url}/api/v1/events`, { headers: EVERYONE });
   expect(events.headers.get("content-type")).toBe("text/event-stream");
   server.kill("SIGTERM");
   expect(await once(server, "exit")).toEqual([0, null]);
+
+  const parts = new Libsql(history).prepare("SELECT body FROM parts").all();
+  const recorded = [readFileSync(history, "latin1"), ...parts.map(({ body }) => inflateSync(body))].join();
+  const cached = readdirSync(estate.cacheDir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath ?? entry.path, entry.name), "latin1"));
+  expectNone({ log, recorded, cache: cached.join() }, PLANTED);
+  expect(recorded).toContain("refused [redacted]");
+  expect(cached.length).toBeGreaterThan(3);
 });

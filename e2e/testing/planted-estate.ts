@@ -67,6 +67,7 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-wave: "2"
   name: late
+  namespace: default
 stringData: { a: planted-below }
 ---
 apiVersion: apps/v1
@@ -76,6 +77,7 @@ metadata:
     note: planted-above
     argocd.argoproj.io/sync-wave: "1"
   name: early
+  namespace: default
 spec: { template: { spec: { containers: [{ name: a, image: a, envFrom: [{ secretRef: { name: late } }] }] } } }
 `,
   "misordered.yaml": dump(application("misordered", {}), { skipInvalid: true }),

@@ -86,7 +86,7 @@ export function scopeOf(alternatives: View[]): string[] {
   const state = heads.some(({ live }) => live) ? `the live state in ${origins.join(", ")}` : "a fresh cluster";
   return [
     `Judged ${state}${versions.length > 0 ? `, with Argo CD ${versions.join(", ")}` : ""}.`,
-    ...(roots.length === 1 ? [`Root: ${roots.join()}.`] : []),
+    ...(roots.length === 1 ? [`Root: ${roots[0] === "." ? "the whole folder" : roots.join()}.`] : []),
     ...(roots.length > 1
       ? [`${roots.length} roots, each analysed apart (--root picks one): ${roots.join(", ")}.`]
       : []),

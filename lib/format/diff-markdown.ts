@@ -30,8 +30,10 @@ export function diffMarkdown(diff: NamedDiff): string {
       ...folded(countOf(notes.length, "note"), capped(notes.map(findingItem))),
     ]),
     ...section(
-      "Changed in severity",
-      list(findings.changed.map(({ before, after }) => `${findingItem(after)}, was ${before.severity}`)),
+      "Changed",
+      list(
+        findings.changed.map(({ before, after }) => `${findingItem(after)}, was ${before.severity} \`${before.rule}\``),
+      ),
     ),
     ...section("Fixed", list(findings.fixed.map(findingItem))),
     ...section("Moved", table(["Resource", "From", "To"], resources.moved.map(moveCells))),

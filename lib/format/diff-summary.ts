@@ -33,7 +33,7 @@ export function diffSummary({ units, resources, gates, findings }: RevisionDiff)
   const parts = [
     findings.new.length > 0 && `new: ${tally(findings.new)}`,
     findings.fixed.length > 0 && `fixed: ${tally(findings.fixed)}`,
-    count(findings.changed, "finding", "changed in severity"),
+    count(findings.changed, "finding", "changed"),
     count(resources.moved, "resource", "moved"),
     count(gates, "gate", "changed"),
     count(units.added, "unit", "added"),

@@ -29,7 +29,7 @@ export function diffText(diff: NamedDiff, options: TextOptions): string {
     ...section("Fixed", findings.fixed.map(findingLine)),
     ...section(
       "Changed",
-      findings.changed.map(({ before, after }) => `${before.severity} -> ${findingLine(after)}`),
+      findings.changed.map(({ before, after }) => `${before.severity}[${before.rule}] -> ${findingLine(after)}`),
     ),
     ...section("New notes", findings.new.filter((finding) => !isTold(finding)).map(findingLine)),
     ...(told.length > 0 ? [paint(options, "bold", "New findings"), ...told] : []),

@@ -79,6 +79,8 @@ describe("every route", () => {
     "/api/v1/openapi.json": VIEWERS,
     "/api/v1/revisions": UNLIMITED,
     "/api/v1/fix": UNLIMITED,
+    "/api/v1/rehearsal": UNLIMITED,
+    "/api/v1/rehearsal/unit": UNLIMITED,
     "/api/v1/review": UNLIMITED,
     "/api/v1/review/unit": UNLIMITED,
   };

@@ -236,6 +236,7 @@ it("knows a refused address by any name or spelling", async () => {
 
 it("takes a placeholder for the working folder's own URL", async () => {
   const files = { "d/a.yaml": configMap("a") };
-  expect(namesOf(await renderSource({ repoURL: "<REPO_URL>", path: "d" }, files))).toEqual(["a"]);
+  for (const repoURL of ["<REPO_URL>", "${HOST}/${NAME}", ""])
+    expect(namesOf(await renderSource({ repoURL, path: "d" }, files))).toEqual(["a"]);
   expect(namesOf(await renderSource({ repoURL: "https://git.example.com/other", path: "d" }, files))).toEqual([]);
 });

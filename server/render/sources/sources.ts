@@ -101,8 +101,8 @@ export class Sources {
   #guessedRepository(url: string, probe = ""): Tree | undefined {
     const { working } = this;
     if (!working || /^[./]*$/.test(probe)) return undefined;
-    // A template repository has a word such as `<REPO_URL>` in place of its own address.
-    const mayBeWhole = working.remotes.size === 0 || /^[^:@/]+$/.test(url);
+    // A template repository has a word such as `<REPO_URL>` or `${HOST}/a` in place of its own address.
+    const mayBeWhole = working.remotes.size === 0 || /^[^:@/]*$|^\$\{/.test(url);
     if (!mayBeWhole && !working.scope) return undefined;
     const scoped = this.remotes.once.get("scoped", () =>
       working.scope ? working.tree.subtree(working.scope) : working.tree,
@@ -111,11 +111,23 @@ export class Sources {
     return [scoped, ...(mayBeWhole ? [working.tree] : [])].find((tree) => tree.typeOf(path));
   }
 
+  /** A fork or a mirror names another URL for the same files. */
+  #mayBeWorkingFolder(probe = ""): boolean {
+    try {
+      return !/^[./]*$/.test(probe) && this.working?.tree.typeOf(pathInside("", probe)) !== undefined;
+    } catch {
+      return false;
+    }
+  }
+
   async git({ url, revision, pinned, probe }: GitRequest): Promise<Tree> {
     const grant = this.#grantFor({ type: "git", url, revision });
     const local = this.#localRepository(url) ?? this.#guessedRepository(url, probe);
     if (local) return local;
-    const hint = `--repo ${withoutCredentials(url)}=PATH`;
+    const flag = `--repo ${withoutCredentials(url) || "URL"}`;
+    const hint = this.#mayBeWorkingFolder(probe)
+      ? `If that is this repository, pass ${flag}=. to read it here.`
+      : `${flag}=PATH`;
     return withHint(hint, () => {
       if (grant.type === "all") return new RemoteGit(this.remotes, url).open(revision || "HEAD", pinned);
       const commit = grant.revisions.find((granted) => granted === pinned) ?? grant.revisions[0];

@@ -1,0 +1,153 @@
+/** Each reader of users' text that the project wrote: the pieces of its syntax, and the errors that it may throw. */
+import { matchesGlob } from "@/lib/applicationset/glob";
+import { GoTemplates } from "@/lib/applicationset/template/execute";
+import { TemplateError } from "@/lib/applicationset/template/template-error";
+import { commaList, parseWave } from "@/lib/argocd/annotations";
+import { parseArgoVersion, versionOfImage, versionOfUrl } from "@/lib/argocd/settings/version";
+import { parseBaseline } from "@/lib/baseline/baseline";
+import { parseMoment } from "@/lib/config/moment";
+import { parseConfig } from "@/lib/config/parse-config";
+import { Unpatchable } from "@/lib/fixes/model";
+import { hiddenLines } from "@/lib/fixes/text/hidden-lines";
+import { setValue } from "@/lib/fixes/text/set-value";
+import { inventoryOf } from "@/lib/flux/inventory";
+import { refusalsIn } from "@/lib/flux/refusal";
+import { parseDuration } from "@/lib/flux/retry";
+import { substitute, TooMuchText } from "@/lib/flux/substitute";
+import { markdownBlock, markdownText, mermaidText, printableJson, xmlText } from "@/lib/format/escape";
+import { excerptOf } from "@/lib/format/excerpt";
+import { matchesPattern } from "@/lib/model/selector";
+import { scrub } from "@/lib/redact/scrub";
+import { waitCommands } from "@/lib/redact/wait-commands";
+import { parseManifests } from "@/lib/yaml/manifests";
+import { parseGitUrl, repositoryIdentity, withoutCredentials } from "@/server/git/git-url";
+import { newerSyntaxIn, toChunk } from "@/server/health/lua/dialect";
+import { tokenize } from "@/server/health/lua/tokens";
+import { Broken } from "@/server/render/contents";
+import { withoutIgnored } from "@/server/render/flux/source-ignore";
+import { memoryStorage } from "@/server/render/sources/storage";
+import { pathInside, Tree } from "@/server/render/sources/tree";
+import { ignoredBy } from "@/server/render/tools/helm-ignore";
+import { applySet } from "@/server/render/tools/helm-values";
+import { importsIn } from "@/server/render/tools/jsonnet-stage";
+import { isRemote, parseRemoteBase } from "@/server/render/tools/kustomize-references";
+
+const words = (text) => [...text.split(" "), " ", "\n", "a", "1"];
+const isA = (type) => (error) => error instanceof type;
+const namesFile = (error) => error.constructor === Error && error.message.includes("the-file");
+
+const YAML = [
+  ...words("--- kind items metadata version roots ignore &a *a << [ ] { } , | > \" ' # ? !! \r \t"),
+  ": ",
+  "- ",
+  "  ",
+];
+const GLOB = words("* ** ? [ ] [! { } , \\ / - ! *a");
+const URL = words("https:// ssh:// oci:// git@ git:: github.com / // : @ . .. .git _git/ ? ref= % [ ]");
+const NAME = "a".repeat(60);
+const object = (fields) => ({ apiVersion: "v1", kind: "A", metadata: { name: "a" }, ...fields });
+
+export const PARSERS = {
+  "YAML manifests": { pieces: YAML, read: (text) => parseManifests(text, { file: "a" }) },
+  "source excerpts": { pieces: YAML, read: (text) => excerptOf(text.split("\n"), 1) },
+  "YAML edits": {
+    pieces: YAML,
+    // Its library takes microseconds for each character.
+    length: 3000,
+    read: (text) => [hiddenLines(text), setValue(text, 0, ["metadata", "a"], "b")],
+    mayThrow: isA(Unpatchable),
+    onceStalled: ["["],
+  },
+  "wavegate.yaml": {
+    pieces: YAML,
+    length: 3000,
+    read: (text) => parseConfig(text, "the-file"),
+    mayThrow: namesFile,
+    onceStalled: ["["],
+  },
+  baselines: {
+    pieces: words('{ } [ ] : , "version" "findings" "id" "severity" null'),
+    read: (text) => parseBaseline(text, "the-file"),
+    mayThrow: namesFile,
+  },
+  "Go templates": {
+    pieces: [
+      ...words("{{ }} {{- -}} /* */ ( ) | . .a $ $x := , \" ` ' \\ 9999 {{end}} {{else}} {{break}} {{.a}}"),
+      ...["{{range 9999}}", "{{if .}}", '{{define "a"}}', '{{template "a"}}', "tpl ", "repeat ", "list ", "printf "],
+    ],
+    read: (text) => new GoTemplates(false).render(text, { a: text }),
+    mayThrow: isA(TemplateError),
+  },
+  "Flux substitution": {
+    pieces: words("${ ${a } $ $$ ${a} ${a//a/ :- := : # ## % / // * ^ , \\"),
+    read: (text) => substitute(object({ spec: text }), { values: new Map([["a", NAME]]), open: false }),
+    mayThrow: isA(TooMuchText),
+  },
+  "Flux's messages and inventories": {
+    pieces: [
+      ...words('A/ / _ __ : " Kind= ,'),
+      ": ",
+      " dry-run failed",
+      "failed to create resource ",
+      "apply failed for object ",
+    ],
+    read: (id) => [refusalsIn(id), inventoryOf(object({ status: { inventory: { entries: [{ id, v: id }] } } }), "c")],
+  },
+  Lua: {
+    pieces: words('-- --[[ [[ ]] [= = [ ] " \' \\ \\" .. 0x <const> // ~'),
+    read: (text) => [newerSyntaxIn(tokenize(text)), toChunk(tokenize(text))],
+    onceStalled: ['\\"'],
+  },
+  globs: {
+    pieces: GLOB,
+    read: (text) => ["folder", "anywhere"].map((reach) => matchesGlob(text, NAME, reach)),
+    onceStalled: ["["],
+  },
+  "name patterns": { pieces: GLOB, read: (text) => [matchesPattern(text, NAME), matchesPattern("*a*b", text)] },
+  ".helmignore": { pieces: GLOB, length: 3000, read: (text) => ignoredBy(text)(NAME, true) },
+  ".sourceignore": {
+    pieces: GLOB,
+    length: 3000,
+    read: (text) => withoutIgnored(new Tree(memoryStorage(new Map([[NAME, Buffer.alloc(0)]]))), text).list(""),
+    onceStalled: ["*a"],
+    mayThrow: isA(Broken),
+  },
+  "waves, durations, versions and times": {
+    pieces: words("+ - . , : T Z s ms h v 0 2027-01-31 argocd: argo-cd/"),
+    read: (text) =>
+      [parseWave, commaList, parseDuration, parseArgoVersion, versionOfImage, versionOfUrl, parseMoment].map((parse) =>
+        parse(text),
+      ),
+    onceStalled: ["1"],
+  },
+  URLs: {
+    pieces: URL,
+    read: (text) =>
+      [parseGitUrl, withoutCredentials, repositoryIdentity, isRemote, parseRemoteBase].map((parse) => parse(text)),
+    onceStalled: ["/"],
+  },
+  paths: { pieces: URL, read: (text) => pathInside("a", text), mayThrow: isA(Broken) },
+  "Helm's --set": {
+    pieces: words(". , = a= [0] [65536] [ { } \\ __proto__"),
+    read: (text) => applySet({}, text),
+    mayThrow: isA(Broken),
+  },
+  "Jsonnet imports": { pieces: words("import importstr /* */ // # @ \" '"), read: importsIn, mayThrow: isA(Broken) },
+  "waiting commands": {
+    pieces: [...words("| ; && -n --for= \" ' \\ >"), "kubectl ", "oc ", "wait ", "get ", "until "],
+    read: (text) => waitCommands({ command: [text] }),
+  },
+  scrubbing: {
+    pieces: [
+      ...words('password token = : :// @ ? & " \\ { } map[ [" -- eyJ - .'),
+      "Invalid value: ",
+      "Bearer ",
+      "-----BEGIN PRIVATE KEY-----",
+    ],
+    read: scrub,
+  },
+  escaping: {
+    pieces: words(": :: # ` [ < @ . \r \t"),
+    read: (text) => [markdownBlock, markdownText, mermaidText, printableJson, xmlText].map((escape) => escape(text)),
+  },
+};
