@@ -8,7 +8,7 @@ export function guessProviderGroups(image: string): string[] {
   const name = /provider-([a-z0-9-]+)(?:[:@]|$)/.exec(image)?.[1];
   if (!name) return [];
   const [, cloud, service] = CLOUDS.exec(name) ?? [];
-  const bare = name.replace(/^upjet-/, "");
+  const bare = name.replace(/^upjet-/, "").replace(/^terraform$/, "tf");
   // A provider for one service pulls in its family, which serves the ProviderConfig.
   const stems = service
     ? [`${service}.${cloud}`, `${cloud}`]

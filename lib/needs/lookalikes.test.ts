@@ -21,6 +21,16 @@ test.each([
   expect(alarmsOf(app("a", contents))).toEqual([]);
 });
 
+test.each([
+  ["main", "xpkg.upbound.io/upbound/provider-terraform:v1", "tf.upbound.io"],
+  ["crossplane-provider-aws", "registry.example.com/mirrored:v1", "aws.crossplane.io"],
+])("the Provider %s of %s is guessed to serve %s", (name, image, group) => {
+  const provider = object("pkg.crossplane.io/v1", "Provider", name, { spec: { package: image } });
+  expect(alarmsOf(app("a", [provider, object(`${group}/v1`, "ProviderConfig", "default")]))).toEqual([
+    `warning dry-run-blocked Provider/${name} > ProviderConfig/default`,
+  ]);
+});
+
 test("an unread chart with a telling name is named in a note", () => {
   const { findings } = reportOf([app("tools", [], { unread: [chart("widgets-operator")] }), app("shop", [widget()])]);
   expect(findings.map(({ severity }) => severity)).toEqual(["note"]);

@@ -58,10 +58,12 @@ function crossplaneOffers(resource: Resource, live: ClusterReader): ApiOffer[] {
     textAt(item, "kind")?.endsWith("Definition"),
   );
   const groups = new Set(definitions.map((item) => groupOfCrdName(textAt(item, "name") ?? "")));
-  const image = textAt(resource.object, "spec", "package") ?? resource.ref.name;
+  const byImage = guessProviderGroups(textAt(resource.object, "spec", "package") ?? "");
+  // A mirror may give the image any name.
+  const guessed = byImage.length > 0 ? byImage : guessProviderGroups(resource.ref.name);
   return [
     ...installs(resource, "its revision installed the CRD", "certain", [...groups]),
-    ...installs(resource, "guessed from the name of its package", "guess", guessProviderGroups(image)),
+    ...installs(resource, "guessed from the name of its package", "guess", guessed),
   ];
 }
 
