@@ -36,8 +36,10 @@ export interface Overlap {
 }
 
 /** One sync of a unit with all its attempts, until everything in it was really ready or it gave up. */
-export interface SyncRecord extends Pick<SyncSummary, "phase" | "revision"> {
+export interface SyncRecord {
   unit: string;
+  phase: SyncSummary["phase"];
+  revision?: string;
   /** As the controller tells it. */
   startedAt?: number;
   from: number;

@@ -16,28 +16,30 @@ interface Scene {
   run: number;
 }
 
-export interface ScriptedInput extends LiveInput {
-  /** It keeps its identity from one call to the next, unless the script has moved on. */
-  sceneAt(time: number): Scene;
-}
+/** The scene at a time. It keeps its identity from one call to the next, unless the script has moved on. */
+export type Player = (time: number) => Scene;
 
-/** Plays the demo's script as if it were two clusters that have been watched `since`. */
-export function scriptedInput(startedAt: number, since: number): ScriptedInput {
-  const listeners = new Set<() => void>();
-  const readDefinitions = createDefinitionReader();
-  let judge: Judge | undefined;
-  let home = scriptedCluster(HOME_CLUSTER, since, judge);
-  let flux = scriptedCluster(FLUX_DEMO_CLUSTER, since, judge);
+function createPlayer(startedAt: number, since: number, judge: Judge | undefined): Player {
+  const home = scriptedCluster(HOME_CLUSTER, since, judge);
+  const flux = scriptedCluster(FLUX_DEMO_CLUSTER, since, judge);
   let last: Scene | undefined;
-
-  function sceneAt(time: number): Scene {
+  return (time) => {
     const stories = storiesAt(startedAt, time);
     const changedAt = Math.max(...stories.map((story) => story.changedAt));
     if (last?.changedAt === changedAt) return last;
     const states = [home(demoObjects(startedAt, time - startedAt)), flux(fluxDemoObjects(startedAt, time - startedAt))];
     const clusters = new Map(states.map((cluster) => [cluster.id, cluster]));
     return (last = { clusters, changedAt, run: Math.max(...stories.map((story) => story.beganAt)) });
-  }
+  };
+}
+
+/** Plays the demo's script as if it were two clusters that have been watched `since`. */
+export function scriptedInput(startedAt: number, since: number): LiveInput & { newPlayer(): Player } {
+  const listeners = new Set<() => void>();
+  const readDefinitions = createDefinitionReader();
+  let judge: Judge | undefined;
+  const newPlayer = () => createPlayer(startedAt, since, judge);
+  let sceneAt = newPlayer();
   let present = sceneAt(startedAt);
 
   function advance() {
@@ -50,7 +52,7 @@ export function scriptedInput(startedAt: number, since: number): ScriptedInput {
 
   return {
     ...NO_LIVE_INPUT,
-    sceneAt,
+    newPlayer,
     clusters: () => present.clusters,
     run: () => present.run,
     definitions: () => readDefinitions(present.clusters),
@@ -63,9 +65,7 @@ export function scriptedInput(startedAt: number, since: number): ScriptedInput {
       const differs = kinds.some((kind) => next.fingerprint(kind) !== judge?.fingerprint(kind));
       judge = next;
       if (!differs) return;
-      home = scriptedCluster(HOME_CLUSTER, since, judge);
-      flux = scriptedCluster(FLUX_DEMO_CLUSTER, since, judge);
-      last = undefined;
+      sceneAt = newPlayer();
       advance();
     },
     stop: () => clearInterval(timer),

@@ -27,19 +27,22 @@ const live = new Map();
 let demo, json;
 
 beforeAll(async () => {
+  // However slow the machine, the script stays at its start.
+  vi.useFakeTimers({ toFake: ["Date"] });
   // It needs no other program.
   vi.stubEnv("PATH", "");
   const { record } = History.prototype;
   vi.spyOn(History.prototype, "record").mockImplementation(function (moment) {
-    live.set(moment.report.now, plain(everythingIn(moment.report)));
+    if (moment.isComplete) live.set(moment.report.now, plain(everythingIn(moment.report)));
     record.call(this, moment);
   });
   demo = await startDemo();
-  await vi.waitUntil(() => live.size > 0, 100_000);
+  await new Promise((resolve) => demo.engine.subscribe(({ isComplete }) => isComplete && resolve()));
   await demo.engine.close();
   ({ json } = apiClient(demo));
 });
 afterAll(() => {
+  vi.useRealTimers();
   vi.unstubAllEnvs();
   demo.history.close();
 });
