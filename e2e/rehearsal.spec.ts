@@ -28,7 +28,7 @@ test("a reviewer watches a race being lost, then asks what if the operator never
   await expect(page.getByText("A simulation. Nothing is applied to any cluster.")).toBeVisible();
 
   await schedule.selectOption({ index: 1 });
-  await expect(result).toContainText("permanent if widget-operator takes more than 5 min 12 s to come up");
+  await expect(result).toContainText("permanent if it takes more than 5 min 12 s to come up");
   await expect(page.getByRole("region", { name: "Stuck (1)" })).toContainText("It gave up after 6 attempts");
   await expect(page.getByText("Simulation at 5:32")).toBeVisible();
 

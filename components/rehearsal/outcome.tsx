@@ -3,7 +3,6 @@ import type { RehearsalView, RehearsedUnit } from "@/lib/api/rehearsal-views";
 import { offsetText } from "@/lib/history/words";
 import { markOf, type Mark } from "@/lib/layout/marks";
 import { countOf } from "@/lib/model/message";
-import { spanText } from "@/lib/rehearsal/words";
 import { Paged } from "../controls/paged";
 import { StateIcon } from "../marks/state-mark";
 import { seek } from "./question";
@@ -25,18 +24,17 @@ function Part({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
-function Verdict({ rehearsal: { converged, summary, race } }: { rehearsal: RehearsalView }) {
+function Verdict({ rehearsal: { converged, summary, race, races } }: { rehearsal: RehearsalView }) {
   const mark = converged ? markOf("ok", "Converges") : markOf("bad", "Does not converge");
+  const risks = converged ? races.filter(({ severity }) => severity !== "note").length : 0;
+  const remark =
+    race?.summary ?? (risks > 0 && `Another timing can lose ${countOf(risks, "race")}. Choose one under Schedule.`);
   return (
     <section aria-label="Result" data-tone={mark.tone} className="rounded-xl border border-tint bg-wash px-3 py-2.5">
       <p aria-live="polite" className="flex gap-2 font-semibold text-tone">
         <StateIcon mark={mark} className="mt-1" /> {summary}
       </p>
-      {race && (
-        <p className="mt-1.5 text-xs leading-relaxed">
-          {race.summary} The losing schedule takes {spanText(race.played)}.
-        </p>
-      )}
+      {remark && <p className="mt-1.5 text-xs leading-relaxed">{remark}</p>}
     </section>
   );
 }

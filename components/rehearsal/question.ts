@@ -1,5 +1,7 @@
 import { changeAddress, useAddress, type Parameters } from "../data/use-address";
 
+export const STAGE_ID = "stage";
+
 /** What is rehearsed, as the API takes it. A rehearsal starts from the present, whatever moment is being replayed. */
 export function useQuestion(): Parameters {
   const { slow, finding } = useAddress().parameters;
@@ -14,6 +16,9 @@ export function ask(changes: Parameters): void {
 /** Without a time: the end. */
 export function seek(elapsed: number | undefined, unit?: string): void {
   const moment = { elapsed: elapsed === undefined ? undefined : String(Math.max(0, Math.round(elapsed))) };
-  if (unit) changeAddress({ ...moment, unit, node: undefined, gate: undefined });
-  else changeAddress(moment, "replace");
+  if (!unit) return changeAddress(moment, "replace");
+  changeAddress({ ...moment, unit, node: undefined, gate: undefined });
+  // On a phone the stage is far below the lists that lead to it.
+  const stage = document.getElementById(STAGE_ID);
+  if (stage && stage.getBoundingClientRect().top > innerHeight) stage.scrollIntoView();
 }

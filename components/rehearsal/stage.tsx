@@ -9,11 +9,16 @@ import { useAddress } from "../data/use-address";
 import { Answer } from "../waves/answer";
 import { UnitWorkspace } from "../waves/unit-workspace";
 import { Player } from "./player";
-import { seek, useQuestion } from "./question";
+import { seek, STAGE_ID, useQuestion } from "./question";
 
-/** The headline is the caption of an exported picture, which must say what it shows. */
-function labelled({ unit, ...rest }: UnitView): UnitView {
-  return { ...rest, unit: { ...unit, headline: { ...unit.headline, title: `Simulation: ${unit.headline.title}` } } };
+const withLabel = <Told extends { title: string }>(told: Told): Told => ({
+  ...told,
+  title: `Simulation: ${told.title}`,
+});
+
+/** An exported picture and a copied story leave the page, and must still say what they are. */
+function labelled({ unit, stories, ...rest }: UnitView): UnitView {
+  return { ...rest, unit: { ...unit, headline: withLabel(unit.headline) }, stories: stories.map(withLabel) };
 }
 
 /** One unit at one simulated moment, on the same graph as a live one. */
@@ -29,7 +34,7 @@ export function Stage({ rehearsal, id }: { rehearsal: RehearsalView; id: string 
   const { unit } = moment.view;
   const parent = rehearsal.units.find((other) => other.id === unit.parent);
   const heading = (
-    <div className="flex min-w-0 flex-wrap items-center gap-x-2">
+    <div id={STAGE_ID} className="flex min-w-0 flex-wrap items-center gap-x-2">
       {parent && (
         <button
           type="button"

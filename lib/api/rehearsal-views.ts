@@ -26,8 +26,6 @@ export interface RehearsedRace {
   /** How slow the provider must be for the race to be lost, and for the failure to be permanent, in milliseconds. */
   lostAfter: number;
   permanentAfter?: number;
-  /** How slow it is in the schedule that was played. */
-  played: number;
   summary: string;
 }
 

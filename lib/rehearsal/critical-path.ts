@@ -28,12 +28,16 @@ function describe({ milestone, before }: Link, structure: Structure): Message {
   }
 }
 
-/** Of what a unit does without waiting for anything else, only the end is told, and its first failure. */
-function isWorthTelling({ milestone: { unit, event } }: Link, index: number, links: readonly Link[]): boolean {
+/** Of what a unit does without waiting for anything else, only the end is told, its first failure, and slow ones. */
+function isWorthTelling(
+  { milestone: { unit, event }, at, before }: Link,
+  index: number,
+  links: readonly Link[],
+): boolean {
   const isOwn = (link: Link | undefined) => link?.milestone.unit === unit && !("resource" in link.milestone);
   if (event === "served" || event === "ready" || !isOwn(links[index + 1])) return true;
   const failedBefore = links.slice(0, index).some((link) => isOwn(link) && link.milestone.event === "failed");
-  return event === "failed" && !failedBefore;
+  return event === "failed" && (!failedBefore || at > (before?.at ?? at));
 }
 
 /** The chain of waits that ends in a link, from the start. */

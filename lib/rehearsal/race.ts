@@ -83,6 +83,12 @@ function behindRegistration(world: World, { registration, consumer }: Need): Lat
     : undefined;
 }
 
+/** An attempt that waits for a neighbour of what was refused never ends if that neighbour needs it. */
+function hangs(world: World, need: Need): boolean {
+  const { failure, endedAt } = world.unit(consumingUnit(need)).attempts.at(-1) ?? {};
+  return endedAt === undefined && failure?.refusals.some((refusal) => refusal.need === need) === true;
+}
+
 function loseIn(script: Script, need: Need, given: Scenario): LostRace | undefined {
   let base = given;
   let endless = simulate(script, delaying(need, NEVER, base));
@@ -97,21 +103,14 @@ function loseIn(script: Script, need: Need, given: Scenario): LostRace | undefin
   const { gaveUpAt, attempts } = endless.unit(unit);
   const lostAfter = Math.max(0, firstLoss - from);
   const lastChance = gaveUpAt === undefined ? undefined : attempts.at(-1)?.failure?.at;
-  const permanentAfter = lastChance === undefined ? undefined : Math.max(0, lastChance - from);
-  const played =
-    Math.ceil((permanentAfter ?? lostAfter + HEALING_MS) / MARGIN_MS) * MARGIN_MS +
-    (permanentAfter === undefined ? 0 : MARGIN_MS);
+  const givenUpAfter = lastChance === undefined ? undefined : Math.max(0, lastChance - from);
+  const enough = givenUpAfter === undefined ? lostAfter + HEALING_MS : givenUpAfter + MARGIN_MS;
+  const played = Math.ceil(enough / MARGIN_MS) * MARGIN_MS;
+  const scenario = delaying(need, played, base);
+  const permanentAfter = givenUpAfter ?? (hangs(simulate(script, scenario), need) ? lostAfter : undefined);
   const [first] = need.offers;
   const slowPart = startsUp(first) ? "start-up" : "apply";
-  return {
-    need,
-    provider: first.resource,
-    slowPart,
-    lostAfter,
-    permanentAfter,
-    played,
-    scenario: delaying(need, played, base),
-  };
+  return { need, provider: first.resource, slowPart, lostAfter, permanentAfter, played, scenario };
 }
 
 /** The plainest schedule that loses a race. There is none where the providers are sure to come first. */

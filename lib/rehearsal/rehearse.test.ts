@@ -3,6 +3,7 @@ import { estateOf as fluxEstate, kustomization } from "../flux/testing/objects";
 import { app, estateOf, STRICT } from "../testing/estates";
 import { asHook, certManagerChart, chart, configMap, deployment, inWave, issuer, job } from "../testing/manifests";
 import { object, subscription, widget, widgetCrd, widgetOperator } from "../testing/manifests";
+import { certificate, skippingDryRun, usingSecret } from "../testing/manifests";
 import { appOfApps, inSpace, install, OPERATOR, rehearsed, twoKustomizations, twoReleases } from "./testing/estates";
 import { parseWhatIf } from "./what-if";
 
@@ -143,10 +144,10 @@ describe("Flux", () => {
 describe("a race", () => {
   test("is played lost, and its threshold is exact", () => {
     const { view, unit } = rehearsed(appOfApps(), { race: "leaky-gate" });
-    expect(view.race).toMatchObject({ lostAfter: 2000, permanentAfter: 312_000, played: 330_000 });
+    expect(view.race).toMatchObject({ lostAfter: 2000, permanentAfter: 312_000 });
     expect(view.race.summary).toBe(
       "Application shop fails if widget-operator takes more than 2 s to come up. The failure is permanent if " +
-        "widget-operator takes more than 5 min 12 s to come up: Application shop has given up by then.",
+        "it takes more than 5 min 12 s to come up. Here it takes 5 min 30 s to come up.",
     );
     expect([unit("shop").state, unit("widgets").state]).toEqual(["stuck", "converged"]);
     expect(
@@ -160,9 +161,24 @@ describe("a race", () => {
     expect(unit("shop")).toMatchObject({ state: "converged", attempts: 2 });
   });
 
+  test("is permanent in spite of endless retries if the attempt waits for what it failed to apply", () => {
+    const database = { ...deployment("db", {}, usingSecret("tls")), kind: "StatefulSet" };
+    const contents = [inWave(-1, configMap("a")), skippingDryRun(certificate("tls")), database];
+    const apps = [
+      app("cert-manager", [], { unread: [certManagerChart()] }),
+      app("shop", contents, { syncPolicy: { retry: { limit: -1 } } }),
+    ];
+    const [before, since] = ["3.3", "3.4"].map((version) =>
+      rehearsed(estateOf(apps, { version }), { race: "unordered" }),
+    );
+    expect([before.view.race.permanentAfter, before.view.converged]).toEqual([undefined, true]);
+    expect(since.view.race.summary).toContain("That failure is permanent");
+    expect(since.unit("shop").reason).toMatch(/^It waits at wave 0 for ever: StatefulSet db waits for Secret tls/);
+  });
+
   test("for a CRD is lost when that is applied late", () => {
     const { view } = rehearsed(estateOf([app("crds", [widgetCrd()]), app("shop", [widget()])]), { race: "unordered" });
-    expect(view.race.summary).toContain("if the CRD for widgets.example.com is applied more than 5 min 10 s late");
+    expect(view.race.summary).toContain("permanent if it is applied more than 5 min 10 s late");
     expect(view.converged).toBe(false);
   });
 

@@ -1,10 +1,11 @@
 import { countOf, say } from "../model/message";
 import { unitId } from "../model/ref";
 import { writtenRef } from "../rules/draft";
-import { capitalised, providerPhrase } from "../rules/phrases";
+import { providerPhrase } from "../rules/phrases";
 import { consumingUnit } from "../structure/structure";
 import { textOf } from "../view/to-text";
 import { assumptionsOf } from "./assumptions";
+import { NEVER } from "./clock";
 import { criticalPath } from "./critical-path";
 import { outcomesOf, type UnitOutcome } from "./outcome";
 import { loseRace, racingNeedOf, type LostRace } from "./race";
@@ -29,27 +30,29 @@ export interface Rehearsal {
 const RACE_RULES = ["leaky-gate", "unordered"];
 const STATES = ["stuck", "held", "converged"];
 
-function raceSummary({ need, provider, slowPart, lostAfter, permanentAfter }: LostRace, { structure }: Script): string {
-  const unit = consumingUnit(need);
+function raceSummary(race: LostRace, played: number, { structure }: Script): string {
+  const { need, provider, slowPart, lostAfter, permanentAfter } = race;
+  const { ref } = consumingUnit(need);
   const name = providerPhrase(provider, structure);
-  const slowerThan = (ms: number) =>
-    slowPart === "start-up"
-      ? `takes more than ${spanText(ms)} to come up`
-      : `is applied more than ${spanText(ms)} late`;
-  const loss = need.moment === "ready" ? say`${writtenRef(need.consumer)} is applied too soon` : say`${unit.ref} fails`;
-  const first =
-    lostAfter === 0 ? say`${loss} even if ${name} is quick.` : say`${loss} if ${name} ${slowerThan(lostAfter)}.`;
+  const slow = (time: string) => (slowPart === "start-up" ? `takes ${time} to come up` : `is applied ${time} late`);
+  const slowerThan = (ms: number) => slow(`more than ${spanText(ms)}`);
+  const loss = need.moment === "ready" ? say`${writtenRef(need.consumer)} is applied too soon` : say`${ref} fails`;
+  const always =
+    slowPart === "start-up" ? say`even if ${name} is quick` : say`unless ${name} happens to be applied first`;
+  const when = lostAfter === 0 ? always : say`if ${name} ${slowerThan(lostAfter)}`;
   const ending =
     permanentAfter === undefined
-      ? say`It recovers by itself, however long that takes.`
+      ? "However slow that is, this race alone does no lasting harm."
       : permanentAfter === lostAfter
-        ? say`That failure is permanent, since nothing retries it.`
-        : say`The failure is permanent if ${name} ${slowerThan(permanentAfter)}: ${unit.ref} has given up by then.`;
-  return textOf(say`${capitalised(first)} ${ending}`);
+        ? "That failure is permanent, since nothing retries it."
+        : `The failure is permanent if it ${slowerThan(permanentAfter)}.`;
+  return textOf(
+    say`${loss} ${when}. ${ending} Here it ${played === NEVER ? "never comes up" : slow(spanText(played))}.`,
+  );
 }
 
-function raceView(finding: string, race: LostRace, script: Script): RehearsedRace {
-  const { need, provider, lostAfter, permanentAfter, played } = race;
+function raceView(finding: string, race: LostRace, world: World): RehearsedRace {
+  const { need, provider, lostAfter, permanentAfter, slowPart } = race;
   return {
     finding,
     unit: consumingUnit(need).id,
@@ -57,8 +60,7 @@ function raceView(finding: string, race: LostRace, script: Script): RehearsedRac
     consumer: writtenRef(need.consumer),
     lostAfter,
     permanentAfter,
-    played,
-    summary: raceSummary(race, script),
+    summary: raceSummary(race, slowPart === "start-up" ? world.startUpOf(provider) : race.played, world.script),
   };
 }
 
@@ -98,7 +100,7 @@ export function rehearse(script: Script, { whatIfs = [], finding }: Question = {
     duration,
     summary: summaryOf(outcomes, duration),
     whatIfs: [...whatIfs],
-    race: asked && race && raceView(asked.id, race, script),
+    race: asked && race && raceView(asked.id, race, world),
     units: outcomes.map(({ unit, state, at, reason }) => ({
       id: unit.id,
       ref: unit.ref,

@@ -31,7 +31,8 @@ function headStarts(unit: Unit, world: World): Head[] {
     const from = mine && order?.providerFirst ? lostAt(world, need) : undefined;
     if (!mine || from === undefined) return [];
     const gate = order?.earlier?.unit === unit ? order.earlier.wave : undefined;
-    return [{ wave: mine.wave, gate, cause: offer.resource, from, to: world.met(need.offers).at }];
+    const readyAt = earliest(need.offers.map(({ resource }) => world.resource(resource).ready.at));
+    return [{ wave: mine.wave, gate, cause: offer.resource, from, to: Math.max(world.met(need.offers).at, readyAt) }];
   });
   // The CRDs and the workloads of one install are one cause, named after its operator.
   return [...groupBy(heads, ({ wave, cause }) => `${waveId(wave)} ${cause.unit.id}`).values()].map((alike) => ({

@@ -82,7 +82,8 @@ class Sync {
         while (next + length < clock.now) next += length + backoff(unit.retry, ++number);
       }
       yield next - clock.now;
-      const cleared = obstacles.filter(({ fired }) => fired);
+      // What held it up is what it lacked, unless the attempt itself outlasted that.
+      const cleared = obstacles.filter(({ fired, at }) => fired && at >= attempt.startedAt + length);
       if (cleared.length > 0) clock.cause = cleared.reduce((a, b) => (b.at > a.at ? b : a)).cause;
       this.#mark({ event: "retried", unit, attempt: number + 1 });
     }

@@ -4,7 +4,7 @@ import { offsetText } from "../history/words";
 import { countOf } from "../model/message";
 import { describeRef } from "../model/ref";
 import type { RehearsalView, RehearsedUnit } from "../api/rehearsal-views";
-import { spanText, whatIfText } from "./words";
+import { whatIfText } from "./words";
 
 const MOST_LISTED = 10;
 
@@ -36,7 +36,7 @@ export function rehearsalText(view: RehearsalView, terminal: Terminal): string {
       `Simulation of a rebuild from nothing${view.root ? `: ${oneLine(view.root)}` : ""}. Nothing is applied to any cluster.`,
     ),
     ...whatIfs.map((whatIf) => oneLine(`What if ${whatIfText(whatIf)}?`)),
-    ...(race ? ["", wrap(terminal, `${race.summary} The losing schedule takes ${spanText(race.played)}.`, 0)] : []),
+    ...(race ? ["", wrap(terminal, race.summary, 0)] : []),
     "",
     paint(terminal, view.converged ? "good" : "error", view.summary),
     ...section(terminal, "Stuck", inState("stuck"), unconverged, 2 * MOST_LISTED),
