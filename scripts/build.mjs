@@ -22,7 +22,7 @@ function installIfMissing() {
   if (Object.keys(devDependencies).every((name) => existsSync(join(ROOT, "node_modules", name)))) return;
   console.error("Installing dependencies...");
   // A global install from Git passes its own flags on, and leaves the dev dependencies out.
-  execSync("npm ci --global=false --include=dev --ignore-scripts --dry-run=false --prefix .", {
+  execSync("npm ci --global=false --include=dev --ignore-scripts --prefer-offline --dry-run=false --prefix .", {
     cwd: ROOT,
     stdio: ["ignore", process.stderr, "inherit"],
   });

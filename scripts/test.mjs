@@ -58,7 +58,7 @@ async function setUp(steps) {
   const runs = (...names) => names.some((name) => steps.includes(name));
   if (!run("npm", ["ls", "--depth=0", "--include=dev"], { stdio: "ignore" })) {
     say("Installing npm packages");
-    if (!run("npm", ["ci", "--include=dev", "--ignore-scripts"])) throw new Error("npm ci failed.");
+    if (!run("npm", ["ci", "--include=dev", "--ignore-scripts", "--prefer-offline"])) throw new Error("npm ci failed.");
   }
   const programs = [
     ...(runs("unit", "cluster", "browser") ? RENDERERS : []),
