@@ -1,9 +1,22 @@
 import type { Browser } from "@playwright/test";
+import type { WallboardTile } from "@/lib/api/wallboard-view";
 import type { Row } from "./row";
 
 const UPDATES = 50_000;
 /** Until the page's code is compiled and optimised, the heap grows for reasons that end. */
 const WARM_UP = 3_000;
+
+const TILE: Omit<WallboardTile, "id" | "name"> = {
+  place: "retail",
+  state: "failing",
+  status: "wave 1 ran ahead",
+  cause: "Wave 1 went ahead while the operator in wave 0 is not ready. ",
+  rootCause: "Pod webhook: ImagePullBackOff",
+  waves: (["passed-not-ready", "ran-ahead", "not-started"] as const).map((state, wave) => ({
+    ...{ id: String(wave), phase: "Sync", wave, label: `Wave ${wave}` },
+    ...{ size: 1, failed: 0, state },
+  })),
+};
 
 /**
  * The real page, with its network and its pause taken out. It gets the server's own answer with new units, texts and
@@ -17,12 +30,12 @@ const FEED = `
   window.fetch = async (...request) => {
     if (!String(request[0]).includes("/api/v1/wallboard")) return realFetch(...request);
     answer ??= await (await realFetch(...request)).json();
-    const [tile] = answer.tiles;
-    const tiles = Array.from({ length: (sent >> 6) % 16 }, (_, index) => {
+    const tile = ${JSON.stringify(TILE)};
+    const tiles = Array.from({ length: ((sent >> 6) + 4) % 16 }, (_, index) => {
       const name = "unit-" + ((sent >> 2) + index);
       return { ...tile, id: name, name, since: Date.now() - sent, cause: tile.cause + (index === 0 ? sent : "") };
     });
-    const counts = { ...answer.counts, trouble: tiles.length, ready: 40 + (sent % 5) };
+    const counts = { ...answer.counts, trouble: tiles.length, ready: 40 + (sent % 4) };
     const title = String(++sent);
     return Response.json({ ...answer, now: Date.now(), source: { state: "live" }, title, tiles, counts });
   };
@@ -49,7 +62,7 @@ const FEED = `
 const CYCLE = 1_024;
 const wholeCycles = (count: number) => Math.ceil(count / CYCLE) * CYCLE;
 
-/** The JavaScript heap and the DOM, after a full collection. The server at `url` must have a unit in trouble. */
+/** The JavaScript heap and the DOM, after a full collection. */
 export async function wallboardHeap(browser: Browser, url: string): Promise<Row[]> {
   const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
   try {

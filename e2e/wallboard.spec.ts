@@ -152,7 +152,7 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
 
   await plane.startApiServer();
   await plane.apply(unit("shop", true));
-  await expect(verdict(page)).toHaveText("Everything is ready", { timeout: 60_000 });
+  await expect(verdict(page)).toHaveText("Everything is ready");
   await expect(isLive).toBeVisible();
   await dashboard.context().close();
   expect(loads).toBe(0);

@@ -24,7 +24,7 @@ function distinction({ ref }: Unit, namesakes: Unit[] = []): string | undefined 
 
 function UnitRow({ unit, current, ambiguous }: { unit: Unit; current: boolean; ambiguous?: string }) {
   const { path, parameters } = useAddress();
-  const calm = unitMark(unit).shape === "check";
+  const calm = unitMark(unit).shape === "check" && unit.sync?.phase !== "suspended";
   return (
     <PageLink
       page={path}

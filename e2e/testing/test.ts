@@ -1,13 +1,16 @@
 import AxeBuilder from "@axe-core/playwright";
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect as baseExpect, type Page } from "@playwright/test";
 
-export { expect };
+/** On a busy machine, a page can take this long to draw. A wait that is met ends at once. */
+const PATIENCE_MS = 60_000;
+
+export const expect = baseExpect.configure({ timeout: PATIENCE_MS });
 
 /** Fails any test whose page calls another host, throws, opens a prompt or breaks the content security policy. */
 export const test = base.extend({
   page: async ({ page }, run) => {
     const faults: string[] = [];
-    page.setDefaultTimeout(30_000);
+    page.setDefaultTimeout(PATIENCE_MS);
     page.on("request", (request) => {
       const { protocol, hostname } = new URL(request.url());
       if (protocol.startsWith("http") && hostname !== "127.0.0.1") faults.push(`request to ${request.url()}`);

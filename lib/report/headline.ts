@@ -7,9 +7,10 @@ import type { Result } from "../rules/draft";
 import { capitalised, waveName } from "../rules/phrases";
 import type { Reader } from "../status/cells";
 import { observe } from "../status/observation";
-import { unitActual } from "../status/unit-actual";
+import { isDown, unitActual } from "../status/unit-actual";
 import { isOpaque } from "../structure/infer-resources";
 import { storyByFinding } from "./stories";
+import { resultsOf } from "./unit-results";
 
 export interface Standing {
   state: UnitState;
@@ -144,6 +145,15 @@ function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSumma
   };
 }
 
+const isAlarm = ({ finding }: Result) => finding.when === "now" && finding.severity !== "note";
+
+/** The alarm of the unit inside this one that keeps it from being ready. */
+function alarmBelow(unit: Unit, reader: Reader): Result | undefined {
+  const { actual, worst } = reader.read(unitActual, unit);
+  const child = isDown(actual) ? worst?.child : undefined;
+  return child && (reader.read(resultsOf, child).find(isAlarm) ?? alarmBelow(child, reader));
+}
+
 /** A unit's state and its one-sentence answer. With live state, only what is wrong now counts. */
 export function standingOf(
   unit: Unit,
@@ -152,9 +162,14 @@ export function standingOf(
   reader: Reader,
 ): Standing {
   if (reader.estate.clusters.size === 0) return planned(unit, results, waves, reader);
-  const alarms = results.filter(({ finding }) => finding.when === "now" && finding.severity !== "note");
+  const alarms = results.filter(isAlarm);
   const [first] = alarms;
-  if (!first) return quiet(unit, results, waves, reader);
+  if (!first) {
+    const standing = quiet(unit, results, waves, reader);
+    // The state stays its own, so that one fault does not count once for each level above it.
+    const below = standing.state === "unknown" ? undefined : alarmBelow(unit, reader);
+    return below ? { ...standing, headline: told(below, reader) } : standing;
+  }
   const stall = alarms.find(
     ({ finding, draft }) => finding.rule === "stuck-sync" && draft.unit === unit && finding.reason !== "given-up",
   );

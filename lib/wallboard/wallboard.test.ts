@@ -86,6 +86,16 @@ test("every unit in trouble has a tile, and their one cause is told once", () =>
   expect(verdict.detail).toBe("1,000 units share a cause: The operator is down.");
 });
 
+test("a silence covers a parent that only repeats it, and not one with other news", () => {
+  const parent = (name, detail, changes) => unit(name, { state: "warning", headline: { detail }, ...changes });
+  const units = [
+    parent("root", "Pod mail keeps crashing.", {}),
+    parent("team", "Pod shop keeps crashing.", { parent: "root" }),
+    parent("shop", "Pod shop keeps crashing.", { parent: "team", silenced }),
+  ];
+  expect(board({ units })).toMatchObject({ tiles: [{ name: "root" }], counts: { silenced: 2 } });
+});
+
 describe("with a destination lost", () => {
   const hub = {
     clusters: [cluster("in-cluster"), cluster("edge", "lost")],

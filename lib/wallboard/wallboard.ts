@@ -5,6 +5,7 @@ import type { Story } from "../model/finding";
 import { HOME_CLUSTER } from "../model/ref";
 import type { UnitState, UnitSummary } from "../model/report";
 import { describeFilter, passes, type UnitFilter } from "./filter";
+import { silencedUnits } from "./silenced";
 import { isOutOfReach, sourceOf } from "./source";
 
 type Unit = UnitSummary<string>;
@@ -101,11 +102,11 @@ export function wallboardOf(estate: EstateView, filter: UnitFilter, now: number)
   const units = estate.units.filter((unit) => passes(unit, filter));
   const source = sourceOf(estate, units, now);
   const isOld = isOutOfReach(estate);
+  const silenced = silencedUnits(estate.units);
   const groupOf = (unit: Unit): Group => {
     // A stale board keeps what it last saw. A live one must not pass old news off as present.
     if (source.state !== "stale" && isOld(unit)) return "unknown";
-    // A silence hides bad news only.
-    return unit.silenced && unit.state !== "ready" ? "silenced" : GROUPS[unit.state];
+    return silenced.has(unit.id) ? "silenced" : GROUPS[unit.state];
   };
   const groups = new Map(units.map((unit) => [unit.id, groupOf(unit)]));
   const counts = { trouble: 0, syncing: 0, unknown: 0, silenced: 0, ready: 0 };
