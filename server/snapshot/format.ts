@@ -39,6 +39,9 @@ const storedCluster = z.object({
   kinds: z.array(storedKind),
 });
 
-export const storedSnapshot = z.object({ takenAt: z.iso.datetime(), clusters: z.array(storedCluster).min(1) });
+export const storedSnapshot = z.object({
+  takenAt: z.iso.datetime({ offset: true }),
+  clusters: z.array(storedCluster).min(1),
+});
 
 export type StoredCluster = z.infer<typeof storedCluster>;

@@ -19,6 +19,9 @@ function itemsOf(document: unknown): unknown[] {
 
 /** The output of one or more `kubectl get`. */
 export function openDump(documents: readonly unknown[], file: string): Recorded {
+  // kubectl writes a List's kind after its items.
+  if (documents.some((document) => isFields(document) && "items" in document && !document.kind))
+    throw new Error(`${file} is cut short: its list of items is not followed by \`kind: List\`.`);
   const items = documents.flatMap(itemsOf);
   const objects: KubeObject[] = items.filter(isNamedObject);
   if (objects.length === 0)

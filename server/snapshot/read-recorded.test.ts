@@ -89,6 +89,7 @@ describe("a dump", () => {
 
   it.each([
     ["", "holds no Kubernetes objects"],
+    ["apiVersion: v1\nitems:\n- { apiVersion: v1, kind: Pod, metadata: { name: a } }", "is cut short"],
     ["kind: List\nitems:\n  - a: [\n", "state:3: invalid YAML"],
     [dump(list(PLANTED.custom, { kind: "Pod" })), "item 2 is not a Kubernetes object"],
   ])("is refused as %j", (content, cause) => expect(open(content)).rejects.toThrow(cause));

@@ -35,8 +35,8 @@ async function readText(file: string): Promise<string> {
 
 /** The parser's own message quotes the text, so only the place is taken from it. */
 function describeBadJson(text: string, error: unknown): string {
-  if (!text.trimEnd().endsWith("]}]}")) return "it is cut short";
   const position = /position (\d+)/.exec(String(error))?.[1];
+  if (String(error).includes("end of JSON") || Number(position) >= text.trimEnd().length) return "it is cut short";
   return `it is not valid JSON${position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : ""}`;
 }
 

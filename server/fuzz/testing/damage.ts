@@ -18,8 +18,8 @@ export const ODD_VALUES = [
   { toString: 1 },
 ];
 
-/** A copy in which about one field in `rarity` holds one of `values`. What names an object stays. */
-export function damaged(root, values, rarity, seed) {
+/** Makes copies of objects in which about one field in `rarity` holds one of `values`. What names an object stays. */
+export function withOddFields(values, rarity, seed) {
   const dice = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 5003 });
   let thrown = 0;
   const roll = (sides) => dice[thrown++ % dice.length] % sides;
@@ -32,9 +32,13 @@ export function damaged(root, values, rarity, seed) {
       Object.entries(value).map(([key, field]) => [key, visit(field, depth + 1, isHead && IDENTITY.test(key))]),
     );
   };
-  const each = (objects) => objects.map((object) => visit(object, 0, false));
+  return (object) => visit(object, 0, false);
+}
+
+export function damaged({ files, live }, values, rarity, seed) {
+  const damage = withOddFields(values, rarity, seed);
   return {
-    files: Object.fromEntries(Object.entries(root.files).map(([file, documents]) => [file, each(documents)])),
-    live: each(root.live),
+    files: Object.fromEntries(Object.entries(files).map(([file, documents]) => [file, documents.map(damage)])),
+    live: live.map(damage),
   };
 }
