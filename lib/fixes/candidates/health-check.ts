@@ -9,6 +9,8 @@ import { type CheckEntry, checkSnippet, installCheck } from "./install-check";
 import { readyConditionsOf } from "./ready-conditions";
 import type { Situation } from "./situation";
 
+const NEVER_SYNCED = say`An Application that never becomes Synced, as when a controller rewrites one of its fields, now holds the gate for good.`;
+
 /** One wildcard serves a group in which several kinds leak, if every kind of it that is in use would pass it. */
 function takesWildcard({ report }: Situation, ref: Ref): boolean {
   const leaking = report.findings.flatMap(
@@ -42,7 +44,7 @@ export function healthCheckCandidates(situation: Situation): Candidate[] {
     return {
       kind: "health-check",
       title: say`Give ${kindKey(entry)} a health check that stays Progressing until ${until}.`,
-      caution: conditions?.caution,
+      caution: weakLink.kind === KIND.application ? NEVER_SYNCED : conditions?.caution,
       snippet: checkSnippet(carrier, entry),
       edit: (draft) => installCheck(draft, carrier, entry),
     };
