@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { benchBrowser } from "./browser";
 import { benchCheck } from "./check";
 import { measureLua } from "./lua";
+import { benchRehearsal } from "./rehearsal";
 import { measureRender } from "./render";
 import type { Row } from "./row";
 import { benchScale } from "./scale";
@@ -18,6 +19,7 @@ const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
   check: benchCheck,
   render: measureRender,
   lua: measureLua,
+  rehearsal: benchRehearsal,
   browser: benchBrowser,
   snapshots: benchSnapshots,
   scale: () => benchScale(Number(values.soak)),

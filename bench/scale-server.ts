@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { EstateView } from "@/lib/api/views";
 import { until } from "@/server/testing/control-plane-admin";
 import { CLI } from "./timed-node";
@@ -12,6 +13,7 @@ const PATIENCE_MS = 900_000;
 export async function startServer(kubeconfig: string, folder: string) {
   const startedAt = performance.now();
   const args = [CLI, "serve", "--kubeconfig", kubeconfig, "--offline", "--port", "0", "--cache-dir", folder];
+  args.push("--history", join(folder, "history.db"));
   const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(child, "exit");
   let output = "";

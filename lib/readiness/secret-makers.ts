@@ -8,7 +8,7 @@ import { because, isTrouble } from "./verdict";
 
 export const CERTIFICATE = "cert-manager.io/Certificate";
 export const EXTERNAL_SECRET = "external-secrets.io/ExternalSecret";
-export const SEALED_SECRET = "bitnami.com/SealedSecret";
+const SEALED_SECRET = "bitnami.com/SealedSecret";
 
 export const readReady: Reader = (subject) => byConditions(subject, "Ready");
 
@@ -26,7 +26,7 @@ function readWithBackend(subject: Subject, field: string, defaultKind: string): 
 
 export const readCertificate: Reader = (subject) => readWithBackend(subject, "issuerRef", "Issuer");
 export const readExternalSecret: Reader = (subject) => readWithBackend(subject, "secretStoreRef", "SecretStore");
-export const readSealedSecret: Reader = (subject) => byConditions(subject, "Synced");
+const readSealedSecret: Reader = (subject) => byConditions(subject, "Synced");
 
 const MAKERS: [kind: string, secretName: string[], read: Reader][] = [
   [CERTIFICATE, ["spec", "secretName"], readCertificate],
