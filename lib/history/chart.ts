@@ -18,7 +18,7 @@ export interface ChartRow extends Pick<WaveRecord, "id" | "label"> {
   isSlowest: boolean;
 }
 
-export interface ChartOverlap extends Period {
+interface ChartOverlap extends Period {
   id: string;
   sentence: string;
   /** "48 s early", once that is known. */

@@ -10,8 +10,9 @@ import { latestSyncs, WAVEGATE_ITSELF } from "./queries";
 /** The share of a core that the units' resources may take, and the most that they may take of one moment. */
 const DETAIL_SHARE = 0.04;
 const DETAIL_BURST_MS = 80;
-/** This many are written at each moment whatever the clock says, so a small estate is exact on a busy machine too. */
+/** In a small estate, this many are written at each moment whatever the clock says, so it is exact on a busy machine. */
 const FREE_RESOURCES = 200;
+const MOST_UNITS_OF_SMALL_ESTATE = 100;
 
 const isTroubled = ({ counts }: UnitSummary) => counts.now.error + counts.now.warning > 0;
 
@@ -87,17 +88,17 @@ export class Recorder {
     // One that merely may have changed goes early, or a busy estate would never get to those.
     const [oldest] = this.#unchecked;
     const isDue = (id: string) => this.#changed.has(id) || this.#unchecked.has(id);
-    let resources = 0;
+    let free = this.#units.size <= MOST_UNITS_OF_SMALL_ESTATE ? FREE_RESOURCES : 0;
     const changedFirst = troubled.filter((id) => this.#changed.has(id));
     for (const id of [...changedFirst, oldest, ...this.#changed.keys(), ...troubled, ...this.#unchecked]) {
       if (id === undefined || !isDue(id)) continue;
-      resources += this.#units.get(id)?.waves.reduce((sum, { size }) => sum + size, 1) ?? 0;
-      if (this.isBudgeted && resources > FREE_RESOURCES && performance.now() - startedAt > this.#budgetMs) break;
+      free -= this.#units.get(id)?.waves.reduce((sum, { size }) => sum + size, 1) ?? 0;
+      if (this.isBudgeted && free < 0 && performance.now() - startedAt > this.#budgetMs) break;
       const detail = report.detail(id);
       if (detail) this.#parts.write(PART.unit(id), unitPart(detail), report.now, this.#changed.get(id));
       this.#changed.delete(id);
       this.#unchecked.delete(id);
     }
-    if (resources > FREE_RESOURCES) this.#budgetMs -= performance.now() - startedAt;
+    if (free < 0) this.#budgetMs -= performance.now() - startedAt;
   }
 }

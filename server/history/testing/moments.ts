@@ -8,7 +8,7 @@ export const BOUNDS = { maxAgeMs: 86_400_000, maxBytes: 2 ** 28 };
 const NO_PLAN = [];
 
 /** Text that does not compress. */
-export const noise = (seed, bytes) => createHash("shake256", { outputLength: bytes }).update(`${seed}`).digest("hex");
+const noise = (seed, bytes) => createHash("shake256", { outputLength: bytes }).update(`${seed}`).digest("hex");
 
 /** A moment of one unit, whose only finding names its `second`. Each costs about `bytes` of the file. */
 export function momentAt(second, { bytes = 10, size = 1, connection = "live", onDetail = () => {} } = {}) {
