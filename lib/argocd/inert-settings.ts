@@ -14,7 +14,7 @@ import {
   WAVE_ANNOTATION,
   waveOf,
 } from "./annotations";
-import { hasAppOption } from "./application-spec";
+import { hasAppOption, isAutomated } from "./application-spec";
 import type { Definition } from "./application-unit";
 import { isAtLeast, type ArgoInstance } from "./settings/model";
 import { placedRef, type Destination } from "./tasks";
@@ -91,8 +91,25 @@ function* faultsOf(object: KubeObject, subjectOf: () => Ref): Generator<Fault> {
   if (annotations[OPTIONS_ANNOTATION]) yield* misspelledSkip(subjectOf(), commaList(annotations[OPTIONS_ANNOTATION]));
 }
 
-function applicationFaults({ ref, object }: Definition, { version }: ArgoInstance): Fault[] {
+/** Hooks do not count in the sync status, so such an Application is Synced from the start. */
+function holdsOnlyHooks({ rendered }: Definition): boolean {
+  if (!rendered || rendered.unread.length + rendered.failures.length > 0) return false;
+  const { manifests } = rendered;
+  return (
+    manifests.every(({ object }) => hookPhasesOf(object)) &&
+    manifests.some(({ object }) => hookPhasesOf(object)?.length)
+  );
+}
+
+function applicationFaults(definition: Definition, { version }: ArgoInstance): Fault[] {
+  const { ref, object } = definition;
   const faults = misspelledSkip(ref, textsAt(object, "spec", "syncPolicy", "syncOptions"));
+  if (isAutomated(object) && holdsOnlyHooks(definition))
+    faults.push({
+      reason: "only-hooks",
+      message: say`${ref} holds nothing but hooks, so it is never OutOfSync, and automated sync never runs them.`,
+      advice: say`Add an ordinary resource that changes when the hooks should run, or move them to the Application that they serve.`,
+    });
   if (hasAppOption(object, SKIP_DRY_RUN) && !isAtLeast(version, 3, 1))
     faults.push({
       reason: "option-too-new",

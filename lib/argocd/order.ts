@@ -73,7 +73,7 @@ function hoist(tasks: Task[], provides: (task: Task) => string | undefined, uses
   return staying.flatMap((task) => [...(movedAhead.get(task) ?? []), task]);
 }
 
-export function kindDefinedBy(task: Pick<Task, "kind" | "object">): KindKey | undefined {
+function kindDefinedBy(task: Pick<Task, "kind" | "object">): KindKey | undefined {
   if (task.kind !== KIND.crd) return undefined;
   const group = textAt(task.object, "spec", "group");
   const kind = textAt(task.object, "spec", "names", "kind");

@@ -50,7 +50,7 @@ export function tasksFromGit(manifests: readonly Manifest[], to: Destination): T
 }
 
 /** The ref of an entry of `status.resources` or of a sync result. */
-export function entryRef(entry: Fields, to: Destination): Ref {
+function entryRef(entry: Fields, to: Destination): Ref {
   const text = (field: string) => textAt(entry, field) ?? "";
   return placedRef(text("group"), text("kind"), text("namespace"), text("name"), to);
 }

@@ -4,7 +4,7 @@ import { loadYaml, YamlError } from "@/lib/yaml/documents";
 import type { Carrier } from "./clues";
 import { isGlob } from "./glob";
 
-export const BLOCK_KEY = "resource.customizations";
+const BLOCK_KEY = "resource.customizations";
 
 /** Where to look in the carrier's file: near a piece of text, at a line of a multi-line value. */
 export interface Place {
