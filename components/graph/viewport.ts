@@ -16,7 +16,7 @@ export function confine({ x, y, zoom }: Viewport, scene: Size, frame: Size): Vie
   return {
     zoom,
     x: spare > 0 ? Math.round(spare / 2) : clamp(x, spare, 0),
-    y: clamp(y, Math.min(0, frame.height - scene.height * zoom - MARGIN / 2), 0),
+    y: clamp(y, Math.min(0, frame.height - scene.height * zoom - MARGIN), 0),
   };
 }
 
@@ -36,7 +36,7 @@ export function startAt(viewport: Viewport, column: Column, scene: Size, frame: 
 }
 
 export function fit(scene: Size, frame: Size, least = LEAST_ZOOM): Viewport {
-  const zoom = Math.min(frame.width / scene.width, (frame.height - MARGIN / 2) / scene.height);
+  const zoom = Math.min(frame.width / scene.width, (frame.height - MARGIN) / scene.height);
   return confine({ x: 0, y: 0, zoom: clamp(zoom, least, 1) }, scene, frame);
 }
 

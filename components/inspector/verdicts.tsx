@@ -10,7 +10,7 @@ import { StateMark } from "../marks/state-mark";
 
 export const CONTROLLER_NAMES: Record<ControllerName, string> = { argocd: "Argo CD", flux: "Flux" };
 
-export const PROOF_WORDS: Record<Proof, string> = {
+const PROOF_WORDS: Record<Proof, string> = {
   nothing: "only that it exists",
   applied: "that its sync finished",
   health: "that it calls itself healthy",

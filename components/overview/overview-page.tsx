@@ -47,7 +47,7 @@ function Asides() {
         <>
           {" A rebuild from nothing would meet "}
           <PageLink page="/findings" parameters={{ when: "rebuild" }} className="link">
-            {countOf(latent.length, "problem")}
+            {countOf(latent.length, pressingStories({ stories, live }).length > 0 ? "other problem" : "problem")}
           </PageLink>
           .
         </>

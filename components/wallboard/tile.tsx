@@ -13,7 +13,7 @@ export function Tile({ tile, roomy }: { tile: WallboardTile; roomy: boolean }) {
   return (
     <li
       data-tone={mark.tone}
-      className="flex min-h-0 min-w-0 flex-col overflow-hidden rounded-[0.8rem] border-l-[0.4rem] border-glow bg-surface px-[0.85em] pt-[0.55em] pb-[0.75em] shadow-[0_0_0_0.05rem_var(--line)]"
+      className="flex min-h-0 min-w-0 flex-col overflow-hidden rounded-[0.8rem] border-l-[0.4rem] border-glow bg-surface px-[0.85em] pt-[0.4em] pb-[0.65em] shadow-[0_0_0_0.05rem_var(--line)]"
     >
       <div className="flex items-baseline justify-between gap-[0.7em] leading-[1.9em]">
         <h2
@@ -29,7 +29,7 @@ export function Tile({ tile, roomy }: { tile: WallboardTile; roomy: boolean }) {
         </p>
         <p className="truncate text-[0.8em] text-muted">{tile.place}</p>
       </div>
-      <div className="mt-[0.3em] min-h-0 flex-1 overflow-hidden leading-[1.3] wrap-anywhere">
+      <div className="mt-[0.2em] min-h-0 flex-1 overflow-hidden leading-[1.25] wrap-anywhere">
         <p className={`text-[0.88em] ${roomy ? "line-clamp-3" : "line-clamp-2"}`}>
           <Prose>{tile.cause}</Prose>
         </p>

@@ -5,8 +5,6 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { until } from "@/server/testing/control-plane-admin";
 
-export type Wavegate = Awaited<ReturnType<typeof startWavegate>>;
-
 /**
  * Runs the built CLI's `serve` or `demo` on loopback, with no way to the user's kubeconfig, cache or history, and waits until
  * it has read everything. Give the `port` of an earlier run to restart it.

@@ -3,7 +3,7 @@ import type { Believed, Readiness } from "@/lib/model/health";
 import type { Gate, Headline, NeedReport, UnitState, Verdict, WaveState } from "@/lib/model/report";
 
 /** Worst first. */
-export const TONES = ["bad", "warn", "busy", "unknown", "idle", "ok"] as const;
+const TONES = ["bad", "warn", "busy", "unknown", "idle", "ok"] as const;
 
 export type Tone = (typeof TONES)[number];
 
@@ -22,7 +22,7 @@ export const SHAPES = {
   arrow: { stroke: "M2.5 8h11M9.5 4l4 4-4 4" },
 } as const satisfies Record<string, { fill?: string; stroke?: string }>;
 
-export type Shape = keyof typeof SHAPES;
+type Shape = keyof typeof SHAPES;
 
 /** How a state is shown everywhere: a colour, a shape and a word. */
 export interface Mark {

@@ -7,7 +7,7 @@ import { observe } from "../status/observation";
 import { countsForUnit, isDown, unitActual } from "../status/unit-actual";
 import { gatesOf } from "./gates";
 
-export const isRunningAhead = ({ finding }: Result) => finding.rule === "early-wave" && finding.severity !== "note";
+const isRunningAhead = ({ finding }: Result) => finding.rule === "early-wave" && finding.severity !== "note";
 
 function liveStateOf(unit: Unit, wave: Wave, reader: Reader): Pick<WaveSummary, "state" | "failed" | "progress"> {
   const { sync, resources } = reader.read(observe, unit);
