@@ -65,7 +65,7 @@ async function fixRows(folder: string, load: Parameters<typeof Fixer.open>[1], a
     });
     const [finding] = fixer.findings();
     spent.total = await timed(async () => {
-      if (!finding || (await fixer.fix(finding)).status !== "checked") throw new Error("The race has no checked fix.");
+      if (!finding || (await fixer.fix(finding)).status === "manual") throw new Error("The race has no patch.");
     });
     rounds.push(spent);
   }

@@ -10,7 +10,7 @@ const waitFor = (name, what) => m.script(name, `kubectl wait ${what} -n ${SPACE}
 const inTeam = (object) => ({ ...object, metadata: { ...object.metadata, namespace: "team" } });
 
 /** Things that need one another. Each part lands in a unit and a wave of its own choosing. */
-export const STORIES = {
+const STORIES = {
   crd: [() => m.widgetCrd(), () => m.widget()],
   operator: [() => m.widgetCrd(), () => m.widgetOperator(SPACE), () => m.widget()],
   webhook: [() => [m.widgetCrd(), ...m.widgetOperator(SPACE)], () => m.widgetWebhook(SPACE), () => m.widget()],
