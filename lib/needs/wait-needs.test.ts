@@ -20,3 +20,12 @@ test.each([
   const unit = app("tls", [subscription("cert-manager"), inWave(1, poll), inWave(2, skippingDryRun(issuer()))]);
   expect(alarmsOf(unit)).toHaveLength(leaks);
 });
+
+test.each([
+  ["csv/widgets-operator.v1.2.0 --namespace=tls", ["error deadlock Subscription/widgets-operator > Job/wait"]],
+  ["csv/widgets-operator -n elsewhere", []],
+  ["csv --all", []],
+])("a Job that waits for %j in a wave before the Subscription", (target, alarms) => {
+  const wait = script("wait", `kubectl wait ${target} --for=jsonpath={.status.phase}=Succeeded`);
+  expect(alarmsOf(app("tls", [wait, inWave(1, subscription("widgets-operator"))]))).toEqual(alarms);
+});

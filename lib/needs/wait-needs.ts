@@ -133,6 +133,17 @@ function scriptWaits(job: Resource, script: string, context: Context): Offer[] {
   return [...offers, ...ready.map((resource) => offer(resource, "ready", EVIDENCE))];
 }
 
+/** Whether a script cannot get past a wait for this very object, or for its ClusterServiceVersion. */
+function namesExactly(script: string, { ref }: Resource, job: Resource): boolean {
+  if (MAY_SKIP.test(script)) return false;
+  return script.split(/[\n;]|&&/).some((command) => {
+    const words = command.split(/[\s/="']+/);
+    const namespace = words.find((_, at) => words[at - 1] === "-n" || words[at - 1] === "--namespace");
+    const isNamed = words.some((word) => word === ref.name || word.startsWith(`${ref.name}.v`));
+    return BLOCKS.test(command) && isNamed && (namespace ?? job.ref.namespace) === ref.namespace;
+  });
+}
+
 /** What must be ready for an object that a unit waits for to be healthy: itself, or the operator that brings it. */
 export function offersBehind(ref: Ref, context: Context): Offer[] {
   const evidence = "a health check names it";
@@ -152,10 +163,12 @@ export function addWaitNeeds(context: Context): void {
     const script = scriptOf(job, context);
     const waits = isWaiting(script);
     const isLater = ({ resource }: Offer) => resource.unit === job.unit && resource.wave.step > job.wave.step;
-    // Names in a script are matched loosely, which must never be grounds for calling a deadlock.
+    // Names in a script are matched loosely, which alone is no ground for calling a deadlock.
     const awaited = waits ? scriptWaits(job, script, context) : [];
     const offers = awaited.filter((candidate) => !isLater(candidate));
     for (const candidate of offers) needs.push(need("wait", job, "ready", [candidate]));
+    for (const candidate of awaited.filter((later) => isLater(later) && namesExactly(script, later.resource, job)))
+      needs.push(need("wait", job, "ready", [candidate]));
     // A CRD's name is exact, though a script may still wait for it only on upgrades.
     const [crd, ...rivals] = awaited.filter(({ event }) => event !== "ready");
     if (crd && [crd, ...rivals].every(isLater) && !MAY_SKIP.test(script))

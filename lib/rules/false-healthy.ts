@@ -7,6 +7,7 @@ import type { Reader } from "../status/cells";
 import { observe } from "../status/observation";
 import { CONTROLLERS } from "../structure/controllers";
 import type { Draft } from "./draft";
+import { callsHealthy } from "./live-phrases";
 import { asPronoun, capitalised, consumersPhrase } from "./phrases";
 import { rootCauseOf } from "./root-cause";
 
@@ -28,7 +29,7 @@ export function falseHealthy(unit: Unit, reader: Reader): Draft[] {
       const subjects = group.map(([subject]) => subject) as [Resource, ...Resource[]];
       const belief =
         believed.health === "Healthy"
-          ? say`calls ${consumersPhrase(subjects)} Healthy`
+          ? callsHealthy(unit, consumersPhrase(subjects))
           : say`passes ${consumersPhrase(subjects)} unchecked`;
       return {
         rule: "false-healthy",

@@ -4,13 +4,16 @@ import { refKey } from "../model/ref";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
 
-export function invalidHealthCheck(_: Structure, estate: Estate): Draft[] {
+export function invalidHealthCheck({ units }: Structure, estate: Estate): Draft[] {
   const live = new Live(estate.clusters, estate.now);
-  return [...estate.argocd.problems, ...(estate.flux?.problems ?? [])].map(({ subject, ...problem }) => ({
-    ...problem,
-    rule: "invalid-health-check",
-    when: problem.severity === "error" && live.get(subject) ? "now" : "rebuild",
-    subjects: [subject],
-    identity: `${refKey(subject)} ${problem.reason}`,
-  }));
+  const isOnlyFlux = units.length > 0 && units.every(({ controller }) => controller === "flux");
+  return [...(isOnlyFlux ? [] : estate.argocd.problems), ...(estate.flux?.problems ?? [])].map(
+    ({ subject, ...problem }) => ({
+      ...problem,
+      rule: "invalid-health-check",
+      when: problem.severity === "error" && live.get(subject) ? "now" : "rebuild",
+      subjects: [subject],
+      identity: `${refKey(subject)} ${problem.reason}`,
+    }),
+  );
 }

@@ -6,13 +6,20 @@ import { observe } from "../status/observation";
 import { CONTROLLERS } from "../structure/controllers";
 import { capitalised } from "./phrases";
 
+/** Only Argo CD has the word "Healthy". */
+export function callsHealthy({ controller }: Unit, what: Message): Message {
+  return controller === "argocd" ? say`calls ${what} Healthy` : say`passes ${what}`;
+}
+
 /** "Argo CD calls Subscription x Healthy, but Pod y cannot pull its image." */
 export function beliefAgainst(actual: Actual, passed: Resource | undefined, reader: Reader): Message {
   const believed = passed && reader.read(observe, passed.unit).resources.get(passed)?.believed.health;
   if (!passed || (believed !== "Healthy" && believed !== "NoCheck")) return capitalised(say`${actual.summary}.`);
   const { title } = CONTROLLERS[passed.unit.controller];
   const belief =
-    believed === "Healthy" ? say`calls ${passed.ref} Healthy` : say`does not check the health of ${passed.ref}`;
+    believed === "Healthy"
+      ? callsHealthy(passed.unit, say`${passed.ref}`)
+      : say`does not check the health of ${passed.ref}`;
   return say`${title} ${belief}, but ${actual.summary}.`;
 }
 

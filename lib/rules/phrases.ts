@@ -15,7 +15,8 @@ export function waveName({ label }: Wave): string {
 export function capitalised(message: Message): Message {
   const [first, ...rest] = message;
   const upper = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-  if (first === undefined) return message;
+  // A name keeps its spelling.
+  if (first === undefined || (typeof first === "object" && !first.text.includes(" "))) return message;
   return [typeof first === "string" ? upper(first) : { ...first, text: upper(first.text) }, ...rest];
 }
 

@@ -15,7 +15,7 @@ export function holdersOf(resource: Resource): Resource[] {
   return holders;
 }
 
-export function childrenOf(unit: Unit): Unit[] {
+function childrenOf(unit: Unit): Unit[] {
   const children: Unit[] = [];
   for (const { resources } of unit.waves) for (const { child } of resources) if (child) children.push(child);
   return children;

@@ -5,6 +5,7 @@ import type { Manifest, RenderedUnit, Rendering } from "@/lib/model/rendering";
 import { findBootstrapStep } from "./bootstrap/bootstrap-step";
 import { joinContents, type Contents } from "./contents";
 import { rendererFor } from "./dialects";
+import { isOthersSample } from "./roots/candidates";
 import { chooseRoots } from "./roots/choose";
 import type { RootSet } from "./roots/discover";
 import { findPlugins } from "./roots/plugins";
@@ -79,7 +80,9 @@ function toRendering(scan: Scan, walked: Walked, isReached: (file: string) => bo
   const { set, root, walk, clusters } = walked;
   const name = set.name || ".";
   const step = findBootstrapStep(scan, walk.units);
-  const found = { ...findSettings(scan, isReached), bootstrapGroups: step.groups };
+  const paths = set.roots.map(({ path }) => path);
+  const isPassedOver = (file: string) => isReached(file) || isOthersSample(file, paths);
+  const found = { ...findSettings(scan, isPassedOver), bootstrapGroups: step.groups };
   // Beside the object that the estate applies, another of its name is a patch for it or a leftover.
   const isApplied = ({ object: { kind, metadata } }: Manifest) =>
     [root, ...walk.units].some(({ manifests }) =>

@@ -4,7 +4,7 @@ import { TemplateError } from "./template-error";
 /** A function of a template. A piped value comes last. */
 export type TemplateFunction = (...args: unknown[]) => unknown;
 
-export const MAX_VALUE_SIZE = 1_000_000;
+const MAX_VALUE_SIZE = 1_000_000;
 
 export function checkSize(size: number): number {
   if (size > MAX_VALUE_SIZE) throw new TemplateError(`a value is larger than ${MAX_VALUE_SIZE} characters or items`);

@@ -5,7 +5,7 @@ import type { RenderedUnit } from "@/lib/model/rendering";
 
 export const lastSegment = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
-export function groupsOfEntry(entry: CatalogEntry | undefined): string[] {
+function groupsOfEntry(entry: CatalogEntry | undefined): string[] {
   return entry ? [...entry.groups, ...(entry.bundledGroups ?? [])] : [];
 }
 

@@ -114,6 +114,14 @@ function candidatesAmong(scan: Scan, files: readonly string[], conventional: str
   };
 }
 
+/** Whether a file lies among examples or tests that none of the roots does. A hidden folder is not one of those. */
+export function isOthersSample(file: string, roots: readonly string[]): boolean {
+  const match = SAMPLES.exec(file);
+  if (!match || match[2]?.startsWith(".")) return false;
+  const folder = file.slice(0, match.index + match[0].length - 1);
+  return !roots.some((root) => isBelow(folder, root));
+}
+
 /** What could be a root below a folder. Examples, docs and tests count only when there is nothing else. */
 export function findCandidates(scan: Scan, folder: string): Candidates {
   const among = (files: readonly string[]) => {

@@ -76,6 +76,12 @@ describe("finding roots", () => {
     expect([outline(renderings), renderings[0].failures]).toEqual([{ k: ["a"] }, []]);
   });
 
+  it("takes no settings from examples that the root is no part of", async () => {
+    const settings = configMap("argocd-cm", { a: "1" });
+    const files = { "a.yaml": leaf("a"), "tests/cm.yaml": settings, ".install/cm.yaml": settings };
+    expect((await render(files))[0].settings.map(({ source }) => source.file)).toEqual([".install/cm.yaml"]);
+  });
+
   it("asks for values when a chart makes no unit without them, and takes them", async () => {
     const files = {
       ...chart("c", "c"),

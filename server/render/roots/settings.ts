@@ -92,15 +92,15 @@ function settingsInValues(scan: Scan, file: string): UnreadPart[] {
   }));
 }
 
-/** Argo CD's settings in the files that `isReached` leaves. */
+/** Argo CD's settings in the files that are not passed over. */
 export function findSettings(
   scan: Scan,
-  isReached: (file: string) => boolean,
+  isPassedOver: (file: string) => boolean,
 ): Pick<Rendering, "settings" | "settingCharts"> {
   const settings: Manifest[] = [];
   const settingCharts: UnreadPart[] = [];
   for (const file of scan.files) {
-    if (isReached(file)) continue;
+    if (isPassedOver(file)) continue;
     const text = scan.text(file);
     const inObjects = MENTIONS_SETTINGS.test(text);
     const inValues = MENTIONS_CHART_SETTINGS.test(text);
