@@ -1,4 +1,5 @@
 import { Agent, request as httpsRequest } from "node:https";
+import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { conditionOf, groupOf, itemsAt, versionOf, type KubeObject } from "@/lib/model/kube";
@@ -119,8 +120,22 @@ export function adminClient(url: string, ca: () => Buffer, token: string) {
     return results;
   }
 
+  /** Reports each version of each object of a collection, for an hour or until the server stops. */
+  function watch(path: string, onObject: (object: KubeObject) => void) {
+    const options = { headers: { authorization: `Bearer ${token}` }, agent, ca: ca() };
+    const ignore = () => undefined;
+    httpsRequest(`${url}${path}?watch=true&timeoutSeconds=3600`, options, (response) =>
+      createInterface(response)
+        .on("line", (line) => onObject(JSON.parse(line).object))
+        .on("error", ignore),
+    )
+      .on("error", ignore)
+      .end();
+  }
+
   return {
     request,
+    watch,
     apply,
     get: async (object: KubeObject) => send("GET", (await locate(object)).path),
     async remove(objects: readonly KubeObject[]) {

@@ -3,7 +3,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 
 /** Held open together, so that they differ. */
 export async function freePorts(count: number): Promise<number[]> {
@@ -14,11 +14,25 @@ export async function freePorts(count: number): Promise<number[]> {
   return ports;
 }
 
-function run(program: string, flags: Record<string, string | number | boolean>, folder: string) {
-  const logFile = join(folder, `${program}.log`);
+export type Flags = Record<string, string | number | boolean>;
+
+export interface ProgramOptions {
+  /** Of its log, in the folder that it runs in. */
+  name?: string;
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Starts a server that ends with this process at the latest. */
+export function startProgram(
+  program: string,
+  flags: Flags | string[],
+  folder: string,
+  { name, env }: ProgramOptions = {},
+) {
+  const logFile = join(folder, `${name ?? basename(program)}.log`);
   const log = openSync(logFile, "a");
-  const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-  const child = spawn(program, args, { stdio: ["ignore", log, log], cwd: folder });
+  const args = Array.isArray(flags) ? flags : Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
+  const child = spawn(program, args, { stdio: ["ignore", log, log], cwd: folder, env });
   closeSync(log);
   let failure: string | undefined;
   const kill = () => child.kill("SIGKILL");
@@ -51,18 +65,25 @@ export function startEtcd(folder: string, clientPort: number, peerPort: number) 
     "initial-cluster": `default=${peer}`,
     "unsafe-no-fsync": true,
   };
-  return run("etcd", flags, folder);
+  return startProgram("etcd", flags, folder);
 }
 
-export function writeApiServerFiles(folder: string, adminToken: string) {
+export interface ApiServerOptions {
+  flags?: Flags;
+  env?: NodeJS.ProcessEnv;
+  /** Default: every request but the admin's. */
+  auditRules?: object[];
+}
+
+export function writeApiServerFiles(folder: string, adminToken: string, { auditRules }: ApiServerOptions) {
   const { privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
   writeFileSync(join(folder, "accounts.key"), privateKey.export({ type: "sec1", format: "pem" }));
   writeFileSync(join(folder, "tokens.csv"), `${adminToken},admin,admin,system:masters\n`);
-  const rules = [{ level: "None", userGroups: ["system:masters"] }, { level: "Metadata" }];
+  const rules = auditRules ?? [{ level: "None", userGroups: ["system:masters"] }, { level: "Metadata" }];
   writeFileSync(join(folder, "audit.json"), JSON.stringify({ apiVersion: "audit.k8s.io/v1", kind: "Policy", rules }));
 }
 
-export function startApiServer(folder: string, port: number, etcdPort: number) {
+export function startApiServer(folder: string, port: number, etcdPort: number, options: ApiServerOptions) {
   const flags = {
     "etcd-servers": `http://127.0.0.1:${etcdPort}`,
     "secure-port": port,
@@ -83,6 +104,7 @@ export function startApiServer(folder: string, port: number, etcdPort: number) {
     "enable-aggregator-routing": true,
     // The cache needs progress requests, which etcd 3.4 lacks.
     "watch-cache": false,
+    ...options.flags,
   };
-  return run("kube-apiserver", flags, folder);
+  return startProgram("kube-apiserver", flags, folder, { env: options.env });
 }

@@ -4,7 +4,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { itemsAt, textAt, valueAt, type KubeObject } from "@/lib/model/kube";
 import { adminClient, minimalCrd, until, type CrdOptions } from "./control-plane-admin";
-import { freePorts, startApiServer, startEtcd, writeApiServerFiles } from "./control-plane-processes";
+import {
+  freePorts,
+  startApiServer,
+  startEtcd,
+  writeApiServerFiles,
+  type ApiServerOptions,
+} from "./control-plane-processes";
 
 export { minimalCrd, until } from "./control-plane-admin";
 
@@ -31,20 +37,21 @@ export interface AuditEntry {
 export type ControlPlane = Awaited<ReturnType<typeof startControlPlane>>;
 
 /** A real etcd and kube-apiserver, from PATH, on loopback. No controller runs: tests write statuses themselves. */
-export async function startControlPlane() {
+export async function startControlPlane(options: ApiServerOptions = {}) {
   const folder = mkdtempSync(join(tmpdir(), "wavegate-control-plane-"));
   const [port = 0, etcdPort = 0, peerPort = 0] = await freePorts(3);
   const url = `https://127.0.0.1:${port}`;
   const caFile = join(folder, "apiserver.crt");
+  const auditFile = join(folder, "audit.log");
   const adminToken = randomUUID();
   let ca: Buffer | undefined;
   const admin = adminClient(url, () => ca ?? readFileSync(caFile), adminToken);
-  writeApiServerFiles(folder, adminToken);
+  writeApiServerFiles(folder, adminToken, options);
   const etcd = startEtcd(folder, etcdPort, peerPort);
   let apiServer: ReturnType<typeof startApiServer>;
 
   async function startServer() {
-    apiServer = startApiServer(folder, port, etcdPort);
+    apiServer = startApiServer(folder, port, etcdPort, options);
     await until("the API server", async () => {
       etcd.assertRunning();
       apiServer.assertRunning();
@@ -124,7 +131,7 @@ export async function startControlPlane() {
 
   /** Every request so far by one user; by default, by the read-only one. The admin's are not logged. */
   function audit(user = "system:serviceaccount:default:wavegate"): AuditEntry[] {
-    const lines = readFileSync(join(folder, "audit.log"), "utf8").split("\n").slice(0, -1);
+    const lines = readFileSync(auditFile, "utf8").split("\n").slice(0, -1);
     return lines
       .map((line) => JSON.parse(line))
       .filter((entry) => entry.stage === "RequestReceived" && entry.user.username === user)
@@ -149,10 +156,12 @@ export async function startControlPlane() {
       get: admin.get,
       remove: admin.remove,
       request: admin.request,
+      watch: admin.watch,
       addUser,
       tokenFor,
       writeKubeconfig,
       audit,
+      auditFile,
       stopApiServer: () => apiServer.stop(),
       startApiServer: startServer,
       restartApiServer: () => apiServer.stop().then(startServer),
