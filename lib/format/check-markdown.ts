@@ -48,7 +48,7 @@ export function folded(title: string, items: string[]): string[] {
   return items.length > 0 ? [`<details><summary>${title}</summary>\n\n${items.join("\n")}\n\n</details>`] : [];
 }
 
-export function unresolvedMarkdown(unresolved: Unresolved[]): string[] {
+function unresolvedMarkdown(unresolved: Unresolved[]): string[] {
   const items = unresolved.map((part) => `- ${markdownText(unresolvedSentence(part))}`);
   return folded(`${countOf(unresolved.length, "part")} not read`, items);
 }

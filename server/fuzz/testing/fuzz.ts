@@ -8,7 +8,7 @@ export const runs = (count) => ({
 });
 
 /** Text this long takes milliseconds to read once, and many minutes to read again from each character. */
-export const PUMPED_LENGTH = 300_000;
+const PUMPED_LENGTH = 300_000;
 
 export const pumped = (piece, length = PUMPED_LENGTH) => piece.repeat(Math.ceil(length / piece.length));
 
