@@ -7,17 +7,17 @@ import { createRepository } from "./testing/repository";
 import { answer, card, expect, expectAccessible, graph, inspector, test } from "./testing/test";
 import { startWavegate } from "./testing/wavegate";
 
-const WHEN = { starts: FLUX_CUES[0], firstRefusal: FLUX_CUES[1], retried: FLUX_CUES.at(-1) };
+const [starts, firstRefusal, , , retried] = FLUX_CUES;
 
 /** The demo's story lies just behind us, so that none of its times is in the future or overdue. */
-const zeroAt = Date.now() - WHEN.retried * 1000;
+const zeroAt = Date.now() - retried * 1000;
 const stateAt = (second: number) => fluxStory(loopClock(FLUX_CUES, zeroAt, zeroAt + second * 1000), zeroAt - 3600_000);
 
 let plane, repository, server;
 
 test.beforeAll(async () => {
   plane = await startControlPlane();
-  await plane.apply(stateAt(WHEN.starts));
+  await plane.apply(stateAt(starts));
   repository = createRepository();
   cpSync("examples/flux-demo", repository.folder, { recursive: true });
   repository.commit("Add the fleet");
@@ -39,9 +39,9 @@ test("a ServiceMonitor that goes ahead of kube-prometheus-stack lights up, clear
   const ranAhead = graph(page).locator("[data-ran-ahead]");
   await expect(ranAhead).toHaveCount(0);
 
-  const monitor = stateAt(WHEN.retried).filter(({ kind }) => kind === "ServiceMonitor");
+  const monitor = stateAt(retried).filter(({ kind }) => kind === "ServiceMonitor");
   await expect(plane.apply(monitor)).rejects.toThrow('no matches for kind "ServiceMonitor"');
-  await plane.apply(stateAt(WHEN.firstRefusal));
+  await plane.apply(stateAt(firstRefusal));
   await expect(answer(page)).toContainText(/traefik-monitors went ahead.*Kustomization observability is not ready/);
   await expect(ranAhead).toContainText("Depth 1");
   await expect(graph(page).locator("[data-cause]")).toHaveAccessibleName(/^Kustomization observability: believed/);
@@ -50,7 +50,7 @@ test("a ServiceMonitor that goes ahead of kube-prometheus-stack lights up, clear
   await expect(page.getByRole("main")).not.toContainText(/Argo|sync-wave/);
   await expectAccessible(page);
 
-  await plane.apply(stateAt(WHEN.retried));
+  await plane.apply(stateAt(retried));
   await expect(ranAhead).toHaveCount(0);
   await expect(answer(page)).toHaveAttribute("data-tone", "ok");
 

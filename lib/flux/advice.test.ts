@@ -7,8 +7,8 @@ const stack = release("flux-system/kube-prometheus-stack");
 const monitor = object("monitoring.coreos.com/v1", "ServiceMonitor", "default/web");
 const after = (name) => ({ dependsOn: [{ name }] });
 
-const adviceFor = (git) =>
-  analyze(estateOf([...git, [stack]])).findings.map(({ rule, advice }) => `${rule}: ${plainText(advice)}`);
+const adviceFor = (git, provider = stack) =>
+  analyze(estateOf([...git, [provider]])).findings.map(({ rule, advice }) => `${rule}: ${plainText(advice)}`);
 
 it("splits a deadlock, and makes the first half wait", () => {
   expect(adviceFor([[kustomization("all"), stack, monitor]])).toEqual([
@@ -22,6 +22,15 @@ it("closes a dependsOn that leaks with wait", () => {
     [kustomization("monitors", after("stack")), monitor],
   ];
   expect(adviceFor(git)).toEqual(["leaky-gate: Set wait: true on Kustomization stack."]);
+});
+
+it("does not trust wait for a suspended HelmRelease", () => {
+  const paused = release("flux-system/kube-prometheus-stack", { suspend: true });
+  const git = [
+    [kustomization("stack", { wait: true }), paused],
+    [kustomization("monitors", after("stack")), monitor],
+  ];
+  expect(adviceFor(git, paused)).toEqual(["leaky-gate: Remove suspend: true from HelmRelease kube-prometheus-stack."]);
 });
 
 it("never has a parent wait for the child that depends on it", () => {

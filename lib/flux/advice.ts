@@ -12,8 +12,9 @@ function enclosing(resource: Resource, kind: string): Unit | undefined {
 }
 
 /** What makes the check of a resource prove to `dependent` that it is ready, if it does not yet. */
-function strengthen({ ref, unit, check }: Resource, dependent: Unit): Message | undefined {
+function strengthen({ ref, unit, check, child }: Resource, dependent: Unit): Message | undefined {
   if (unit.controller !== "flux" || check.proves === "readiness") return undefined;
+  if (check.origin === "built-in" && child?.automated === false) return say`Remove suspend: true from ${ref}.`;
   if (check.origin === "custom") return say`Make the healthCheckExprs of ${unit.ref} hold only once ${ref} is ready.`;
   if (check.origin === "built-in")
     return unit.ref.kind === "ResourceSet"

@@ -2,7 +2,7 @@ import type { HealthCheck } from "@/lib/model/health";
 import { KIND, SERVER_KINDS, WEBHOOK_KINDS } from "@/lib/model/kinds";
 import { flagAt, itemsAt, numberAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { kindKey, type KindKey, type Ref } from "@/lib/model/ref";
-import type { Definition, FluxContext } from "./definitions";
+import { definitionAt, type Definition, type FluxContext } from "./definitions";
 import { expressionsFor, expressionsId, healthExpressionsOf } from "./expressions";
 import { SOURCE_GROUP } from "./kinds";
 import { healthChecksOf, namesObject } from "./spec";
@@ -22,6 +22,7 @@ export const KSTATUS: HealthCheck = { origin: "built-in", label: "kstatus", prov
 const blindSpot = (weakness: string): HealthCheck => ({ ...KSTATUS, proves: "nothing", weakness });
 const NO_READY_CONDITION = blindSpot("kstatus looks for a Ready condition, and passes this kind, which has none");
 const NO_ENDPOINTS = blindSpot("kstatus passes it as soon as it exists, whatever runs behind it");
+const SUSPENDED = blindSpot("kstatus passes a suspended HelmRelease, which has installed nothing");
 const NO_STATUS_YET = blindSpot("kstatus passes it for as long as it has no status, as when it has just been applied");
 
 const unchecked = (label: string, weakness: string): HealthCheck => ({
@@ -52,6 +53,7 @@ export function defaultsToUnready(crd: KubeObject): boolean {
 /** What passing kstatus proves of a new object. */
 export function kstatusCheck(ref: Ref, context: FluxContext): HealthCheck {
   const kind = kindKey(ref);
+  if (kind === KIND.helmRelease && flagAt(definitionAt(context, ref)?.object, "spec", "suspend")) return SUSPENDED;
   if (SEEN_BY_KSTATUS.has(kind) || ref.group === SOURCE_GROUP || context.startsUnready(kind)) return KSTATUS;
   if (kind === KIND.service || WEBHOOK_KINDS.includes(kind)) return NO_ENDPOINTS;
   const reportsOtherwise = REPORTS_OTHERWISE.test(ref.group) || REPORTS_OTHERWISE_IN_CROSSPLANE.test(ref.group);

@@ -35,7 +35,7 @@ export function lastRunOf(unit: KubeObject): Run | undefined {
 }
 
 /** Whether it is only briefly not Ready, as every unit is while it, or one that it depends on, reconciles again. */
-export function isRoutineSpell(unit: KubeObject, live: Live): boolean {
+export function isRoutineSpell(unit: KubeObject, live: Pick<Live, "hasLasted">): boolean {
   const ready = conditionOf(unit, "Ready");
   if (!ready?.changedAt || !lastRunOf(unit)?.succeeded) return false;
   if (numberAt(unit, "status", "observedGeneration") !== unit.metadata.generation) return false;

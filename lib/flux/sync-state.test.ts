@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { Live } from "@/lib/model/live";
+import { refOf } from "@/lib/model/ref";
+import { actualOf } from "@/lib/readiness/actual";
 import { flux } from "./controller";
 import { refusalsIn } from "./refusal";
 import { ago, estateOf, kustomization, NOW, object } from "./testing/objects";
@@ -25,6 +27,12 @@ describe("a unit that was Ready", () => {
 
   it.each([reconciling, waiting])("stays so through a brief spell of $reason", (ready) => {
     expect(stateOf(ready, "ReconciliationSucceeded").phase).toBe("succeeded");
+  });
+
+  it("is ready as its own resource too, as a root that manages itself is", () => {
+    const conditions = [{ type: "Ready", lastTransitionTime: ago(5), ...reconciling }];
+    const root = kustomization("root", {}, { conditions, lastAppliedRevision: "a" });
+    expect(actualOf(refOf(root), new Live(estateOf([], [root]).clusters, NOW)).state).toBe("ready");
   });
 
   it("is blocked by the dependency that Flux names, once the spell has lasted", () => {

@@ -1,3 +1,4 @@
+import { isRoutineSpell } from "@/lib/flux/progress";
 import type { Readiness } from "@/lib/model/health";
 import { flagAt, textAt, timeAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
@@ -32,6 +33,7 @@ export const readFluxObject: Reader = (subject) => {
   const { object, ref, cluster } = subject;
   // No controller looks at an OCI Helm repository.
   if (ref.kind === "HelmRepository" && textAt(object, "spec", "type") === "oci") return exists(subject);
+  if (isRoutineSpell(object, cluster)) return verdict(ref, "ready", "is reconciling again");
   const own = byConditions(subject, "Ready");
   if (flagAt(object, "spec", "suspend")) return { ...own, notice: say`${ref} is suspended` };
   if (!isTrouble(own)) return own;
