@@ -81,7 +81,7 @@ export function Shell({ children }: { children: ReactNode }) {
             className="flex h-12 shrink-0 items-center gap-2 text-[15px] font-semibold tracking-tight lg:mr-1 xl:mr-3"
           >
             <img src="/icon.svg" alt="" width={24} height={24} />
-            <span className="max-[24rem]:hidden lg:max-xl:hidden">Wavegate</span>
+            <span className="max-sm:hidden lg:max-xl:hidden">Wavegate</span>
           </PageLink>
           <Navigation />
           <div className="flex min-w-0 flex-1 items-center justify-end gap-2">
