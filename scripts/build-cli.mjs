@@ -30,6 +30,8 @@ export async function buildCli(id) {
     target: "node20",
     // Runtime dependencies are native, and cannot be bundled.
     external: Object.keys(dependencies),
+    // The Kubernetes client reaches Node's own punycode, which prints a warning on Node 22 and newer.
+    alias: { punycode: "punycode/punycode.js" },
     define: { WAVEGATE_BUILD: JSON.stringify(id) },
     banner: { js: BANNER },
     metafile: true,
