@@ -1,6 +1,6 @@
 import { groupBy, memoize } from "../model/collections";
 import { WEBHOOK_KINDS } from "../model/kinds";
-import type { Resource, Unit } from "../model/unit";
+import type { Unit } from "../model/unit";
 import type { Need } from "../needs/need";
 import { isOpaque } from "../structure/infer-resources";
 import { holdersOf } from "../structure/link-units";

@@ -23,7 +23,7 @@ export class Pacer {
     this.#isWanted = true;
     if (this.#timer || this.#running || this.#isStopped) return;
     const wait = Math.max(this.pace.settleMs, this.#restsUntil - performance.now());
-    this.#timer = setTimeout(() => (this.#running = this.#run()), wait);
+    this.#timer = setTimeout(() => void (this.#running = this.#run()), wait);
   }
 
   async stop(): Promise<void> {
