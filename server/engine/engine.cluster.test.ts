@@ -78,7 +78,7 @@ it("says when the cluster is lost, and afterwards equals a fresh start", async (
   await plane.stopApiServer();
   await eventually(async () => expect(await connection()).toBe("lost"));
   expect((await api.get("/readyz")).status).toBe(200);
-  await expect(loadEstates(options)).rejects.toThrow(/^Cannot read test: /);
+  await expect(loadEstates(options)).rejects.toThrow(/^Cannot read the context "test": /);
 
   await plane.startApiServer();
   await plane.apply([web(at)]);

@@ -12,7 +12,7 @@ export const rendererFor = ({ cacheDir }: SourceOptions) => createRenderer({ cac
 async function readCluster(live: LiveInput): Promise<void> {
   await live.complete();
   const home = live.clusters().get(HOME_CLUSTER);
-  if (home?.connection.state === "lost") throw new Error(`Cannot read ${home.origin}: ${home.connection.error}`);
+  if (home?.connection.state === "lost") throw new Error(home.connection.error);
 }
 
 /** Reads everything once, and gives one Estate for each alternative root. Calls that share a renderer share its work. */
