@@ -58,7 +58,7 @@ function Heading({ column: { x, width, title, name, mark, note, ranAhead } }: { 
     <div
       data-tone={mark?.tone}
       data-ran-ahead={ranAhead || undefined}
-      className={`absolute inset-y-0 flex flex-col justify-center rounded-t-xl ${ranAhead ? "border-x border-t border-tone/20 bg-tone/7" : ""}`}
+      className={`absolute inset-y-0 flex flex-col justify-center rounded-t-xl border-x border-t ${ranAhead ? "border-tone/20 bg-tone/7" : "border-transparent"}`}
       style={{ left: x - GLOW_MARGIN, width: width + 2 * GLOW_MARGIN, paddingInline: GLOW_MARGIN }}
     >
       <p className="truncate text-base font-semibold tracking-tight" title={name}>
