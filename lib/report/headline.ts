@@ -1,5 +1,6 @@
+import { locationOf } from "../format/names";
 import type { RuleName } from "../model/finding";
-import { countOf, say, type Message } from "../model/message";
+import { countOf, mention, say, type Message } from "../model/message";
 import { clusterOf } from "../model/ref";
 import type { Headline, UnitState, WaveSummary } from "../model/report";
 import type { Unit } from "../model/unit";
@@ -52,7 +53,9 @@ function fewWords({ finding, draft }: Result, unit: Unit, waves: readonly WaveSu
 }
 
 function told(result: Result, reader: Reader): Headline {
-  const { id, severity, message, detail, since } = result.finding;
+  const { id, rule, severity, message, source, unit, since } = result.finding;
+  const place = rule === "render-failed" && source && unit && say`It is in ${mention(unit, locationOf(source))}.`;
+  const detail = place || result.finding.detail;
   const story = reader.track((pass) => pass.read(storyByFinding, undefined).get(id)?.id);
   return { tone: severity, title: message, detail, since, story };
 }
