@@ -9,6 +9,8 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // The default leaves a core free, which on two cores is half of them.
+    maxWorkers: "100%",
     projects: [
       {
         extends: true,

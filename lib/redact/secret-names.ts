@@ -8,6 +8,16 @@ export const SECRET_WORD =
 
 const SECRET_NAME = new RegExp(`(?:${SECRET_WORD}|^pass|^pin|auth|authorization|dsn|kubeconfig)$`, "i");
 
+const MOST_KNOWN_KEYS = 10_000;
+const LONGEST_KNOWN_KEY = 64;
+/** The same few field names come by the million. */
+const answers = new Map<string, boolean>();
+
 export function namesSecret(key: string): boolean {
-  return SECRET_NAME.test(key);
+  let answer = answers.get(key);
+  if (answer === undefined) {
+    answer = SECRET_NAME.test(key);
+    if (answers.size < MOST_KNOWN_KEYS && key.length <= LONGEST_KNOWN_KEY) answers.set(key, answer);
+  }
+  return answer;
 }
