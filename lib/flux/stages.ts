@@ -87,7 +87,8 @@ export function releasePlaces(member: Member, waiting: Waiting): Place[] {
   // Helm installs the `crds/` folder ahead of the rest. A CRD from a template is one of the rest.
   if (member.implicit || (kindKey(ref) === KIND.crd && !member.source?.generated && !events)) {
     const label = member.implicit ? "Namespace" : "CRDs";
-    return [{ stage: -Infinity, phase: "Definitions", wave: 0, label, rank, check: KSTATUS }];
+    const check = member.implicit ? KSTATUS : waiting.check(ref);
+    return [{ stage: -Infinity, phase: "Definitions", wave: 0, label, rank, check }];
   }
   if (!events) return [{ ...INSTALL, rank, check: waiting.check(ref) }];
   const wave = Number.parseInt(annotations["helm.sh/hook-weight"] ?? "", 10) || 0;

@@ -53,6 +53,14 @@ function guessed(packages: readonly Resource[], evidence: string): ApiProviders 
   return packages.length > 0 ? { crds: offers("served"), operators: offers("ready") } : undefined;
 }
 
+/** A release that does not wait looks for its own CRD before the API server has had time to serve it. */
+function asSeenBy({ unit, wave }: Resource, offers: Offers): Offers {
+  const own = offers.find(({ resource }) => resource.unit === unit && resource.kind === KIND.crd);
+  const isNotAwaited =
+    unit.controller === "flux" && own?.resource.check.origin === "none" && own.resource.wave.step < wave.step;
+  return isNotAwaited ? [{ ...own, event: "ready" }] : offers;
+}
+
 function addNeedsOn({ crds, operators }: ApiProviders, consumers: Consumers, context: Context): void {
   const [{ ref, kind, version }] = consumers;
   const { outside, needs, gaps } = context;
@@ -61,7 +69,7 @@ function addNeedsOn({ crds, operators }: ApiProviders, consumers: Consumers, con
   const converters = usable && conversionOffers(usable[0].resource, version, context);
   const reconcilers = existenceSuffices(kind) ? undefined : operators;
   for (const consumer of consumers) {
-    if (usable) needs.push(need("crd", consumer, momentOfCrdNeed(consumer, usable), usable));
+    if (usable) needs.push(need("crd", consumer, momentOfCrdNeed(consumer, usable), asSeenBy(consumer, usable)));
     if (isGap) gaps.push({ consumer, crd: crds?.[0].resource });
     if (converters) needs.push(need("webhook", consumer, "apply", converters));
     if (reconcilers) needs.push(need("operator", consumer, "ready", reconcilers));

@@ -18,13 +18,15 @@ export function isHoisted({ type, consumer: { unit }, offers, moment }: Need): b
   return (
     type === "crd" &&
     moment === "apply" &&
-    offers.some(({ resource }) => resource.kind === KIND.crd && resource.unit === unit)
+    offers.some(({ resource, event }) => event === "applied" && resource.kind === KIND.crd && resource.unit === unit)
   );
 }
 
 /** Whether the controller's order inside one unit meets the need, with no look at the graph. */
 export function isMetByPlacement(need: Need): boolean {
   const { consumer, offers, moment } = need;
+  // Nothing in the unit is applied before its one dry run.
+  if (moment === "dry-run" && consumer.unit.dryRun === "unit") return false;
   return (
     isHoisted(need) ||
     offers.some(

@@ -1,5 +1,6 @@
 import { isKubernetesGroup } from "../catalog/platform";
 import { SEVERITIES, type Severity } from "../model/finding";
+import { KIND } from "../model/kinds";
 import type { Need, NeedType } from "../needs/need";
 import type { Structure } from "../structure/structure";
 import { choiceOf, groupByCause, type NeedGroup, type Reading } from "./need-groups";
@@ -42,6 +43,9 @@ function severityOf(reading: Reading): Severity {
     return "note";
   // CreateNamespace acts in the first moment of a sync, so one retry is enough.
   if (offer.resource.implicit && offer.resource.unit.automated && retry.limit > 0 && order?.providerFirst !== false)
+    return "note";
+  // Its own CRD is served by the first retry.
+  if (need.type === "crd" && offer.resource.kind === KIND.crd && offer.resource.unit === need.consumer.unit)
     return "note";
   if (order?.providerFirst) return leaksForAMoment(reading) ? "note" : "warning";
   return retry.limit === Infinity || (need.moment === "dry-run" && retry.dryRunIsEndless) ? "note" : "warning";
