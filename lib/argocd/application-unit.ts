@@ -8,7 +8,7 @@ import { fieldsAt, textAt, type KubeObject } from "../model/kube";
 import type { Live } from "../model/live";
 import { clusterOf, makeRef, parseKindKey, refKey, unitId, type KindKey, type Ref } from "../model/ref";
 import type { RenderedUnit } from "../model/rendering";
-import type { Unit } from "../model/unit";
+import type { Resource, Unit } from "../model/unit";
 import { parseWave, SKIP_DRY_RUN, WAVE_ANNOTATION } from "./annotations";
 import { hasAppOption, isAutomated, retryOf, sourcesOf } from "./application-spec";
 import { checkFor, countsAsMissing } from "./health/check-for";
@@ -93,6 +93,10 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
     for (const task of tasks) task.skipsDryRun = true;
   const automated = startedBySet || isAutomated(object);
   const retry = retryOf(object, automated);
+  // From 3.4 an Application is Missing while none of its resources exists. Child Applications do not count.
+  const holdsOne = contents === "git" && !rendered?.unread.length && tasks.filter(({ hook }) => !hook).length === 1;
+  const isMissedAlone = ({ kind, implicit }: Resource) =>
+    holdsOne && !implicit && kind !== KIND.application && isAtLeast(instance.version, 3, 4);
   const unit: Unit = {
     id: unitId(ref),
     ref,
@@ -118,7 +122,8 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
     dependsOn: [],
     inputs: [],
     waitsFor: [],
-    missedWhenAbsent: (resource) => !resource.hook && countsAsMissing(instance, resource.ref.group, resource.ref.kind),
+    missedWhenAbsent: (resource) =>
+      !resource.hook && (isMissedAlone(resource) || countsAsMissing(instance, resource.ref.group, resource.ref.kind)),
     unreadCheck: checkOf(instance, KIND.deployment),
     probedApis: rendered?.probedApis,
     retrySkipsSynced: retry.limit > 0 && hasAppOption(object, "ApplyOutOfSyncOnly=true"),
