@@ -23,6 +23,7 @@ describe("judging a run", () => {
     ["race", [`no-webhook ${WIDGET}`], true, `${WIDGET} went ahead of its guaranteed webhook`],
     ["guaranteed", IN_ORDER, false, "it is stuck, and no deadlock was predicted"],
     ["race", REFUSED, false, "it is stuck, and no deadlock was predicted"],
+    ["deadlock", ["gave-up application/a1-root"], false, "the controller tried nothing"],
     ["deadlock", IN_ORDER, true, "a deadlock converged"],
   ])("contradicts %s after %j", (verdict, happenings, converged, contradiction) => {
     expect(judged(verdict, happenings, converged).contradictions).toEqual([contradiction]);

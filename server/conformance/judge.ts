@@ -59,6 +59,7 @@ function orderFaults({ order }: Prediction, run: Run): { pairs: number; faults: 
 }
 
 function outcomeFault({ verdict }: Prediction, { converged, happenings }: Run): string[] {
+  if (happenings.every((each) => each.startsWith("gave-up "))) return ["the controller tried nothing"];
   if (verdict === "deadlock") return converged ? ["a deadlock converged"] : [];
   const ranOutOfRetries = verdict !== "guaranteed" && happenings.some((each) => each.startsWith("gave-up "));
   return converged || ranOutOfRetries ? [] : ["it is stuck, and no deadlock was predicted"];

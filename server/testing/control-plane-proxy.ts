@@ -25,7 +25,7 @@ export async function startProxy(plane: ControlPlane) {
       answer.on("error", () => response.destroy()).pipe(response);
       open.set(response, { url, answer });
     });
-    upstream.on("error", () => response.destroy()).end();
+    request.pipe(upstream.on("error", () => response.destroy()));
     response.on("close", () => {
       open.delete(response);
       if (!response.writableFinished) upstream.destroy();

@@ -1,8 +1,9 @@
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fieldsAt, itemsAt, numberAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { loadYaml } from "@/lib/yaml/documents";
 import { freePorts, startProgram, type Flags } from "@/server/testing/control-plane-processes";
+import { startProxy } from "@/server/testing/control-plane-proxy";
 import { APPLICATION_CHECK, SETTINGS_FILE } from "../estates/argocd-files";
 import { object } from "../estates/objects";
 import { keyOf } from "../estates/plan";
@@ -14,6 +15,13 @@ const KIND_IS_MISSING = /could not find|no matches for kind|"" not found/;
 
 const settingsIn = (repository: string) =>
   fieldsAt(loadYaml(readFileSync(join(repository, SETTINGS_FILE), "utf8")), "data");
+
+/** Argo CD cannot compare what it applies on the server without the OpenAPI document. */
+function needsSchemas(repository: string): boolean {
+  return readdirSync(repository, { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".yaml"))
+    .some((file) => readFileSync(join(repository, file), "utf8").includes("ServerSideApply=true"));
+}
 
 async function install({ plane, repositories }: Site): Promise<void> {
   const own = (kind: string, name: string, rest: object): KubeObject => ({
@@ -34,11 +42,31 @@ async function install({ plane, repositories }: Site): Promise<void> {
   ]);
 }
 
+/**
+ * For each change to any CRD, Argo CD reads the whole OpenAPI v2 document again, and sees no other CRD meanwhile. With
+ * many estates on one server it would fall minutes behind, so it gets an empty one. It finds kinds by discovery.
+ */
+async function withoutSchemas({ plane, token, repositories }: Site) {
+  const needed = repositories.some(needsSchemas);
+  const proxy = await startProxy(plane);
+  proxy.setFault(({ url }, response) => {
+    if (needed || !url?.startsWith("/openapi/v2")) return false;
+    response.writeHead(200, { "content-type": "application/octet-stream" }).end();
+    return true;
+  });
+  const program = { assertRunning: () => undefined, stop: async () => proxy.stop() };
+  return { program, kubeconfig: plane.writeKubeconfig({ token }, { server: proxy.url }) };
+}
+
 function phaseOf(application: KubeObject): UnitState["phase"] {
   const state = fieldsAt(application, "status", "operationState");
   if (state?.phase === "Running" && state.finishedAt)
     return (numberAt(state, "operation", "retry", "limit") ?? 0) < 0 ? "failing" : "busy";
-  if (state?.phase === "Running") return textAt(state, "message")?.startsWith("waiting for") ? "waiting" : "busy";
+  const awaitsCrd = itemsAt(state, "syncResult", "resources").some(
+    ({ kind, hookPhase }) => kind === "CustomResourceDefinition" && hookPhase === "Running",
+  );
+  const isHeldAtGate = textAt(state, "message")?.startsWith("waiting for") && !awaitsCrd;
+  if (state?.phase === "Running") return isHeldAtGate ? "waiting" : "busy";
   if (state?.phase === "Failed" || state?.phase === "Error") return "gave-up";
   const isSynced = textAt(application, "status", "sync", "status") === "Synced";
   return state?.phase === "Succeeded" && isSynced && !application.operation ? "succeeded" : "busy";
@@ -47,26 +75,31 @@ function phaseOf(application: KubeObject): UnitState["phase"] {
 /** `binary` is Argo CD's one program, which takes its role from its environment. */
 export function argoDriver(binary: string): Driver {
   return {
-    settingsOf: (repository) => textAt(settingsIn(repository), APPLICATION_CHECK) ?? "",
+    settingsOf: (repository) => `${needsSchemas(repository)} ${textAt(settingsIn(repository), APPLICATION_CHECK)}`,
     async start(site) {
       await install(site);
-      const { folder, kubeconfig } = site;
+      const { folder } = site;
+      const { program: proxy, kubeconfig } = await withoutSchemas(site);
       // The repo server asks this script for each commit's signature, and these have none.
       writeFileSync(join(folder, "git-verify-wrapper.sh"), "#!/bin/sh\n", { mode: 0o755 });
       const [redisPort = 0, port = 0, repoMetrics = 0, metrics = 0] = await freePorts(4);
       const redis = `127.0.0.1:${redisPort}`;
       const component = (name: string, flags: Flags) => {
-        const env = environmentOf(site, {
-          PATH: `${folder}:${process.env.PATH}`,
-          ARGOCD_BINARY_NAME: name,
-          ARGOCD_FAKE_IN_CLUSTER: "true",
-          ARGOCD_GPG_ENABLED: "false",
-          ARGOCD_ASK_PASS_SOCK: join(folder, "ask-pass.sock"),
-          ARGOCD_PLUGINSOCKFILEPATH: mkdtempSync(join(folder, "no-plugins-")),
-        });
+        const env = environmentOf(
+          { ...site, kubeconfig },
+          {
+            PATH: `${folder}:${process.env.PATH}`,
+            ARGOCD_BINARY_NAME: name,
+            ARGOCD_FAKE_IN_CLUSTER: "true",
+            ARGOCD_GPG_ENABLED: "false",
+            ARGOCD_ASK_PASS_SOCK: join(folder, "ask-pass.sock"),
+            ARGOCD_PLUGINSOCKFILEPATH: mkdtempSync(join(folder, "no-plugins-")),
+          },
+        );
         return startProgram(binary, { redis, loglevel: "warn", ...flags }, folder, { name, env });
       };
       return [
+        proxy,
         startProgram("redis-server", ["--bind", "127.0.0.1", "--port", String(redisPort), "--save", ""], folder),
         component("argocd-repo-server", {
           address: "127.0.0.1",

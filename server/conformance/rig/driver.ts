@@ -11,6 +11,7 @@ export interface UnitState {
 export interface Site {
   plane: ControlPlane;
   /** The controller's own. */
+  token: string;
   kubeconfig: string;
   folder: string;
   /** The folders of the repositories that it will sync. */

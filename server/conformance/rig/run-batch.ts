@@ -25,7 +25,7 @@ export interface Entry {
 }
 
 const USER = "gitops";
-const LONGEST_BATCH_MS = 10 * 60_000;
+const LONGEST_BATCH_MS = 15 * 60_000;
 
 function startPlane(certFile: string): Promise<ControlPlane> {
   return startControlPlane({
@@ -143,10 +143,12 @@ export async function runBatch(driver: Driver, entries: readonly [Entry, ...Entr
     started.push(admission);
     const plane = await startPlane(admission.certFile);
     started.push(plane);
-    const { kubeconfig } = await plane.addUser(USER, { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] });
+    const { token, kubeconfig } = await plane.addUser(USER, {
+      rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }],
+    });
     await plane.installCrds(["Subscription", "ClusterServiceVersion"].map((kind) => ({ apiVersion: OLM_API, kind })));
     await plane.apply([SLOWING_WEBHOOK]);
-    const programs = await driver.start({ plane, kubeconfig, folder, repositories });
+    const programs = await driver.start({ plane, token, kubeconfig, folder, repositories });
     started.push(...programs);
     return await batch.play(plane, programs);
   } finally {

@@ -110,6 +110,7 @@ export class Trial {
   /** Nothing new has happened for a while, and a unit that retries without end has failed again meanwhile. */
   #isStill(ms: number, failuresWanted: number): boolean {
     return (
+      this.#units.size > 0 &&
       Date.now() - this.#movedAt > ms &&
       [...this.#units].every(
         ([key, { phase, failures }]) =>
