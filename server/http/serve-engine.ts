@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { once } from "@/lib/model/collections";
 import { loadPolicy } from "@/server/access/policy";
 import type { ListenOptions } from "@/server/engine/options";
@@ -13,6 +14,9 @@ const SIGNALS = ["SIGTERM", "SIGINT"] as const;
 /** A renderer or a Git host that hangs must not keep the process from ending. */
 const SHUTDOWN_MS = 5000;
 
+/** Where memory is plentiful, V8 lets garbage reach three times the live heap before it collects. */
+const HEAP_GROWTH_PERCENT = 30;
+
 /** Serves an engine until `close`, SIGTERM or SIGINT. */
 export async function serveEngine(options: ListenOptions, start: () => Promise<Services>): Promise<Listening> {
   const policy = await loadPolicy(options, process.env);
@@ -20,6 +24,7 @@ export async function serveEngine(options: ListenOptions, start: () => Promise<S
   delete process.env.WAVEGATE_TOKEN;
   delete process.env.WAVEGATE_WALLBOARD_TOKEN;
 
+  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
   const services = await start();
   // The history goes first: a source that hangs must not keep its file open.
   const stop = () => Promise.all([services.history?.close(), services.engine.close()]);
