@@ -85,12 +85,10 @@ async function measure(browser: Browser, url: string, runs: number): Promise<Row
     { name: "Layout of 700 nodes", value: ours, unit: "ms" },
     { name: "dagre on the same nodes", value: theirs, unit: "ms" },
     { name: "Layout is faster than dagre by", value: theirs / ours, target: 50, atLeast: true, unit: "×" },
-    ...(await wallboardHeap(browser, url)),
   ];
 }
 
-/** Medians of `runs`, in Chromium against the built CLI. */
-export async function benchBrowser(runs = 5): Promise<Row[]> {
+async function inChromium(run: (browser: Browser, url: string) => Promise<Row[]>): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), "wavegate-bench-"));
   const dump = join(folder, "cluster.json");
   const items = Object.entries(SIZES).flatMap(([name, size]) => unitOf(name, size, Date.now() - 3_600_000));
@@ -98,9 +96,14 @@ export async function benchBrowser(runs = 5): Promise<Row[]> {
   const server = await startWavegate(["serve", "--snapshot", dump, "--offline"]);
   try {
     const browser = await chromium.launch(config.use?.launchOptions);
-    return await measure(browser, server.url, runs).finally(() => browser.close());
+    return await run(browser, server.url).finally(() => browser.close());
   } finally {
     await server.stop();
     rmSync(folder, { recursive: true, force: true });
   }
 }
+
+/** Medians of five, in Chromium against the built CLI. */
+export const benchBrowser = () => inChromium((browser, url) => measure(browser, url, 5));
+
+export const benchWallboard = () => inChromium(wallboardHeap);

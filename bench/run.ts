@@ -1,7 +1,7 @@
 /** `npm run bench [-- PART... --soak SECONDS]` prints each figure beside its target. */
 import { availableParallelism, totalmem } from "node:os";
 import { parseArgs } from "node:util";
-import { benchBrowser } from "./browser";
+import { benchBrowser, benchWallboard } from "./browser";
 import { benchCheck } from "./check";
 import { measureLua } from "./lua";
 import { benchRehearsal } from "./rehearsal";
@@ -21,6 +21,7 @@ const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
   lua: measureLua,
   rehearsal: benchRehearsal,
   browser: benchBrowser,
+  wallboard: benchWallboard,
   snapshots: benchSnapshots,
   scale: () => benchScale(Number(values.soak)),
 };
