@@ -74,6 +74,8 @@ test("an SRE replays an early wave that ended before anyone looked, after a rest
   await expect(card(page, "Widget first: ready")).toBeVisible();
   await page.mouse.up();
 
+  // The chart's end may be the present already.
+  await slider.press("Home");
   await page.getByRole("button", { name: "Back to now" }).click();
   await expect(slider).toHaveAttribute("aria-valuetext", /^now/);
 });
