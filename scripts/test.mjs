@@ -1,5 +1,7 @@
 /** `npm test [-- STEP...]`. It must start on a fresh clone, so it imports nothing from node_modules. */
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -53,6 +55,8 @@ const STEPS = {
 };
 
 const RUN_THE_BUILD = ["cluster", "browser", "install"];
+/** The browser's one worker leaves a core mostly idle. */
+const BESIDE_THE_BROWSER = ["lint", "types"];
 
 async function setUp(steps) {
   const runs = (...names) => names.some((name) => steps.includes(name));
@@ -68,17 +72,41 @@ async function setUp(steps) {
   if (runs("browser")) provideChromium();
 }
 
-function runSteps(steps) {
-  const results = steps.map((name) => {
-    say(name);
-    const startedAt = Date.now();
-    const { ok, passed = 0, failed = 0 } = STEPS[name]();
-    // A step that fails with no failing test, such as a file that does not load, counts as one failure.
-    return { name, passed, failed: ok ? failed : Math.max(failed, 1), seconds: (Date.now() - startedAt) / 1000 };
-  });
+function runStep(name) {
+  say(name);
+  const startedAt = Date.now();
+  const { ok, passed = 0, failed = 0 } = STEPS[name]();
+  // A step that fails with no failing test, such as a file that does not load, counts as one failure.
+  return { name, passed, failed: ok ? failed : Math.max(failed, 1), seconds: (Date.now() - startedAt) / 1000 };
+}
+
+/** Starts steps that count no tests in another process. Gives the way to wait for them and print their output. */
+function startAside(names) {
+  const log = join(scratch, "aside.log");
+  const output = openSync(log, "w");
+  const child = spawn(process.execPath, ["scripts/test.mjs", ...names], { stdio: ["ignore", output, output] });
+  const exited = once(child, "exit");
+  return async () => {
+    const [status] = await exited;
+    const [own] = readFileSync(log, "utf8").split("\n==> summary");
+    console.log(own);
+    return { name: names.join(", "), passed: 0, failed: status === 0 ? 0 : 1 };
+  };
+}
+
+async function runSteps(steps) {
+  const aside = steps.includes("browser") ? steps.filter((name) => BESIDE_THE_BROWSER.includes(name)) : [];
+  const results = [];
+  for (const name of steps.filter((step) => !aside.includes(step))) {
+    const finishAside = name === "browser" && aside.length > 0 ? startAside(aside) : undefined;
+    results.push(runStep(name));
+    if (finishAside) results.push(await finishAside());
+  }
   say("summary");
   for (const { name, failed, seconds } of results)
-    console.log(`${name.padEnd(8)} ${(failed ? "FAILED" : "ok").padEnd(6)} ${seconds.toFixed(0)} s`);
+    console.log(
+      `${name.padEnd(12)} ${(failed ? "FAILED" : "ok").padEnd(6)} ${seconds === undefined ? "beside the browser" : `${seconds.toFixed(0)} s`}`,
+    );
   const total = (field) => results.reduce((sum, result) => sum + result[field], 0);
   return { passed: total("passed"), failed: total("failed") };
 }
