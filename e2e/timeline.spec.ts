@@ -76,6 +76,7 @@ test("an SRE replays an early wave that ended before anyone looked, after a rest
 
   // The chart's end may be the present already.
   await slider.press("Home");
+  await expect.poll(() => Number(new URL(page.url()).searchParams.get("at") ?? Infinity)).toBeLessThan(ranAheadAt);
   await page.getByRole("button", { name: "Back to now" }).click();
   await expect(slider).toHaveAttribute("aria-valuetext", /^now/);
 });
