@@ -11,7 +11,7 @@ import {
   REVISION,
   SOURCE_API,
   waitingFor,
-} from "./flux-objects";
+} from "./objects/flux";
 import { condition, crd, namespace, object, operatorAccount, timestamp } from "./objects/object";
 import { deployment } from "./objects/workloads";
 
@@ -21,7 +21,6 @@ export const FLUX_DEMO_REPOSITORY_URL = "https://git.example.com/platform/fleet.
 
 /** When things happen, in seconds of the loop. */
 const WHEN = { starts: -60, firstRefusal: -50, chartFetched: 35, operatorReady: 50, retried: 70 };
-const RETRY_EVERY = 120;
 
 export const FLUX_CUES = Object.values(WHEN);
 
@@ -115,9 +114,7 @@ function monitors({ second, at, reached }: Clock): { status: Fields; objects: Ku
     return { status: applied(appliedAt, objects), objects };
   }
   if (second < WHEN.firstRefusal) return { status: waitingFor("traefik", at(WHEN.starts)), objects: [] };
-  const retries = Math.floor((second - WHEN.firstRefusal) / RETRY_EVERY);
-  const lastAt = at(WHEN.firstRefusal + retries * RETRY_EVERY);
-  return { status: refused(REFUSAL, at(WHEN.firstRefusal), lastAt, retries + 1), objects: [] };
+  return { status: refused(REFUSAL, at(WHEN.firstRefusal)), objects: [] };
 }
 
 /** kube-prometheus-stack behind a `dependsOn` with no `wait`: a ServiceMonitor is refused until the chart is in. */

@@ -14,7 +14,8 @@ import { Reader } from "@/server/engine/reader";
 import { configFor } from "@/server/engine/render-options";
 import { START } from "@/server/testing/objects";
 import { DEMO_LOOP_MS } from "./clock";
-import { DEMO_REPOSITORY_URL, demoObjects } from "./script";
+import { DEMO_REPOSITORY_URL } from "./objects/application";
+import { demoObjects } from "./script";
 
 const reports = new Map<number, Report>();
 

@@ -9,8 +9,6 @@ import { FLUX_CUES, fluxStory } from "./flux-story";
 import { settledUnits } from "./settled-units";
 import { TLS_CUES, tlsStory } from "./tls-story";
 
-export { DEMO_REPOSITORY_URL } from "./objects/application";
-
 /** The Flux story goes wrong as the first one recovers, so that each has the headline in turn. */
 const FLUX_LAG_MS = 145_000;
 

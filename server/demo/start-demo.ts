@@ -9,7 +9,7 @@ import { boundsOf } from "@/server/history/defaults";
 import type { History } from "@/server/history/history";
 import { openHistory } from "@/server/history/open-history";
 import { FLUX_DEMO_REPOSITORY_URL } from "./flux-story";
-import { DEMO_REPOSITORY_URL } from "./script";
+import { DEMO_REPOSITORY_URL } from "./objects/application";
 import { scriptedInput, type Player } from "./scripted-input";
 
 /** Enough for every story to have been told once, from its start to its end. */

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadAllYaml } from "@/lib/yaml/documents";
-import { DEMO_REPOSITORY_URL, demoObjects, fluxDemoObjects } from "@/server/demo/script";
+import { DEMO_REPOSITORY_URL } from "@/server/demo/objects/application";
+import { demoObjects, fluxDemoObjects } from "@/server/demo/script";
 import { loadEstates } from "@/server/engine/load-estates";
 import { packageFile } from "@/server/engine/package-file";
 import { writeFiles } from "@/server/render/testing/repository";

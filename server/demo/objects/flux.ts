@@ -1,6 +1,6 @@
 import type { Fields, KubeObject } from "@/lib/model/kube";
 import { refOf } from "@/lib/model/ref";
-import { condition, object, timestamp, type Identity } from "./objects/object";
+import { condition, object, timestamp, type Identity } from "./object";
 
 export const SOURCE_API = "source.toolkit.fluxcd.io/v1";
 export const KUSTOMIZE_API = "kustomize.toolkit.fluxcd.io/v1";
@@ -15,9 +15,9 @@ export function inventory(objects: readonly KubeObject[]): Fields {
   return { entries };
 }
 
-function run(outcome: string, first: number, last = first, totalReconciliations = 1): Fields {
-  const times = { firstReconciled: timestamp(first), lastReconciled: timestamp(last), lastReconciledDuration: "1s" };
-  return { ...times, lastReconciledStatus: outcome, totalReconciliations, metadata: { revision: REVISION } };
+function run(outcome: string, at: number): Fields {
+  const times = { firstReconciled: timestamp(at), lastReconciled: timestamp(at), lastReconciledDuration: "1s" };
+  return { ...times, lastReconciledStatus: outcome, totalReconciliations: 1, metadata: { revision: REVISION } };
 }
 
 export function applied(at: number, objects: readonly KubeObject[]): Fields {
@@ -51,15 +51,15 @@ export function waitingFor(dependency: string, at: number): Fields {
 }
 
 /** A Kustomization that has never got through its dry run, and so has no inventory. */
-export function refused(message: string, first: number, last: number, attempts: number): Fields {
+export function refused(message: string, at: number): Fields {
   return {
     observedGeneration: -1,
     lastAttemptedRevision: REVISION,
     conditions: [
-      condition("Reconciling", true, "ProgressingWithRetry", last),
-      condition("Ready", false, "ReconciliationFailed", last, message),
+      condition("Reconciling", true, "ProgressingWithRetry", at),
+      condition("Ready", false, "ReconciliationFailed", at, message),
     ],
-    history: [run("ReconciliationFailed", first, last, attempts)],
+    history: [run("ReconciliationFailed", at)],
   };
 }
 
