@@ -32,6 +32,8 @@ export interface KnownCluster {
   server?: string;
   /** The kubeconfig context that reaches it. */
   context?: string;
+  /** It was found to be the cluster that the controller runs in. */
+  isHome?: boolean;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
 }

@@ -19,7 +19,7 @@ export function matchesPattern(pattern: string, text: string): boolean {
 export function selects(selector: Selector, ref: Ref): boolean {
   const fits = (pattern: string | undefined, text = "") => pattern === undefined || matchesPattern(pattern, text);
   return (
-    fits(selector.kind, ref.kind) &&
+    fits(selector.kind?.toLowerCase(), ref.kind.toLowerCase()) &&
     fits(selector.name, ref.name) &&
     fits(selector.group, ref.group) &&
     fits(selector.namespace, ref.namespace) &&
