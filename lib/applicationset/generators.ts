@@ -63,7 +63,9 @@ function clusters(generator: Fields, context: Context): Fields[] {
   const isLocal = ({ server, name }: KnownCluster) => destinationCluster({ server, name }, []) === HOME_CLUSTER;
   const hasSelector = Object.values(fieldsAt(generator, "selector") ?? {}).some(isTrue);
   const labelsOf = (cluster: KnownCluster) => ({ "argocd.argoproj.io/secret-type": "cluster", ...cluster.labels });
-  const chosen = context.clusters.filter((cluster) => matchesSelector(generator.selector, labelsOf(cluster)));
+  // Of a name that was merely found to mean the home cluster, nothing is known that a template could use.
+  const registered = context.clusters.filter(({ isHome, server, labels }) => !isHome || server || labels);
+  const chosen = registered.filter((cluster) => matchesSelector(generator.selector, labelsOf(cluster)));
   if (!hasSelector && !chosen.some(isLocal)) chosen.push({ name: HOME_CLUSTER });
   if (chosen.length === 0)
     context.skip(
