@@ -56,3 +56,27 @@ test("is an error about now when the live cluster lacks the API too", () => {
     ),
   ).toEqual([]);
 });
+
+const missing = (apps) => linesOf(apps).filter((line) => line.includes("missing-provider"));
+const UNREAD = { unread: [{ type: "git", name: "https://git.example.com/more.git", reason: "Offline." }] };
+
+test.each([
+  ["was not read", UNREAD],
+  ["cannot be rendered", { failures: [{ message: "Broken." }] }],
+  ["is a chart folder", { unread: [chart("longhorn", {}, { repository: undefined, valuesIncomplete: true })] }],
+])("is only a note beside a unit that %s, which may hold the CRDs", (_, more) => {
+  const operator = app("cert-manager", [], { unread: [chart("cert-manager")] });
+  expect(missing([operator, issuers(), app("other", [], more)])).toEqual([
+    `note missing-provider Application/cert-manager ${SUBJECT}`,
+  ]);
+});
+
+test("an unread app of apps may install the operator on any cluster, and another unit only on its own", () => {
+  const apps = [
+    app("cert-manager", [], { unread: [certManagerChart()] }),
+    issuers({ destination: { server: "https://edge.example.com" } }),
+  ];
+  const beside = (namespace) => missing([...apps, app("other", [], { ...UNREAD, destination: { namespace } })]);
+  expect(beside("argocd")).toEqual([`note missing-provider ${SUBJECT}`]);
+  expect(beside("shop")).toEqual([`warning missing-provider Application/cert-manager ${SUBJECT}`]);
+});

@@ -2,6 +2,7 @@ import { entriesServing } from "../catalog/operators";
 import { groupBy, memoize } from "../model/collections";
 import { mention, say } from "../model/message";
 import { clusterOf, HOME_CLUSTER } from "../model/ref";
+import type { UnreadPart } from "../model/rendering";
 import type { Resource, Unit } from "../model/unit";
 import { resemblesGroup } from "../needs/lookalikes";
 import type { Gap } from "../needs/need";
@@ -13,6 +14,9 @@ import { capitalised, consumersPhrase, providerPhrase } from "./phrases";
 
 type Explanation = Pick<Draft, "severity" | "reason" | "message" | "detail" | "advice" | "culprit" | "uncertain">;
 
+/** All of it but the sentence, which names the consumers. */
+type Grounds = Omit<Explanation, "message">;
+
 const DECLARE = "If the platform or a bootstrap step installs it, declare that under providers in wavegate.yaml.";
 
 /** A cluster known only by name and one known only by URL may be the same. */
@@ -20,11 +24,24 @@ function mayBeSame(a: string, b: string): boolean {
   return a !== HOME_CLUSTER && b !== HOME_CLUSTER && a.includes("://") !== b.includes("://");
 }
 
-function withoutCrds(
-  consumer: Resource,
-  structure: Structure,
-  opaque: readonly Unit[],
-): Omit<Explanation, "message"> | undefined {
+/** The catalog knows a chart folder only by its name. Unrendered, it may wrap that chart with anything. */
+const isUnrenderedFolder = ({ type, repository, valuesIncomplete }: UnreadPart) =>
+  type === "chart" && !repository && valuesIncomplete === true;
+
+/** The units that were not read in full, and so may install anything on a cluster. */
+function unreadUnitsFor(cluster: string, units: readonly Unit[]): Unit[] {
+  // What goes to the controller's own namespace may be further units, for any destination.
+  const mayHoldUnits = (unit: Unit) => unit.cluster === clusterOf(unit.ref) && unit.namespace === unit.ref.namespace;
+  return units.filter(
+    (unit) =>
+      (isOpaque(unit) || (unit.contents !== "inventory" && unit.unread.some(isUnrenderedFolder))) &&
+      (unit.cluster === cluster ||
+        mayBeSame(unit.cluster, cluster) ||
+        (unit.controller === "argocd" && mayHoldUnits(unit))),
+  );
+}
+
+function withoutCrds(consumer: Resource, structure: Structure, opaque: readonly Unit[]): Grounds | undefined {
   const { group, kind } = consumer.ref;
   const operator = structure.contexts.get(clusterOf(consumer.ref))?.providers.of("operator", consumer.kind)?.[0];
   if (!operator || operator.confidence === "guess") return undefined;
@@ -32,22 +49,20 @@ function withoutCrds(
   const [entry] = entriesServing(group, kind);
   const couldHoldThem = (unit: Unit) => unit === resource.unit || unit === consumer.unit || mayHoldCrds(unit);
   if (opaque.some(couldHoldThem)) return undefined;
+  const [doubt] = opaque;
   const [toggle] = Object.keys(entry?.chartCrds?.switches ?? {});
   const skipped = resource.inferred?.from.skipsCrds;
   return {
-    severity: "warning",
+    severity: doubt ? "note" : "warning",
+    uncertain: doubt !== undefined,
     reason: "crds-not-installed",
     culprit: resource,
-    detail: say`${resource.unit.ref} installs ${providerPhrase(resource, structure)}, but not its CRDs.`,
+    detail: say`${resource.unit.ref} installs ${providerPhrase(resource, structure)}, but not its CRDs.${doubt ? say` But ${doubt.ref}, which could not be read, may bring them.` : ""}`,
     advice: say`${toggle && !skipped ? `Set ${toggle}: true in the chart's values, or install the CRDs in an earlier wave.` : "Install the CRDs in an earlier wave."} ${DECLARE}`,
   };
 }
 
-function onlyElsewhere(
-  consumer: Resource,
-  structure: Structure,
-  opaque: readonly Unit[],
-): Omit<Explanation, "message"> | undefined {
+function onlyElsewhere(consumer: Resource, structure: Structure, opaque: readonly Unit[]): Grounds | undefined {
   const here = clusterOf(consumer.ref);
   if (opaque.length > 0) return undefined;
   for (const [cluster, { providers }] of structure.contexts) {
@@ -65,7 +80,7 @@ function onlyElsewhere(
   return undefined;
 }
 
-function likelyChart({ ref, unit: own }: Resource, opaque: readonly Unit[]): Omit<Explanation, "message"> | undefined {
+function likelyChart({ ref, unit: own }: Resource, opaque: readonly Unit[]): Grounds | undefined {
   for (const unit of opaque) {
     const chart = unidentifiedParts(unit).find(({ type, name }) => type === "chart" && resemblesGroup(name, ref.group));
     if (!chart) continue;
@@ -95,7 +110,13 @@ function explain(gaps: [Gap, ...Gap[]], structure: Structure, opaque: readonly U
       advice: say`No ordering helps. Use a version that the CRD serves.`,
     };
   const known = withoutCrds(consumer, structure, opaque) ?? onlyElsewhere(consumer, structure, opaque);
-  if (known) return { ...known, message: capitalised(say`${needs}, and nothing installs its CRD on that cluster.`) };
+  if (known)
+    return {
+      ...known,
+      message: capitalised(
+        say`${needs}, and nothing ${known.uncertain ? "that Wavegate could read " : ""}installs its CRD on that cluster.`,
+      ),
+    };
   const likely = likelyChart(consumer, opaque);
   if (likely)
     return { ...likely, message: capitalised(say`${needs}, which probably comes from a chart that was not read.`) };
@@ -113,9 +134,7 @@ function explain(gaps: [Gap, ...Gap[]], structure: Structure, opaque: readonly U
 
 /** On a fresh cluster. `bitesNow` raises it to an error where the live cluster lacks the API too. */
 export function missingProvider(structure: Structure): Draft[] {
-  const opaqueOn = memoize((cluster: string) =>
-    structure.units.filter((unit) => unit.cluster === cluster && isOpaque(unit)),
-  );
+  const opaqueOn = memoize((cluster: string) => unreadUnitsFor(cluster, structure.units));
   return [...groupBy(structure.gaps, ({ consumer }) => `${consumer.unit.id} ${consumer.ref.group}`).values()].map(
     (group) => {
       const [{ consumer }] = group;
