@@ -135,11 +135,8 @@ class Sync {
       const refusals = this.#apply(resources);
       if (refusals.length > 0) {
         fail(step, false, refusals);
-        if (pace.awaitsNeighbours)
-          yield* this.#checks(
-            resources.filter((one) => world.resource(one).applied.fired),
-            NEVER,
-          );
+        const awaited = resources.filter((one) => pace.awaitsAfterRefusal(one) && world.resource(one).applied.fired);
+        yield* this.#checks(awaited, NEVER);
         return;
       }
 

@@ -1,5 +1,5 @@
+import { isAwaitedAfterRefusal } from "../argocd/after-refusal";
 import { instanceFor } from "../argocd/settings/instance-for";
-import { isAtLeast } from "../argocd/settings/model";
 import { parseDuration } from "../flux/retry";
 import type { Estate } from "../model/estate";
 import { KIND, SERVER_KINDS, WEBHOOK_KINDS } from "../model/kinds";
@@ -50,8 +50,8 @@ export interface Pace {
   dependencyPoll: number;
   /** The checks of the last step are part of the attempt, and one failure ends the wait for all. */
   checksInAttempt: boolean;
-  /** After a refusal it still waits for what it did apply in that step. */
-  awaitsNeighbours: boolean;
+  /** Whether, after a refusal, it still waits for this resource of that step. */
+  awaitsAfterRefusal(resource: Resource): boolean;
 }
 
 function fluxTimeout({ definition: { kind, spec } }: Unit): number {
@@ -61,20 +61,20 @@ function fluxTimeout({ definition: { kind, spec } }: Unit): number {
 }
 
 export function paceOf(unit: Unit, { argocd }: Estate): Pace {
-  const { controller, ref, definition, waves } = unit;
+  const { controller, ref, definition } = unit;
   if (controller === "flux")
     return {
       stepDelay: 0,
       timeout: fluxTimeout(unit),
       dependencyPoll: (ref.kind === "ResourceSet" ? 5 : 30) * SECOND,
       checksInAttempt: true,
-      awaitsNeighbours: false,
+      awaitsAfterRefusal: () => false,
     };
   return {
     stepDelay: ref.kind === "Application" ? 2 * SECOND : 0,
     timeout: NEVER,
     dependencyPoll: 0,
     checksInAttempt: false,
-    awaitsNeighbours: waves.length > 1 && isAtLeast(instanceFor(argocd, definition).version, 3, 4),
+    awaitsAfterRefusal: (resource) => isAwaitedAfterRefusal(resource, instanceFor(argocd, definition)),
   };
 }

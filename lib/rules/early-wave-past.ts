@@ -1,8 +1,9 @@
 import { groupBy } from "../model/collections";
+import type { SeenEarlyWave } from "../model/estate";
 import { timeAt } from "../model/kube";
 import { durationText, say } from "../model/message";
 import type { Unit } from "../model/unit";
-import type { Reader } from "../status/cells";
+import { tracked, type Cell, type Reader } from "../status/cells";
 import { actualOfResource } from "../status/unit-actual";
 import type { Draft } from "./draft";
 import { CLOCK_SLACK_MS, wentAhead } from "./early-wave";
@@ -11,11 +12,13 @@ import { aboutGroup, groupByCause, readingOf } from "./need-groups";
 /** How long an early wave that has ended is still worth a note. */
 export const REMEMBERED_MS = 24 * 3_600_000;
 
+const seenWaves = tracked(({ seen }) => seen.earlyWaves);
+
+const seenWavesOf: Cell<Unit, SeenEarlyWave[]> = (unit, reader) =>
+  [...reader.read(seenWaves, undefined).values()].filter((wave) => wave.unit === unit.id);
+
 function seenWhileWatching(unit: Unit, reader: Reader): Draft[] {
-  const seen = reader.track(({ estate }) =>
-    [...estate.seen.earlyWaves.values()].filter((wave) => wave.unit === unit.id),
-  );
-  return seen.map(({ cause, subjects, message, id, seenAt }) => ({
+  return reader.read(seenWavesOf, unit).map(({ cause, subjects, message, id, seenAt }) => ({
     rule: "early-wave",
     when: "now",
     severity: "note",

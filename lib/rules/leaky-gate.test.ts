@@ -111,3 +111,13 @@ test("keeps its id when subjects come and go", () => {
   expect(reportOf(more).findings[0].id).toBe(reportOf(olm()).findings[0].id);
   expect(reportOf(olm()).findings[0].id).toMatchInlineSnapshot(`"leaky-gate-934be406828e"`);
 });
+
+test("CRDs that come apart from their operator are the same fault only behind the same gate", () => {
+  const crds = app("crds", [widgetCrd()]);
+  const operator = app("operator", [widgetOperator("operator"), widgetWebhook("operator")]);
+  const shop = app("shop", [widget()], { wave: 2 });
+  const together = reportOf(app("root", [app("platform", [crds, operator]), shop]));
+  expect(together.findings.map(lineOf)).toEqual(["warning leaky-gate Deployment/widget-operator > Widget/first"]);
+  const apart = app("root", [app("apis", [crds]), app("platform", [operator], { wave: 1 }), shop]);
+  expect(alarmsOf(apart)).toHaveLength(2);
+});

@@ -1,8 +1,10 @@
+import type { Estate } from "../model/estate";
 import { say, type Message } from "../model/message";
 import { weakLinkOf, type DeclaredOrder } from "../order/declared-order";
 import { CONTROLLERS } from "../structure/controllers";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
+import { lossOf } from "./lost-race";
 import { aboutGroup, consumersOf } from "./need-groups";
 import { capitalised, consequenceOf, consumersPhrase, providerPhrase, sidesOf } from "./phrases";
 import { racesOf } from "./races";
@@ -21,14 +23,14 @@ export function whyItLeaks(order: DeclaredOrder): Message {
   return say`${title} passes ${weak.inferred ? weak.unit.ref : weak.ref} too soon: ${weak.check.weakness ?? "its check does not prove that it is ready"}.`;
 }
 
-export function leakyGate(structure: Structure): Draft[] {
+export function leakyGate(structure: Structure, estate: Estate): Draft[] {
   return racesOf(structure).flatMap((group): Draft[] => {
     const [{ need, offer, order, severity }] = group.readings;
     if (!order?.providerFirst) return [];
     const { first, second } = sidesOf(order, need.consumer);
     const unknown = need.verdict === "unknown";
     const state = offer.event === "applied" ? "exists" : "is ready";
-    const cost = severity === "note" ? "" : ` ${group.unit.retry.cost}`;
+    const cost = severity === "note" ? "" : say` ${lossOf(group, structure, estate).cost}`;
     return [
       {
         ...aboutGroup(group, "leaky-gate"),

@@ -1,4 +1,5 @@
 import { isKubernetesGroup } from "../catalog/platform";
+import { groupBy, once } from "../model/collections";
 import { SEVERITIES, type Severity } from "../model/finding";
 import { KIND } from "../model/kinds";
 import type { Need, NeedType } from "../needs/need";
@@ -34,21 +35,47 @@ function leaksForAMoment({ order, offer }: Reading): boolean {
   );
 }
 
-function severityOf(reading: Reading): Severity {
-  const { need, offer, order } = reading;
-  const { retry } = need.consumer.unit;
-  if (need.verdict === "unknown" || need.moment === "ready" || need.moment === "start") return "note";
+/** Losing it fails no apply, or none that the first retry would not mend, or too little is known to say. */
+export function isHarmless({ need, offer: { resource, confidence }, order }: Reading): boolean {
+  const { unit, ref } = need.consumer;
+  if (need.verdict === "unknown" || need.moment === "ready" || need.moment === "start") return true;
   // Whether such a webhook really catches a built-in kind turns on selectors that the catalog does not hold.
-  if (need.type === "webhook" && offer.confidence !== "certain" && isKubernetesGroup(need.consumer.ref.group))
-    return "note";
+  if (need.type === "webhook" && confidence !== "certain" && isKubernetesGroup(ref.group)) return true;
   // CreateNamespace acts in the first moment of a sync, so one retry is enough.
-  if (offer.resource.implicit && offer.resource.unit.automated && retry.limit > 0 && order?.providerFirst !== false)
-    return "note";
+  if (resource.implicit && resource.unit.automated && unit.retry.limit > 0 && order?.providerFirst !== false)
+    return true;
   // Its own CRD is served by the first retry.
-  if (need.type === "crd" && offer.resource.kind === KIND.crd && offer.resource.unit === need.consumer.unit)
-    return "note";
+  return need.type === "crd" && resource.kind === KIND.crd && resource.unit === unit;
+}
+
+function severityOf(reading: Reading): Severity {
+  const { need, order } = reading;
+  const { retry } = need.consumer.unit;
+  if (isHarmless(reading)) return "note";
   if (order?.providerFirst) return leaksForAMoment(reading) ? "note" : "warning";
   return retry.limit === Infinity || (need.moment === "dry-run" && retry.dryRunIsEndless) ? "note" : "warning";
+}
+
+/**
+ * CRDs that come apart from their operator, but behind the same gate and for the same consumers, are the same fault.
+ * Their needs join the operator's group.
+ */
+function withCrdsJoined(groups: NeedGroup<Race>[]): NeedGroup<Race>[] {
+  const gateOf = ({ readings: [{ order }] }: NeedGroup<Race>) => (order?.providerFirst ? order.earlier : undefined);
+  const isForCrds = ({ readings }: NeedGroup<Race>) => readings.every(({ need }) => need.type === "crd");
+  const rank = ({ readings: [{ severity }] }: NeedGroup<Race>) => SEVERITIES.indexOf(severity);
+  const byUnit = once(() => groupBy(groups, ({ unit }) => unit));
+  const covers = (install: NeedGroup<Race>, crds: NeedGroup<Race>) => {
+    if (gateOf(install) !== gateOf(crds) || rank(install) > rank(crds)) return false;
+    const served = new Set(install.readings.flatMap(({ need }) => (need.type === "operator" ? need.consumer : [])));
+    return crds.readings.every(({ need }) => served.has(need.consumer));
+  };
+  return groups.filter((group) => {
+    const rivals = gateOf(group) && isForCrds(group) ? byUnit().get(group.unit) : undefined;
+    const install = rivals?.find((other) => covers(other, group));
+    if (install) install.readings = [...install.readings, ...group.readings];
+    return !install;
+  });
 }
 
 const known = new WeakMap<Structure, NeedGroup<Race>[]>();
@@ -72,6 +99,7 @@ export function racesOf(structure: Structure): NeedGroup<Race>[] {
     const { offer, order } = choiceOf(need);
     races.push({ need, offer, order, severity: severityOf({ need, offer, order }) });
   }
-  known.set(structure, (groups = groupByCause(races, ({ severity }) => SEVERITIES.indexOf(severity))));
+  groups = withCrdsJoined(groupByCause(races, ({ severity }) => SEVERITIES.indexOf(severity)));
+  known.set(structure, groups);
   return groups;
 }

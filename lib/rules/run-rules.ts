@@ -100,6 +100,15 @@ function withoutEchoes(results: Result[]): Result[] {
   });
 }
 
+const worstFirst = (a: Result, b: Result) =>
+  urgencyOf(a.finding) - urgencyOf(b.finding) ||
+  compareText(a.draft.unit?.id ?? "", b.draft.unit?.id ?? "") ||
+  compareText(a.finding.id, b.finding.id);
+
+/** They far outnumber the live ones, and a list that is mostly in order is sorted at once. */
+const rankedStructureResults: Cell<undefined, Result[]> = (_, reader) =>
+  [...reader.read(structureResults, undefined).values()].flat().sort(worstFirst);
+
 /** Every rule's findings, worst first. */
 export const allResults: Cell<undefined, Result[]> = (_, reader) => {
   const { estate, structure } = reader;
@@ -110,11 +119,6 @@ export const allResults: Cell<undefined, Result[]> = (_, reader) => {
           ...structure.units.flatMap((unit) => reader.read(unitResults, unit)),
           ...reader.read(unmanagedResults, undefined),
         ];
-  const ranked = withoutEchoes([...live, ...[...reader.read(structureResults, undefined).values()].flat()]).sort(
-    (a, b) =>
-      urgencyOf(a.finding) - urgencyOf(b.finding) ||
-      compareText(a.draft.unit?.id ?? "", b.draft.unit?.id ?? "") ||
-      compareText(a.finding.id, b.finding.id),
-  );
+  const ranked = withoutEchoes(live).concat(reader.read(rankedStructureResults, undefined)).sort(worstFirst);
   return uniqueBy(ranked, ({ finding }) => finding.id);
 };

@@ -1,11 +1,13 @@
+import type { Estate } from "../model/estate";
 import { say } from "../model/message";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
+import { lossOf } from "./lost-race";
 import { aboutGroup, consumersOf } from "./need-groups";
 import { capitalised, consequenceOf, consumersPhrase, sidesOf, wantedPhrase } from "./phrases";
 import { racesOf } from "./races";
 
-export function unordered(structure: Structure): Draft[] {
+export function unordered(structure: Structure, estate: Estate): Draft[] {
   return racesOf(structure).flatMap((group): Draft[] => {
     const [{ need, offer, order, severity }] = group.readings;
     if (order?.providerFirst) return [];
@@ -18,17 +20,18 @@ export function unordered(structure: Structure): Draft[] {
         ? "which is in the same wave"
         : "and nothing puts that first";
     const canFail = need.moment === "apply" || need.moment === "dry-run";
+    const { cost, hangs } = lossOf(group, structure, estate);
     return [
       {
         ...aboutGroup(group, "unordered"),
         rule: "unordered",
         when: "rebuild",
-        severity,
+        severity: hangs ? "warning" : severity,
         uncertain: need.verdict === "unknown" || offer.confidence === "guess",
         message: capitalised(
           say`${consumersPhrase(consumersOf(group), "needs", "need")} ${wantedPhrase(need, provider, structure)}${elsewhere}, ${placement}.`,
         ),
-        detail: say`${consequenceOf(need)}${canFail ? ` ${group.unit.retry.cost}` : ""}`,
+        detail: say`${consequenceOf(need)}${canFail ? say` ${cost}` : ""}`,
       },
     ];
   });

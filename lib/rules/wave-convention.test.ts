@@ -20,3 +20,8 @@ test("labels the waves", () => {
   expect(report.findings).toEqual([]);
   expect(report.units()[0].waves.map(({ name }) => name)).toEqual(["CRDs", "Apps"]);
 });
+
+test("a kind in capitals selects as well", () => {
+  const waves = [{ name: "CRDs", wave: -2, resources: [{ kind: "CUSTOMRESOURCEDEFINITION" }] }];
+  expect(linesOf(app("shop", [widgetCrd()]), { config: { waves } })).toHaveLength(1);
+});

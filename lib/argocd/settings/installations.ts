@@ -1,5 +1,5 @@
 import { USUAL_NAMESPACE, type Carrier, type Clue } from "./clues";
-import { NEWEST_KNOWN_VERSION, type ArgoInstance, type ArgoVersion } from "./model";
+import { ASSUMED_VERSION, NEWEST_KNOWN_VERSION, type ArgoInstance, type ArgoVersion } from "./model";
 
 /** All that was found of one Argo CD, before any of its scripts has run. */
 export interface Installation {
@@ -20,7 +20,7 @@ function namespacesOf(clues: readonly Clue[]): string[] {
 
 function versionFrom(live: readonly Clue[], git: readonly Clue[], flag?: ArgoVersion) {
   const first = (clues: readonly Clue[]) => clues.find((clue) => clue.version)?.version;
-  const [version = NEWEST_KNOWN_VERSION, from = "the newest known"] =
+  const [version = NEWEST_KNOWN_VERSION, from = ASSUMED_VERSION] =
     (
       [
         [flag, "--argocd-version"],

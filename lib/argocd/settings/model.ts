@@ -9,6 +9,9 @@ export interface ArgoVersion {
 
 export const NEWEST_KNOWN_VERSION: ArgoVersion = { major: 3, minor: 5 };
 
+/** The `versionFrom` of an installation whose version nothing tells. */
+export const ASSUMED_VERSION = "the newest known";
+
 export function isAtLeast(version: ArgoVersion, major: number, minor: number): boolean {
   return version.major > major || (version.major === major && version.minor >= minor);
 }
