@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { repository, temporaryFolder } from "@/server/cli/testing/repository";
+import { repository } from "@/server/cli/testing/repository";
+import { scratchFolder } from "@/server/render/testing/repository";
 import { basic, serveGit } from "@/server/render/testing/servers";
 import { startControlPlane } from "@/server/testing/control-plane";
 import { ofKind, podOf, renderChart } from "./testing/chart";
@@ -37,7 +38,7 @@ async function install(release, values, secrets = SECRETS) {
   await plane.apply(objects);
   const account = podOf(objects).serviceAccountName;
   const token = await plane.tokenFor(account, "wavegate");
-  const root = temporaryFolder();
+  const root = scratchFolder();
   const { args, env } = layOutPod(objects, root, secrets);
   const environment = { PATH: process.env.PATH, KUBECONFIG: plane.writeKubeconfig({ token }), ...env };
   const start = () => startServing([process.execPath, CLI, ...args], environment);
@@ -141,7 +142,7 @@ it("splits a fleet by destination, with a context for it", async () => {
 
 it("fetches a private repository with the credentials that it is given", async () => {
   const source = repository({ "shop/all.json": JSON.stringify({ apiVersion: "v1", kind: "List", items: SHOP }) });
-  const served = temporaryFolder();
+  const served = scratchFolder();
   execFileSync("git", ["clone", "--quiet", "--bare", source.folder, join(served, "shop.git")]);
   const git = await serveGit(served, basic("robot:password"));
   await applyEstate(plane, { repoURL: `${git.url}/shop.git` });

@@ -4,9 +4,9 @@ import { load } from "js-yaml";
 import { expect, it } from "vitest";
 import { version } from "@/package.json";
 import { loadPolicy } from "@/server/access/policy";
-import { temporaryFolder } from "@/server/cli/testing/repository";
 import { NO_INPUT } from "@/server/rbac/testing/estates";
 import { neededReads } from "@/server/rbac/needed-reads";
+import { scratchFolder } from "@/server/render/testing/repository";
 import { CHART, ofKind, podOf, renderChart } from "./testing/chart";
 import { layOutPod } from "./testing/pod";
 
@@ -51,7 +51,7 @@ it.each([
 it("writes an access file that Wavegate takes", async () => {
   const proxy = { addresses: ["10.42.0.0/16"], userHeader: "X-Auth-Request-User" };
   const groups = { platform: "all", shop: { projects: ["shop"] } };
-  const { args } = layOutPod(renderChart({ access: { proxy, groups } }), temporaryFolder(), {});
+  const { args } = layOutPod(renderChart({ access: { proxy, groups } }), scratchFolder(), {});
   const accessFile = args.find((arg) => arg.startsWith("--access=")).split("=")[1];
   const policy = await loadPolicy({ host: "0.0.0.0", port: 0, accessFile }, {});
   expect(policy.proxy).toMatchObject({ userHeader: "x-auth-request-user", groups });

@@ -4,9 +4,10 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import Ajv from "ajv-draft-04";
 import { describe, expect, it } from "vitest";
+import { scratchFolder } from "@/server/render/testing/repository";
 import { builtCli } from "./testing/built-cli";
 import { APP_OF_APPS, application, BLOCKED, inWave, ISSUER, kustomization, object, yaml } from "./testing/manifests";
-import { repository, temporaryFolder } from "./testing/repository";
+import { repository } from "./testing/repository";
 
 const { wavegate, bin, env } = builtCli();
 const json = (folder, ...args) => JSON.parse(wavegate(folder, ...args, "--format", "json").stdout);
@@ -162,7 +163,7 @@ describe("a command that cannot run exits with 2 and says why", () => {
 it("gives a pipe all of a long output, and ends quietly when its reader leaves", () => {
   const maps = Array.from({ length: 3000 }, (_, index) => inWave(index % 7, object("v1", "ConfigMap", `map-${index}`)));
   const { folder } = repository({ "app.yaml": yaml(application("maps")), "maps/all.yaml": yaml(...maps) });
-  const errors = join(temporaryFolder(), "errors");
+  const errors = join(scratchFolder(), "errors");
   const script =
     '"$0" "$1" plan --offline --format json 2>"$2" | head -c 1 >/dev/null; "$0" "$1" plan --offline --format json | cat';
   const { units } = JSON.parse(

@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { packageFile } from "@/server/engine/package-file";
+import { scratchFolder } from "@/server/render/testing/repository";
 import { builtCli } from "./testing/built-cli";
 import { APP_OF_APPS, application, BLOCKED, CERT_MANAGER, inWave, yaml } from "./testing/manifests";
-import { repository, temporaryFolder } from "./testing/repository";
+import { repository } from "./testing/repository";
 
 const { wavegate, bin, env } = builtCli();
 
@@ -84,7 +85,7 @@ describe("diff", () => {
       "apps/other.yaml": yaml(inWave(1, CERT_MANAGER)).replaceAll("cert-manager", "podinfo"),
     });
     repo.write({ "tls/issuer.yaml": BLOCKED["tls/issuer.yaml"].replace('"1"', '"2"') });
-    const { status, stdout } = wavegate(temporaryFolder(), "diff", "HEAD", "--directory", repo.folder);
+    const { status, stdout } = wavegate(scratchFolder(), "diff", "HEAD", "--directory", repo.folder);
     expect(status).toBe(0);
     expect(stdout).toContain("Moved\n  ClusterIssuer self-signed: wave 1 -> wave 2 of Application tls\n");
   });
@@ -103,7 +104,7 @@ it("the Action annotates, summarises, writes SARIF and comments", () => {
   const repo = repository(APP_OF_APPS);
   const base = repo.git(["rev-parse", "HEAD"]).trim();
   repo.commit(SAME_WAVE);
-  const scratch = temporaryFolder();
+  const scratch = scratchFolder();
   const inScratch = (name) => readFileSync(join(scratch, name), "utf8");
   // In place of GitHub's client: it knows one earlier comment, and records what it is told to send.
   const gh = `#!/bin/sh\ncase "$*" in *--paginate*) echo 41;; *) echo "$GH_TOKEN $4 $5" >"${scratch}/call"; cat "\${7#body=@}" >"${scratch}/body";; esac\n`;

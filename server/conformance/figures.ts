@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { FixKind } from "@/lib/fixes/model";
 import type { Verdict } from "@/lib/model/report";
 import type { Renderer } from "@/server/render/renderer";
@@ -5,7 +6,6 @@ import { digestOf, writeRepository } from "./estates/repository";
 import { judge, refusalsIn } from "./judge";
 import { predict } from "./predict";
 import type { Run, Trace } from "./trace";
-import { join } from "node:path";
 
 export interface Figures {
   estates: number;

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { temporaryFolder } from "@/server/cli/testing/repository";
 import { createRenderer } from "@/server/render/renderer";
+import { scratchFolder } from "@/server/render/testing/repository";
 import { figuresOf } from "./figures";
 import { readTraces } from "./trace";
 
@@ -19,7 +19,7 @@ describe.each([
   ["flux", 3, 50, ["depends-on", "wait", "split", "health-check", "wait-job"]],
 ])("the runs recorded on real %s", (controller, column, fewest, kinds) => {
   it("bear out today's analysis", async () => {
-    const folder = temporaryFolder();
+    const folder = scratchFolder();
     const renderer = createRenderer({ cacheFolder: join(folder, "cache") });
     const figures = await figuresOf(readTraces(controller), folder, renderer);
     const { estates, verdicts, reproduced, racingNeeds, cures } = figures;

@@ -2,15 +2,16 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { application, BLOCKED, CERT_MANAGER, ISSUER, kustomization, yaml } from "@/server/cli/testing/manifests";
-import { repository, temporaryFolder } from "@/server/cli/testing/repository";
+import { repository } from "@/server/cli/testing/repository";
 import { findProgram } from "@/server/process/run-program";
+import { scratchFolder } from "@/server/render/testing/repository";
 import { freePorts } from "@/server/testing/control-plane-processes";
 import { diagnosesText } from "./diagnosis";
 import { examine } from "./examine";
 
 let home;
 beforeEach(() => {
-  home = temporaryFolder();
+  home = scratchFolder();
   for (const name of ["WAVEGATE_CACHE_DIR", "WAVEGATE_STATE_DIR", "KUBECONFIG"]) vi.stubEnv(name, join(home, name));
   vi.stubEnv("KUBERNETES_SERVICE_HOST", "");
 });

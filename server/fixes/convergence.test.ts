@@ -6,8 +6,9 @@ import { rehearse } from "@/lib/rehearsal/rehearse";
 import { scriptOf } from "@/lib/rehearsal/script";
 import { operatorNames } from "@/lib/rehearsal/what-if";
 import { application, argoSettings, FLUX_ROOT, fluxUnit, inWave, object, yaml } from "@/server/cli/testing/manifests";
-import { repository, temporaryFolder } from "@/server/cli/testing/repository";
+import { repository } from "@/server/cli/testing/repository";
 import { loadEstates, rendererFor } from "@/server/engine/load-estates";
+import { scratchFolder } from "@/server/render/testing/repository";
 import { Fixer } from "./fixer";
 
 const RUNS = { seed: 7, numRuns: 30, endOnFailure: true };
@@ -38,7 +39,7 @@ const isFault = ({ severity }) => severity !== "note";
 test.each(["argocd", "flux"])(
   "%s: what `wavegate fix` has fixed converges, however slow its operators",
   async (controller) => {
-    const cacheDir = temporaryFolder();
+    const cacheDir = scratchFolder();
     let fixed = 0;
     await fc.assert(
       fc.asyncProperty(designs(fc.constant(controller)), async (design) => {

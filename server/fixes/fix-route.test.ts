@@ -1,12 +1,13 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { BLOCKED } from "@/server/cli/testing/manifests";
-import { repository, temporaryFolder } from "@/server/cli/testing/repository";
+import { repository } from "@/server/cli/testing/repository";
 import { startEngine } from "@/server/engine/engine";
 import { apiClient } from "@/server/http/testing/api";
+import { scratchFolder } from "@/server/render/testing/repository";
 
 it("serves the patch for one finding, and leaves the live view as it was", async () => {
   const repo = repository(BLOCKED);
-  const engine = await startEngine({ repo: repo.folder, offline: true, cacheDir: temporaryFolder() });
+  const engine = await startEngine({ repo: repo.folder, offline: true, cacheDir: scratchFolder() });
   onTestFinished(() => engine.close());
   await vi.waitUntil(() => engine.isReady(), 60_000);
   const api = apiClient({ engine });

@@ -21,12 +21,13 @@ import {
   SUBSCRIPTION,
   yaml,
 } from "@/server/cli/testing/manifests";
-import { repository, temporaryFolder } from "@/server/cli/testing/repository";
+import { repository } from "@/server/cli/testing/repository";
 import { loadEstates, rendererFor } from "@/server/engine/load-estates";
+import { scratchFolder } from "@/server/render/testing/repository";
 import { Fixer } from "./fixer";
 
 function openFixer({ folder }, options = {}) {
-  const source = { repo: folder, offline: true, cacheDir: temporaryFolder(), ...options };
+  const source = { repo: folder, offline: true, cacheDir: scratchFolder(), ...options };
   const renderer = rendererFor(source);
   return Fixer.open(folder, (overlay) => loadEstates({ ...source, overlay }, renderer));
 }

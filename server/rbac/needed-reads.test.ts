@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
 import { usualPlural } from "@/lib/catalog/plural";
 import { application, crd, object, yaml } from "@/server/cli/testing/manifests";
-import { repository, temporaryFolder } from "@/server/cli/testing/repository";
+import { repository } from "@/server/cli/testing/repository";
 import { loadEstates } from "@/server/engine/load-estates";
+import { scratchFolder } from "@/server/render/testing/repository";
 import { caveats } from "./caveats";
 import { neededReads } from "./needed-reads";
 import { NO_INPUT } from "./testing/estates";
@@ -14,7 +15,7 @@ async function read(manifests, destination = undefined) {
   const unit = application("shop");
   if (destination) unit.spec.destination = destination;
   const { folder } = repository({ "root.yaml": yaml(unit), "shop/all.yaml": yaml(...manifests) });
-  const estates = await loadEstates({ repo: folder, offline: true, cacheDir: temporaryFolder() });
+  const estates = await loadEstates({ repo: folder, offline: true, cacheDir: scratchFolder() });
   const beyondBase = (cluster = "in-cluster") =>
     neededReads(estates)
       .get(cluster)

@@ -1,14 +1,15 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { APP_OF_APPS } from "@/server/cli/testing/manifests";
-import { repository, temporaryFolder } from "@/server/cli/testing/repository";
+import { repository } from "@/server/cli/testing/repository";
 import { startEngine } from "@/server/engine/engine";
 import { apiClient } from "@/server/http/testing/api";
+import { scratchFolder } from "@/server/render/testing/repository";
 
 it("serves a rehearsal and its moments, and leaves the live view as it was", async () => {
   const engine = await startEngine({
     repo: repository(APP_OF_APPS).folder,
     offline: true,
-    cacheDir: temporaryFolder(),
+    cacheDir: scratchFolder(),
   });
   onTestFinished(() => engine.close());
   await vi.waitUntil(() => engine.isReady(), 60_000);

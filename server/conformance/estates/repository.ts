@@ -1,8 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { stringify } from "yaml";
+import { runGit, writeFiles } from "@/server/git/testing/repository";
 import { argoFiles } from "./argocd-files";
 import { fluxFiles } from "./flux-files";
 import { groupFor, installerOf, object, PORTS } from "./objects";
@@ -41,18 +40,9 @@ export function digestOf(plan: Plan): string {
     .slice(0, 12);
 }
 
-export function git(folder: string, args: string[], input = ""): void {
-  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-  execFileSync("git", [...identity, ...args], { cwd: folder, input, stdio: "pipe" });
-}
-
 /** Writes the estate into a folder of its own below `parent`, and gives that folder. */
 export function writeRepository(parent: string, plan: Plan, patch?: string): string {
-  const folder = join(parent, plan.id);
-  for (const [file, text] of filesOf(plan)) {
-    mkdirSync(dirname(join(folder, file)), { recursive: true });
-    writeFileSync(join(folder, file), text);
-  }
-  if (patch) git(folder, ["apply"], patch);
+  const folder = writeFiles(join(parent, plan.id), Object.fromEntries(filesOf(plan)));
+  if (patch) runGit(folder, ["apply"], patch);
   return folder;
 }

@@ -3,10 +3,10 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { KubeObject } from "@/lib/model/kube";
 import { loadAllYaml } from "@/lib/yaml/documents";
+import { commitAll, initRepository } from "@/server/git/testing/repository";
 import { startControlPlane, type ControlPlane } from "@/server/testing/control-plane";
 import { installerOf, keyOfObject, OLM_API } from "../estates/objects";
 import { planIdIn, type Plan } from "../estates/plan";
-import { git } from "../estates/repository";
 import type { Prediction } from "../predict";
 import type { Run } from "../trace";
 import { SLOWING_WEBHOOK, startAdmission, type AdmissionHandlers } from "./admission";
@@ -34,12 +34,6 @@ function startPlane(certFile: string): Promise<ControlPlane> {
     env: { ...process.env, SSL_CERT_FILE: certFile, GOGC: "400" },
     auditRules: auditRules(`system:serviceaccount:default:${USER}`),
   });
-}
-
-function commit(repository: string): void {
-  git(repository, ["init", "--initial-branch=main"]);
-  git(repository, ["add", "."]);
-  git(repository, ["commit", "--message=Estate"]);
 }
 
 function bootstrapOf(repository: string): KubeObject[] {
@@ -130,7 +124,7 @@ export async function runBatch(driver: Driver, entries: readonly [Entry, ...Entr
   const parent = dirname(entries[0].repository);
   const folder = mkdtempSync(join(parent, "batch-"));
   const repositories = entries.map(({ repository }) => repository);
-  repositories.forEach(commit);
+  for (const repository of repositories) commitAll(initRepository(repository));
   const batch = new Batch(driver, entries);
   const started: { stop(): unknown }[] = [];
   try {

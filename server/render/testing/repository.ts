@@ -1,10 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
-import { dump } from "js-yaml";
+import { delimiter, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { DEFAULT_CONFIG } from "@/lib/model/config";
+import { commitAll, initRepository, runGit, writeFiles } from "@/server/git/testing/repository";
 import { findProgram } from "@/server/process/run-program";
 import { createRenderer } from "../renderer";
 
@@ -17,43 +16,17 @@ export function scratchFolder() {
   return folder;
 }
 
-/** Text and bytes are written as they are, an object as YAML, and a list as one document for each item. */
-export function writeFiles(folder, files) {
-  for (const [path, content] of Object.entries(files)) {
-    const isRaw = typeof content === "string" || Buffer.isBuffer(content);
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(
-      join(folder, path),
-      isRaw
-        ? content
-        : [content]
-            .flat()
-            .map((item) => dump(item, { skipInvalid: true }))
-            .join("---\n"),
-    );
-  }
-  return folder;
-}
+export { writeFiles };
 
-export function gitIn(folder, ...args) {
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-  return execFileSync("git", [...identity, ...args], { cwd: folder, encoding: "utf8", stdio: "pipe" }).trim();
-}
+export const gitIn = (folder, ...args) => runGit(folder, args).trim();
 
 export function commitFiles(folder, files, ...flags) {
-  writeFiles(folder, files);
-  gitIn(folder, "add", "-A");
-  gitIn(folder, "commit", "-q", "--allow-empty", "-m", "Change", ...flags);
+  commitAll(writeFiles(folder, files), "Change", ...flags);
   return gitIn(folder, "rev-parse", "HEAD");
 }
 
 /** A Git repository whose origin is REMOTE. */
-export function repository(files, folder = scratchFolder()) {
-  mkdirSync(folder, { recursive: true });
-  gitIn(folder, "init", "-q", "-b", "main");
-  gitIn(folder, "remote", "add", "origin", REMOTE);
-  return writeFiles(folder, files);
-}
+export const repository = (files, folder = scratchFolder()) => writeFiles(initRepository(folder, REMOTE), files);
 
 export function application(name, source, spec = {}) {
   const filled = (entry) => ({ repoURL: REMOTE, ...(typeof entry === "string" ? { path: entry } : entry) });

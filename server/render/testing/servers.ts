@@ -1,8 +1,9 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
+import { answerWithGit } from "@/server/git/testing/http-backend";
 import { scratchFolder, writeFiles } from "./repository";
 
 export async function serve(handle) {
@@ -39,33 +40,7 @@ export async function serveGit(root, authorization = undefined) {
     if (state.isDown) return request.socket.destroy();
     if (authorization && request.headers.authorization !== authorization)
       return response.writeHead(401, { "www-authenticate": 'Basic realm="git"' }).end();
-    const [path, query = ""] = request.url.split("?");
-    const env = {
-      PATH: process.env.PATH,
-      GIT_PROJECT_ROOT: root,
-      GIT_HTTP_EXPORT_ALL: "1",
-      GIT_PROTOCOL: request.headers["git-protocol"] ?? "",
-      PATH_INFO: path,
-      QUERY_STRING: query,
-      REQUEST_METHOD: request.method,
-      CONTENT_TYPE: request.headers["content-type"] ?? "",
-      HTTP_CONTENT_ENCODING: request.headers["content-encoding"] ?? "",
-    };
-    const backend = spawn("git", ["http-backend"], { env });
-    const chunks = [];
-    request.pipe(backend.stdin.on("error", () => undefined));
-    backend.stdout.on("data", (chunk) => chunks.push(chunk));
-    backend.on("close", () => {
-      const output = Buffer.concat(chunks);
-      const end = output.indexOf("\r\n\r\n");
-      const headers = Object.fromEntries(
-        output
-          .toString("utf8", 0, end)
-          .split("\r\n")
-          .map((line) => line.split(": ")),
-      );
-      response.writeHead(parseInt(headers.Status ?? "200"), headers).end(output.subarray(end + 4));
-    });
+    answerWithGit(root, request, response);
   });
   return { ...server, state };
 }
