@@ -1,7 +1,13 @@
 import { countOf } from "@/lib/model/message";
 import type { Unresolved } from "@/lib/model/report";
-import { type CheckResult, groupByStory, scopeOf, summaryOf, type ToldFinding } from "./check-result";
-import { unresolvedSentence } from "./check-text";
+import {
+  groupByStory,
+  scopeOf,
+  summaryOf,
+  unresolvedSentence,
+  type CheckResult,
+  type ToldFinding,
+} from "./check-result";
 import { markdownBlock, markdownCode, markdownText } from "./escape";
 import { type Fact, factsOf, splitListing } from "./finding-facts";
 import { locationOf } from "./names";

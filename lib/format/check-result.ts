@@ -5,6 +5,7 @@ import { refKey, unitId } from "@/lib/model/ref";
 import type { Unresolved } from "@/lib/model/report";
 import type { View } from "@/lib/view/view";
 import { mergeAlternatives, type Rooted } from "./alternatives";
+import { fullName } from "./names";
 import { tally, worstFirst } from "./severity";
 
 export type ToldFinding = Rooted<Finding<string>>;
@@ -34,6 +35,11 @@ export function unresolvedOf(alternatives: View[]): Rooted<Unresolved>[] {
     perRoot(alternatives, (each) => each.head().unresolved),
     ({ unit, reason }) => `${unit ? unitId(unit) : ""} ${reason}`,
   );
+}
+
+export function unresolvedSentence({ unit, reason, hint }: Unresolved): string {
+  const closed = (text: string) => text.replace(/[^.!?]$/, "$&.");
+  return `${unit ? `${fullName(unit)}: ` : ""}${closed(reason)}${hint ? ` ${hint.startsWith("--") ? "Pass " : ""}${closed(hint)}` : ""}`;
 }
 
 export function checkResult(alternatives: View[], isAccepted: (finding: Finding<string>) => boolean): CheckResult {

@@ -3,7 +3,14 @@ import type { Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import type { Source } from "@/lib/model/ref";
 import type { Unresolved } from "@/lib/model/report";
-import { type CheckResult, groupByStory, scopeOf, summaryOf, type ToldFinding } from "./check-result";
+import {
+  groupByStory,
+  scopeOf,
+  summaryOf,
+  unresolvedSentence,
+  type CheckResult,
+  type ToldFinding,
+} from "./check-result";
 import { oneLine } from "./escape";
 import type { ExcerptLine } from "./excerpt";
 import { type Fact, factsOf, splitListing } from "./finding-facts";
@@ -114,9 +121,4 @@ export function unresolvedText(unresolved: Unresolved[], terminal: Terminal, all
     ...(hidden > 0 ? [`  and ${hidden} more; --notes lists them`] : []),
   ];
   return [lines.join("\n")];
-}
-
-export function unresolvedSentence({ unit, reason, hint }: Unresolved): string {
-  const closed = (text: string) => text.replace(/[^.!?]$/, "$&.");
-  return `${unit ? `${fullName(unit)}: ` : ""}${closed(reason)}${hint ? ` ${hint.startsWith("--") ? "Pass " : ""}${closed(hint)}` : ""}`;
 }

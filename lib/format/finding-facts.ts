@@ -13,7 +13,8 @@ export interface Fact {
 
 const SUBJECTS_SHOWN = 3;
 
-function evidenceLines({ ref, state, summary, events = [] }: Evidence<string>): string[] {
+/** The object, then its events. */
+export function evidenceLines({ ref, state, summary, events = [] }: Evidence<string>): string[] {
   return [`${fullName(ref)} (${state}): ${summary}`, ...events.map(({ reason, message }) => `${reason}: ${message}`)];
 }
 

@@ -2,6 +2,7 @@ import type { Story } from "@/lib/model/finding";
 import type { Evidence, Remedy } from "@/lib/model/health";
 import { countOf } from "@/lib/model/message";
 import { markdownBlock, markdownText } from "./escape";
+import { evidenceLines } from "./finding-facts";
 import { fullName, listSome, timeText } from "./names";
 
 /** A story as Markdown, to paste into a ticket or an incident channel. `link` is its address in the dashboard. */
@@ -30,11 +31,8 @@ function factsOf({ severity, rule, when, cause, since, heldUp }: Story<string>):
   return facts;
 }
 
-function evidenceItems({ ref, state, summary, events = [] }: Evidence<string>): string[] {
-  return [
-    `- ${markdownText(`${fullName(ref)} (${state}): ${summary}`)}`,
-    ...events.map(({ reason, message }) => `  - ${markdownText(`${reason}: ${message}`)}`),
-  ];
+function evidenceItems(evidence: Evidence<string>): string[] {
+  return evidenceLines(evidence).map((line, index) => `${index > 0 ? "  " : ""}- ${markdownText(line)}`);
 }
 
 function remedyBlocks({ advice, command, destroys }: Remedy<string>): (string | undefined)[] {

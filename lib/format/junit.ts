@@ -1,6 +1,5 @@
 import type { Severity } from "@/lib/model/finding";
-import type { CheckResult, ToldFinding } from "./check-result";
-import { unresolvedSentence } from "./check-text";
+import { unresolvedSentence, type CheckResult, type ToldFinding } from "./check-result";
 import { oneLine, xmlText } from "./escape";
 import { findingPlainText } from "./finding-facts";
 import { locationOf } from "./names";

@@ -1,6 +1,5 @@
 import type { Source } from "@/lib/model/ref";
-import type { CheckResult, ToldFinding } from "./check-result";
-import { unresolvedSentence } from "./check-text";
+import { unresolvedSentence, type CheckResult, type ToldFinding } from "./check-result";
 import { printable } from "./escape";
 import { findingPlainText } from "./finding-facts";
 import { fullName } from "./names";

@@ -2,7 +2,6 @@ import { compareText, groupBy } from "@/lib/model/collections";
 import { describeRef, type Ref, unitId } from "@/lib/model/ref";
 import type { NodeReport, UnitDetail, UnitSummary, Verdict, WaveSummary } from "@/lib/model/report";
 import type { View } from "@/lib/view/view";
-import { rootsOf, unresolvedOf } from "./check-result";
 import { listSome } from "./names";
 
 export interface WaveEntry extends WaveSummary<string> {
@@ -20,18 +19,6 @@ export interface UnitEntry {
 
 const VERDICTS_WORST_FIRST: Verdict[] = ["deadlock", "race", "unknown", "guaranteed"];
 const NAMES_PER_KIND = 8;
-
-export function planJson(alternatives: View[]) {
-  const several = alternatives.length > 1;
-  return {
-    schemaVersion: 1,
-    roots: rootsOf(alternatives),
-    units: alternatives.flatMap((each) =>
-      several ? each.plan().map((unit) => ({ ...unit, root: each.head().root })) : each.plan(),
-    ),
-    unresolved: unresolvedOf(alternatives),
-  };
-}
 
 /** Every unit, parents first, with what each of its waves holds, provides and waits for. */
 export function waveReference(alternative: View): UnitEntry[] {

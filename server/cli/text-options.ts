@@ -3,13 +3,15 @@ import { excerptOf } from "@/lib/format/excerpt";
 import { memoize } from "@/lib/model/collections";
 import { scrub } from "@/lib/redact/scrub";
 import type { SourceOptions } from "@/server/engine/options";
+import { unlessBroken } from "@/server/render/contents";
 import type { Tree } from "@/server/render/sources/tree";
 import { type FindingFlags, showsNotes } from "./finding-flags";
 import { type OutputFlags, terminalFor } from "./output";
 
 export async function textOptions(source: SourceOptions, flags: OutputFlags & FindingFlags): Promise<TextOptions> {
   const tree = await treeOf(source);
-  const linesOf = memoize((file: string) => textIn(tree, file).split(/\r?\n/));
+  // A file that cannot be read has a finding of its own, and no excerpt.
+  const linesOf = memoize((file: string) => (unlessBroken(() => tree?.text(file)) ?? "").split(/\r?\n/));
   return {
     ...terminalFor(flags),
     notes: showsNotes(flags),
@@ -25,13 +27,4 @@ async function treeOf(source: SourceOptions): Promise<Tree | undefined> {
   const { configFor } = await import("@/server/engine/render-options");
   const { openWorkingFolder } = await import("@/server/render/sources/working-folder");
   return (await openWorkingFolder(source.repo, { revision: source.revision, config: await configFor(source) })).tree;
-}
-
-/** A file that cannot be read has a finding of its own, and no excerpt. */
-function textIn(tree: Tree | undefined, file: string): string {
-  try {
-    return tree?.text(file) ?? "";
-  } catch {
-    return "";
-  }
 }

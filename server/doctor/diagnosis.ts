@@ -1,3 +1,4 @@
+import { listSome } from "@/lib/format/names";
 import { paint, wrap, type Ink, type Terminal } from "@/lib/format/terminal";
 import { countOf } from "@/lib/model/message";
 
@@ -12,10 +13,7 @@ export interface Diagnosis {
 
 const MOST_NAMES = 8;
 
-export function some(names: readonly string[]): string {
-  const more = names.length - MOST_NAMES;
-  return names.slice(0, MOST_NAMES).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
+export const someNames = (names: string[]) => listSome(names, MOST_NAMES);
 
 const INKS: Record<Diagnosis["state"], Ink> = { ok: "good", note: "note", missing: "error" };
 const STATE_WIDTH = 9;

@@ -2,7 +2,7 @@ import type { ClusterState } from "@/lib/model/cluster";
 import { groupBy } from "@/lib/model/collections";
 import { countOf } from "@/lib/model/message";
 import type { Unresolved } from "@/lib/model/report";
-import { some, type Diagnosis } from "./diagnosis";
+import { someNames, type Diagnosis } from "./diagnosis";
 import { examinePermissions } from "./permissions";
 import { lacksProgram } from "./programs";
 
@@ -37,7 +37,7 @@ export function examineClusters(
   const diagnoses = [...clusters.values()].flatMap((cluster) => connected(cluster, namespaces));
   const others = [...new Set(destinations)].filter((id) => !clusters.has(id));
   if (clusters.size === 0 || others.length === 0) return diagnoses;
-  const found = `Not connected, so readiness there is unknown: ${some(others)}.`;
+  const found = `Not connected, so readiness there is unknown: ${someNames(others)}.`;
   const remedy = "Add a --context for each destination, after the one that the controller runs in.";
   return [...diagnoses, { state: "note", subject: "cluster", found, remedy }];
 }
@@ -64,7 +64,12 @@ export function examineSources(unresolved: readonly Unresolved[]): Diagnosis[] {
   const diagnoses = groups.slice(0, MOST_REASONS).map((group): Diagnosis => {
     const [{ reason, hint }] = group;
     const units = [...new Set(group.flatMap(({ unit }) => unit?.name ?? []))];
-    return { state: "note", subject, found: units.length > 0 ? `${some(units)}: ${reason}` : reason, remedy: hint };
+    return {
+      state: "note",
+      subject,
+      found: units.length > 0 ? `${someNames(units)}: ${reason}` : reason,
+      remedy: hint,
+    };
   });
   const rest = groups.slice(MOST_REASONS).flat().length;
   const found = `${countOf(rest, "more source")} could not be read.`;

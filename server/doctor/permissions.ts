@@ -1,7 +1,7 @@
 import type { ClusterState, Coverage } from "@/lib/model/cluster";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import { UNIT_KINDS } from "@/server/cluster/wanted";
-import { some, type Diagnosis } from "./diagnosis";
+import { someNames, type Diagnosis } from "./diagnosis";
 
 /** `namespaces`: those that were asked for. Absent: all. */
 export function examinePermissions(cluster: ClusterState, namespaces: readonly string[] | undefined): Diagnosis {
@@ -19,8 +19,8 @@ export function examinePermissions(cluster: ClusterState, namespaces: readonly s
   if (forbidden.length + limited.length === 0)
     return { state: "ok", subject, found: `Every kind that is needed may be read on ${origin}.` };
   const found = [
-    ...(forbidden.length > 0 ? [`Forbidden on ${origin}, and so unknown: ${some(forbidden)}.`] : []),
-    ...(limited.length > 0 ? [`Allowed only in some namespaces of ${origin}: ${some(limited)}.`] : []),
+    ...(forbidden.length > 0 ? [`Forbidden on ${origin}, and so unknown: ${someNames(forbidden)}.`] : []),
+    ...(limited.length > 0 ? [`Allowed only in some namespaces of ${origin}: ${someNames(limited)}.`] : []),
   ].join(" ");
   const command = `wavegate rbac${id === HOME_CLUSTER ? "" : ` --cluster ${id}`}`;
   const remedy = `\`${command}\`, with the same flags, prints the role to ask for.`;

@@ -1,5 +1,3 @@
-import { readFile, realpath } from "node:fs/promises";
-import { join, sep } from "node:path";
 import type { Carrier } from "@/lib/argocd/settings/clues";
 import { customizationsOf, type Place, type SettingFault } from "@/lib/argocd/settings/customizations";
 import { locate } from "@/lib/argocd/settings/locate";
@@ -7,6 +5,8 @@ import type { CustomCheck, HealthCheckProblem } from "@/lib/argocd/settings/mode
 import { once } from "@/lib/model/collections";
 import { mention, say } from "@/lib/model/message";
 import type { Source } from "@/lib/model/ref";
+import { readOwnFile } from "@/server/config/read-user-file";
+import { unlessBroken } from "@/server/render/contents";
 import { HealthScript, scriptIdOf } from "./health-script";
 import { RecentValues } from "./recent-values";
 import { faultOfScript } from "./script-faults";
@@ -32,19 +32,14 @@ async function scriptOf(text: string, openLibs: boolean): Promise<HealthScript> 
 }
 
 /** The text is read only to find line numbers, so a file that cannot be read costs nothing else. */
-async function textOf(source: Source | undefined, folder: string | undefined): Promise<string> {
+function textOf(source: Source | undefined, folder: string | undefined): string {
   if (!source || source.repository || !folder) return "";
-  try {
-    const [root, file] = await Promise.all([realpath(folder), realpath(join(folder, source.file))]);
-    return file.startsWith(root + sep) ? await readFile(file, "utf8") : "";
-  } catch {
-    return "";
-  }
+  return unlessBroken(() => readOwnFile(folder, source.file)) ?? "";
 }
 
 async function load({ ref, form, source, data }: Carrier, folder?: string): Promise<LoadedCarrier> {
   const { scripts: settings, keys, faults } = customizationsOf(data, form);
-  const fileText = settings.length + faults.length > 0 ? await textOf(source, folder) : "";
+  const fileText = settings.length + faults.length > 0 ? textOf(source, folder) : "";
   const sourceOf = (place: Place) => source && { ...source, line: locate(fileText, place, source.line) ?? source.line };
   const problemOf = ({ severity, reason, clause, advice, place }: SettingFault): HealthCheckProblem => ({
     severity,

@@ -56,6 +56,16 @@ export class Broken extends Error {
   }
 }
 
+/** Looking around must not fail on a file that no unit may ever read. */
+export function unlessBroken<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Broken) return undefined;
+    throw error;
+  }
+}
+
 export type PartName = Omit<UnreadPart, "reason">;
 
 /** Describes an Unavailable error as `part`, and throws any other again. */

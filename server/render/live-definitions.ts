@@ -1,3 +1,4 @@
+import { addTo } from "@/lib/model/collections";
 import type { KubeObject } from "@/lib/model/kube";
 import { kindKey, refKey, refOf, type KindKey, type Ref } from "@/lib/model/ref";
 import type { Placed } from "./dialect";
@@ -32,9 +33,7 @@ export class LiveDefinitions {
     }));
     for (const { object, cluster, key } of entries.sort((a, b) => (a.key < b.key ? -1 : 1))) {
       const placed = { ref: refOf(object, cluster), manifest: { object: definitionOf(object) } };
-      const ofKind = this.#byKind.get(kindKey(placed.ref)) ?? [];
-      ofKind.push(placed);
-      this.#byKind.set(kindKey(placed.ref), ofKind);
+      addTo(this.#byKind, kindKey(placed.ref), placed);
       this.#byKey.set(key, { whole: object, placed });
       if (rendererFor(object)) this.units.push(placed);
     }

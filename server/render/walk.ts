@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import pLimit from "p-limit";
+import { addTo } from "@/lib/model/collections";
 import type { KnownCluster } from "@/lib/model/config";
 import {
   HOME_CLUSTER,
@@ -93,7 +94,7 @@ export class Walk {
     // Of two definitions in one place, the controller applies the last.
     return [...new Map(found.map((placed) => [unitId(placed.ref), placed]))].flatMap(([id, { ref, manifest }]) => {
       if (this.#seen.has(id)) {
-        if (parent) this.claims.set(id, [...(this.claims.get(id) ?? []), parent.id]);
+        if (parent) addTo(this.claims, id, parent.id);
         return [];
       }
       this.#seen.add(id);

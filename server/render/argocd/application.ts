@@ -6,7 +6,7 @@ import { withoutCredentials } from "@/server/git/git-url";
 import { attempt, Broken, joinContents, Unavailable, type Contents } from "../contents";
 import type { UnitContents, UnitContext } from "../dialect";
 import { staleParts, type GitRequest, type TreeFolder } from "../sources/sources";
-import { childPath, pathInside } from "../sources/tree";
+import { baseName, childPath, pathInside, type Tree } from "../sources/tree";
 import { mergeValues } from "../tools/helm-values";
 import { kustomizationIn } from "../tools/kustomization";
 import { readFields } from "../tools/read-fields";
@@ -48,9 +48,13 @@ async function renderFolder(given: AppSource, folder: TreeFolder): Promise<Conte
   const reason = `It is rendered by ${plugin === "*" ? "a plugin" : `the plugin ${plugin}`}, which Wavegate never runs.`;
   const hint = `If it is plain Kustomize or Helm, list "${plugin}" under plugins in wavegate.yaml.`;
   const unread = [{ type: "plugin" as const, name: plugin, reason, hint, source: source.at }];
-  return joinContents([
-    { unread, folders: folder.tree.origin.repository ? [] : [folder.tree.source(folder.path).file] },
-  ]);
+  return joinContents([{ unread, folders: folder.tree.workingFolders(folder.path) }]);
+}
+
+/** A chart's archive holds it in a folder. */
+function onlyChartIn(tree: Tree): string | undefined {
+  const [name, ...others] = tree.list("").map(([each]) => each);
+  return name !== undefined && others.length === 0 && tree.typeOf(`${name}/Chart.yaml`) ? name : undefined;
 }
 
 function requestFor(spec: Fields, pinned: string | undefined): GitRequest {
@@ -81,7 +85,7 @@ async function renderSource(
   const written = textAt(spec, "path") ?? "";
   const type = request.url.startsWith("oci://") ? "oci" : "git";
   if (type === "oci" && !isZero(spec.helm) && /^\.?$/.test(written)) {
-    const name = request.url.slice(request.url.lastIndexOf("/") + 1);
+    const name = baseName(request.url);
     const named = { repository: request.url.slice(0, -name.length - 1), name, version: request.revision };
     return attempt({ type, name, source: at }, () => renderHelmSource(complete(request.revision), named));
   }
@@ -98,15 +102,8 @@ async function renderSource(
             `${tree.origin.repository ?? "The repository"} has no folder ${written}.`,
             "Correct the source's path.",
           );
-        const isWrapped =
-          type === "oci" &&
-          path === "" &&
-          tree.list("").length === 1 &&
-          tree.typeOf(`${tree.list("")[0]?.[0]}/Chart.yaml`);
-        return renderFolder(complete(tree.origin.revision), {
-          tree,
-          path: isWrapped ? (tree.list("")[0]?.[0] ?? "") : path,
-        });
+        const inner = type === "oci" && path === "" ? onlyChartIn(tree) : undefined;
+        return renderFolder(complete(tree.origin.revision), { tree, path: inner ?? path });
       });
       const newerRevision = await session.sources.newerRevision(request, tree);
       return {

@@ -1,13 +1,12 @@
 import { matchesGlob } from "@/lib/applicationset/glob";
 import { fieldsAt, textAt } from "@/lib/model/kube";
 import type { Parsed } from "@/lib/yaml/manifests";
-import { attempt, Broken, joinContents, type Contents } from "../contents";
+import { attempt, Broken, joinContents, unlessBroken, type Contents } from "../contents";
 import { LIMITS, megabytes } from "../limits";
-import { unlessBroken } from "../roots/scan";
 import type { Session } from "../session";
 import type { TreeFolder } from "../sources/sources";
 import type { Tree } from "../sources/tree";
-import { MANIFEST_FILE, readManifests } from "../tools/files";
+import { MANIFEST_FILE, readManifests } from "../tools/read-manifests";
 import { evaluateJsonnet } from "../tools/jsonnet";
 import type { AppSource } from "./source";
 

@@ -1,10 +1,11 @@
 import { CATALOG } from "@/lib/catalog/operators";
 import { instanceSpecOf } from "@/lib/flux/installation";
 import type { Manifest, RenderedUnit } from "@/lib/model/rendering";
-import { unlessBroken, type Scan } from "../roots/scan";
-import { parentPath } from "../sources/tree";
+import { unlessBroken } from "../contents";
+import type { Scan } from "../roots/scan";
+import { baseName, parentPath } from "../sources/tree";
 import { groupsOfAppliedUrls, groupsOfCommands, groupsOfTerraform, namespacesOfCommands } from "./commands";
-import { groupsOfUrls, lastSegment } from "./groups";
+import { groupsOfUrls } from "./groups";
 import { groupsOfHelmfile } from "./helmfile";
 
 const BOOTSTRAP_FOLDER = /^\.?(bootstrap|talos)$/;
@@ -52,7 +53,7 @@ function isStartedByFluxOperator(units: readonly RenderedUnit[]): boolean {
 
 function filesToSearch(scan: Scan): string[] {
   const isSkipped = (folder: string) =>
-    PASSED_OVER.test(lastSegment(folder)) ||
+    PASSED_OVER.test(baseName(folder)) ||
     (folder.split("/").length > 2 && !folder.split("/").some((name) => BOOTSTRAP_FOLDER.test(name)));
   return unlessBroken(() => scan.tree.filesBelow("", isSkipped)) ?? [];
 }

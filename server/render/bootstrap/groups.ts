@@ -2,8 +2,7 @@ import { contentsOf } from "@/lib/catalog/contents";
 import { entryOfChart, entryOfUrl, type CatalogEntry } from "@/lib/catalog/operators";
 import { textAt } from "@/lib/model/kube";
 import type { RenderedUnit } from "@/lib/model/rendering";
-
-export const lastSegment = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+import { baseName } from "../sources/tree";
 
 function groupsOfEntry(entry: CatalogEntry | undefined): string[] {
   return entry ? [...entry.groups, ...(entry.bundledGroups ?? [])] : [];
@@ -11,7 +10,7 @@ function groupsOfEntry(entry: CatalogEntry | undefined): string[] {
 
 /** `chart` is written as on a command line: `jetstack/cert-manager`, or a URL. */
 export function groupsOfChart(chart: string): string[] {
-  return groupsOfEntry(entryOfChart(lastSegment(chart), chart));
+  return groupsOfEntry(entryOfChart(baseName(chart), chart));
 }
 
 export function groupsOfUrls(text: string): string[] {

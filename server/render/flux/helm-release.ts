@@ -84,7 +84,7 @@ async function postRender({ session, manifest }: UnitContext, rendered: Contents
   let contents = rendered;
   for (const { kustomize } of itemsAt(manifest.object, "spec", "postRenderers")) {
     if (contents.manifests.length === 0) break;
-    const tree = Object.assign(new Tree(memoryStorage(new Map())), { source: () => manifest.source ?? { file: "" } });
+    const tree = new Tree(memoryStorage(new Map()), {}, () => manifest.source ?? { file: "" });
     const generate = () => withPatches({}, kustomize);
     const patched = await kustomizeBuild(session, { tree, path: "", generate, given: contents.manifests });
     contents = joinContents([

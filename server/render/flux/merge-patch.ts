@@ -1,7 +1,7 @@
 import { isKubernetesGroup } from "@/lib/catalog/platform";
 import { fieldsAt, groupOf, isFields, matchesSelector, textAt, versionOf } from "@/lib/model/kube";
 import type { Fields, KubeObject } from "@/lib/model/kube";
-import { unlessBroken } from "../roots/scan";
+import { unlessBroken } from "../contents";
 import { readDocuments } from "../tools/read-fields";
 
 const IDENTITY: Record<string, (object: KubeObject) => string> = {

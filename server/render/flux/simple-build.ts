@@ -10,7 +10,7 @@ import { joinContents, type Contents } from "../contents";
 import { LIMITS } from "../limits";
 import type { Session } from "../session";
 import { pathInside, type Tree } from "../sources/tree";
-import { readManifests } from "../tools/files";
+import { readManifests } from "../tools/read-manifests";
 import { kustomizationIn, listOf, readKustomization } from "../tools/kustomization";
 import { isRemote } from "../tools/kustomize-references";
 import { mergePatch } from "./merge-patch";
@@ -90,7 +90,7 @@ class SimpleBuild {
   build(folder: string, fields: Fields, given: Manifest[] = [], depth = 0): Manifest[] | undefined {
     const { session, tree, parts } = this;
     if (!isSimple(fields) || depth > LIMITS.includeDepth || parts.length > LIMITS.kustomizeFiles) return undefined;
-    parts.push({ folders: tree.origin.repository ? [] : [tree.source(folder).file] });
+    parts.push({ folders: tree.workingFolders(folder) });
     const gathered = [given];
     for (const path of textsAt(fields, "resources").map((resource) => pathInside(folder, resource))) {
       const file = tree.typeOf(path) === "file" ? readManifests(session, tree, path) : undefined;

@@ -64,10 +64,5 @@ export function withoutIgnored(tree: Tree, specIgnore = ""): Tree {
     };
     return new Map(tree.list(folder).filter(isKept));
   };
-  const { storage } = tree;
-  const filtered = new Tree(
-    { entries, bytes: (file) => storage.bytes(file), linkTarget: (link) => storage.linkTarget(link) },
-    tree.origin,
-  );
-  return Object.assign(filtered, { source: (file: string) => tree.source(file) });
+  return new Tree({ ...tree.storage, entries }, tree.origin, (file) => tree.source(file));
 }

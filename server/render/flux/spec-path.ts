@@ -1,4 +1,4 @@
-import { unlessBroken } from "../roots/scan";
+import { unlessBroken } from "../contents";
 import { parentPath, pathInside, type Tree } from "../sources/tree";
 
 /** Flux takes a path from the source's root even when it starts with a slash. */

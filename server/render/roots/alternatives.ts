@@ -1,5 +1,5 @@
-import { parentPath } from "../sources/tree";
-import { isBelow } from "./scan";
+import { addTo } from "@/lib/model/collections";
+import { isBelow, parentPath } from "../sources/tree";
 
 /** A root that nothing else reaches. */
 export interface Top {
@@ -52,9 +52,7 @@ function bundled(tops: readonly Top[]): Bundle[] {
   const folders = new Map<string, Bundle[]>();
   for (const { isFile, ...top } of tops) {
     const key = isFile ? `files ${parentPath(top.path)}` : top.path;
-    const siblings = folders.get(key) ?? [];
-    siblings.push({ ...top, members: [top.path] });
-    folders.set(key, siblings);
+    addTo(folders, key, { ...top, members: [top.path] });
   }
   return [...folders.values()].flatMap((siblings) => {
     const rivals = contestedAmong(siblings);

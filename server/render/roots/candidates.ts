@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kube";
 import type { RenderFailure } from "@/lib/model/rendering";
+import { unlessBroken } from "../contents";
 import { DIALECTS, rendererFor } from "../dialects";
-import { childPath, parentPath, pathInside } from "../sources/tree";
+import { childPath, isBelow, parentPath, pathInside } from "../sources/tree";
 import { KUSTOMIZATION_FILES, readKustomization } from "../tools/kustomization";
 import { isRemote } from "../tools/kustomize-references";
-import { isBelow, unlessBroken, type Scan } from "./scan";
+import type { Scan } from "./scan";
 
 /** Paths that may be roots, in the order in which they are tried: what one kind reaches, no later kind need try. */
 export interface Candidates {

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { RootConfig } from "@/lib/model/config";
+import { unlessBroken } from "../contents";
 import { RenderInputError } from "../options";
 import type { Session } from "../session";
 import { childPath, parentPath } from "../sources/tree";
@@ -8,7 +9,7 @@ import type { WorkingFolder } from "../sources/working-folder";
 import { kustomizationIn } from "../tools/kustomization";
 import { findCandidates } from "./candidates";
 import { discoverRoots, type RootSet } from "./discover";
-import { unlessBroken, type Scan } from "./scan";
+import type { Scan } from "./scan";
 
 const setOf = (name: string, roots: RootConfig[]): RootSet => ({ name, roots, failures: [], unread: [] });
 

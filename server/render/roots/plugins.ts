@@ -1,7 +1,8 @@
 import type { Config } from "@/lib/model/config";
 import { fieldsAt, isFields, textAt, textsAt } from "@/lib/model/kube";
+import { unlessBroken } from "../contents";
 import { readDocuments } from "../tools/read-fields";
-import { unlessBroken, type Scan } from "./scan";
+import type { Scan } from "./scan";
 
 const ONLY_KUSTOMIZE = /^((\/bin\/)?(ba)?sh -c )?kustomize build( (\.|--enable-helm|--load-restrictor[= ]\w+))*$/;
 

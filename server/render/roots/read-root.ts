@@ -5,15 +5,14 @@ import { HOME_CLUSTER } from "@/lib/model/ref";
 import { decodeText } from "@/lib/yaml/decode";
 import { withAppsChart } from "../argocd/apps-chart";
 import { renderDirectory } from "../argocd/directory";
-import { attempt, joinContents, Unavailable, type Contents } from "../contents";
+import { attempt, joinContents, Unavailable, unlessBroken, type Contents } from "../contents";
 import { DIALECTS } from "../dialects";
 import type { Session } from "../session";
 import { childPath, type Tree } from "../sources/tree";
-import { readManifests } from "../tools/files";
+import { readManifests } from "../tools/read-manifests";
 import { renderChart, ValuesText } from "../tools/helm";
 import { kustomizationIn } from "../tools/kustomization";
 import { kustomizeBuild } from "../tools/kustomize";
-import { unlessBroken } from "./scan";
 
 function readValues(tree: Tree, file: string): ValuesText {
   const text = isAbsolute(file) ? decodeText(readFileSync(file)) : tree.text(file);

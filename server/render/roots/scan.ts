@@ -1,25 +1,11 @@
 import type { Parsed } from "@/lib/yaml/manifests";
-import { Broken } from "../contents";
+import { unlessBroken } from "../contents";
 import type { Session } from "../session";
 import type { Tree } from "../sources/tree";
 import type { WorkingFolder } from "../sources/working-folder";
-import { MANIFEST_FILE, readManifests } from "../tools/files";
+import { MANIFEST_FILE, readManifests } from "../tools/read-manifests";
 
 const NOT_THE_USERS = /(^|\/)(node_modules|\.terraform|\.venv|\.github)$/;
-
-/** Looking around must not fail on a file that no unit may ever read. */
-export function unlessBroken<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Broken) return undefined;
-    throw error;
-  }
-}
-
-export function isBelow(folder: string, path: string): boolean {
-  return folder === "" || path === folder || path.startsWith(`${folder}/`);
-}
 
 /** The YAML and JSON files of the working folder, to look for roots and settings in. */
 export class Scan {

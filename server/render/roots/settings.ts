@@ -6,10 +6,11 @@ import { fieldsAt, isFields, itemsAt, textAt, textsAt, type Fields, type KubeObj
 import { kindKeyOf } from "@/lib/model/ref";
 import type { Manifest, Rendering, UnreadPart } from "@/lib/model/rendering";
 import { SETTINGS_CONFIG_MAPS } from "@/lib/redact/argo-settings";
+import { unlessBroken } from "../contents";
 import { parentPath, pathInside } from "../sources/tree";
 import { KUSTOMIZATION_FILES, listOf } from "../tools/kustomization";
 import { readDocuments, readFields } from "../tools/read-fields";
-import { unlessBroken, type Scan } from "./scan";
+import type { Scan } from "./scan";
 
 const MENTIONS_SETTINGS = /argocd-cm|kind["']?\s*:\s*["']?ArgoCD|application-controller/;
 const MENTIONS_CHART_SETTINGS = /^[ \t]*(configs|server):/m;

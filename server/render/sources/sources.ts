@@ -5,7 +5,7 @@ import type { UnreadPart } from "@/lib/model/rendering";
 import { repositoryIdentity, withoutCredentials, withoutLastSlashes } from "@/server/git/git-url";
 import { Broken, Unavailable } from "../contents";
 import { digest } from "../disk-store";
-import { ALL, type Grant, type Request, type Tenant } from "../tenancy/tenant";
+import { ALL, type Grant, type SourceRequest, type Tenant } from "../tenancy/tenant";
 import { unpack } from "./archive";
 import { download, webUrl } from "./download";
 import { downloadChart, type ChartName } from "./helm-repository";
@@ -59,7 +59,7 @@ export class Sources {
     return new Sources(this.remotes, this.config, this.working, tenant);
   }
 
-  #grantFor(request: Request): Exclude<Grant, { type: "none" }> {
+  #grantFor(request: SourceRequest): Exclude<Grant, { type: "none" }> {
     const grant = this.tenant(request);
     if (grant.type === "none") throw new Unavailable(grant.reason, grant.hint);
     return grant;

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
 import { Broken } from "../contents";
 import { LIMITS, megabytes } from "../limits";
-import { parentPath, type EntryType, type Storage } from "./tree";
+import { baseName, parentPath, type EntryType, type Storage } from "./tree";
 
 /** A file's bytes, a link's target, or the mark of a file that was too large to keep. */
 export type StoredFile = Buffer | { link: string } | { tooLarge: true };
@@ -55,7 +55,7 @@ export function memoryStorage(files: ReadonlyMap<string, StoredFile | null>, bel
     const entries = folders.get(parent) ?? new Map<string, EntryType | null>();
     if (parent && !folders.has(parent)) enter(parent, "folder");
     if (folders.size > LIMITS.treeFiles) throw new Broken(`It holds over ${LIMITS.treeFiles} folders.`);
-    folders.set(parent, entries.set(path.slice(path.lastIndexOf("/") + 1), type));
+    folders.set(parent, entries.set(baseName(path), type));
   };
   for (const [path, file] of files) {
     if (path.length > LIMITS.pathLength) continue;
@@ -64,8 +64,7 @@ export function memoryStorage(files: ReadonlyMap<string, StoredFile | null>, bel
   }
   const isBelow = (folder: string): boolean =>
     folder === "" ||
-    (isBelow(parentPath(folder)) &&
-      below?.entries(parentPath(folder)).get(folder.slice(folder.lastIndexOf("/") + 1)) === "folder");
+    (isBelow(parentPath(folder)) && below?.entries(parentPath(folder)).get(baseName(folder)) === "folder");
 
   return {
     entries(folder) {

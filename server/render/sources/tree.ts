@@ -31,6 +31,14 @@ export function parentPath(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function isBelow(folder: string, path: string): boolean {
+  return folder === "" || path === folder || path.startsWith(`${folder}/`);
+}
+
 /** Joins and normalises. Throws Broken if the result is absolute or leaves the repository. */
 export function pathInside(folder: string, relative: string): string {
   if (relative.length > LIMITS.pathLength) throw new Broken(`A path is over ${LIMITS.pathLength} characters long.`);
@@ -48,11 +56,18 @@ export class Tree {
   constructor(
     readonly storage: Storage,
     readonly origin: Origin = {},
+    /** For a tree whose files were written somewhere else. */
+    private readonly sourceOf?: (file: string) => Source,
   ) {}
 
   source(file: string): Source {
     const { repository } = this.origin;
-    return repository ? { file, repository } : { file };
+    return this.sourceOf?.(file) ?? (repository ? { file, repository } : { file });
+  }
+
+  /** The folder's path in the working folder; none if this tree was fetched. */
+  workingFolders(folder: string): string[] {
+    return this.origin.repository ? [] : [this.source(folder).file];
   }
 
   /** A folder as a repository of its own. Its files keep their names here as their sources. */
@@ -64,7 +79,7 @@ export class Tree {
       bytes: (path) => this.storage.bytes(below(path)),
       linkTarget: (path) => this.storage.linkTarget(below(path)),
     };
-    return Object.assign(new Tree(storage, this.origin), { source: (file: string) => this.source(below(file)) });
+    return new Tree(storage, this.origin, (file) => this.source(below(file)));
   }
 
   #entriesOf(realFolder: string): ReadonlyMap<string, EntryType> {

@@ -25,7 +25,7 @@ export interface WorkingFolder {
 /** A folder need not be a Git repository, and git need not be installed. */
 const ask = (cwd: string, ...args: string[]) => git(args, { cwd }).catch(() => undefined);
 
-export const realFolder = (path: string) => realpath(path).catch(() => path);
+const realFolder = (path: string) => realpath(path).catch(() => path);
 
 async function locate(folder: string, config?: Config): Promise<{ path: string; root: string; isGit: boolean }> {
   const path = await realFolder(resolve(folder));
@@ -50,7 +50,7 @@ async function commitStorage(root: string, revision: string): Promise<{ storage:
   const files = await readCommit(commit, { cwd: root }).catch((error: unknown) => {
     throw new RenderInputError(`Revision ${revision} cannot be read: ${(error as Error).message}`);
   });
-  const prefix = (await git(["rev-parse", "--show-prefix"], { cwd: root })).trim();
+  const prefix = await git(["rev-parse", "--show-prefix"], { cwd: root });
   const inside = [...files].filter(([path]) => path.startsWith(prefix));
   return { commit, storage: memoryStorage(new Map(inside.map(([path, file]) => [path.slice(prefix.length), file]))) };
 }

@@ -1,6 +1,6 @@
 /** The user's credentials may open more repositories than a tenant may. A Tenant says what its units get. */
 
-export interface Request {
+export interface SourceRequest {
   type: "git" | "oci" | "chart";
   url: string;
   revision?: string;
@@ -12,7 +12,7 @@ export type Grant =
   | { type: "only"; revisions: readonly string[] }
   | { type: "none"; reason: string; hint: string };
 
-export type Tenant = (request: Request) => Grant;
+export type Tenant = (request: SourceRequest) => Grant;
 
 export const ALL: Grant = { type: "all" };
 

@@ -95,9 +95,7 @@ export class ChartStage {
       const archive = name.endsWith(".tgz") && tree.bytes(chart.path);
       if (archive) {
         const source = tree.source(chart.path);
-        const packed = Object.assign(new Tree(memoryStorage(unpack(archive, chart.path, this.#room)), tree.origin), {
-          source: () => source,
-        });
+        const packed = new Tree(memoryStorage(unpack(archive, chart.path, this.#room)), tree.origin, () => source);
         chart = { tree: packed, path: packed.list("")[0]?.[0] ?? "" };
       }
       const chartName = !/^[._]/.test(name) && textAt(readFields(chart.tree, `${chart.path}/Chart.yaml`), "name");
@@ -150,7 +148,7 @@ export class ChartStage {
     const chartName = textAt(metadata, "name") ?? "";
     const ownNames = depth === 0 ? [chartName] : names;
     for (const name of ownNames) this.charts.set(name, { ...chart, at, name: chartName });
-    if (!tree.origin.repository) this.folders.push(tree.source(path).file);
+    this.folders.push(...tree.workingFolders(path));
     this.#copy(chart, at);
 
     const legacy = childPath(path, "requirements.yaml");

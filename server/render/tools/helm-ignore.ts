@@ -1,4 +1,5 @@
 import { matchesGlob } from "@/lib/applicationset/glob";
+import { baseName } from "../sources/tree";
 
 /** The test that a `.helmignore` makes of a path in its chart. A folder is tested before what it holds. */
 export function ignoredBy(text: string): (path: string, isFolder: boolean) => boolean {
@@ -10,7 +11,7 @@ export function ignoredBy(text: string): (path: string, isFolder: boolean) => bo
     rules.some((rule) => {
       if (rule.endsWith("/") && !isFolder) return false;
       const pattern = rule.replace(/\/$/, "");
-      const subject = pattern.includes("/") ? path : path.slice(path.lastIndexOf("/") + 1);
+      const subject = pattern.includes("/") ? path : baseName(path);
       return matchesGlob(pattern.replace(/^\//, ""), subject, "folder");
     });
 }

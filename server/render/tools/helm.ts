@@ -5,7 +5,7 @@ import { attempt, Broken, joinContents, Unavailable, type Contents, type PartNam
 import type { Session } from "../session";
 import type { ChartName } from "../sources/helm-repository";
 import { staleParts, type TreeFolder } from "../sources/sources";
-import { childPath } from "../sources/tree";
+import { baseName, childPath } from "../sources/tree";
 import { ChartStage } from "./chart-stage";
 import { failingTemplate, parseHelmOutput } from "./helm-output";
 import { applySet, mergeValues, setValue } from "./helm-values";
@@ -140,7 +140,7 @@ export function renderChart(session: Session, request: ChartRequest): Promise<Co
   const { chart, namespace, skipCrds: skipsCrds, valuesIncomplete, source } = request;
   const named =
     "tree" in chart
-      ? { name: chart.path.slice(chart.path.lastIndexOf("/") + 1) || request.releaseName }
+      ? { name: baseName(chart.path) || request.releaseName }
       : { name: chart.name, repository: withoutCredentials(chart.repository) };
   const known: PartName = { type: "chart", ...named, namespace, skipsCrds, valuesIncomplete, source };
   return attempt(known, () => {

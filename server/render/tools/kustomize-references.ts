@@ -2,6 +2,7 @@ import { isFields, textAt, type Fields } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
 import { parseGitUrl } from "@/server/git/git-url";
+import { baseName } from "../sources/tree";
 import { respelled } from "./kustomization";
 import { readDocuments } from "./read-fields";
 
@@ -54,7 +55,7 @@ export async function rewriteFiles(original: Fields, rewrite: Rewrite): Promise<
     if (typeof entry !== "string") return entry;
     const [, key, reference = entry] = /^([^=:]+)=(.*)$/s.exec(entry) ?? [];
     const path = await rewrite(reference);
-    return path && `${key ?? reference.slice(reference.lastIndexOf("/") + 1)}=${path}`;
+    return path && `${key ?? baseName(reference)}=${path}`;
   };
   const lists = {
     crds: file,

@@ -161,7 +161,7 @@ export class KustomizeStage {
       throw new Broken(`Kustomizations nest more than ${LIMITS.includeDepth} deep.`, source);
     const at = `layer-${this.#nextNumber(source)}`;
     this.#open.add(id);
-    if (!tree.origin.repository) this.extras.push({ folders: [tree.source(path).file] });
+    this.extras.push({ folders: tree.workingFolders(path) });
 
     const inherited = inheritedBy(written, parent.inherited);
     const layer: Layer = { tree, path, source, inherited, at, depth: parent.depth + 1 };

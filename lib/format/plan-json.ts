@@ -1,0 +1,14 @@
+import type { View } from "@/lib/view/view";
+import { rootsOf, unresolvedOf } from "./check-result";
+
+export function planJson(alternatives: View[]) {
+  const several = alternatives.length > 1;
+  return {
+    schemaVersion: 1,
+    roots: rootsOf(alternatives),
+    units: alternatives.flatMap((each) =>
+      several ? each.plan().map((unit) => ({ ...unit, root: each.head().root })) : each.plan(),
+    ),
+    unresolved: unresolvedOf(alternatives),
+  };
+}
