@@ -36,10 +36,16 @@ export function knownAnnotations(annotations: unknown, mask?: string): Fields | 
   );
 }
 
+/** A dump that went through a template or a converter may have it in quotes. */
+function generationOf(value: unknown): number | undefined {
+  if (typeof value === "string" && /^\d{1,15}$/.test(value)) return Number(value);
+  return typeof value === "number" ? value : undefined;
+}
+
 export function trimMetadata(metadata: unknown): Fields {
   return mapFields(metadata, (value, key) => {
     if (IDENTITY.includes(key)) return typeof value === "string" ? value : undefined;
-    if (key === "generation") return typeof value === "number" ? value : undefined;
+    if (key === "generation") return generationOf(value);
     if (key === "labels") return mapFields(value, (label) => (typeof label === "string" ? label : undefined));
     if (key === "annotations") return knownAnnotations(value);
     if (key === "finalizers") return value ?? undefined;

@@ -19,6 +19,14 @@ it("reduces a Secret to its name", () => {
   });
 });
 
+it.each([
+  [3, 3],
+  ["3", 3],
+  ["third", undefined],
+])("reads the generation %j as %j", (generation, read) => {
+  expect(trimLive({ ...PLANTED.custom, metadata: { name: "a", generation } }).metadata.generation).toBe(read);
+});
+
 it("keeps the annotations that controllers act on", () => {
   expect(trimLive(PLANTED.job).metadata.annotations).toEqual({
     "argocd.argoproj.io/sync-wave": "2",
