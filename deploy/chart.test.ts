@@ -85,3 +85,15 @@ it("makes no claim without persistence", () => {
     expect(podOf(objects).volumes.find(({ name }) => name === "history").emptyDir).toEqual({});
   }
 });
+
+it("agrees with the Dockerfile on the user, the port and the folders that are written", () => {
+  const dockerfile = readFileSync(new URL("../Dockerfile", import.meta.url), "utf8");
+  const argumentOf = (instruction) => new RegExp(`^${instruction} (.*)`, "m").exec(dockerfile)[1];
+  const { securityContext, containers } = podOf(renderChart({ access }));
+  const [{ ports, volumeMounts }] = containers;
+  // Under runAsNonRoot, the kubelet starts no image whose user is a name or 0.
+  expect([securityContext.runAsNonRoot, Number(argumentOf("USER")) > 0]).toEqual([true, true]);
+  expect(Number(argumentOf("EXPOSE"))).toBe(ports[0].containerPort);
+  const writable = volumeMounts.filter(({ readOnly }) => !readOnly).map(({ mountPath }) => mountPath);
+  expect(argumentOf("ENV").match(/(?<==)\S+/g)).toEqual(writable);
+});
