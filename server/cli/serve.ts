@@ -3,6 +3,7 @@ import { isLoopback } from "@/server/access/addresses";
 import type { HistoryOptions } from "@/server/engine/options";
 import { DEFAULT_HISTORY_DAYS, DEFAULT_HISTORY_MB } from "@/server/history/defaults";
 import { announce, type ListenFlags, listenOptions, withListenFlags } from "./listen-flags";
+import { tell } from "./output";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
 
 const EXAMPLES = `
@@ -33,6 +34,11 @@ export function addServe(program: Command): void {
     .action(run);
 }
 
+/** Behind a proxy, it may well listen on loopback. */
+function isShared({ host, publicHost, trustedProxy, access }: ListenFlags): boolean {
+  return (host !== undefined && !isLoopback(host)) || Boolean(publicHost ?? trustedProxy ?? access);
+}
+
 async function run(repo: string | undefined, flags: SourceFlags & ListenFlags & HistoryOptions): Promise<void> {
   const source = sourceOptions(repo, flags, "default");
   const { serve } = await import("@/server/http/serve");
@@ -40,6 +46,6 @@ async function run(repo: string | undefined, flags: SourceFlags & ListenFlags & 
   const options = { ...source, ...listenOptions(flags), history, historyDays, historyMb };
   // The page shows what is being read.
   await announce(await serve({ ...options, onProgress: undefined }));
-  if (flags.host && !isLoopback(flags.host) && !source.offline && !source.allowHosts)
-    console.error("Manifests may make Wavegate fetch from any host. Limit that with --allow-host.");
+  if (isShared(flags) && !source.offline && !source.allowHosts)
+    tell("Manifests may make Wavegate fetch from any host. Limit that with --allow-host.");
 }
