@@ -1,3 +1,4 @@
+import { LOCAL_SERVER } from "@/lib/argocd/application-spec";
 import type { KnownCluster } from "@/lib/model/config";
 import { destinationCluster } from "@/lib/model/destination";
 import { fieldsAt, isFields, itemsAt, matchesSelector, textAt, textsAt, type Fields } from "@/lib/model/kube";
@@ -27,7 +28,6 @@ interface Context extends GeneratorInputs {
 
 const MAX_PARAMETER_SETS = 10_000;
 const MAX_DEPTH = 4;
-const LOCAL_SERVER = "https://kubernetes.default.svc";
 export const FROM_CLUSTER = "Pass --context or --snapshot, to take its Applications from the cluster.";
 
 export function checkCount(count: number): void {

@@ -3,11 +3,11 @@ import { NO_CHECK, type HealthCheck } from "../model/health";
 import { KIND } from "../model/kinds";
 import { itemsAt, matchesSelector, textAt, type KubeObject } from "../model/kube";
 import { say } from "../model/message";
-import { clusterOf, makeRef, unitId } from "../model/ref";
+import { clusterOf, makeRef } from "../model/ref";
 import type { Manifest } from "../model/rendering";
 import type { InertSetting, Unit } from "../model/unit";
 import { waveOf } from "./annotations";
-import type { Definition, Surroundings } from "./application-unit";
+import { sharedFields, type Definition, type Surroundings } from "./definition";
 import type { Task } from "./order";
 import { placeTasks } from "./place-tasks";
 import { instanceFor } from "./settings/instance-for";
@@ -70,17 +70,11 @@ export function applicationSetUnit(definition: Definition, surroundings: Surroun
     };
   });
   const unit: Unit = {
-    id: unitId(ref),
-    ref,
-    controller: "argocd",
-    definition: object,
-    source: rendered?.definition.source,
+    ...sharedFields(definition),
     cluster: clusterOf(ref),
     namespace: ref.namespace,
     project: textAt(generated[0]?.object, "spec", "project"),
     contents: rendered?.manifests.length ? "git" : generated.length > 0 ? "inventory" : "unread",
-    waves: [],
-    dryRun: "unit",
     retry: {
       limit: Infinity,
       baseMs: 5000,
@@ -89,12 +83,7 @@ export function applicationSetUnit(definition: Definition, surroundings: Surroun
       cost: "The ApplicationSet controller tries again without limit.",
     },
     automated: true,
-    dependsOn: [],
-    inputs: [],
-    waitsFor: [],
     inertSettings: inertSettingsOf(definition, generated, asksToRoll, rolls),
-    unread: rendered?.unread ?? [],
-    failures: rendered?.failures ?? [],
   };
   tasks.sort((a, b) => a.wave - b.wave || compareText(a.ref.name, b.ref.name));
   placeTasks(unit, tasks, (task) => (task.phase === "Step" ? ROLLING_SYNC : ALL_AT_ONCE));

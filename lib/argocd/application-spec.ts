@@ -1,15 +1,35 @@
-import { fieldsAt, itemsAt, numberAt, textsAt, valueAt, type Fields, type KubeObject } from "../model/kube";
+import { parseDuration } from "../config/duration";
+import type { KnownCluster } from "../model/config";
+import { destinationCluster } from "../model/destination";
+import { fieldsAt, itemsAt, numberAt, textAt, textsAt, valueAt, type Fields, type KubeObject } from "../model/kube";
 import { countOf, durationText } from "../model/message";
+import { HOME_CLUSTER } from "../model/ref";
 import type { Retry } from "../model/unit";
 
+export const LOCAL_SERVER = "https://kubernetes.default.svc";
 const AUTOMATED_RETRY_LIMIT = 5;
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 const MOST_SUMMED_RETRIES = 10_000;
 
 export function sourcesOf(application: KubeObject): readonly Fields[] {
   const sources = itemsAt(application, "spec", "sources");
   const single = fieldsAt(application, "spec", "source");
   return sources.length > 0 || !single ? sources : [single];
+}
+
+const destinationField = (application: KubeObject, field: string) =>
+  textAt(application, "spec", "destination", field) || undefined;
+
+/** `holder` is the cluster that the Application itself lives in. */
+export function destinationClusterOf(application: KubeObject, known: readonly KnownCluster[], holder?: string): string {
+  const [server, name] = [destinationField(application, "server"), destinationField(application, "name")];
+  return destinationCluster({ server, name }, known, holder);
+}
+
+/** The URL by which Argo CD's settings know the destination, if that can be told. */
+export function destinationServerOf(application: KubeObject, known: readonly KnownCluster[]): string | undefined {
+  const name = destinationField(application, "name");
+  const server = destinationField(application, "server") ?? known.find((cluster) => cluster.name === name)?.server;
+  return server ?? (name === HOME_CLUSTER ? LOCAL_SERVER : undefined);
 }
 
 export function hasAppOption(application: KubeObject, option: string): boolean {
@@ -24,11 +44,7 @@ export function isAutomated(application: KubeObject): boolean {
 /** A Go duration, or a bare number of seconds. */
 function millisecondsOf(value: unknown): number | undefined {
   const text = typeof value === "number" || typeof value === "string" ? String(value) : "";
-  if (/^\d+$/.test(text)) return Number(text) * 1000;
-  const parts = [...text.matchAll(/(?<![\d.])(\d+(?:\.\d+)?)(ms|s|m|h)/g)];
-  return parts.length > 0
-    ? parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNIT_MS[unit] ?? 0), 0)
-    : undefined;
+  return /^\d+$/.test(text) ? Number(text) * 1000 : parseDuration(text);
 }
 
 /** A retry block without a limit means no retries, and a negative limit means no end. */

@@ -1,39 +1,28 @@
 import { contentsOf } from "../catalog/contents";
 import { memoize } from "../model/collections";
-import type { KnownCluster } from "../model/config";
-import { destinationCluster } from "../model/destination";
 import type { HealthCheck } from "../model/health";
 import { KIND } from "../model/kinds";
 import { fieldsAt, textAt, type KubeObject } from "../model/kube";
-import type { Live } from "../model/live";
-import { clusterOf, makeRef, parseKindKey, refKey, unitId, type KindKey, type Ref } from "../model/ref";
+import { clusterOf, makeRef, parseKindKey, refKey, type KindKey } from "../model/ref";
 import type { RenderedUnit } from "../model/rendering";
 import type { Resource, Unit } from "../model/unit";
 import { parseWave, SKIP_DRY_RUN, WAVE_ANNOTATION } from "./annotations";
-import { hasAppOption, isAutomated, retryOf, sourcesOf } from "./application-spec";
+import {
+  destinationClusterOf,
+  destinationServerOf,
+  hasAppOption,
+  isAutomated,
+  retryOf,
+  sourcesOf,
+} from "./application-spec";
+import { sharedFields, type Definition, type Surroundings } from "./definition";
 import { checkFor, countsAsMissing } from "./health/check-for";
 import { inertSettingsOf } from "./inert-settings";
 import { sortTasks, type Task } from "./order";
 import { placeTasks, stepsOf } from "./place-tasks";
 import { instanceFor } from "./settings/instance-for";
-import { isAtLeast, type ArgoInstance, type ArgoSettings } from "./settings/model";
+import { isAtLeast, type ArgoInstance } from "./settings/model";
 import { tasksFromGit, tasksFromInventory, type Destination } from "./tasks";
-
-export interface Surroundings {
-  settings: ArgoSettings;
-  clusters: readonly KnownCluster[];
-  live: Live;
-  isClusterScoped(kind: KindKey): boolean;
-}
-
-/** An Application or ApplicationSet, as Git has it, as the cluster has it, or both. */
-export interface Definition {
-  ref: Ref;
-  object: KubeObject;
-  rendered?: RenderedUnit;
-  live?: KubeObject;
-  assumed?: boolean;
-}
 
 function checkOf(instance: ArgoInstance, key: KindKey): HealthCheck {
   const { group, kind } = parseKindKey(key);
@@ -78,14 +67,9 @@ function withCreatedNamespace(
 export function applicationUnit(definition: Definition, surroundings: Surroundings, startedBySet = false): Unit {
   const { ref, object, rendered } = definition;
   const instance = instanceFor(surroundings.settings, definition.live ?? object);
-  const target = (field: string) => textAt(object, "spec", "destination", field) || undefined;
   const to: Destination = {
-    cluster: destinationCluster(
-      { server: target("server"), name: target("name") },
-      surroundings.clusters,
-      clusterOf(ref),
-    ),
-    namespace: target("namespace"),
+    cluster: destinationClusterOf(object, surroundings.clusters, clusterOf(ref)),
+    namespace: textAt(object, "spec", "destination", "namespace") || undefined,
     isClusterScoped: surroundings.isClusterScoped,
   };
   const { tasks, contents } = collectTasks(definition, to, surroundings);
@@ -98,11 +82,7 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
   const isMissedAlone = ({ kind, implicit }: Resource) =>
     holdsOne && !implicit && kind !== KIND.application && isAtLeast(instance.version, 3, 4);
   const unit: Unit = {
-    id: unitId(ref),
-    ref,
-    controller: "argocd",
-    definition: object,
-    source: rendered?.definition.source,
+    ...sharedFields(definition),
     cluster: to.cluster,
     namespace: to.namespace,
     project: textAt(object, "spec", "project"),
@@ -115,25 +95,18 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
       revision: rendered?.revision,
       newerRevision: rendered?.newerRevision,
     },
-    waves: [],
-    dryRun: "unit",
     retry,
     automated,
-    dependsOn: [],
-    inputs: [],
-    waitsFor: [],
     missedWhenAbsent: (resource) =>
       !resource.hook && (isMissedAlone(resource) || countsAsMissing(instance, resource.ref.group, resource.ref.kind)),
     unreadCheck: checkOf(instance, KIND.deployment),
     probedApis: rendered?.probedApis,
     retrySkipsSynced: retry.limit > 0 && hasAppOption(object, "ApplyOutOfSyncOnly=true"),
     inertSettings: inertSettingsOf(definition, to, instance),
-    unread: rendered?.unread ?? [],
-    failures: rendered?.failures ?? [],
-    assumed: definition.assumed,
   };
   const checks = memoize((kind: KindKey) => checkOf(instance, kind));
-  const kept = tasks.filter((task) => !instance.excludes(task.ref.group, task.ref.kind));
+  const server = destinationServerOf(object, surroundings.clusters);
+  const kept = tasks.filter((task) => !instance.excludes(task.ref.group, task.ref.kind, server));
   const reserved = contents === "inventory" ? [] : wavesOfUnreadParts(rendered);
   const sorted = withCreatedNamespace(sortTasks(kept, to.namespace), object, to, reserved);
   placeTasks(unit, sorted, (task) => checks(task.kind), reserved);

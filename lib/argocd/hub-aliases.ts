@@ -1,15 +1,9 @@
 import { groupBy } from "../model/collections";
 import type { KnownCluster } from "../model/config";
-import { destinationCluster } from "../model/destination";
 import { KIND } from "../model/kinds";
-import { textAt } from "../model/kube";
 import { HOME_CLUSTER, kindKey } from "../model/ref";
 import type { RenderedUnit } from "../model/rendering";
-
-function destinationOf({ definition: { object } }: RenderedUnit, known: readonly KnownCluster[]): string {
-  const field = (name: string) => textAt(object, "spec", "destination", name);
-  return destinationCluster({ server: field("server"), name: field("name") }, known);
-}
+import { destinationClusterOf } from "./application-spec";
 
 /**
  * The destinations that are Argo CD's own cluster under another name or URL. An Application that lives both at home and
@@ -17,13 +11,14 @@ function destinationOf({ definition: { object } }: RenderedUnit, known: readonly
  */
 export function hubAliases(units: readonly RenderedUnit[], known: readonly KnownCluster[]): KnownCluster[] {
   const applications = units.filter(({ ref }) => kindKey(ref) === KIND.application);
+  const destinationOf = ({ definition }: RenderedUnit) => destinationClusterOf(definition.object, known);
   const aliases = new Set<string>();
   for (const namesakes of groupBy(applications, ({ ref }) => `${ref.namespace}/${ref.name}`).values()) {
     const atHome = namesakes.length > 1 ? namesakes.find(({ ref }) => !ref.cluster) : undefined;
-    const destination = atHome && destinationOf(atHome, known);
+    const destination = atHome && destinationOf(atHome);
     if (!destination || destination === HOME_CLUSTER) continue;
     for (const twin of namesakes)
-      if (twin.ref.cluster && destinationOf(twin, known) === destination) aliases.add(twin.ref.cluster);
+      if (twin.ref.cluster && destinationOf(twin) === destination) aliases.add(twin.ref.cluster);
   }
   // A cluster with a context of its own is read apart, so the user holds it to be another.
   const isReadApart = (name: string) => known.some((cluster) => cluster.name === name && cluster.context);

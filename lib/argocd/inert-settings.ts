@@ -15,7 +15,7 @@ import {
   waveOf,
 } from "./annotations";
 import { hasAppOption, isAutomated } from "./application-spec";
-import type { Definition } from "./application-unit";
+import type { Definition } from "./definition";
 import { isAtLeast, type ArgoInstance } from "./settings/model";
 import { placedRef, type Destination } from "./tasks";
 

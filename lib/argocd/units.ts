@@ -9,7 +9,8 @@ import { resourcesOf, type Unit } from "../model/unit";
 import { scopesOf } from "../structure/scopes";
 import { waveOf } from "./annotations";
 import { applicationSetUnit } from "./application-set-unit";
-import { applicationUnit, type Definition, type Surroundings } from "./application-unit";
+import { applicationUnit } from "./application-unit";
+import type { Definition, Surroundings } from "./definition";
 
 const UNIT_KINDS: readonly string[] = [KIND.application, KIND.applicationSet];
 

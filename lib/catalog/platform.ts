@@ -8,7 +8,7 @@ const KUBERNETES_GROUPS = new Set([
   "batch",
   "extensions",
   "policy",
-  ..."admissionregistration apiextensions apiregistration authentication authorization certificates coordination discovery events flowcontrol.apiserver networking node rbac.authorization resource scheduling storage"
+  ..."admissionregistration apiextensions apiregistration authentication authorization certificates coordination discovery events flowcontrol.apiserver internal.apiserver networking node rbac.authorization resource scheduling storage storagemigration"
     .split(" ")
     .map((name) => `${name}.k8s.io`),
 ]);

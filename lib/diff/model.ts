@@ -36,7 +36,6 @@ export interface ReportDiff {
   findings: {
     new: Finding<string>[];
     fixed: Finding<string>[];
-    /** The same finding, at another severity. */
     /** At another severity, or eased to a milder rule. */
     changed: { before: Finding<string>; after: Finding<string> }[];
     unchanged: number;

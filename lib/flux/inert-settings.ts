@@ -1,3 +1,4 @@
+import { WAVE_ANNOTATION } from "@/lib/argocd/annotations";
 import { SERVER_KINDS } from "@/lib/model/kinds";
 import { flagAt, itemsAt, textAt } from "@/lib/model/kube";
 import { say, type Message } from "@/lib/model/message";
@@ -55,7 +56,7 @@ function* ofKustomization(definition: Definition, contents: Contents, context: F
     ];
 
   const own = contents.members.filter((one) => one.source && one.ref.group !== "argoproj.io");
-  const waves = new Set(own.map((one) => one.object?.metadata.annotations?.["argocd.argoproj.io/sync-wave"]));
+  const waves = new Set(own.map((one) => one.object?.metadata.annotations?.[WAVE_ANNOTATION]));
   waves.delete(undefined);
   if (waves.size > 1)
     yield [

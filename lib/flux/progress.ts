@@ -1,6 +1,6 @@
+import { parseDuration } from "@/lib/config/duration";
 import { conditionOf, itemsAt, numberAt, textAt, timeAt, type KubeObject } from "@/lib/model/kube";
 import type { Live } from "@/lib/model/live";
-import { parseDuration } from "./retry";
 
 /** Each level of `dependsOn` is polled every 30 s, so a healthy unit deep in a chain can be not Ready for a while. */
 const SPELL_MS = 3 * 60_000;

@@ -8,7 +8,8 @@ import { refusalsIn, refuses } from "./refusal";
 
 export type Results = Map<Resource, SyncResult>;
 
-const shortId = ({ kind, namespace, name }: Ref) => [kind, namespace, name].filter(Boolean).join("/");
+/** An object as Flux names it in its messages. */
+export const shortId = ({ kind, namespace, name }: Ref) => [kind, namespace, name].filter(Boolean).join("/");
 
 /** Git may be ahead of the cluster, so only what the inventory lists is known to have been applied. */
 function appliedResources(unit: Unit, object: KubeObject): Resource[] {

@@ -3,28 +3,15 @@ import { textAt, valueAt } from "../model/kube";
 import type { Resource } from "../model/unit";
 import { apiOffers, groupOfCrdName, type ApiOffer } from "./api-offer";
 import type { Inventory } from "./inventory";
-import { offer } from "./need";
+import { offer, type Offer } from "./need";
 
 const named = (...kinds: (string | undefined)[]) => kinds.filter((kind) => kind !== undefined);
 
-function crdOffers(crd: Resource): ApiOffer[] {
-  const kinds = named(textAt(crd.object, "spec", "names", "kind"));
-  return apiOffers(
-    offer(crd, "applied", "the CRD defines this kind"),
-    "crd",
-    [groupOfCrdName(crd.ref.name)],
-    kinds.length > 0 ? kinds : undefined,
-  );
-}
-
-function compositeOffers(xrd: Resource): ApiOffer[] {
-  const kinds = named(textAt(xrd.object, "spec", "names", "kind"), textAt(xrd.object, "spec", "claimNames", "kind"));
-  return apiOffers(
-    offer(xrd, "served", "Crossplane makes the CRD from it"),
-    "crd",
-    [groupOfCrdName(xrd.ref.name)],
-    kinds.length > 0 ? kinds : undefined,
-  );
+/** Of a CRD or a CompositeResourceDefinition. One that only an inventory names stands for its whole group. */
+function definedBy(base: Offer): ApiOffer[] {
+  const { object, ref } = base.resource;
+  const kinds = named(textAt(object, "spec", "names", "kind"), textAt(object, "spec", "claimNames", "kind"));
+  return apiOffers(base, "crd", [groupOfCrdName(ref.name)], kinds.length > 0 ? kinds : undefined);
 }
 
 function constraintOffers(template: Resource): ApiOffer[] {
@@ -50,8 +37,8 @@ export function definitionOffers(inventory: Inventory): ApiOffer[] {
     ...inventory
       .ofKind(KIND.crd)
       .filter((crd) => !crd.inferred)
-      .flatMap(crdOffers),
-    ...inventory.ofKind(KIND.xrd).flatMap(compositeOffers),
+      .flatMap((crd) => definedBy(offer(crd, "applied", "the CRD defines this kind"))),
+    ...inventory.ofKind(KIND.xrd).flatMap((xrd) => definedBy(offer(xrd, "served", "Crossplane makes the CRD from it"))),
     ...inventory.ofKind("templates.gatekeeper.sh/ConstraintTemplate").flatMap(constraintOffers),
     ...inventory.ofKind(KIND.apiService).flatMap(aggregatedOffers),
   ];

@@ -54,6 +54,9 @@ export interface Need {
 /** The needs that are about an operator or its API. */
 export const API_NEEDS: readonly NeedType[] = ["crd", "operator", "webhook"];
 
+/** From the moment at which an unmet need stops most, to that at which it stops least. */
+export const MOMENTS: readonly Moment[] = ["dry-run", "apply", "start", "ready"];
+
 /** A custom resource whose kind, or version, nothing on its cluster provides. */
 export interface Gap {
   consumer: Resource;

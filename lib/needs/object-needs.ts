@@ -12,7 +12,12 @@ import { containersOf, podTemplateOf, requiredBy } from "./pod-template";
 type Reference = [kind: KindKey, namespace: string | undefined, name: string | undefined];
 
 /** A reference to a namespaced kind, or to its `Cluster` twin. */
-function twin(group: string, reference: Fields | undefined, defaultKind: string, namespace?: string): Reference {
+function scopedReference(
+  group: string,
+  reference: Fields | undefined,
+  defaultKind: string,
+  namespace?: string,
+): Reference {
   const kind = textAt(reference, "kind") || defaultKind;
   return [
     `${textAt(reference, "group") || group}/${kind}`,
@@ -30,13 +35,13 @@ const storageClassOf = (claim: unknown): Reference => [
 /** The objects that a kind refers to by name, and cannot be ready without. */
 const REFERENCES: Partial<Record<KindKey, (object: KubeObject, namespace?: string) => Reference[]>> = {
   "cert-manager.io/Certificate": (object, namespace) => [
-    twin("cert-manager.io", fieldsAt(object, "spec", "issuerRef"), "Issuer", namespace),
+    scopedReference("cert-manager.io", fieldsAt(object, "spec", "issuerRef"), "Issuer", namespace),
   ],
   "cert-manager.io/Issuer": (object, namespace) => [
     [KIND.secret, namespace, textAt(object, "spec", "ca", "secretName")],
   ],
   "external-secrets.io/ExternalSecret": (object, namespace) => [
-    twin("external-secrets.io", fieldsAt(object, "spec", "secretStoreRef"), "SecretStore", namespace),
+    scopedReference("external-secrets.io", fieldsAt(object, "spec", "secretStoreRef"), "SecretStore", namespace),
   ],
   "postgresql.cnpg.io/Cluster": (object) => [
     [KIND.storageClass, undefined, textAt(object, "spec", "storage", "storageClass")],

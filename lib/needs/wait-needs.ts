@@ -1,44 +1,18 @@
 import { KIND, SERVER_KINDS } from "../model/kinds";
-import { fieldsAt, itemsAt, textAt, textsAt } from "../model/kube";
 import { kindKey, parseKindKey, type Ref } from "../model/ref";
 import type { Resource } from "../model/unit";
 import { groupOfCrdName } from "./api-offer";
 import type { Context } from "./context";
+import { scriptOf } from "./job-script";
 import { need, offer, type Offer } from "./need";
 import { PACKAGE_KINDS, packageNameOf } from "./package-offers";
-import { containersOf, podTemplateOf } from "./pod-template";
 
-const LONGEST_SCRIPT = 64_000;
-const LONGEST_LINE = 2000;
 const BLOCKS = /\b(wait|rollout\s+status)\b/;
 /** A loop that only looks for an object, or for a Running Pod, does not wait until it is ready. */
 const POLLS_READINESS = /jsonpath.{0,200}\b(Ready|Available|readyReplicas|availableReplicas)\b/;
 const WAITER_NAME = /\b(wait|await|ready|readiness|check|verify)/;
 const MAY_SKIP = /\bif\b|\|\||--for[= ]delete/;
 const EVIDENCE = "its script waits for that";
-
-/** A Job's commands, its variables, and the scripts that it mounts. */
-export function scriptOf(job: Resource, { inventory }: Pick<Context, "inventory">): string {
-  const template = podTemplateOf(job);
-  const inline = containersOf(template).map((container) =>
-    [
-      ...textsAt(container, "command"),
-      ...textsAt(container, "args"),
-      ...itemsAt(container, "env").map((variable) => textAt(variable, "value") ?? ""),
-    ].join(" "),
-  );
-  const mounted = itemsAt(template, "spec", "volumes")
-    .flatMap((volume) => inventory.named(KIND.configMap, job.ref.namespace, textAt(volume, "configMap", "name") ?? ""))
-    .flatMap(({ object }) => Object.values(fieldsAt(object, "data") ?? {}).filter((text) => typeof text === "string"));
-  return [...inline, ...mounted]
-    .join("\n")
-    .slice(0, LONGEST_SCRIPT)
-    .replace(/\\\n/g, " ")
-    .split("\n")
-    .filter((line) => !line.trimStart().startsWith("#"))
-    .map((line) => line.slice(0, LONGEST_LINE))
-    .join("\n");
-}
 
 /** Whether a script blocks on kubectl, or asks it in a loop. */
 function isWaiting(script: string): boolean {

@@ -1,4 +1,5 @@
 import { isKubernetesGroup } from "../catalog/platform";
+import { usualPlural } from "../catalog/plural";
 import { memoize } from "../model/collections";
 import { KIND, WEBHOOK_KINDS } from "../model/kinds";
 import { itemsAt, matchesSelector, textAt, textsAt, type Fields } from "../model/kube";
@@ -12,11 +13,7 @@ import type { Webhook } from "./webhooks";
 function pluralOf(key: KindKey, { providers }: Context): string {
   const { group, kind } = parseKindKey(key);
   const crd = isKubernetesGroup(group) ? undefined : providers.of("crd", key)?.[0].resource.object;
-  const singular = kind.toLowerCase();
-  return (
-    textAt(crd, "spec", "names", "plural") ??
-    singular.replace(/(?<=[^aeiou])y$/, "ie").replace(/(s|x|ch|sh)$/, "$1e") + "s"
-  );
+  return textAt(crd, "spec", "names", "plural") ?? usualPlural(kind);
 }
 
 function coversCreate(rule: Fields, group: string, plural: string): boolean {

@@ -12,8 +12,8 @@ import {
   withStatus,
 } from "@/server/testing/objects";
 import { apiActual } from "./api";
+import { workloadsBehind } from "./services";
 import { judged, liveOf, type Setting } from "./testing/judge";
-import { workloadsBehind } from "./webhooks";
 
 const hook = { name: "hook", namespace: "shop", at: START };
 const { configuration, ...down } = webhookServer(hook, "example.com");

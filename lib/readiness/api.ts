@@ -1,3 +1,4 @@
+import { isKubernetesGroup } from "@/lib/catalog/platform";
 import type { Actual } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { conditionOf, fieldsAt, itemsAt, textAt, textsAt, valueAt, versionOf } from "@/lib/model/kube";
@@ -6,11 +7,11 @@ import { say } from "@/lib/model/message";
 import { clusterOf, kindKey, refOf, type Ref } from "@/lib/model/ref";
 import { kubectlOn } from "./commands";
 import { byConditions, unmet } from "./conditions";
-import { crdOfKind, isKubernetesGroup, isUnserved } from "./crd-lookup";
+import { crdOfKind, isUnserved } from "./crd-lookup";
 import { judgeRef } from "./lookup";
 import { backendActual } from "./services";
 import { createdAt, failedAfter, PATIENCE, type Reader, type Subject } from "./subject";
-import { because, isTrouble, reported, verdict } from "./verdict";
+import { because, isDown, reported, verdict } from "./verdict";
 import { callActual } from "./webhooks";
 
 /** Whether the cluster serves the kind of `ref` at a version. */
@@ -66,7 +67,7 @@ function usableAt(subject: Subject, versions: readonly string[]): Actual {
   const established = readEstablished(subject);
   const conversion = established.state === "ready" ? conversionActual(subject, versions) : undefined;
   if (!conversion || conversion.state === "ready") return established;
-  return isTrouble(conversion) ? conversion : { ...established, notice: conversion.summary };
+  return isDown(conversion) ? conversion : { ...established, notice: conversion.summary };
 }
 
 export const readCrd: Reader = (subject) => usableAt(subject, servedVersions(subject));
@@ -86,7 +87,7 @@ export const readApiService: Reader = (subject) => {
   const { object, ref, cluster } = subject;
   const own = byConditions(subject, "Available");
   const service = fieldsAt(object, "spec", "service");
-  if (!isTrouble(own) || !service) return own;
+  if (!isDown(own) || !service) return own;
   const backend = backendActual(service, cluster);
   const state = failedAfter(subject, own.since, PATIENCE.startUp);
   if (backend.state !== "absent" || state !== "failed") return because({ ...own, state }, backend);

@@ -1,3 +1,5 @@
+import { isKubernetesGroup } from "@/lib/catalog/platform";
+import { usualPlural } from "@/lib/catalog/plural";
 import type { LiveObject } from "@/lib/model/cluster";
 import { KIND } from "@/lib/model/kinds";
 import { textAt, valueAt } from "@/lib/model/kube";
@@ -6,27 +8,16 @@ import { kindKey, type Ref } from "@/lib/model/ref";
 
 type Kind = Pick<Ref, "group" | "kind">;
 
-const KUBERNETES_GROUP =
-  /^([^.]*|(admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|events|flowcontrol\.apiserver|internal\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage|storagemigration)\.k8s\.io)$/;
-
 /** Groups that usually come from an aggregated API server, for when APIServices cannot be read. */
 const USUALLY_AGGREGATED =
   /(^|\.)(openshift\.io|metrics\.k8s\.io|packages\.operators\.coreos\.com|projectcalico\.org)$/;
 
-export function isKubernetesGroup(group: string): boolean {
-  return KUBERNETES_GROUP.test(group);
-}
-
 export function crdOfKind({ group, kind }: Kind, cluster: ClusterReader): LiveObject | undefined {
   const defines = (crd: LiveObject) =>
     textAt(crd, "spec", "names", "kind") === kind && textAt(crd, "spec", "group") === group;
-  // Trying the likely plurals first spares the result from depending on every other CRD.
-  const singular = kind.toLowerCase();
-  for (const plural of [`${singular}s`, `${singular}es`, `${singular.slice(0, -1)}ies`, singular]) {
-    const crd = cluster.get(KIND.crd, undefined, `${plural}.${group}`);
-    if (crd && defines(crd)) return crd;
-  }
-  return cluster.list(KIND.crd, "").find(defines);
+  // Trying the usual plural first spares the result from depending on every other CRD.
+  const likely = cluster.get(KIND.crd, undefined, `${usualPlural(kind)}.${group}`);
+  return likely && defines(likely) ? likely : cluster.list(KIND.crd, "").find(defines);
 }
 
 /** Whether the cluster is known to have no API for a kind. */

@@ -9,7 +9,7 @@ import { existenceSuffices } from "./existence";
 import { exists, follow } from "./lookup";
 import { troubledPod } from "./pod";
 import { failedAfter, PATIENCE, type Reader, type Subject } from "./subject";
-import { because, isTrouble, verdict, worstTrouble } from "./verdict";
+import { because, isDown, verdict, worstTrouble } from "./verdict";
 
 const PROVIDER_GROUP = /\.(crossplane|upbound)\.io$/;
 const OWN_GROUP = /^(pkg|apiextensions|ops|protection|secrets)\.crossplane\.io$/;
@@ -27,7 +27,7 @@ export const readPackage: Reader = (subject) => {
   const { object, ref, cluster } = subject;
   const own = patiently(subject, byConditions(subject, "Installed", "Healthy"));
   const revision = textAt(object, "status", "currentRevision");
-  if (!isTrouble(own) || !revision) return own;
+  if (!isDown(own) || !revision) return own;
   return because(own, follow(cluster, `${kindKey(ref)}Revision`, undefined, revision, readRevision));
 };
 
@@ -35,7 +35,7 @@ export const readRevision: Reader = (subject) => {
   const { object, ref, cluster } = subject;
   const types = ["RevisionHealthy", "RuntimeHealthy"].filter((type) => conditionOf(object, type));
   const own = patiently(subject, byConditions(subject, ...(types.length ? types : ["Healthy"])));
-  if (!isTrouble(own)) return own;
+  if (!isDown(own)) return own;
   // The runtime lives in Crossplane's namespace, which nothing on the revision names.
   const namespace = cluster.list(KIND.deployment).find(({ metadata }) => metadata.name === ref.name)
     ?.metadata.namespace;
@@ -62,7 +62,7 @@ export function isCrossplaneResource({ object, ref }: Subject): boolean {
 
 export function readCrossplaneResource(subject: Subject, depth = 0): Actual {
   const own = ownState(subject);
-  if (!isTrouble(own) || depth >= DEEPEST_COMPOSITION) return own;
+  if (!isDown(own) || depth >= DEEPEST_COMPOSITION) return own;
   const { object, ref, cluster } = subject;
   const composite = fieldsAt(object, "spec", "resourceRef");
   const parts = [

@@ -5,7 +5,7 @@ import { say } from "@/lib/model/message";
 import { byConditions } from "./conditions";
 import { exists, follow } from "./lookup";
 import type { Reader } from "./subject";
-import { because, isTrouble, reported, verdict } from "./verdict";
+import { because, isDown, reported, verdict } from "./verdict";
 
 const BY_HEALTH = new Map<string, Readiness>([
   ["Healthy", "ready"],
@@ -36,7 +36,7 @@ export const readFluxObject: Reader = (subject) => {
   if (isRoutineSpell(object, cluster)) return verdict(ref, "ready", "is reconciling again");
   const own = byConditions(subject, "Ready");
   if (flagAt(object, "spec", "suspend")) return { ...own, notice: say`${ref} is suspended` };
-  if (!isTrouble(own)) return own;
+  if (!isDown(own)) return own;
   if (textAt(object, "status", "artifact", "revision")) {
     // Units go on applying the stored artifact while a newer one is being fetched.
     const notice = say`${ref} still serves its last artifact`;

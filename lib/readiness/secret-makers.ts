@@ -4,7 +4,7 @@ import type { ClusterReader } from "@/lib/model/live";
 import { byConditions } from "./conditions";
 import { follow } from "./lookup";
 import { subjectOf, type Reader, type Subject } from "./subject";
-import { because, isTrouble } from "./verdict";
+import { because, isDown } from "./verdict";
 
 export const CERTIFICATE = "cert-manager.io/Certificate";
 export const EXTERNAL_SECRET = "external-secrets.io/ExternalSecret";
@@ -17,7 +17,7 @@ function readWithBackend(subject: Subject, field: string, defaultKind: string): 
   const { object, ref, cluster } = subject;
   const own = readReady(subject);
   const name = textAt(object, "spec", field, "name");
-  if (!isTrouble(own) || !name) return own;
+  if (!isDown(own) || !name) return own;
   const kind = textAt(object, "spec", field, "kind") || defaultKind;
   const group = textAt(object, "spec", field, "group") || ref.group;
   const namespace = kind.includes("Cluster") ? undefined : ref.namespace;

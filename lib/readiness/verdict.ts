@@ -25,7 +25,7 @@ export function verdict(ref: Ref, state: Readiness, clause: string | Message, de
 
 /** Extends a verdict by the deeper one that explains it. A cause that is ready or unknown explains nothing. */
 export function because(effect: Actual, cause: Actual | undefined): Actual {
-  if (!cause || !isTrouble(cause)) return effect;
+  if (!cause || !isDown(cause)) return effect;
   return {
     ...effect,
     state: cause.state === "failed" ? "failed" : effect.state,
@@ -37,7 +37,7 @@ export function because(effect: Actual, cause: Actual | undefined): Actual {
 }
 
 /** Known not to be ready. */
-export function isTrouble({ state }: Actual): boolean {
+export function isDown({ state }: Actual): boolean {
   return state !== "ready" && state !== "unknown";
 }
 
@@ -54,7 +54,7 @@ export function worstOf(actuals: readonly Actual[]): Actual | undefined {
 }
 
 export function worstTrouble(actuals: readonly Actual[]): Actual | undefined {
-  return worstOf(actuals.filter(isTrouble));
+  return worstOf(actuals.filter(isDown));
 }
 
 const LONGEST_QUOTE = 400;

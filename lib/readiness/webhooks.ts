@@ -8,9 +8,7 @@ import { follow } from "./lookup";
 import { CERTIFICATE, readCertificate } from "./secret-makers";
 import { backendActual } from "./services";
 import { createdAt, failedAfter, PATIENCE, type Reader, type Subject } from "./subject";
-import { because, isTrouble, reported, verdict, worstOf } from "./verdict";
-
-export { workloadsBehind } from "./services";
+import { because, isDown, reported, verdict, worstOf } from "./verdict";
 
 export function failClosedHooks(configuration: KubeObject): Fields[] {
   return itemsAt(configuration, "webhooks").filter((hook) => hook.failurePolicy !== "Ignore");
@@ -37,7 +35,7 @@ export function callActual(subject: Subject, hook: Message, clientConfig: unknow
     const own = verdict(ref, state, label, { remedy: state === "failed" ? leftoverRemedy(subject) : undefined });
     return { ...because(own, backend), summary: say`${ref} calls ${hook}, whose ${backend.summary}` };
   }
-  if (isTrouble(backend))
+  if (isDown(backend))
     return because(verdict(ref, "progressing", label, { label, wasReady: backend.wasReady }), backend);
   if (!textAt(clientConfig, "caBundle")) return withoutCa(subject, hook);
   if (backend.state === "unknown") return verdict(ref, "unknown", say`calls ${hook}, whose ${backend.summary}`);

@@ -1,5 +1,5 @@
 import type { Resource } from "../model/unit";
-import type { Need } from "../needs/need";
+import { MOMENTS, type Need } from "../needs/need";
 import { consumingUnit } from "../structure/structure";
 import { NEVER } from "./clock";
 import type { LateStep, Scenario, Slowness } from "./model";
@@ -21,7 +21,6 @@ export interface LostRace {
   scenario: Scenario;
 }
 
-const MOMENTS = ["dry-run", "apply", "start", "ready"];
 const MARGIN_MS = 10_000;
 const HEALING_MS = 60_000;
 

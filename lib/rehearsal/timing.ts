@@ -1,6 +1,6 @@
 import { isAwaitedAfterRefusal } from "../argocd/after-refusal";
 import { instanceFor } from "../argocd/settings/instance-for";
-import { parseDuration } from "../flux/retry";
+import { parseDuration } from "../config/duration";
 import type { Estate } from "../model/estate";
 import { KIND, SERVER_KINDS, WEBHOOK_KINDS } from "../model/kinds";
 import { numberAt, textAt } from "../model/kube";

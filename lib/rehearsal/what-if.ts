@@ -1,4 +1,4 @@
-import { parseDuration } from "../flux/retry";
+import { parseDuration } from "../config/duration";
 import { compareText } from "../model/collections";
 import type { Resource } from "../model/unit";
 import { resourcesOf } from "../model/unit";

@@ -1,11 +1,12 @@
 import { say } from "../model/message";
 import type { Resource, Unit } from "../model/unit";
 import { apiActual } from "../readiness/api";
+import { isDown } from "../readiness/verdict";
 import type { Reader } from "../status/cells";
-import { observe } from "../status/observation";
+import { syncOf } from "../status/observation";
 import { wantOf } from "../status/refusals";
 import { shortfallsOf } from "../status/shortfalls";
-import { actualOfResource, isDown } from "../status/unit-actual";
+import { actualOfResource } from "../status/unit-actual";
 import { isResource, type Result } from "./draft";
 import { outlookOf } from "./live-phrases";
 
@@ -17,7 +18,7 @@ export function bitesNow({ finding, draft }: Result, unit: Unit, reader: Reader)
   const { rule } = finding;
   if (rule !== "deadlock" && rule !== "dry-run-blocked" && rule !== "missing-provider") return [];
   const { live } = reader;
-  const { sync } = reader.read(observe, unit);
+  const sync = reader.read(syncOf, unit);
   const subjects = draft.subjects.filter(isResource);
   const isTraced = (subject: Resource) =>
     reader.read(shortfallsOf, unit).some(({ need, refused }) => refused && need.consumer === subject);

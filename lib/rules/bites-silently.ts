@@ -6,9 +6,10 @@ import { resourcesOf, type Resource, type Unit } from "../model/unit";
 import { containersOf, podTemplateOf } from "../needs/pod-template";
 import { webhooksOf } from "../needs/webhooks";
 import type { DeclaredOrder } from "../order/declared-order";
+import { isDown } from "../readiness/verdict";
 import type { Reader } from "../status/cells";
-import { observe } from "../status/observation";
-import { actualOfResource, isDown } from "../status/unit-actual";
+import { observeResource, syncOf } from "../status/observation";
+import { actualOfResource } from "../status/unit-actual";
 import { isResource, type Result } from "./draft";
 import { CLOCK_SLACK_MS, earlyShortfalls } from "./early-wave";
 import { consumersPhrase } from "./phrases";
@@ -29,9 +30,10 @@ type Witness = (suspicion: Suspicion, reader: Reader) => Message | undefined;
 const wentPastStaleStatus: Witness = ({ order, provider }, reader) => {
   const { earlier, later } = order ?? {};
   if (!earlier || !later) return undefined;
-  const { sync, resources } = reader.read(observe, earlier.unit);
+  const sync = reader.read(syncOf, earlier.unit);
   const isFooled =
-    resources.get(earlier)?.believed.health === "Healthy" && isDown(reader.read(actualOfResource, provider));
+    reader.read(observeResource, earlier).believed.health === "Healthy" &&
+    isDown(reader.read(actualOfResource, provider));
   const wasChanged = (reader.live.get(earlier.ref)?.metadata.generation ?? 1) > 1;
   return isFooled &&
     wasChanged &&
@@ -44,7 +46,7 @@ const wentPastStaleStatus: Witness = ({ order, provider }, reader) => {
 const wentAtOldRevision: Witness = ({ order }, reader) => {
   const [first, second] = [order?.earlier?.child, order?.later?.child];
   if (!first || !second) return undefined;
-  const [leading, following] = [reader.read(observe, first).sync, reader.read(observe, second).sync];
+  const [leading, following] = [reader.read(syncOf, first), reader.read(syncOf, second)];
   const isUnfinished = ["running", "retrying", "failed"].includes(leading.phase);
   const hasGone = ["running", "retrying", "failed", "succeeded"].includes(following.phase);
   const lag = (following.startedAt ?? -Infinity) - (leading.startedAt ?? Infinity);
@@ -56,19 +58,19 @@ const wentAtOldRevision: Witness = ({ order }, reader) => {
 const walkedPastOnRetry: Witness = ({ order, provider }, reader) => {
   const { earlier, later } = order ?? {};
   if (!earlier || !later) return undefined;
-  const { attempt = 1, results } = reader.read(observe, earlier.unit).sync;
+  const { attempt = 1, results } = reader.read(syncOf, earlier.unit);
   return attempt > 1 && !results.has(earlier) && results.has(later) && isDown(reader.read(actualOfResource, provider))
     ? say`Attempt ${attempt} left out ${earlier.ref}, which is not ready, and went on to ${later.ref}.`
     : undefined;
 };
 
 const leftResourcesOut: Witness = ({ unit, provider }, reader) => {
-  const { sync, resources } = reader.read(observe, unit);
+  const sync = reader.read(syncOf, unit);
   const apiSince = timeAt(reader.live.get(provider.ref), "metadata", "creationTimestamp");
   if (sync.phase !== "succeeded" || (apiSince ?? -Infinity) <= (sync.startedAt ?? Infinity)) return undefined;
   const probed = new Set(unit.probedApis?.map((api) => api.split("/")[0]));
   const [first, ...others] = resourcesOf(unit).filter(
-    (resource) => probed.has(resource.ref.group) && resources.get(resource)?.actual.state === "absent",
+    (resource) => probed.has(resource.ref.group) && reader.read(observeResource, resource).actual.state === "absent",
   );
   return (
     first &&

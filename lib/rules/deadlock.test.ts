@@ -121,3 +121,13 @@ test("a strict check turns Applications in the wrong order into a deadlock", () 
     "error deadlock Application/cert-manager > ClusterIssuer/self-signed",
   ]);
 });
+
+test("a webhook catches a kind whose name is a plural already", () => {
+  const rules = [{ apiGroups: [""], operations: ["CREATE"], resources: ["endpoints"] }];
+  const contents = [
+    widgetWebhook("shop", { rules }),
+    inWave(1, object("v1", "Endpoints", "db")),
+    inWave(2, widgetOperator("shop")),
+  ];
+  expect(alarmsOf(app("shop", contents))).toEqual(["error deadlock Deployment/widget-operator > Endpoints/db"]);
+});

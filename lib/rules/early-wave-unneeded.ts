@@ -1,8 +1,9 @@
 import { say } from "../model/message";
 import { resourcesOf, type Resource, type Unit } from "../model/unit";
 import { declaredOrder, weakLinkOf } from "../order/declared-order";
+import { isDown } from "../readiness/verdict";
 import type { Cell, Reader } from "../status/cells";
-import { actualOfResource, isDown } from "../status/unit-actual";
+import { actualOfResource } from "../status/unit-actual";
 import type { Draft } from "./draft";
 import { wentAhead, wentWhileDown } from "./early-wave";
 import { beliefAgainst } from "./live-phrases";

@@ -4,10 +4,10 @@ import { say, type Message } from "../model/message";
 import type { Resource, Unit } from "../model/unit";
 import { API_NEEDS } from "../needs/need";
 import { weakLinkOf, type DeclaredOrder } from "../order/declared-order";
+import { isDown } from "../readiness/verdict";
 import type { Reader } from "../status/cells";
-import { observe } from "../status/observation";
+import { observeResource, syncOf } from "../status/observation";
 import { outageOf, shortfallsOf, type Shortfall } from "../status/shortfalls";
-import { isDown } from "../status/unit-actual";
 import { CONTROLLERS } from "../structure/controllers";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
@@ -32,10 +32,10 @@ export function wentAhead(
 
 /** Whether a resource was applied or tried while the provider was down, and not merely before it broke. */
 export function wentWhileDown(consumer: Resource, provider: Resource, actual: Actual, reader: Reader): boolean {
-  const { sync, resources } = reader.read(observe, consumer.unit);
+  const sync = reader.read(syncOf, consumer.unit);
   const result = sync.results.get(consumer);
-  const observed = resources.get(consumer);
-  if (!result && !observed?.exists) return false;
+  const observed = reader.read(observeResource, consumer);
+  if (!result && !observed.exists) return false;
   const live = reader.live.get(consumer.ref);
   const createdAt = timeAt(live, "metadata", "creationTimestamp");
   const outage = outageOf(provider.ref, actual, reader);
@@ -52,13 +52,13 @@ export function wentWhileDown(consumer: Resource, provider: Resource, actual: Ac
   );
   const older = createdAt !== undefined && installedAt !== undefined && createdAt < installedAt - CLOCK_SLACK_MS;
   const isItsKind = reader.structure.operators.get(provider)?.groups.includes(consumer.ref.group);
-  const served = isItsKind && observed?.actual.state === "ready" && live !== undefined && conditionsOf(live).length > 0;
+  const served = isItsKind && observed.actual.state === "ready" && live !== undefined && conditionsOf(live).length > 0;
   return !older && !served;
 }
 
 /** The needs for an operator that a later wave has run ahead of. */
 export function earlyShortfalls(unit: Unit, reader: Reader): Shortfall[] {
-  const { sync } = reader.read(observe, unit);
+  const sync = reader.read(syncOf, unit);
   const isRefused = (consumer: Resource) => sync.results.get(consumer)?.outcome === "refused";
   return reader.read(shortfallsOf, unit).filter(({ need, offer, order, actual, refused }) => {
     if (
@@ -74,7 +74,7 @@ export function earlyShortfalls(unit: Unit, reader: Reader): Shortfall[] {
 }
 
 export function earlyWave(unit: Unit, reader: Reader): Draft[] {
-  const { sync } = reader.read(observe, unit);
+  const sync = reader.read(syncOf, unit);
   return groupByCause(earlyShortfalls(unit, reader), ({ refused }) => (refused ? 0 : 1)).flatMap((group): Draft[] => {
     const [{ need, offer, order, actual }] = group.readings;
     if (!order) return [];

@@ -2,7 +2,7 @@ import type { Actual, Remedy } from "../model/health";
 import { countOf, say, type Message } from "../model/message";
 import type { Resource, SyncState, Unit } from "../model/unit";
 import type { Reader } from "../status/cells";
-import { observe } from "../status/observation";
+import { observeResource } from "../status/observation";
 import { CONTROLLERS } from "../structure/controllers";
 import { capitalised } from "./phrases";
 
@@ -13,7 +13,7 @@ export function callsHealthy({ controller }: Unit, what: Message): Message {
 
 /** "Argo CD calls Subscription x Healthy, but Pod y cannot pull its image." */
 export function beliefAgainst(actual: Actual, passed: Resource | undefined, reader: Reader): Message {
-  const believed = passed && reader.read(observe, passed.unit).resources.get(passed)?.believed.health;
+  const believed = passed && reader.read(observeResource, passed).believed.health;
   if (!passed || (believed !== "Healthy" && believed !== "NoCheck")) return capitalised(say`${actual.summary}.`);
   const { title } = CONTROLLERS[passed.unit.controller];
   const belief =

@@ -4,7 +4,7 @@ import { textAt } from "../model/kube";
 import { say } from "../model/message";
 import type { Resource } from "../model/unit";
 import type { Context } from "../needs/context";
-import { scriptOf } from "../needs/wait-needs";
+import { scriptOf } from "../needs/job-script";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
 import { consumersPhrase } from "./phrases";

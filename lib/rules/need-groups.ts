@@ -4,7 +4,7 @@ import type { OrderProblem } from "../model/controller";
 import { KIND, SERVER_KINDS } from "../model/kinds";
 import { refKey, type Ref } from "../model/ref";
 import type { Resource, Unit, Wave } from "../model/unit";
-import { API_NEEDS, type Need, type Offer, type Offers } from "../needs/need";
+import { API_NEEDS, MOMENTS, type Need, type Offer, type Offers } from "../needs/need";
 import { declaredOrder, weakLinkOf, type DeclaredOrder } from "../order/declared-order";
 import { CONTROLLERS } from "../structure/controllers";
 import { consumingUnit } from "../structure/structure";
@@ -67,8 +67,6 @@ export interface NeedGroup<Item extends Reading = Reading> {
   /** Worst first. */
   readings: [Item, ...Item[]];
 }
-
-const MOMENTS = ["dry-run", "apply", "start", "ready"];
 
 /** Stable, and linear: there are only a few weights. */
 function sortedBy<Item>(items: readonly [Item, ...Item[]], weight: (item: Item) => number): [Item, ...Item[]] {

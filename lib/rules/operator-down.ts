@@ -1,7 +1,7 @@
 import { say } from "../model/message";
+import { isDown } from "../readiness/verdict";
 import type { Reader } from "../status/cells";
 import { outageOf } from "../status/shortfalls";
-import { isDown } from "../status/unit-actual";
 import type { Draft } from "./draft";
 import type { Install } from "./installs";
 import { beliefAgainst } from "./live-phrases";

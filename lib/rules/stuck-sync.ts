@@ -4,10 +4,11 @@ import { mention, say, type Message } from "../model/message";
 import { unitId, type Ref } from "../model/ref";
 import type { Resource, SyncState, Unit } from "../model/unit";
 import { selfOf } from "../needs/unit-needs";
+import { isDown } from "../readiness/verdict";
 import type { Reader } from "../status/cells";
-import { observe } from "../status/observation";
+import { syncOf } from "../status/observation";
 import { shortfallsOf } from "../status/shortfalls";
-import { actualOfResource, isDown, unitActual } from "../status/unit-actual";
+import { actualOfResource, unitActual } from "../status/unit-actual";
 import { CONTROLLERS } from "../structure/controllers";
 import type { Draft } from "./draft";
 import { outlookOf, thenResume } from "./live-phrases";
@@ -36,7 +37,7 @@ function stoppedAt(sync: SyncState, reader: Reader): Resource | undefined {
 
 /** Follows dependencies, child units and unmet needs down to what really holds a unit. */
 function holderOf(unit: Unit, reader: Reader, visited = new Set<Unit>()): Holder {
-  const { sync } = reader.read(observe, unit);
+  const sync = reader.read(syncOf, unit);
   const { actual, worst } = reader.read(unitActual, unit);
   const own = {
     cause: visited.size > 0 ? unit.ref : undefined,
@@ -50,7 +51,7 @@ function holderOf(unit: Unit, reader: Reader, visited = new Set<Unit>()): Holder
     if (!blocker) return { ...own, cause: own.cause ?? sync.blockedBy };
     const behind = holderOf(blocker, reader, visited);
     // The first unit that is really broken is the cause, not the ones that wait for it.
-    return reader.read(observe, blocker).sync.phase === "blocked"
+    return reader.read(syncOf, blocker).phase === "blocked"
       ? behind
       : { ...behind, cause: blocker.ref, culprit: selfOf(blocker) };
   }
@@ -93,7 +94,7 @@ function headline(unit: Unit, sync: SyncState, resource: Resource | undefined): 
 }
 
 export function stuckSync(unit: Unit, reader: Reader): Draft[] {
-  const { sync } = reader.read(observe, unit);
+  const sync = reader.read(syncOf, unit);
   if (!["running", "retrying", "blocked", "failed"].includes(sync.phase)) return [];
   const resource = stoppedAt(sync, reader);
   const since = waitingSince(sync, resource, reader);

@@ -3,12 +3,12 @@ import type { Actual } from "../model/health";
 import { mention, say } from "../model/message";
 import { refKey } from "../model/ref";
 import type { Resource, Unit } from "../model/unit";
+import { isDown } from "../readiness/verdict";
 import type { Reader } from "../status/cells";
-import { observe } from "../status/observation";
+import { syncOf } from "../status/observation";
 import { wantOf } from "../status/refusals";
 import { shortfallsOf } from "../status/shortfalls";
 import { traceRefusal } from "../status/traced-needs";
-import { isDown } from "../status/unit-actual";
 import { CONTROLLERS } from "../structure/controllers";
 import type { Draft } from "./draft";
 import { earlyShortfalls } from "./early-wave";
@@ -17,7 +17,7 @@ import { aboutGroup, consumersOf, groupByCause } from "./need-groups";
 import { capitalised, consumersPhrase, providerPhrase, sentence } from "./phrases";
 
 export function unmetNeed(unit: Unit, reader: Reader): Draft[] {
-  const { sync } = reader.read(observe, unit);
+  const sync = reader.read(syncOf, unit);
   const refused = [...sync.results.keys()].filter((resource) => wantOf(resource, sync));
   if (refused.length === 0) return [];
   const { structure } = reader;

@@ -27,6 +27,7 @@ describe("Go templates", () => {
     ['{{ printf "%s-%03d-%q" .name 7 "a" }}', 'My_App-007-"a"'],
     ['{{ .name | normalize }} {{ slugify 9 "Héllo wide world" }} {{ .name | trunc -3 }}', "my-app hello App"],
     ['{{ regexReplaceAll "(.)_(.)" .name "${2}$1" }} {{ .name | replace "_" "." | trimSuffix "p" }}', "MAypp My.Ap"],
+    ['{{ regexSplit "-" "a-b-c" 2 }} {{ regexSplit "-" "-a-" -1 }} {{ regexSplit "" "ab" -1 }}', "[a b-c] [ a ] [a b]"],
     ["{{ toYaml .map | nindent 2 }}", '\n  x:\n    z: deep\n  "y": 2'],
     ['{{ merge (dict "y" 9) .map | toJson }} {{ (fromYaml "a: [1]").a }}', '{"x":{"z":"deep"},"y":9} [1]'],
     [

@@ -99,6 +99,15 @@ function replaceMatches(pattern: unknown, value: unknown, replace: (groups: stri
   return result + text(value).slice(position);
 }
 
+/** Into at most `count` pieces, if that is not negative. An empty match at either end makes none. */
+function regexSplit(pattern: unknown, value: unknown, count: unknown): string[] {
+  const source = text(value);
+  const cuts = matchesOf(pattern, source).filter(({ start, end }) => end > 0 && start < source.length);
+  const used = whole(count) > 0 ? cuts.slice(0, whole(count) - 1) : cuts;
+  const pieces = [...used, undefined].map((cut, index) => source.slice(used[index - 1]?.end, cut?.start));
+  return whole(count) === 0 ? [] : pieces;
+}
+
 function cleanPath(path: string): string {
   const kept: string[] = [];
   for (const name of path.split("/")) {
@@ -177,7 +186,7 @@ export const TEXT_FUNCTIONS: Record<string, TemplateFunction> = {
       matchesOf(pattern, value).map(({ groups }) => groups[0]),
       count,
     ),
-  regexSplit: (pattern, value) => replaceMatches(pattern, value, () => "\0").split("\0"),
+  regexSplit,
   regexReplaceAllLiteral: (pattern, value, replacement) => replaceMatches(pattern, value, () => text(replacement)),
   regexReplaceAll: (pattern, value, replacement) =>
     replaceMatches(pattern, value, (groups) => {

@@ -4,7 +4,14 @@ import { loadYaml, YamlError } from "@/lib/yaml/documents";
 import type { Carrier } from "./clues";
 import { isGlob } from "./glob";
 
-const BLOCK_KEY = "resource.customizations";
+export const BLOCK_KEY = "resource.customizations";
+
+/** Where each form of carrier holds the keys of `argocd-cm`. */
+export const SETTINGS_PATHS: Record<Carrier["form"], string[]> = {
+  "argocd-cm": ["data"],
+  "argocd-resource": ["spec", "extraConfig"],
+  "chart-values": ["configs", "cm"],
+};
 
 /** Where to look in the carrier's file: near a piece of text, at a line of a multi-line value. */
 export interface Place {
@@ -86,13 +93,8 @@ function readBlock(block: unknown, { entries, faults }: Draft): void {
 }
 
 function blockForm(form: Carrier["form"], key: string): string {
-  const parents = {
-    "argocd-cm": ["data"],
-    "argocd-resource": ["spec", "extraConfig"],
-    "chart-values": ["configs", "cm"],
-  };
   const lines = [
-    ...parents[form].map((name) => `${name}:`),
+    ...SETTINGS_PATHS[form].map((name) => `${name}:`),
     `${BLOCK_KEY}: |`,
     `"${key}":`,
     "health.lua: |",

@@ -1,3 +1,4 @@
+import { destinationClusterOf } from "@/lib/argocd/application-spec";
 import type { Bucket, ClusterState, LiveObject } from "@/lib/model/cluster";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
@@ -44,25 +45,23 @@ const cluesOfUnit = remembered((unit: RenderedUnit): Clue[] => {
   ];
 });
 
-function deploysAtHome({ definition }: RenderedUnit): boolean {
-  const server = textAt(definition.object, "spec", "destination", "server");
-  const name = textAt(definition.object, "spec", "destination", "name");
-  return server ? server.includes("//kubernetes.default") : (name ?? HOME_CLUSTER) === HOME_CLUSTER;
-}
-
 /**
  * The repository's clues, in tiers. What is applied to the controller's own cluster comes first, then files that
  * nothing reaches, then what is applied to other clusters, where it may set up another Argo CD altogether.
  */
-export const cluesInRepository = remembered((rendering: Rendering): Clue[][] => [
-  [
-    ...ofManifests(rendering.bootstrap),
-    ...ofUnread(rendering.unread),
-    ...rendering.units.filter(deploysAtHome).flatMap(cluesOfUnit),
-  ],
-  [...ofManifests(rendering.settings), ...ofUnread(rendering.settingCharts)],
-  rendering.units.filter((unit) => !deploysAtHome(unit)).flatMap(cluesOfUnit),
-]);
+export const cluesInRepository = remembered((rendering: Rendering): Clue[][] => {
+  const deploysAtHome = ({ definition }: RenderedUnit) =>
+    destinationClusterOf(definition.object, rendering.clusters) === HOME_CLUSTER;
+  return [
+    [
+      ...ofManifests(rendering.bootstrap),
+      ...ofUnread(rendering.unread),
+      ...rendering.units.filter(deploysAtHome).flatMap(cluesOfUnit),
+    ],
+    [...ofManifests(rendering.settings), ...ofUnread(rendering.settingCharts)],
+    rendering.units.filter((unit) => !deploysAtHome(unit)).flatMap(cluesOfUnit),
+  ];
+});
 
 const clueOfLive = remembered((object: LiveObject) => [clueOfObject(object)].filter(isClue));
 const cluesOfBucket = remembered((bucket: Bucket) => [...bucket.values()].flatMap((object) => clueOfLive(object)));

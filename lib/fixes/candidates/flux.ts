@@ -3,13 +3,14 @@ import { flagAt, itemsAt, textAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { kindKey, type Ref } from "@/lib/model/ref";
 import { type Resource, resourcesOf, type Unit } from "@/lib/model/unit";
+import { holdersOf } from "@/lib/structure/link-units";
 import { moveObjects } from "../files";
 import type { Candidate } from "../model";
 import { withValue } from "../text/set-value";
 import { yamlLike } from "../text/yaml-file";
 import { copyOf, placeBeside } from "./new-unit";
 import { readyConditionsOf } from "./ready-conditions";
-import { linksOf, namesOf, type Situation } from "./situation";
+import { namesOf, type Situation } from "./situation";
 
 const INHERITED_FIELDS = [
   ...[
@@ -26,7 +27,7 @@ const INHERITED_FIELDS = [
 ];
 
 function linkIn(kind: string, resource: Resource): Resource | undefined {
-  return linksOf(resource).find(({ unit }) => kindKey(unit.ref) === kind);
+  return holdersOf(resource).find(({ unit }) => kindKey(unit.ref) === kind);
 }
 
 function setting(unit: Unit, path: string[], value: unknown): Pick<Candidate, "snippet" | "edit"> {
@@ -108,7 +109,7 @@ export function dependsOnCandidates({ consumer, provider }: Situation): Candidat
 
 export function splitCandidates({ consumer, consumers, provider }: Situation): Candidate[] {
   const holder = linkIn(KIND.kustomization, consumer)?.unit;
-  const giving = linksOf(provider).find(({ unit }) => unit === holder);
+  const giving = holdersOf(provider).find(({ unit }) => unit === holder);
   if (!holder || !giving) return [];
   // The other kinds of the same API wait for the same provider, and one split should serve them all.
   const groups = new Set(consumers.filter(({ unit }) => unit === holder).map(({ ref }) => ref.group));
@@ -116,7 +117,7 @@ export function splitCandidates({ consumer, consumers, provider }: Situation): C
   const alike = resourcesOf(holder).filter(
     ({ ref }) => groups.has(ref.group) && !isBuiltIn(ref.group) && ref.group !== giving.ref.group,
   );
-  const moves = [...new Set([...consumers.flatMap(linksOf).filter(({ unit }) => unit === holder), ...alike])];
+  const moves = [...new Set([...consumers.flatMap(holdersOf).filter(({ unit }) => unit === holder), ...alike])];
   if (moves.includes(giving)) return [];
   const prunes = flagAt(holder.definition, "spec", "prune");
   return [

@@ -1,4 +1,5 @@
 /* Where a health script goes, in each form that an installation of Argo CD takes. */
+import { BLOCK_KEY, SETTINGS_PATHS } from "@/lib/argocd/settings/customizations";
 import { itemsAt, textAt, valueAt } from "@/lib/model/kube";
 import { kindKey } from "@/lib/model/ref";
 import type { Draft, Target } from "../draft";
@@ -14,12 +15,6 @@ export interface CheckEntry {
   script: string;
 }
 
-const BLOCK_KEY = "resource.customizations";
-const SETTINGS_PATHS = {
-  "argocd-cm": ["data"],
-  "chart-values": ["configs", "cm"],
-  "argocd-resource": ["spec", "extraConfig"],
-};
 const FORM_NAMES = {
   "argocd-cm": "argocd-cm",
   "chart-values": "the chart's values",

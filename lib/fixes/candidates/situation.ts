@@ -3,6 +3,7 @@ import type { Estate } from "@/lib/model/estate";
 import { mention, type Message, say } from "@/lib/model/message";
 import type { Report } from "@/lib/model/report";
 import type { Resource, Unit } from "@/lib/model/unit";
+import { holdersOf } from "@/lib/structure/link-units";
 
 /** An ordering finding, with all that a candidate may look at. */
 export interface Situation extends OrderProblem {
@@ -12,20 +13,15 @@ export interface Situation extends OrderProblem {
   report: Report;
 }
 
-/** A resource, then the definitions of the units around it, outwards. */
-export function linksOf(resource: Resource): Resource[] {
-  return resource.unit.self ? [resource, ...linksOf(resource.unit.self)] : [resource];
-}
-
 /** The innermost unit that holds both sides, and what stands for each side in it. */
 export function meetingOf({
   consumers,
   consumer,
   provider,
 }: Situation): { unit: Unit; needing: Resource[]; giving: Resource } | undefined {
-  const giving = linksOf(provider).find((link) => linksOf(consumer).some(({ unit }) => unit === link.unit));
+  const giving = holdersOf(provider).find((link) => holdersOf(consumer).some(({ unit }) => unit === link.unit));
   if (!giving) return undefined;
-  const needing = new Set(consumers.flatMap(linksOf).filter(({ unit }) => unit === giving.unit));
+  const needing = new Set(consumers.flatMap(holdersOf).filter(({ unit }) => unit === giving.unit));
   return needing.has(giving) ? undefined : { unit: giving.unit, needing: [...needing], giving };
 }
 

@@ -6,7 +6,7 @@ import { inspect, kubectl } from "../commands";
 import { follow } from "../lookup";
 import { troubledPod } from "../pod";
 import { createdAt, failedAfter, outlasts, PATIENCE, type Reader, type Subject } from "../subject";
-import { because, explained, isTrouble, reported, verdict } from "../verdict";
+import { because, explained, isDown, reported, verdict } from "../verdict";
 import { stuckIf } from "./stuck";
 
 export const readCatalogSource: Reader = (subject) => {
@@ -38,7 +38,7 @@ export function catalogTrouble(subject: Subject): Actual | undefined {
   const namespace = blamed?.[1] ?? textAt(object, "spec", "sourceNamespace");
   const name = blamed?.[2] ?? textAt(object, "spec", "source");
   const catalog = name ? follow(cluster, KIND.catalogSource, namespace, name, readCatalogSource) : undefined;
-  if (!complaint && !(catalog && isTrouble(catalog))) return undefined;
+  if (!complaint && !(catalog && isDown(catalog))) return undefined;
 
   const since = complaint?.changedAt ?? createdAt(subject);
   const own = verdict(ref, "progressing", explained("waits for a catalog", reported(ref, complaint?.message)), {

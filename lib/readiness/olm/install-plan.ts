@@ -7,7 +7,7 @@ import { readCrd } from "../api";
 import { inspect, kubectlOn } from "../commands";
 import { follow } from "../lookup";
 import { createdAt, outlasts, PATIENCE, refIn, type Reader, type Subject } from "../subject";
-import { because, explained, isTrouble, reported, verdict } from "../verdict";
+import { because, explained, isDown, reported, verdict } from "../verdict";
 import { stuck, stuckIf } from "./stuck";
 
 const LEFTOVER_CRD = /(?:existing CRs against new CRD's schema(?: for)?|risk of data loss updating):? "?([a-z0-9.-]+)/;
@@ -55,7 +55,7 @@ function leftoverCrd({ ref, cluster }: Subject, name: string, message: string, s
   const live = follow(cluster, KIND.crd, undefined, name, readCrd);
   const leftover = verdict(crd, "failed", "is left from an earlier install, and the new version cannot replace it");
   return {
-    ...because(own, isTrouble(live) && live.state !== "absent" ? live : leftover),
+    ...because(own, isDown(live) && live.state !== "absent" ? live : leftover),
     summary: leftover.summary,
     remedy: {
       advice: say`Migrate its stored resources and status.storedVersions, then recreate the Subscription and its CSV. Delete the CRD only if none of its resources is needed.`,

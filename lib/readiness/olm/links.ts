@@ -2,6 +2,7 @@ import type { LiveObject } from "@/lib/model/cluster";
 import { KIND } from "@/lib/model/kinds";
 import { itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
+import { groupOfCrdName } from "@/lib/needs/api-offer";
 
 export interface OwnedCrd {
   name: string;
@@ -32,7 +33,7 @@ export function planOf(subscription: KubeObject, cluster: ClusterReader): LiveOb
 function distinctCrds(entries: { name?: string; kind?: string }[]): OwnedCrd[] {
   // A CSV lists a CRD once for each version.
   const kinds = new Map(entries.flatMap(({ name, kind }) => (name ? [[name, kind] as const] : [])));
-  return [...kinds].map(([name, kind]) => ({ name, group: name.slice(name.indexOf(".") + 1), ...(kind && { kind }) }));
+  return [...kinds].map(([name, kind]) => ({ name, group: groupOfCrdName(name), ...(kind && { kind }) }));
 }
 
 export function crdsOfCsv(csv: KubeObject): OwnedCrd[] {

@@ -5,7 +5,7 @@ import { say, type Message } from "@/lib/model/message";
 import { inspect } from "../commands";
 import { follow, judgeRef } from "../lookup";
 import { createdAt, outlasts, PATIENCE, subjectOf, type Reader, type Subject } from "../subject";
-import { because, conditionText, explained, isTrouble, reported, verdict } from "../verdict";
+import { because, conditionText, explained, isDown, reported, verdict } from "../verdict";
 import { catalogTrouble } from "./catalog";
 import { readCsv } from "./csv";
 import { readInstallPlan } from "./install-plan";
@@ -86,7 +86,7 @@ function byPlan(subject: Subject, plan: Actual | undefined): Actual {
     const patience = lost?.status === "True" ? PATIENCE.retry : PATIENCE.unpack;
     return stuckIf(outlasts(subject, lost?.changedAt, patience), own, "install-plan-missing");
   }
-  if (plan && isTrouble(plan)) return through(subject, plan);
+  if (plan && isDown(plan)) return through(subject, plan);
   if (plan?.state === "unknown") return byPlanConditions(subject) ?? through(subject, plan);
   if (plan) {
     const csv = follow(cluster, KIND.csv, ref.namespace, textAt(object, "status", "currentCSV") ?? "", readCsv);

@@ -1,9 +1,7 @@
+import { shortId } from "@/lib/flux/results";
 import type { Fields } from "@/lib/model/kube";
-import type { Ref } from "@/lib/model/ref";
 import type { Failure, Refusal } from "../model";
 import { apiVersionOf, refusalText, type UnitState } from "./unit-state";
-
-const shortId = ({ kind, namespace, name }: Ref) => [kind, namespace, name].filter(Boolean).join("/");
 
 function helmRefusal(refusal: Refusal, atDryRun: boolean): string {
   const { kind, namespace = "", name } = refusal.resource.ref;

@@ -12,7 +12,7 @@ import { hiddenLines } from "@/lib/fixes/text/hidden-lines";
 import { setValue } from "@/lib/fixes/text/set-value";
 import { inventoryOf } from "@/lib/flux/inventory";
 import { refusalsIn } from "@/lib/flux/refusal";
-import { parseDuration } from "@/lib/flux/retry";
+import { parseDuration } from "@/lib/config/duration";
 import { substitute, TooMuchText } from "@/lib/flux/substitute";
 import { markdownBlock, markdownText, mermaidText, printableJson, xmlText } from "@/lib/format/escape";
 import { excerptOf } from "@/lib/format/excerpt";
@@ -23,7 +23,16 @@ import { parseManifests } from "@/lib/yaml/manifests";
 import { parseGitUrl, repositoryIdentity, withoutCredentials } from "@/server/git/git-url";
 import { newerSyntaxIn, toChunk } from "@/server/health/lua/dialect";
 import { tokenize } from "@/server/health/lua/tokens";
+import { imageEntry } from "@/server/render/argocd/kustomize-source";
+import {
+  groupsOfAppliedUrls,
+  groupsOfCommands,
+  groupsOfTerraform,
+  namespacesOfCommands,
+} from "@/server/render/bootstrap/commands";
+import { groupsOfHelmfile } from "@/server/render/bootstrap/helmfile";
 import { Broken } from "@/server/render/contents";
+import { asGoTemplate } from "@/server/render/flux/resource-set";
 import { withoutIgnored } from "@/server/render/flux/source-ignore";
 import { memoryStorage } from "@/server/render/sources/storage";
 import { pathInside, Tree } from "@/server/render/sources/tree";
@@ -133,6 +142,27 @@ export const PARSERS = {
     mayThrow: isA(Broken),
   },
   "Jsonnet imports": { pieces: words("import importstr /* */ // # @ \" '"), read: importsIn, mayThrow: isA(Broken) },
+  "Kustomize's images": {
+    pieces: words("= : @ / sha256:"),
+    read: (text) => [text, `${text}\na`].map(imageEntry),
+    onceStalled: ["@"],
+  },
+  "ResourceSet templates": { pieces: words('<< >> {{ { inputs . " \\'), read: asGoTemplate },
+  "bootstrap scripts": {
+    pieces: [
+      ...words('# \\ / $ ${ " https:// --create-namespace -n'),
+      "kubectl ",
+      "apply ",
+      "helm install ",
+      "create ns ",
+    ],
+    read: (text) => [groupsOfCommands(text, "a", []), namespacesOfCommands(text), groupsOfAppliedUrls(text)],
+  },
+  "Terraform and helmfiles": {
+    pieces: [...words('" = : # chart name repository'), "- ", "resource "],
+    read: (text) => [groupsOfTerraform(`resource "helm_release"${text}`), groupsOfHelmfile(`releases:\n${text}`, [])],
+    onceStalled: ["\n"],
+  },
   "waiting commands": {
     pieces: [...words("| ; && -n --for= \" ' \\ >"), "kubectl ", "oc ", "wait ", "get ", "until "],
     read: (text) => waitCommands({ command: [text] }),
