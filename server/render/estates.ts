@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { hubAliases } from "@/lib/argocd/hub-aliases";
 import type { KnownCluster } from "@/lib/model/config";
 import { makeRef } from "@/lib/model/ref";
 import type { Manifest, RenderedUnit, Rendering } from "@/lib/model/rendering";
@@ -34,7 +35,10 @@ function byName(clusters: readonly KnownCluster[]): KnownCluster[] {
   return [...merged.values()];
 }
 
-/** A unit may register a cluster that others deploy to or generate from, so a walk that finds one is done again. */
+/**
+ * A unit may register a cluster that others deploy to or generate from, or show that a destination is the home
+ * cluster. A walk that learns either is done again.
+ */
 async function walkWithClusters(session: Session, root: Contents, known: KnownCluster[], withLive: boolean) {
   const walk = (clusters: KnownCluster[]) => {
     const informed = { ...session, clusters: byName([...session.config.clusters, ...clusters]) };
@@ -45,8 +49,11 @@ async function walkWithClusters(session: Session, root: Contents, known: KnownCl
   };
   const before = byName([...(root.clusters ?? []), ...known]);
   const first = await walk(before);
-  const clusters = byName([...before, ...first.clusters]);
-  return { walk: clusters.length > before.length ? await walk(clusters) : first, clusters };
+  const registered = [...before, ...first.clusters];
+  const aliases = hubAliases(first.units, [...session.config.clusters, ...registered]);
+  const clusters = byName([...registered, ...aliases]);
+  const hasLearnt = clusters.length > before.length || aliases.length > 0;
+  return { walk: hasLearnt ? await walk(clusters) : first, clusters };
 }
 
 /** Manifests that no unit holds are shown as one Application would sync them. */

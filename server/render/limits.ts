@@ -13,12 +13,19 @@ export const LIMITS = {
   outputBytes: 64 * MIB,
   unitDepth: 32,
   units: 50_000,
+  /** Of all the units of an estate. An object counts for each unit that holds it, and its bytes once. */
+  estateObjects: 1_000_000,
+  estateBytes: 1024 * MIB,
+  /** All the commits, downloads and unpacked archives that one render holds in memory. */
+  fetchedBytes: 2048 * MIB,
   /** Of kustomizations in kustomizations, and charts in charts. */
   includeDepth: 32,
   kustomizeFiles: 20_000,
   /** In one chart with its dependencies. */
   chartFolders: 2000,
 } as const;
+
+export const SPLIT_THE_ESTATE = "Read a part of the estate, with --root, --project or --namespace.";
 
 export function megabytes(bytes: number): string {
   return `${bytes / MIB} MiB`;

@@ -121,6 +121,20 @@ describe("options", () => {
   });
 });
 
+it("has each unit once on a hub that deploys to itself by name", async () => {
+  const root = application("root", "apps", { destination: { name: "hub", namespace: "argocd" } });
+  const folder = repository({
+    "root.yaml": root,
+    "apps/all.yaml": [root, application("shop", "d")],
+    "d/a.yaml": configMap("a"),
+  });
+  const [{ units }] = await testRenderer()({ folder, roots: [{ path: "root.yaml" }] });
+  expect(units.map(({ ref }) => [ref.name, ref.cluster])).toEqual([
+    ["root", undefined],
+    ["shop", undefined],
+  ]);
+});
+
 describe("faults", () => {
   it("gives up on a hung renderer, and goes on with the rest", async () => {
     const folder = repository({ ...ESTATE, "k/kustomization.yaml": "resources: [gone]" });

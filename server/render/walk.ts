@@ -17,6 +17,7 @@ import { scrub } from "@/lib/redact/scrub";
 import { attempt, Broken, Unavailable } from "./contents";
 import type { Placed, UnitContents, UnitContext } from "./dialect";
 import { rendererFor } from "./dialects";
+import { EstateTotal } from "./estate-total";
 import { LIMITS } from "./limits";
 import type { Session } from "./session";
 import { summaryOf } from "./summary";
@@ -62,6 +63,7 @@ export class Walk {
   readonly #seen = new Set<string>();
   readonly #batches: { manifests: readonly Manifest[]; destination: Destination }[];
   readonly #index = new Map<KindKey, Placed[]>();
+  readonly #total = new EstateTotal();
   #turnStart = performance.now();
 
   constructor(
@@ -115,6 +117,7 @@ export class Walk {
     options.signal?.throwIfAborted();
     const contents = await attempt({ type: "path", name: unit.ref.name, source: unit.manifest.source }, async () => {
       if (unit.depth >= LIMITS.unitDepth) throw new Broken(`Units nest more than ${LIMITS.unitDepth} deep.`);
+      this.#total.requireRoom();
       try {
         const renderer = rendererFor(unit.manifest.object);
         if (!renderer) throw new Error("it is no unit");
@@ -125,6 +128,7 @@ export class Walk {
         throw new Unavailable(`Wavegate could not render it: ${scrub((error as Error).message)}`);
       }
     });
+    this.#total.add(contents.manifests);
     progress.finish(unit.id);
     return contents;
   }

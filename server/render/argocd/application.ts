@@ -6,6 +6,7 @@ import { withoutCredentials } from "@/server/git/git-url";
 import { attempt, Broken, joinContents, Unavailable, type Contents } from "../contents";
 import type { UnitContents, UnitContext } from "../dialect";
 import { staleParts, type GitRequest, type TreeFolder } from "../sources/sources";
+import { refuseAbsentSubmodule } from "../sources/submodules";
 import { baseName, childPath, pathInside, type Tree } from "../sources/tree";
 import { mergeValues } from "../tools/helm-values";
 import { kustomizationIn } from "../tools/kustomization";
@@ -97,6 +98,7 @@ async function renderSource(
       const tree = await (type === "oci" ? session.sources.oci(request) : session.sources.git(request));
       const rendered = await attempt({ type: "path", name: written, source: at }, () => {
         const path = pathInside("", written);
+        refuseAbsentSubmodule(tree, path);
         if (tree.typeOf(path) !== "folder")
           throw new Unavailable(
             `${tree.origin.repository ?? "The repository"} has no folder ${written}.`,

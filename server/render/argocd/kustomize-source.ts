@@ -8,9 +8,9 @@ import { kustomizeBuild } from "../tools/kustomize";
 import type { AppSource } from "./source";
 
 /** As `kustomize edit set image` reads `old=new:tag`, `name:tag` and `name@digest`. */
-function imageEntry(text: string): Fields {
+export function imageEntry(text: string): Fields {
   const [, name, replacement = text] = /^([^=]+)=(.*)$/.exec(text) ?? [];
-  const [, newName, newTag, digest] = /^(.*?)(?::([^:/@]+))?(?:@(.+))?$/.exec(replacement) ?? [];
+  const [, newName, newTag, digest] = /^(.*?)(?::([^:/@]+))?(?:@(.+))?$/s.exec(replacement) ?? [];
   return name ? { name, newName, newTag, digest } : { name: newName, newTag, digest };
 }
 

@@ -57,7 +57,7 @@ export function groupsOfTerraform(text: string): string[] {
     .split(/^resource\s+/m)
     .filter((block) => block.startsWith('"helm_release"'))
     .flatMap((block) => {
-      const field = (name: string) => new RegExp(`^\\s*${name}\\s*=\\s*"([^"]+)"`, "m").exec(block)?.[1] ?? "";
+      const field = (name: string) => new RegExp(`^[ \\t]*${name}\\s*=\\s*"([^"]+)"`, "m").exec(block)?.[1] ?? "";
       return groupsOfChart(`${field("repository")}/${field("chart")}`);
     });
 }

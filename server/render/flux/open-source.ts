@@ -5,7 +5,7 @@ import { KIND } from "@/lib/model/kinds";
 import { itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { describeRef, refKey, type Ref } from "@/lib/model/ref";
 import { git } from "@/server/git/git";
-import { repositoryIdentity } from "@/server/git/git-url";
+import { repositoryIdentity, withoutLastSlashes } from "@/server/git/git-url";
 import { readCommit } from "@/server/git/read-commit";
 import { Broken, Unavailable } from "../contents";
 import type { UnitContext } from "../dialect";
@@ -145,7 +145,7 @@ async function openGit(unit: UnitContext, ref: Ref, source: KubeObject, wanted: 
   if (includes.length === 0) return { tree: filtered, newerRevision };
   const copies = includes.map((include) => {
     const name = textAt(include, "repository", "name") ?? "";
-    const from = textAt(include, "fromPath")?.replace(/^\.?\/+|\/+$/g, "");
+    const from = withoutLastSlashes(textAt(include, "fromPath")?.replace(/^\.?\/+/, "") ?? "");
     return {
       from: `@${name}/${from ? `${from}/**` : "*"}`,
       to: `${textAt(include, "toPath") ?? name}/`.replace(/^\/+/, ""),

@@ -18,7 +18,7 @@ const MOST_INPUTS = 10_000;
 const INPUTS = /("(?:[^"\\]|\\.)*"?)|(?<![.$\w])inputs\b/g;
 
 /** Rewrites `<< inputs.x >>` as `{{ $.x }}`, and protects braces that are plain text. */
-function asGoTemplate(text: string): string {
+export function asGoTemplate(text: string): string {
   const quoted = (plain: string) => plain.replace(/\{\{|\{$/g, '{{"$&"}}');
   const [head = "", ...pieces] = text.split("<<");
   const actions = pieces.map((piece) => {

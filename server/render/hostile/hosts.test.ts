@@ -5,15 +5,17 @@ import { expect, it } from "vitest";
 import {
   application,
   chart,
+  commitFiles,
   configMap,
   fakePrograms,
+  gitIn,
   repository,
   scratchFolder,
   stubEnvironment,
   testRenderer,
   writeFiles,
 } from "../testing/repository";
-import { serve, serveFiles } from "../testing/servers";
+import { serve, serveFiles, serveGit } from "../testing/servers";
 import { fluxUnit, troubleOf } from "../testing/hostile";
 
 async function renderAllowing(allowedHosts, sources, files = {}) {
@@ -39,8 +41,16 @@ it("refuses every kind of source on another host", async () => {
     { transformers: [`${url}/a.yaml`] },
     { transformers: [plugin("PatchTransformer", { Path: `${url}/a.yaml` })] },
     { helmCharts: [{ name: "far", repo: url }] },
+    { helmCharts: [{ name: "c", repo: url, additionalValuesFiles: [`${url}/values.yaml`] }] },
+    { helmChartInflationGenerator: [{ chartName: "far", chartRepoUrl: url }] },
+    { resources: [`git://${host}/o/r//base`] },
+    { openapi: { path: `${url}/a.json` } },
+    { configurations: [`${url}/a.yaml`] },
+    { replacements: [{ path: `${url}/a.yaml` }] },
+    { secretGenerator: [{ name: "a", envs: [`${url}/a.env`] }] },
   ];
   const sourceRef = (kind) => ({ kind, name: "far" });
+  const git = { repoURL: `${url}/o/r`, directories: [{ path: "far/*" }] };
   const sources = [
     ...kustomizations.map((_, index) => `k${index}`),
     { repoURL: `${url}/o/r`, path: "far" },
@@ -48,7 +58,19 @@ it("refuses every kind of source on another host", async () => {
     { repoURL: url, chart: "far" },
     { repoURL: `oci://${host}/o/r`, path: "far" },
     { path: "c", helm: { valueFiles: [`${url}/values.yaml`] } },
+    { path: "c", helm: { fileParameters: [{ name: "a", path: `${url}/a.txt` }] } },
+    [
+      { path: "c", helm: { valueFiles: ["$far/far.yaml"] } },
+      { repoURL: `${url}/o/r`, ref: "far" },
+    ],
     "dependent",
+    "dependent-on-oci",
+    {
+      ...application("set", ""),
+      kind: "ApplicationSet",
+      spec: { generators: [{ git }], template: application("a", "d") },
+    },
+    fluxUnit("Kustomization", "oci", { sourceRef: sourceRef("OCIRepository"), path: "far" }, "team"),
     fluxUnit("Kustomization", "git", { sourceRef: sourceRef("GitRepository"), path: "far" }, "team"),
     fluxUnit(
       "HelmRelease",
@@ -57,7 +79,11 @@ it("refuses every kind of source on another host", async () => {
       "team",
     ),
   ];
-  const fluxSources = ["GitRepository", "HelmRepository"].map((kind) => fluxUnit(kind, "far", { url }, "team"));
+  const fluxSources = Object.entries({
+    GitRepository: url,
+    HelmRepository: url,
+    OCIRepository: `oci://${host}/o/r`,
+  }).map(([kind, address]) => fluxUnit(kind, "far", { url: address }, "team"));
   const first = fluxUnit("Kustomization", "first", {
     sourceRef: { kind: "GitRepository", name: "flux-system" },
     path: "d",
@@ -66,6 +92,7 @@ it("refuses every kind of source on another host", async () => {
     ...Object.fromEntries(kustomizations.map((fields, index) => [`k${index}/kustomization.yaml`, fields])),
     ...chart("c", "c"),
     ...chart("dependent", "d", {}, { dependencies: [{ name: "far", repository: url }] }),
+    ...chart("dependent-on-oci", "d", {}, { dependencies: [{ name: "far", repository: `oci://${host}/o` }] }),
     "d/a.yaml": configMap("a"),
   });
   expect(troubles).toEqual(["", ...sources.map(() => NOT_ALLOWED)]);
@@ -111,6 +138,42 @@ it("follows no redirect, chart address or token service to another host", async 
     NOT_ALLOWED,
     expect.stringContaining("302"),
   ]);
+  expect(other.requests).toEqual([]);
+});
+
+it("fetches no submodule, and takes what lies in one for unknown", async () => {
+  const [root, other] = [scratchFolder(), await serveFiles({})];
+  const files = {
+    ".gitmodules": ["far", "c/charts/far"]
+      .map((path) => `[submodule "${path}"]\n\tpath = ${path}\n\turl = ${other.url}/far\n`)
+      .join(""),
+    "base/kustomization.yaml": { resources: ["../far/base"] },
+    "patched/kustomization.yaml": { patches: [{ path: "../far/patch.yaml" }] },
+    ...chart("c", "c", {}, { dependencies: [{ name: "far" }] }),
+    ...chart("d", "d", {}, { dependencies: [{ name: "far", repository: "file://../far" }] }),
+  };
+  const folder = repository({}, join(root, "apps"));
+  gitIn(folder, "update-index", "--add", "--cacheinfo", `160000,${commitFiles(folder, files)},far`);
+  gitIn(folder, "commit", "--message=Add the submodule");
+  const allowed = await serveGit(root);
+  const paths = ["far", "base", "patched", "c", "d"];
+  const sources = [...paths, ...paths.map((path) => ({ repoURL: `${allowed.url}/apps`, path }))];
+  expect(await renderAllowing([allowed.host], sources, files)).toEqual(
+    sources.map(() => expect.stringContaining("far is a Git submodule")),
+  );
+  expect(other.requests).toEqual([]);
+});
+
+it("follows no Git host that keeps its objects on another", async () => {
+  const other = await serveFiles({});
+  const allowed = await serveFiles({
+    "/r/info/refs": `${"a".repeat(40)}\trefs/heads/main\n`,
+    "/r/HEAD": "ref: refs/heads/main\n",
+    "/r/objects/info/http-alternates": `${other.url}/r/objects\n`,
+  });
+  const [trouble] = await renderAllowing([allowed.host], [{ repoURL: `${allowed.url}/r`, path: "far" }]);
+  expect(trouble).toContain("could not be fetched");
+  expect(allowed.requests).toContain(`/r/objects/aa/${"a".repeat(38)}`);
   expect(other.requests).toEqual([]);
 });
 

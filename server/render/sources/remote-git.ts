@@ -7,7 +7,6 @@ import { ProgramError } from "@/server/process/run-program";
 import { Unavailable } from "../contents";
 import { checkAddresses, checkHost } from "./network-policy";
 import type { Remotes } from "./remotes";
-import { memoryStorage } from "./storage";
 import { Tree } from "./tree";
 
 /** One remote Git repository, for the length of one render. */
@@ -56,20 +55,19 @@ export class RemoteGit {
   }
 
   #tree(commit: string, stale?: string): Promise<Tree> {
-    const { once, lasting, network } = this.remotes;
+    const { once, network } = this.remotes;
     const { shown } = this.#url;
     return once.get(`tree ${this.#key} ${commit} ${stale}`, async () => {
-      const storage = await lasting.get(`commit ${this.#mirror.folderOf(commit)}`, async () => {
+      const storage = await this.remotes.storage(`commit ${this.#mirror.folderOf(commit)}`, async () => {
         if (!this.#mirror.has(commit)) await this.#call(() => this.#mirror.fetch(commit));
         const options = { cwd: this.#mirror.folderOf(commit), env: { GIT_DIR: "." }, signal: network.signal };
-        const files = await readCommit(commit, options).catch((error: unknown) => {
+        return readCommit(commit, options).catch((error: unknown) => {
           if (!(error instanceof GitError || error instanceof ProgramError)) throw error;
           throw new Unavailable(
             `The cached copy of ${shown} cannot be read: ${error.message}`,
             "Delete Wavegate's cache folder.",
           );
         });
-        return memoryStorage(files);
       });
       return new Tree(storage, { repository: shown, revision: commit, stale });
     });

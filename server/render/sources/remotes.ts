@@ -3,10 +3,15 @@ import { join } from "node:path";
 import type { LimitFunction } from "p-limit";
 import { Unavailable } from "../contents";
 import { digest, keepNewest, touch, writeWhole } from "../disk-store";
+import { LIMITS, megabytes, SPLIT_THE_ESTATE } from "../limits";
 import type { Memo } from "../memo";
 import type { Network } from "./download";
+import { memoryStorage, type StoredFile } from "./storage";
+import type { Storage } from "./tree";
 
 const DOWNLOADS_KEPT = 1000;
+
+type Files = ReadonlyMap<string, StoredFile>;
 
 export interface Download {
   /** Names it in the cache. */
@@ -16,8 +21,15 @@ export interface Download {
   fetch(): Promise<Buffer>;
 }
 
+interface Downloaded {
+  bytes: Buffer;
+  stale?: string;
+}
+
 /** What every kind of remote source shares during one render. */
 export class Remotes {
+  #heldBytes = 0;
+
   constructor(
     readonly network: Network,
     readonly cacheFolder: string,
@@ -26,6 +38,32 @@ export class Remotes {
     readonly once: Memo,
     private readonly refreshMs: number,
   ) {}
+
+  /** Counts what stays in memory. Past the limit, nothing more is opened. */
+  #hold<T>(key: string, open: () => Promise<T>, sizeOf: (value: T) => number): Promise<T> {
+    return this.once.get(`held ${key}`, async () => {
+      if (this.#heldBytes > LIMITS.fetchedBytes)
+        throw new Unavailable(`The estate's sources come to over ${megabytes(LIMITS.fetchedBytes)}.`, SPLIT_THE_ESTATE);
+      const value = await open();
+      this.#heldBytes += sizeOf(value);
+      return value;
+    });
+  }
+
+  /** The files of a commit or an archive. `key` names their content, so they are read once for many renders. */
+  async storage(key: string, read: () => Promise<Files> | Files): Promise<Storage> {
+    const open = async () => {
+      const files = await read();
+      const size = [...files.values()].reduce((sum, file) => sum + (Buffer.isBuffer(file) ? file.length : 0), 0);
+      return { storage: memoryStorage(files), size };
+    };
+    const held = await this.#hold(
+      key,
+      () => this.lasting.get(key, open),
+      ({ size }) => size,
+    );
+    return held.storage;
+  }
 
   /** Asks a host at most once in a render, and not again while its last answer is recent. */
   recent<T>(key: string, ask: () => Promise<T>): Promise<T> {
@@ -45,22 +83,26 @@ export class Remotes {
   }
 
   /** From the host, or else from the cache, in which case `stale` says why if it could have changed. */
-  download({ key, fixed, fetch }: Download): Promise<{ bytes: Buffer; stale?: string }> {
-    return this.recent(`download ${key}`, async () => {
-      const folder = join(this.cacheFolder, "downloads");
-      const path = join(folder, digest(key, JSON.stringify(this.network.allowedHosts ?? null)));
-      const copy = await readFile(path).catch(() => undefined);
-      if (copy) touch(path);
-      if (copy && fixed) return { bytes: copy };
-      try {
-        const bytes = await this.limit(fetch);
-        writeWhole(path, bytes);
-        await keepNewest(folder, DOWNLOADS_KEPT);
-        return { bytes };
-      } catch (error) {
-        if (!copy || !(error instanceof Unavailable)) throw error;
-        return { bytes: copy, stale: `${error.message} A copy fetched earlier is shown instead.` };
-      }
-    });
+  download(request: Download): Promise<Downloaded> {
+    const key = `download ${request.key}`;
+    const open = () => this.recent(key, () => this.#fetchOrRecall(request));
+    return this.#hold(key, open, ({ bytes }) => bytes.length);
+  }
+
+  async #fetchOrRecall({ key, fixed, fetch }: Download): Promise<Downloaded> {
+    const folder = join(this.cacheFolder, "downloads");
+    const path = join(folder, digest(key, JSON.stringify(this.network.allowedHosts ?? null)));
+    const copy = await readFile(path).catch(() => undefined);
+    if (copy) touch(path);
+    if (copy && fixed) return { bytes: copy };
+    try {
+      const bytes = await this.limit(fetch);
+      writeWhole(path, bytes);
+      await keepNewest(folder, DOWNLOADS_KEPT);
+      return { bytes };
+    } catch (error) {
+      if (!copy || !(error instanceof Unavailable)) throw error;
+      return { bytes: copy, stale: `${error.message} A copy fetched earlier is shown instead.` };
+    }
   }
 }

@@ -12,7 +12,7 @@ import { downloadChart, type ChartName } from "./helm-repository";
 import { downloadLayer, isFixedReference } from "./oci-registry";
 import { RemoteGit } from "./remote-git";
 import type { Download, Remotes } from "./remotes";
-import { folderStorage, memoryStorage } from "./storage";
+import { folderStorage } from "./storage";
 import { pathInside, Tree } from "./tree";
 import type { WorkingFolder } from "./working-folder";
 
@@ -148,10 +148,8 @@ export class Sources {
 
   async #archive(repository: string, request: Download): Promise<Tree> {
     const { bytes, stale } = await this.remotes.download(request);
-    return this.remotes.once.get(`archive ${request.key}`, () => {
-      const storage = this.remotes.lasting.get(`archive ${digest(bytes)}`, () =>
-        memoryStorage(unpack(bytes, repository)),
-      );
+    return this.remotes.once.get(`archive ${request.key}`, async () => {
+      const storage = await this.remotes.storage(`archive ${digest(bytes)}`, () => unpack(bytes, repository));
       return new Tree(storage, { repository, stale });
     });
   }

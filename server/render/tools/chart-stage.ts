@@ -8,6 +8,7 @@ import type { Session } from "../session";
 import { unpack } from "../sources/archive";
 import type { TreeFolder } from "../sources/sources";
 import { memoryStorage } from "../sources/storage";
+import { refuseAbsentSubmodule } from "../sources/submodules";
 import { childPath, pathInside, Tree } from "../sources/tree";
 import { ignoredBy } from "./helm-ignore";
 import { mergeValues } from "./helm-values";
@@ -107,9 +108,15 @@ export class ChartStage {
   async #open(parent: TreeFolder, dependency: Fields, lock: Fields): Promise<TreeFolder> {
     const name = textAt(dependency, "name") ?? "";
     const repository = textAt(dependency, "repository") ?? "";
-    if (repository.startsWith("file://"))
-      return { tree: parent.tree, path: pathInside(parent.path, repository.slice(7)) };
-    if (!repository) throw new Broken(`The chart depends on ${name}, which is not in its charts folder.`);
+    if (repository.startsWith("file://")) {
+      const path = pathInside(parent.path, repository.slice("file://".length));
+      refuseAbsentSubmodule(parent.tree, path);
+      return { tree: parent.tree, path };
+    }
+    if (!repository) {
+      refuseAbsentSubmodule(parent.tree, childPath(parent.path, `charts/${name}`));
+      throw new Broken(`The chart depends on ${name}, which is not in its charts folder.`);
+    }
     const locked = itemsAt(lock, "dependencies").find(
       (entry) => entry.name === name && entry.repository === repository,
     );

@@ -93,6 +93,11 @@ describe("Helm sources", () => {
     ]);
   });
 
+  it("does not pass a chart folder that Helm cannot render for one with known values", async () => {
+    const { unread } = await renderSource({ path: "c", helm: { releaseName: "{{ . }}" } }, chart("c", "c"));
+    expect(unread).toMatchObject([{ type: "chart", name: "c", valuesIncomplete: true }]);
+  });
+
   it("takes a stand-in for a chart", async () => {
     const source = { repoURL: "https://charts.example.com", chart: "far", helm: { releaseName: "r" } };
     expect(

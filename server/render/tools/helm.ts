@@ -100,6 +100,11 @@ function helmArguments(session: Session, request: ChartRequest, { stage }: Chart
   ];
 }
 
+/** The catalog knows a published chart's defaults, but not the `values.yaml` of a folder. */
+function unrendered({ chart }: ChartRequest, part: PartName): PartName {
+  return "tree" in chart ? { ...part, valuesIncomplete: true } : part;
+}
+
 async function template(session: Session, request: ChartRequest, chart: TreeFolder, part: PartName): Promise<Contents> {
   // Helm would run it with functions that charts lack, which read the environment and look up hosts.
   if (request.releaseName.includes("{{")) throw new Unavailable("Its release name is a template, which is never run.");
@@ -130,7 +135,7 @@ async function template(session: Session, request: ChartRequest, chart: TreeFold
       return joinContents([{ failures: [{ message, source }], folders }]);
     const reason = `It needs something that could not be read. ${message}`;
     const canDrop = failing && dropped < MAX_DROPPED_TEMPLATES && stage.files.delete(failing.staged);
-    if (!canDrop) return joinContents([{ unread: [...unread, { ...part, reason }], folders }]);
+    if (!canDrop) return joinContents([{ unread: [...unread, { ...unrendered(request, part), reason }], folders }]);
     unread.push({ type: "path", name: source.file, reason, hint: unread[0]?.hint, source });
   }
 }
@@ -145,7 +150,7 @@ export function renderChart(session: Session, request: ChartRequest): Promise<Co
   const known: PartName = { type: "chart", ...named, namespace, skipsCrds, valuesIncomplete, source };
   return attempt(known, () => {
     const part = { ...known, values: givenValues(request) };
-    return attempt(part, async () => {
+    return attempt(unrendered(request, part), async () => {
       if ("tree" in chart) return template(session, request, chart, part);
       const opened = await session.sources.chart(chart);
       return joinContents([await template(session, request, opened, part), { unread: staleParts(opened.tree, "url") }]);

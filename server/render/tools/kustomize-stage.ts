@@ -7,6 +7,7 @@ import { Broken, unreadPart, type Contents, type PartName } from "../contents";
 import { LIMITS } from "../limits";
 import type { Session } from "../session";
 import { staleParts, type TreeFolder } from "../sources/sources";
+import { refuseAbsentSubmodule } from "../sources/submodules";
 import { pathInside, type Tree } from "../sources/tree";
 import { inflateCharts } from "./kustomize-charts";
 import { inheritedBy, kustomizationIn, listOf, readKustomization, respelled, type Inherited } from "./kustomization";
@@ -94,13 +95,15 @@ export class KustomizeStage {
     }
     const path = pathInside(layer.path, reference);
     const bytes = layer.tree.bytes(path);
-    if (!bytes) throw this.#missing(layer, reference);
-    return this.place(layer, path, bytes, { source: layer.tree.source(path) });
+    if (bytes) return this.place(layer, path, bytes, { source: layer.tree.source(path) });
+    refuseAbsentSubmodule(layer.tree, path);
+    throw this.#missing(layer, reference);
   }
 
   async #include(layer: Layer, tree: Tree, path: string, reference: string): Promise<string> {
     const bytes = tree.bytes(path);
     if (bytes) return this.place(layer, path, bytes, { source: tree.source(path) });
+    refuseAbsentSubmodule(tree, path);
     if (!tree.typeOf(path)) throw this.#missing(layer, withoutCredentials(reference));
     return `../${await this.add({ tree, path }, layer)}`;
   }
