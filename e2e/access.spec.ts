@@ -1,20 +1,20 @@
 /** The built product, with every kind of sign-in, on a cluster whose Secrets it is allowed to read. */
-import { execFile, spawn } from "node:child_process";
+import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import Libsql from "libsql";
 import { PLANTED } from "@/server/engine/testing/tenants";
 import { MARKUP, startPlantedEstate } from "./testing/planted-estate";
 import { expect, test } from "./testing/test";
+import { CLI, startWavegate } from "./testing/wavegate";
 
 const TOKEN = "planted-access-token";
 const WALLBOARD_TOKEN = "planted-wallboard-token";
 const SHOP = "Application/argocd/shop";
 const EVERYONE = { authorization: `Bearer ${TOKEN}` };
-const CLI = resolve(process.env.WAVEGATE_DIST ?? "dist", "wavegate.mjs");
 const { paths } = JSON.parse(readFileSync("docs/openapi.json", "utf8"));
 const ROUTES = Object.keys(paths);
 const PAGES = readdirSync("app", { recursive: true })
@@ -28,7 +28,6 @@ const gitHost = createServer((request, response) =>
   response.writeHead(401, { "www-authenticate": "Basic", "content-type": "text/plain" }).end(request.url),
 );
 let estate, flags, server, url, history;
-let log = "";
 
 test.beforeAll(async () => {
   await once(gitHost.listen(0, "127.0.0.1"), "listening");
@@ -39,17 +38,15 @@ test.beforeAll(async () => {
   writeFileSync(access, "version: 1\ngroups:\n  shop: { projects: [shop] }");
   history = join(repo, "../history.db");
   flags = [repo, "--kubeconfig", plane.adminKubeconfig, "--cache-dir", cacheDir, "--allow-host", host];
-  const serving = ["--port", "0", "--history", history, "--trusted-proxy", "127.0.0.1", "--access", access];
-  const env = { ...process.env, WAVEGATE_TOKEN: TOKEN, WAVEGATE_WALLBOARD_TOKEN: WALLBOARD_TOKEN };
-  server = spawn(process.execPath, [CLI, "serve", ...flags, ...serving], { env });
-  for (const stream of [server.stdout, server.stderr]) stream.on("data", (chunk) => (log += chunk));
-  await expect.poll(() => log, { timeout: 60_000 }).toMatch(/is at http/);
-  [url] = /http:\/\/[\d.:]+/.exec(log);
-  await expect.poll(async () => (await api("syncs")).earliest, { timeout: 60_000 }).toBeDefined();
+  const serving = ["--history", history, "--trusted-proxy", "127.0.0.1", "--access", access];
+  const env = { WAVEGATE_TOKEN: TOKEN, WAVEGATE_WALLBOARD_TOKEN: WALLBOARD_TOKEN };
+  server = await startWavegate(["serve", ...flags, ...serving], { env });
+  ({ url } = server);
+  await expect.poll(async () => (await api("syncs")).earliest).toBeDefined();
 });
 
 test.afterAll(async () => {
-  server?.kill("SIGKILL");
+  await server?.stop();
   gitHost.close();
   await estate?.remove();
 });
@@ -160,15 +157,14 @@ test("no command prints a secret", async () => {
 test("SIGTERM ends it with a viewer connected, and leaves no secret in the log, the history or the cache", async () => {
   const events = await fetch(`${url}/api/v1/events`, { headers: EVERYONE });
   expect(events.headers.get("content-type")).toBe("text/event-stream");
-  server.kill("SIGTERM");
-  expect(await once(server, "exit")).toEqual([0, null]);
+  expect(await server.stop()).toBe(0);
 
   const parts = new Libsql(history).prepare("SELECT body FROM parts").all();
   const recorded = [readFileSync(history, "latin1"), ...parts.map(({ body }) => inflateSync(body))].join();
   const cached = readdirSync(estate.cacheDir, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => readFileSync(join(entry.parentPath ?? entry.path, entry.name), "latin1"));
-  expectNone({ log, recorded, cache: cached.join() }, PLANTED);
+  expectNone({ log: server.log(), recorded, cache: cached.join() }, PLANTED);
   expect(recorded).toContain("refused [redacted]");
   expect(cached.length).toBeGreaterThan(3);
 });

@@ -1,20 +1,35 @@
-import { answer, card, expect, graph, inspector, test, wavesOf } from "./testing/test";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { answer, card, expect, expectAccessible, graph, inspector, test, wavesOf } from "./testing/test";
 import { startWavegate } from "./testing/wavegate";
 import { startWidgets } from "./testing/widgets";
 
-let widgets, server;
+const UNIT = "Application/argocd/widgets";
+const state = mkdtempSync(join(tmpdir(), "wavegate-state-"));
+let widgets, server, ranAheadAt, findings;
+
+const start = async () => (server = await startWavegate(widgets.serve, { env: { WAVEGATE_STATE_DIR: state } }));
+const api = async (route: string) => (await fetch(`${server.url}/api/v1/${route}`)).json();
+const latestSync = async () => (await api(`timeline?id=${UNIT}`)).syncs[0];
+const timeline = (page) => page.getByRole("region", { name: "Timeline" });
+
+// The second test replays what the first one has watched.
+test.describe.configure({ mode: "serial" });
 
 test.beforeAll(async () => {
   widgets = await startWidgets();
-  server = await startWavegate(widgets.serve);
+  await start();
 });
 
 test.afterAll(async () => {
   await server?.stop();
   await widgets?.stop();
+  rmSync(state, { recursive: true });
 });
 
 test("a wave that runs ahead of its operator lights up, clears, and Wavegate only reads", async ({ page }) => {
+  await expect.poll(latestSync).toMatchObject({ phase: "running" });
   let loads = 0;
   page.on("load", () => loads++);
   await page.goto(wavesOf(server, "widgets"));
@@ -25,6 +40,9 @@ test("a wave that runs ahead of its operator lights up, clears, and Wavegate onl
   const placeBefore = await waveOne();
 
   expect(await widgets.runAhead()).toMatch(/failed calling webhook.*no endpoints available/);
+  await expect.poll(latestSync).toMatchObject({ overlaps: [{ cause: { name: "widget-operator" } }] });
+  [{ from: ranAheadAt }] = (await latestSync()).overlaps;
+  ({ findings } = await api("findings"));
   await expect(ranAhead).toContainText("Wave 1");
   await expect(answer(page)).toContainText(/Wave 1 went ahead.*widget-operator/);
   await expect(graph(page).locator("[data-cause]")).toHaveAccessibleName(
@@ -34,6 +52,8 @@ test("a wave that runs ahead of its operator lights up, clears, and Wavegate onl
   await expect(inspector(page)).toContainText("ImagePullBackOff");
   expect((await waveOne()).x).toBe(placeBefore.x);
 
+  // Long enough to have a length in seconds.
+  await expect.poll(() => Date.now()).toBeGreaterThan(ranAheadAt + 1000);
   await widgets.recover();
   await expect(ranAhead).toHaveCount(0);
   await expect(card(page, "Deployment widget-operator: ready")).toBeVisible();
@@ -44,4 +64,60 @@ test("a wave that runs ahead of its operator lights up, clears, and Wavegate onl
   const requests = widgets.plane.audit();
   expect(new Set(requests.map(({ verb }) => verb))).toEqual(new Set(["get", "list", "watch"]));
   expect(requests.filter(({ resource }) => resource === "secrets")).toEqual([]);
+});
+
+test("after a restart, an SRE replays the early wave that has ended", async ({ page }) => {
+  await expect.poll(latestSync).toMatchObject({ phase: "succeeded", to: expect.any(Number) });
+
+  // SIGTERM leaves one whole file.
+  await server.stop();
+  expect(readdirSync(state)).toEqual([expect.stringMatching(/\.db$/)]);
+  await start();
+  expect((await api(`findings?at=${ranAheadAt}`)).findings).toEqual(findings);
+  expect((await api("findings")).findings).toContainEqual(
+    expect.objectContaining({ rule: "early-wave", reason: "ended" }),
+  );
+
+  await page.goto(wavesOf(server, "widgets"));
+  await expect(answer(page)).toHaveAttribute("data-tone", "ok");
+  await expect(timeline(page)).toContainText(/Wave 1 started \d+ s before widget-operator was ready/);
+  await expect(timeline(page).locator("[data-gap]").first()).toBeVisible();
+
+  await page.getByRole("link", { name: "Timeline" }).click();
+  const leaks = page.getByRole("region", { name: "Gates that leak most often" });
+  await leaks.getByRole("link", { name: /widgets 1 of 1 sync after Wave 0/ }).click();
+  const ranAhead = graph(page).locator("[data-ran-ahead]");
+  await expect(page).toHaveURL(new RegExp(`at=${ranAheadAt}`));
+  await page.reload();
+  await expect(ranAhead).toContainText("Wave 1");
+  await expect(card(page, "Widget first: refused")).toBeVisible();
+  await expect(inspector(page)).toContainText("ImagePullBackOff");
+  await expectAccessible(page);
+
+  const slider = timeline(page).getByRole("slider");
+  await slider.press("Home");
+  await expect(ranAhead).toHaveCount(0);
+  await slider.press("PageUp");
+  await expect(ranAhead).toContainText("Wave 1");
+
+  const { x, y, width, height } = await slider.boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width + 50, y + height / 2, { steps: 4 });
+  await expect(card(page, "Widget first: ready")).toBeVisible();
+  await page.mouse.up();
+
+  // The chart's end may be the present already.
+  await slider.press("Home");
+  await slider.press("PageUp");
+  await expect(ranAhead).toContainText("Wave 1");
+  const backToNow = await page.getByRole("button", { name: "Back to now" }).elementHandle();
+  // In one task, so that the click comes before the URL has followed the seek.
+  await slider.evaluate((element, button) => {
+    element.dispatchEvent(new KeyboardEvent("keydown", { key: "Home", bubbles: true }));
+    button.click();
+  }, backToNow);
+  await expect(slider).toHaveAttribute("aria-valuetext", /^now/);
+  await expect(page.getByRole("heading", { name: "As it is now" })).toBeVisible();
+  await expect(page).not.toHaveURL(/[?&]at=/);
 });

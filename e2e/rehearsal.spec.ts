@@ -38,6 +38,18 @@ test("a reviewer watches a race being lost, then asks what if the operator never
   await expect(page).toHaveURL(/finding=leaky-gate-.*elapsed=\d+/);
   await expectAccessible(page);
 
+  // Safari throws at a page that changes its address on every step of a drag.
+  const addressChanges = await page.getByRole("slider").evaluate((slider) => {
+    const addresses = new Set([location.href]);
+    for (const key of ["End", "ArrowRight", "Home"]) {
+      slider.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      addresses.add(location.href);
+    }
+    return addresses.size - 1;
+  });
+  expect(addressChanges).toBe(0);
+  await expect(page.getByText("Simulation at 0:00")).toBeVisible();
+
   await schedule.selectOption("");
   await page.getByLabel("How slow").selectOption("never");
   await page.getByRole("button", { name: "Rehearse", exact: true }).click();

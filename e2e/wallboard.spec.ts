@@ -111,6 +111,7 @@ test("with 1,000 units in trouble it fits each screen and turns its pages; a new
 
   const reloaded = page.waitForEvent("load");
   view.build = "newer";
+  await page.clock.fastForward(2_000);
   await reloaded;
 });
 
@@ -119,6 +120,7 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
   browser,
 }) => {
   let loads = 0;
+  await page.clock.install();
   await open(page);
   await expect(tiles(page)).toHaveCount(1);
   page.on("load", () => loads++);
@@ -133,6 +135,7 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
   const green = await tickColour();
 
   await server.stop();
+  await page.clock.fastForward(10_000);
   await expect(alarm(page)).toContainText(/Stale for \d+ s\. Wavegate cannot be reached/);
   await expect(verdict(page)).toHaveText("The present state is unknown");
   await expectAccessible(page);

@@ -13,12 +13,22 @@ export function PageTitle({ title, children }: { title: string; children: ReactN
   );
 }
 
-export function PageSection({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
+interface PageSectionProps {
+  title: string;
+  /** Small print on the title's line, such as a count. */
+  remark?: string;
+  /** Controls on that line. */
+  tools?: ReactNode;
+  children: ReactNode;
+}
+
+export function PageSection({ title, remark, tools, children }: PageSectionProps) {
   return (
     <section aria-label={title} className="flex min-w-0 flex-col gap-2.5">
       <div className="flex flex-wrap items-center gap-2">
         <h2 className="mr-auto text-[15px] font-semibold tracking-tight">{title}</h2>
-        {aside}
+        {remark && <span className="text-xs text-muted">{remark}</span>}
+        {tools}
       </div>
       {children}
     </section>

@@ -88,7 +88,7 @@ export function FindingGroup({ title, entries }: { title: string; entries: Entry
   const causes = [...groupBy(ranked, (entry) => placeOf(entry).story ?? entry).values()];
   const linked = causes.findIndex((cause) => cause.some(({ finding }) => finding.id === opened));
   return (
-    <PageSection title={title} aside={<span className="text-xs text-muted">{figure(entries.length)}</span>}>
+    <PageSection title={title} remark={figure(entries.length)}>
       <div className="panel divide-y divide-line overflow-hidden">
         <Paged items={causes} size={Math.max(30, linked + 1)}>
           {(shown) =>

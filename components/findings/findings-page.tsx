@@ -2,8 +2,8 @@
 
 import type { FindingsView } from "@/lib/api/views";
 import { fullName } from "@/lib/format/names";
-import { figure } from "@/lib/layout/words";
 import { markOf, SEVERITY_MARKS } from "@/lib/layout/marks";
+import { figure } from "@/lib/layout/words";
 import { SEVERITIES, type Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import { EmptyState, Pending } from "../controls/empty-state";
@@ -89,10 +89,7 @@ export function FindingsPage() {
         entries={data.ignored.filter(({ finding }) => passes(finding, parameters))}
       />
       {unresolved.length > 0 && (parameters.severity ?? UNREAD.word) === UNREAD.word && (
-        <PageSection
-          title="Could not be read"
-          aside={<span className="text-xs text-muted">{figure(unresolved.length)}</span>}
-        >
+        <PageSection title="Could not be read" remark={figure(unresolved.length)}>
           <div className="panel p-4">
             <UnresolvedList unresolved={unresolved} />
           </div>

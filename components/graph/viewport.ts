@@ -1,4 +1,5 @@
 import type { Viewport } from "@xyflow/react";
+import { clamp } from "@/lib/layout/clamp";
 import { GRID, type Card, type Column, type Scene } from "@/lib/layout/scene";
 import type { Size } from "../data/use-size";
 
@@ -7,8 +8,6 @@ export const MOST_ZOOM = 1.6;
 /** Below this the cards cannot be read, so a large picture is panned and not shrunk. */
 const READABLE_ZOOM = 0.72;
 export const MARGIN = 20;
-
-const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 
 /** The picture never leaves the frame. One that is narrower stands in its middle. */
 export function confine({ x, y, zoom }: Viewport, scene: Size, frame: Size): Viewport {

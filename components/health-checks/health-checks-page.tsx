@@ -1,23 +1,20 @@
 "use client";
 
 import type { HealthChecksView } from "@/lib/api/views";
-import { figure } from "@/lib/layout/words";
 import { markOf, type Mark } from "@/lib/layout/marks";
+import { CONTROLLER_NAMES, figure, PROOF_WORDS } from "@/lib/layout/words";
 import { groupBy } from "@/lib/model/collections";
-import type { Proof } from "@/lib/model/health";
 import { parseKindKey } from "@/lib/model/ref";
 import type { HealthCheckUse } from "@/lib/model/report";
 import { EmptyState, Pending } from "../controls/empty-state";
 import { hasWords, TextFilter } from "../controls/filters";
 import { PageFrame, PageSection, PageTitle, TablePanel } from "../controls/page-frame";
-import { PageLink } from "../controls/page-link";
 import { useApi } from "../data/queries";
 import { useAddress } from "../data/use-address";
-import { unitName } from "../inspector/story-parts";
-import { CONTROLLER_NAMES } from "../inspector/verdicts";
 import { Prose } from "../marks/prose";
 import { SourceLink } from "../marks/source-link";
 import { StateMark } from "../marks/state-mark";
+import { UnitChips } from "../marks/unit-chips";
 
 const MOST_UNITS = 3;
 
@@ -27,12 +24,6 @@ const GROUPS = [
   "Other kinds",
 ] as const;
 
-const PROOFS: Record<Exclude<Proof, "readiness" | "unknown">, string> = {
-  nothing: "only that it exists",
-  applied: "that its sync ended",
-  health: "its own word",
-};
-
 function groupOf({ check, gates, existenceSuffices }: HealthCheckUse): (typeof GROUPS)[number] {
   const sound = !check.broken && (existenceSuffices || check.proves === "readiness" || check.proves === "unknown");
   if (gates.length === 0 || sound) return GROUPS[2];
@@ -41,10 +32,10 @@ function groupOf({ check, gates, existenceSuffices }: HealthCheckUse): (typeof G
 
 function proofMark({ check, gates, existenceSuffices }: HealthCheckUse): Mark {
   if (check.broken) return markOf("bad", "broken: nothing passes", "cross");
-  if (check.proves === "readiness") return markOf("ok", "that it is ready");
+  if (check.proves === "readiness") return markOf("ok", PROOF_WORDS.readiness);
   if (existenceSuffices) return markOf("ok", "existing is enough");
   if (check.proves === "unknown") return markOf("unknown", "unknown");
-  return markOf(gates.length > 0 ? "warn" : "idle", PROOFS[check.proves]);
+  return markOf(gates.length > 0 ? "warn" : "idle", PROOF_WORDS[check.proves]);
 }
 
 function CheckRow({ use, mixed }: { use: HealthCheckUse; mixed: boolean }) {
@@ -78,16 +69,7 @@ function CheckRow({ use, mixed }: { use: HealthCheckUse; mixed: boolean }) {
       <td className="text-right tabular-nums">{figure(use.resources)}</td>
       <td>
         <span className="flex flex-wrap items-center gap-1">
-          {gates.slice(0, MOST_UNITS).map((unit) => (
-            <PageLink
-              key={unit}
-              page="/waves"
-              parameters={{ unit }}
-              className="chip py-1 text-xs text-ink hover:underline"
-            >
-              {unitName(unit)}
-            </PageLink>
-          ))}
+          <UnitChips units={gates.slice(0, MOST_UNITS)} />
           {gates.length > MOST_UNITS && (
             <span className="text-xs text-muted">and {figure(gates.length - MOST_UNITS)} more</span>
           )}
@@ -99,7 +81,7 @@ function CheckRow({ use, mixed }: { use: HealthCheckUse; mixed: boolean }) {
 
 function CheckTable({ title, uses, mixed }: { title: string; uses: HealthCheckUse[]; mixed: boolean }) {
   return (
-    <PageSection title={title} aside={<span className="text-xs text-muted">{uses.length}</span>}>
+    <PageSection title={title} remark={figure(uses.length)}>
       <TablePanel label={title}>
         <table className="data-table min-w-4xl table-fixed wrap-anywhere">
           <thead>

@@ -1,7 +1,7 @@
 import type { UnitView } from "@/lib/api/views";
-import { waveTitle } from "@/lib/layout/layout-unit";
-import { describeRef } from "@/lib/model/ref";
+import { unitName, waveTitle } from "@/lib/layout/words";
 import type { Story } from "@/lib/model/finding";
+import { describeRef } from "@/lib/model/ref";
 import type { NodeReport } from "@/lib/model/report";
 import { Icon, IconButton } from "../controls/icon";
 import { CheckedFix, isFixable } from "../findings/checked-fix";
@@ -16,7 +16,7 @@ import { ManifestButton } from "./manifests";
 import { NextStep } from "./next-step";
 import { Needs, Siblings } from "./related-nodes";
 import { Section } from "./section";
-import { CopyStory, HeldUp, unitName } from "./story-parts";
+import { CopyStory, HeldUp } from "./story-parts";
 import { SyncFacts } from "./sync-facts";
 import { Verdicts } from "./verdicts";
 

@@ -1,21 +1,11 @@
 import { incidentNote } from "@/lib/format/incident-note";
-import { resourceCount, unitCount } from "@/lib/layout/words";
+import { heldUpText } from "@/lib/layout/words";
 import type { Story } from "@/lib/model/finding";
 import { CopyButton } from "../controls/copy-button";
-import { PageLink } from "../controls/page-link";
 import { Paged } from "../controls/paged";
 import { useAddress } from "../data/use-address";
+import { UnitChips } from "../marks/unit-chips";
 import { Section } from "./section";
-
-export function unitName(id: string): string {
-  return id.split("/").slice(2).join("/");
-}
-
-export function heldUpText({ units, resources }: Story["heldUp"]): string | undefined {
-  if (units.length === 0) return undefined;
-  const what = resources >= units.length ? `${resourceCount(resources)} in ` : "";
-  return what + unitCount(units.length);
-}
 
 export function HeldUp({ story }: { story: Story<string> }) {
   const text = heldUpText(story.heldUp);
@@ -26,16 +16,7 @@ export function HeldUp({ story }: { story: Story<string> }) {
         {(shown) => (
           <p className="flex flex-wrap items-center gap-1.5">
             {text}:
-            {shown.map((unit) => (
-              <PageLink
-                key={unit}
-                page="/waves"
-                parameters={{ unit }}
-                className="chip py-1 text-xs text-ink hover:underline"
-              >
-                {unitName(unit)}
-              </PageLink>
-            ))}
+            <UnitChips units={shown} />
           </p>
         )}
       </Paged>

@@ -1,15 +1,14 @@
 import type { UnitView } from "@/lib/api/views";
-import { waveTitle } from "@/lib/layout/layout-unit";
-import { gateMark } from "@/lib/layout/marks";
-import type { UnitSummary, WaveSummary } from "@/lib/model/report";
 import { timeText } from "@/lib/format/names";
+import { gateMark } from "@/lib/layout/marks";
+import { CONTROLLER_NAMES, shortHashes, waveTitle } from "@/lib/layout/words";
+import type { UnitSummary, WaveSummary } from "@/lib/model/report";
 import { IconButton } from "../controls/icon";
 import { Paged } from "../controls/paged";
 import { FindingList } from "../findings/finding-list";
 import { Prose } from "../marks/prose";
 import { SourceLink } from "../marks/source-link";
 import { StatePill } from "../marks/state-mark";
-import { shortHashes } from "@/lib/layout/words";
 import { selectNode } from "../waves/selection";
 import { ArgoCdLink } from "./argocd-link";
 import { EvidenceChain } from "./evidence-chain";
@@ -18,7 +17,6 @@ import { Facts, Section } from "./section";
 import { CopyStory, HeldUp } from "./story-parts";
 import { SyncFacts } from "./sync-facts";
 import { UnresolvedList } from "./unresolved-list";
-import { CONTROLLER_NAMES } from "./verdicts";
 
 const CONTENTS_WORDS: Record<UnitSummary["contents"], string> = {
   git: "From Git",

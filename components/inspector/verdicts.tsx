@@ -1,22 +1,13 @@
 import type { ReactNode } from "react";
 import { ACTUAL_MARKS, believedMark, type Mark } from "@/lib/layout/marks";
 import { isFalselyPassed } from "@/lib/layout/node-mark";
-import type { Believed, Proof } from "@/lib/model/health";
+import { CONTROLLER_NAMES, PROOF_WORDS } from "@/lib/layout/words";
+import type { Believed } from "@/lib/model/health";
 import type { NodeReport } from "@/lib/model/report";
 import type { ControllerName } from "@/lib/model/unit";
 import { Age } from "../marks/age";
 import { Prose } from "../marks/prose";
 import { StateMark } from "../marks/state-mark";
-
-export const CONTROLLER_NAMES: Record<ControllerName, string> = { argocd: "Argo CD", flux: "Flux" };
-
-const PROOF_WORDS: Record<Proof, string> = {
-  nothing: "only that it exists",
-  applied: "that its sync finished",
-  health: "that it calls itself healthy",
-  readiness: "that it is ready",
-  unknown: "nothing that Wavegate can tell",
-};
 
 const BASIS_WORDS: Record<Believed["basis"], string> = {
   reported: "as it reports",

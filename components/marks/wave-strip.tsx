@@ -1,7 +1,6 @@
 import { Fragment } from "react";
-import { waveTitle } from "@/lib/layout/layout-unit";
 import { markOf, toneRank, WAVE_MARKS, type Mark } from "@/lib/layout/marks";
-import { shortWaveName } from "@/lib/layout/words";
+import { shortWaveName, waveTitle } from "@/lib/layout/words";
 import type { WaveSummary } from "@/lib/model/report";
 import { StateIcon } from "./state-mark";
 

@@ -1,11 +1,10 @@
-import { deepestFault } from "@/lib/layout/words";
 import { SEVERITY_MARKS } from "@/lib/layout/marks";
+import { deepestFault, heldUpText } from "@/lib/layout/words";
 import type { Story } from "@/lib/model/finding";
 import type { UnitSummary } from "@/lib/model/report";
 import { Icon } from "../controls/icon";
 import { PageLink } from "../controls/page-link";
 import { Paged } from "../controls/paged";
-import { heldUpText } from "../inspector/story-parts";
 import { Age } from "../marks/age";
 import { Prose } from "../marks/prose";
 import { StateIcon } from "../marks/state-mark";

@@ -74,7 +74,6 @@ export function OverviewPage() {
   );
   if (estate.units.length === 0 && causes.length === 0) return <NoUnits />;
   const hidden = pressingStories(estate).length - causes.length;
-  const remark = (text: string) => <span className="text-xs text-muted">{text}</span>;
   const share = units === estate.units ? "" : ` of ${figure(estate.units.length)}`;
 
   return (
@@ -86,12 +85,12 @@ export function OverviewPage() {
       {causes.length > 0 && (
         <PageSection
           title="Causes"
-          aside={remark(hidden > 0 ? `${figure(hidden)} more outside these filters` : "Ranked by what they hold up")}
+          remark={hidden > 0 ? `${figure(hidden)} more outside these filters` : "Ranked by what they hold up"}
         >
           <CauseList stories={causes} units={estate.units} />
         </PageSection>
       )}
-      <PageSection title="Units" aside={remark(`${figure(units.length)}${share}, worst first`)}>
+      <PageSection title="Units" remark={`${figure(units.length)}${share}, worst first`}>
         <UnitsTable units={units} />
       </PageSection>
       <EstateGraph units={drawn} />

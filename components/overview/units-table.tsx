@@ -1,12 +1,11 @@
-import { operatorName } from "@/lib/layout/layout-estate";
 import { SEVERITY_MARKS } from "@/lib/layout/marks";
 import { unitMark } from "@/lib/layout/unit-mark";
+import { operatorName, unitName } from "@/lib/layout/words";
 import { SEVERITIES } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import type { UnitSummary } from "@/lib/model/report";
 import { PageLink } from "../controls/page-link";
 import { Paged } from "../controls/paged";
-import { unitName } from "../inspector/story-parts";
 import { StateIcon, StateMark } from "../marks/state-mark";
 import { WaveStrip } from "../marks/wave-strip";
 

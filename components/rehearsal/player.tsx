@@ -4,22 +4,24 @@ import { chartOf } from "@/lib/history/chart";
 import { Icon } from "../controls/icon";
 import { ChartLegend } from "../timeline/chart-legend";
 import { SyncChart } from "../timeline/sync-chart";
-import { seek } from "./question";
+import { useDraggedParameter } from "../timeline/use-dragged-parameter";
+import { elapsedText, seek } from "./question";
 
 /** Long enough to read a headline. */
 const BEAT_MS = 900;
 
 interface PlayerProps {
   moment: RehearsedUnitView;
-  /** Where the user has asked to be. The moment follows once it has loaded. */
-  cursor: number;
   end: number;
   isLoading: boolean;
 }
 
 /** Goes from one change to the next, however much simulated time lies between them. */
-export function Player({ moment: { sync, origin, moments }, cursor, end, isLoading }: PlayerProps) {
+export function Player({ moment: { sync, origin, moments }, end, isLoading }: PlayerProps) {
   const [wantsToPlay, setWantsToPlay] = useState(false);
+  const [elapsed, dragTo] = useDraggedParameter("elapsed");
+  // Where the user has asked to be. The moment follows once it has loaded.
+  const cursor = Math.min(Number(elapsed ?? Infinity), end);
   const chart = useMemo(() => chartOf(sync, { now: origin + end }), [sync, origin, end]);
   const next = moments.find((at) => at > cursor);
   const previous = moments.findLast((at) => at < cursor);
@@ -67,7 +69,10 @@ export function Player({ moment: { sync, origin, moments }, cursor, end, isLoadi
         chart={chart}
         label="Simulated sync"
         at={origin + cursor}
-        onSeek={(at) => stopAt(Math.min(at - origin, end))}
+        onSeek={(at) => {
+          setWantsToPlay(false);
+          dragTo(elapsedText(Math.min(at - origin, end)));
+        }}
       />
       {chart.overlaps.slice(0, 2).map(({ id, sentence }) => (
         <p key={id} className="text-xs text-muted">

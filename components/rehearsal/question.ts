@@ -1,4 +1,5 @@
 import { changeAddress, useAddress, type Parameters } from "../data/use-address";
+import { NO_SELECTION } from "../waves/selection";
 
 export const STAGE_ID = "stage";
 
@@ -10,14 +11,16 @@ export function useQuestion(): Parameters {
 
 /** Another question has another story, so the moment and the selection go. */
 export function ask(changes: Parameters): void {
-  changeAddress({ elapsed: undefined, unit: undefined, node: undefined, gate: undefined, ...changes });
+  changeAddress({ elapsed: undefined, unit: undefined, ...NO_SELECTION, ...changes });
 }
+
+export const elapsedText = (elapsed: number) => String(Math.max(0, Math.round(elapsed)));
 
 /** Without a time: the end. */
 export function seek(elapsed: number | undefined, unit?: string): void {
-  const moment = { elapsed: elapsed === undefined ? undefined : String(Math.max(0, Math.round(elapsed))) };
+  const moment = { elapsed: elapsed === undefined ? undefined : elapsedText(elapsed) };
   if (!unit) return changeAddress(moment, "replace");
-  changeAddress({ ...moment, unit, node: undefined, gate: undefined });
+  changeAddress({ ...moment, unit, ...NO_SELECTION });
   // On a phone the stage is far below the lists that lead to it.
   const stage = document.getElementById(STAGE_ID);
   if (stage && stage.getBoundingClientRect().top > innerHeight) stage.scrollIntoView();

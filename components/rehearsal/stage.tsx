@@ -53,14 +53,13 @@ export function Stage({ rehearsal, id }: { rehearsal: RehearsalView; id: string 
       </span>
     </div>
   );
-  const cursor = Math.min(Number(elapsed ?? Infinity), rehearsal.duration);
   return (
     <ClockContext value={clock}>
       <UnitWorkspace
         view={view}
         heading={heading}
         answer={<Answer headline={unit.headline} />}
-        below={<Player moment={moment} cursor={cursor} end={rehearsal.duration} isLoading={isPlaceholderData} />}
+        below={<Player moment={moment} end={rehearsal.duration} isLoading={isPlaceholderData} />}
         detached
       />
     </ClockContext>

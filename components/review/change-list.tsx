@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import type { ReviewView } from "@/lib/api/views";
 import type { Place, ResourceChange } from "@/lib/diff/model";
 import { CHANGE_MARKS } from "@/lib/layout/compare-units";
-import { figure, shortKind } from "@/lib/layout/words";
 import { gateMark, type Mark } from "@/lib/layout/marks";
+import { figure, shortKind } from "@/lib/layout/words";
 import type { Finding } from "@/lib/model/finding";
 import type { Gate } from "@/lib/model/report";
 import { PageSection } from "../controls/page-frame";
@@ -12,6 +12,7 @@ import { changeAddress } from "../data/use-address";
 import { FindingDetails } from "../findings/finding-details";
 import { FindingRow } from "../findings/finding-row";
 import { StateMark } from "../marks/state-mark";
+import { NO_SELECTION } from "../waves/selection";
 
 function Group<Item>({
   title,
@@ -24,7 +25,7 @@ function Group<Item>({
 }) {
   if (items.length === 0) return null;
   return (
-    <PageSection title={title} aside={<span className="text-xs text-muted">{figure(items.length)}</span>}>
+    <PageSection title={title} remark={figure(items.length)}>
       <div className="panel overflow-hidden">
         <Paged items={items} size={6}>
           {(shown) => <ul className="divide-y divide-line">{shown.map(row)}</ul>}
@@ -39,7 +40,7 @@ function ChangeRow({ unit, what, children }: { unit?: string; what: string; chil
     <li>
       <button
         type="button"
-        onClick={() => changeAddress({ unit, node: undefined, gate: undefined })}
+        onClick={() => changeAddress({ unit, ...NO_SELECTION })}
         className="flex w-full flex-wrap items-center justify-between gap-x-4 px-4 py-2.5 text-left -outline-offset-2 hover:bg-canvas"
       >
         <span className="font-medium wrap-anywhere">{what}</span>

@@ -19,7 +19,7 @@ function WaveReference() {
   const id = useAddress().parameters.unit ?? (roots[0] ?? units[0])?.id;
   const { data, error } = useUnit(id);
   if (!id) return <NoUnits />;
-  const aside = (
+  const tools = (
     <>
       <UnitChoice units={units.map((unit) => unit.id).sort()} current={id} />
       <PageLink page="/waves" parameters={{ unit: id }} className="button">
@@ -28,7 +28,7 @@ function WaveReference() {
     </>
   );
   return (
-    <PageSection title="What happens in each wave" aside={aside}>
+    <PageSection title="What happens in each wave" tools={tools}>
       {data ? <WaveTable view={data} /> : <Pending what={id} error={error} />}
     </PageSection>
   );

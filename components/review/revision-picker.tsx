@@ -3,12 +3,13 @@ import type { RevisionsView } from "@/lib/api/views";
 import { Icon } from "../controls/icon";
 import { useApi } from "../data/queries";
 import { changeAddress, useAddress } from "../data/use-address";
+import { NO_SELECTION } from "../waves/selection";
 
 function onSubmit(event: FormEvent<HTMLFormElement>) {
   event.preventDefault();
   const form = new FormData(event.currentTarget);
   const read = (name: string) => String(form.get(name)).trim();
-  changeAddress({ base: read("base"), head: read("head"), unit: undefined, node: undefined, gate: undefined });
+  changeAddress({ base: read("base"), head: read("head"), unit: undefined, ...NO_SELECTION });
 }
 
 /** Takes any revision that Git understands, and suggests branches, tags and recent commits. */

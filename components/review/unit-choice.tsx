@@ -1,12 +1,13 @@
+import { unitName } from "@/lib/layout/words";
 import { changeAddress } from "../data/use-address";
-import { unitName } from "../inspector/story-parts";
+import { NO_SELECTION } from "../waves/selection";
 
 export function UnitChoice({ units, current }: { units: string[]; current: string }) {
   return (
     <select
       aria-label="Unit"
       value={current}
-      onChange={({ target }) => changeAddress({ unit: target.value, node: undefined, gate: undefined })}
+      onChange={({ target }) => changeAddress({ unit: target.value, ...NO_SELECTION })}
       className="field max-w-72 font-medium"
     >
       {[...new Set([...units, current])].map((id) => (

@@ -1,13 +1,13 @@
 import type { UnitView } from "@/lib/api/views";
 import { listSome } from "@/lib/format/names";
-import { figure, shortKind } from "@/lib/layout/words";
-import { waveTitle } from "@/lib/layout/layout-unit";
-import { gateMark, needMark, toneRank } from "@/lib/layout/marks";
+import { gateMark, needMark, worstNeedFirst } from "@/lib/layout/marks";
+import { figure, shortKind, waveTitle } from "@/lib/layout/words";
 import { groupBy, uniqueBy } from "@/lib/model/collections";
 import type { NodeReport } from "@/lib/model/report";
 import { TablePanel } from "../controls/page-frame";
 import { Prose } from "../marks/prose";
 import { StateIcon, StatePill } from "../marks/state-mark";
+import { nodesById } from "../waves/selection";
 
 const MOST_LINES = 6;
 
@@ -28,11 +28,9 @@ function Contents({ nodes }: { nodes: NodeReport<string>[] }) {
 
 /** Each wave: what is in it, what it provides, what it waits for, and whether its gate holds. */
 export function WaveTable({ view }: { view: UnitView }) {
-  const nodes = new Map([...view.outside, ...view.nodes].map((node) => [node.id, node]));
+  const nodes = nodesById(view);
   const nodesIn = groupBy(view.nodes, (node) => node.wave);
-  const worstFirst = view.needs
-    .filter((need) => need.type !== "makes")
-    .sort((a, b) => toneRank(needMark(a).tone) - toneRank(needMark(b).tone));
+  const worstFirst = view.needs.filter((need) => need.type !== "makes").sort(worstNeedFirst);
   const needsIn = groupBy(worstFirst, (need) => nodes.get(need.consumer)?.wave);
   return (
     <TablePanel label={`Waves of ${view.unit.ref.name}`}>

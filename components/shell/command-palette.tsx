@@ -1,9 +1,9 @@
 import { useRouter } from "next/navigation";
 import { useDeferredValue, useState, type KeyboardEvent } from "react";
 import type { SearchView } from "@/lib/api/views";
-import { shortKind } from "@/lib/layout/words";
 import type { Mark } from "@/lib/layout/marks";
 import { unitMark } from "@/lib/layout/unit-mark";
+import { shortKind, unitName } from "@/lib/layout/words";
 import { Dialog } from "../controls/dialog";
 import { hasWords } from "../controls/filters";
 import { Icon } from "../controls/icon";
@@ -47,7 +47,7 @@ function useCommands(query: string, onLegend: () => void): Command[] {
     .slice(0, 30)
     .map(({ ref, unit, node }) => ({
       title: ref.name,
-      hint: `${shortKind(ref.kind)} in ${unit.split("/").at(-1)}`,
+      hint: `${shortKind(ref.kind)} in ${unitName(unit)}`,
       run: goTo("/waves", unit, node),
     }));
   return [...unitCommands, ...actions, ...resources];

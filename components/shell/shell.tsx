@@ -10,7 +10,7 @@ import { Banners } from "./banners";
 import { CommandPalette } from "./command-palette";
 import { Legend } from "./legend";
 import { PAGES, UNIT_PAGES } from "./pages";
-import { SourcesButton } from "./sources";
+import { SourcesButton } from "./sources-button";
 import { switchTheme } from "./theme";
 import { useTabIcon } from "./use-tab-icon";
 

@@ -1,6 +1,7 @@
 import type { KeyboardEvent, PointerEvent } from "react";
 import { changesOf, nextChange, stepOf } from "@/lib/history/axis";
 import type { Chart } from "@/lib/history/chart";
+import { clamp } from "@/lib/layout/clamp";
 import { leftOf, shareOf } from "./chart-marks";
 
 /** The pointer lands on a change that is this near. */
@@ -32,7 +33,7 @@ function targetOf(key: string, chart: Chart, at: number): number | undefined {
 
 /** A slider that lies over the whole plot. */
 export function ChartCursor({ chart, label, at, text, onSeek }: ChartCursorProps) {
-  const within = (time: number) => Math.round(Math.min(chart.to, Math.max(chart.from, time)));
+  const within = (time: number) => Math.round(clamp(time, chart.from, chart.to));
 
   function follow({ currentTarget, clientX }: PointerEvent<HTMLElement>) {
     const { left, width } = currentTarget.getBoundingClientRect();

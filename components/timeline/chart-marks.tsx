@@ -1,11 +1,12 @@
 import type { CSSProperties } from "react";
 import type { Milestone } from "@/lib/history/chart";
 import type { Period } from "@/lib/history/model";
+import { clamp } from "@/lib/layout/clamp";
 import { WAVE_MARKS } from "@/lib/layout/marks";
 import type { WaveState } from "@/lib/model/report";
 import { StateIcon } from "../marks/state-mark";
 
-export const shareOf = ({ from, to }: Period, time: number) => Math.min(1, Math.max(0, (time - from) / (to - from)));
+export const shareOf = ({ from, to }: Period, time: number) => clamp((time - from) / (to - from), 0, 1);
 
 export const leftOf = (chart: Period, time: number) => `${shareOf(chart, time) * 100}%`;
 

@@ -6,6 +6,7 @@ import { syncMark, tellingMoment } from "@/lib/history/outcome";
 import { waveTimes } from "@/lib/history/statistics";
 import { lengthText } from "@/lib/history/words";
 import type { Tone } from "@/lib/layout/marks";
+import { unitName } from "@/lib/layout/words";
 import { countOf, durationText } from "@/lib/model/message";
 import { PageLink } from "../controls/page-link";
 import { Paged } from "../controls/paged";
@@ -14,9 +15,6 @@ import { useHistory } from "./use-replay";
 
 const ROW = "block rounded-lg px-2.5 py-1.5 -outline-offset-2";
 const LINK = `${ROW} hover:bg-canvas aria-[current]:bg-sunken`;
-
-/** From its id, since the unit may be gone. */
-const nameOf = (unit: string) => unit.replace(/^.*\/|@.*$/g, "");
 
 interface ListProps<Item> {
   title: string;
@@ -63,7 +61,7 @@ export function LeakingGates() {
       {({ unit, after, cause, leaks, syncs, lastAt }) => (
         <li key={`${unit} ${after ?? cause?.name}`}>
           <PageLink page="/timeline" parameters={{ unit, at: String(lastAt) }} title={unit} className={LINK}>
-            <Pair name={nameOf(unit)} figure={`${leaks} of ${countOf(syncs, "sync")}`} />
+            <Pair name={unitName(unit)} figure={`${leaks} of ${countOf(syncs, "sync")}`} />
             <span className="block truncate text-xs text-muted">
               {[after && `after ${after}`, cause && `ahead of ${cause.name}`].filter(Boolean).join(", ")}
             </span>
@@ -111,7 +109,7 @@ export function RecentSyncs({ syncs, now, current }: { syncs: SyncRecord[]; now:
           >
             <StateIcon mark={syncMark(sync)} className="mt-1" />
             <span className="min-w-0 flex-1">
-              <Pair name={nameOf(sync.unit)} figure={`${durationText(now - (sync.startedAt ?? sync.from))} ago`} />
+              <Pair name={unitName(sync.unit)} figure={`${durationText(now - (sync.startedAt ?? sync.from))} ago`} />
               <span className="block truncate text-xs text-muted">{syncMark(sync).word}</span>
             </span>
           </PageLink>

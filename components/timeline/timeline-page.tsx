@@ -54,7 +54,6 @@ function UnitHistory({ id, recent }: { id: string; recent: SyncsView }) {
                 <h2 className="font-semibold">{at ? `As it was at ${timeText(estate.now)}` : "As it is now"}</h2>
               }
               answer={<Answer headline={view.unit.headline} />}
-              detached={Boolean(at)}
             />
           ) : (
             <Pending what={id} error={error} />

@@ -5,6 +5,9 @@ import { changeAddress } from "../data/use-address";
 /** In the URL, says that the user has put the inspector's own choice away. */
 const NO_NODE = "none";
 
+/** A node or a gate belongs to one picture, so these go with every change to another. */
+export const NO_SELECTION = { node: undefined, gate: undefined };
+
 export function selectNode(node: string | undefined): void {
   changeAddress({ node: node ?? NO_NODE, gate: undefined }, "replace");
 }
@@ -15,6 +18,11 @@ export function selectGate(wave: string | undefined): void {
 
 export function openUnit(unit: string, node?: string): void {
   changeAddress({ unit, node, gate: undefined, unfold: undefined, find: undefined, attempt: undefined });
+}
+
+/** The unit's own nodes, and those in other units that it needs. */
+export function nodesById({ outside, nodes }: UnitView): Map<string, NodeReport<string>> {
+  return new Map([...outside, ...nodes].map((node) => [node.id, node]));
 }
 
 export function findNode(view: UnitView, id: string | undefined): NodeReport<string> | undefined {

@@ -1,10 +1,10 @@
 import { useMemo } from "react";
 import type { UnitView } from "@/lib/api/views";
-import { shortKind } from "@/lib/layout/words";
-import { waveTitle, type LayoutOptions } from "@/lib/layout/layout-unit";
+import type { LayoutOptions } from "@/lib/layout/layout-unit";
 import { believedMark, gateMark, needMark, WAVE_MARKS } from "@/lib/layout/marks";
 import { indexFindings, nodeMark } from "@/lib/layout/node-mark";
 import { ROLE_TITLES } from "@/lib/layout/plan-grid";
+import { shortKind, waveTitle } from "@/lib/layout/words";
 import { groupBy } from "@/lib/model/collections";
 import type { NeedReport, NodeReport, WaveSummary } from "@/lib/model/report";
 import { hasWords, TextFilter } from "../controls/filters";
@@ -12,7 +12,7 @@ import { Paged } from "../controls/paged";
 import { useAddress } from "../data/use-address";
 import { Prose } from "../marks/prose";
 import { StateMark, StatePill } from "../marks/state-mark";
-import { selectNode } from "./selection";
+import { nodesById, selectNode } from "./selection";
 
 type Node = NodeReport<string>;
 
@@ -66,10 +66,10 @@ export function UnitTable({
   const { find } = useAddress().parameters;
   const { rows, nodes, needs } = useMemo(() => {
     const findings = indexFindings(view.findings);
-    const all = [...view.outside, ...view.nodes];
+    const nodes = nodesById(view);
     return {
-      rows: all.map((node) => ({ node, mark: marks?.get(node.id) ?? nodeMark(node, findings) })),
-      nodes: new Map(all.map((node) => [node.id, node])),
+      rows: [...nodes.values()].map((node) => ({ node, mark: marks?.get(node.id) ?? nodeMark(node, findings) })),
+      nodes,
       needs: groupBy(view.needs, (need) => need.consumer),
     };
   }, [view, marks]);

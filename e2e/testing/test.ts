@@ -30,7 +30,9 @@ export const test = base.extend({
 export async function expectAccessible(page: Page) {
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    // The builder would send and compile axe's megabyte of source twice for every check.
+    const axeSource = (await page.evaluate(() => "axe" in window)) ? "// already loaded" : undefined;
+    const axe = new AxeBuilder({ page, axeSource }).setLegacyMode().options({ resultTypes: ["violations"] });
     // Only colours differ in the dark.
     const { violations } = await (colorScheme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
     const found = violations.flatMap(({ id, nodes }) =>

@@ -5,14 +5,15 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { until } from "@/server/testing/control-plane-admin";
 
+export const CLI = resolve(process.env.WAVEGATE_DIST ?? "dist", "wavegate.mjs");
+
 /**
- * Runs the built CLI's `serve` or `demo` on loopback, with no way to the user's kubeconfig, cache or history, and waits until
- * it has read everything. Give the `port` of an earlier run to restart it.
+ * Runs the built CLI's `serve` or `demo` on loopback, with no way to the user's kubeconfig, cache or history, and
+ * waits until it has read everything. Give the `port` of an earlier run to restart it.
  */
 export async function startWavegate(command: string[], { port = 0, env = {} } = {}) {
   const home = mkdtempSync(join(tmpdir(), "wavegate-browser-"));
-  const cli = resolve(process.env.WAVEGATE_DIST ?? "dist", "wavegate.mjs");
-  const child = spawn(process.execPath, [cli, ...command, "--port", String(port)], {
+  const child = spawn(process.execPath, [CLI, ...command, "--port", String(port)], {
     env: {
       ...process.env,
       KUBECONFIG: join(home, "none"),
@@ -26,10 +27,12 @@ export async function startWavegate(command: string[], { port = 0, env = {} } = 
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
 
+  /** Gives the exit status, or the signal that ended it. */
   async function stop() {
     child.kill("SIGTERM");
-    await exited;
+    const [status, signal] = await exited;
     rmSync(home, { recursive: true, force: true });
+    return status ?? signal;
   }
 
   try {
@@ -38,7 +41,7 @@ export async function startWavegate(command: string[], { port = 0, env = {} } = 
       const address = /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0];
       return address && (await fetch(`${address}/readyz`)).ok ? address : "";
     });
-    return { url, port: Number(new URL(url).port), stop };
+    return { url, port: Number(new URL(url).port), log: () => output, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -1,7 +1,7 @@
 import type { ReviewUnitView, UnitView } from "@/lib/api/views";
 import type { NeedReport, NodeReport, WaveSummary } from "@/lib/model/report";
-import { waveTitle } from "./layout-unit";
 import { markOf, type Mark } from "./marks";
+import { waveTitle } from "./words";
 
 type Wave = WaveSummary<string>;
 

@@ -1,7 +1,7 @@
 import type { NodeReport } from "@/lib/model/report";
 import { believedMark, type Mark } from "./marks";
 import { isFalselyPassed, urgencyOf } from "./node-mark";
-import type { Card } from "./scene";
+import type { UnplacedCard } from "./scene";
 import { figure, shortKind } from "./words";
 
 type Node = NodeReport<string>;
@@ -11,8 +11,6 @@ interface Pile {
   nodes: [Node, ...Node[]];
   mark: Mark;
 }
-
-export type UnplacedCard = Omit<Card, "x" | "y">;
 
 const FOLD_FROM = 3;
 

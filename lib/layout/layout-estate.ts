@@ -1,16 +1,14 @@
 import { groupBy } from "@/lib/model/collections";
-import { KIND } from "@/lib/model/kinds";
 import { countOf } from "@/lib/model/message";
-import { kindKey, type Ref } from "@/lib/model/ref";
 import type { UnitSummary, Verdict } from "@/lib/model/report";
-import { figure, unitCount } from "./words";
+import { clamp } from "./clamp";
 import { toneRank } from "./marks";
 import { routeLinks } from "./route-links";
-import { GRID, spanOf, type Card, type Column, type Link, type Scene } from "./scene";
+import { GRID, spanOf, type Column, type Link, type Scene, type UnplacedCard } from "./scene";
 import { unitMark } from "./unit-mark";
+import { figure, operatorName, unitCount } from "./words";
 
 type Unit = UnitSummary<string>;
-type Face = Omit<Card, "x" | "y">;
 
 const MOST_ROWS = 9;
 /** From this many cards on, units stand on both sides of the operators. */
@@ -24,13 +22,8 @@ const LINES: Record<Verdict, Link["line"]> = {
   unknown: "dotted",
 };
 
-/** A CRD goes by its group. */
-export function operatorName(operator: Ref): string {
-  return kindKey(operator) === KIND.crd ? `CRDs of ${operator.name.replace(/^[^.]*\./, "")}` : operator.name;
-}
-
 /** Piles come worst first, and those that do not fit share the last card. */
-function facesOf(piles: Unit[][], room: number, side: string, describe: (unit: Unit) => string): Face[] {
+function cardsOf(piles: Unit[][], room: number, side: string, describe: (unit: Unit) => string): UnplacedCard[] {
   const fitting = piles.length > room ? [...piles.slice(0, room - 1), piles.slice(room - 1).flat()] : piles;
   return fitting.flatMap((pile) => {
     const [first] = pile;
@@ -49,7 +42,7 @@ function facesOf(piles: Unit[][], room: number, side: string, describe: (unit: U
   });
 }
 
-function providerFaces(units: readonly Unit[]): Face[] {
+function providerCards(units: readonly Unit[]): UnplacedCard[] {
   const needs = groupBy(
     units.flatMap((unit) => unit.needs),
     (need) => need.unit,
@@ -61,7 +54,7 @@ function providerFaces(units: readonly Unit[]): Face[] {
   // Among those in one state, what is needed most is the last to be folded.
   const rank = (unit: Unit) => Math.min(toneRank(unitMark(unit).tone), toneRank("busy"));
   const demand = ({ id }: Unit) => needs.get(id)?.length ?? 0;
-  return facesOf(
+  return cardsOf(
     units
       .filter(demand)
       .sort((a, b) => rank(a) - rank(b) || demand(b) - demand(a))
@@ -73,16 +66,20 @@ function providerFaces(units: readonly Unit[]): Face[] {
 }
 
 /** Units that need the same, and are in the same state, share a card. */
-function consumerFaces(consumers: readonly Unit[], sides: number): Face[] {
+function consumerCards(consumers: readonly Unit[], sides: number): UnplacedCard[] {
   const keyOf = (unit: Unit) =>
     [unitMark(unit).word, ...new Set(unit.needs.map((need) => `${need.unit} ${need.verdict}`))].sort().join();
-  return facesOf([...groupBy(consumers, keyOf).values()], sides * MOST_ROWS, "consumer", (unit) => unit.ref.kind);
+  return cardsOf([...groupBy(consumers, keyOf).values()], sides * MOST_ROWS, "consumer", (unit) => unit.ref.kind);
 }
 
-const byMember = (faces: readonly Face[]) =>
-  new Map(faces.flatMap((face) => face.members.map((id) => [id, face] as const)));
+const byMember = (cards: readonly UnplacedCard[]) =>
+  new Map(cards.flatMap((card) => card.members.map((id) => [id, card] as const)));
 
-function linksOf(units: readonly Unit[], providers: readonly Face[], consumers: readonly Face[]): Link[] {
+function linksOf(
+  units: readonly Unit[],
+  providers: readonly UnplacedCard[],
+  consumers: readonly UnplacedCard[],
+): Link[] {
   const [providerOf, consumerOf] = [byMember(providers), byMember(consumers)];
   const links = new Map<string, Link>();
   for (const unit of units) {
@@ -104,13 +101,13 @@ function linksOf(units: readonly Unit[], providers: readonly Face[], consumers: 
 
 /** Each unit stands level with what it needs, as far as it can, so that few links cross. */
 function sidesOf(
-  consumers: readonly Face[],
-  providers: readonly Face[],
+  consumers: readonly UnplacedCard[],
+  providers: readonly UnplacedCard[],
   links: readonly Link[],
   sides: number,
-): Face[][] {
+): UnplacedCard[][] {
   const linksTo = groupBy(links, (link) => link.to);
-  const level = ({ id }: Face) => {
+  const level = ({ id }: UnplacedCard) => {
     const rows = linksTo.get(id)?.map(({ from }) => providers.findIndex((provider) => provider.id === from)) ?? [0];
     return rows.reduce((sum, row) => sum + row) / rows.length;
   };
@@ -123,25 +120,25 @@ function sidesOf(
 export function layoutEstate(units: readonly Unit[], room = Infinity): Scene {
   const sides = room < WIDE_FROM ? 1 : 2;
   const needy = units.filter((unit) => unit.needs.length > 0);
-  const providers = providerFaces(units);
-  const consumers = consumerFaces(needy, sides);
+  const providers = providerCards(units);
+  const consumers = consumerCards(needy, sides);
   const links = linksOf(needy, providers, consumers);
   const [left = [], right = []] = sidesOf(consumers, providers, links, sides);
-  const stacks = [left, providers, right].filter((faces) => faces.length > 0);
+  const stacks = [left, providers, right].filter((stack) => stack.length > 0);
 
-  const heightOf = (faces: readonly Face[]) => spanOf(faces.length, GRID.cardHeight, GRID.rowGap);
+  const heightOf = (stack: readonly UnplacedCard[]) => spanOf(stack.length, GRID.cardHeight, GRID.rowGap);
   const height = Math.max(0, ...stacks.map(heightOf));
   const spare = (room - 2 * GRID.right - stacks.length * GRID.cardWidth) / Math.max(1, stacks.length - 1);
-  const gap = Math.floor(Math.max(COLUMN_GAP.least, Math.min(COLUMN_GAP.most, spare)));
+  const gap = Math.floor(clamp(spare, COLUMN_GAP.least, COLUMN_GAP.most));
   const xOf = (column: number) => GRID.right + column * (GRID.cardWidth + gap);
-  const columns = stacks.map((faces, index): Column => {
-    const note = unitCount(faces.flatMap((face) => face.members).length);
-    const title = faces === providers ? "Operators and CRDs" : "Units that need them";
+  const columns = stacks.map((stack, index): Column => {
+    const note = unitCount(stack.flatMap((card) => card.members).length);
+    const title = stack === providers ? "Operators and CRDs" : "Units that need them";
     return { id: String(index), x: xOf(index), width: GRID.cardWidth, title, note };
   });
-  const cards = stacks.flatMap((faces, column) => {
-    const top = GRID.header + GRID.laneGap + (height - heightOf(faces)) / 2;
-    return faces.map((face, row) => ({ ...face, x: xOf(column), y: top + row * (GRID.cardHeight + GRID.rowGap) }));
+  const cards = stacks.flatMap((stack, column) => {
+    const top = GRID.header + GRID.laneGap + (height - heightOf(stack)) / 2;
+    return stack.map((card, row) => ({ ...card, x: xOf(column), y: top + row * (GRID.cardHeight + GRID.rowGap) }));
   });
   const apart = units.length - byMember(cards).size;
   const piles = cards.filter((card) => card.members.length > 1);

@@ -3,12 +3,12 @@ import { countOf } from "@/lib/model/message";
 import type { NodeReport, WaveSummary } from "@/lib/model/report";
 import { chooseLinks } from "./choose-links";
 import { foldCell } from "./fold-cell";
-import { figure, resourceCount } from "./words";
 import { toneRank, WAVE_MARKS, type Mark } from "./marks";
 import { indexFindings, nodeMark } from "./node-mark";
 import { planGrid, ROLE_TITLES, type ColumnPlan, type GridPlan } from "./plan-grid";
 import { routeLinks } from "./route-links";
 import { GRID, spanOf, type Card, type Column, type Lane, type Scene } from "./scene";
+import { figure, resourceCount, waveTitle } from "./words";
 
 export interface LayoutOptions {
   /** Gives each quiet wave a column of its own. */
@@ -21,11 +21,6 @@ export interface LayoutOptions {
 export interface UnitLayout extends Omit<Scene, "links"> {
   cardOf: ReadonlyMap<string, Card>;
   foldsWaves: boolean;
-}
-
-/** A true minus sign, which does not read as a dash. */
-export function waveTitle(wave: Pick<WaveSummary, "label">): string {
-  return wave.label.replace(/ -(?=\d)/, " −");
 }
 
 function headingOf({ waves }: ColumnPlan): Omit<Column, "x" | "width"> {

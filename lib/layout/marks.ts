@@ -126,6 +126,10 @@ export function gateMark(gate: Pick<Gate, "verdict" | "leakingNow">): Mark {
   return gate.verdict === "holds" ? markOf("ok", "holds") : markOf("unknown", "unsure");
 }
 
-export function needMark(need: Pick<NeedReport, "verdict" | "brokenNow">): Mark {
+type Need = Pick<NeedReport, "verdict" | "brokenNow">;
+
+export function needMark(need: Need): Mark {
   return need.brokenNow ? markOf("bad", "unmet now") : VERDICT_MARKS[need.verdict];
 }
+
+export const worstNeedFirst = (a: Need, b: Need) => toneRank(needMark(a).tone) - toneRank(needMark(b).tone);

@@ -1,6 +1,7 @@
 import type { UnitView } from "@/lib/api/views";
 import { addTo, groupBy } from "@/lib/model/collections";
 import type { NodeReport, Role, WaveSummary } from "@/lib/model/report";
+import { clamp } from "./clamp";
 import { slotsWanted } from "./fold-cell";
 
 /*
@@ -60,8 +61,6 @@ function runsOfWaves(view: UnitView, unfold: boolean): WaveSummary<string>[][] {
   }
   return runs;
 }
-
-const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 
 export function planGrid(view: UnitView, unfold: boolean): GridPlan {
   const columns = runsOfWaves(view, unfold).map((waves): ColumnPlan => ({ waves, cells: new Map(), tracks: 1 }));

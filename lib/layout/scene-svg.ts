@@ -1,18 +1,19 @@
 import { xmlText } from "@/lib/format/escape";
-import { gateMark, SHAPES, type Mark, type Tone } from "./marks";
 import { linkPaths } from "./link-paths";
+import { gateMark, SHAPES, type Mark, type Tone } from "./marks";
 import { gateX, GRID, LINE_DASHES, type Card, type Column, type Lane, type RoutedLink, type Scene } from "./scene";
 
+/** The light theme of app/tokens.css, which a saved file cannot refer to. */
 const INK = "#171c26";
 const MUTED = "#566073";
 const LINE = "#d5dae3";
 const COLOURS: Record<Tone, string> = {
   bad: "#c0202c",
-  warn: "#935700",
+  warn: "#8f5400",
   busy: "#1a5cc8",
   unknown: "#6a4fb3",
   idle: MUTED,
-  ok: "#0f7540",
+  ok: "#0d703c",
 };
 const TITLE_HEIGHT = 44;
 const FOOT_HEIGHT = 30;

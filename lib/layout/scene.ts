@@ -41,6 +41,8 @@ export interface Card extends Point {
   opens?: string;
 }
 
+export type UnplacedCard = Omit<Card, keyof Point>;
+
 export interface Link {
   from: string;
   to: string;

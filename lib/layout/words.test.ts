@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { shortWaveName } from "./words";
+import { shortWaveName, unitName } from "./words";
 
 test.each([
   ["Wave -1", "−1"],
@@ -10,3 +10,7 @@ test.each([
   ["Post-install hooks 1", "Post"],
   ["CRDs and Namespaces", "CRDs"],
 ])("%s is %s for short", (label, short) => expect(shortWaveName(label)).toBe(short));
+
+test("a unit on another cluster is told from its namesake", () => {
+  expect(["Application/argocd/shop", "Kustomization/apps/shop@edge"].map(unitName)).toEqual(["shop", "shop@edge"]);
+});

@@ -1,0 +1,85 @@
+import { useState } from "react";
+import { timeText } from "@/lib/format/names";
+import { clusterName } from "@/lib/layout/words";
+import { countOf } from "@/lib/model/message";
+import { Icon } from "../controls/icon";
+import { useLiveEstate } from "../data/live-estate";
+import { changeAddress, useAddress } from "../data/use-address";
+import { StatePill } from "../marks/state-mark";
+import { NO_SELECTION } from "../waves/selection";
+import { revisionText, SourcesDialog } from "./sources-dialog";
+
+/** It takes the place of the live label, so that the page does not move while a moment is dragged. */
+function ReplayPill({ moment }: { moment: number }) {
+  return (
+    <p
+      role="status"
+      data-tone="unknown"
+      className="flex h-8 min-w-0 items-center gap-2 rounded-lg bg-tone pr-1 pl-2.5 text-xs font-medium whitespace-nowrap text-surface"
+    >
+      <span className="truncate tabular-nums">
+        Replay<span className="max-md:hidden lg:max-xl:hidden"> of {timeText(moment)}</span>
+      </span>
+      <button type="button" className="button h-6 px-2" onClick={() => changeAddress({ at: undefined })}>
+        Back to now
+      </button>
+    </p>
+  );
+}
+
+/** The root, the cluster, the revision and how fresh they are. */
+export function SourcesButton() {
+  const { estate, freshness } = useLiveEstate();
+  const { at } = useAddress().parameters;
+  const [open, setOpen] = useState(false);
+  if (!estate || !freshness) return null;
+  if (at) return <ReplayPill moment={estate.now} />;
+  const connected = estate.clusters.filter((cluster) => cluster.connection);
+  const cluster = connected.length > 1 ? countOf(connected.length, "cluster") : connected.map(clusterName)[0];
+  const facts = [
+    { icon: "cluster", text: cluster },
+    { icon: "branch", text: revisionText(estate) },
+  ] as const;
+  return (
+    <>
+      {estate.example && (
+        <span
+          data-tone="unknown"
+          title="A bundled example, not your cluster"
+          className="chip shrink-0 bg-wash px-2 py-1 text-xs text-tone"
+        >
+          Example
+        </span>
+      )}
+      {estate.roots.length > 1 && (
+        <select
+          aria-label="Root"
+          value={estate.root}
+          onChange={({ target }) => changeAddress({ root: target.value, unit: undefined, ...NO_SELECTION })}
+          className="field max-w-56 truncate text-xs"
+        >
+          {estate.roots.map((root) => (
+            <option key={root}>{root}</option>
+          ))}
+        </select>
+      )}
+      <button
+        type="button"
+        title="What Wavegate has read"
+        onClick={() => setOpen(true)}
+        className="flex h-8 items-center gap-3 rounded-lg px-1 text-xs text-muted hover:bg-sunken md:min-w-0 md:pl-2"
+      >
+        {facts
+          .filter(({ text }) => text)
+          .map(({ icon, text }) => (
+            <span key={icon} className="flex min-w-0 items-center gap-1.5 max-md:hidden lg:max-xl:hidden">
+              <Icon name={icon} />
+              <span className="max-w-48 truncate">{text}</span>
+            </span>
+          ))}
+        <StatePill mark={freshness.mark} />
+      </button>
+      {open && <SourcesDialog estate={estate} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
