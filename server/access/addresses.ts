@@ -1,4 +1,5 @@
 import { BlockList, isIP } from "node:net";
+import { once } from "@/lib/model/collections";
 
 const familyOf = (address: string) => (isIP(address) === 6 ? "ipv6" : "ipv4");
 
@@ -14,6 +15,7 @@ export function addressMatcher(ranges: readonly string[]): (address: string | un
   return (address) => address !== undefined && isIP(address) !== 0 && list.check(address, familyOf(address));
 }
 
-const isLoopbackAddress = addressMatcher(["127.0.0.0/8", "::1"]);
+/** Made on first use: Node takes milliseconds to compile its pattern for IPv6, and most commands need none. */
+const loopbackMatcher = once(() => addressMatcher(["127.0.0.0/8", "::1"]));
 
-export const isLoopback = (host: string) => host === "localhost" || isLoopbackAddress(host);
+export const isLoopback = (host: string) => host === "localhost" || loopbackMatcher()(host);

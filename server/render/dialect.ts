@@ -3,6 +3,7 @@ import type { KubeObject } from "@/lib/model/kube";
 import type { KindKey, Ref } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
 import type { Contents } from "./contents";
+import type { Scan } from "./roots/scan";
 import type { Session } from "./session";
 import type { Tree } from "./sources/tree";
 
@@ -46,7 +47,7 @@ export interface Dialect {
    * Entry folders that the controller's conventions give away, from the paths of all YAML and JSON files. Nothing
    * else below one is taken for a root.
    */
-  findRoots?(tree: Tree, files: readonly string[]): string[];
+  findRoots?(scan: Scan, files: readonly string[]): string[];
   /** Reads a root in the controller's own way, or declines. `root.path` is a path in `tree`. */
   readRoot?(session: Session, tree: Tree, root: RootConfig): Promise<Contents | undefined>;
 }

@@ -6,8 +6,8 @@ import { KIND } from "@/lib/model/kinds";
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { kindKeyOf, refOf } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
-import { parseManifests } from "@/lib/yaml/manifests";
 import { attempt, joinContents, unlessBroken, type Contents } from "../contents";
+import type { Scan } from "../roots/scan";
 import type { Session } from "../session";
 import { childPath, isBelow, parentPath, pathInside, type Tree } from "../sources/tree";
 import { readFields } from "../tools/read-fields";
@@ -54,14 +54,15 @@ function entryNamedBy(tree: Tree, file: string, object: KubeObject): Entry | und
   return BOOTSTRAP_FILE.test(file) || appliesItself ? { path } : undefined;
 }
 
-function entriesIn(tree: Tree, file: string): Entry[] {
-  const text = textOf(tree, file);
+function entriesIn(scan: Scan, file: string): Entry[] {
+  const { tree } = scan;
+  const text = scan.text(file);
   if (text.includes("sync:") && INSTANCE_VALUES.test(text)) {
     const entry = entryOfSync(tree, file, unlessBroken(() => readFields(tree, file))?.instance);
     return entry ? [entry] : [];
   }
   const mayName = mentionsFluxUnits(text) && (KUSTOMIZATION_API.test(text) || text.includes("sync:"));
-  const manifests = mayName ? parseManifests(text, { file }).manifests : [];
+  const manifests = mayName ? scan.parsed(file).manifests : [];
   // `flux bootstrap` fills this file in; a template repository leaves it empty.
   if (manifests.length === 0 && BOOTSTRAP_FILE.test(file)) return [{ path: parentPath(parentPath(file)) }];
   return manifests.flatMap(({ object }) => entryNamedBy(tree, file, object) ?? []);
@@ -77,8 +78,9 @@ function customaryEntries(tree: Tree, files: readonly string[]): Entry[] {
 const found = new WeakMap<Tree, Entry[]>();
 
 /** The folders that `flux bootstrap` or a FluxInstance names, and those with a Kustomization that applies itself. */
-export function findFluxRoots(tree: Tree, files: readonly string[]): string[] {
-  const named = files.flatMap((file) => entriesIn(tree, file));
+export function findFluxRoots(scan: Scan, files: readonly string[]): string[] {
+  const { tree } = scan;
+  const named = files.flatMap((file) => entriesIn(scan, file));
   found.set(tree, [...(found.get(tree) ?? []), ...named]);
   const entries = named.length > 0 ? named : customaryEntries(tree, files);
   const paths = [...new Set(entries.map(({ path }) => path))];

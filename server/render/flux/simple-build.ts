@@ -51,10 +51,11 @@ function changeEach(manifests: readonly Manifest[], change: (object: KubeObject)
   return changed;
 }
 
-function transform(manifests: Manifest[], fields: Fields): Manifest[] | undefined {
+function transform({ once }: Session, manifests: Manifest[], fields: Fields): Manifest[] | undefined {
   let current: Manifest[] | undefined = manifests;
   for (const entry of listOf(fields.patches)) {
-    const patch = mergePatch(entry);
+    // A parent often gives all its children the same patches.
+    const patch = once.get(`flux patch ${JSON.stringify(entry)}`, () => mergePatch(entry) ?? null) ?? undefined;
     current = patch && current && changeEach(current, patch);
   }
   const namespace = textAt(fields, "namespace");
@@ -102,7 +103,7 @@ class SimpleBuild {
     let manifests: Manifest[] | undefined = gathered.flat();
     for (const component of textsAt(fields, "components"))
       manifests &&= this.#nested(pathInside(folder, component), "Component", manifests, depth);
-    return manifests && transform(manifests, fields);
+    return manifests && transform(session, manifests, fields);
   }
 }
 

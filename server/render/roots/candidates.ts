@@ -126,7 +126,7 @@ export function isOthersSample(file: string, roots: readonly string[]): boolean 
 /** What could be a root below a folder. Examples, docs and tests count only when there is nothing else. */
 export function findCandidates(scan: Scan, folder: string): Candidates {
   const among = (files: readonly string[]) => {
-    const conventional = DIALECTS.flatMap((dialect) => dialect.findRoots?.(scan.tree, files) ?? []).filter((root) =>
+    const conventional = DIALECTS.flatMap((dialect) => dialect.findRoots?.(scan, files) ?? []).filter((root) =>
       isBelow(folder, root),
     );
     return candidatesAmong(
