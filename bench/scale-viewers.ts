@@ -13,7 +13,9 @@ export async function connectViewers(url: string, count: number): Promise<() => 
   const streams: IncomingMessage[] = [];
   for (let index = 0; index < count; index++) {
     await (await fetch(`${url}/api/v1/estate`)).arrayBuffer();
-    const [stream] = (await once(get(`${url}/api/v1/events`, { agent: false }), "response")) as [IncomingMessage];
+    const [stream] = (await once(get(`${url}/api/v1/events?compact=true`, { agent: false }), "response")) as [
+      IncomingMessage,
+    ];
     streams.push(index === 0 ? stream : stream.resume());
   }
   return () => streams.forEach((stream) => stream.destroy());

@@ -38,5 +38,9 @@ export function freshnessOf(estate: EstateView, serverLostSince: number | undefi
   if (!estate.live) return { mark: markOf("idle", "Git only"), stale: false };
   if (!states.includes("live")) return { mark: markOf("idle", "snapshot"), stale: false };
   const lagging = connected.some((cluster) => cluster.gaps.some((gap) => gap.coverage.state === "stale"));
-  return { mark: lagging ? markOf("warn", "partly stale") : markOf("ok", "live", "dot"), stale: false };
+  if (lagging) return { mark: markOf("warn", "partly stale"), stale: false };
+  return {
+    mark: markOf("ok", estate.outdatedSince === undefined ? "live" : "live, updating waves", "dot"),
+    stale: false,
+  };
 }

@@ -1,35 +1,40 @@
 import type { Query, QueryClient } from "@tanstack/react-query";
 import type { Parameters } from "./use-address";
 
+/** The ids of the units that changed. */
+type Outdated = ReadonlySet<string> | "everything";
+
 /** Routes that are about one unit, and the parameter that names it. */
 const UNIT_PARAMETER: Record<string, string> = { unit: "id", manifest: "unit" };
 const SELF_POLLING = ["timeline", "syncs", "leaks"];
-/** However fast the cluster changes, a page fetches its data no more often than this. */
-const PAUSE_MS = 400;
+/** However fast the cluster changes, the routes about the whole estate are fetched no more often than this. */
+const ESTATE_PAUSE_MS = 400;
 
 /**
- * Fetches again what a change has outdated, one round at a time. Cancelling a slow fetch on every change would starve
- * it, and joining one that began before the change would miss that change.
+ * Fetches again what a change has outdated, one round at a time, and rests as long as a round took. Cancelling a slow
+ * fetch on every change would starve it, and joining one that began before the change would miss that change.
  */
-export function createRefresher(client: QueryClient) {
-  let pending: Set<string> | "everything" | undefined;
+function createLane(
+  client: QueryClient,
+  leastPauseMs: number,
+  isOutdated: (route: string, parameters: Parameters, units: Outdated) => boolean,
+) {
+  let pending: Outdated | undefined;
   let running = false;
 
   async function run() {
     running = true;
     while (pending) {
-      const units = pending;
+      const [units, startedAt] = [pending, performance.now()];
       pending = undefined;
       const predicate = ({ queryKey }: Query) => {
-        const [route, parameters] = queryKey as [string, Parameters | undefined];
-        if (parameters?.at || SELF_POLLING.includes(route)) return false;
-        if (units === "everything") return true;
-        const name = UNIT_PARAMETER[route];
-        return name ? units.has(parameters?.[name] ?? "") : route !== "estate";
+        const [route, parameters = {}] = queryKey as [string, Parameters | undefined];
+        return !parameters.at && isOutdated(route, parameters, units);
       };
       await client.refetchQueries({ predicate, fetchStatus: "fetching" }, { cancelRefetch: false });
       await client.invalidateQueries({ predicate });
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      const pauseMs = Math.max(leastPauseMs, performance.now() - startedAt);
+      await new Promise((resolve) => setTimeout(resolve, pauseMs));
     }
     running = false;
   }
@@ -39,4 +44,18 @@ export function createRefresher(client: QueryClient) {
       units === "everything" || pending === "everything" ? "everything" : new Set([...(pending ?? []), ...units]);
     if (!running) void run();
   };
+}
+
+/** The unit on the screen does not wait for a slow answer about the whole estate. */
+export function createRefresher(client: QueryClient) {
+  const lanes = [
+    createLane(client, 0, (route, parameters, units) => {
+      const name = UNIT_PARAMETER[route];
+      return name !== undefined && (units === "everything" || units.has(parameters[name] ?? ""));
+    }),
+    createLane(client, ESTATE_PAUSE_MS, (route, _, units) =>
+      route === "estate" ? units === "everything" : !(route in UNIT_PARAMETER) && !SELF_POLLING.includes(route),
+    ),
+  ];
+  return (units: string[] | "everything") => lanes.forEach((refresh) => refresh(units));
 }

@@ -65,7 +65,7 @@ export function useEventStream(root: string | undefined, enabled: boolean): Stre
     function connect() {
       disconnect();
       triedAt = Date.now();
-      source = new EventSource(apiAddress("events", { root }));
+      source = new EventSource(apiAddress("events", { root, compact: "true" }));
       source.addEventListener("change", onChange);
       source.addEventListener("beat", onBeat);
       source.addEventListener("error", () => {

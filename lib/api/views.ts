@@ -21,6 +21,8 @@ export interface EstateView extends ReportHead {
   loading: string[];
   /** Trouble of Wavegate's own, such as an unreachable Git host or a full disk. */
   notices: string[];
+  /** Set while a large estate's waves and needs are worked out again. Statuses are current; those are from before. */
+  outdatedSince?: number;
   /** The alternatives that `root` can pick. */
   roots: string[];
   /** Revisions can be compared, which takes a Git working folder. */
@@ -92,6 +94,8 @@ export interface ChangeEvent {
   removedUnits: string[];
   /** The ids of all units, worst first. Absent when that list did not change. */
   order?: string[];
+  /** With `compact=true`, in place of `order` when no other unit moved: the new index of each of `units`. */
+  places?: number[];
   /** Stories that are new or changed. */
   stories: Story<string>[];
   /** The ids of all stories, by rank. Absent when that list did not change. */

@@ -27,6 +27,9 @@ export interface Coverage {
   error?: string;
 }
 
+/** The analysis takes old objects as it takes fresh ones. Only the screen tells them apart. */
+export const holdsObjects = ({ state }: Pick<Coverage, "state">) => state === "listed" || state === "stale";
+
 /** Objects by name. */
 export type Bucket = ReadonlyMap<string, LiveObject>;
 
@@ -59,6 +62,6 @@ export interface ClusterState {
   kinds: ReadonlyMap<KindKey, KindTable>;
   /** From discovery. A dump has none. */
   served?: ReadonlyMap<KindKey, ServedKind>;
-  /** Keeps its identity until something changes that `changesStructure` names, or coverage or discovery does. */
+  /** Keeps its identity until discovery changes, or something that `structure-change.ts` names. */
   structure: object;
 }

@@ -12,15 +12,29 @@ export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) =>
 }
 
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
-  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+  const seen = new Set<unknown>();
+  const unique: Item[] = [];
+  for (const item of items) if (seen.add(keyOf(item)).size > unique.length) unique.push(item);
+  return unique;
 }
 
 /** Computes the value for a key on first use. */
 export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const values = new Map<Key, Value>();
   return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as Value;
+    let value = values.get(key);
+    if (value === undefined && !values.has(key)) values.set(key, (value = compute(key)));
+    return value as Value;
+  };
+}
+
+/** Computes once for each object, and forgets with it: what keeps its identity on the way in keeps it on the way out. */
+export function byIdentity<From extends object, To>(compute: (from: From) => To): (from: From) => To {
+  const results = new WeakMap<From, To>();
+  return (from) => {
+    let result = results.get(from);
+    if (result === undefined && !results.has(from)) results.set(from, (result = compute(from)));
+    return result as To;
   };
 }
 

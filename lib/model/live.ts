@@ -1,4 +1,5 @@
-import type { ClusterState, Coverage, LiveObject } from "./cluster";
+import { holdsObjects, type ClusterState, type Coverage, type LiveObject } from "./cluster";
+import { byIdentity } from "./collections";
 import { clusterOf, kindKey, type KindKey, type Ref } from "./ref";
 
 export type Clusters = ReadonlyMap<string, ClusterState>;
@@ -7,6 +8,7 @@ export type Clusters = ReadonlyMap<string, ClusterState>;
 export interface ReadLog {
   /** Without a name: the whole namespace. Without a namespace: the whole kind. */
   objects(cluster: string, kind: KindKey, namespace?: string, name?: string): void;
+  coverage(cluster: string, kind: KindKey): void;
   /** The answer turns on which side of this time it is. */
   deadline(time: number): void;
 }
@@ -59,7 +61,10 @@ export class Live {
 
   #readerOf(id: string): ClusterReader {
     const kinds = this.#clusters.get(id)?.kinds;
-    const coverage = (kind: KindKey) => kinds?.get(kind)?.coverage;
+    const coverage = (kind: KindKey) => {
+      this.#log?.coverage(id, kind);
+      return kinds?.get(kind)?.coverage;
+    };
     return {
       id,
       coverage,
@@ -78,8 +83,8 @@ export class Live {
       knows: (kind, namespace) => {
         const known = coverage(kind);
         if (known?.state === "not-served") return true;
-        if (known?.state !== "listed" && known?.state !== "stale") return false;
-        return !known.namespaces || isListed(known.namespaces, namespace);
+        if (!known || !holdsObjects(known)) return false;
+        return !known.namespaces || (namespace !== undefined && setOf(known.namespaces).has(namespace));
       },
       hasLasted: (since, milliseconds) => this.hasLasted(since, milliseconds),
     };
@@ -87,10 +92,4 @@ export class Live {
 }
 
 // A dump lists every kind in the same, possibly long, list of namespaces.
-const namespaceSets = new WeakMap<readonly string[], ReadonlySet<string>>();
-
-function isListed(namespaces: readonly string[], namespace: string | undefined): boolean {
-  let listed = namespaceSets.get(namespaces);
-  if (!listed) namespaceSets.set(namespaces, (listed = new Set(namespaces)));
-  return namespace !== undefined && listed.has(namespace);
-}
+const setOf = byIdentity((namespaces: readonly string[]) => new Set(namespaces));

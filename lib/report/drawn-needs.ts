@@ -4,7 +4,7 @@ import type { NeedReport } from "../model/report";
 import type { Resource, Unit } from "../model/unit";
 import type { Need, NeedType, Offer } from "../needs/need";
 import { choiceOf } from "../rules/need-groups";
-import type { Cell } from "../status/cells";
+import type { Cell, Reader } from "../status/cells";
 import { holdersOf } from "../structure/link-units";
 import { VERDICTS } from "./unit-summary";
 
@@ -58,7 +58,7 @@ const needsByPicture: Cell<undefined, Map<Unit, Need[]>> = (_, { structure }) =>
 const gravityOf = ({ verdict, moment }: Pick<NeedReport, "verdict" | "moment">) =>
   VERDICTS.indexOf(verdict) * 2 + (moment === "ready" ? 1 : 0);
 
-export const drawnNeedsOf: Cell<Unit, DrawnNeed[]> = (unit, reader) => {
+export function drawnNeedsOf(unit: Unit, reader: Reader): DrawnNeed[] {
   const nodeFor = memoize(
     (resource: Resource) => holdersOf(resource).find((holder) => holder.unit === unit) ?? resource,
   );
@@ -80,4 +80,4 @@ export const drawnNeedsOf: Cell<Unit, DrawnNeed[]> = (unit, reader) => {
     }
   }
   return [...drawn.values()].flat();
-};
+}

@@ -4,14 +4,14 @@ import { countOf, mention, say, type Message } from "../model/message";
 import { clusterOf } from "../model/ref";
 import type { Headline, UnitState, WaveSummary } from "../model/report";
 import type { Unit } from "../model/unit";
+import { isDown } from "../readiness/verdict";
 import type { Result } from "../rules/draft";
 import { capitalised, waveName } from "../rules/phrases";
-import type { Reader } from "../status/cells";
+import { tracked, type Reader } from "../status/cells";
 import { observe } from "../status/observation";
-import { isDown, unitActual } from "../status/unit-actual";
+import { unitActual } from "../status/unit-actual";
 import { isOpaque } from "../structure/infer-resources";
-import { storyByFinding } from "./stories";
-import { resultsOf } from "./unit-results";
+import { resultsOf, storyIdsOf } from "./unit-results";
 
 export interface Standing {
   state: UnitState;
@@ -52,18 +52,19 @@ function fewWords({ finding, draft }: Result, unit: Unit, waves: readonly WaveSu
   return FEW_WORDS[finding.rule];
 }
 
-function told(result: Result, reader: Reader): Headline {
+/** `about` is a unit that the finding is about. */
+function told(result: Result, about: Unit, reader: Reader): Headline {
   const { id, rule, severity, message, source, unit, since } = result.finding;
   const place = rule === "render-failed" && source && unit && say`It is in ${mention(unit, locationOf(source))}.`;
   const detail = place || result.finding.detail;
-  const story = reader.track((pass) => pass.read(storyByFinding, undefined).get(id)?.id);
+  const story = reader.read(storyIdsOf, about)[id];
   return { tone: severity, title: message, detail, since, story };
 }
 
 function planned(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], reader: Reader): Standing {
   const [worst] = results;
   if (worst && worst.finding.severity !== "note")
-    return { state: "planned", status: say`${fewWords(worst, unit, waves)}`, headline: told(worst, reader) };
+    return { state: "planned", status: say`${fewWords(worst, unit, waves)}`, headline: told(worst, unit, reader) };
   const notes =
     results.length > 0 ? say`${countOf(results.length, "note")} on what heals itself or is not known.` : undefined;
   if (isOpaque(unit)) {
@@ -84,13 +85,16 @@ function planned(unit: Unit, results: readonly Result[], waves: readonly WaveSum
   };
 }
 
+const lostClusters = tracked(({ clusters }) =>
+  [...clusters.values()].flatMap(({ id, connection }) => (connection.state === "lost" ? id : [])),
+);
+
 function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], reader: Reader): Standing {
   const { actual } = reader.read(unitActual, unit);
   const { sync } = reader.read(observe, unit);
   const detail = capitalised(say`${actual.summary}.`);
-  const isLost = (cluster: string) =>
-    reader.track(({ estate }) => estate.clusters.get(cluster)?.connection.state === "lost");
-  if (isLost(unit.cluster) || isLost(clusterOf(unit.ref)))
+  const lost = reader.read(lostClusters, undefined);
+  if (lost.includes(unit.cluster) || lost.includes(clusterOf(unit.ref)))
     return {
       state: "unknown",
       status: say`connection lost`,
@@ -151,10 +155,12 @@ function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSumma
 const isAlarm = ({ finding }: Result) => finding.when === "now" && finding.severity !== "note";
 
 /** The alarm of the unit inside this one that keeps it from being ready. */
-function alarmBelow(unit: Unit, reader: Reader): Result | undefined {
+function alarmBelow(unit: Unit, reader: Reader): Headline | undefined {
   const { actual, worst } = reader.read(unitActual, unit);
   const child = isDown(actual) ? worst?.child : undefined;
-  return child && (reader.read(resultsOf, child).find(isAlarm) ?? alarmBelow(child, reader));
+  if (!child) return undefined;
+  const alarm = reader.read(resultsOf, child).find(isAlarm);
+  return alarm ? told(alarm, child, reader) : alarmBelow(child, reader);
 }
 
 /** A unit's state and its one-sentence answer. With live state, only what is wrong now counts. */
@@ -171,7 +177,7 @@ export function standingOf(
     const standing = quiet(unit, results, waves, reader);
     // The state stays its own, so that one fault does not count once for each level above it.
     const below = standing.state === "unknown" ? undefined : alarmBelow(unit, reader);
-    return below ? { ...standing, headline: told(below, reader) } : standing;
+    return below ? { ...standing, headline: below } : standing;
   }
   const stall = alarms.find(
     ({ finding, draft }) => finding.rule === "stuck-sync" && draft.unit === unit && finding.reason !== "given-up",
@@ -179,5 +185,5 @@ export function standingOf(
   const waits = first.finding.rule === "operator-stuck" || first === stall;
   const lead = waits ? (stall ?? first) : first;
   const state = first.finding.severity === "warning" ? "warning" : waits ? "stuck" : "failing";
-  return { state, status: say`${fewWords(lead, unit, waves)}`, headline: told(lead, reader) };
+  return { state, status: say`${fewWords(lead, unit, waves)}`, headline: told(lead, unit, reader) };
 }

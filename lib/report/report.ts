@@ -1,8 +1,10 @@
-import { once } from "../model/collections";
+import { compareText, once } from "../model/collections";
 import { Live } from "../model/live";
 import type { Report, UnitSummary } from "../model/report";
-import { resourcesOf } from "../model/unit";
+import type { Steps } from "../model/steps";
+import { resourcesOf, type Unit } from "../model/unit";
 import { controllerInstalls, unmanagedInstalls } from "../rules/installs";
+import { unitResults } from "../rules/run-rules";
 import type { Cell, Pass } from "../status/cells";
 import { actualOfResource } from "../status/unit-actual";
 import { headOf } from "./head";
@@ -13,8 +15,15 @@ import { stories } from "./stories";
 import { unitDetail } from "./unit-detail";
 import { unitSummary, worstFirst } from "./unit-summary";
 
+/** Most units are in the same state, so this is nearly the order in which they are listed. */
+const unitsByName: Cell<undefined, Unit[]> = (_, { structure }) =>
+  structure.units.toSorted((a, b) => compareText(a.ref.name, b.ref.name));
+
 const summaries: Cell<undefined, UnitSummary[]> = (_, reader) =>
-  reader.structure.units.map((unit) => reader.read(unitSummary, unit)).sort(worstFirst);
+  reader
+    .read(unitsByName, undefined)
+    .map((unit) => reader.read(unitSummary, unit))
+    .sort(worstFirst);
 
 const operators: Cell<undefined, ReturnType<Report["operators"]>> = (_, reader) => {
   if (reader.estate.clusters.size === 0) return [];
@@ -25,6 +34,14 @@ const operators: Cell<undefined, ReturnType<Report["operators"]>> = (_, reader) 
     .filter(({ actual }) => actual.state !== "unknown")
     .map(({ ref, actual }) => ({ ref, uid: reader.live.get(ref)?.metadata.uid, ready: actual.state === "ready" }));
 };
+
+/** Works out, a unit at a time, all that an overview of the pass will ask for. */
+export function* reportInSteps(pass: Pass): Steps<void> {
+  const { units } = pass.structure;
+  for (const unit of units) yield void pass.read(unitResults, unit);
+  for (const unit of units) yield void pass.read(unitSummary, unit);
+  for (const listing of [plan, healthChecks]) yield void pass.read<undefined, unknown>(listing, undefined);
+}
 
 export function reportOf(pass: Pass): Report {
   const { structure, estate } = pass;

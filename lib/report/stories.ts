@@ -1,102 +1,18 @@
-import { compareText, groupBy } from "../model/collections";
-import type { RuleName, Story } from "../model/finding";
+import { compareText } from "../model/collections";
+import type { Story } from "../model/finding";
 import { countOf, say, type Message } from "../model/message";
 import { refKey } from "../model/ref";
-import { resourcesOf, type Resource, type Unit } from "../model/unit";
+import { isSameData, isSameList } from "../model/same-data";
 import { isResource, type Result } from "../rules/draft";
 import { providerPhrase } from "../rules/phrases";
-import { rootCauseOf } from "../rules/root-cause";
 import { urgencyOf } from "../rules/run-rules";
 import { shortHash } from "../rules/short-hash";
 import type { Cell, Reader } from "../status/cells";
-import { observe } from "../status/observation";
 import { holdersOf } from "../structure/link-units";
+import { heldUpBy, stoppedUnitOf } from "./held-up";
 import { sifted } from "./ignores";
 import { nodeId } from "./node-id";
-
-/** Among equally urgent findings, the one that says most leads the story. */
-const TELLING_ORDER: readonly RuleName[] = [
-  "early-wave",
-  "dry-run-blocked",
-  "deadlock",
-  "missing-provider",
-  "operator-down",
-  "unmet-need",
-  "operator-stuck",
-  "stuck-sync",
-];
-
-const tellingRank = ({ finding }: Result) =>
-  TELLING_ORDER.includes(finding.rule) ? TELLING_ORDER.indexOf(finding.rule) : TELLING_ORDER.length;
-
-export const byTelling = (a: Result, b: Result) =>
-  urgencyOf(a.finding) - urgencyOf(b.finding) || tellingRank(a) - tellingRank(b);
-
-/** The objects through which findings turn out to share a cause. */
-function tiesOf({ finding, draft }: Result): string[] {
-  const stops =
-    finding.when === "now" && ["deadlock", "dry-run-blocked", "missing-provider", "unmet-need"].includes(finding.rule);
-  const refs = [
-    finding.cause,
-    ...(draft.alsoAtFault ?? []),
-    rootCauseOf(finding.evidence),
-    ...(stops ? finding.subjects : []),
-  ].filter((ref) => ref !== undefined);
-  if (refs.length > 0) return refs.map(refKey);
-  return [finding.rule === "missing-provider" ? `api ${draft.unit?.cluster} ${draft.identity}` : finding.id];
-}
-
-function groupsOf(results: readonly Result[]): [Result, ...Result[]][] {
-  const leaders = new Map<string, string>();
-  const leaderOf = (key: string): string => {
-    const leader = leaders.get(key);
-    return leader === undefined ? key : leaderOf(leader);
-  };
-  const tied = results.map((result) => ({ result, ties: tiesOf(result) }));
-  for (const { ties } of tied) {
-    const [first = "", ...others] = new Set(ties.map(leaderOf));
-    for (const other of others) leaders.set(other, first);
-  }
-  return [...groupBy(tied, ({ ties: [tie = ""] }) => leaderOf(tie)).values()].map(
-    (group) => group.map(({ result }) => result).sort(byTelling) as [Result, ...Result[]],
-  );
-}
-
-/** What waits behind a sync that has stopped: everything that it has not got to. */
-function notReached(unit: Unit, reader: Reader): Resource[] {
-  const { sync, resources } = reader.read(observe, unit);
-  const reached = Math.max(
-    -1,
-    ...new Set([...sync.results].filter(([, result]) => !result.atDryRun).map(([{ wave }]) => wave.step)),
-  );
-  return sync.phase === "succeeded"
-    ? []
-    : resourcesOf(unit).filter(
-        (resource) =>
-          resource.wave.step > reached && resource.wave.phase !== "SyncFail" && !resources.get(resource)?.exists,
-      );
-}
-
-function heldUpBy(results: readonly Result[], reader: Reader): Story["heldUp"] {
-  const resources = new Set<Resource>();
-  const units = new Set<Unit>();
-  const culprits = new Set(results.map(({ draft }) => draft.culprit));
-  for (const { draft, finding } of results) {
-    const stopped =
-      finding.when === "now" && draft.unit && ["early-wave", "unmet-need", "stuck-sync"].includes(finding.rule);
-    for (const unit of [...(draft.heldUnits ?? []), ...(draft.unit ? [draft.unit] : [])]) units.add(unit);
-    for (const subject of [
-      ...draft.subjects.filter(isResource),
-      ...(stopped && draft.unit ? notReached(draft.unit, reader) : []),
-    ])
-      if (!culprits.has(subject)) resources.add(subject);
-  }
-  if (results.some(({ finding }) => finding.rule === "operator-down" || finding.rule === "operator-stuck"))
-    for (const { consumer, offers } of reader.structure.needs)
-      if (offers.some(({ resource }) => culprits.has(resource))) resources.add(consumer);
-  for (const { unit, child } of resources) units.add(child ?? unit);
-  return { units: [...units].map(({ id }) => id).sort(), resources: resources.size };
-}
+import { groupsOf, type Group } from "./story-groups";
 
 /** Where one provider fails many units alike, no single finding speaks for them. */
 function titleOf(lead: Result, results: readonly Result[], { structure }: Reader): Message {
@@ -110,7 +26,7 @@ function titleOf(lead: Result, results: readonly Result[], { structure }: Reader
   return say`${countOf(units.size, kinds.size === 1 && unit ? unit.kind : "unit")} need ${providerPhrase(culprit, structure)} in ${culprit.unit.ref}, and ${ending}.`;
 }
 
-function storyOf(group: [Result, ...Result[]], reader: Reader): Story {
+function storyOf(group: Group, reader: Reader): Story {
   const [{ finding, draft }] = group;
   const alike = group.filter(
     (result) =>
@@ -147,10 +63,23 @@ function storyOf(group: [Result, ...Result[]], reader: Reader): Story {
   };
 }
 
+/** By leading finding. Groups come and go, so they cannot be the keys of a cell. */
+const told = new WeakMap<Result, { group: Group; story: Story }>();
+
+/** The same object for as long as it says the same. */
+function lastingStoryOf(group: Group, reader: Reader): Story {
+  const last = told.get(group[0]);
+  if (last && isSameList(last.group, group) && !group.some(stoppedUnitOf)) return last.story;
+  const next = storyOf(group, reader);
+  const story = last && isSameData(last.story, next) ? last.story : next;
+  told.set(group[0], { group, story });
+  return story;
+}
+
 /** One story for each cause, ranked by severity and by what it holds up. */
 export const stories: Cell<undefined, Story[]> = (_, reader) =>
   groupsOf(reader.read(sifted, undefined).results)
-    .map((group) => storyOf(group, reader))
+    .map((group) => lastingStoryOf(group, reader))
     .sort(
       (a, b) =>
         urgencyOf(a) - urgencyOf(b) ||
@@ -159,5 +88,8 @@ export const stories: Cell<undefined, Story[]> = (_, reader) =>
         compareText(a.id, b.id),
     );
 
-export const storyByFinding: Cell<undefined, Map<string, Story>> = (_, reader) =>
-  new Map(reader.read(stories, undefined).flatMap((story) => story.findings.map((id) => [id, story])));
+export const storyByFinding: Cell<undefined, Map<string, Story>> = (_, reader) => {
+  const byFinding = new Map<string, Story>();
+  for (const story of reader.read(stories, undefined)) for (const id of story.findings) byFinding.set(id, story);
+  return byFinding;
+};

@@ -1,30 +1,15 @@
-import { uniqueBy } from "../model/collections";
 import { say } from "../model/message";
 import type { NeedReport, NodeReport, UnitDetail } from "../model/report";
 import { resourcesOf, type Resource, type Unit } from "../model/unit";
-import type { Result } from "../rules/draft";
-import type { Cell, Reader } from "../status/cells";
+import { bulky, type Reader } from "../status/cells";
 import { shortfallsOf } from "../status/shortfalls";
-import { lineageOf } from "../structure/link-units";
 import { consumingUnit } from "../structure/structure";
 import { drawnNeedsOf, whyOf, type DrawnNeed } from "./drawn-needs";
-import { sifted } from "./ignores";
 import { nodeId } from "./node-id";
 import { madeCrdsId, madeCrdsOf, Marks, nodeOf } from "./nodes";
-import { byTelling, storyByFinding } from "./stories";
-import { resultsOf } from "./unit-results";
+import { resultsWithin, storiesWithin } from "./unit-results";
 import { unitSummary } from "./unit-summary";
 import { unresolvedIn } from "./unresolved";
-
-/** The findings about a unit, about the units inside it, and those whose cause it holds. */
-const resultsWithin: Cell<Unit, Result[]> = (unit, reader) => {
-  const inside = reader
-    .read(sifted, undefined)
-    .results.filter(
-      ({ draft }) => draft.culprit?.unit === unit || (draft.unit && lineageOf(draft.unit).includes(unit)),
-    );
-  return [...new Set([...reader.read(resultsOf, unit), ...inside])].sort(byTelling);
-};
 
 function needReportsOf(
   drawn: readonly DrawnNeed[],
@@ -62,11 +47,11 @@ function needReportsOf(
   return [...needs, ...makes];
 }
 
-export const unitDetail: Cell<Unit, UnitDetail> = (unit, reader) => {
+export const unitDetail = bulky<Unit, UnitDetail>((unit, reader) => {
   const results = reader.read(resultsWithin, unit);
   const marks = new Marks(results, reader.estate.clusters.size > 0);
   const resources = resourcesOf(unit);
-  const drawn = reader.read(drawnNeedsOf, unit);
+  const drawn = drawnNeedsOf(unit, reader);
   const made = new Map(
     resources.flatMap((resource) => {
       const crds = madeCrdsOf(resource, reader);
@@ -74,9 +59,6 @@ export const unitDetail: Cell<Unit, UnitDetail> = (unit, reader) => {
     }),
   );
   const outside = new Set(drawn.map(({ provider }) => provider).filter((provider) => provider.unit !== unit));
-  const stories = reader.track((pass) =>
-    results.flatMap(({ finding }) => pass.read(storyByFinding, undefined).get(finding.id) ?? []),
-  );
   return {
     unit: reader.read(unitSummary, unit),
     nodes: resources.flatMap((resource) => [
@@ -86,7 +68,7 @@ export const unitDetail: Cell<Unit, UnitDetail> = (unit, reader) => {
     outside: [...outside].map((provider) => nodeOf(provider, marks, reader)),
     needs: needReportsOf(drawn, made, reader),
     findings: results.map(({ finding }) => finding),
-    stories: uniqueBy(stories, ({ id }) => id),
+    stories: reader.read(storiesWithin, unit),
     unresolved: unresolvedIn(unit),
   };
-};
+});

@@ -1,5 +1,4 @@
 import { compareText, groupBy } from "../model/collections";
-import { SEVERITIES } from "../model/finding";
 import { mention } from "../model/message";
 import { refKey } from "../model/ref";
 import { UNIT_STATES, type SyncSummary, type UnitSummary, type Verdict } from "../model/report";
@@ -90,16 +89,15 @@ export const unitSummary: Cell<Unit, UnitSummary> = (unit, reader) => {
   };
 };
 
+function gravityOf({ counts, state }: UnitSummary): number {
+  const { error, warning } = counts[state === "planned" ? "rebuild" : "now"];
+  return error > 0 ? 2 : warning > 0 ? 1 : 0;
+}
+
 export function worstFirst(a: UnitSummary, b: UnitSummary): number {
-  const worst = ({ counts, state }: UnitSummary) => {
-    const rank = SEVERITIES.findIndex(
-      (severity) => severity !== "note" && counts[state === "planned" ? "rebuild" : "now"][severity] > 0,
-    );
-    return rank < 0 ? SEVERITIES.length : rank;
-  };
   return (
     UNIT_STATES.indexOf(a.state) - UNIT_STATES.indexOf(b.state) ||
-    worst(a) - worst(b) ||
+    gravityOf(b) - gravityOf(a) ||
     compareText(a.ref.name, b.ref.name) ||
     compareText(a.id, b.id)
   );

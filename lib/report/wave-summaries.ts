@@ -1,10 +1,11 @@
 import type { WaveState, WaveSummary } from "../model/report";
 import { waveId, type Unit, type Wave } from "../model/unit";
+import { isDown } from "../readiness/verdict";
 import type { Result } from "../rules/draft";
 import { namedWavesOf } from "../rules/wave-convention";
 import type { Reader } from "../status/cells";
 import { observe } from "../status/observation";
-import { countsForUnit, isDown, unitActual } from "../status/unit-actual";
+import { countsForUnit, unitActual } from "../status/unit-actual";
 import { gatesOf } from "./gates";
 
 const isRunningAhead = ({ finding }: Result) => finding.rule === "early-wave" && finding.severity !== "note";

@@ -64,7 +64,7 @@ const judgeInstalls = (installs: Install[], reader: Reader) =>
 const structureResults: Cell<undefined, Map<Unit | undefined, Result[]>> = (_, { structure, estate }) =>
   groupBy(STRUCTURE_RULES.flatMap((rule) => rule(structure, estate)).map(finish), ({ draft }) => draft.unit);
 
-const unitResults: Cell<Unit, Result[]> = (unit, reader) => [
+export const unitResults: Cell<Unit, Result[]> = (unit, reader) => [
   ...[...UNIT_RULES.flatMap((rule) => rule(unit, reader)), ...judgeInstalls(installsIn(unit, reader), reader)].map(
     finish,
   ),

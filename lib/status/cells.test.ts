@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { HOME_CLUSTER } from "../model/ref";
-import { byContent, Pass } from "./cells";
+import { bulky, byContent, Pass } from "./cells";
 
-const coverage = { state: "listed" };
+const LISTED = { state: "listed" };
 const structure = {};
 
 /** ConfigMaps as `namespace/name` → object. */
-function estateOf(objects, now = 0) {
+function estateOf(objects, now = 0, coverage = LISTED) {
   const namespaces = new Map();
   for (const [path, object] of Object.entries(objects)) {
     const [namespace, name] = path.split("/");
@@ -74,4 +74,27 @@ test("a change that a cell's reader slept through is not lost", () => {
   const second = new Pass(structure, estateOf({ "shop/a": two }), first);
   second.read(size, "a");
   expect(new Pass(structure, second.estate, second).read(total)).toBe(2);
+});
+
+test("a change of coverage runs the cells that asked about it", () => {
+  const knows = (_, { live }) => live.cluster(HOME_CLUSTER).knows("ConfigMap", "shop");
+  let pass;
+  const answers = [LISTED, { state: "forbidden" }, { state: "stale" }].map((coverage) =>
+    (pass = new Pass(structure, estateOf({}, 0, coverage), pass)).read(knows),
+  );
+  expect(answers).toEqual([true, false, true]);
+});
+
+test("of many bulky results, those that nobody asks for any more are let go", () => {
+  const runs = [];
+  const page = bulky((key) => (runs.push(key), { key }));
+  const keys = Array.from({ length: 300 }, (_, key) => key);
+  let pass = new Pass(structure, estateOf({}));
+  for (const key of keys) pass.read(page, key);
+  for (let count = 0; count < 5; count++) {
+    pass = new Pass(structure, pass.estate, pass);
+    for (const key of keys.slice(0, 150)) pass.read(page, key);
+  }
+  expect(runs.splice(0)).toEqual(keys);
+  expect([pass.read(page, 200), runs]).toEqual([{ key: 200 }, [200]]);
 });

@@ -1,8 +1,8 @@
 import type { Estate } from "../model/estate";
 import { Live } from "../model/live";
+import { isSameData } from "../model/same-data";
 import type { Structure } from "../structure/structure";
 import { Ledger } from "./ledger";
-import { isSameData } from "./same-data";
 
 /** What a computation may read. Every read is recorded, so its result is kept until one of them changes. */
 export interface Reader {
@@ -11,8 +11,8 @@ export interface Reader {
   readonly estate: Estate;
   readonly live: Live;
   read<Key, Value>(cell: Cell<Key, Value>, key: Key): Value;
-  /** Reads any other input, and looks at it again in every pass. Lists count as unchanged while their items are. */
-  track<Value>(select: (pass: Pass) => Value): Value;
+  /** For `tracked` alone. */
+  track<Value>(select: (estate: Estate) => Value): Value;
 }
 
 /** A function of live state whose results are cached by key. It must be defined once, at the top of a module. */
@@ -20,11 +20,22 @@ export interface Cell<Key, Value> {
   (key: Key, reader: Reader): Value;
   /** Whether a new result is no news to its readers. Default: it is the same object, or a list of the same. */
   isSame?(before: unknown, after: unknown): boolean;
+  /** Its results are large, and no cell reads them. Only those that were asked for lately are kept. */
+  isBulky?: boolean;
+}
+
+export function bulky<Key, Value>(cell: Cell<Key, Value>): Cell<Key, Value> {
+  return Object.assign(cell, { isBulky: true });
 }
 
 /** A cell of plain data, whose readers run again only when its content changes. */
 export function byContent<Key, Value>(cell: Cell<Key, Value>): Cell<Key, Value> {
   return Object.assign(cell, { isSame: isSameData });
+}
+
+/** A cell for a part of the estate that is not an object's status. It is looked at again in every pass. */
+export function tracked<Value>(select: (estate: Estate) => Value): Cell<undefined, Value> {
+  return (_, reader) => reader.track(select);
 }
 
 /** The cells of one structure at one moment. */
@@ -50,7 +61,7 @@ export class Pass {
       live: new Live(estate.clusters, estate.now, ledger),
       read: <Key, Value>(cell: Cell<Key, Value>, key: Key) =>
         ledger?.latest === this.#number ? (ledger.read(cell, key, this) as Value) : this.read(cell, key),
-      track: (select) => (ledger?.latest === this.#number ? ledger.track(select, this) : select(this)),
+      track: (select) => (ledger?.latest === this.#number ? ledger.track(select) : select(estate)),
     };
   }
 
@@ -71,19 +82,7 @@ export class Pass {
 
   #handOver({ structure, estate }: Pass): Ledger | undefined {
     if (structure !== this.structure || this.#ledger?.latest !== this.#number) return undefined;
-    if (!hasSameCoverage(this.estate, estate)) return undefined;
     this.#ledger.advance(estate);
     return this.#ledger;
   }
-}
-
-/** Reads of coverage are too many to record, and it rarely changes. */
-function hasSameCoverage({ clusters: before }: Estate, { clusters: after }: Estate): boolean {
-  if (before.size !== after.size) return false;
-  for (const [id, { kinds }] of after) {
-    const earlier = before.get(id)?.kinds;
-    if (earlier?.size !== kinds.size) return false;
-    for (const [kind, { coverage }] of kinds) if (earlier.get(kind)?.coverage !== coverage) return false;
-  }
-  return true;
 }

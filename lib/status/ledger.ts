@@ -1,14 +1,17 @@
 import type { Estate } from "../model/estate";
 import type { ReadLog } from "../model/live";
 import type { KindKey } from "../model/ref";
+import { isSameList } from "../model/same-data";
 import type { Cell, Pass } from "./cells";
 import { each, including, type Dependents } from "./dependents";
 import { ObjectReaders } from "./object-readers";
-import { isSameList } from "./same-data";
 
 type AnyCell = Cell<never, unknown>;
 
 const CURRENT = Number.MAX_SAFE_INTEGER;
+/** More are kept while they are asked for in nearly every pass, as by an open page. */
+const BULKY_KEPT = 100;
+const IDLE_PASSES = 2;
 const NONE: readonly never[] = [];
 
 /** One cell's result for one key. Passes are counted, and it holds from `validFrom` until before `validUntil`. */
@@ -17,10 +20,9 @@ class Entry {
   validFrom = 0;
   validUntil = 0;
   changedAt = 0;
-  /** Something that it read has changed. Without this, it is out of date only if a source or a check says so. */
+  /** Something that it read has changed. Without this, it is out of date only if a source says so. */
   isDirty = true;
   sources: readonly Entry[] = NONE;
-  checks: readonly ((pass: Pass) => boolean)[] = NONE;
   dependents: Dependents<Entry>;
 
   constructor(
@@ -35,9 +37,11 @@ export class Ledger implements ReadLog {
   latest = 1;
   readonly #entries = new Map<AnyCell, Map<unknown, Entry>>();
   readonly #objectReaders = new ObjectReaders<Entry>();
-  readonly #checked = new Set<Entry>();
+  readonly #tracked = new Map<Entry, (estate: Estate) => unknown>();
   /** The span of time in which each entry that looked at the clock stays true. */
   readonly #spans = new Map<Entry, { from: number; until: number }>();
+  /** The pass that last asked for each bulky entry, the earliest first. */
+  readonly #askedAt = new Map<Entry, number>();
   #estate: Estate;
   #computing: { entry: Entry; sources: Entry[] } | undefined;
 
@@ -54,8 +58,9 @@ export class Ledger implements ReadLog {
     };
     this.#objectReaders.takeChanged(this.#estate.clusters, estate.clusters, soil);
     for (const [entry, { from, until }] of this.#spans) if (estate.now < from || estate.now >= until) soil(entry);
-    for (const entry of this.#checked) this.#doubt(entry);
+    for (const [entry, select] of this.#tracked) if (!isSameList(select(estate), entry.value)) soil(entry);
     this.#estate = estate;
+    this.#dropIdle();
   }
 
   /** For an earlier pass: the entry, if it is known to have held then. */
@@ -69,6 +74,10 @@ export class Ledger implements ReadLog {
     if (!row) this.#entries.set(cell, (row = new Map()));
     let entry = row.get(key);
     if (!entry) row.set(key, (entry = new Entry(cell, key)));
+    if (cell.isBulky) {
+      this.#askedAt.delete(entry);
+      this.#askedAt.set(entry, this.latest);
+    }
     const reading = this.#computing;
     if (entry.validUntil !== CURRENT) this.#renew(entry, pass);
     if (reading && reading.sources.at(-1) !== entry) {
@@ -78,29 +87,17 @@ export class Ledger implements ReadLog {
     return entry.value;
   }
 
-  track<Input>(select: (pass: Pass) => Input, pass: Pass): Input {
-    const input = this.unrecorded(() => select(pass));
-    const entry = this.#computing?.entry;
-    if (entry) {
-      entry.checks = [...entry.checks, checkOf(select, input)];
-      this.#checked.add(entry);
-    }
-    return input;
-  }
-
-  /** Runs something whose reads are no cell's inputs. */
-  unrecorded<Value>(run: () => Value): Value {
-    const outer = this.#computing;
-    this.#computing = undefined;
-    try {
-      return run();
-    } finally {
-      this.#computing = outer;
-    }
+  track<Input>(select: (estate: Estate) => Input): Input {
+    if (this.#computing) this.#tracked.set(this.#computing.entry, select);
+    return select(this.#estate);
   }
 
   objects(cluster: string, kind: KindKey, namespace?: string, name?: string): void {
     if (this.#computing) this.#objectReaders.add(this.#computing.entry, cluster, kind, namespace, name);
+  }
+
+  coverage(cluster: string, kind: KindKey): void {
+    if (this.#computing) this.#objectReaders.addOfCoverage(this.#computing.entry, cluster, kind);
   }
 
   deadline(time: number): void {
@@ -110,6 +107,14 @@ export class Ledger implements ReadLog {
     if (!span) this.#spans.set(entry, (span = { from: -Infinity, until: Infinity }));
     if (time <= this.#estate.now) span.from = Math.max(span.from, time);
     else if (time < span.until) span.until = time;
+  }
+
+  #dropIdle(): void {
+    for (const [entry, pass] of this.#askedAt) {
+      if (this.#askedAt.size <= BULKY_KEPT || this.latest - pass <= IDLE_PASSES) return;
+      this.#askedAt.delete(entry);
+      Object.assign(entry, { value: undefined, validUntil: 0, changedAt: 0, isDirty: true, sources: NONE });
+    }
   }
 
   readonly #doubt = (entry: Entry): void => {
@@ -129,7 +134,7 @@ export class Ledger implements ReadLog {
       if (source.validUntil !== CURRENT) this.#renew(source, pass);
       if (source.changedAt > entry.validFrom) return false;
     }
-    return entry.checks === NONE || this.unrecorded(() => entry.checks.every((check) => check(pass)));
+    return true;
   }
 
   #compute(entry: Entry, pass: Pass): void {
@@ -137,8 +142,6 @@ export class Ledger implements ReadLog {
     const sources: Entry[] = [];
     // If the cell throws, the entry stays dirty.
     entry.isDirty = true;
-    entry.checks = NONE;
-    this.#checked.delete(entry);
     this.#spans.delete(entry);
     this.#computing = { entry, sources };
     try {
@@ -155,9 +158,3 @@ export class Ledger implements ReadLog {
     entry.isDirty = false;
   }
 }
-
-// Made out here so that a kept entry does not keep its whole pass alive.
-const checkOf =
-  <Input>(select: (pass: Pass) => Input, input: Input) =>
-  (pass: Pass) =>
-    isSameList(select(pass), input);

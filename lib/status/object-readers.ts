@@ -5,6 +5,8 @@ import { each, including, type Dependents } from "./dependents";
 /** Those who listed everything at one level, and those who read something below it. */
 class Level<Reader, Below> {
   listers: Dependents<Reader>;
+  /** Of a kind: those who asked how much of it is known. */
+  ofCoverage: Dependents<Reader>;
   readonly below = new Map<string, Below>();
 }
 
@@ -49,12 +51,22 @@ export class ObjectReaders<Reader extends object> {
     else ofNamespace.below.set(name, including(ofNamespace.below.get(name), reader));
   }
 
+  addOfCoverage(reader: Reader, cluster: string, kind: KindKey): void {
+    const ofKind = levelIn(levelIn(this.#clusters, cluster).below, kind);
+    ofKind.ofCoverage = including(ofKind.ofCoverage, reader);
+  }
+
   /** Visits the readers of whatever differs between two states. They must be added again when they next read. */
   takeChanged(before: Clusters, after: Clusters, visit: (reader: Reader) => void): void {
     for (const [id, { below: kinds }] of this.#clusters)
       eachDifference(before.get(id)?.kinds, after.get(id)?.kinds, (kind, oldTable, newTable) => {
         const ofKind = kinds.get(kind);
         if (!ofKind) return;
+        if (oldTable?.coverage !== newTable?.coverage) {
+          each(ofKind.ofCoverage, visit);
+          ofKind.ofCoverage = undefined;
+        }
+        if (oldTable?.namespaces === newTable?.namespaces) return;
         each(ofKind.listers, visit);
         ofKind.listers = undefined;
         eachDifference(oldTable?.namespaces, newTable?.namespaces, (namespace, oldBucket, newBucket) => {

@@ -5,12 +5,13 @@ import { refKey, type Ref } from "../model/ref";
 import type { Unit } from "../model/unit";
 import { API_NEEDS, type Need } from "../needs/need";
 import { apiActual } from "../readiness/api";
+import { isDown } from "../readiness/verdict";
 import { choiceOf, type Reading } from "../rules/need-groups";
-import type { Cell, Reader } from "./cells";
+import { tracked, type Cell, type Reader } from "./cells";
 import { syncOf } from "./observation";
 import { serviceIn, wantOf } from "./refusals";
 import { tracedNeed } from "./traced-needs";
-import { actualOfResource, isDown } from "./unit-actual";
+import { actualOfResource } from "./unit-actual";
 
 /** A need that is not met now, or whose consumer still stands refused for want of it. */
 export interface Shortfall extends Reading {
@@ -82,10 +83,11 @@ export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, reader) => {
   return shortfalls;
 };
 
+const readyOperators = tracked(({ seen }) => seen.readyOperators);
+
 /** When an operator that had been ready was lost, as its own status or the watching tells; undefined if it never was. */
 export function outageOf(ref: Ref, actual: Actual, reader: Reader): { since?: number } | undefined {
-  const key = refKey(ref);
-  const seen = reader.track(({ estate }) => estate.seen.readyOperators.get(key));
+  const seen = reader.read(readyOperators, undefined).get(refKey(ref));
   const uid = reader.live.get(ref)?.metadata.uid;
   // Under a new uid it is a new install.
   const wasSeenReady = seen !== undefined && (uid === undefined || seen.uid === uid);

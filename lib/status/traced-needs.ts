@@ -9,9 +9,10 @@ import { declaredOrder } from "../order/declared-order";
 import { actualOf, operatorActual } from "../readiness/actual";
 import { apiActual } from "../readiness/api";
 import { workloadsBehind } from "../readiness/services";
+import { isDown } from "../readiness/verdict";
 import type { Reader } from "./cells";
 import { serviceIn, wantOf } from "./refusals";
-import { actualOfResource, isDown } from "./unit-actual";
+import { actualOfResource } from "./unit-actual";
 
 export interface Trace {
   cause?: Ref;

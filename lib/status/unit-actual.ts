@@ -5,7 +5,7 @@ import { unitId } from "../model/ref";
 import type { Resource, SyncState, Unit } from "../model/unit";
 import { actualOf } from "../readiness/actual";
 import { existenceSuffices } from "../readiness/existence";
-import { verdict } from "../readiness/verdict";
+import { isDown, verdict } from "../readiness/verdict";
 import { sentence } from "../rules/phrases";
 import { byContent, type Cell, type Reader } from "./cells";
 import { observe, observeResource, type Observed } from "./observation";
@@ -17,8 +17,6 @@ export interface UnitActual {
 }
 
 const GRAVITY: Record<Readiness, number> = { failed: 4, progressing: 3, absent: 2, unknown: 1, ready: 0 };
-
-export const isDown = ({ state }: Actual) => state !== "ready" && state !== "unknown";
 
 /** Whether a resource's state says anything about its unit. */
 export function countsForUnit(resource: Resource, { actual, exists }: Observed, sync: SyncState): boolean {

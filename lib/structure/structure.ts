@@ -1,5 +1,6 @@
 import { compareText, groupBy, once } from "../model/collections";
 import type { Estate } from "../model/estate";
+import { atOnce, type Steps } from "../model/steps";
 import type { Unit } from "../model/unit";
 import { inferNeeds, type Inference } from "../needs/infer-needs";
 import type { Need } from "../needs/need";
@@ -22,11 +23,13 @@ export function consumingUnit({ consumer, moment, type }: Need): Unit {
   return (moment === "start" || type === "wait" ? consumer.child : undefined) ?? consumer.unit;
 }
 
-export function buildStructure(estate: Estate): Structure {
+export function* structureInSteps(estate: Estate): Steps<Structure> {
   const translated = Object.values(CONTROLLERS).flatMap((controller) => controller.units(estate));
   const units = linkUnits(translated.sort((a, b) => compareText(a.id, b.id)));
   units.forEach(addInferredResources);
+  yield;
   const inference = inferNeeds(units, estate);
+  yield;
   const solution = solve(units, inference.needs);
   const byUnit = once(() => groupBy(solution.needs, consumingUnit));
   return {
@@ -38,14 +41,4 @@ export function buildStructure(estate: Estate): Structure {
   };
 }
 
-/** Whether two estates differ in nothing but status and time. */
-export function hasSameStructure(a: Estate, b: Estate): boolean {
-  return (
-    a.rendering === b.rendering &&
-    a.argocd === b.argocd &&
-    a.flux === b.flux &&
-    a.config === b.config &&
-    a.clusters.size === b.clusters.size &&
-    [...a.clusters].every(([id, cluster]) => b.clusters.get(id)?.structure === cluster.structure)
-  );
-}
+export const buildStructure = (estate: Estate): Structure => atOnce(structureInSteps(estate));

@@ -1,3 +1,4 @@
+import { byIdentity } from "@/lib/model/collections";
 import type { Finding, Story } from "@/lib/model/finding";
 import { clusterOf, kindKey, unitId, type Ref } from "@/lib/model/ref";
 import type { ClusterSummary, Report, UnitDetail, UnitPlan, UnitSummary } from "@/lib/model/report";
@@ -5,7 +6,6 @@ import { waveId } from "@/lib/model/unit";
 import { limitFinding, limitStory } from "./limit-findings";
 import { limitCheck, limitDetail, limitSummary, limitUnresolved, type Remaining } from "./limit-units";
 import { maskedText } from "./mask";
-import { byIdentity } from "./by-identity";
 import type { Grant } from "./scope";
 import { textConverter, type TextConverter } from "./to-text";
 import { isGranted, Visibility } from "./visibility";

@@ -1,3 +1,4 @@
+import { byIdentity } from "@/lib/model/collections";
 import type { Finding, Story } from "@/lib/model/finding";
 import type { Actual, Evidence, HealthCheck, Remedy } from "@/lib/model/health";
 import { plainText, type Message } from "@/lib/model/message";
@@ -12,9 +13,9 @@ import type {
   WaveSummary,
 } from "@/lib/model/report";
 import { scrub } from "@/lib/redact/scrub";
-import { byIdentity } from "./by-identity";
+import { scrubRepeated } from "@/lib/redact/scrub-repeated";
 
-export const textOf = (message: Message): string => scrub(plainText(message));
+export const textOf = (message: Message): string => scrubRepeated(plainText(message));
 
 /** Converts the parts of a Report that hold Messages, each once, by `text`. */
 export function textConverter(text: (message: Message) => string) {

@@ -1,10 +1,10 @@
-import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import type { Connection } from "@/lib/model/cluster";
 import type { Judge } from "@/lib/model/judge";
 import { KIND } from "@/lib/model/kinds";
 import type { KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
+import { isSameData } from "@/lib/model/same-data";
 import { admit } from "./admit";
 import { BASE_KINDS } from "./base-kinds";
 import { credentialsFor } from "./credentials";
@@ -29,6 +29,7 @@ export interface WatcherOptions {
   onChange(): void;
   /** What should be read may have changed. */
   onWantsChange(): void;
+  onApplicationChange(): void;
 }
 
 const LISTS_AT_ONCE = 8;
@@ -77,7 +78,7 @@ export class ClusterWatcher {
     const fallback = this.#fallbackNamespaces(wanted);
     for (const kind of kinds) {
       const endpoint = endpointOf(kind, apis, this.store);
-      if (!isDeepStrictEqual(endpoint, this.#watches.get(kind)?.endpoint)) {
+      if (!isSameData(endpoint, this.#watches.get(kind)?.endpoint)) {
         this.#drop(kind);
         if ("state" in endpoint) this.store.setCoverage(kind, endpoint);
         else this.#watches.set(kind, this.#watch(kind, endpoint));
@@ -113,7 +114,7 @@ export class ClusterWatcher {
   }
 
   #watch(kind: KindKey, endpoint: Endpoint): KindWatch {
-    const { namespaces, onChange, onWantsChange } = this.#options;
+    const { namespaces, onChange, onWantsChange, onApplicationChange } = this.#options;
     const keeps = kind === KIND.application ? this.#options.keepsApplication : undefined;
     const changesApis = kind === KIND.crd || kind === KIND.apiService;
     const watch: KindWatch = new KindWatch({
@@ -124,10 +125,11 @@ export class ClusterWatcher {
       store: this.store,
       partial: keeps !== undefined,
       admit: (whole) => (keeps?.(whole) === false ? undefined : admit(whole, this.#judge)),
-      onChange: () => {
+      onChange: (isReshaped) => {
         if (changesApis) this.#heartbeat.checkSoon();
-        if (changesApis || UNIT_KINDS.includes(kind) || (kind === KIND.pod && watch.isForbiddenAcrossCluster))
-          onWantsChange();
+        const namesOthers = UNIT_KINDS.includes(kind) || (kind === KIND.pod && watch.isForbiddenAcrossCluster);
+        if (changesApis || (namesOthers && isReshaped)) onWantsChange();
+        if (kind === KIND.application) onApplicationChange();
         onChange();
       },
     });

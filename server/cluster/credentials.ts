@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { RequestOptions } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createSecureContext } from "node:tls";
 import type { KubeConfig } from "@kubernetes/client-node";
 import { textAt, textsAt } from "@/lib/model/kube";
 import type { KubeContext } from "./kubeconfig";
@@ -44,7 +45,8 @@ async function requestOptions(context: KubeContext, config: Promise<KubeConfig>)
   };
   // Its agent keeps no connection open, so it is used only where it is the way through a proxy.
   if (!textAt(context.cluster, "proxy-url")) delete options.agent;
-  return options;
+  // Each watch has a connection of its own, and would otherwise parse the certificates anew.
+  return Object.assign(options, { secureContext: createSecureContext(options) });
 }
 
 /**

@@ -1,5 +1,5 @@
-import type { Coverage, LiveObject } from "@/lib/model/cluster";
-import { textAt, type Fields, type KubeObject } from "@/lib/model/kube";
+import { holdsObjects, type Coverage, type LiveObject } from "@/lib/model/cluster";
+import { apiVersionOf, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { parseKindKey, type KindKey } from "@/lib/model/ref";
 import { pageSizeOf, selectorsOf } from "./base-kinds";
 import { apiPath } from "./discovery";
@@ -24,7 +24,8 @@ export interface KindWatchOptions {
   partial: boolean;
   /** Read only these, and never the whole cluster. */
   namespaces?: readonly string[];
-  onChange(): void;
+  /** `isReshaped`: more than the status of an object changed. */
+  onChange(isReshaped: boolean): void;
 }
 
 /** Reads one kind across the cluster, or where that is forbidden, namespace by namespace. */
@@ -105,20 +106,20 @@ export class KindWatch {
     const first = (state: Coverage["state"]) => parts.find((part) => part.state === state);
     const held = first("stale") ?? first("listed");
     if (!held) return first("loading") ?? first("failed") ?? this.#reflectors()[0]?.coverage ?? { state: "forbidden" };
-    const listed = [...this.#byNamespace].filter(([, { coverage }]) => ["listed", "stale"].includes(coverage.state));
+    const listed = [...this.#byNamespace].filter(([, { coverage }]) => holdsObjects(coverage));
     return { ...held, namespaces: listed.map(([namespace]) => namespace).sort() };
   }
 
   #reflector(namespace: string | undefined): Reflector {
     const { kind: key, endpoint, link, store, admit, onChange } = this.#options;
     const { group, kind } = parseKindKey(key);
-    const apiVersion = group ? `${group}/${endpoint.version}` : endpoint.version;
+    const apiVersion = apiVersionOf(group, endpoint.version);
     const scope = namespace === undefined ? "" : `/namespaces/${encodeURIComponent(namespace)}`;
     const thenTell =
       <Args extends unknown[]>(change: (...args: Args) => void) =>
       (...args: Args) => {
         change(...args);
-        onChange();
+        onChange(true);
       };
     return new Reflector(link, {
       path: `${apiPath(group, endpoint.version)}${scope}/${endpoint.plural}`,
@@ -129,7 +130,7 @@ export class KindWatch {
       admit: (item: Fields) =>
         textAt(item, "metadata", "name") ? admit(Object.assign(item, { apiVersion, kind }) as KubeObject) : undefined,
       replace: thenTell((objects) => store.replace(key, namespace, objects)),
-      put: thenTell((object) => store.put(key, object)),
+      put: (object) => onChange(store.put(key, object)),
       delete: thenTell((from, name) => store.delete(key, from, name)),
       onCoverage: thenTell(() => this.#update()),
     });

@@ -15,6 +15,7 @@ export interface Read {
 
 const DEFAULT_PATIENCE_MS = 30_000;
 const TCP_PROBE_AFTER_MS = 15_000;
+const UNZIP_CHUNK_BYTES = 256 * 1024;
 const unzip = promisify(gunzip);
 
 /** Wavegate's only way to a cluster or to Argo CD. It can send nothing but GET, and follows no redirect. */
@@ -69,7 +70,9 @@ export class ReadClient {
       chunks.push(chunk);
     }
     const bytes = Buffer.concat(chunks);
-    return (response.headers["content-encoding"] === "gzip" ? await unzip(bytes) : bytes).toString();
+    return (
+      response.headers["content-encoding"] === "gzip" ? await unzip(bytes, { chunkSize: UNZIP_CHUNK_BYTES }) : bytes
+    ).toString();
   }
 
   async #open(path: string, read: Read, mayRenew = true): Promise<IncomingMessage> {

@@ -1,4 +1,4 @@
-import type { Coverage, LiveObject } from "@/lib/model/cluster";
+import { holdsObjects, type Coverage, type LiveObject } from "@/lib/model/cluster";
 import { fieldsAt, itemsAt, textAt, type Fields } from "@/lib/model/kube";
 import { ApiError, describeFailure, errorFromStatus, statusOf } from "./api-error";
 import type { ReadClient } from "./read-client";
@@ -157,14 +157,14 @@ export class Reflector {
     const failures = this.#failures++;
     const backoff = jittered(Math.min(retryMs * 2 ** failures, slowRetryMs / 2));
     const wasWatching = this.#version !== undefined;
-    const holdsObjects = this.coverage.state === "listed" || this.coverage.state === "stale";
+    const wasListed = holdsObjects(this.coverage);
     // An error inside a watch, such as a failed conversion, would come again from the same version.
     if (status !== undefined && status !== 429) this.#version = undefined;
     if (hasExpired(error) && failures === 0) return 0;
     if (status === 403) {
       // Someone who may list but not watch still gets an answer, only an older one.
       if (wasWatching && failures === 0) return 0;
-      if (!wasWatching && holdsObjects) this.#collection.replace([]);
+      if (!wasWatching && wasListed) this.#collection.replace([]);
       this.#report(wasWatching ? "stale" : "forbidden", describeFailure(error));
       return jittered(slowRetryMs);
     }
@@ -172,8 +172,8 @@ export class Reflector {
     // Load balancers cut idle watches. That is no news unless the next one fails too.
     if (textAt(error, "code") === "ECONNRESET" && wasWatching && failures === 0) return 0;
     // A new CRD's storage answers 429 for a moment.
-    if (holdsObjects || status !== 429 || failures >= QUIET_THROTTLES)
-      this.#report(holdsObjects ? "stale" : "failed", describeFailure(error));
+    if (wasListed || status !== 429 || failures >= QUIET_THROTTLES)
+      this.#report(wasListed ? "stale" : "failed", describeFailure(error));
     return Math.min((error instanceof ApiError && error.retryAfterMs) || backoff, slowRetryMs * 2);
   }
 

@@ -44,3 +44,21 @@ it("takes a new list of the same objects as no change", () => {
   store.setCoverage(KIND, { state: "listed" });
   expect(store.state("a")).toBe(before);
 });
+
+it("keeps the structure through a status, a requested sync and a dropped watch, and through nothing more", () => {
+  const store = new ClusterStore("test", () => {});
+  const [object] = fc.sample(widget, 1);
+  const nudged = { ...object.metadata, annotations: { "argocd.argoproj.io/refresh": "normal" } };
+  function reshapes(change) {
+    const { structure } = store.state("a");
+    change();
+    return store.state("a").structure !== structure;
+  }
+  expect(reshapes(() => store.put(KIND, object))).toBe(true);
+  expect(reshapes(() => store.setCoverage(KIND, { state: "listed" }))).toBe(true);
+  expect(reshapes(() => store.put(KIND, { ...object, status: { phase: "new" } }))).toBe(false);
+  expect(reshapes(() => store.put(KIND, { ...object, metadata: nudged, operation: { sync: {} } }))).toBe(false);
+  expect(reshapes(() => store.setCoverage(KIND, { state: "stale", error: "cut" }))).toBe(false);
+  expect(reshapes(() => store.setCoverage(KIND, { state: "forbidden" }))).toBe(true);
+  expect(reshapes(() => store.put(KIND, { ...object, spec: { secretName: "a" } }))).toBe(true);
+});

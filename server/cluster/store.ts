@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Bucket, ClusterState, Connection, Coverage, KindTable, LiveObject } from "@/lib/model/cluster";
 import type { KindKey } from "@/lib/model/ref";
-import { changesStructure } from "@/lib/model/structure-change";
+import { isSameData } from "@/lib/model/same-data";
+import { changesStructure, coverageChangesStructure } from "@/lib/model/structure-change";
 
 type Facts = Pick<ClusterState, "origin" | "connection" | "kubernetesVersion" | "served">;
 
@@ -78,17 +78,20 @@ export class ClusterStore {
     const before = this.coverage(kind);
     const since = before?.state === coverage.state ? before.since : Date.now();
     const after = { ...coverage, since };
-    if (isDeepStrictEqual(before, after)) return;
+    if (isSameData(before, after)) return;
     this.#draft(kind).coverage = after;
-    this.#changed(true);
+    this.#changed(coverageChangesStructure(before, after));
   }
 
-  put(kind: KindKey, object: LiveObject): void {
+  /** Tells whether more than a status changed. */
+  put(kind: KindKey, object: LiveObject): boolean {
     const { namespace = "", name } = object.metadata;
     const before = this.get(kind, namespace, name);
-    if (before && isDeepStrictEqual(before, object)) return;
+    if (isSameData(before, object)) return false;
+    const isReshaped = changesStructure(before, object);
     this.#writable(kind, namespace).set(name, object);
-    this.#changed(this.#structure !== undefined && changesStructure(before, object));
+    this.#changed(isReshaped);
+    return isReshaped;
   }
 
   delete(kind: KindKey, namespace: string, name: string): void {

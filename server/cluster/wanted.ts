@@ -1,5 +1,6 @@
 /** Which kinds and namespaces the units name, on which cluster. */
 import { inventoryOf } from "@/lib/flux/inventory";
+import { byIdentity } from "@/lib/model/collections";
 import type { KnownCluster } from "@/lib/model/config";
 import { destinationCluster } from "@/lib/model/destination";
 import { KIND } from "@/lib/model/kinds";
@@ -14,36 +15,31 @@ export interface Wanted {
 
 export const UNIT_KINDS: readonly KindKey[] = [KIND.application, KIND.kustomization, KIND.helmRelease];
 
-const cache = new WeakMap<KubeObject | RenderedUnit, Wanted>();
-
-function remembered(unit: KubeObject | RenderedUnit, members: () => [KindKey, string | undefined][]): Wanted {
-  let wanted = cache.get(unit);
-  if (!wanted) {
-    const found = members();
-    const namespaces = new Set(found.flatMap(([, namespace]) => namespace || []));
-    cache.set(unit, (wanted = { kinds: new Set(found.flatMap(([kind]) => kind || [])), namespaces }));
-  }
-  return wanted;
+function wantedOf(members: readonly [KindKey, string | undefined][]): Wanted {
+  return {
+    kinds: new Set(members.flatMap(([kind]) => kind || [])),
+    namespaces: new Set(members.flatMap(([, namespace]) => namespace || [])),
+  };
 }
 
-function inInventory(unit: KubeObject): Wanted {
-  return remembered(unit, () => {
-    const entries = [
-      ...itemsAt(unit, "status", "resources"),
-      ...itemsAt(unit, "status", "operationState", "syncResult", "resources"),
-      ...itemsAt(unit, "spec", "healthChecks"),
-      ...(inventoryOf(unit, "") ?? []).map(({ ref }) => ref),
-    ];
-    return entries.map((entry) => {
+const inInventory = byIdentity((unit: KubeObject) => {
+  const entries = [
+    ...itemsAt(unit, "status", "resources"),
+    ...itemsAt(unit, "status", "operationState", "syncResult", "resources"),
+    ...itemsAt(unit, "spec", "healthChecks"),
+    ...(inventoryOf(unit, "") ?? []).map(({ ref }) => ref),
+  ];
+  return wantedOf(
+    entries.map((entry) => {
       const group = textAt(entry, "group") ?? groupOf(textAt(entry, "apiVersion") ?? "");
       return [kindKey({ group, kind: textAt(entry, "kind") ?? "" }), textAt(entry, "namespace")];
-    });
-  });
-}
+    }),
+  );
+});
 
-function inGit(unit: RenderedUnit): Wanted {
-  return remembered(unit, () => unit.manifests.map(({ object }) => [kindKeyOf(object), object.metadata.namespace]));
-}
+const inGit = byIdentity(({ manifests }: RenderedUnit) =>
+  wantedOf(manifests.map(({ object }) => [kindKeyOf(object), object.metadata.namespace])),
+);
 
 /** The id of the cluster that a unit, itself living in `holder`, applies to. */
 export function destinationOf(unit: KubeObject, holder: string, known: readonly KnownCluster[]): string {

@@ -77,10 +77,11 @@ export async function watchClusters(options: WatchOptions = {}): Promise<Cluster
       keepsApplication: applicationFilter(options, options.known ?? []),
       judge,
       onChange: notifySoon,
+      onApplicationChange: () => verdicts?.askSoon(),
       onWantsChange: () => (replanning ??= setTimeout(replan, waiting.length > 0 ? 0 : REPLAN_AFTER_MS)),
     }),
   }));
-  const verdicts =
+  const verdicts: ArgoVerdicts | undefined =
     argo &&
     new ArgoVerdicts({
       client: argo,

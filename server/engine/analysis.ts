@@ -1,28 +1,86 @@
-import { createAnalyzer } from "@/lib/analyze";
+import { analyzerInSteps, createAnalyzer } from "@/lib/analyze";
 import { NOTHING_SEEN, type Estate, type Seen } from "@/lib/model/estate";
 import type { Report } from "@/lib/model/report";
 import { remember } from "@/lib/seen";
+import { hasSameClusters, hasSameStructure, withStructureOf } from "@/lib/structure/same-structure";
+import { Pacer, type Pace } from "./pacer";
+import { takeSteps } from "./take-steps";
 
 export interface Moment {
   estate: Estate;
   report: Report;
   /** Everything had been read. A partial view must not be taken for what happened. */
   isComplete: boolean;
+  /** Set while a new structure is being built: waves and needs are those from before this time. */
+  outdatedSince?: number;
+}
+
+/** Lets a large estate's statuses go on over the old structure while the new one is built. */
+export interface Background {
+  /** With fewer resources than this, a new structure is built at once. */
+  fromResources: number;
+  pace: Pace;
+  /** The next Moment will have the new structure. */
+  onBuilt(): void;
+}
+
+function sizeOf(report: Report): number {
+  return report.units().reduce((sum, { waves }) => waves.reduce((inUnit, { size }) => inUnit + size, sum), 0);
 }
 
 /** One root's analysis over time: it keeps what did not change, and remembers the transitions. */
 export class Analysis {
-  readonly #analyze = createAnalyzer();
+  #analyzer = createAnalyzer();
   #seen: Seen;
+  #last: Moment | undefined;
+  /** The estate whose structure the analyzer holds, and the latest that was given. */
+  #held: Estate | undefined;
+  #wanted: Estate | undefined;
+  #building: AbortController | undefined;
+  readonly #builder: Pacer | undefined;
 
-  constructor(seen = NOTHING_SEEN) {
+  constructor(
+    seen = NOTHING_SEEN,
+    private readonly background?: Background,
+  ) {
     this.#seen = seen;
+    this.#builder = background && new Pacer(() => this.#build(), background.pace);
   }
 
   next(input: Omit<Estate, "seen">, isComplete: boolean): Moment {
-    const estate = { ...input, seen: this.#seen };
-    const report = this.#analyze(estate);
+    const wanted = (this.#wanted = { ...input, seen: this.#seen });
+    const held = this.#held;
+    const isReshaped = held !== undefined && !hasSameStructure(held, wanted);
+    const waits = isReshaped && isComplete && hasSameClusters(held, wanted) && this.#isLargeAndLive();
+    if (waits) this.#builder?.request();
+    else this.#building?.abort();
+    const estate = (this.#held = waits ? withStructureOf(held, wanted) : wanted);
+    const report = this.#analyzer(estate);
     if (isComplete) this.#seen = remember(estate, report);
-    return { estate, report, isComplete };
+    const outdatedSince = waits ? (this.#last?.outdatedSince ?? estate.now) : undefined;
+    return (this.#last = { estate, report, isComplete, outdatedSince });
+  }
+
+  async stop(): Promise<void> {
+    this.#building?.abort();
+    await this.#builder?.stop();
+  }
+
+  #isLargeAndLive(): boolean {
+    if (!this.background || !this.#last?.isComplete) return false;
+    const { report } = this.#last;
+    return report.live && sizeOf(report) >= this.background.fromResources;
+  }
+
+  async #build(): Promise<void> {
+    const [wanted, held] = [this.#wanted, this.#held];
+    if (!wanted || !held || hasSameStructure(held, wanted)) return;
+    const { signal } = (this.#building = new AbortController());
+    // An analyzer that starts from nothing meets the same fault again in `next`, whose caller reports it.
+    const analyzer = await takeSteps(analyzerInSteps(wanted), signal).catch(() => undefined);
+    if (signal.aborted) return;
+    [this.#analyzer, this.#held] = analyzer ? [analyzer, wanted] : [createAnalyzer(), undefined];
+    if (this.#last?.outdatedSince) this.#last = { ...this.#last, outdatedSince: wanted.now };
+    this.background?.onBuilt();
   }
 }

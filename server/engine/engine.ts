@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { EstateView } from "@/lib/api/views";
 import type { Config } from "@/lib/model/config";
-import type { Estate, Seen } from "@/lib/model/estate";
-import { Analysis, type Moment } from "./analysis";
+import { NOTHING_SEEN, type Estate, type Seen } from "@/lib/model/estate";
+import { Analysis, type Background, type Moment } from "./analysis";
 import { failureText, logFailure } from "./failure";
 import { openLiveInput, type LiveInput } from "./live-input";
 import { loadEstates, rendererFor } from "./load-estates";
@@ -20,6 +20,12 @@ const TICK_MS = 2000;
 
 /** Analysis gets about a fifth of a core while that keeps a change's wait under 250 ms, and never more than half. */
 const LIVE_PACE: Pace = { settleMs: 25, restMs: (took) => Math.max(took, Math.min(took * 4, 250), 100) };
+
+/** Below this size, a new structure takes a few tenths of a second. Above it, building one gets a tenth of the time. */
+const LARGE_ESTATE = {
+  fromResources: 5000,
+  pace: { settleMs: 250, restMs: (took: number) => Math.min(took * 4, 60_000) },
+};
 
 /** Partial views must not slow down the reading that completes them. */
 const loadingRestMs = (took: number) => Math.max(took * 20, 500);
@@ -42,6 +48,7 @@ export class Engine {
   readonly #listeners = new Set<(moment: Moment) => void>();
   readonly #pacer = new Pacer(() => this.#advance(), LIVE_PACE);
   readonly #tick = setInterval(() => this.#pacer.request(), TICK_MS);
+  readonly #background: Background = { ...LARGE_ESTATE, onBuilt: () => this.#pacer.request() };
   readonly #analyses = new Map<string | undefined, Analysis>();
   /** The moments of `#inputs`. Other roots than the first are analysed when someone asks. */
   #moments = new Map<string | undefined, Moment>();
@@ -87,7 +94,7 @@ export class Engine {
     const name = alternative.rendering?.name;
     let moment = this.#moments.get(name);
     if (!moment) {
-      const analysis = this.#analyses.get(name) ?? new Analysis();
+      const analysis = this.#analyses.get(name) ?? new Analysis(NOTHING_SEEN, this.#background);
       this.#analyses.set(name, analysis);
       this.#moments.set(name, (moment = analysis.next({ ...alternative, ...live }, isComplete)));
     }
@@ -107,7 +114,11 @@ export class Engine {
 
   async close(): Promise<void> {
     clearInterval(this.#tick);
-    const stopped = [this.#pacer.stop(), this.#sources.stop()];
+    const stopped = [
+      this.#pacer.stop(),
+      this.#sources.stop(),
+      ...[...this.#analyses.values()].map((each) => each.stop()),
+    ];
     this.#live.stop();
     await Promise.all(stopped);
   }
@@ -142,6 +153,14 @@ export class Engine {
     this.#partialViewAt = performance.now() + loadingRestMs(performance.now() - startedAt);
   }
 
+  #dropAnalyses(isOver: (root: string | undefined) => boolean): void {
+    for (const [root, analysis] of this.#analyses) {
+      if (!isOver(root)) continue;
+      this.#analyses.delete(root);
+      void analysis.stop();
+    }
+  }
+
   /** If the analysis fails, the last good one stays on the screen, with a notice. */
   #analyse(): Moment {
     const last = { inputs: this.#inputs, moments: this.#moments };
@@ -151,12 +170,12 @@ export class Engine {
       this.#moments = new Map();
       const roots = this.#inputs.alternatives.map(({ rendering }) => rendering?.name);
       const run = this.#live.run?.();
-      for (const name of this.#analyses.keys())
-        if (run !== this.#run || !roots.includes(name)) this.#analyses.delete(name);
+      this.#dropAnalyses((name) => run !== this.#run || !roots.includes(name));
       this.#run = run;
       // Only then is the first root's name known.
       if (this.#recalled && this.#inputs.isComplete) {
-        this.#analyses.set(roots[0], new Analysis(this.#recalled));
+        this.#dropAnalyses((name) => name === roots[0]);
+        this.#analyses.set(roots[0], new Analysis(this.#recalled, this.#background));
         this.#recalled = undefined;
       }
       const moment = this.moment();
@@ -165,7 +184,7 @@ export class Engine {
     } catch (error) {
       if (!this.#failure) logFailure("The analysis failed", error);
       this.#failure = `The analysis failed, so this view is out of date: ${failureText(error)}`;
-      this.#analyses.clear();
+      this.#dropAnalyses(() => true);
       [this.#inputs, this.#moments] = [last.inputs, last.moments];
       return this.moment();
     }

@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { analyze } from "@/lib/analyze";
 import { applyChange } from "@/lib/api/apply-change";
 import { groupBy, uniqueBy } from "@/lib/model/collections";
@@ -67,6 +68,13 @@ function world(scene) {
   };
 }
 
+/** It shares nothing with the incremental run, not even by identity. */
+const fullView = (estate, scope) =>
+  view(analyze({ ...estate, clusters: structuredClone(estate.clusters) }), structuredClone(scope));
+
+/** Manifests are not kept from one moment to the next, and are slow to print. */
+const contentOf = (shown) => everything({ ...shown, manifest: () => undefined });
+
 it("the incremental result, and a viewer's copy of it, always equal a full analysis", () => {
   const batches = fc.array(fc.array(change, { minLength: 1, maxLength: 3 }), { minLength: 4, maxLength: 8 });
   const scopes = fc.constantFrom(UNLIMITED, UNLIMITED, [{ namespaces: ["*e*s*"] }]);
@@ -79,7 +87,9 @@ it("the incremental result, and a viewer's copy of it, always equal a full analy
     let copy = feed.current().estate;
     const details = new Map();
     feed.subscribe((event) => {
-      copy = applyChange(copy, event);
+      const compact = applyChange(copy, event.places ? { ...event, order: undefined } : event);
+      copy = applyChange(copy, { ...event, places: undefined });
+      expect(compact).toEqual(copy);
       for (const id of [...event.units.map((unit) => unit.id), ...event.removedUnits]) details.delete(id);
     });
 
@@ -88,15 +98,55 @@ it("the incremental result, and a viewer's copy of it, always equal a full analy
       batch.forEach(apply);
       moment = analysis.next(estate(), true);
       const shown = feed.current();
-      // Nothing may be shared with the incremental run, not even by identity.
-      const fresh = { ...moment.estate, clusters: structuredClone(moment.estate.clusters) };
-      const full = view(analyze(fresh), structuredClone(scope));
-      // Manifests are not kept from one moment to the next, and are slow to print.
-      const [kept, anew] = [shown.view, full].map((each) => everything({ ...each, manifest: () => undefined }));
-      expect(kept).toEqual(anew);
+      const full = fullView(moment.estate, scope);
+      expect(contentOf(shown.view)).toEqual(contentOf(full));
       expect([copy.units, copy.stories]).toEqual([full.units(), full.stories()]);
       for (const [id, detail] of details) expect(detail).toEqual(full.detail(id));
     }
   });
   fc.assert(property, { seed: 8, numRuns: Number(process.env.PROPERTY_RUNS ?? 15) });
+});
+
+function inBackground(onBuilt = () => {}) {
+  const analysis = new Analysis(undefined, { fromResources: 0, pace: { settleMs: 0, restMs: () => 0 }, onBuilt });
+  onTestFinished(() => analysis.stop());
+  return analysis;
+}
+
+it("a structure that is built in the background, under more changes, ends equal to a full analysis", async () => {
+  const batches = fc.array(fc.array(change, { minLength: 1, maxLength: 3 }), { minLength: 3, maxLength: 5 });
+  const property = fc.asyncProperty(indexIn(scenes), batches, async (scene, batches) => {
+    const { apply, estate } = world(scene);
+    const analysis = inBackground();
+    let moment = analysis.next(estate(), true);
+    for (const batch of batches) {
+      batch.forEach(apply);
+      analysis.next(estate(), true);
+      await sleep(5);
+    }
+    await vi.waitUntil(() => !(moment = analysis.next(estate(), true)).outdatedSince, 60_000);
+    const full = fullView({ ...estate(), seen: moment.estate.seen }, UNLIMITED);
+    expect(contentOf(view(moment.report, UNLIMITED))).toEqual(contentOf(full));
+  });
+  await fc.assert(property, { seed: 8, numRuns: Number(process.env.PROPERTY_RUNS ?? 6) });
+});
+
+it("while a structure is built, statuses are current and the moment says that the waves are not", async () => {
+  const { apply, estate } = world(scenes.length - 1);
+  const onBuilt = vi.fn();
+  const analysis = inBackground(onBuilt);
+  const before = analysis.next(estate(), true);
+  const plan = before.report.plan();
+  const { ref } = before.report.resources().find(({ ref, actual }) => ref.kind === "Deployment" && actual === "ready");
+  apply({ git: false, remove: states.findIndex((object) => refKey(refOf(object)) === refKey(ref)) });
+
+  const { report, outdatedSince } = analysis.next(estate(), true);
+  expect(outdatedSince).toBe(estate().now);
+  expect(report.plan()).toBe(plan);
+  expect(report.resources().find((each) => each.ref === ref).actual).toBe("absent");
+
+  await vi.waitUntil(() => onBuilt.mock.calls.length > 0, 60_000);
+  const after = analysis.next(estate(), true);
+  expect(after.outdatedSince).toBeUndefined();
+  expect(after.report.units().map(({ contents }) => contents)).not.toContain("git");
 });

@@ -3,13 +3,13 @@ import { applyDelta, deltaOf, type Delta } from "@/lib/history/delta";
 import type { RecordedPart } from "@/lib/history/parts";
 import { scrubbedJson } from "@/lib/history/scrubbed-json";
 import type { Database } from "./database";
+import { LastValues } from "./last-values";
 
 /** A replay reads one keyframe and the deltas since, and pruning can drop only whole chains. */
 const MOST_DELTAS = 200;
 const DELTAS_TO_KEYFRAME = 2;
 
 interface Chain {
-  value: unknown;
   deltas: number;
   /** Characters of deltas that may follow before the next keyframe. */
   room: number;
@@ -18,19 +18,20 @@ interface Chain {
 /** Appends each part as a delta from its last value, with a keyframe now and then. It starts with keyframes. */
 export class PartWriter {
   readonly #chains = new Map<string, Chain>();
+  readonly #values = new LastValues();
 
   constructor(private readonly database: Database) {}
 
   /** `due` is when the value had changed, if that was before `at`. */
   write(key: string, value: unknown, at: number, due = at): void {
     const chain = this.#chains.get(key);
-    const delta = chain && deltaOf(chain.value, value);
-    if (chain) chain.value = value;
+    const delta = chain && deltaOf(this.#values.get(key), value);
+    this.#values.set(key, value);
     if (chain && !delta) return;
     const continues = chain && chain.room > 0 && chain.deltas < MOST_DELTAS;
     const json = scrubbedJson(continues ? delta : value);
     if (continues) Object.assign(chain, { deltas: chain.deltas + 1, room: chain.room - json.length });
-    else this.#chains.set(key, { value, deltas: 0, room: json.length * DELTAS_TO_KEYFRAME });
+    else this.#chains.set(key, { deltas: 0, room: json.length * DELTAS_TO_KEYFRAME });
     const body = deflateSync(json, { level: 3 });
     const row = [key, at, due, Number(!continues), body];
     this.database.run("INSERT INTO parts (key, at, due, keyframe, body) VALUES (?, ?, ?, ?, ?)", ...row);
@@ -39,6 +40,7 @@ export class PartWriter {
   /** The part is gone. Its last row says so, and pruning can then drop it. */
   end(key: string, at: number): void {
     if (!this.#chains.delete(key)) return;
+    this.#values.delete(key);
     this.database.run("INSERT INTO parts (key, at, due, keyframe, body) VALUES (?, ?, ?, 1, x'')", key, at, at);
   }
 }

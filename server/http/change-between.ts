@@ -1,8 +1,5 @@
-import { isDeepStrictEqual } from "node:util";
 import type { ChangeEvent, EstateView } from "@/lib/api/views";
-
-/** Most parts keep their identity, but a change of structure makes them all anew. */
-export const same = (a: unknown, b: unknown) => a === b || isDeepStrictEqual(a, b);
+import { isSameData, isSameList } from "@/lib/model/same-data";
 
 /** A change that changes nothing, and applies to no version: who holds another version fetches again. */
 export function greetingOf(estate: EstateView): ChangeEvent {
@@ -15,23 +12,32 @@ export function greetingOf(estate: EstateView): ChangeEvent {
 
 function listChange<Item extends { id: string }>(before: Item[], after: Item[], touched?: ReadonlySet<string>) {
   const old = new Map(before.map((item) => [item.id, item]));
-  const changed = after.filter((item) => touched?.has(item.id) || !same(item, old.get(item.id)));
+  const changed = after.filter((item) => touched?.has(item.id) || !isSameData(item, old.get(item.id)));
   const keepsOrder = before.length === after.length && before.every(({ id }, index) => id === after[index]?.id);
   for (const { id } of after) old.delete(id);
   return { changed, removed: [...old.keys()], order: keepsOrder ? undefined : after.map(({ id }) => id) };
+}
+
+/** Where the changed items now stand, if that tells the whole order. */
+function placesOf<Item extends { id: string }>(before: Item[], after: Item[], changed: Item[], removed: string[]) {
+  const moving = new Set([...removed, ...changed.map(({ id }) => id)]);
+  const staying = (items: Item[]) => items.filter(({ id }) => !moving.has(id)).map(({ id }) => id);
+  if (!isSameList(staying(before), staying(after))) return undefined;
+  return after.flatMap(({ id }, index) => (moving.has(id) ? index : []));
 }
 
 /** `after` still has the version of `before`. `touched` are units whose detail changed. */
 export function changeBetween(before: EstateView, after: EstateView, touched: ReadonlySet<string>) {
   const units = listChange(before.units, after.units, touched);
   const stories = listChange(before.stories, after.stories);
-  const unresolved = same(before.unresolved, after.unresolved) ? undefined : after.unresolved;
+  const unresolved = isSameData(before.unresolved, after.unresolved) ? undefined : after.unresolved;
   const change: ChangeEvent = {
     ...greetingOf({ ...after, version: before.version + 1 }),
     after: before.version,
     units: units.changed,
     removedUnits: units.removed,
     order: units.order,
+    places: units.order && placesOf(before.units, after.units, units.changed, units.removed),
     stories: stories.changed,
     storyOrder: stories.order,
     unresolved,
@@ -39,6 +45,6 @@ export function changeBetween(before: EstateView, after: EstateView, touched: Re
   const isEmpty =
     [units, stories].every(({ changed, order }) => !changed.length && !order) &&
     !unresolved &&
-    same(greetingOf(before).head, greetingOf({ ...after, now: before.now }).head);
+    isSameData(greetingOf(before).head, greetingOf({ ...after, now: before.now }).head);
   return { change, isEmpty };
 }

@@ -1,5 +1,5 @@
 import type { BeatEvent, ChangeEvent } from "@/lib/api/views";
-import { byIdentity } from "@/lib/view/by-identity";
+import { byIdentity } from "@/lib/model/collections";
 import type { Feed } from "./feed";
 
 const BEAT_MS = 5000;
@@ -8,10 +8,19 @@ const MAX_QUEUED_BYTES = 1 << 20;
 
 const frame = (event: string, data: object) => Buffer.from(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
 
-const changeFrame = byIdentity((change: ChangeEvent) => frame("change", change));
+const fullFrame = byIdentity((change: ChangeEvent) => frame("change", { ...change, places: undefined }));
+
+const compactFrame = byIdentity((change: ChangeEvent) =>
+  frame("change", change.places ? { ...change, order: undefined } : change),
+);
 
 /** Nothing waits for a viewer, and little is queued for one: who falls behind is skipped, and then told to refetch. */
-export function eventStream(feed: Pick<Feed, "greeting" | "subscribe">, signal: AbortSignal): Response {
+export function eventStream(
+  feed: Pick<Feed, "greeting" | "subscribe">,
+  signal: AbortSignal,
+  isCompact = false,
+): Response {
+  const changeFrame = isCompact ? compactFrame : fullFrame;
   let isBehind = false;
   let stop = () => {};
   const stream = new ReadableStream<Uint8Array>(

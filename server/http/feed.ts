@@ -1,9 +1,10 @@
 import type { ChangeEvent, EstateView, UnitView } from "@/lib/api/views";
 import type { Report } from "@/lib/model/report";
+import { isSameData } from "@/lib/model/same-data";
 import { UNLIMITED, type Scope } from "@/lib/view/scope";
 import { view, type View } from "@/lib/view/view";
 import type { EngineStatus } from "@/server/engine/engine";
-import { changeBetween, greetingOf, same } from "./change-between";
+import { changeBetween, greetingOf } from "./change-between";
 import type { Services } from "./route";
 
 export interface Shown {
@@ -54,14 +55,14 @@ export class Feed {
   /** Catches up with the engine, and tells the listeners what changed. */
   current(): Shown {
     const { engine, history } = this.services;
-    const { report } = engine.moment(this.root);
+    const { report, outdatedSince } = engine.moment(this.root);
     const own = engine.status();
     const status = { ...own, notices: [...own.notices, ...(history?.notices() ?? [])] };
     const last = this.#last;
-    if (last?.report === report && same(last.status, status)) return last.shown;
+    if (last?.report === report && isSameData(last.status, status)) return last.shown;
 
     // A feed that was dropped and made anew must not repeat a version.
-    const next = this.#show(report, status, last?.shown.estate.version ?? Date.now());
+    const next = this.#show(report, status, last?.shown.estate.version ?? Date.now(), outdatedSince);
     const change = last && this.#changeBetween(last.shown, next);
     const shown: Shown = {
       view: next.view,
@@ -82,11 +83,12 @@ export class Feed {
     return this.#show(report, { ...this.services.engine.status(), loading: [], notices: [] }, 0);
   }
 
-  #show(report: Report, status: EngineStatus, version: number): Shown {
+  #show(report: Report, status: EngineStatus, version: number, outdatedSince?: number): Shown {
     const seen = view(report, this.scope);
     const estate: EstateView = {
       ...seen.head(),
       ...(this.scope === UNLIMITED ? status : limitStatus(status)),
+      outdatedSince,
       version,
       server: this.server,
       units: seen.units(),
@@ -99,13 +101,13 @@ export class Feed {
     const touched = new Set<string>();
     for (const [unit, held] of this.#fetched) {
       const detail = after.view.detail(unit);
-      if (detail && same(detail, held)) this.#fetched.set(unit, detail);
+      if (detail && isSameData(detail, held)) this.#fetched.set(unit, detail);
       else {
         touched.add(unit);
         this.#fetched.delete(unit);
       }
     }
     const { change, isEmpty } = changeBetween(before.estate, after.estate, touched);
-    return isEmpty && same(before.view.findings(), after.view.findings()) ? undefined : change;
+    return isEmpty && isSameData(before.view.findings(), after.view.findings()) ? undefined : change;
   }
 }

@@ -90,9 +90,9 @@ export const ROUTES: Route[] = [
     path: "/api/v1/events",
     audience: "viewers",
     summary: "Server-sent events: `change` (ChangeEvent) at once and on every change, `beat` (BeatEvent) every 5 s.",
-    parameters: ["root?"],
+    parameters: ["root?", "compact?"],
     body: "text/event-stream",
-    answer: (call) => eventStream(call.feed(), call.request.signal),
+    answer: (call) => eventStream(call.feed(), call.request.signal, call.optional("compact") === "true"),
   },
   {
     path: "/api/v1/syncs",

@@ -10,6 +10,7 @@ import { isUnwell, reportedHealth, withReportedHealth, type ReportedHealth } fro
 /** Listed among the kinds while it fails, so that every view and snapshot names it as a gap. */
 const ARGO_API = "Argo CD API";
 const REQUESTS_AT_ONCE = 4;
+const BURST_MS = 200;
 /** A resource's health can change with no change to its Application, so unwell ones are asked about often. */
 const QUIET_POLLS = 18;
 
@@ -41,6 +42,7 @@ export class ArgoVerdicts {
   readonly #poll: NodeJS.Timeout;
   #table: { from?: KindTable; to?: KindTable; gap?: KindTable } | undefined;
   #state: { from: ClusterState; to: ClusterState } | undefined;
+  #soon: NodeJS.Timeout | undefined;
   #outage: string | undefined;
 
   constructor(options: VerdictOptions) {
@@ -56,7 +58,14 @@ export class ArgoVerdicts {
     return [...this.#asking].every((id) => this.#answers.has(id));
   }
 
+  /** Once for a burst of changes. */
+  askSoon(): void {
+    this.#soon ??= setTimeout(() => this.askAboutChanges(), BURST_MS);
+  }
+
   askAboutChanges(): void {
+    clearTimeout(this.#soon);
+    this.#soon = undefined;
     const applications = this.#options.applications();
     const wanted = applications.filter((found) => textAt(found, "status", "resourceHealthSource") === "appTree");
     const ids = new Set(wanted.map(idOf));
@@ -85,6 +94,7 @@ export class ArgoVerdicts {
 
   stop(): void {
     clearInterval(this.#poll);
+    clearTimeout(this.#soon);
     this.#inTurn.clearQueue();
   }
 
