@@ -1,7 +1,7 @@
 import type { Report } from "@/lib/model/report";
 import type { Playback } from "@/lib/rehearsal/playback";
 import type { Script } from "@/lib/rehearsal/script";
-import { hasSameStructure } from "@/lib/structure/structure";
+import { hasSameStructure } from "@/lib/structure/same-structure";
 import type { Engine } from "@/server/engine/engine";
 import { type Call, found, Refusal, type Route } from "@/server/http/route";
 
