@@ -2,14 +2,14 @@
 import { scriptsFor } from "@/lib/argocd/health/check-for";
 import { isGlob } from "@/lib/argocd/settings/glob";
 import type { CustomCheck, HealthCheckProblem } from "@/lib/argocd/settings/model";
-import { remembered } from "@/lib/argocd/settings/remembered";
 import type { Bucket, ClusterState } from "@/lib/model/cluster";
+import { byIdentity } from "@/lib/model/collections";
 import { mention, say } from "@/lib/model/message";
 import { kindKeyOf, refOf, type KindKey } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
 import { parseFault } from "./health-script";
 
-const renderedKinds = remembered((rendering: Rendering) => {
+const renderedKinds = byIdentity((rendering: Rendering) => {
   const kinds = new Set<KindKey>();
   for (const unit of rendering.units) for (const { object } of unit.manifests) kinds.add(kindKeyOf(object));
   return [...kinds];
@@ -40,7 +40,7 @@ export function overlapProblems(
   });
 }
 
-const failedIn = remembered((bucket: Bucket) =>
+const failedIn = byIdentity((bucket: Bucket) =>
   [...bucket.values()].filter(({ verdicts }) => verdicts && Object.values(verdicts).some(({ failed }) => failed)),
 );
 

@@ -1,3 +1,4 @@
+import { byIdentity } from "@/lib/model/collections";
 import { isFields } from "@/lib/model/kube";
 import type { Manifest } from "@/lib/model/rendering";
 import { Unavailable } from "./contents";
@@ -23,7 +24,7 @@ function bytesOf(object: object): number {
 }
 
 /** An estate is walked many times, and most of its objects stay the same. */
-const weights = new WeakMap<object, number>();
+const weightOf = byIdentity(bytesOf);
 
 /** What the units of an estate come to so far. Each may keep to its own limits, and all together be too much. */
 export class EstateTotal {
@@ -36,9 +37,7 @@ export class EstateTotal {
     for (const { object } of manifests) {
       if (this.#weighed.has(object)) continue;
       this.#weighed.add(object);
-      let weight = weights.get(object);
-      if (weight === undefined) weights.set(object, (weight = bytesOf(object)));
-      this.#bytes += weight;
+      this.#bytes += weightOf(object);
     }
   }
 

@@ -1,3 +1,4 @@
+import { byIdentity } from "@/lib/model/collections";
 import type { Manifest } from "@/lib/model/rendering";
 import { rendererFor } from "./dialects";
 
@@ -8,12 +9,8 @@ interface Summary {
   files: string[];
 }
 
-const summaries = new WeakMap<readonly Manifest[], Summary>();
-
 /** A unit is walked several times while roots are sought. This way its manifests are looked through once. */
-export function summaryOf(manifests: readonly Manifest[]): Summary {
-  const known = summaries.get(manifests);
-  if (known) return known;
+export const summaryOf = byIdentity((manifests: readonly Manifest[]): Summary => {
   const summary: Summary = { units: [], files: [] };
   let lastFile: string | undefined;
   for (const manifest of manifests) {
@@ -21,6 +18,5 @@ export function summaryOf(manifests: readonly Manifest[]): Summary {
     if (rendererFor(object)) summary.units.push(manifest);
     if (source && !source.repository && source.file !== lastFile) summary.files.push((lastFile = source.file));
   }
-  summaries.set(manifests, summary);
   return summary;
-}
+});
