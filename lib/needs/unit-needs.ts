@@ -1,3 +1,4 @@
+import { byIdentity } from "../model/collections";
 import type { Config } from "../model/config";
 import { NO_CHECK } from "../model/health";
 import { clusterOf, kindKey } from "../model/ref";
@@ -8,27 +9,21 @@ import { need, nonEmpty, offer, type Need } from "./need";
 import { DECLARED } from "./providers";
 import { offersBehind } from "./wait-needs";
 
-const rootStandIns = new WeakMap<Unit, Resource>();
+const rootStandIn = byIdentity((unit: Unit): Resource => ({
+  ref: unit.ref,
+  kind: kindKey(unit.ref),
+  version: "",
+  source: unit.source,
+  unit,
+  wave: { phase: "Root", wave: 0, label: "Root", step: -1, resources: [] },
+  rank: 0,
+  check: NO_CHECK,
+  child: unit,
+}));
 
 /** A unit as a consumer or provider. A root is in no wave, so it gets a stand-in. */
 export function selfOf(unit: Unit): Resource {
-  let self = unit.self ?? rootStandIns.get(unit);
-  if (!self) {
-    const wave = { phase: "Root", wave: 0, label: "Root", step: -1, resources: [] };
-    self = {
-      ref: unit.ref,
-      kind: kindKey(unit.ref),
-      version: "",
-      source: unit.source,
-      unit,
-      wave,
-      rank: 0,
-      check: NO_CHECK,
-      child: unit,
-    };
-    rootStandIns.set(unit, self);
-  }
-  return self;
+  return unit.self ?? rootStandIn(unit);
 }
 
 /** What a unit needs as a whole: its dependencies, its inputs, what it waits for, and the APIs that its chart probes. */

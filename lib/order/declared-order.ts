@@ -1,3 +1,4 @@
+import { byIdentity } from "../model/collections";
 import type { Dependency, Resource, Unit } from "../model/unit";
 import { holdersOf, lineageOf } from "../structure/link-units";
 
@@ -12,13 +13,9 @@ export interface DeclaredOrder {
   dependency?: Dependency;
 }
 
-const reachable = new WeakMap<Unit, Map<Unit, Dependency>>();
-
 /** The units that one depends on, however remotely, each with the entry that names it. */
-function dependenciesOf(unit: Unit): Map<Unit, Dependency> {
-  let found = reachable.get(unit);
-  if (found) return found;
-  reachable.set(unit, (found = new Map()));
+const dependenciesOf = byIdentity((unit: Unit) => {
+  const found = new Map<Unit, Dependency>();
   const queue = [unit];
   for (const current of queue)
     for (const dependency of current.dependsOn)
@@ -27,7 +24,7 @@ function dependenciesOf(unit: Unit): Map<Unit, Dependency> {
         queue.push(dependency.unit);
       }
   return found;
-}
+});
 
 /** The unit that a resource is or lies in, and those around it. */
 const unitsAround = (resource: Resource) => lineageOf(resource.child ?? resource.unit);

@@ -1,7 +1,7 @@
 import { isKubernetesGroup } from "@/lib/catalog/platform";
 import type { Actual } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
-import { conditionOf, fieldsAt, itemsAt, textAt, textsAt, valueAt, versionOf } from "@/lib/model/kube";
+import { apiVersionOf, conditionOf, fieldsAt, itemsAt, textAt, textsAt, valueAt, versionOf } from "@/lib/model/kube";
 import type { Live } from "@/lib/model/live";
 import { say } from "@/lib/model/message";
 import { clusterOf, kindKey, refOf, type Ref } from "@/lib/model/ref";
@@ -17,7 +17,7 @@ import { callActual } from "./webhooks";
 /** Whether the cluster serves the kind of `ref` at a version. */
 export function apiActual(ref: Ref, version: string, live: Live): Actual {
   const cluster = live.cluster(clusterOf(ref));
-  const api = reported(ref, `${ref.kind} ${ref.group ? `${ref.group}/` : ""}${version}`);
+  const api = reported(ref, `${ref.kind} ${apiVersionOf(ref.group, version)}`);
   const told = (state: Actual["state"], clause: string): Actual => ({
     state,
     summary: say`the API for ${api} ${clause}`,

@@ -1,5 +1,5 @@
 import { isKubernetesGroup } from "../catalog/platform";
-import { groupBy, once } from "../model/collections";
+import { byIdentity, groupBy, once } from "../model/collections";
 import { SEVERITIES, type Severity } from "../model/finding";
 import { KIND } from "../model/kinds";
 import type { Need, NeedType } from "../needs/need";
@@ -78,12 +78,8 @@ function withCrdsJoined(groups: NeedGroup<Race>[]): NeedGroup<Race>[] {
   });
 }
 
-const known = new WeakMap<Structure, NeedGroup<Race>[]>();
-
 /** The needs that are neither guaranteed nor deadlocked, by cause and unit. `leaky-gate` and `unordered` share them out. */
-export function racesOf(structure: Structure): NeedGroup<Race>[] {
-  let groups = known.get(structure);
-  if (groups) return groups;
+export const racesOf = byIdentity((structure: Structure): NeedGroup<Race>[] => {
   const doomed = new Set(
     [...structure.cycles.keys()].filter(({ verdict }) => verdict === "deadlock").map(({ consumer }) => consumer),
   );
@@ -99,7 +95,5 @@ export function racesOf(structure: Structure): NeedGroup<Race>[] {
     const { offer, order } = choiceOf(need);
     races.push({ need, offer, order, severity: severityOf({ need, offer, order }) });
   }
-  groups = withCrdsJoined(groupByCause(races, ({ severity }) => SEVERITIES.indexOf(severity)));
-  known.set(structure, groups);
-  return groups;
-}
+  return withCrdsJoined(groupByCause(races, ({ severity }) => SEVERITIES.indexOf(severity)));
+});

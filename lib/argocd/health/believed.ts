@@ -1,6 +1,6 @@
 import { isAtLeast, type ArgoInstance, type CustomCheck } from "@/lib/argocd/settings/model";
-import { remembered } from "@/lib/argocd/settings/remembered";
 import type { LiveObject } from "@/lib/model/cluster";
+import { byIdentity } from "@/lib/model/collections";
 import type { Believed, Health } from "@/lib/model/health";
 import { itemsAt, textAt, textsAt, type KubeObject } from "@/lib/model/kube";
 import type { Live } from "@/lib/model/live";
@@ -16,7 +16,7 @@ const HOOK_FINALIZER = "argocd.argoproj.io/hook-finalizer";
 const entryKey = (group = "", kind = "", namespace = "", name = "") => `${group}/${kind}/${namespace}/${name}`;
 
 /** What Argo CD wrote into `status.resources`. From 3.0 it stores health there only when told to. */
-const reportsOf = remembered((application: KubeObject): ReadonlyMap<string, Verdict> => {
+const reportsOf = byIdentity((application: KubeObject): ReadonlyMap<string, Verdict> => {
   const reports = new Map<string, Verdict>();
   for (const entry of itemsAt(application, "status", "resources")) {
     const health = textAt(entry, "health", "status");

@@ -1,7 +1,6 @@
 import { matchesGlob } from "@/lib/argocd/settings/glob";
 import { isAtLeast, type ArgoInstance, type CustomCheck, type ProbeResult } from "@/lib/argocd/settings/model";
-import { remembered } from "@/lib/argocd/settings/remembered";
-import { memoize } from "@/lib/model/collections";
+import { byIdentity, memoize } from "@/lib/model/collections";
 import { NO_CHECK, type HealthCheck, type Proof } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { kindKey, parseKindKey, type KindKey } from "@/lib/model/ref";
@@ -89,7 +88,7 @@ function resolve(instance: ArgoInstance, key: KindKey): Resolution {
   return { check: { origin: "built-in", label: "built-in", ...proof }, scripts, rule };
 }
 
-const resolverOf = remembered((instance: ArgoInstance) => memoize((key: KindKey) => resolve(instance, key)));
+const resolverOf = byIdentity((instance: ArgoInstance) => memoize((key: KindKey) => resolve(instance, key)));
 
 export function resolutionFor(instance: ArgoInstance, key: KindKey): Resolution {
   return resolverOf(instance)(key);

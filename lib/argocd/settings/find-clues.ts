@@ -1,12 +1,12 @@
 import { destinationClusterOf } from "@/lib/argocd/application-spec";
 import type { Bucket, ClusterState, LiveObject } from "@/lib/model/cluster";
+import { byIdentity } from "@/lib/model/collections";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import type { Manifest, RenderedUnit, Rendering, UnreadPart } from "@/lib/model/rendering";
 import { clueOfChart, clueOfObject, isArgoCdChart, PARAMETERS_NAME, SETTINGS_NAME, type Clue } from "./clues";
 import { versionOfChart, versionOfUrl } from "./version";
-import { remembered } from "./remembered";
 
 const isClue = (clue: Clue | undefined) => clue !== undefined;
 
@@ -35,7 +35,7 @@ function pinnedVersions(definition: KubeObject, namespace?: string): Clue[] {
   });
 }
 
-const cluesOfUnit = remembered((unit: RenderedUnit): Clue[] => {
+const cluesOfUnit = byIdentity((unit: RenderedUnit): Clue[] => {
   const { object } = unit.definition;
   const namespace = textAt(object, "spec", "destination", "namespace") ?? textAt(object, "spec", "targetNamespace");
   return [
@@ -49,7 +49,7 @@ const cluesOfUnit = remembered((unit: RenderedUnit): Clue[] => {
  * The repository's clues, in tiers. What is applied to the controller's own cluster comes first, then files that
  * nothing reaches, then what is applied to other clusters, where it may set up another Argo CD altogether.
  */
-export const cluesInRepository = remembered((rendering: Rendering): Clue[][] => {
+export const cluesInRepository = byIdentity((rendering: Rendering): Clue[][] => {
   const deploysAtHome = ({ definition }: RenderedUnit) =>
     destinationClusterOf(definition.object, rendering.clusters) === HOME_CLUSTER;
   return [
@@ -63,8 +63,8 @@ export const cluesInRepository = remembered((rendering: Rendering): Clue[][] => 
   ];
 });
 
-const clueOfLive = remembered((object: LiveObject) => [clueOfObject(object)].filter(isClue));
-const cluesOfBucket = remembered((bucket: Bucket) => [...bucket.values()].flatMap((object) => clueOfLive(object)));
+const clueOfLive = byIdentity((object: LiveObject) => [clueOfObject(object)].filter(isClue));
+const cluesOfBucket = byIdentity((bucket: Bucket) => [...bucket.values()].flatMap((object) => clueOfLive(object)));
 
 export function cluesInCluster(cluster: ClusterState | undefined): Clue[] {
   const buckets = (kind: string) => [...(cluster?.kinds.get(kind)?.namespaces.values() ?? [])];

@@ -1,5 +1,5 @@
 import { KIND } from "@/lib/model/kinds";
-import { flagAt, itemsAt, textAt } from "@/lib/model/kube";
+import { apiVersionOf, flagAt, itemsAt, textAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { kindKey, type Ref } from "@/lib/model/ref";
 import { type Resource, resourcesOf, type Unit } from "@/lib/model/unit";
@@ -44,8 +44,6 @@ function listing(unit: Unit, field: string, item: object): Pick<Candidate, "snip
   };
 }
 
-const apiVersionOf = ({ ref, version }: Resource) => (ref.group ? `${ref.group}/${version}` : version);
-
 /** What makes a unit wait for the resource whose check leaks. */
 export function fluxWaitCandidates({ weakLink }: Situation): Candidate[] {
   if (weakLink?.unit.controller !== "flux") return [];
@@ -56,7 +54,11 @@ export function fluxWaitCandidates({ weakLink }: Situation): Candidate[] {
     const tests = conditions.types.map(
       (type) => `status.conditions.exists(c, c.type == '${type}' && c.status == 'True')`,
     );
-    const entry = { apiVersion: apiVersionOf(weakLink), kind: ref.kind, current: tests.join(" && ") };
+    const entry = {
+      apiVersion: apiVersionOf(ref.group, weakLink.version),
+      kind: ref.kind,
+      current: tests.join(" && "),
+    };
     const title = say`Tell ${unit.ref} when a ${ref.kind} is ready.`;
     return [{ kind: "health-check", title, caution: conditions.caution, ...listing(unit, "healthCheckExprs", entry) }];
   }
@@ -69,7 +71,12 @@ export function fluxWaitCandidates({ weakLink }: Situation): Candidate[] {
       },
     ];
   if (check.origin !== "none" || kindKey(unit.ref) !== KIND.kustomization) return [];
-  const entry = { apiVersion: apiVersionOf(weakLink), kind: ref.kind, name: ref.name, namespace: ref.namespace };
+  const entry = {
+    apiVersion: apiVersionOf(ref.group, weakLink.version),
+    kind: ref.kind,
+    name: ref.name,
+    namespace: ref.namespace,
+  };
   const one: Candidate = {
     kind: "wait",
     title: say`Add ${ref} to the healthChecks of ${unit.ref}.`,

@@ -1,13 +1,13 @@
 import { shortId } from "@/lib/flux/results";
-import type { Fields } from "@/lib/model/kube";
+import { apiVersionOf, type Fields } from "@/lib/model/kube";
 import type { Failure, Refusal } from "../model";
-import { apiVersionOf, refusalText, type UnitState } from "./unit-state";
+import { refusalText, type UnitState } from "./unit-state";
 
 function helmRefusal(refusal: Refusal, atDryRun: boolean): string {
-  const { kind, namespace = "", name } = refusal.resource.ref;
+  const { group, kind, namespace = "", name } = refusal.resource.ref;
   return atDryRun
     ? `resource mapping not found for name: "${name}" namespace: "${namespace}" from "": ${refusalText(refusal)}`
-    : `failed to create resource: ${namespace}/${name} ${apiVersionOf(refusal.resource)}, Kind=${kind}: ${refusalText(refusal)}`;
+    : `failed to create resource: ${namespace}/${name} ${apiVersionOf(group, refusal.resource.version)}, Kind=${kind}: ${refusalText(refusal)}`;
 }
 
 function errorOf({ refusals: [refusal], unhealthy, atDryRun }: Failure, isRelease: boolean): string {

@@ -2,7 +2,7 @@
 import { expressionsFor, expressionsId, healthExpressionsOf } from "@/lib/flux/expressions";
 import type { LiveObject } from "@/lib/model/cluster";
 import { KIND, SERVER_KINDS, WEBHOOK_KINDS } from "@/lib/model/kinds";
-import { fieldsAt, itemsAt, numberAt, type Fields, type KubeObject } from "@/lib/model/kube";
+import { apiVersionOf, fieldsAt, itemsAt, numberAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import type { KindKey, Ref } from "@/lib/model/ref";
 import type { Resource } from "@/lib/model/unit";
 import { existenceSuffices } from "@/lib/readiness/existence";
@@ -34,7 +34,7 @@ export function objectOf(ref: Ref, version: string, createdAt: string, wanted?: 
     generation: 1,
     creationTimestamp: createdAt,
   };
-  return { ...wanted, apiVersion: group ? `${group}/${version}` : version, kind, metadata, status: undefined };
+  return { ...wanted, apiVersion: apiVersionOf(group, version), kind, metadata, status: undefined };
 }
 
 function conditionsAt({ createdAt, readyAt }: Progress, ...types: string[]): Fields[] {

@@ -1,4 +1,5 @@
 import type { Health } from "@/lib/model/health";
+import { apiVersionOf } from "@/lib/model/kube";
 import type { Resource, Unit } from "@/lib/model/unit";
 import type { Attempt, Failure, Refusal } from "../model";
 import { progressDeadlineOf } from "../timing";
@@ -37,13 +38,11 @@ export function healthAt(resource: Resource, world: World, at: number): Health {
   return passed.at <= at ? "Healthy" : overdueAt(resource, world) <= at ? "Degraded" : "Progressing";
 }
 
-export const apiVersionOf = ({ ref: { group }, version }: Resource) => (group ? `${group}/${version}` : version);
-
 /** The API server's answer. */
 export function refusalText({ resource, need }: Refusal): string {
-  const { kind, namespace } = resource.ref;
+  const { group, kind, namespace } = resource.ref;
   if (need?.type === "webhook") return "failed calling webhook: its server is not ready";
   if (need?.type === "namespace") return `namespaces "${namespace}" not found`;
   if (need?.type === "declared") return "what wavegate.yaml says that it needs is not ready";
-  return `no matches for kind "${kind}" in version "${apiVersionOf(resource)}"`;
+  return `no matches for kind "${kind}" in version "${apiVersionOf(group, resource.version)}"`;
 }
