@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { groupBy } from "@/lib/model/collections";
-import { groupOf, textAt, type KubeObject } from "@/lib/model/kube";
+import { groupOf, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import type { ControlPlane } from "@/server/testing/control-plane";
 import { APPLICATION_CRD, readiness } from "./scale-estate";
 
@@ -33,9 +33,12 @@ async function send(plane: Plane, method: string, path: string, body?: unknown, 
   return response.body;
 }
 
+export function patch(plane: Plane, object: KubeObject, change: object, subresource = ""): Promise<KubeObject> {
+  return send(plane, "PATCH", `${collectionOf(object)}/${object.metadata.name}${subresource}`, change, MERGE);
+}
+
 export function setStatus(plane: Plane, object: KubeObject, status: unknown): Promise<unknown> {
-  const subresource = ["Pod", "Deployment"].includes(object.kind) ? "/status" : "";
-  return send(plane, "PATCH", `${collectionOf(object)}/${object.metadata.name}${subresource}`, { status }, MERGE);
+  return patch(plane, object, { status }, ["Pod", "Deployment"].includes(object.kind) ? "/status" : "");
 }
 
 /** A create costs the API server half as much as an apply. */
@@ -77,7 +80,19 @@ function changeOf(targets: Map<string, KubeObject[]>, count: number): [KubeObjec
   return [object, { reconciledAt: new Date().toISOString(), operationState: { message: `synced ${count}` } }];
 }
 
-/** Changes statuses at a steady rate. Gives the way to stop, which tells the rate that the API server took. */
+/** A new image, which is a change of structure, and the status of a rollout that has ended. */
+async function deploy(plane: Plane, deployments: readonly KubeObject[], count: number): Promise<void> {
+  const deployment = deployments[(count * 7919) % deployments.length];
+  if (!deployment) return;
+  const containers = itemsAt(deployment, "spec", "template", "spec", "containers").map((container) => ({
+    ...container,
+    image: `example.com/app:${Date.now()}`,
+  }));
+  const { metadata } = await patch(plane, deployment, { spec: { template: { spec: { containers } } } });
+  await setStatus(plane, deployment, { observedGeneration: metadata.generation });
+}
+
+/** Changes statuses at a steady rate, and deploys once a second. Gives the way to stop, which tells the rate that the API server took. */
 export function startChurn(plane: Plane, objects: readonly KubeObject[], perSecond: number): () => Promise<number> {
   const targets = groupBy(objects, ({ apiVersion, kind }) => (apiVersion.includes(".example.com") ? "custom" : kind));
   const startedAt = performance.now();
@@ -90,6 +105,7 @@ export function startChurn(plane: Plane, objects: readonly KubeObject[], perSeco
       await sleep(Math.max(0, count / perSecond - seconds()) * 1000);
       const [object, status] = changeOf(targets, count);
       if (object) await setStatus(plane, object, status);
+      if (count % perSecond === 0) await deploy(plane, targets.get("Deployment") ?? [], count / perSecond);
     }
   });
   const done = Promise.all(writers);

@@ -14,7 +14,9 @@ const USUALLY_AGGREGATED =
 
 export function crdOfKind({ group, kind }: Kind, cluster: ClusterReader): LiveObject | undefined {
   const defines = (crd: LiveObject) =>
-    textAt(crd, "spec", "names", "kind") === kind && textAt(crd, "spec", "group") === group;
+    crd.metadata.name.endsWith(group) &&
+    textAt(crd, "spec", "names", "kind") === kind &&
+    textAt(crd, "spec", "group") === group;
   // Trying the usual plural first spares the result from depending on every other CRD.
   const likely = cluster.get(KIND.crd, undefined, `${usualPlural(kind)}.${group}`);
   return likely && defines(likely) ? likely : cluster.list(KIND.crd, "").find(defines);

@@ -11,6 +11,7 @@ import { Pacer, type Pace } from "./pacer";
 import type { Alternatives } from "./reader";
 import { configFor } from "./render-options";
 import { Reviewer } from "./reviewer";
+import { sampleOf } from "./sample";
 import { Sources } from "./sources";
 
 export type EngineStatus = Pick<EstateView, "example" | "loading" | "notices" | "roots" | "canReview">;
@@ -28,6 +29,7 @@ const LARGE_ESTATE = {
 };
 
 /** Partial views must not slow down the reading that completes them. */
+const PARTIAL_VIEW_RESOURCES = 2000;
 const loadingRestMs = (took: number) => Math.max(took * 20, 500);
 
 interface Inputs extends Pick<Estate, "now" | "clusters"> {
@@ -96,7 +98,9 @@ export class Engine {
     if (!moment) {
       const analysis = this.#analyses.get(name) ?? new Analysis(NOTHING_SEEN, this.#background);
       this.#analyses.set(name, analysis);
-      this.#moments.set(name, (moment = analysis.next({ ...alternative, ...live }, isComplete)));
+      const input = { ...alternative, ...live };
+      moment = analysis.next(isComplete ? input : sampleOf(input, PARTIAL_VIEW_RESOURCES), isComplete);
+      this.#moments.set(name, moment);
     }
     return moment;
   }
