@@ -7,6 +7,7 @@ import { withoutCredentials } from "@/server/git/git-url";
 import { attempt, Broken, joinContents, Unavailable, type PartName } from "../contents";
 import type { UnitContents, UnitContext, UnitRenderer } from "../dialect";
 import { staleParts } from "../sources/sources";
+import { refuseAbsentSubmodule } from "../sources/submodules";
 import { buildFolder } from "./folder-build";
 import { objectAt } from "./lookup";
 import { isSourceKnown, openSource, type OpenedSource } from "./open-source";
@@ -45,6 +46,7 @@ async function render(unit: UnitContext): Promise<UnitContents> {
     const path = specPath(written);
     const pinned = /(?:sha1:|\/)([\da-f]{40})$/.exec(textAt(live, "status", "lastAttemptedRevision") ?? "")?.[1];
     const { tree } = (opened = await openSource(unit, source, { path, pinned }));
+    refuseAbsentSubmodule(tree, path);
     if (tree.typeOf(path) !== "folder") throw new Unavailable(`Its path, ${written}, is no folder in its source.`);
     const built = await buildFolder(session, tree, path, manifest.object.spec);
     return joinContents([postBuild(unit, built), { unread: staleParts(tree, part.type) }]);

@@ -1,14 +1,16 @@
 import { DEFAULT_NAMESPACE, FLUX_KIND } from "@/lib/flux/kinds";
 import { sourceRefFrom, sourceRefOf } from "@/lib/flux/spec";
 import { holdsVariable } from "@/lib/flux/substitute";
+import { memoize } from "@/lib/model/collections";
 import { KIND } from "@/lib/model/kinds";
-import { itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
+import { flagAt, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { describeRef, refKey, type Ref } from "@/lib/model/ref";
 import { git } from "@/server/git/git";
 import { repositoryIdentity, withoutLastSlashes } from "@/server/git/git-url";
 import { readCommit } from "@/server/git/read-commit";
 import { Broken, Unavailable } from "../contents";
 import type { UnitContext } from "../dialect";
+import { Memo } from "../memo";
 import { memoryStorage } from "../sources/storage";
 import { Tree } from "../sources/tree";
 import { generateArtifact } from "./generated-artifact";
@@ -135,10 +137,10 @@ async function openGit(unit: UnitContext, ref: Ref, source: KubeObject, wanted: 
   const request = { url, revision: revisionOf(source), pinned: wanted.pinned, probe: wanted.path };
   const opened = forkOf(unit, ref, url, wanted.path) ?? (await sources.git(request));
   const tree = (opened === sources.working?.tree && (await otherRevision(unit, source, wanted.path))) || opened;
-  const views = once.get("flux filtered", () => new Map<Tree, Map<string, Tree>>());
+  const filters = once.get("flux filtered", () => memoize<Tree, Memo>(() => new Memo()));
   const ignore = textAt(source, "spec", "ignore") ?? "";
-  const filtered = views.get(tree)?.get(ignore) ?? withoutIgnored(tree, ignore);
-  views.set(tree, (views.get(tree) ?? new Map<string, Tree>()).set(ignore, filtered));
+  const recurses = flagAt(source, "spec", "recurseSubmodules");
+  const filtered = filters(tree).get(`${recurses} ${ignore}`, () => withoutIgnored(tree, ignore, recurses));
 
   const newerRevision = await sources.newerRevision(request, tree);
   const includes = itemsAt(source, "spec", "include");

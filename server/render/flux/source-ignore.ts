@@ -2,6 +2,7 @@ import { matchesGlob } from "@/lib/applicationset/glob";
 import { memoize } from "@/lib/model/collections";
 import { matchesPattern } from "@/lib/model/selector";
 import { Broken } from "../contents";
+import { SUBMODULES_FILE } from "../sources/submodules";
 import { childPath, parentPath, Tree, type EntryType } from "../sources/tree";
 
 const IGNORE_FILE = ".sourceignore";
@@ -45,7 +46,7 @@ function rulesIn(text: string, folder: string): Rule[] {
  * A repository as source-controller packs it. Unlike Git, it tests each file by itself and the last rule that
  * matches wins, so `/*` followed by `!/clusters/prod` keeps that folder.
  */
-export function withoutIgnored(tree: Tree, specIgnore = ""): Tree {
+export function withoutIgnored(tree: Tree, specIgnore = "", withSubmodules = false): Tree {
   const own = rulesIn(specIgnore, "");
   const rulesFor: (folder: string) => Rule[] = memoize((folder: string) => [
     ...(folder ? rulesFor(parentPath(folder)) : []),
@@ -57,6 +58,8 @@ export function withoutIgnored(tree: Tree, specIgnore = ""): Tree {
     const written = [...rulesFor(folder), ...own];
     const rules = written.length > 0 ? [...always, ...written] : defaults;
     const isKept = ([name, type]: [string, EntryType]) => {
+      // By this file, what lies in a submodule is told from what is missing.
+      if (withSubmodules && name === SUBMODULES_FILE) return true;
       // The defaults re-include nothing, so a folder that they match can be dropped whole.
       if (type === "folder" && written.length > 0) return true;
       const names = written.length > 0 ? childPath(folder, name).split("/") : [name];

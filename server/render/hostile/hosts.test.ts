@@ -161,6 +161,14 @@ it("fetches no submodule, and takes what lies in one for unknown", async () => {
   expect(await renderAllowing([allowed.host], sources, files)).toEqual(
     sources.map(() => expect.stringContaining("far is a Git submodule")),
   );
+  const fromFlux = (name, recurseSubmodules) => [
+    fluxUnit("GitRepository", name, { url: `${allowed.url}/apps`, recurseSubmodules }),
+    fluxUnit("Kustomization", name, { sourceRef: { kind: "GitRepository", name }, path: "base" }),
+  ];
+  expect(await renderAllowing([allowed.host], [...fromFlux("with", true), ...fromFlux("without", false)])).toEqual([
+    expect.stringContaining("far is a Git submodule"),
+    expect.stringContaining("../far/base, which does not exist"),
+  ]);
   expect(other.requests).toEqual([]);
 });
 

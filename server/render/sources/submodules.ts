@@ -1,11 +1,13 @@
 import { Unavailable, unlessBroken } from "../contents";
 import { isBelow, type Tree } from "./tree";
 
+export const SUBMODULES_FILE = ".gitmodules";
+
 const PATH_SETTING = /^[ \t]*path[ \t]*=(.*)$/gm;
 
-/** Argo CD fetches submodules and Wavegate does not, so what lies in one is unknown, and not missing. */
+/** The controller may fetch submodules and Wavegate does not, so what lies in one is unknown, and not missing. */
 export function refuseAbsentSubmodule(tree: Tree, path: string): void {
-  const settings = unlessBroken(() => tree.text(".gitmodules")) ?? "";
+  const settings = unlessBroken(() => tree.text(SUBMODULES_FILE)) ?? "";
   const absent = Array.from(settings.matchAll(PATH_SETTING), ([, value = ""]) => value.replaceAll('"', "").trim()).find(
     (folder) => folder !== "" && isBelow(folder, path) && tree.list(folder).length === 0,
   );
