@@ -84,7 +84,9 @@ export class RemoteGit {
       return await this.#tree(await this.head(revision));
     } catch (error) {
       if (!(error instanceof Unavailable) || error instanceof NoSuchRevision) throw error;
-      const earlier = await this.#mirror.lastKnown(revision);
+      const earlier = await this.remotes.once.get(`last ${this.#key} ${revision}`, () =>
+        this.#mirror.lastKnown(revision),
+      );
       if (!earlier) throw error;
       return this.#tree(earlier, `${error.message} Commit ${earlier.slice(0, 7)}, fetched earlier, is shown instead.`);
     }
