@@ -1,13 +1,10 @@
+import { isFields, type Fields } from "../model/kube";
+
 /** `[value]` replaces, `[]` removes. History stores these, so the shapes must stay. */
 export type Delta = [unknown] | [] | { fields: Record<string, Delta> } | { items: Step[] };
 
 /** A run of old items by start and length, one old item with a change, or a new item. */
 type Step = [number, number] | { from: number; change: Delta } | { value: unknown };
-
-type Fields = Record<string, unknown>;
-
-const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 const own = (fields: Fields, key: string) => (Object.hasOwn(fields, key) ? fields[key] : undefined);
 

@@ -1,3 +1,4 @@
+import type { Fields } from "../model/kube";
 import { mention, plainText, type Message } from "../model/message";
 import { scrub } from "../redact/scrub";
 import { scrubRepeated } from "../redact/scrub-repeated";
@@ -17,10 +18,27 @@ function scrubbedMessage(message: Message): Message {
   return [message.every((part) => typeof part === "string") ? whole : mention(NOBODY, whole)];
 }
 
-/** JSON in which every text has been scrubbed, whatever field holds it. Messages keep their Refs. */
-export function scrubbedJson(value: unknown): string {
-  return JSON.stringify(value, (_, part: unknown) => {
-    if (typeof part === "string") return scrubRepeated(part);
-    return Array.isArray(part) && part.length > 1 && part.every(isWord) ? scrubbedMessage(part as Message) : part;
-  });
+/** It copies only what it changes, which is seldom anything. */
+function scrubbed(value: unknown): unknown {
+  if (typeof value === "string") return scrubRepeated(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) {
+    const items: readonly unknown[] =
+      value.length > 1 && value.every(isWord) ? scrubbedMessage(value as Message) : value;
+    let copy: unknown[] | undefined;
+    items.forEach((item, index) => {
+      const clean = scrubbed(item);
+      if (clean !== item) (copy ??= [...items])[index] = clean;
+    });
+    return copy ?? items;
+  }
+  let fields = value as Fields;
+  for (const key in value) {
+    const clean = scrubbed(fields[key]);
+    if (clean !== fields[key]) fields = { ...fields, [key]: clean };
+  }
+  return fields;
 }
+
+/** JSON in which every text has been scrubbed, whatever field holds it. Messages keep their Refs. */
+export const scrubbedJson = (value: unknown): string => JSON.stringify(scrubbed(value));

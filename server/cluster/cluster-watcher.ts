@@ -23,6 +23,7 @@ export interface WatcherOptions {
   context: KubeContext;
   readContextAgain(): KubeContext;
   timing: Timing;
+  triesHttp2: boolean;
   namespaces?: readonly string[];
   keepsApplication?: (application: KubeObject) => boolean;
   judge?: Judge;
@@ -48,7 +49,8 @@ export class ClusterWatcher {
 
   constructor(options: WatcherOptions) {
     const { context, timing } = (this.#options = options);
-    const client = new ReadClient(context.server, credentialsFor(options.readContextAgain, timing.slowRetryMs / 3));
+    const credentials = credentialsFor(options.readContextAgain, timing.slowRetryMs / 3);
+    const client = new ReadClient(context.server, credentials, options);
     this.store = new ClusterStore(context.name, options.onChange);
     this.#judge = options.judge;
     this.#link = { client, timing, inTurn: pLimit(LISTS_AT_ONCE), recheck: () => this.#heartbeat.checkSoon() };

@@ -45,7 +45,7 @@ async function requestOptions(context: KubeContext, config: Promise<KubeConfig>)
   };
   // Its agent keeps no connection open, so it is used only where it is the way through a proxy.
   if (!textAt(context.cluster, "proxy-url")) delete options.agent;
-  // Each watch has a connection of its own, and would otherwise parse the certificates anew.
+  // Over HTTP/1.1 each watch has a connection of its own, which would otherwise parse the certificates anew.
   return Object.assign(options, { secureContext: createSecureContext(options) });
 }
 

@@ -1,8 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { KIND } from "@/lib/model/kinds";
 import { minimalCrd, until } from "@/server/testing/control-plane";
+import { startProxy } from "@/server/testing/control-plane-proxy";
 import { startTestCluster, widget, WIDGET } from "./testing/test-cluster";
 import { configMap, object } from "./testing/watching";
 
@@ -48,8 +49,14 @@ it("waits as long as a 429 says, and spoils only that kind", async () => {
   await expectFreshStart(watch);
 });
 
-it("notices a server that has gone silent", async () => {
-  const watch = await start({ kubeconfig: viaProxy(), timing: { probePatienceMs: 2500 } });
+const PROTOCOLS = [
+  ["HTTP/2", {}],
+  ["HTTP/1.1", { DISABLE_HTTP2: "1" }],
+];
+
+it.each(PROTOCOLS)("notices a server that has gone silent over %s", async (_, env) => {
+  await plane.remove([configMap("shop/unheard")]);
+  const watch = await start({ kubeconfig: viaProxy(), env, timing: { probePatienceMs: 2500 } });
   proxy.setFault(() => true);
   proxy.silence(/./);
   await watch.connects("lost");
@@ -60,12 +67,39 @@ it("notices a server that has gone silent", async () => {
   await expectFreshStart(watch);
 });
 
-it("replaces one watch that has gone silent", async () => {
-  const watch = await start({ kubeconfig: viaProxy(), timing: { watchSeconds: 1 } });
+it.each(PROTOCOLS)("replaces one watch that has gone silent over %s", async (_, env) => {
+  await plane.remove([configMap("shop/late")]);
+  const watch = await start({ kubeconfig: viaProxy(), env, timing: { watchSeconds: 1 } });
   await until("the watch", () => proxy.isOpen(/configmaps\?watch/));
   proxy.silence(CONFIG_MAPS);
   await plane.apply([configMap("shop/late")]);
   expect((await watch.sees(KIND.configMap, "shop/late")).kind).toBe("ConfigMap");
+});
+
+it.each([
+  ["one connection for all watches", { http2: {} }, (count) => count === 1],
+  ["more where the server allows few requests on each", { http2: { maxConcurrentStreams: 5 } }, (count) => count > 3],
+  ["HTTP/1.1 where the server has no other", {}, (count) => count > 15],
+])("uses %s, and misses nothing when they are cut", async (name, options, fits) => {
+  const own = await startProxy(plane, options);
+  onTestFinished(own.stop);
+  const watch = await start({ kubeconfig: viaProxy(own) });
+  await until("the watches", () => own.isOpen(/widgets\?watch/) && fits(own.connections()));
+  own.cutConnections();
+  await plane.apply([configMap(`shop/cut-${name.length}`)]);
+  await expectFreshStart(watch);
+});
+
+it("goes on when the server sends a connection away, or cuts a list short", async () => {
+  const faults = [(request) => void request.stream.session.close(), (_, response) => cutShort(response)];
+  const cutShort = (response) =>
+    !!response.writeHead(200).write('{"metadata":{},"items":[]}', () => response.stream.close(8));
+  proxy.setFault((request, response) => request.url.includes("configmaps?limit") && faults.pop()?.(request, response));
+  const watch = await start({ kubeconfig: viaProxy() });
+  await watch.reaches(KIND.configMap, "listed");
+  expect(faults).toEqual([]);
+  await plane.apply([configMap("shop/sent-away")]);
+  await expectFreshStart(watch);
 });
 
 it.each([

@@ -1,10 +1,13 @@
-import { Agent as HttpAgent, get as httpGet, type IncomingMessage } from "node:http";
-import { Agent as HttpsAgent, get as httpsGet, type RequestOptions } from "node:https";
+import type { OutgoingHttpHeaders } from "node:http";
+import type { RequestOptions } from "node:https";
+import { StringDecoder } from "node:string_decoder";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { textAt } from "@/lib/model/kube";
 import { errorFromStatus } from "./api-error";
 import type { Credentials } from "./credentials";
+import { Http1 } from "./transport/http1";
+import { Http2 } from "./transport/http2";
+import type { Answer } from "./transport/transport";
 
 export interface Read {
   signal: AbortSignal;
@@ -14,7 +17,6 @@ export interface Read {
 }
 
 const DEFAULT_PATIENCE_MS = 30_000;
-const TCP_PROBE_AFTER_MS = 15_000;
 const UNZIP_CHUNK_BYTES = 256 * 1024;
 const unzip = promisify(gunzip);
 
@@ -24,12 +26,13 @@ export class ReadClient {
   heardAt = 0;
   readonly #server: string;
   readonly #credentials: Credentials;
-  readonly #agent: HttpAgent;
+  readonly #http1 = new Http1();
+  readonly #http2: Http2 | undefined;
 
-  constructor(server: string, credentials: Credentials) {
+  constructor(server: string, credentials: Credentials, { triesHttp2 = false } = {}) {
     this.#server = server.replace(/\/+$/, "");
     this.#credentials = credentials;
-    this.#agent = new (server.startsWith("http:") ? HttpAgent : HttpsAgent)({ keepAlive: true, maxFreeSockets: 16 });
+    this.#http2 = triesHttp2 && server.startsWith("https:") ? new Http2() : undefined;
   }
 
   async json(path: string, read: Read): Promise<unknown> {
@@ -38,20 +41,20 @@ export class ReadClient {
 
   /** With `If-None-Match`, the body is absent when nothing changed. */
   async tagged(path: string, read: Read): Promise<{ body?: unknown; etag?: string }> {
-    const response = await this.#open(path, { ...read, headers: { "Accept-Encoding": "gzip", ...read.headers } });
-    const text = await this.#text(response);
-    return { body: response.statusCode === 304 ? undefined : JSON.parse(text), etag: response.headers.etag };
+    const answer = await this.#open(path, { ...read, headers: { "Accept-Encoding": "gzip", ...read.headers } });
+    const text = await this.#text(answer);
+    return { body: answer.status === 304 ? undefined : JSON.parse(text), etag: answer.headers.etag };
   }
 
   /** Reads a stream of JSON lines until the server ends it. */
   async stream(path: string, read: Read, onOpen: () => void, onLine: (value: unknown) => void): Promise<void> {
-    const response = await this.#open(path, read);
-    response.socket.setKeepAlive(true, TCP_PROBE_AFTER_MS);
+    const { body } = await this.#open(path, read);
     onOpen();
+    const decoder = new StringDecoder("utf8");
     let partial = "";
-    for await (const chunk of response.setEncoding("utf8") as AsyncIterable<string>) {
+    for await (const chunk of body) {
       this.heardAt = Date.now();
-      const lines = chunk.split("\n");
+      const lines = decoder.write(chunk).split("\n");
       lines[0] = partial + lines[0];
       partial = lines.pop() ?? "";
       for (const line of lines) if (line && !read.signal.aborted) onLine(JSON.parse(line));
@@ -60,59 +63,44 @@ export class ReadClient {
 
   /** Drops every connection. Later reads open new ones. */
   disconnect(): void {
-    this.#agent.destroy();
+    this.#http1.disconnect();
+    this.#http2?.disconnect();
   }
 
-  async #text(response: IncomingMessage): Promise<string> {
+  async #text({ headers, body }: Answer): Promise<string> {
     const chunks: Buffer[] = [];
-    for await (const chunk of response as AsyncIterable<Buffer>) {
+    for await (const chunk of body) {
       this.heardAt = Date.now();
       chunks.push(chunk);
     }
     const bytes = Buffer.concat(chunks);
-    return (
-      response.headers["content-encoding"] === "gzip" ? await unzip(bytes, { chunkSize: UNZIP_CHUNK_BYTES }) : bytes
-    ).toString();
+    const isZipped = headers["content-encoding"] === "gzip";
+    return (isZipped ? await unzip(bytes, { chunkSize: UNZIP_CHUNK_BYTES }) : bytes).toString();
   }
 
-  async #open(path: string, read: Read, mayRenew = true): Promise<IncomingMessage> {
+  async #open(path: string, read: Read, mayRenew = true): Promise<Answer> {
     const credentials = this.#credentials.current();
-    const response = await this.#send(path, read, await credentials);
-    const status = response.statusCode ?? 0;
+    const answer = await this.#send(path, read, await credentials);
+    const { status, headers } = answer;
     this.heardAt = Date.now();
-    if (status === 200 || status === 304) return response;
-    const body: unknown = await this.#text(response)
+    if (status === 200 || status === 304) return answer;
+    const body: unknown = await this.#text(answer)
       .then(JSON.parse)
       .catch(() => undefined);
     if (status === 401 && mayRenew) {
       this.#credentials.reject(credentials);
       return this.#open(path, read, false);
     }
-    throw errorFromStatus(body, status, response.headers["retry-after"]);
+    throw errorFromStatus(body, status, headers["retry-after"]);
   }
 
-  #send(path: string, read: Read, credentials: RequestOptions): Promise<IncomingMessage> {
+  async #send(path: string, read: Read, credentials: RequestOptions): Promise<Answer> {
     const { signal, patienceMs = DEFAULT_PATIENCE_MS } = read;
-    const headers = { Accept: "application/json", "User-Agent": "wavegate", ...credentials.headers, ...read.headers };
-    const get = this.#server.startsWith("http:") ? httpGet : httpsGet;
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      let response: IncomingMessage | undefined;
-      const options = { agent: this.#agent, ...credentials, headers, timeout: patienceMs, method: "GET" };
-      const request = get(this.#server + path, options, (answer) => resolve((response = answer)));
-      const end = (error: Error) => (response ?? request).destroy(error);
-      const abort = () => end(new Error("Cancelled."));
-      signal.addEventListener("abort", abort);
-      request.on("close", () => signal.removeEventListener("abort", abort));
-      request.on("timeout", () =>
-        end(Object.assign(new Error(`No answer for ${patienceMs / 1000} s.`), { code: "ETIMEDOUT" })),
-      );
-      request.on("error", (error) => {
-        // The server may close an idle connection just as it is taken from the pool.
-        const wasIdle = request.reusedSocket && !response && textAt(error, "code") === "ECONNRESET";
-        if (wasIdle) resolve(this.#send(path, read, credentials));
-        else reject(error);
-      });
-    });
+    const own = credentials.headers as OutgoingHttpHeaders | undefined;
+    const headers = { Accept: "application/json", "User-Agent": "wavegate", ...own, ...read.headers };
+    const question = { url: new URL(this.#server + path), headers, credentials, signal, patienceMs };
+    // The way through a proxy, and a password, are known only to Node's HTTP/1.1 client.
+    const http2 = credentials.agent || credentials.auth || question.url.username ? undefined : this.#http2;
+    return (await http2?.get(question)) ?? this.#http1.get(question);
   }
 }

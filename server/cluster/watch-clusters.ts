@@ -73,6 +73,8 @@ export async function watchClusters(options: WatchOptions = {}): Promise<Cluster
       context,
       readContextAgain: () => find(context.name),
       timing,
+      // The switch that kubectl has.
+      triesHttp2: !env.DISABLE_HTTP2,
       namespaces: options.namespaces?.length ? options.namespaces : undefined,
       keepsApplication: applicationFilter(options, options.known ?? []),
       judge,

@@ -9,7 +9,7 @@ export const widget = (path, fields = {}) => object("example.com/v1", "Widget", 
 /** A control plane with one Application and its Widgets, for the length of a test file. Watches end with their test. */
 export async function startTestCluster() {
   const plane = await startControlPlane();
-  const proxy = await startProxy(plane);
+  const proxy = await startProxy(plane, { http2: {} });
   const running = [];
   afterEach(() => {
     for (const watch of running.splice(0)) watch.stop();
@@ -26,7 +26,7 @@ export async function startTestCluster() {
     running.push(watch);
     return watch;
   }
-  const viaProxy = () => plane.writeKubeconfig({ token: plane.token }, { server: proxy.url });
+  const viaProxy = ({ url } = proxy) => plane.writeKubeconfig({ token: plane.token }, { server: url });
 
   async function expectFreshStart(watch, options) {
     const fresh = await start(options);

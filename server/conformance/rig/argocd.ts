@@ -50,7 +50,7 @@ async function withoutSchemas({ plane, token, repositories }: Site) {
   const needed = repositories.some(needsSchemas);
   const proxy = await startProxy(plane);
   proxy.setFault(({ url }, response) => {
-    if (needed || !url?.startsWith("/openapi/v2")) return false;
+    if (needed || !url.startsWith("/openapi/v2")) return false;
     response.writeHead(200, { "content-type": "application/octet-stream" }).end();
     return true;
   });
