@@ -39,6 +39,12 @@ test("a moment is an Estate like any other", () => {
     expect(analyze(moments.estateAt(at)).units()).toEqual(moments.reportAt(at).units());
 });
 
+test("the CRDs of a package are absent until it has made them", () => {
+  const playback = new Playback(rehearsed(olm()));
+  const crdsAt = (at) => playback.unitAt("Application/argocd/tls", at).view.nodes.find(({ role }) => role === "crd");
+  expect([0, Infinity].map((at) => crdsAt(at).actual.state)).toEqual(["absent", "ready"]);
+});
+
 test("a gate that holds raises no alarm at any moment", () => {
   const { world, view } = rehearsed(appOfApps({ checks: STRICT }));
   const moments = new Moments(world);

@@ -52,7 +52,7 @@ export class Moments {
       table.set(namespace, (table.get(namespace) ?? new Map<string, LiveObject>()).set(name, object));
     };
     for (const [unit, { steps }] of world.script.units) {
-      tableOf(unit.cluster)(KIND.namespace);
+      for (const kind of [KIND.namespace, KIND.crd]) tableOf(unit.cluster)(kind);
       for (const resource of steps.flat()) {
         tableOf(clusterOf(resource.ref))(resource.kind);
         for (const object of this.#objectsOf(resource, at)) put(clusterOf(resource.ref), object);
@@ -74,14 +74,15 @@ export class Moments {
 
   #objectsOf(resource: Resource, at: number): LiveObject[] {
     const world = this.#world;
-    const { applied, ready, passed } = world.resource(resource);
+    const { applied, served, ready, passed } = world.resource(resource);
     if (applied.at > at || resource.child || resource.inferred?.part === "crds") return [];
     const overdue = overdueAt(resource, world);
-    const stage = [ready.at <= at, passed.at <= at, overdue <= at].join();
+    const stage = [served.at <= at, ready.at <= at, passed.at <= at, overdue <= at].join();
     const known = this.#objects.get(resource);
     if (known?.stage === stage) return known.objects;
     const objects = objectsOfResource(resource, {
       createdAt: stamp(applied.at),
+      servedAt: served.at <= at ? stamp(served.at) : undefined,
       readyAt: ready.at <= at ? stamp(ready.at) : undefined,
       passed: passed.at <= at,
       overdueAt: overdue <= at ? stamp(overdue) : undefined,

@@ -3,8 +3,9 @@ import { expressionsFor, expressionsId, healthExpressionsOf } from "@/lib/flux/e
 import type { LiveObject } from "@/lib/model/cluster";
 import { KIND, SERVER_KINDS, WEBHOOK_KINDS } from "@/lib/model/kinds";
 import { apiVersionOf, fieldsAt, itemsAt, numberAt, type Fields, type KubeObject } from "@/lib/model/kube";
-import type { KindKey, Ref } from "@/lib/model/ref";
+import { parseKindKey, type KindKey, type Ref } from "@/lib/model/ref";
 import type { Resource } from "@/lib/model/unit";
+import { PACKAGE_KINDS } from "@/lib/needs/package-offers";
 import { existenceSuffices } from "@/lib/readiness/existence";
 
 /** How far a resource has come. Times are timestamps. */
@@ -12,6 +13,8 @@ export interface Progress {
   createdAt: string;
   readyAt?: string;
   passed: boolean;
+  /** When the APIs that it makes at run time came. */
+  servedAt?: string;
   /** When it missed its progress deadline. */
   overdueAt?: string;
   /** The API groups that it is the operator of. */
@@ -124,6 +127,17 @@ function installedBy({ kind, ref, object }: Resource, progress: Progress): KubeO
   ];
 }
 
+/** One stands for all that a package brings of each group. */
+function crdsMadeBy({ kind }: Resource, { groups, servedAt }: Progress): KubeObject[] {
+  if (!servedAt || !PACKAGE_KINDS.includes(kind)) return [];
+  const conditions = [{ type: "Established", status: "True", lastTransitionTime: servedAt }];
+  return groups.map((group) => {
+    const ref = { ...parseKindKey(KIND.crd), name: `*.${group}`.replaceAll("*", "simulated") };
+    const spec = { versions: [{ name: "v1", served: true }] };
+    return { ...objectOf(ref, "v1", servedAt), spec, status: { conditions } };
+  });
+}
+
 export function objectsOfResource(resource: Resource, progress: Progress): LiveObject[] {
   const { ref, version, object, kind, check, unit } = resource;
   const own: LiveObject = {
@@ -133,5 +147,5 @@ export function objectsOfResource(resource: Resource, progress: Progress): LiveO
   const expressions = check.origin === "custom" && expressionsFor(healthExpressionsOf(unit.definition), ref);
   if (expressions)
     own.verdicts = { [expressionsId(expressions)]: { health: progress.passed ? "Healthy" : "Progressing" } };
-  return [own, ...installedBy(resource, progress)];
+  return [own, ...installedBy(resource, progress), ...crdsMadeBy(resource, progress)];
 }
