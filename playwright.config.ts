@@ -16,6 +16,9 @@ export default defineConfig({
       args: [
         "--disable-background-networking",
         "--disable-component-update",
+        "--disable-gpu",
+        // The address bar costs a renderer in every window. This flag replaces Playwright's own, so it repeats that.
+        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,PaintHolding,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,LensOverlay,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,DestroyProfileOnBrowserClose,AvoidUnnecessaryBeforeUnloadCheckSync",
         "--no-proxy-server",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
       ],

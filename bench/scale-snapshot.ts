@@ -1,8 +1,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
+import { HOME_CLUSTER, kindKeyOf } from "@/lib/model/ref";
 import { admit } from "@/server/cluster/admit";
+import { ClusterStore } from "@/server/cluster/store";
 import { writeSnapshot } from "@/server/snapshot/write-snapshot";
 import type { Row } from "./row";
 import { COMPANY, scaleEstate } from "./scale-estate";
@@ -11,9 +12,12 @@ import { CLI, timedNode, type Cost } from "./timed-node";
 async function writeEstate(file: string, times: number): Promise<void> {
   const { applications, resources, crds } = COMPANY;
   const size = { applications: applications * times, resources: resources * times, crds: crds * times };
-  const objects = Array.from(scaleEstate(size), (object) => admit(object, undefined));
-  const cluster = clusterFromObjects(objects, Date.now());
-  await writeSnapshot(file, new Map([[cluster.id, cluster]]), Date.now());
+  const store = new ClusterStore("bench", () => {});
+  for (const object of scaleEstate(size)) {
+    store.put(kindKeyOf(object), admit(object, undefined));
+    store.setCoverage(kindKeyOf(object), { state: "listed" });
+  }
+  await writeSnapshot(file, new Map([[HOME_CLUSTER, store.state(HOME_CLUSTER)]]), Date.now());
 }
 
 async function checkSnapshot(times: number): Promise<Cost> {

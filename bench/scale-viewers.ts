@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import type { UnitView } from "@/lib/api/views";
 import type { KubeObject } from "@/lib/model/kube";
-import { findProgram } from "@/server/process/run-program";
+import config from "@/playwright.config";
 import { setStatus, type Plane } from "./scale-cluster";
 import { readiness } from "./scale-estate";
 
@@ -37,11 +37,10 @@ export async function openProbe(url: string, plane: Plane, probe: KubeObject) {
   const unit = `Application/argocd/${probe.metadata.namespace}`;
   const { nodes } = (await (await fetch(`${url}/api/v1/unit?id=${unit}`)).json()) as UnitView;
   const node = nodes.find(({ ref }) => ref.kind === probe.kind && ref.name === probe.metadata.name)?.id ?? "";
-  const executablePath = ["chromium", "chromium-browser"].map(findProgram).find(Boolean);
-  const browser = await chromium.launch({ executablePath });
+  const browser = await chromium.launch(config.use?.launchOptions);
   let count = 0;
   try {
-    const page = await browser.newPage();
+    const page = await browser.newPage({ viewport: config.use?.viewport });
     await page.goto(`${url}/waves?${new URLSearchParams({ unit, node })}`);
     await page.getByText(probe.metadata.name).first().waitFor();
     return {

@@ -1,4 +1,4 @@
-import { holdsObjects, type ClusterState, type Coverage, type LiveObject } from "./cluster";
+import { holdsObjects, type Bucket, type ClusterState, type Coverage, type LiveObject } from "./cluster";
 import { byIdentity } from "./collections";
 import { clusterOf, kindKey, type KindKey, type Ref } from "./ref";
 
@@ -19,12 +19,16 @@ export interface ClusterReader {
   get(kind: KindKey, namespace: string | undefined, name: string): LiveObject | undefined;
   /** Without a namespace: all of them. */
   list(kind: KindKey, namespace?: string): LiveObject[];
+  /** It keeps its identity until one of them changes, so an index of it can be kept. */
+  inNamespace(kind: KindKey, namespace: string): Bucket;
   coverage(kind: KindKey): Coverage | undefined;
   /** Whether the kind was listed there, so that a missing object is absent and not unknown. */
   knows(kind: KindKey, namespace?: string): boolean;
   /** Whether at least this long has passed. There is no `now`: a result must say when it would change. */
   hasLasted(since: number, milliseconds: number): boolean;
 }
+
+const NO_OBJECTS: Bucket = new Map();
 
 /** Reads the live state of every cluster at one moment. */
 export class Live {
@@ -79,6 +83,10 @@ export class Live {
         const objects: LiveObject[] = [];
         for (const bucket of buckets?.values() ?? []) for (const object of bucket.values()) objects.push(object);
         return objects;
+      },
+      inNamespace: (kind, namespace) => {
+        this.#log?.objects(id, kind, namespace);
+        return kinds?.get(kind)?.namespaces.get(namespace) ?? NO_OBJECTS;
       },
       knows: (kind, namespace) => {
         const known = coverage(kind);

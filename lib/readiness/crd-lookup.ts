@@ -1,6 +1,7 @@
 import { isKubernetesGroup } from "@/lib/catalog/platform";
 import { usualPlural } from "@/lib/catalog/plural";
-import type { LiveObject } from "@/lib/model/cluster";
+import type { Bucket, LiveObject } from "@/lib/model/cluster";
+import { byIdentity, groupBy } from "@/lib/model/collections";
 import { KIND } from "@/lib/model/kinds";
 import { textAt, valueAt } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
@@ -12,14 +13,16 @@ type Kind = Pick<Ref, "group" | "kind">;
 const USUALLY_AGGREGATED =
   /(^|\.)(openshift\.io|metrics\.k8s\.io|packages\.operators\.coreos\.com|projectcalico\.org)$/;
 
-export function crdOfKind({ group, kind }: Kind, cluster: ClusterReader): LiveObject | undefined {
-  const defines = (crd: LiveObject) =>
-    crd.metadata.name.endsWith(group) &&
-    textAt(crd, "spec", "names", "kind") === kind &&
-    textAt(crd, "spec", "group") === group;
+const kindDefinedBy = (crd: LiveObject) =>
+  kindKey({ group: textAt(crd, "spec", "group") ?? "", kind: textAt(crd, "spec", "names", "kind") ?? "" });
+
+const byDefinedKind = byIdentity((crds: Bucket) => groupBy(crds.values(), kindDefinedBy));
+
+export function crdOfKind(kind: Kind, cluster: ClusterReader): LiveObject | undefined {
   // Trying the usual plural first spares the result from depending on every other CRD.
-  const likely = cluster.get(KIND.crd, undefined, `${usualPlural(kind)}.${group}`);
-  return likely && defines(likely) ? likely : cluster.list(KIND.crd, "").find(defines);
+  const likely = cluster.get(KIND.crd, undefined, `${usualPlural(kind.kind)}.${kind.group}`);
+  if (likely && kindDefinedBy(likely) === kindKey(kind)) return likely;
+  return byDefinedKind(cluster.inNamespace(KIND.crd, "")).get(kindKey(kind))?.[0];
 }
 
 /** Whether the cluster is known to have no API for a kind. */

@@ -1,7 +1,7 @@
 /** The stored form of a snapshot. Every later release must open version 1. */
 import { z } from "zod";
 import type { LiveObject } from "@/lib/model/cluster";
-import { textAt } from "@/lib/model/kube";
+import { isFields, textAt } from "@/lib/model/kube";
 
 export const SNAPSHOT_FORMAT = "wavegate-snapshot";
 export const SNAPSHOT_VERSION = 1;
@@ -9,6 +9,15 @@ export const SNAPSHOT_VERSION = 1;
 export function isNamedObject(value: unknown): value is LiveObject {
   return Boolean(textAt(value, "apiVersion") && textAt(value, "kind") && textAt(value, "metadata", "name"));
 }
+
+/** The verdicts of scripts are Wavegate's own addition, which the analysis relies on. */
+function hasSoundVerdicts({ verdicts }: LiveObject): boolean {
+  return verdicts === undefined || (isFields(verdicts) && Object.values(verdicts).every(isFields));
+}
+
+const storedObject = z
+  .custom<LiveObject>(isNamedObject, "not an object with an apiVersion, a kind and a name")
+  .refine(hasSoundVerdicts, "its verdicts are not a map of maps");
 
 export function storedName({ metadata }: LiveObject): string {
   return `${metadata.namespace ?? ""}/${metadata.name}`;
@@ -24,7 +33,7 @@ const storedKind = z.object({
   }),
   /** `<namespace>/<name>` of the units that cannot be rendered from what is left of their specs. */
   trimmedSpecs: z.array(z.string()).optional(),
-  objects: z.array(z.custom<LiveObject>(isNamedObject, "not an object with an apiVersion, a kind and a name")),
+  objects: z.array(storedObject),
 });
 
 const storedCluster = z.object({

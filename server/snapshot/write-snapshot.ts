@@ -2,11 +2,14 @@ import { createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { listSome } from "@/lib/format/names";
 import type { ClusterState } from "@/lib/model/cluster";
 import { textAt } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
 import { lostPartOfSpec } from "@/server/cluster/definitions";
 import { SNAPSHOT_FORMAT, SNAPSHOT_VERSION, storedName } from "./format";
+
+const MOST_NAMED = 10;
 
 /** What a snapshot lacks: a kind, or without one a whole cluster. */
 export interface SnapshotGap {
@@ -20,7 +23,7 @@ function gapsOf({ id: cluster, connection, kinds }: ClusterState): SnapshotGap[]
   return [...kinds].flatMap(([kind, { coverage }]) => {
     const { state, error, namespaces } = coverage;
     if (state === "not-served" || (state === "listed" && !namespaces)) return [];
-    const partly = namespaces?.length ? `read only in ${namespaces.join(", ")}` : "read only in part";
+    const partly = namespaces?.length ? `read only in ${listSome([...namespaces], MOST_NAMED)}` : "read only in part";
     return [{ cluster, kind, reason: state === "listed" ? partly : (error ?? state) }];
   });
 }
