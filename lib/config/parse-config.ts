@@ -21,7 +21,12 @@ export function parseConfig(text: string, file: string): Config {
         .join("\n"),
     );
 
-  const documents = parseAllDocuments(text, { lineCounter: lines, merge: true, prettyErrors: false });
+  const documents = parseAllDocuments(text, {
+    lineCounter: lines,
+    merge: true,
+    prettyErrors: false,
+    logLevel: "silent",
+  });
   const [broken] = documents.flatMap((each) => each.errors);
   if (broken) throw fail([{ offset: broken.pos[0], message: `This is not valid YAML: ${broken.message}.` }]);
   const [document, extra] = documents.filter(

@@ -40,7 +40,13 @@ export async function readAccessFile(file: string): Promise<AccessFile> {
   const lineCounter = new LineCounter();
   const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
   // Every value is a name, also one such as 2024 or `no`.
-  const documents = parseAllDocuments(text, { lineCounter, schema: "failsafe", merge: true, prettyErrors: false });
+  const documents = parseAllDocuments(text, {
+    lineCounter,
+    schema: "failsafe",
+    merge: true,
+    prettyErrors: false,
+    logLevel: "silent",
+  });
   const [broken] = documents.flatMap(({ errors }) => errors);
   if (broken) throw new Error(`${at(broken.pos[0])}: This is not valid YAML: ${broken.message}.`);
   const [document, ...others] = documents.filter(({ contents }) => isMap(contents));

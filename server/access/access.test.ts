@@ -157,6 +157,15 @@ describe("starting", () => {
   });
 });
 
+it("quotes no part of the access file in a warning of Node's", async () => {
+  const warn = vi.spyOn(process, "emitWarning");
+  await expect(loadPolicy({ port: 0, accessFile: accessFile("version: 1\n[a]: b") }, {})).rejects.toThrow(
+    "access.yaml",
+  );
+  expect(warn).not.toHaveBeenCalled();
+  warn.mockRestore();
+});
+
 describe("on loopback", () => {
   it.each([
     [{ host: "localhost:1" }, 200],

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { pumped, runs, unlessItHangs } from "./testing/fuzz";
 import { PARSERS } from "./testing/parsers";
 
@@ -25,6 +25,13 @@ describe.each(Object.entries(PARSERS))(
         fc.property(text(0, 30), (input) => unlessItHangs(() => survives(input))),
         runs(200),
       );
+    });
+
+    it("quotes no text in a warning of Node's", () => {
+      const warn = vi.spyOn(process, "emitWarning");
+      onTestFinished(() => warn.mockRestore());
+      survives("version: 1\n[a]: b");
+      expect(warn).not.toHaveBeenCalled();
     });
 
     it("does not stall on a long repetition", () => {
