@@ -1,9 +1,10 @@
 import type { Estate } from "./model/estate";
 import type { Report } from "./model/report";
 import type { Steps } from "./model/steps";
-import { reportInSteps, reportOf } from "./report/report";
+import { reportOf } from "./report/report";
+import { reportInSteps } from "./report/report-in-steps";
 import { Pass } from "./status/cells";
-import { hasSameStructure } from "./structure/same-structure";
+import { hasSameStructure, withStructureOf } from "./structure/same-structure";
 import { buildStructure, structureInSteps } from "./structure/structure";
 
 export type Analyzer = (estate: Estate) => Report;
@@ -18,10 +19,15 @@ export function createAnalyzer(first?: Pass): Analyzer {
   };
 }
 
-/** An Analyzer that has already done the work for this estate. */
-export function* analyzerInSteps(estate: Estate): Steps<Analyzer> {
-  const pass = new Pass(yield* structureInSteps(estate), estate);
-  yield* reportInSteps(pass);
+/** An Analyzer with the structure of this estate, that has caught up with the `latest` statuses. */
+export function* analyzerInSteps(estate: Estate, latest: () => { estate: Estate; report: Report }): Steps<Analyzer> {
+  const structure = yield* structureInSteps(estate);
+  let pass: Pass | undefined;
+  // The first round takes so long that much changes meanwhile.
+  for (let round = 0; round < 2; round++) {
+    pass = new Pass(structure, pass ? withStructureOf(estate, latest().estate) : estate, pass);
+    yield* reportInSteps(pass, latest().report);
+  }
   return createAnalyzer(pass);
 }
 

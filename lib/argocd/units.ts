@@ -5,6 +5,7 @@ import { Live } from "../model/live";
 import { say } from "../model/message";
 import { kindKey, makeRef, refKey, refOf } from "../model/ref";
 import type { Rendering } from "../model/rendering";
+import { mapInSteps, type Steps } from "../model/steps";
 import { resourcesOf, type Unit } from "../model/unit";
 import { scopesOf } from "../structure/scopes";
 import { waveOf } from "./annotations";
@@ -62,7 +63,7 @@ function hasOwner({ metadata: { annotations, labels, ownerReferences } }: KubeOb
   return Boolean(ownerReferences?.length) || marks.some((key) => /\/(tracking-id|instance)$|\.fluxcd\.io\//.test(key));
 }
 
-export function argoUnits(estate: Estate): Unit[] {
+export function* argoUnits(estate: Estate): Steps<Unit[]> {
   const live = new Live(estate.clusters, estate.now);
   const definitions = definitionsOf(estate, live);
   if (definitions.length === 0) return [];
@@ -83,7 +84,7 @@ export function argoUnits(estate: Estate): Unit[] {
   const applications = definitions.filter((definition) => !isSet(definition));
   const units = [
     ...sets,
-    ...applications.map((definition) => applicationUnit(definition, surroundings, rolled.has(refKey(definition.ref)))),
+    ...(yield* mapInSteps(applications, (one) => applicationUnit(one, surroundings, rolled.has(refKey(one.ref))))),
   ];
 
   const applied = new Set<string>();

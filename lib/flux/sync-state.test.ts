@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { atOnce } from "../model/steps";
 import { Live } from "@/lib/model/live";
 import { refOf } from "@/lib/model/ref";
 import { actualOf } from "@/lib/readiness/actual";
@@ -18,7 +19,7 @@ function stateOf(ready: object, lastReconciledStatus: string, more = [], status 
     { conditions, history, ...revisions, ...status },
   );
   const estate = estateOf([], [unit, ...more]);
-  return flux.syncState(flux.units(estate)[0], new Live(estate.clusters, NOW));
+  return flux.syncState(atOnce(flux.units(estate))[0], new Live(estate.clusters, NOW));
 }
 
 describe("a unit that was Ready", () => {

@@ -3,6 +3,7 @@ import type { Believed, Remedy } from "./health";
 import type { Live } from "./live";
 import type { Message } from "./message";
 import type { Ref } from "./ref";
+import type { Steps } from "./steps";
 import type { ControllerName, Resource, SyncState, Unit } from "./unit";
 
 /** The order that a fault calls for, to be put in the controller's own words. */
@@ -20,7 +21,7 @@ export interface Controller {
   /** "Argo CD". */
   readonly title: string;
   /** Its units, from Git and from the clusters, not yet linked. Reads specs and inventories, never other status. */
-  units(estate: Estate): Unit[];
+  units(estate: Estate): Steps<Unit[]>;
   syncState(unit: Unit, live: Live): SyncState;
   /** What the gate after this resource of one of its units sees. */
   believed(resource: Resource, live: Live, estate: Estate): Believed;

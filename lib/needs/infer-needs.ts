@@ -2,6 +2,7 @@ import { groupBy, memoize } from "../model/collections";
 import type { Estate } from "../model/estate";
 import { Live } from "../model/live";
 import { clusterOf } from "../model/ref";
+import type { Steps } from "../model/steps";
 import type { Resource, Unit } from "../model/unit";
 import { addApiNeeds } from "./api-needs";
 import type { Context } from "./context";
@@ -34,7 +35,7 @@ function orderedResources(units: readonly Unit[]): Resource[] {
 }
 
 /** Works out who needs whom, cluster by cluster. */
-export function inferNeeds(units: readonly Unit[], estate: Estate): Inference {
+export function* inferNeeds(units: readonly Unit[], estate: Estate): Steps<Inference> {
   const live = new Live(estate.clusters, estate.now);
   const resources = orderedResources(units);
   const byCluster = groupBy(resources, ({ ref }) => clusterOf(ref));
@@ -56,9 +57,9 @@ export function inferNeeds(units: readonly Unit[], estate: Estate): Inference {
     const webhooks = webhooksOf(context, estate.config);
     for (const kind of inventory.kinds())
       for (const consumers of groupBy(inventory.ofKind(kind), ({ version }) => version).values())
-        addApiNeeds(consumers, context);
-    addWebhookNeeds(webhooks, context);
-    addObjectNeeds(context);
+        yield addApiNeeds(consumers, context);
+    yield addWebhookNeeds(webhooks, context);
+    yield* addObjectNeeds(context);
     addWaitNeeds(context);
     for (const [resource, operator] of operatorsOf(context, webhooks)) inference.operators.set(resource, operator);
     inference.contexts.set(cluster, context);

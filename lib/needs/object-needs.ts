@@ -3,6 +3,7 @@ import { KIND } from "../model/kinds";
 import { fieldsAt, itemsAt, textAt, textsAt, type Fields, type KubeObject } from "../model/kube";
 import { makeRef, parseKindKey, type KindKey } from "../model/ref";
 import { matchesPattern } from "../model/selector";
+import type { Steps } from "../model/steps";
 import type { Resource } from "../model/unit";
 import { existenceSuffices } from "../readiness/existence";
 import type { Context } from "./context";
@@ -150,7 +151,7 @@ function addInstallerNeeds({ inventory, providers, needs }: Context): void {
 }
 
 /** Needs for single objects: Namespaces, and whatever a spec refers to by name. */
-export function addObjectNeeds(context: Context): void {
+export function* addObjectNeeds(context: Context): Steps<void> {
   const { inventory, needs } = context;
   const users = new Map<Resource, Resource[]>();
   addNamespaceNeeds(context);
@@ -162,6 +163,7 @@ export function addObjectNeeds(context: Context): void {
       addReference(consumer, reference, context);
     const template = podTemplateOf(consumer);
     if (!template || fieldsAt(object, "spec")?.replicas === 0) continue;
+    yield;
     addServiceNeeds(consumer, template, context);
     for (const [wanted, name] of requiredBy(template)) {
       addReference(consumer, [wanted, ref.namespace, name], context);

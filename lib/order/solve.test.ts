@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { atOnce } from "../model/steps";
 import { analyze } from "../analyze";
 import { inferNeeds } from "../needs/infer-needs";
 import { buildStructure } from "../structure/structure";
@@ -21,8 +22,8 @@ test.each(["argocd", "flux"])("%s: the graph's verdicts are those of a search of
       const estate = estateFrom(design);
       const { units } = buildStructure(estate);
       // Solving changes needs, and drops the webhooks that cannot matter. The search gets them as they were inferred.
-      const [inferred, judged] = [inferNeeds(units, estate).needs, inferNeeds(units, estate).needs];
-      const { needs, cycles } = solve(units, judged);
+      const [inferred, judged] = [0, 1].map(() => atOnce(inferNeeds(units, estate)).needs);
+      const { needs, cycles } = atOnce(solve(units, judged));
       const verdicts = judged.map((need) => (needs.includes(need) ? need.verdict : "guaranteed"));
       const blamed = new Set(inferred.filter((_, index) => cycles.has(judged[index])));
 

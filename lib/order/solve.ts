@@ -1,5 +1,6 @@
 import { groupBy, memoize } from "../model/collections";
 import { WEBHOOK_KINDS } from "../model/kinds";
+import type { Steps } from "../model/steps";
 import type { Unit } from "../model/unit";
 import type { Need } from "../needs/need";
 import { isOpaque } from "../structure/infer-resources";
@@ -91,11 +92,12 @@ function settleWebhooks(needs: readonly Need[], events: Events, graph: Graph): S
 }
 
 /** Gives every need one answer: guaranteed, a race, a deadlock, or unknown. */
-export function solve(units: readonly Unit[], inferred: readonly Need[]): Solution {
+export function* solve(units: readonly Unit[], inferred: readonly Need[]): Steps<Solution> {
   const events = new Events(units);
   const placed = new Set(inferred.filter(isMetByPlacement));
   let open = inferred.filter((need) => !placed.has(need));
   for (const need of open) {
+    yield;
     events.ofOffers(need.offers);
     events.ofResource(need.consumer);
     if (need.registration) events.ofResource(need.registration);
@@ -118,12 +120,15 @@ export function solve(units: readonly Unit[], inferred: readonly Need[]): Soluti
     return found.size > 0 ? untangled() : graph;
   };
 
+  yield;
   let graph = untangled();
+  yield;
   const harmless = settleWebhooks(open, events, graph);
   open = open.filter((need) => !harmless.has(need));
   if (open.some((need) => need.registration && need.strength === "hard")) graph = untangled();
 
   const guaranteed = guaranteedAmong(open, events, graph);
+  yield;
   const racing = open.filter((need) => !guaranteed.has(need) && !cycles.has(need));
   const tentative = edgesOf(
     open.filter((need) => need.strength === "tentative"),

@@ -22,7 +22,10 @@ export function pick(fields: unknown, keys: readonly string[]): Fields {
 
 /** A copy of a list with each item replaced. `undefined` drops the item. */
 export function mapItems(items: unknown, replace: (item: unknown) => unknown): unknown[] | undefined {
-  return Array.isArray(items) ? items.map((item) => replace(item)).filter((item) => item !== undefined) : undefined;
+  if (!Array.isArray(items)) return undefined;
+  const copy = items.map((item) => replace(item));
+  // A filtered list keeps room to grow, and these are kept by the hundred thousand.
+  return copy.includes(undefined) ? copy.filter((item) => item !== undefined) : copy;
 }
 
 export function unlessEmpty<Value extends object>(value: Value | undefined): Value | undefined {

@@ -1,7 +1,7 @@
 import { compareText, groupBy } from "../model/collections";
 import { WEBHOOK_KINDS } from "../model/kinds";
 import type { HealthCheckUse, Report, ResourceHealth, UnitPlan } from "../model/report";
-import { resourcesOf, type Resource } from "../model/unit";
+import { resourcesOf, type Resource, type Unit } from "../model/unit";
 import { existenceSuffices } from "../readiness/existence";
 import type { Cell } from "../status/cells";
 import { observe } from "../status/observation";
@@ -11,17 +11,19 @@ import { nodeId } from "./node-id";
 
 const isWritten = ({ inferred, implicit }: Resource) => !inferred && !implicit;
 
-export const plan: Cell<undefined, UnitPlan[]> = (_, { structure }) =>
-  structure.units.map((unit) => ({
-    ref: unit.ref,
-    waves: unit.waves
-      .map(({ phase, wave, resources }) => ({
-        phase,
-        wave,
-        resources: resources.filter(isWritten).map(({ ref }) => ref),
-      }))
-      .filter(({ resources }) => resources.length > 0),
-  }));
+export const unitPlan: Cell<Unit, UnitPlan> = ({ ref, waves }) => ({
+  ref,
+  waves: waves
+    .map(({ phase, wave, resources }) => ({
+      phase,
+      wave,
+      resources: resources.filter(isWritten).map(({ ref }) => ref),
+    }))
+    .filter(({ resources }) => resources.length > 0),
+});
+
+export const plan: Cell<undefined, UnitPlan[]> = (_, reader) =>
+  reader.structure.units.map((unit) => reader.read(unitPlan, unit));
 
 export const resourceHealth: Cell<undefined, ResourceHealth[]> = (_, reader) =>
   (reader.estate.clusters.size > 0 ? reader.structure.units : []).flatMap((unit) =>

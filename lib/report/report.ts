@@ -1,10 +1,8 @@
 import { compareText, once } from "../model/collections";
 import { Live } from "../model/live";
 import type { Report, UnitSummary } from "../model/report";
-import type { Steps } from "../model/steps";
 import { resourcesOf, type Unit } from "../model/unit";
 import { controllerInstalls, unmanagedInstalls } from "../rules/installs";
-import { unitResults } from "../rules/run-rules";
 import type { Cell, Pass } from "../status/cells";
 import { actualOfResource } from "../status/unit-actual";
 import { headOf } from "./head";
@@ -34,14 +32,6 @@ const operators: Cell<undefined, ReturnType<Report["operators"]>> = (_, reader) 
     .filter(({ actual }) => actual.state !== "unknown")
     .map(({ ref, actual }) => ({ ref, uid: reader.live.get(ref)?.metadata.uid, ready: actual.state === "ready" }));
 };
-
-/** Works out, a unit at a time, all that an overview of the pass will ask for. */
-export function* reportInSteps(pass: Pass): Steps<void> {
-  const { units } = pass.structure;
-  for (const unit of units) yield void pass.read(unitResults, unit);
-  for (const unit of units) yield void pass.read(unitSummary, unit);
-  for (const listing of [plan, healthChecks]) yield void pass.read<undefined, unknown>(listing, undefined);
-}
 
 export function reportOf(pass: Pass): Report {
   const { structure, estate } = pass;

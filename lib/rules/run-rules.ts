@@ -2,8 +2,9 @@ import { compareText, groupBy, uniqueBy } from "../model/collections";
 import type { Estate } from "../model/estate";
 import { SEVERITIES, type Finding } from "../model/finding";
 import { refKey } from "../model/ref";
+import type { Steps } from "../model/steps";
 import type { Unit } from "../model/unit";
-import type { Cell, Reader } from "../status/cells";
+import type { Cell, Pass, Reader } from "../status/cells";
 import type { Structure } from "../structure/structure";
 import { bitesNow } from "./bites-now";
 import { bitesSilently } from "./bites-silently";
@@ -31,7 +32,9 @@ import { unmetNeed } from "./unmet-need";
 import { unordered } from "./unordered";
 import { waveConvention } from "./wave-convention";
 
-const STRUCTURE_RULES: ((structure: Structure, estate: Estate) => Draft[])[] = [
+type StructureRule = (structure: Structure, estate: Estate) => Draft[];
+
+const STRUCTURE_RULES: StructureRule[] = [
   renderFailed,
   deadlock,
   dryRunBlocked,
@@ -61,10 +64,15 @@ const INSTALL_RULES: ((install: Install, reader: Reader) => Draft[])[] = [operat
 const judgeInstalls = (installs: Install[], reader: Reader) =>
   installs.flatMap((install) => INSTALL_RULES.flatMap((rule) => rule(install, reader)));
 
-const structureResults: Cell<undefined, Map<Unit | undefined, Result[]>> = (_, { structure, estate }) =>
-  groupBy(STRUCTURE_RULES.flatMap((rule) => rule(structure, estate)).map(finish), ({ draft }) => draft.unit);
+const ruleResults: Cell<StructureRule, Result[]> = (rule, { structure, estate }) => rule(structure, estate).map(finish);
 
-export const unitResults: Cell<Unit, Result[]> = (unit, reader) => [
+const structureResults: Cell<undefined, Map<Unit | undefined, Result[]>> = (_, reader) =>
+  groupBy(
+    STRUCTURE_RULES.flatMap((rule) => reader.read(ruleResults, rule)),
+    ({ draft }) => draft.unit,
+  );
+
+const unitResults: Cell<Unit, Result[]> = (unit, reader) => [
   ...[...UNIT_RULES.flatMap((rule) => rule(unit, reader)), ...judgeInstalls(installsIn(unit, reader), reader)].map(
     finish,
   ),
@@ -108,6 +116,12 @@ const worstFirst = (a: Result, b: Result) =>
 /** They far outnumber the live ones, and a list that is mostly in order is sorted at once. */
 const rankedStructureResults: Cell<undefined, Result[]> = (_, reader) =>
   [...reader.read(structureResults, undefined).values()].flat().sort(worstFirst);
+
+/** Does most of the work for `allResults`, a rule or a unit at a time. */
+export function* resultsInSteps(pass: Pass): Steps<void> {
+  for (const rule of STRUCTURE_RULES) yield void pass.read(ruleResults, rule);
+  for (const unit of pass.structure.units) yield void pass.read(unitResults, unit);
+}
 
 /** Every rule's findings, worst first. */
 export const allResults: Cell<undefined, Result[]> = (_, reader) => {

@@ -73,6 +73,11 @@ export class Pass {
     return value as Value;
   }
 
+  /** Computes a result. If `twin` has the same content, it stands in. Call it before any cell has read that result. */
+  prefer<Key, Value>(cell: Cell<Key, Value>, key: Key, twin: Value | undefined): void {
+    if (isSameData(this.#valueOf(cell, key), twin)) this.#ledger?.replace(cell, key, twin);
+  }
+
   #valueOf<Key>(cell: Cell<Key, unknown>, key: Key): unknown {
     const ledger = this.#ledger;
     if (ledger?.latest === this.#number) return ledger.read(cell, key, this);

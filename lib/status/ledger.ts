@@ -87,6 +87,11 @@ export class Ledger implements ReadLog {
     return entry.value;
   }
 
+  replace(cell: AnyCell, key: unknown, twin: unknown): void {
+    const entry = this.#entries.get(cell)?.get(key);
+    if (entry) entry.value = twin;
+  }
+
   track<Input>(select: (estate: Estate) => Input): Input {
     if (this.#computing) this.#tracked.set(this.#computing.entry, select);
     return select(this.#estate);

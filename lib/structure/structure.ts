@@ -24,13 +24,12 @@ export function consumingUnit({ consumer, moment, type }: Need): Unit {
 }
 
 export function* structureInSteps(estate: Estate): Steps<Structure> {
-  const translated = Object.values(CONTROLLERS).flatMap((controller) => controller.units(estate));
+  let translated: Unit[] = [];
+  for (const controller of Object.values(CONTROLLERS)) translated = translated.concat(yield* controller.units(estate));
   const units = linkUnits(translated.sort((a, b) => compareText(a.id, b.id)));
   units.forEach(addInferredResources);
-  yield;
-  const inference = inferNeeds(units, estate);
-  yield;
-  const solution = solve(units, inference.needs);
+  const inference = yield* inferNeeds(units, estate);
+  const solution = yield* solve(units, inference.needs);
   const byUnit = once(() => groupBy(solution.needs, consumingUnit));
   return {
     ...inference,

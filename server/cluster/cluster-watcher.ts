@@ -33,7 +33,7 @@ export interface WatcherOptions {
   onApplicationChange(): void;
 }
 
-const LISTS_AT_ONCE = 8;
+const LISTS_AT_ONCE = 12;
 const CONTROLLER_NAMESPACES = ["argocd", "openshift-gitops", "flux-system"];
 
 /** Reads the wanted kinds of one cluster into its store. */

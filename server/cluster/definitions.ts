@@ -4,6 +4,7 @@ import type { ClusterState, LiveObject } from "@/lib/model/cluster";
 import { KIND } from "@/lib/model/kinds";
 import { isFields, valueAt, type KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
+import { isSameList } from "@/lib/model/same-data";
 import type { LiveDefinition } from "@/server/render/options";
 import { accessStateOf } from "@/server/render/tenancy/flux-status";
 import { APP_PROJECT, FLUX_SOURCE_KINDS } from "./base-kinds";
@@ -31,8 +32,13 @@ const REVISIONS = [
   ["lastAttemptedRevision"],
 ];
 
+interface Whole {
+  spec: unknown;
+  signature: string;
+}
+
 /** By trimmed spec, which a copy of the object with another status shares. */
-const wholeSpecs = new WeakMap<object, { spec: unknown; signature: string }>();
+const wholeSpecs = new WeakMap<object, Whole>();
 
 export function keepWholeSpec(kind: KindKey, trimmed: LiveObject, whole: KubeObject): void {
   if (!DEFINITION_KINDS.includes(kind) || !isFields(trimmed.spec)) return;
@@ -53,31 +59,33 @@ export function lostPartOfSpec(kind: KindKey, object: LiveObject): boolean {
   return RENDERED_KINDS.includes(kind) && !isDeepStrictEqual(wholeOf(object)?.spec, object.spec);
 }
 
+function eachDefinition(
+  clusters: ReadonlyMap<string, ClusterState>,
+  visit: (cluster: string, object: LiveObject, whole: Whole) => void,
+): void {
+  for (const { id, kinds } of clusters.values())
+    for (const kind of DEFINITION_KINDS)
+      for (const bucket of kinds.get(kind)?.namespaces.values() ?? [])
+        for (const object of bucket.values()) {
+          const whole = wholeOf(object);
+          if (whole) visit(id, object, whole);
+        }
+}
+
 /** Makes a reader that gives the same list until a spec, or the revision that a unit syncs, changes. */
 export function createDefinitionReader() {
-  let latest: { signatures: string[]; definitions: LiveDefinition[] } = {
-    signatures: [],
-    definitions: [],
-  };
+  let known: string[] = [];
+  let definitions: LiveDefinition[] = [];
 
   return (clusters: ReadonlyMap<string, ClusterState>): readonly LiveDefinition[] => {
-    const found = [...clusters.values()].flatMap(({ id, kinds }) =>
-      DEFINITION_KINDS.flatMap((kind) => [...(kinds.get(kind)?.namespaces.values() ?? [])])
-        .flatMap((bucket) => [...bucket.values()])
-        .flatMap((object) => {
-          const whole = wholeOf(object);
-          return whole ? [{ cluster: id, object, whole }] : [];
-        }),
-    );
-    const signatures = found.flatMap(({ cluster, whole }) => [cluster, whole.signature]);
-    const known = latest.signatures;
-    if (signatures.length !== known.length || signatures.some((signature, at) => signature !== known[at])) {
-      const definitions = found.map(({ cluster, object, whole }) => ({
-        cluster,
-        object: { ...object, spec: whole.spec },
-      }));
-      latest = { signatures, definitions };
+    const signatures: string[] = [];
+    eachDefinition(clusters, (cluster, _, { signature }) => signatures.push(cluster, signature));
+    if (!isSameList(signatures, known)) {
+      const next: LiveDefinition[] = (definitions = []);
+      eachDefinition(clusters, (cluster, object, { spec }) => next.push({ cluster, object: { ...object, spec } }));
     }
-    return latest.definitions;
+    // Also when they are equal: the same string is compared at once, and an equal one letter by letter.
+    known = signatures;
+    return definitions;
   };
 }

@@ -73,11 +73,12 @@ export class Analysis {
   }
 
   async #build(): Promise<void> {
-    const [wanted, held] = [this.#wanted, this.#held];
-    if (!wanted || !held || hasSameStructure(held, wanted)) return;
+    const [wanted, held, last] = [this.#wanted, this.#held, this.#last];
+    if (!wanted || !held || !last || hasSameStructure(held, wanted)) return;
     const { signal } = (this.#building = new AbortController());
+    const steps = analyzerInSteps(wanted, () => this.#last ?? last);
     // An analyzer that starts from nothing meets the same fault again in `next`, whose caller reports it.
-    const analyzer = await takeSteps(analyzerInSteps(wanted), signal).catch(() => undefined);
+    const analyzer = await takeSteps(steps, signal).catch(() => undefined);
     if (signal.aborted) return;
     [this.#analyzer, this.#held] = analyzer ? [analyzer, wanted] : [createAnalyzer(), undefined];
     if (this.#last?.outdatedSince) this.#last = { ...this.#last, outdatedSince: wanted.now };

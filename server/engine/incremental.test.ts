@@ -150,3 +150,14 @@ it("while a structure is built, statuses are current and the moment says that th
   expect(after.outdatedSince).toBeUndefined();
   expect(after.report.units().map(({ contents }) => contents)).not.toContain("git");
 });
+
+it("after a new structure, the units that say the same are the same objects", async () => {
+  const { estate } = world(scenes.length - 1);
+  const analysis = inBackground();
+  analysis.next(estate(), true);
+  const before = analysis.next(estate(), true).report.units();
+  const rendering = { ...base.rendering };
+  let moment;
+  await vi.waitUntil(() => !(moment = analysis.next({ ...estate(), rendering }, true)).outdatedSince, 60_000);
+  expect(moment.report.units().filter((unit) => !before.includes(unit))).toEqual([]);
+});

@@ -8,8 +8,8 @@ import { PartWriter } from "./part-log";
 import { latestSyncs, WAVEGATE_ITSELF } from "./queries";
 
 /** The share of a core that the units' resources may take, and the most that they may take of one moment. */
-const DETAIL_SHARE = 0.04;
-const DETAIL_BURST_MS = 80;
+const DETAIL_SHARE = 0.03;
+const DETAIL_BURST_MS = 50;
 /** In a small estate, this many are written at each moment whatever the clock says, so it is exact on a busy machine. */
 const FREE_RESOURCES = 200;
 const MOST_UNITS_OF_SMALL_ESTATE = 100;

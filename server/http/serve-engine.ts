@@ -14,8 +14,18 @@ const SIGNALS = ["SIGTERM", "SIGINT"] as const;
 /** A renderer or a Git host that hangs must not keep the process from ending. */
 const SHUTDOWN_MS = 5000;
 
-/** Where memory is plentiful, V8 lets garbage reach three times the live heap before it collects. */
-const HEAP_GROWTH_PERCENT = 30;
+/** Where memory is plentiful, V8 lets garbage reach three times the live heap. While reading, little is garbage. */
+const HEAP_GROWTH_PERCENT = { reading: 100, ready: 25 };
+
+function limitHeapGrowth({ engine }: Services): void {
+  const limit = (percent: number) => setFlagsFromString(`--heap-growing-percent=${percent}`);
+  limit(HEAP_GROWTH_PERCENT.reading);
+  const unsubscribe = engine.subscribe(({ isComplete }) => {
+    if (!isComplete) return;
+    limit(HEAP_GROWTH_PERCENT.ready);
+    unsubscribe();
+  });
+}
 
 /** Serves an engine until `close`, SIGTERM or SIGINT. */
 export async function serveEngine(options: ListenOptions, start: () => Promise<Services>): Promise<Listening> {
@@ -24,8 +34,8 @@ export async function serveEngine(options: ListenOptions, start: () => Promise<S
   delete process.env.WAVEGATE_TOKEN;
   delete process.env.WAVEGATE_WALLBOARD_TOKEN;
 
-  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
   const services = await start();
+  limitHeapGrowth(services);
   // The history goes first: a source that hangs must not keep its file open.
   const stop = () => Promise.all([services.history?.close(), services.engine.close()]);
   let server: Listening;

@@ -45,7 +45,7 @@ describe("a snapshot", () => {
     [stored.replace('"name":"b",', '"name":"b" '), "damaged snapshot: it is not valid JSON at line 6"],
     [stored.replace('"state":"listed"', '"state":"fine"'), "clusters.0.kinds.1.coverage.state"],
     [stored.replace('"name":"b",', ""), "clusters.0.kinds.1.objects.1: not an object"],
-    [stored.replace('"metadata":', '"verdicts":{"x":null},"metadata":'), "its verdicts are not a map of maps"],
+    [stored.replace('"verdicts":{', '"verdicts":{"x":null,'), "its verdicts are not a map of maps"],
     [stored.replace('"version":1', '"version":2'), "version 2; this Wavegate reads up to 1"],
     [gzipSync(stored).subarray(0, 60), "gzip stream is cut short"],
   ])("is refused when damaged (%#)", (content, cause) => expect(open(content)).rejects.toThrow(cause));

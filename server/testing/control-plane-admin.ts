@@ -2,6 +2,7 @@ import { Agent, request as httpsRequest } from "node:https";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { usualPlural } from "@/lib/catalog/plural";
 import { conditionOf, groupOf, itemsAt, versionOf, type KubeObject } from "@/lib/model/kube";
 
 /** Tries until it gives something truthy. */
@@ -23,10 +24,7 @@ export interface CrdOptions {
 /** A CRD that takes any content. Its status is an ordinary field, written with the rest. */
 export function minimalCrd({ apiVersion, kind, namespaced = true, plural }: CrdOptions): KubeObject {
   const group = groupOf(apiVersion);
-  plural ??= `${kind
-    .toLowerCase()
-    .replace(/(?<![aeiou])y$/, "ie")
-    .replace(/s$/, "se")}s`;
+  plural ??= usualPlural(kind);
   const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
   return {
     apiVersion: "apiextensions.k8s.io/v1",

@@ -144,6 +144,7 @@ export async function startControlPlane(options: ApiServerOptions = {}) {
     const reader = await addUser("wavegate");
     return {
       url,
+      etcdUrl: `http://127.0.0.1:${etcdPort}`,
       caFile,
       /** The server's own key, for a proxy that stands in front of it. */
       keyFile: join(folder, "apiserver.key"),

@@ -13,6 +13,8 @@ import { isHealth } from "./health-names";
 
 const HOOK_FINALIZER = "argocd.argoproj.io/hook-finalizer";
 
+const DOUBT = ["Argo CD's settings were not found, so it may have a custom check"];
+
 const entryKey = (group = "", kind = "", namespace = "", name = "") => `${group}/${kind}/${namespace}/${name}`;
 
 /** What Argo CD wrote into `status.resources`. From 3.0 it stores health there only when told to. */
@@ -61,7 +63,9 @@ function isPendingDeletion({ metadata }: KubeObject, instance: ArgoInstance): bo
 export function argoBelieved(resource: Resource, instance: ArgoInstance, live: Live): Believed {
   const { ref, kind } = resource;
   const { check, scripts, rule } = resolutionFor(instance, kind);
-  const by = (answer: Answer, label = check.label): Believed => ({ ...answer, check: label });
+  const by = ({ health, basis, message }: Answer, label = check.label): Believed =>
+    // A spread that is followed by a new field would cost V8 a hidden class for every resource.
+    message ? { health, basis, message, check: label } : { health, basis, check: label };
   const object = live.get(ref);
   const isAbsent = !object && live.cluster(clusterOf(ref)).knows(kind, ref.namespace);
 
@@ -77,14 +81,12 @@ export function argoBelieved(resource: Resource, instance: ArgoInstance, live: L
 
   if (isAbsent) return by({ health: "Missing", basis: "built-in" });
   if (object && isPendingDeletion(object, instance)) return by(told(ref, "built-in", "Progressing", "being deleted"));
-  if (check.origin === "none") {
-    const doubt = "Argo CD's settings were not found, so it may have a custom check";
+  if (check.origin === "none")
     return by({
       health: "NoCheck",
       basis: "no-check",
-      ...(instance.settingsFrom === "nowhere" && { message: [doubt] }),
+      message: instance.settingsFrom === "nowhere" ? DOUBT : undefined,
     });
-  }
   if (!object) return by(cannotKnow("this kind was not read there"));
   if (scripts.length > 0) return by(scriptAnswer(ref, object, scripts));
   if (!rule)
