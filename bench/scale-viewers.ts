@@ -26,10 +26,11 @@ const untilPainted = (text: string) => `new Promise((resolve) => {
   const observer = new MutationObserver(() => {
     if (!document.body.textContent.includes(${JSON.stringify(text)})) return;
     observer.disconnect();
+    clearTimeout(giveUp);
     requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
   });
   observer.observe(document.body, { subtree: true, childList: true, characterData: true });
-  setTimeout(() => resolve(Date.now()), 30000);
+  const giveUp = setTimeout(() => resolve(Date.now()), 30000);
 })`;
 
 /** Opens the inspector on a custom resource in Chromium. */
@@ -65,3 +66,5 @@ export async function openProbe(url: string, plane: Plane, probe: KubeObject) {
     throw error;
   }
 }
+
+export type Probe = Awaited<ReturnType<typeof openProbe>>;
