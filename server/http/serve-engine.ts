@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
 import { once } from "@/lib/model/collections";
 import { loadPolicy } from "@/server/access/policy";
+import { keepHeapSmall } from "@/server/engine/heap";
 import type { ListenOptions } from "@/server/engine/options";
 import { createApi } from "./api";
 import { publishApi } from "./bridge";
@@ -14,19 +14,6 @@ const SIGNALS = ["SIGTERM", "SIGINT"] as const;
 /** A renderer or a Git host that hangs must not keep the process from ending. */
 const SHUTDOWN_MS = 5000;
 
-/** Where memory is plentiful, V8 lets garbage reach three times the live heap. While reading, little is garbage. */
-const HEAP_GROWTH_PERCENT = { reading: 100, ready: 25 };
-
-function limitHeapGrowth({ engine }: Services): void {
-  const limit = (percent: number) => setFlagsFromString(`--heap-growing-percent=${percent}`);
-  limit(HEAP_GROWTH_PERCENT.reading);
-  const unsubscribe = engine.subscribe(({ isComplete }) => {
-    if (!isComplete) return;
-    limit(HEAP_GROWTH_PERCENT.ready);
-    unsubscribe();
-  });
-}
-
 /** Serves an engine until `close`, SIGTERM or SIGINT. */
 export async function serveEngine(options: ListenOptions, start: () => Promise<Services>): Promise<Listening> {
   const policy = await loadPolicy(options, process.env);
@@ -35,7 +22,7 @@ export async function serveEngine(options: ListenOptions, start: () => Promise<S
   delete process.env.WAVEGATE_WALLBOARD_TOKEN;
 
   const services = await start();
-  limitHeapGrowth(services);
+  keepHeapSmall(services.engine);
   // The history goes first: a source that hangs must not keep its file open.
   const stop = () => Promise.all([services.history?.close(), services.engine.close()]);
   let server: Listening;
