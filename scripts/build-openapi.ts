@@ -9,6 +9,7 @@ import { ROUTES } from "@/server/http/routes";
 const FILE = "docs/openapi.json";
 
 const PARAMETERS: Record<string, string> = {
+  compact: "`true`: where it can, a change has `places` in place of `order`.",
   root: "One of the estate's `roots`. Default: the first.",
   at: "A recorded moment, as milliseconds since 1970 or an ISO 8601 time. Default: now.",
   id: "A unit's id, such as `Application/argocd/shop`.",

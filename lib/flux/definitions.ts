@@ -1,5 +1,6 @@
 import type { LiveObject } from "@/lib/model/cluster";
 import type { Estate } from "@/lib/model/estate";
+import { objectsIn } from "@/lib/model/kind-table";
 import { KIND } from "@/lib/model/kinds";
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf, kindKey, refOf, unitId, type KindKey, type Ref, type Source } from "@/lib/model/ref";
@@ -68,11 +69,10 @@ export function definitionsOf(inputs: Inputs, known: Estate["config"]["clusters"
   }
   for (const cluster of inputs.clusters.values())
     for (const kind of FLUX_UNIT_KINDS)
-      for (const bucket of cluster.kinds.get(kind)?.namespaces.values() ?? [])
-        for (const live of bucket.values()) {
-          const ref = refOf(live, cluster.id);
-          if (!definitions.has(unitId(ref))) add(ref, live, { live });
-        }
+      for (const live of objectsIn(cluster.kinds.get(kind))) {
+        const ref = refOf(live, cluster.id);
+        if (!definitions.has(unitId(ref))) add(ref, live, { live });
+      }
   return definitions;
 }
 

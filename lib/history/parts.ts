@@ -4,6 +4,7 @@ import type { Finding, Story } from "../model/finding";
 import { durationText } from "../model/message";
 import { refKey, unitId, type Ref } from "../model/ref";
 import type { Report, ReportHead, UnitDetail, UnitSummary, Unresolved } from "../model/report";
+import { holdsEveryWord, searchWords } from "../model/search-words";
 
 /*
  * A Report is recorded in parts, each with a history of its own. They hold the model as it is before `view`, so a
@@ -72,10 +73,9 @@ function caveatsOf(part: RecordedPart | undefined, unit: Ref): Unresolved[] {
 }
 
 function search(report: Report, query: string, limit: number): ReturnType<Report["search"]> {
-  const words = query.toLowerCase().match(/[^\s/]+/g);
-  if (!words) return [];
-  const matches = ({ kind, namespace = "", name }: Ref) =>
-    words.every((word) => `${kind} ${namespace} ${name}`.toLowerCase().includes(word));
+  const words = searchWords(query);
+  if (words.length === 0) return [];
+  const matches = (ref: Ref) => holdsEveryWord(ref, words);
   const units = report.units().flatMap(({ id, ref }) => (matches(ref) ? { ref, unit: id } : []));
   const resources = report
     .plan()

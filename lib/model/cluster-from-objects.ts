@@ -1,4 +1,6 @@
 import type { ClusterState, KindTable, LiveObject } from "./cluster";
+import { groupBy } from "./collections";
+import { bucketsOf } from "./kind-table";
 import { KIND } from "./kinds";
 import { HOME_CLUSTER, kindKeyOf, type KindKey } from "./ref";
 
@@ -7,21 +9,15 @@ import { HOME_CLUSTER, kindKeyOf, type KindKey } from "./ref";
  * namespaces that appear anywhere in the dump; all else is unknown.
  */
 export function clusterFromObjects(objects: readonly LiveObject[], at: number, id = HOME_CLUSTER): ClusterState {
-  const namespaces = new Set<string>();
-  const buckets = new Map<KindKey, Map<string, Map<string, LiveObject>>>();
-  for (const object of objects) {
-    const key = kindKeyOf(object);
-    const { namespace = "", name } = object.metadata;
-    if (namespace) namespaces.add(namespace);
-    if (key === KIND.namespace) namespaces.add(name);
-    const table = buckets.get(key) ?? new Map<string, Map<string, LiveObject>>();
-    buckets.set(key, table.set(namespace, (table.get(namespace) ?? new Map<string, LiveObject>()).set(name, object)));
-  }
-  const listed = [...namespaces].sort();
+  const named = objects.map((object) =>
+    kindKeyOf(object) === KIND.namespace ? object.metadata.name : object.metadata.namespace,
+  );
+  const listed = [...new Set(named)].flatMap((namespace) => namespace || []).sort();
   const kinds = new Map<KindKey, KindTable>();
-  for (const [key, table] of buckets) {
-    const coverage = { state: "listed", since: at, namespaces: table.has("") ? undefined : listed } as const;
-    kinds.set(key, { coverage, namespaces: table });
+  for (const [kind, ofKind] of groupBy(objects, kindKeyOf)) {
+    const namespaces = bucketsOf(ofKind);
+    const coverage = { state: "listed", since: at, namespaces: namespaces.has("") ? undefined : listed } as const;
+    kinds.set(kind, { coverage, namespaces });
   }
   return { id, connection: { state: "recorded", since: at }, kinds, structure: {} };
 }

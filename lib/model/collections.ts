@@ -18,6 +18,23 @@ export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
   return unique;
 }
 
+/** Both lists are in order, and so is the result, with `few` first among equals. It compares little of `many`. */
+export function mergeSorted<Item>(few: readonly Item[], many: readonly Item[], compare: (a: Item, b: Item) => number) {
+  const merged: Item[] = [];
+  let next = 0;
+  for (const item of few) {
+    let [low, high] = [next, many.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (compare(many[middle] as Item, item) < 0) low = middle + 1;
+      else high = middle;
+    }
+    while (next < low) merged.push(many[next++] as Item);
+    merged.push(item);
+  }
+  return merged.concat(many.slice(next));
+}
+
 /** Computes the value for a key on first use. */
 export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const values = new Map<Key, Value>();

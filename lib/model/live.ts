@@ -1,5 +1,6 @@
 import { holdsObjects, type Bucket, type ClusterState, type Coverage, type LiveObject } from "./cluster";
 import { byIdentity } from "./collections";
+import { objectsIn } from "./kind-table";
 import { clusterOf, kindKey, type KindKey, type Ref } from "./ref";
 
 export type Clusters = ReadonlyMap<string, ClusterState>;
@@ -78,11 +79,8 @@ export class Live {
       },
       list: (kind, namespace) => {
         this.#log?.objects(id, kind, namespace);
-        const buckets = kinds?.get(kind)?.namespaces;
-        if (namespace !== undefined) return [...(buckets?.get(namespace)?.values() ?? [])];
-        const objects: LiveObject[] = [];
-        for (const bucket of buckets?.values() ?? []) for (const object of bucket.values()) objects.push(object);
-        return objects;
+        const table = kinds?.get(kind);
+        return namespace === undefined ? objectsIn(table) : [...(table?.namespaces.get(namespace)?.values() ?? [])];
       },
       inNamespace: (kind, namespace) => {
         this.#log?.objects(id, kind, namespace);

@@ -8,15 +8,16 @@ const unresolved: Cell<undefined, Unresolved[]> = (_, { structure, estate }) => 
   ...structure.units.flatMap(unresolvedIn),
 ];
 
+const destinations: Cell<undefined, string[]> = (_, { structure }) =>
+  [...new Set(structure.units.map((unit) => unit.cluster))].sort();
+
 function connectedClusters({ clusters }: Estate): ClusterSummary[] {
-  return [...clusters.values()].map(({ id, origin, connection, kinds }) => ({
-    id,
-    origin,
-    connection,
-    gaps: [...kinds]
-      .filter(([, { coverage }]) => coverage.state !== "listed" && coverage.state !== "not-served")
-      .map(([kind, { coverage }]) => ({ kind, coverage })),
-  }));
+  return [...clusters.values()].map(({ id, origin, connection, kinds }) => {
+    const gaps: ClusterSummary["gaps"] = [];
+    for (const [kind, { coverage }] of kinds)
+      if (coverage.state !== "listed" && coverage.state !== "not-served") gaps.push({ kind, coverage });
+    return { id, origin, connection, gaps };
+  });
 }
 
 function unreadKinds(clusters: readonly ClusterSummary[]): Unresolved[] {
@@ -33,9 +34,7 @@ function unreadKinds(clusters: readonly ClusterSummary[]): Unresolved[] {
 export function headOf(pass: Pass): ReportHead {
   const { estate, structure } = pass;
   const connected = connectedClusters(estate);
-  const others = [...new Set(structure.units.map((unit) => unit.cluster))]
-    .filter((id) => !estate.clusters.has(id))
-    .sort();
+  const others = pass.read(destinations, undefined).filter((id) => !estate.clusters.has(id));
   const [{ version, versionFrom, url }] = estate.argocd.instances;
   const hasArgoCd = structure.units.some((unit) => unit.controller === "argocd");
   const unread = unreadKinds(connected);

@@ -1,13 +1,11 @@
 import { compareText, groupBy } from "../model/collections";
 import { WEBHOOK_KINDS } from "../model/kinds";
-import type { HealthCheckUse, Report, ResourceHealth, UnitPlan } from "../model/report";
+import type { HealthCheckUse, ResourceHealth, UnitPlan } from "../model/report";
 import { resourcesOf, type Resource, type Unit } from "../model/unit";
 import { existenceSuffices } from "../readiness/existence";
 import type { Cell } from "../status/cells";
 import { observe } from "../status/observation";
 import { unitActual } from "../status/unit-actual";
-import type { Structure } from "../structure/structure";
-import { nodeId } from "./node-id";
 
 const isWritten = ({ inferred, implicit }: Resource) => !inferred && !implicit;
 
@@ -56,27 +54,3 @@ export const healthChecks: Cell<undefined, HealthCheckUse[]> = (_, { structure }
       };
     });
 };
-
-export function search({ units }: Structure, query: string, limit: number): ReturnType<Report["search"]> {
-  const words = query
-    .toLowerCase()
-    .split(/[\s/]+/)
-    .filter(Boolean);
-  if (words.length === 0) return [];
-  const score = ({ kind, namespace = "", name }: Resource["ref"]) => {
-    const text = `${kind} ${namespace} ${name}`.toLowerCase();
-    if (!words.every((word) => text.includes(word))) return 0;
-    return words.includes(name) ? 6 : words.some((word) => name.startsWith(word)) ? 4 : 2;
-  };
-  const hits = units.flatMap((unit) => [
-    { ref: unit.ref, unit, resource: undefined, score: score(unit.ref) && score(unit.ref) + 3 },
-    ...resourcesOf(unit)
-      .filter(({ child, ref }) => !child && score(ref) > 0)
-      .map((resource) => ({ ref: resource.ref, unit, resource, score: score(resource.ref) })),
-  ]);
-  return hits
-    .filter((hit) => hit.score > 0)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, limit)
-    .map(({ ref, unit, resource }) => ({ ref, unit: unit.id, node: resource && nodeId(resource) }));
-}

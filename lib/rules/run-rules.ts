@@ -1,4 +1,4 @@
-import { compareText, groupBy, uniqueBy } from "../model/collections";
+import { compareText, groupBy, mergeSorted, uniqueBy } from "../model/collections";
 import type { Estate } from "../model/estate";
 import { SEVERITIES, type Finding } from "../model/finding";
 import { refKey } from "../model/ref";
@@ -113,7 +113,9 @@ const worstFirst = (a: Result, b: Result) =>
   compareText(a.draft.unit?.id ?? "", b.draft.unit?.id ?? "") ||
   compareText(a.finding.id, b.finding.id);
 
-/** They far outnumber the live ones, and a list that is mostly in order is sorted at once. */
+const idOf = ({ finding }: Result) => finding.id;
+
+/** They far outnumber the live ones, and never change. */
 const rankedStructureResults: Cell<undefined, Result[]> = (_, reader) =>
   [...reader.read(structureResults, undefined).values()].flat().sort(worstFirst);
 
@@ -125,14 +127,10 @@ export function* resultsInSteps(pass: Pass): Steps<void> {
 
 /** Every rule's findings, worst first. */
 export const allResults: Cell<undefined, Result[]> = (_, reader) => {
-  const { estate, structure } = reader;
-  const live =
-    estate.clusters.size === 0
-      ? []
-      : [
-          ...structure.units.flatMap((unit) => reader.read(unitResults, unit)),
-          ...reader.read(unmanagedResults, undefined),
-        ];
-  const ranked = withoutEchoes(live).concat(reader.read(rankedStructureResults, undefined)).sort(worstFirst);
-  return uniqueBy(ranked, ({ finding }) => finding.id);
+  const ranked = reader.read(rankedStructureResults, undefined);
+  if (reader.estate.clusters.size === 0) return uniqueBy(ranked, idOf);
+  const live: Result[] = [];
+  for (const unit of reader.structure.units) for (const result of reader.read(unitResults, unit)) live.push(result);
+  const told = withoutEchoes(live.concat(reader.read(unmanagedResults, undefined))).sort(worstFirst);
+  return uniqueBy(mergeSorted(told, ranked, worstFirst), idOf);
 };

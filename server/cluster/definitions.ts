@@ -1,6 +1,7 @@
 /** The renderer needs units and their sources whole. Their specs are kept beside the state, where no view reaches. */
 import { isDeepStrictEqual } from "node:util";
 import type { ClusterState, LiveObject } from "@/lib/model/cluster";
+import { objectsIn } from "@/lib/model/kind-table";
 import { KIND } from "@/lib/model/kinds";
 import { isFields, valueAt, type KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
@@ -65,11 +66,10 @@ function eachDefinition(
 ): void {
   for (const { id, kinds } of clusters.values())
     for (const kind of DEFINITION_KINDS)
-      for (const bucket of kinds.get(kind)?.namespaces.values() ?? [])
-        for (const object of bucket.values()) {
-          const whole = wholeOf(object);
-          if (whole) visit(id, object, whole);
-        }
+      for (const object of objectsIn(kinds.get(kind))) {
+        const whole = wholeOf(object);
+        if (whole) visit(id, object, whole);
+      }
 }
 
 /** Makes a reader that gives the same list until a spec, or the revision that a unit syncs, changes. */

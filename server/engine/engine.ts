@@ -22,10 +22,10 @@ const TICK_MS = 2000;
 /** Analysis gets about a fifth of a core while that keeps a change's wait under 250 ms, and never more than half. */
 const LIVE_PACE: Pace = { settleMs: 25, restMs: (took) => Math.max(took, Math.min(took * 4, 250), 100) };
 
-/** Below this size, a new structure takes a few tenths of a second. Above it, building one gets a tenth of the time. */
+/** Below this size, a new structure takes a few tenths of a second. Above it, building one must leave time for statuses. */
 const LARGE_ESTATE = {
   fromResources: 5000,
-  pace: { settleMs: 250, restMs: (took: number) => Math.min(took * 4, 60_000) },
+  pace: { settleMs: 250, restMs: (took: number) => Math.min(took * 4, 30_000) },
 };
 
 /** Partial views must not slow down the reading that completes them. */

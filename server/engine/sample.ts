@@ -1,6 +1,6 @@
-import type { ClusterState, KindTable, LiveObject } from "@/lib/model/cluster";
-import { groupBy } from "@/lib/model/collections";
+import type { ClusterState, LiveObject } from "@/lib/model/cluster";
 import type { Estate } from "@/lib/model/estate";
+import { bucketsOf, objectsIn } from "@/lib/model/kind-table";
 import { conditionOf, itemsAt, textAt } from "@/lib/model/kube";
 import { UNIT_KINDS } from "@/server/cluster/wanted";
 
@@ -16,20 +16,14 @@ function looksWell(unit: LiveObject): boolean {
   return isSynced || conditionOf(unit, "Ready")?.status === "True";
 }
 
-const objectsIn = (table: KindTable | undefined) =>
-  [...(table?.namespaces.values() ?? [])].flatMap((bucket) => [...bucket.values()]);
-
 function withUnits(cluster: ClusterState, kept: ReadonlySet<LiveObject>): ClusterState {
   const kinds = new Map(cluster.kinds);
   for (const kind of UNIT_KINDS) {
     const table = kinds.get(kind);
     if (!table) continue;
-    const own = objectsIn(table).filter((unit) => kept.has(unit));
-    const buckets = [...groupBy(own, ({ metadata }) => metadata.namespace ?? "")].map(
-      ([namespace, units]) => [namespace, new Map(units.map((unit) => [unit.metadata.name, unit]))] as const,
-    );
+    const namespaces = bucketsOf(objectsIn(table).filter((unit) => kept.has(unit)));
     // With no namespace listed in full, a unit that was left out is unknown, and not absent.
-    kinds.set(kind, { coverage: { ...table.coverage, namespaces: [] }, namespaces: new Map(buckets) });
+    kinds.set(kind, { coverage: { ...table.coverage, namespaces: [] }, namespaces });
   }
   return { ...cluster, kinds, structure: {} };
 }

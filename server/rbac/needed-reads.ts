@@ -4,6 +4,7 @@ import { isClusterScoped } from "@/lib/catalog/scope";
 import type { ClusterState } from "@/lib/model/cluster";
 import { uniqueBy } from "@/lib/model/collections";
 import type { Estate } from "@/lib/model/estate";
+import { objectsIn } from "@/lib/model/kind-table";
 import { KIND } from "@/lib/model/kinds";
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { HOME_CLUSTER, kindKey, kindKeyOf, parseKindKey, type KindKey } from "@/lib/model/ref";
@@ -26,15 +27,11 @@ const PLAIN_RESOURCE = /^[a-z][a-z0-9-]*$/;
 const mayGrant = ({ group, resource }: Read) =>
   PLAIN_GROUP.test(group) && PLAIN_RESOURCE.test(resource) && (group !== "" || resource !== "secrets");
 
-function objectsOf(cluster: ClusterState | undefined, kind: KindKey): KubeObject[] {
-  return [...(cluster?.kinds.get(kind)?.namespaces.values() ?? [])].flatMap((bucket) => [...bucket.values()]);
-}
-
 function definitionsIn({ rendering }: Estate, cluster: ClusterState | undefined): Map<KindKey, KubeObject> {
   const manifests = [...(rendering?.bootstrap ?? []), ...(rendering?.units ?? []).flatMap((unit) => unit.manifests)];
   const inGit = manifests.map(({ object }) => object).filter((object) => kindKeyOf(object) === KIND.crd);
   return new Map(
-    [...inGit, ...objectsOf(cluster, KIND.crd)].map((crd) => [
+    [...inGit, ...objectsIn(cluster?.kinds.get(KIND.crd))].map((crd) => [
       kindKey({ group: textAt(crd, "spec", "group") ?? "", kind: textAt(crd, "spec", "names", "kind") ?? "" }),
       crd,
     ]),
@@ -61,7 +58,7 @@ function readsOn(estate: Estate, id: string, named: ReadonlySet<KindKey>): Read[
 
 function namedKinds({ clusters, rendering, config }: Estate): Map<string, ReadonlySet<KindKey>> {
   const live = [...clusters.values()].flatMap((cluster) =>
-    UNIT_KINDS.flatMap((kind) => objectsOf(cluster, kind)).map((object) => ({ cluster: cluster.id, object })),
+    UNIT_KINDS.flatMap((kind) => objectsIn(cluster.kinds.get(kind))).map((object) => ({ cluster: cluster.id, object })),
   );
   const wanted = wantedByCluster(live, rendering?.units ?? [], [...config.clusters, ...(rendering?.clusters ?? [])]);
   const ids = new Set([HOME_CLUSTER, ...clusters.keys(), ...wanted.keys()]);

@@ -1,5 +1,6 @@
 import type { ClusterState, KindTable } from "@/lib/model/cluster";
-import { groupBy, once } from "@/lib/model/collections";
+import { once } from "@/lib/model/collections";
+import { bucketsOf } from "@/lib/model/kind-table";
 import { valueAt } from "@/lib/model/kube";
 import { createDefinitionReader, keepWholeSpec } from "@/server/cluster/definitions";
 import { SNAPSHOT_VERSION, storedName, storedSnapshot, type StoredCluster } from "./format";
@@ -8,10 +9,7 @@ import type { Recorded } from "./recorded";
 function tableOf({ kind, coverage, objects, trimmedSpecs }: StoredCluster["kinds"][number]): KindTable {
   const trimmed = new Set(trimmedSpecs);
   for (const object of objects) if (!trimmed.has(storedName(object))) keepWholeSpec(kind, object, object);
-  const buckets = [...groupBy(objects, ({ metadata }) => metadata.namespace ?? "")].map(
-    ([namespace, members]) => [namespace, new Map(members.map((object) => [object.metadata.name, object]))] as const,
-  );
-  return { coverage, namespaces: new Map(buckets) };
+  return { coverage, namespaces: bucketsOf(objects) };
 }
 
 function stateOf(

@@ -4,6 +4,7 @@ import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { listSome } from "@/lib/format/names";
 import type { ClusterState } from "@/lib/model/cluster";
+import { objectsIn } from "@/lib/model/kind-table";
 import { textAt } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
 import { lostPartOfSpec } from "@/server/cluster/definitions";
@@ -40,9 +41,11 @@ function* linesOf(clusters: readonly ClusterState[], at: number, unread: Snapsho
   for (const [index, { id, origin, kubernetesVersion, connection, served, kinds }] of clusters.entries()) {
     const head = { id, context: origin, kubernetesVersion, error: connection.error };
     yield `${index ? "," : ""}\n${opening({ ...head, served: served && Object.fromEntries(served) }, "kinds")}`;
-    for (const [position, [kind, { coverage, namespaces }]] of [...kinds].entries()) {
-      const objects = [...namespaces.values()].flatMap((bucket) => [...bucket.values()]);
-      const trimmed = objects.filter((object) => lostPartOfSpec(kind, object)).map(storedName);
+    for (const [position, [kind, table]] of [...kinds].entries()) {
+      const { coverage, namespaces } = table;
+      const trimmed = objectsIn(table)
+        .filter((object) => lostPartOfSpec(kind, object))
+        .map(storedName);
       const trimmedSpecs = trimmed.length > 0 ? trimmed : undefined;
       yield `${position ? "," : ""}\n${opening({ kind, coverage, trimmedSpecs }, "objects")}`;
       for (const [place, bucket] of [...namespaces.values()].entries())
