@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { flux } from "@/lib/flux/controller";
 import { estateOf, kustomization, object } from "@/lib/flux/testing/objects";
 import { plainText } from "@/lib/model/message";
+import { atOnce } from "@/lib/model/steps";
 import { createFluxLoader } from "./load-flux-settings";
 
 const widget = (status?: object) => object("example.com/v1", "Widget", "a/w", { status });
@@ -10,7 +11,7 @@ const READY = "status.conditions.filter(c, c.type == 'Ready').all(c, c.status ==
 function load(spec: object) {
   const estate = estateOf([[kustomization("a", { wait: true, ...spec }), widget()], [kustomization("b")]]);
   const { settings, judge } = createFluxLoader()(estate);
-  const [unit] = flux.units({ ...estate, flux: settings });
+  const [unit] = atOnce(flux.units({ ...estate, flux: settings }));
   return {
     unit,
     judge,
