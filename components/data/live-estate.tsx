@@ -28,7 +28,8 @@ function useReloadOnUpgrade(build: string | undefined) {
 /** Holds the estate for the root and the moment in the URL, and the page's one event stream. */
 export function LiveEstateProvider({ children }: { children: ReactNode }) {
   const { root, at } = useAddress().parameters;
-  const present = useQuery(apiQuery<EstateView>("estate", { root }));
+  // A change keeps the units that it leaves alone. Sharing by index would copy them all whenever one moves.
+  const present = useQuery({ ...apiQuery<EstateView>("estate", { root }), structuralSharing: false });
   const past = useQuery({
     ...apiQuery<EstateView>("estate", { root, at }),
     enabled: Boolean(at),

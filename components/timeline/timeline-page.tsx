@@ -39,11 +39,7 @@ function UnitHistory({ id, recent }: { id: string; recent: SyncsView }) {
     <div className="flex min-h-0 flex-1 max-xl:flex-col max-xl:overflow-y-auto">
       <div className="flex min-w-0 flex-1 flex-col xl:overflow-y-auto">
         <div className="flex flex-col gap-3 border-b border-line p-3 lg:px-4">
-          {unit ? (
-            <UnitTrail unit={unit} units={estate.units} alwaysPicks />
-          ) : (
-            <h1 className="text-base font-semibold">{id}</h1>
-          )}
+          {unit ? <UnitTrail unit={unit} alwaysPicks /> : <h1 className="text-base font-semibold">{id}</h1>}
           {replay && <SyncPanel replay={replay} />}
         </div>
         <div className="flex lg:min-h-120 lg:flex-1 lg:basis-0">

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { memo, useState } from "react";
 import { unitMark } from "@/lib/layout/unit-mark";
 import { figure } from "@/lib/layout/words";
 import { groupBy } from "@/lib/model/collections";
@@ -22,7 +22,13 @@ function distinction({ ref }: Unit, namesakes: Unit[] = []): string | undefined 
   return part && ref[part];
 }
 
-function UnitRow({ unit, current, ambiguous }: { unit: Unit; current: boolean; ambiguous?: string }) {
+interface UnitRowProps {
+  unit: Unit;
+  current: boolean;
+  ambiguous?: string;
+}
+
+const UnitRow = memo(function UnitRow({ unit, current, ambiguous }: UnitRowProps) {
   const { path, parameters } = useAddress();
   const calm = unitMark(unit).shape === "check" && unit.sync?.phase !== "suspended";
   return (
@@ -51,7 +57,7 @@ function UnitRow({ unit, current, ambiguous }: { unit: Unit; current: boolean; a
       </span>
     </PageLink>
   );
-}
+});
 
 export function UnitList({ units, current }: { units: Unit[]; current: string | undefined }) {
   const [query, setQuery] = useState("");

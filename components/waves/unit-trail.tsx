@@ -1,6 +1,7 @@
 import type { UnitSummary } from "@/lib/model/report";
 import { Icon } from "../controls/icon";
 import { PageLink } from "../controls/page-link";
+import { useEstate } from "../data/live-estate";
 import { useAddress } from "../data/use-address";
 import { openUnit } from "./selection";
 
@@ -18,7 +19,8 @@ function ancestorsOf(unit: Unit, units: Unit[]): Unit[] {
 }
 
 /** The way down through an app of apps. On a narrow screen it also stands in for the list of units. */
-export function UnitTrail({ unit, units, alwaysPicks }: { unit: Unit; units: Unit[]; alwaysPicks?: boolean }) {
+export function UnitTrail({ unit, alwaysPicks }: { unit: Unit; alwaysPicks?: boolean }) {
+  const { units } = useEstate();
   const picker = alwaysPicks ? "" : "xl:hidden";
   const { path } = useAddress();
   return (

@@ -1,6 +1,7 @@
 "use client";
 
-import { useEffect } from "react";
+import { memo, useEffect } from "react";
+import type { UnitView } from "@/lib/api/views";
 import { Pending } from "../controls/empty-state";
 import { useEstate } from "../data/live-estate";
 import { useUnit } from "../data/queries";
@@ -11,6 +12,23 @@ import { Answer } from "./answer";
 import { UnitList } from "./unit-list";
 import { UnitTrail } from "./unit-trail";
 import { UnitWorkspace } from "./unit-workspace";
+
+/** It is drawn again when its own unit changes, not when any other does. */
+const LiveWorkspace = memo(function LiveWorkspace({ view }: { view: UnitView }) {
+  return (
+    <UnitWorkspace
+      view={view}
+      heading={<UnitTrail unit={view.unit} />}
+      answer={<Answer headline={view.unit.headline} />}
+      below={
+        // On a phone, the root cause comes first. The chart has a page of its own.
+        <div className="contents max-sm:hidden">
+          <UnitTimeline unit={view.unit} />
+        </div>
+      }
+    />
+  );
+});
 
 export function WavesPage() {
   const estate = useEstate();
@@ -29,17 +47,7 @@ export function WavesPage() {
     <div className="flex min-h-0 flex-1">
       <UnitList units={estate.units} current={id} />
       {view && !(error && !estate.units.some((unit) => unit.id === id)) ? (
-        <UnitWorkspace
-          view={view}
-          heading={<UnitTrail unit={view.unit} units={estate.units} />}
-          answer={<Answer headline={view.unit.headline} />}
-          below={
-            // On a phone, the root cause comes first. The chart has a page of its own.
-            <div className="contents max-sm:hidden">
-              <UnitTimeline unit={view.unit} />
-            </div>
-          }
-        />
+        <LiveWorkspace view={view} />
       ) : (
         <Pending what={id} error={error} />
       )}
