@@ -1,8 +1,7 @@
+import { destinationClusterOf } from "@/lib/argocd/application-spec";
 import type { KnownCluster } from "@/lib/model/config";
 import { destinationCluster } from "@/lib/model/destination";
 import { textAt, type KubeObject } from "@/lib/model/kube";
-import { HOME_CLUSTER } from "@/lib/model/ref";
-import { destinationOf } from "./wanted";
 
 /** The part of a fleet that one process reads. */
 export interface Share {
@@ -18,5 +17,5 @@ export function applicationFilter({ projects = [], destinations = [] }: Share, k
   const ids = destinations.map((name) => destinationCluster(name.includes("://") ? { server: name } : { name }, known));
   return (application: KubeObject): boolean =>
     (projects.length === 0 || projects.includes(textAt(application, "spec", "project") ?? "")) &&
-    (ids.length === 0 || ids.includes(destinationOf(application, HOME_CLUSTER, known)));
+    (ids.length === 0 || ids.includes(destinationClusterOf(application, known)));
 }

@@ -1,8 +1,8 @@
 /** Which kinds and namespaces the units name, on which cluster. */
+import { destinationClusterOf } from "@/lib/argocd/application-spec";
 import { inventoryOf } from "@/lib/flux/inventory";
 import { byIdentity } from "@/lib/model/collections";
 import type { KnownCluster } from "@/lib/model/config";
-import { destinationCluster } from "@/lib/model/destination";
 import { KIND } from "@/lib/model/kinds";
 import { groupOf, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf, kindKey, kindKeyOf, type KindKey } from "@/lib/model/ref";
@@ -41,12 +41,6 @@ const inGit = byIdentity(({ manifests }: RenderedUnit) =>
   wantedOf(manifests.map(({ object }) => [kindKeyOf(object), object.metadata.namespace])),
 );
 
-/** The id of the cluster that a unit, itself living in `holder`, applies to. */
-export function destinationOf(unit: KubeObject, holder: string, known: readonly KnownCluster[]): string {
-  const at = (field: string) => textAt(unit, "spec", "destination", field);
-  return destinationCluster({ server: at("server"), name: at("name") }, known, holder);
-}
-
 export function wantedByCluster(
   live: readonly { cluster: string; object: KubeObject }[],
   rendered: readonly RenderedUnit[],
@@ -54,7 +48,7 @@ export function wantedByCluster(
 ): Map<string, Wanted> {
   const byCluster = new Map<string, Wanted>();
   function add(unit: KubeObject, holder: string, { kinds, namespaces }: Wanted) {
-    const cluster = destinationOf(unit, holder, known);
+    const cluster = destinationClusterOf(unit, known, holder);
     const wanted = byCluster.get(cluster) ?? { kinds: new Set(), namespaces: new Set() };
     byCluster.set(cluster, wanted);
     const target = textAt(unit, "spec", "destination", "namespace") ?? textAt(unit, "spec", "targetNamespace");

@@ -1,3 +1,4 @@
+import { destinationClusterOf } from "@/lib/argocd/application-spec";
 import type { ClusterState } from "@/lib/model/cluster";
 import type { KnownCluster } from "@/lib/model/config";
 import type { Judge } from "@/lib/model/judge";
@@ -13,7 +14,7 @@ import { createDefinitionReader } from "./definitions";
 import { findContext, type Environment } from "./kubeconfig";
 import { applicationFilter, type Share } from "./share";
 import { DEFAULT_TIMING, type Timing } from "./timing";
-import { destinationOf, UNIT_KINDS, wantedByCluster } from "./wanted";
+import { UNIT_KINDS, wantedByCluster } from "./wanted";
 
 export interface WatchOptions extends Share {
   kubeconfig?: string;
@@ -89,7 +90,7 @@ export async function watchClusters(options: WatchOptions = {}): Promise<Cluster
       client: argo,
       pollEveryMs: timing.argoPollMs,
       applications: () => connected[0]?.watcher.store.objects(KIND.application) ?? [],
-      isConnected: (unit) => connected.some(({ id }) => id === destinationOf(unit, HOME_CLUSTER, known)),
+      isConnected: (unit) => connected.some(({ id }) => id === destinationClusterOf(unit, known)),
       onChange: notifySoon,
     });
 

@@ -5,6 +5,7 @@ import { memoize } from "@/lib/model/collections";
 import type { Config } from "@/lib/model/config";
 import type { Estate } from "@/lib/model/estate";
 import type { Rendering } from "@/lib/model/rendering";
+import { isSameList } from "@/lib/model/same-data";
 import { createFluxLoader } from "@/server/flux/load-flux-settings";
 import { loadArgoSettings } from "@/server/health/load-argo-settings";
 import type { RenderOptions } from "@/server/render/options";
@@ -41,7 +42,7 @@ export class Reader {
     });
     const before = this.#renderings;
     const renderings = rendered.map((next) => before.find((last) => isDeepStrictEqual(last, next)) ?? next);
-    if (renderings.length !== before.length || renderings.some((next, index) => next !== before[index])) {
+    if (!isSameList(renderings, before)) {
       this.#renderings = renderings;
       this.live.setRenderings(renderings);
     }

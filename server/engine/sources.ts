@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { defaultArgoSettings } from "@/lib/argocd/settings/defaults";
 import type { Config } from "@/lib/model/config";
 import type { Rendering } from "@/lib/model/rendering";
+import { isSameList } from "@/lib/model/same-data";
 import type { RenderProgress } from "@/server/render/options";
 import type { Renderer } from "@/server/render/renderer";
 import { repositoryRoot } from "@/server/render/sources/working-folder";
@@ -81,9 +82,8 @@ export class Sources {
     if (this.loading) return;
     const before = this.#seenInCluster;
     const { definitions, served, structures } = this.#noteCluster();
-    const differ = (a: unknown[], b: unknown[]) => a.length !== b.length || a.some((item, index) => item !== b[index]);
-    if (definitions !== before.definitions || differ(served, before.served)) this.#rendering.request();
-    if (differ(structures, before.structures)) this.#settling.request();
+    if (definitions !== before.definitions || !isSameList(served, before.served)) this.#rendering.request();
+    if (!isSameList(structures, before.structures)) this.#settling.request();
   }
 
   async stop(): Promise<void> {
