@@ -1,3 +1,4 @@
+import type { BootstrapSupply } from "./bootstrap";
 import type { Evidence, Remedy } from "./health";
 import type { Message } from "./message";
 import type { Ref, Source } from "./ref";
@@ -58,6 +59,8 @@ export interface Finding<Text = Message> {
   remedy?: Remedy<Text>;
   /** What to change in Git. */
   advice?: Text;
+  /** What a bootstrap step may supply. Declaring it in `wavegate.yaml` settles the finding. */
+  mayBeSupplied?: BootstrapSupply;
 }
 
 /** The findings that share a cause, told once. */

@@ -1,3 +1,4 @@
+import type { BootstrapSign } from "./bootstrap";
 import type { KnownCluster } from "./config";
 import type { Fields, KubeObject } from "./kube";
 import type { Ref, Source } from "./ref";
@@ -36,6 +37,8 @@ export interface UnreadPart {
   reason: string;
   /** The flag or setting that would resolve it. */
   hint?: string;
+  /** The program that would have rendered it, and is not installed. */
+  missingProgram?: string;
   source?: Source;
 }
 
@@ -75,6 +78,10 @@ export interface Rendering {
   bootstrap: Manifest[];
   /** API groups that a bootstrap step outside GitOps installs. */
   bootstrapGroups?: string[];
+  /** Files outside every unit that name an object or an API group, and so may supply it before any sync. */
+  bootstrapSigns?: BootstrapSign[];
+  /** What was taken for granted in order to read it, a sentence each. */
+  assumptions?: string[];
   /** Controller settings found in files that no unit reaches: `argocd-cm`, an ArgoCD resource and the like. */
   settings: Manifest[];
   /** Charts that no unit reaches and that may carry such settings in their values. */

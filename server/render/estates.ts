@@ -86,10 +86,10 @@ function filesOf({ root, walk }: Walked): Set<string> {
 function toRendering(scan: Scan, walked: Walked, isReached: (file: string) => boolean): Rendering {
   const { set, root, walk, clusters } = walked;
   const name = set.name || ".";
-  const step = findBootstrapStep(scan, walk.units);
+  const step = findBootstrapStep(scan, walk.units, isReached);
   const paths = set.roots.map(({ path }) => path);
   const isPassedOver = (file: string) => isReached(file) || isOthersSample(file, paths);
-  const found = { ...findSettings(scan, isPassedOver), bootstrapGroups: step.groups };
+  const found = { ...findSettings(scan, isPassedOver), bootstrapGroups: step.groups, bootstrapSigns: step.signs };
   // Beside the object that the estate applies, another of its name is a patch for it or a leftover.
   const isApplied = ({ object: { kind, metadata } }: Manifest) =>
     [root, ...walk.units].some(({ manifests }) =>

@@ -1,5 +1,6 @@
 import { CATALOG } from "@/lib/catalog/operators";
 import { instanceSpecOf } from "@/lib/flux/installation";
+import type { BootstrapSign } from "@/lib/model/bootstrap";
 import type { Manifest, RenderedUnit } from "@/lib/model/rendering";
 import { unlessBroken } from "../contents";
 import type { Scan } from "../roots/scan";
@@ -7,6 +8,7 @@ import { baseName, parentPath } from "../sources/tree";
 import { groupsOfAppliedUrls, groupsOfCommands, groupsOfTerraform, namespacesOfCommands } from "./commands";
 import { groupsOfUrls } from "./groups";
 import { groupsOfHelmfile } from "./helmfile";
+import { unreachedManifests } from "./signs";
 
 const BOOTSTRAP_FOLDER = /^\.?(bootstrap|talos)$/;
 const PASSED_OVER = /^(node_modules|\.terraform|\.venv|examples?|tests?|e2e)$/;
@@ -62,12 +64,14 @@ function filesToSearch(scan: Scan): string[] {
 export function findBootstrapStep(
   scan: Scan,
   units: readonly RenderedUnit[],
-): { groups: string[]; namespaces: Manifest[] } {
+  isReached: (file: string) => boolean,
+): { groups: string[]; namespaces: Manifest[]; signs: BootstrapSign[] } {
   const files = filesToSearch(scan);
   const groups = files.flatMap((file) => groupsOfFile(file, scan, units));
   if (isStartedByFluxOperator(units)) groups.push("fluxcd.controlplane.io");
   const names = files.filter(isBootstrapScript).flatMap((file) => namespacesOfCommands(scan.text(file)));
   return {
+    signs: unreachedManifests(scan, isReached),
     groups: [...new Set(groups)].sort(),
     namespaces: [...new Set(names)].map((name) => ({
       object: { apiVersion: "v1", kind: "Namespace", metadata: { name } },
