@@ -3,7 +3,7 @@ import { memoize } from "../model/collections";
 import type { HealthCheck } from "../model/health";
 import { KIND } from "../model/kinds";
 import { fieldsAt, textAt, type KubeObject } from "../model/kube";
-import { clusterOf, makeRef, parseKindKey, refKey, type KindKey } from "../model/ref";
+import { clusterOf, makeRef, parseKindKey, refKey, type KindKey, type Ref } from "../model/ref";
 import type { RenderedUnit } from "../model/rendering";
 import type { Resource, Unit } from "../model/unit";
 import { parseWave, SKIP_DRY_RUN, WAVE_ANNOTATION } from "./annotations";
@@ -29,7 +29,17 @@ function checkOf(instance: ArgoInstance, key: KindKey): HealthCheck {
   const check = checkFor(instance, group, kind);
   // From 3.0 the built-in check waits for an InstallPlan, and OLM makes none without a catalog and an OperatorGroup.
   const awaitsPlan = key === KIND.subscription && check.origin === "built-in" && isAtLeast(instance.version, 3, 0);
-  return awaitsPlan ? { ...check, awaitsReferences: true } : check;
+  // An ApplicationSet reports an error, and so is Degraded, while the project of one of its Applications is absent.
+  const awaitsProjects = key === KIND.applicationSet && check.origin === "built-in";
+  return awaitsPlan || awaitsProjects ? { ...check, awaitsReferences: true } : check;
+}
+
+/** Argo CD makes `default` itself, and looks for any other project in its own namespace. */
+function projectOf({ ref, object }: Definition, instance: ArgoInstance): Ref[] {
+  const name = textAt(object, "spec", "project");
+  if (!name || name === "default") return [];
+  const namespace = instance.applicationNamespaces.length > 0 ? instance.namespace : undefined;
+  return [makeRef(ref.group, "AppProject", namespace ?? ref.namespace, name, ref.cluster)];
 }
 
 function collectTasks({ rendered, live }: Definition, to: Destination, surroundings: Surroundings) {
@@ -97,6 +107,7 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
     },
     retry,
     automated,
+    inputs: projectOf(definition, instance),
     missedWhenAbsent: (resource) =>
       !resource.hook && (isMissedAlone(resource) || countsAsMissing(instance, resource.ref.group, resource.ref.kind)),
     unreadCheck: checkOf(instance, KIND.deployment),

@@ -3,6 +3,7 @@ export const KIND = {
   apiService: "apiregistration.k8s.io/APIService",
   application: "argoproj.io/Application",
   applicationSet: "argoproj.io/ApplicationSet",
+  appProject: "argoproj.io/AppProject",
   argoCd: "argoproj.io/ArgoCD",
   catalogSource: "operators.coreos.com/CatalogSource",
   claim: "PersistentVolumeClaim",

@@ -117,7 +117,7 @@ export interface Unit {
   /** It syncs without a person. */
   readonly automated: boolean;
   readonly dependsOn: Dependency[];
-  /** Objects that must be ready before it can start: its source, its substitutions, its values. */
+  /** Objects that must be ready before it can start: its project, its source, its substitutions, its values. */
   readonly inputs: Ref[];
   /** Objects outside it that it waits for before it counts as done. */
   readonly waitsFor: Ref[];

@@ -6,6 +6,7 @@ import type { Steps } from "../model/steps";
 import type { Resource, Unit } from "../model/unit";
 import { addApiNeeds } from "./api-needs";
 import type { Context } from "./context";
+import { inputNeeds } from "./input-needs";
 import { Inventory } from "./inventory";
 import type { Gap, Need } from "./need";
 import { addObjectNeeds } from "./object-needs";
@@ -66,6 +67,7 @@ export function* inferNeeds(units: readonly Unit[], estate: Estate): Steps<Infer
   }
   for (const need of [
     ...units.flatMap((unit) => unitNeeds(unit, contextOf)),
+    ...inputNeeds(units, contextOf),
     ...declaredNeeds(resources, estate.config),
   ])
     inference.needs.push(need);

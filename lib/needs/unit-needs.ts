@@ -26,7 +26,7 @@ export function selfOf(unit: Unit): Resource {
   return unit.self ?? rootStandIn(unit);
 }
 
-/** What a unit needs as a whole: its dependencies, its inputs, what it waits for, and the APIs that its chart probes. */
+/** What a unit needs as a whole: its dependencies, what it waits for, and the APIs that its chart probes. */
 export function unitNeeds(unit: Unit, contextOf: (cluster: string) => Context): Need[] {
   const needs: Need[] = [];
   const self = selfOf(unit);
@@ -40,18 +40,6 @@ export function unitNeeds(unit: Unit, contextOf: (cluster: string) => Context): 
           strength: "tentative",
         }),
       );
-  }
-  // A root's inputs were put there by whatever applied the root.
-  for (const wanted of unit.self ? unit.inputs : []) {
-    const { inventory, outside } = contextOf(clusterOf(wanted));
-    const offers = inventory.offersOf(kindKey(wanted), wanted.namespace, wanted.name, "applied");
-    const feedsARoot = offers?.some(
-      ({ resource }) =>
-        !resource.unit.self &&
-        resource.unit.inputs.some((input) => input.name === wanted.name && input.kind === wanted.kind),
-    );
-    if (offers && !feedsARoot && !outside.bringsObject(wanted))
-      needs.push(need("input", self, "start", offers, { wanted }));
   }
   for (const wanted of unit.waitsFor)
     for (const awaited of offersBehind(wanted, contextOf(clusterOf(wanted))))

@@ -73,6 +73,7 @@ export class World {
       check.proves === "readiness" || (child && (check.proves === "applied" || check.proves === "health"));
     if (!check.broken && !isStrict && !check.awaitsReferences) clock.fire(run.passed);
     if (child) {
+      if (check.awaitsReferences) clock.start(this.#awaitReferences(run));
       clock.start(this.#followChild(run, child));
       if (check.proves === "health" && !check.broken) clock.start(this.#watchHealth(run, child));
       return;
@@ -110,14 +111,17 @@ export class World {
     if (check.proves === "readiness" && !check.broken) this.clock.fire(passed);
   }
 
+  *#awaitReferences({ resource, passed }: ResourceRun): Process {
+    for (const need of this.script.toBeReady.get(resource) ?? NO_NEEDS)
+      if (need.type === "object" && this.counts(need)) yield this.met(need.offers);
+    if (resource.check.proves !== "readiness") this.clock.fire(passed);
+  }
+
   *#startUp(run: ResourceRun, needs: readonly Need[]): Process {
     const { clock } = this;
     const { resource } = run;
     const { unit, check } = resource;
-    if (check.awaitsReferences) {
-      for (const need of needs) if (need.type === "object" && this.counts(need)) yield this.met(need.offers);
-      if (check.proves !== "readiness") clock.fire(run.passed);
-    }
+    if (check.awaitsReferences) yield* this.#awaitReferences(run);
     for (const need of needs) if (this.counts(need)) yield this.met(need.offers);
     run.begunAt = clock.now;
     const total = this.startUpOf(resource);
