@@ -46,6 +46,12 @@ export class Unavailable extends Error {
   }
 }
 
+export class MissingProgram extends Unavailable {
+  constructor(readonly program: string) {
+    super(`${program} is not installed, or not on PATH.`, `Install ${program}.`);
+  }
+}
+
 /** A source is at hand, and broken. It becomes a RenderFailure. */
 export class Broken extends Error {
   constructor(
@@ -71,7 +77,8 @@ export type PartName = Omit<UnreadPart, "reason">;
 /** Describes an Unavailable error as `part`, and throws any other again. */
 export function unreadPart(error: unknown, part: PartName): UnreadPart {
   if (!(error instanceof Unavailable)) throw error;
-  return { ...part, reason: error.message, hint: error.hint ?? part.hint };
+  const unread = { ...part, reason: error.message, hint: error.hint ?? part.hint };
+  return error instanceof MissingProgram ? { ...unread, missingProgram: error.program } : unread;
 }
 
 /** Turns what `read` throws into contents, so that one source stops nothing else. */

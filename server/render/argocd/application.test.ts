@@ -41,10 +41,7 @@ describe("what cannot be rendered", () => {
   const kustomization = { "k/kustomization.yaml": { resources: ["a.yaml"] }, "k/a.yaml": configMap("a") };
   const plugin = { path: "k", plugin: { name: "house" } };
 
-  it("leaves a missing folder and a plugin unread", async () => {
-    expect((await renderSource("gone", {})).unread).toMatchObject([
-      { type: "path", name: "gone", source: { file: "app.yaml", line: 1 } },
-    ]);
+  it("leaves a plugin unread", async () => {
     expect((await renderSource(plugin, kustomization)).unread).toMatchObject([{ type: "plugin", name: "house" }]);
   });
 

@@ -3,8 +3,9 @@ import { fieldsAt, isFields, textAt, type Fields } from "@/lib/model/kube";
 import { clusterOf } from "@/lib/model/ref";
 import { manifestsOf } from "@/lib/yaml/manifests";
 import { withoutCredentials } from "@/server/git/git-url";
-import { attempt, Broken, joinContents, Unavailable, type Contents } from "../contents";
+import { attempt, Broken, joinContents, type Contents } from "../contents";
 import type { UnitContents, UnitContext } from "../dialect";
+import { lackingPath } from "../sources/lacking-path";
 import { staleParts, type GitRequest, type TreeFolder } from "../sources/sources";
 import { refuseAbsentSubmodule } from "../sources/submodules";
 import { baseName, childPath, pathInside, type Tree } from "../sources/tree";
@@ -100,8 +101,10 @@ async function renderSource(
         const path = pathInside("", written);
         refuseAbsentSubmodule(tree, path);
         if (tree.typeOf(path) !== "folder")
-          throw new Unavailable(
+          throw lackingPath(
             `${tree.origin.repository ?? "The repository"} has no folder ${written}.`,
+            written,
+            session.sources.isCheckedOut(request),
             "Correct the source's path.",
           );
         const inner = type === "oci" && path === "" ? onlyChartIn(tree) : undefined;

@@ -8,6 +8,7 @@ import { describeRef, type Ref } from "@/lib/model/ref";
 import { withoutLastSlashes } from "@/server/git/git-url";
 import { attempt, Broken, joinContents, Unavailable, type Contents } from "../contents";
 import type { UnitContents, UnitContext, UnitRenderer } from "../dialect";
+import { lackingPath } from "../sources/lacking-path";
 import { memoryStorage } from "../sources/storage";
 import { Tree } from "../sources/tree";
 import { renderChart, type ChartRequest } from "../tools/helm";
@@ -17,7 +18,7 @@ import { readDocuments, readFields } from "../tools/read-fields";
 import { withPatches } from "./folder-build";
 import { delayForInputs } from "./kustomization";
 import { dataAt, objectAt } from "./lookup";
-import { openSource, revisionOf } from "./open-source";
+import { certainlyLacks, openSource, revisionOf } from "./open-source";
 import { postBuild } from "./post-build";
 import { specPath } from "./spec-path";
 
@@ -75,7 +76,13 @@ async function locate(unit: UnitContext, ref: Ref | undefined, template: unknown
   const chart = isPackaged
     ? await unit.session.sources.chart(named)
     : { tree: (await openSource(unit, ref, { path: specPath(name) })).tree, path: specPath(name) };
-  if (!chart.tree.typeOf(chart.path)) throw new Unavailable(`Its chart, ${name}, is not in its source.`);
+  if (!chart.tree.typeOf(chart.path))
+    throw lackingPath(
+      `Its chart, ${name}, is not in its source.`,
+      name,
+      certainlyLacks(unit, ref, chart.path),
+      "Correct the source's path.",
+    );
   const inSource = (file: string) => specPath(isPackaged ? `${chart.path}/${file}` : file);
   return { chart, values: files.map((file) => readFields(chart.tree, inSource(file))) };
 }

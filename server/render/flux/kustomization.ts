@@ -6,11 +6,12 @@ import type { Ref } from "@/lib/model/ref";
 import { withoutCredentials } from "@/server/git/git-url";
 import { attempt, Broken, joinContents, Unavailable, type PartName } from "../contents";
 import type { UnitContents, UnitContext, UnitRenderer } from "../dialect";
+import { lackingPath } from "../sources/lacking-path";
 import { staleParts } from "../sources/sources";
 import { refuseAbsentSubmodule } from "../sources/submodules";
 import { buildFolder } from "./folder-build";
 import { objectAt } from "./lookup";
-import { isSourceKnown, openSource, type OpenedSource } from "./open-source";
+import { certainlyLacks, isSourceKnown, openSource, type OpenedSource } from "./open-source";
 import { postBuild } from "./post-build";
 import { specPath } from "./spec-path";
 
@@ -47,7 +48,13 @@ async function render(unit: UnitContext): Promise<UnitContents> {
     const pinned = /(?:sha1:|\/)([\da-f]{40})$/.exec(textAt(live, "status", "lastAttemptedRevision") ?? "")?.[1];
     const { tree } = (opened = await openSource(unit, source, { path, pinned }));
     refuseAbsentSubmodule(tree, path);
-    if (tree.typeOf(path) !== "folder") throw new Unavailable(`Its path, ${written}, is no folder in its source.`);
+    if (tree.typeOf(path) !== "folder")
+      throw lackingPath(
+        `Its path, ${written}, is no folder in its source.`,
+        path,
+        certainlyLacks(unit, source, path),
+        "Correct the source's path.",
+      );
     const built = await buildFolder(session, tree, path, manifest.object.spec);
     return joinContents([postBuild(unit, built), { unread: staleParts(tree, part.type) }]);
   });

@@ -158,6 +158,14 @@ async function openGit(unit: UnitContext, ref: Ref, source: KubeObject, wanted: 
   return { tree: await generateArtifact([{ from: "@./*", to: "" }, ...copies], open), newerRevision };
 }
 
+/** Whether a source is known to serve the working folder's files, and to lack `path` among them. */
+export function certainlyLacks(unit: UnitContext, ref: Ref, path: string): boolean {
+  const { sources } = unit.session;
+  const source = ref.kind === "GitRepository" ? objectAt(unit, ref) : undefined;
+  if (!source || itemsAt(source, "spec", "include").length > 0 || sources.working?.tree.typeOf(path)) return false;
+  return sources.isCheckedOut({ url: textAt(source, "spec", "url") ?? "", revision: revisionOf(source) });
+}
+
 /** The files of a source, as source-controller would serve them. Throws Unavailable or Broken. */
 export async function openSource(unit: UnitContext, ref: Ref, asked: Wanted): Promise<OpenedSource> {
   const wanted = { opened: new Map(), ...asked };

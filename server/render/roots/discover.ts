@@ -97,6 +97,7 @@ function withoutSwitchedOff(tops: readonly Tried[], conventional: readonly strin
 
 /** A chart that nobody named is tried with no values, so its failing or being empty is no fault. */
 function needsValues({ path, contents }: Tried): UnreadPart[] {
+  if (contents.unread.some(({ missingProgram }) => missingProgram)) return contents.unread;
   const cause = contents.failures[0]?.message ?? contents.unread[0]?.reason;
   const reason = `The chart ${path || "."} makes units, but none with its default values.${cause ? ` ${cause}` : ""}`;
   return [{ type: "path", name: path || ".", reason, hint: `--root ${path || "."} --values FILE` }];

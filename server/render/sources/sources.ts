@@ -120,6 +120,13 @@ export class Sources {
     }
   }
 
+  /** Whether the working folder is known, not guessed, to hold all that a controller gets for this request. */
+  isCheckedOut({ url, revision }: GitRequest): boolean {
+    const { working } = this;
+    if (!working || working.isSparse || this.#localRepository(url) !== working.tree) return false;
+    return working.branches.has(revision?.replace(/^refs\/heads\//, "") || "HEAD");
+  }
+
   async git({ url, revision, pinned, probe }: GitRequest): Promise<Tree> {
     const grant = this.#grantFor({ type: "git", url, revision });
     const local = this.#localRepository(url) ?? this.#guessedRepository(url, probe);

@@ -17,6 +17,10 @@ export interface WorkingFolder {
   scope: string;
   /** The identity of each of its remotes. */
   remotes: ReadonlySet<string>;
+  /** The revisions that its files stand for: HEAD, its own branch, and the default branch that it will be merged to. */
+  branches: ReadonlySet<string>;
+  /** Git holds files that are not checked out. */
+  isSparse: boolean;
   /** Files and folders that Git ignores. */
   ignored: ReadonlySet<string>;
   state: Promise<NonNullable<Rendering["repository"]>>;
@@ -55,6 +59,13 @@ async function commitStorage(root: string, revision: string): Promise<{ storage:
   return { commit, storage: memoryStorage(new Map(inside.map(([path, file]) => [path.slice(prefix.length), file]))) };
 }
 
+/** A CI job's clone seldom records the remote's default branch. */
+function defaultBranches(remoteHead: string | undefined, branch = ""): string[] {
+  if (remoteHead) return [remoteHead.replace(/^origin\//, "")];
+  const customary = ["main", "master"];
+  return customary.includes(branch) ? [branch] : customary;
+}
+
 export async function openWorkingFolder(folder: string, options: RenderOptions): Promise<WorkingFolder> {
   const { path, root, isGit } = await locate(folder, options.config);
   const { revision, overlay } = options;
@@ -62,12 +73,14 @@ export async function openWorkingFolder(folder: string, options: RenderOptions):
   const ofWorkTree = (...args: string[]) =>
     revision === undefined ? ofRepository(...args) : Promise.resolve(undefined);
   const changes = ofWorkTree("status", "--porcelain", "--ignore-submodules");
-  const [committed, head, branch, listed, ignored] = await Promise.all([
+  const [committed, head, branch, listed, ignored, remoteHead, sparse] = await Promise.all([
     revision === undefined ? undefined : commitStorage(root, revision),
     ofWorkTree("rev-parse", "--verify", "--quiet", "HEAD"),
-    ofWorkTree("symbolic-ref", "--quiet", "--short", "HEAD"),
+    ofRepository("symbolic-ref", "--quiet", "--short", "HEAD"),
     ofRepository("config", "--get-regexp", String.raw`^remote\..*\.(push)?url$`),
     ofWorkTree("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"),
+    ofRepository("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"),
+    ofWorkTree("config", "--bool", "core.sparseCheckout"),
   ]);
   const remotes = [...(listed ?? "").matchAll(/^remote\.(\S+)\.\w+ (.+)$/gm)].map(([, name, url = ""]) => ({
     name,
@@ -87,6 +100,8 @@ export async function openWorkingFolder(folder: string, options: RenderOptions):
     root,
     scope: relative(root, path).split(sep).join("/"),
     remotes: new Set(remotes.map((remote) => repositoryIdentity(remote.url))),
+    branches: new Set(["HEAD", ...defaultBranches(remoteHead, branch), branch ?? "HEAD"]),
+    isSparse: sparse === "true",
     ignored: new Set(
       ignored
         ?.split("\0")
@@ -95,7 +110,7 @@ export async function openWorkingFolder(folder: string, options: RenderOptions):
     ),
     state: changes.then((status) => ({
       url: url && withoutCredentials(url),
-      branch,
+      branch: revision === undefined ? branch : undefined,
       revision: commit,
       modified: status === undefined ? undefined : status !== "",
     })),

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { LimitFunction } from "p-limit";
 import { findProgram, ProgramError, runProgram, type RunOptions } from "@/server/process/run-program";
-import { Broken, Unavailable } from "../contents";
+import { Broken, MissingProgram, Unavailable } from "../contents";
 import { digest } from "../disk-store";
 import { LIMITS } from "../limits";
 import type { Memo } from "../memo";
@@ -66,7 +66,7 @@ export class ToolRunner {
     if (known) return known;
     const program = tool === "kustomize" && !findProgram(tool) ? "kubectl" : tool;
     const path = findProgram(program);
-    if (!path) throw new Unavailable(`${tool} is not installed, or not on PATH.`, `Install ${tool}.`);
+    if (!path) throw new MissingProgram(tool);
     const { size, mtimeMs } = statSync(path);
     const found = { program, build: `${path} ${size} ${mtimeMs}` };
     this.#installed.set(tool, found);
