@@ -52,9 +52,15 @@ function collectTasks({ rendered, live }: Definition, to: Destination, surroundi
   return { tasks: [...fromGit, ...fromInventory], contents } as const;
 }
 
-/** The catalog's stand-ins need a wave to go into, even where nothing else is in it. */
-function wavesOfUnreadParts(rendered: RenderedUnit | undefined): number[] {
-  return (rendered?.unread ?? []).filter(contentsOf).map((part) => parseWave(part.annotations?.[WAVE_ANNOTATION]) ?? 0);
+/** A task in the place of each unread part that the catalog knows. It reserves a wave, and hoists its Namespace. */
+function placeholdersOf(rendered: RenderedUnit | undefined, to: Destination): Task[] {
+  return (rendered?.unread ?? []).filter(contentsOf).map(({ name, namespace, annotations }) => ({
+    ref: makeRef("apps", "Deployment", namespace ?? to.namespace, name, to.cluster),
+    kind: KIND.deployment,
+    version: "v1",
+    phase: "Sync",
+    wave: parseWave(annotations?.[WAVE_ANNOTATION]) ?? 0,
+  }));
 }
 
 function withCreatedNamespace(
@@ -110,6 +116,8 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
     inputs: projectOf(definition, instance),
     missedWhenAbsent: (resource) =>
       !resource.hook && (isMissedAlone(resource) || countsAsMissing(instance, resource.ref.group, resource.ref.kind)),
+    missingWhileEmpty:
+      isAtLeast(instance.version, 3, 4) && tasks.some(({ hook, kind }) => !hook && kind !== KIND.application),
     unreadCheck: checkOf(instance, KIND.deployment),
     probedApis: rendered?.probedApis,
     retrySkipsSynced: retry.limit > 0 && hasAppOption(object, "ApplyOutOfSyncOnly=true"),
@@ -118,8 +126,10 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
   const checks = memoize((kind: KindKey) => checkOf(instance, kind));
   const server = destinationServerOf(object, surroundings.clusters);
   const kept = tasks.filter((task) => !instance.excludes(task.ref.group, task.ref.kind, server));
-  const reserved = contents === "inventory" ? [] : wavesOfUnreadParts(rendered);
-  const sorted = withCreatedNamespace(sortTasks(kept, to.namespace), object, to, reserved);
+  const placeholders = contents === "inventory" ? [] : placeholdersOf(rendered, to);
+  const reserved = placeholders.map(({ wave }) => wave);
+  const ordered = sortTasks([...kept, ...placeholders], to.namespace).filter((task) => !placeholders.includes(task));
+  const sorted = withCreatedNamespace(ordered, object, to, reserved);
   placeTasks(unit, sorted, (task) => checks(task.kind), reserved);
   return unit;
 }

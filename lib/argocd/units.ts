@@ -12,6 +12,7 @@ import { waveOf } from "./annotations";
 import { applicationSetUnit } from "./application-set-unit";
 import { applicationUnit } from "./application-unit";
 import type { Definition, Surroundings } from "./definition";
+import { flagWavesOnTemplates } from "./sibling-waves";
 
 const UNIT_KINDS: readonly string[] = [KIND.application, KIND.applicationSet];
 
@@ -87,10 +88,11 @@ export function* argoUnits(estate: Estate): Steps<Unit[]> {
     ...(yield* mapInSteps(applications, (one) => applicationUnit(one, surroundings, rolled.has(refKey(one.ref))))),
   ];
 
-  const applied = new Set<string>();
+  const parents = new Map<string, Unit>();
   for (const unit of units)
-    for (const { kind, ref } of resourcesOf(unit)) if (UNIT_KINDS.includes(kind)) applied.add(refKey(ref));
-  const orphans = definitions.filter(({ ref, rendered }) => !applied.has(refKey(ref)) && !rendered?.parent);
+    for (const { kind, ref } of resourcesOf(unit)) if (UNIT_KINDS.includes(kind)) parents.set(refKey(ref), unit);
+  flagWavesOnTemplates(units, parents);
+  const orphans = definitions.filter(({ ref, rendered }) => !parents.has(refKey(ref)) && !rendered?.parent);
   const hasWaves = (some: Definition[]) => new Set(some.map(({ object }) => waveOf(object))).size > 1;
   const onlyInGit = orphans.filter((definition) => !definition.live);
   if (estate.rendering && hasWaves(onlyInGit))

@@ -46,6 +46,13 @@ function chartContents(entry: CatalogEntry, part: UnreadPart): Contents {
   };
 }
 
+/** The API groups that an unread chart's values make it look for, leaving resources out where they are absent. */
+export function groupsProbedBy(part: UnreadPart): string[] {
+  const entry = contentsOf(part)?.entry;
+  if (!entry?.probes) return [];
+  return Object.entries(entry.probes).flatMap(([key, group]) => (group && switchOf(entry, part, key) ? group : []));
+}
+
 function resourceChartContents({ name, repository }: UnreadPart): Contents | undefined {
   const entry = entryOfResourceChart(name, repository);
   return entry && { entry, crds: false, operator: false, holds: entry.resourceCharts?.[name], guess: !entry.verified };

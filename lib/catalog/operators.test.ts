@@ -13,7 +13,7 @@ const fields = (type, ...keys) => Object.fromEntries(keys.map((key) => [key, typ
 const Entry = z.strictObject({
   id: z.string().regex(/^[a-z0-9-]+$/),
   groups,
-  ...fields(groups.optional(), "laterGroups", "bundledGroups", "aggregatedGroups"),
+  ...fields(groups.optional(), "laterGroups", "bundledGroups", "sometimesBundledGroups", "aggregatedGroups"),
   ...fields(
     names,
     "kinds",
@@ -26,12 +26,13 @@ const Entry = z.strictObject({
     "provisioners",
     "sources",
   ),
-  ...fields(texts, "chartsFrom", "valuesUnder", "resourceCharts"),
+  ...fields(texts, "chartsFrom", "valuesUnder", "probes", "resourceCharts"),
   ...fields(
     z.boolean().optional(),
     "makesCrds",
     "controllerless",
     "foundation",
+    "podNetwork",
     "webhookAtRunTime",
     "needsCertManager",
   ),
@@ -50,7 +51,9 @@ test("every entry has the documented shape, and a verified one names its sources
 });
 
 test.each(["id", "charts", "crdCharts", "packages", "urls"])("no two entries share one of their %s", (field) => {
-  const values = CATALOG.flatMap((entry) => entry[field] ?? []);
+  const values = CATALOG.flatMap((entry) =>
+    [entry[field] ?? []].flat().map((name) => name + (field === "charts" ? (entry.chartsFrom?.[name] ?? "") : "")),
+  );
   expect(values.filter((value, index) => values.indexOf(value) !== index)).toEqual([]);
 });
 
@@ -80,6 +83,9 @@ test("a generic name counts only from the operator's own repository", () => {
   expect(
     contentsOf(chart("base", {}, { repository: "https://istio-release.storage.googleapis.com/charts" })).entry.id,
   ).toBe("istio");
+  const vault = (repository) => contentsOf(chart("vault-secrets-operator", {}, { repository })).entry.groups;
+  expect(vault("https://ricoberger.github.io/helm-charts")).toEqual(["ricoberger.de"]);
+  expect(vault("https://charts.example.com")).toEqual(["secrets.hashicorp.com"]);
   expect(entryOfImage("docker.io/traefik/whoami:1")).toBeUndefined();
   expect(entryOfImage("docker.io/traefik:v3").id).toBe("traefik");
 });

@@ -7,6 +7,7 @@ export interface CatalogEntry {
   kinds?: string[];
   laterGroups?: string[];
   bundledGroups?: string[];
+  sometimesBundledGroups?: string[];
   aggregatedGroups?: string[];
   charts?: string[];
   crdCharts?: string[];
@@ -21,6 +22,8 @@ export interface CatalogEntry {
   makesCrds?: boolean;
   controllerless?: boolean;
   foundation?: boolean;
+  podNetwork?: boolean;
+  probes?: Partial<Record<string, string>>;
   webhook?: boolean | string[];
   webhookSwitch?: string;
   webhookAtRunTime?: boolean;

@@ -6,7 +6,7 @@ const CLUSTER_SCOPED_KINDS = new Set(
   MutatingAdmissionPolicyBinding CSIDriver CSINode VolumeAttachment FlowSchema PriorityLevelConfiguration
   CertificateSigningRequest PodSecurityPolicy SecurityContextConstraints CompositeResourceDefinition Composition
   EnvironmentConfig DeploymentRuntimeConfig ControllerConfig ConstraintTemplate CiliumClusterwideNetworkPolicy
-  CiliumLoadBalancerIPPool CiliumL2AnnouncementPolicy`.split(/\s+/),
+  CiliumLoadBalancerIPPool CiliumL2AnnouncementPolicy ResourceGraphDefinition Promise`.split(/\s+/),
 );
 
 const CLUSTER_SCOPED_GROUPS = [

@@ -1,17 +1,17 @@
 import { WAVE_ANNOTATION } from "@/lib/argocd/annotations";
-import { SERVER_KINDS } from "@/lib/model/kinds";
 import { flagAt, itemsAt, textAt } from "@/lib/model/kube";
 import { say, type Message } from "@/lib/model/message";
-import { kindKey } from "@/lib/model/ref";
+import type { Ref } from "@/lib/model/ref";
 import type { InertSetting } from "@/lib/model/unit";
 import { usesLegacyWait } from "./checks";
 import type { Contents } from "./contents";
 import type { Definition, FluxContext } from "./definitions";
 import { expressionsFor, healthExpressionsOf } from "./expressions";
 import { listedOutside } from "./gates";
+import { isAwaitedThrough } from "./ignored-checks";
 import { dependsOnOf, healthChecksOf } from "./spec";
 
-type Inert = [reason: string, message: Message, advice: Message];
+type Inert = [reason: string, message: Message, advice: Message, harmless?: boolean];
 
 /** A default that a parent patches into all of its children is not meant to apply to each. */
 function isPatchedIn(field: string, { rendered }: Definition, { definitions }: FluxContext): boolean {
@@ -19,6 +19,34 @@ function isPatchedIn(field: string, { rendered }: Definition, { definitions }: F
   return itemsAt(parent?.object, "spec", "patches").some(
     (patch) => !textAt(patch, "target", "name") && textAt(patch, "patch")?.includes(field),
   );
+}
+
+/** With `wait`, Flux never reads `healthChecks`. That does harm where they name something that `wait` does not cover. */
+function* ofChecksBesideWait(
+  definition: Definition,
+  contents: Contents,
+  listed: Ref[],
+  context: FluxContext,
+): Generator<Inert> {
+  const { ref } = definition;
+  const members = contents.members.map((one) => one.ref);
+  const isWhole = contents.unread.length === 0 && contents.contents !== "unread";
+  const lost = listedOutside(definition, contents.members, listed).find(
+    (entry) => !isAwaitedThrough(members, entry, context),
+  );
+  if (lost && isWhole)
+    yield [
+      "health-checks-ignored",
+      say`${ref} has wait: true, so Flux ignores its healthChecks and does not check ${lost}.`,
+      say`If it should wait for ${lost}, remove wait: true and list all that it waits for. Else remove healthChecks.`,
+    ];
+  else if (!isPatchedIn("wait", definition, context))
+    yield [
+      "health-checks-redundant",
+      say`${ref} has wait: true, so Flux ignores its healthChecks and waits for all that it applies.`,
+      say`Remove healthChecks. To wait for those objects alone, remove wait: true instead.`,
+      true,
+    ];
 }
 
 function* ofKustomization(definition: Definition, contents: Contents, context: FluxContext): Generator<Inert> {
@@ -36,17 +64,7 @@ function* ofKustomization(definition: Definition, contents: Contents, context: F
       say`Set wait: true, or list the objects in healthChecks.`,
     ];
 
-  const holdsUnits = contents.members.some((one) => one.ref.group.endsWith("fluxcd.io"));
-  const ignored = listedOutside(definition, contents.members, listed).filter(
-    // Waiting for a HelmRelease covers the workloads and CRDs of its chart.
-    (entry) => !holdsUnits || !(SERVER_KINDS.includes(kindKey(entry)) || entry.kind === "CustomResourceDefinition"),
-  );
-  if (waits && ignored[0] && contents.unread.length === 0 && contents.contents !== "unread")
-    yield [
-      "health-checks-ignored",
-      say`${ref} has wait: true, so Flux ignores its healthChecks and does not check ${ignored[0]}.`,
-      say`If it should wait for ${ignored[0]}, remove wait: true and list all that it waits for. Else remove healthChecks.`,
-    ];
+  if (waits && listed.length > 0) yield* ofChecksBesideWait(definition, contents, listed, context);
 
   if (textAt(object, "spec", "validation") === "none")
     yield [
@@ -102,5 +120,12 @@ export function inertSettingsOf(definition: Definition, contents: Contents, cont
       : subject.kind === "HelmRelease"
         ? ofRelease(definition, context)
         : ofResourceSet(definition);
-  return [...found].map(([reason, message, advice]) => ({ subject, source, reason, message, advice }));
+  return [...found].map(([reason, message, advice, harmless]) => ({
+    subject,
+    source,
+    reason,
+    message,
+    advice,
+    harmless,
+  }));
 }

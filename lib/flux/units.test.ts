@@ -187,7 +187,10 @@ describe("settings that do nothing", () => {
     [kustomization("a", { healthCheckExprs }), ["expressions-never-run"]],
     [kustomization("a", { healthCheckExprs, healthChecks }), []],
     [kustomization("a", { wait: true, healthChecks }), ["health-checks-ignored"]],
-    [kustomization("a", { wait: true, healthChecks: [{ kind: "Deployment", name: "web", namespace: "a" }] }), []],
+    [
+      kustomization("a", { wait: true, healthChecks: [{ kind: "Deployment", name: "web", namespace: "a" }] }),
+      ["health-checks-redundant"],
+    ],
     [kustomization("a", { validation: "none" }), ["validation"]],
     [release("a/b", { install: { skipCRDs: true } }), ["skip-crds"]],
     [resourceSet("a", { dependsOn: [secret] }), ["ready-expr-without-ready"]],

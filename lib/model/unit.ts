@@ -90,6 +90,8 @@ export interface InertSetting {
   reason: string;
   message: Message;
   advice: Message;
+  /** Something else does what it was meant to do, as far as can be seen. */
+  harmless?: boolean;
   source?: Source;
 }
 
@@ -123,6 +125,8 @@ export interface Unit {
   readonly waitsFor: Ref[];
   /** A missing resource of these kinds keeps the unit from reporting itself healthy. */
   readonly missedWhenAbsent?: (resource: Resource) => boolean;
+  /** It does not report itself healthy until one of its resources exists. */
+  readonly missingWhileEmpty?: boolean;
   /** The check that a workload in one of its unread parts would get. Default: one that proves readiness. */
   readonly unreadCheck?: HealthCheck;
   /** API groups that its chart asks the cluster about, leaving resources out where they are absent. */

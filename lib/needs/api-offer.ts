@@ -8,6 +8,8 @@ export interface ApiOffer extends Offer {
   readonly group: string;
   /** Absent: all of the group. */
   readonly kinds?: readonly string[];
+  /** The CRD is made from this very resource, so its operator alone does not bring it. */
+  readonly definesKind?: boolean;
 }
 
 export function apiOffers(

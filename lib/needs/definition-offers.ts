@@ -1,27 +1,24 @@
+import { apiDefinedBy, DEFINERS, type Definer } from "../catalog/definers";
 import { KIND } from "../model/kinds";
 import { textAt, valueAt } from "../model/kube";
 import type { Resource } from "../model/unit";
 import { apiOffers, groupOfCrdName, type ApiOffer } from "./api-offer";
 import type { Inventory } from "./inventory";
-import { offer, type Offer } from "./need";
+import { offer } from "./need";
 
-const named = (...kinds: (string | undefined)[]) => kinds.filter((kind) => kind !== undefined);
-
-/** Of a CRD or a CompositeResourceDefinition. One that only an inventory names stands for its whole group. */
-function definedBy(base: Offer): ApiOffer[] {
-  const { object, ref } = base.resource;
-  const kinds = named(textAt(object, "spec", "names", "kind"), textAt(object, "spec", "claimNames", "kind"));
-  return apiOffers(base, "crd", [groupOfCrdName(ref.name)], kinds.length > 0 ? kinds : undefined);
+/** A CRD that only an inventory names stands for its whole group. */
+function crdOffers(crd: Resource): ApiOffer[] {
+  const kind = textAt(crd.object, "spec", "names", "kind");
+  const base = offer(crd, "applied", "the CRD defines this kind");
+  return apiOffers(base, "crd", [groupOfCrdName(crd.ref.name)], kind ? [kind] : undefined);
 }
 
-function constraintOffers(template: Resource): ApiOffer[] {
-  const kinds = named(textAt(template.object, "spec", "crd", "spec", "names", "kind"));
-  return apiOffers(
-    offer(template, "served", "Gatekeeper makes the CRD from it"),
-    "crd",
-    ["constraints.gatekeeper.sh"],
-    kinds,
-  );
+function runTimeOffers(definer: Definer, resource: Resource): ApiOffer[] {
+  const { group, kinds } = apiDefinedBy(definer, resource.object);
+  const base = offer(resource, "served", `${definer.by} makes the CRD from it`);
+  if (group && kinds.length > 0)
+    return apiOffers(base, "crd", [group], kinds).map((one) => ({ ...one, definesKind: true }));
+  return definer.namedAsCrd ? apiOffers(base, "crd", [groupOfCrdName(resource.ref.name)]) : [];
 }
 
 function aggregatedOffers(service: Resource): ApiOffer[] {
@@ -37,9 +34,8 @@ export function definitionOffers(inventory: Inventory): ApiOffer[] {
     ...inventory
       .ofKind(KIND.crd)
       .filter((crd) => !crd.inferred)
-      .flatMap((crd) => definedBy(offer(crd, "applied", "the CRD defines this kind"))),
-    ...inventory.ofKind(KIND.xrd).flatMap((xrd) => definedBy(offer(xrd, "served", "Crossplane makes the CRD from it"))),
-    ...inventory.ofKind("templates.gatekeeper.sh/ConstraintTemplate").flatMap(constraintOffers),
+      .flatMap(crdOffers),
+    ...DEFINERS.flatMap((definer) => inventory.ofKind(definer.kind).flatMap((one) => runTimeOffers(definer, one))),
     ...inventory.ofKind(KIND.apiService).flatMap(aggregatedOffers),
   ];
 }

@@ -1,7 +1,7 @@
 import { uniqueBy } from "../model/collections";
 import { KIND } from "../model/kinds";
 import { clusterOf, kindKey, refKey, type Ref } from "../model/ref";
-import { resourcesOf, type Unit } from "../model/unit";
+import { resourcesOf, type Resource, type Unit } from "../model/unit";
 import { lineageOf } from "../structure/link-units";
 import type { Context } from "./context";
 import { need, type Need, type Offers } from "./need";
@@ -15,6 +15,12 @@ function isAppliedByHand({ self }: Unit): boolean {
 
 const holdsItself = (unit: Unit, offers: Offers) =>
   offers.some(({ resource }) => lineageOf(resource.unit).includes(unit));
+
+/** Nobody orders an Application after its project, or a unit after the generator of its source that lies beside it. */
+function isRoutine(wanted: Ref, { unit }: Resource, offers: Offers): boolean {
+  if (wanted.kind === "ExternalArtifact") return offers.some(({ resource }) => resource.unit === unit);
+  return kindKey(wanted) === KIND.appProject;
+}
 
 /** What units cannot start without: a project, a source, values. One that no unit applies may come from outside. */
 export function inputNeeds(units: readonly Unit[], contextOf: (cluster: string) => Context): Need[] {
@@ -40,13 +46,13 @@ export function inputNeeds(units: readonly Unit[], contextOf: (cluster: string) 
     if (!self) continue;
     for (const wanted of unit.inputs) {
       const offers = offersOf(wanted);
-      if (offers) needs.push(need("input", self, "start", offers, { wanted }));
+      if (offers) needs.push(need("input", self, "start", offers, { wanted, quiet: isRoutine(wanted, self, offers) }));
     }
     if (!self.check.awaitsReferences) continue;
     const ofGenerated = resourcesOf(unit).flatMap(({ child }) => child?.inputs ?? []);
     for (const wanted of uniqueBy(ofGenerated, refKey)) {
       const offers = offersOf(wanted);
-      if (offers) needs.push(need("object", self, "ready", offers, { wanted }));
+      if (offers) needs.push(need("object", self, "ready", offers, { wanted, quiet: true }));
     }
   }
   return needs;

@@ -18,7 +18,7 @@ export class Inventory {
   readonly resources: readonly Resource[];
   readonly live: ClusterReader;
   /** The names of the Services that operators make, by namespace. */
-  readonly madeServices = new Map<string | undefined, string[]>();
+  readonly madeServices = new Map<string | undefined, Set<string>>();
   readonly #byKind: Map<KindKey, Resource[]>;
   readonly #byNamespace = memoize((kind: KindKey) => groupBy(this.ofKind(kind), ({ ref }) => ref.namespace ?? ""));
   readonly #byName = memoize((neighbours: readonly Resource[]) => groupBy(neighbours, ({ ref }) => ref.name));
@@ -31,14 +31,14 @@ export class Inventory {
     this.#byKind = groupBy(resources, (resource) => resource.kind);
     for (const resource of resources)
       for (const { kind, name, namespace = resource.ref.namespace } of madeBy(resource)) {
-        if (!name) continue;
         const confidence = resource.inferred ? "catalog" : "certain";
         addTo(
           this.#made,
           `${kind}/${keyOf(namespace, name)}`,
-          offer(resource, "ready", "it makes that object", confidence),
+          offer(resource, "ready", "its operator makes that object from it", confidence),
         );
-        if (kind === KIND.service) addTo(this.madeServices, namespace, name);
+        if (kind === KIND.service)
+          this.madeServices.set(namespace, (this.madeServices.get(namespace) ?? new Set<string>()).add(name));
       }
   }
 

@@ -29,6 +29,7 @@ export type NeedType =
   | "capability"
   | "namespace"
   | "object"
+  /** Something to be reached over the network: a Service, a Gateway, or the Pod network itself. */
   | "service"
   | "first-pod"
   | "wait"
@@ -48,6 +49,8 @@ export interface Need {
   readonly registration?: Resource;
   /** `soft`: the consumer can succeed without it. `tentative`: it may not be a need at all. */
   strength: "hard" | "soft" | "tentative";
+  /** Its consumer waits by itself, and it is so common that only a circle through it is worth a finding. */
+  readonly quiet?: boolean;
   verdict: Verdict;
 }
 
@@ -77,6 +80,7 @@ export function need(type: NeedType, consumer: Resource, moment: Moment, offers:
     wanted: extra?.wanted,
     registration: extra?.registration,
     strength: extra?.strength ?? "hard",
+    quiet: extra?.quiet,
     verdict: "unknown",
   };
 }

@@ -1,6 +1,6 @@
 import { addTo, memoize } from "../model/collections";
 import { KIND } from "../model/kinds";
-import { fieldsAt, itemsAt, textAt, textsAt, type Fields, type KubeObject } from "../model/kube";
+import { fieldsAt, itemsAt, textAt, type Fields, type KubeObject } from "../model/kube";
 import { makeRef, parseKindKey, type KindKey } from "../model/ref";
 import { matchesPattern } from "../model/selector";
 import type { Steps } from "../model/steps";
@@ -8,7 +8,8 @@ import type { Resource } from "../model/unit";
 import { existenceSuffices } from "../readiness/existence";
 import type { Context } from "./context";
 import { need, nonEmpty, offer } from "./need";
-import { containersOf, podTemplateOf, requiredBy } from "./pod-template";
+import { podTemplateOf, requiredBy } from "./pod-template";
+import { addServiceNeeds } from "./service-needs";
 
 type Reference = [kind: KindKey, namespace: string | undefined, name: string | undefined];
 
@@ -47,6 +48,12 @@ const REFERENCES: Partial<Record<KindKey, (object: KubeObject, namespace?: strin
   "postgresql.cnpg.io/Cluster": (object) => [
     [KIND.storageClass, undefined, textAt(object, "spec", "storage", "storageClass")],
   ],
+  "source.extensions.fluxcd.io/ArtifactGenerator": (object, namespace) =>
+    itemsAt(object, "spec", "sources").map((source) => [
+      `source.toolkit.fluxcd.io/${textAt(source, "kind")}`,
+      textAt(source, "namespace") ?? namespace,
+      textAt(source, "name"),
+    ]),
   [KIND.claim]: (object) => (textAt(object, "spec", "volumeName") ? [] : [storageClassOf(object)]),
   [KIND.statefulSet]: (object) => itemsAt(object, "spec", "volumeClaimTemplates").map(storageClassOf),
   [KIND.subscription]: (object) => [
@@ -87,23 +94,6 @@ function addNamespaceNeeds({ inventory, outside, needs }: Context): void {
     const own = namespace?.units.get(consumer.unit);
     if (namespace && !(own && own.wave.step <= consumer.wave.step))
       needs.push(need("namespace", consumer, "apply", namespace.offers, { wanted: namespace.wanted }));
-  }
-}
-
-/** A workload that names a Service of an operator's making in its settings probably talks to it. */
-function addServiceNeeds(consumer: Resource, template: Fields, { inventory, needs }: Context): void {
-  const { namespace } = consumer.ref;
-  const names = inventory.madeServices.get(namespace);
-  if (!names) return;
-  const settings = containersOf(template).flatMap((container) => [
-    ...textsAt(container, "args"),
-    ...itemsAt(container, "env").map((variable) => textAt(variable, "value") ?? ""),
-  ]);
-  const hosts = new Set(settings.flatMap((text) => text.split(/[^\w-]+/)));
-  for (const name of names.filter((candidate) => hosts.has(candidate))) {
-    const offers = inventory.offersOf(KIND.service, namespace, name, "applied");
-    const wanted = makeRef("", "Service", namespace, name, consumer.ref.cluster);
-    if (offers) needs.push(need("service", consumer, "ready", offers, { wanted, strength: "soft" }));
   }
 }
 

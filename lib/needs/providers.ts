@@ -60,8 +60,10 @@ export class Providers {
       candidates.filter((candidate) => candidate.provides === provides && covers(candidate, group, kind)),
       ({ resource }) => resource,
     );
+    const isDefined = all.some(({ definesKind }) => definesKind);
     const best =
       nonEmpty(all.filter(({ evidence }) => evidence === DECLARED)) ??
+      nonEmpty(isDefined ? all.filter(({ definesKind, event }) => definesKind || event === "applied") : []) ??
       nonEmpty(all.filter(({ confidence }) => confidence !== "guess")) ??
       nonEmpty(all);
     this.#answers.set(provides + key, best);

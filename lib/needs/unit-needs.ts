@@ -1,3 +1,4 @@
+import { groupsProbedBy } from "../catalog/contents";
 import { byIdentity } from "../model/collections";
 import type { Config } from "../model/config";
 import { NO_CHECK } from "../model/health";
@@ -44,7 +45,10 @@ export function unitNeeds(unit: Unit, contextOf: (cluster: string) => Context): 
   for (const wanted of unit.waitsFor)
     for (const awaited of offersBehind(wanted, contextOf(clusterOf(wanted))))
       needs.push(need("wait", self, "ready", [awaited], { wanted }));
-  const probed = new Set((unit.probedApis ?? []).map((api) => api.split("/")[0]));
+  const probed = new Set([
+    ...(unit.probedApis ?? []).map((api) => api.split("/")[0]),
+    ...unit.unread.flatMap(groupsProbedBy),
+  ]);
   for (const group of probed) {
     const offers = nonEmpty(
       contextOf(unit.cluster).providers.all.filter(

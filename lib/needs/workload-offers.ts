@@ -69,7 +69,12 @@ function inferredOffers(resource: Resource): ApiOffer[] {
   const confidence = resource.inferred.guess ? "guess" : "catalog";
   if (resource.inferred.part === "operator") return catalogOffers(resource, entry, evidence, confidence);
   const applied = offer(resource, "applied", evidence, confidence);
-  return [...apiOffers(applied, "crd", entry.groups, entry.kinds), ...apiOffers(applied, "crd", entry.bundledGroups)];
+  const maybe = offer(resource, "applied", `some versions of the ${entry.id} chart hold this API`, "guess");
+  return [
+    ...apiOffers(applied, "crd", entry.groups, entry.kinds),
+    ...apiOffers(applied, "crd", entry.bundledGroups),
+    ...apiOffers(maybe, "crd", entry.sometimesBundledGroups),
+  ];
 }
 
 /** The catalog entry of each workload: by its image, or by its chart where no image of that unit tells. */

@@ -9,11 +9,11 @@ export function inertSetting(structure: Structure): Draft[] {
     const resources = new Map(
       unit.inertSettings.length > 0 ? resourcesOf(unit).map((resource) => [refKey(resource.ref), resource]) : [],
     );
-    return unit.inertSettings.map(({ subject, ...setting }): Draft => ({
+    return unit.inertSettings.map(({ subject, harmless, ...setting }): Draft => ({
       ...setting,
       rule: "inert-setting",
       when: "rebuild",
-      severity: "warning",
+      severity: harmless ? "note" : "warning",
       unit,
       subjects: [resources.get(refKey(subject)) ?? subject],
     }));

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { plainText } from "../model/message";
-import { alarmsOf, app, lineOf, linesOf, reportOf } from "../testing/estates";
+import { alarmsOf, app, lineOf, linesOf, reportOf, STRICT } from "../testing/estates";
 import { liveReport, nowLines, syncing } from "../testing/live-estates";
 import { certManagerChart, chart, issuer, object, widget, widgetCrd } from "../testing/manifests";
 
@@ -79,4 +79,15 @@ test("an unread app of apps may install the operator on any cluster, and another
   const beside = (namespace) => missing([...apps, app("other", [], { ...UNREAD, destination: { namespace } })]);
   expect(beside("argocd")).toEqual([`note missing-provider ${SUBJECT}`]);
   expect(beside("shop")).toEqual([`warning missing-provider Application/cert-manager ${SUBJECT}`]);
+});
+
+test("an unread unit that can only start after the consumer excuses nothing", () => {
+  const operator = app("cert-manager", [], { wave: -1, unread: [chart("cert-manager")] });
+  const severityBeside = (wave, checks) =>
+    reportOf(app("root", [operator, issuers({ wave: 0 }), app("other", [], { ...UNREAD, wave })]), {
+      checks,
+    }).findings.find(({ rule }) => rule === "missing-provider").severity;
+  expect(severityBeside(1, STRICT)).toBe("warning");
+  expect(severityBeside(0, STRICT)).toBe("note");
+  expect(severityBeside(1, {})).toBe("note");
 });

@@ -7,6 +7,7 @@ import type { Resource, Unit } from "../model/unit";
 import { resemblesGroup } from "../needs/lookalikes";
 import type { Gap } from "../needs/need";
 import { isOpaque, mayHoldCrds, unidentifiedParts } from "../structure/infer-resources";
+import { startsOnlyAfter } from "../structure/starts-after";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
 import { causeOf } from "./need-groups";
@@ -138,7 +139,8 @@ export function missingProvider(structure: Structure): Draft[] {
   return [...groupBy(structure.gaps, ({ consumer }) => `${consumer.unit.id} ${consumer.ref.group}`).values()].map(
     (group) => {
       const [{ consumer }] = group;
-      const explanation = explain(group, structure, opaqueOn(clusterOf(consumer.ref)));
+      const inTime = opaqueOn(clusterOf(consumer.ref)).filter((unit) => !startsOnlyAfter(unit, consumer));
+      const explanation = explain(group, structure, inTime);
       return {
         ...explanation,
         rule: "missing-provider",

@@ -1,8 +1,11 @@
+import { apiDefinedBy, DEFINERS } from "../catalog/definers";
 import { isClusterScoped } from "../catalog/scope";
 import type { Estate } from "../model/estate";
 import { KIND } from "../model/kinds";
 import { textAt, type KubeObject } from "../model/kube";
-import { kindKey, type KindKey } from "../model/ref";
+import { kindKey, kindKeyOf, parseKindKey, type KindKey } from "../model/ref";
+
+const WITH_SCOPE = new Map(DEFINERS.filter(({ scope }) => scope).map((one) => [parseKindKey(one.kind).kind, one]));
 
 /** Tells whether a kind is cluster-scoped: from the clusters, else from CRDs in Git, else from what is well known. */
 export function scopesOf(estate: Estate): (kind: KindKey) => boolean {
@@ -15,8 +18,13 @@ export function scopesOf(estate: Estate): (kind: KindKey) => boolean {
     if (group && kind) scopes.set(kindKey({ group, kind }), scope !== "Namespaced");
   };
   for (const unit of estate.rendering?.units ?? [])
-    for (const { object } of unit.manifests)
+    for (const { object } of unit.manifests) {
       if (object.kind === "CustomResourceDefinition" || object.kind === "CompositeResourceDefinition") learn(object);
+      const definer = WITH_SCOPE.get(object.kind);
+      if (!definer || definer.kind !== kindKeyOf(object)) continue;
+      const { group, kinds, scope } = apiDefinedBy(definer, object);
+      if (group) for (const kind of kinds) scopes.set(kindKey({ group, kind }), scope === "Cluster");
+    }
   for (const cluster of estate.clusters.values()) {
     for (const [kind, table] of cluster.kinds)
       if (table.namespaces.size > 0) scopes.set(kind, table.namespaces.has(""));
