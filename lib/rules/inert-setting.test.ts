@@ -1,7 +1,18 @@
 import { expect, test } from "vitest";
+import { analyze } from "../analyze";
+import { estateOf as fluxEstate, kustomization, release } from "../flux/testing/objects";
 import { alarmsOf, app, lineOf, reportOf, wavesOf } from "../testing/estates";
 import { liveReport, syncing } from "../testing/live-estates";
-import { annotated, certManagerChart, configMap, deployment, issuer, object } from "../testing/manifests";
+import {
+  annotated,
+  certManagerChart,
+  configMap,
+  deployment,
+  inWave,
+  issuer,
+  namespace,
+  object,
+} from "../testing/manifests";
 
 const reasonsOf = (manifest, options = {}) =>
   reportOf(app("shop", [manifest], options)).findings.map(({ reason }) => reason);
@@ -69,4 +80,33 @@ test("waves on live Applications that nothing applies do nothing", () => {
       apps.map((unit) => syncing(unit, "Succeeded")),
     ).findings.map(lineOf),
   ).toEqual(["warning inert-setting > Application/db"]);
+});
+
+test("a wave on the template of an ApplicationSet does not order it among its siblings", () => {
+  const set = (name, wave) => ({
+    definition: object("argoproj.io/v1alpha1", "ApplicationSet", name, { spec: {} }, "argocd"),
+    contents: [app(`${name}-one`, [configMap("a")], { wave })],
+    unread: [],
+    failures: [],
+  });
+  expect(alarmsOf(app("root", [set("operators", -1), set("shops")]))).toEqual([
+    "warning inert-setting > ApplicationSet/operators",
+  ]);
+  expect(alarmsOf(app("root", [set("operators", 1), set("shops", 1)]))).toEqual([]);
+});
+
+test.each([
+  ["waits for them", {}, "web", "note"],
+  ["does not wait", { install: { disableWait: true } }, "web", "warning"],
+  ["goes to another namespace", {}, "other", "warning"],
+])("healthChecks beside wait, on the workloads of a release that %s", (_, spec, namespace, severity) => {
+  const web = release("web/web", spec);
+  const healthChecks = [{ kind: "Deployment", name: "web", namespace }];
+  const { findings } = analyze(fluxEstate([[kustomization("web", { wait: true, healthChecks }), web], [web]]));
+  expect(findings.map(lineOf)).toEqual([`${severity} inert-setting > Kustomization/web`]);
+});
+
+test("a Namespace in a later wave is hoisted for a chart that was not read", () => {
+  const late = inWave(1, namespace("certs"));
+  expect(alarmsOf(app("certs", late, { unread: [certManagerChart()] }))).toEqual([]);
 });
