@@ -14,6 +14,9 @@ inputs:
   fail-on:
     description: The mildest severity that fails the step. One of error, warning and note.
     default: error
+  min-coverage:
+    description: Fail if a smaller percentage of the units was read or judged from the catalog.
+    default: ""
   baseline:
     description: A baseline file, if it is not wavegate-baseline.json.
     default: ""
@@ -47,6 +50,7 @@ runs:
         FOLDER: ${{ inputs.path }}
         ARGS: ${{ inputs.args }}
         FAIL_ON: ${{ inputs.fail-on }}
+        MIN_COVERAGE: ${{ inputs.min-coverage }}
         BASELINE: ${{ inputs.baseline }}
         WAVE_REFERENCE: ${{ inputs.wave-reference }}
         SARIF_FILE: ${{ inputs.sarif-file }}

@@ -17,7 +17,8 @@ wavegate() {
 }
 
 check() {
-  wavegate check "$FOLDER" --fail-on "$FAIL_ON" ${BASELINE:+--baseline "$BASELINE"} "$@"
+  wavegate check "$FOLDER" --fail-on "$FAIL_ON" ${BASELINE:+--baseline "$BASELINE"} \
+    ${MIN_COVERAGE:+--min-coverage "$MIN_COVERAGE"} "$@"
 }
 
 # A pull request is checked out as a merge commit, whose first parent is newer than the event's base.
@@ -50,6 +51,14 @@ review_pull_request() {
     echo "::warning title=Wavegate::The base commit could not be fetched, so there is no comparison. Check out with fetch-depth: 2."
     return
   }
+  # A merge commit names its base as a parent. Any other checkout needs the history back to the merge base.
+  if [[ $(git -C "$FOLDER" rev-parse --is-shallow-repository) == true ]] &&
+    ! git -C "$FOLDER" cat-file commit HEAD | grep -x "parent $base" >/dev/null; then
+    git -C "$FOLDER" fetch --quiet --unshallow origin "$base" "$(git -C "$FOLDER" rev-parse HEAD)" || {
+      echo "::warning title=Wavegate::The merge base could not be fetched, so there is no comparison. Check out with fetch-depth: 0."
+      return
+    }
+  fi
   wavegate diff "$base" --directory "$FOLDER" --format markdown --output "$comment"
   # The verdict is that of check, which honours the baseline.
   status=$verdict

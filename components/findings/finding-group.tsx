@@ -1,8 +1,8 @@
 import { useState } from "react";
+import { followersText } from "@/lib/format/stories";
 import { figure } from "@/lib/layout/words";
 import { groupBy } from "@/lib/model/collections";
 import type { Finding, Story } from "@/lib/model/finding";
-import { countOf } from "@/lib/model/message";
 import { unitId } from "@/lib/model/ref";
 import { PageSection } from "../controls/page-frame";
 import { PageLink } from "../controls/page-link";
@@ -57,7 +57,7 @@ function SameCause({ entries, story }: { entries: Entry[]; story?: Story<string>
         onClick={() => setOpen(!open)}
         className="-mt-1 block rounded-md px-2 py-1 text-xs font-medium text-accent hover:bg-canvas"
       >
-        {countOf(entries.length, "more finding")} with the same cause
+        {followersText(story ?? { when: "rebuild" }, entries.length)}
       </button>
       {open && (
         <Paged items={entries} size={50}>
@@ -74,7 +74,7 @@ function SameCause({ entries, story }: { entries: Entry[]; story?: Story<string>
   );
 }
 
-/** Findings that share a cause are told once, under the one that leads their story. */
+/** Findings that one change cures are told once, under the one that leads their story. */
 export function FindingGroup({ title, entries }: { title: string; entries: Entry[] }) {
   const { stories } = useEstate();
   const opened = useAddress().parameters.finding;

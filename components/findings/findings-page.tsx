@@ -6,6 +6,7 @@ import { markOf, SEVERITY_MARKS } from "@/lib/layout/marks";
 import { figure } from "@/lib/layout/words";
 import { SEVERITIES, type Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
+import { unreadCount } from "@/lib/report/coverage";
 import { EmptyState, Pending } from "../controls/empty-state";
 import { ChoiceFilter, hasWords, TextFilter } from "../controls/filters";
 import { PageFrame, PageSection, PageTitle } from "../controls/page-frame";
@@ -54,7 +55,7 @@ function SeverityFilter({ findings, unread }: { findings: Finding<string>[]; unr
 }
 
 export function FindingsPage() {
-  const { unresolved, loading } = useEstate();
+  const { unresolved, loading, coverage } = useEstate();
   const { parameters } = useAddress();
   const { data, error } = useApi<FindingsView>("findings");
   if (!data) return <Pending what="the findings" error={error} />;
@@ -62,7 +63,7 @@ export function FindingsPage() {
   const shown = matching.filter(({ severity }) => severity === (parameters.severity ?? severity));
   const about = (when: Finding["when"]) =>
     shown.filter((finding) => finding.when === when).map((finding) => ({ finding }));
-  const complete = unresolved.length === 0 && loading.length === 0;
+  const complete = unresolved.length === 0 && coverage.read > 0 && unreadCount(coverage) === 0 && loading.length === 0;
   return (
     <PageFrame>
       <PageTitle title="Findings">

@@ -38,6 +38,9 @@ function Cause({ story, unit }: { story: Story<string>; unit?: UnitSummary<strin
               <Prose>{story.detail ?? ""}</Prose>
             )}
           </span>
+          {story.when === "rebuild" && story.findings.length > 1 && (
+            <span className="mt-1 block text-xs font-medium">One change cures {story.findings.length} findings.</span>
+          )}
         </span>
         <span className="flex shrink-0 flex-col gap-1 text-xs text-muted md:w-72 xl:w-80">
           {unit && (

@@ -4,6 +4,7 @@ import { markOf, SEVERITY_MARKS, type Mark } from "@/lib/layout/marks";
 import type { Story } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import type { UnitState } from "@/lib/model/report";
+import { blindnessOf, coverageOf, isUnread } from "@/lib/report/coverage";
 
 export interface EstateVerdict {
   /** Its word is the sentence. */
@@ -47,11 +48,14 @@ export function estateVerdict(estate: EstateView, stale: boolean): EstateVerdict
   }
   if (loading.length > 0)
     return { mark: markOf("busy", "Still reading"), detail: `${unitCount(units.length)} so far.` };
+  const unread = units.filter(isUnread).length;
   if (!live) {
-    const detail = `${unitCount(units.length)} judged from Git, on a fresh cluster.`;
+    const detail = "Judged from Git, on a fresh cluster.";
+    const blind = blindnessOf(coverageOf(units), unresolved);
+    if (blind) return { mark: markOf("unknown", "Too little was read to judge"), detail: blind };
     return {
       mark:
-        unresolved.length > 0
+        unread > 0 || unresolved.length > 0
           ? markOf("unknown", "No fault of order in what could be read")
           : markOf("ok", "No fault of order found"),
       detail,
@@ -62,6 +66,7 @@ export function estateVerdict(estate: EstateView, stale: boolean): EstateVerdict
   const detail = ready;
   if (troubled > 0) return { mark: markOf("warn", `${unitCount(troubled)} in trouble`), detail };
   if (unknown > 0) return { mark: markOf("unknown", `No problem seen, with ${unitCount(unknown)} unknown`), detail };
+  if (unread > 0) return { mark: markOf("unknown", `No problem seen, with ${unitCount(unread)} not read`), detail };
   if (count("syncing") > 0)
     return { mark: markOf("busy", `Nothing is wrong, with ${unitCount(count("syncing"))} syncing`), detail };
   return { mark: markOf("ok", "Everything is ready"), detail };

@@ -1,6 +1,7 @@
 "use client";
 
 import { useMemo } from "react";
+import { coverageText } from "@/lib/format/coverage";
 import { figure } from "@/lib/layout/words";
 import { countOf } from "@/lib/model/message";
 import type { UnitSummary } from "@/lib/model/report";
@@ -10,6 +11,7 @@ import { PageLink } from "../controls/page-link";
 import { useEstate } from "../data/live-estate";
 import { changeAddress, useAddress } from "../data/use-address";
 import { CauseList } from "./cause-list";
+import { CoveragePanel } from "./coverage-panel";
 import { FACETS, FILTER_NAMES, filterEstate } from "./estate-filter";
 import { EstateGraph } from "./estate-graph";
 import { pressingStories } from "./estate-verdict";
@@ -37,7 +39,7 @@ function FilterBar({ units }: { units: UnitSummary<string>[] }) {
 
 /** What is not wrong now, or not known, and so is no cause. */
 function Asides() {
-  const { live, stories, unresolved } = useEstate();
+  const { live, stories, coverage } = useEstate();
   const latent = live
     ? pressingStories({ stories: stories.filter(({ when }) => when === "rebuild"), live: false })
     : [];
@@ -52,15 +54,7 @@ function Asides() {
           .
         </>
       )}
-      {unresolved.length > 0 && (
-        <>
-          {" "}
-          <PageLink page="/findings" parameters={{ severity: "unread" }} className="link">
-            {figure(unresolved.length)} {unresolved.length === 1 ? "source" : "sources"}
-          </PageLink>{" "}
-          could not be read.
-        </>
-      )}
+      <span className="block">{coverageText(coverage)}.</span>
     </>
   );
 }
@@ -90,6 +84,7 @@ export function OverviewPage() {
           <CauseList stories={causes} units={estate.units} />
         </PageSection>
       )}
+      <CoveragePanel estate={estate} />
       <PageSection title="Units" remark={`${figure(units.length)}${share}, worst first`}>
         <UnitsTable units={units} />
       </PageSection>

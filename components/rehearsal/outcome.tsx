@@ -11,7 +11,14 @@ const GROUPS: [RehearsedUnit["state"], Mark][] = [
   ["stuck", markOf("bad", "Stuck")],
   ["held", markOf("idle", "Waiting behind")],
   ["converged", markOf("ok", "Converged")],
+  ["unknown", markOf("unknown", "Not read in full")],
 ];
+
+const OUTCOME_MARKS: Record<RehearsalView["outcome"], Mark> = {
+  converged: markOf("ok", "Converges"),
+  stuck: markOf("bad", "Does not converge"),
+  unknown: markOf("unknown", "Not known"),
+};
 
 const ROW = "-mx-2 flex w-[calc(100%+1rem)] gap-2 rounded-lg px-2 py-1.5 text-left -outline-offset-2 hover:bg-sunken";
 
@@ -24,9 +31,9 @@ function Part({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
-function Verdict({ rehearsal: { converged, summary, race, races } }: { rehearsal: RehearsalView }) {
-  const mark = converged ? markOf("ok", "Converges") : markOf("bad", "Does not converge");
-  const risks = converged ? races.filter(({ severity }) => severity !== "note").length : 0;
+function Verdict({ rehearsal: { outcome, summary, race, races } }: { rehearsal: RehearsalView }) {
+  const mark = OUTCOME_MARKS[outcome];
+  const risks = outcome !== "stuck" ? races.filter(({ severity }) => severity !== "note").length : 0;
   const remark =
     race?.summary ?? (risks > 0 && `Another timing can lose ${countOf(risks, "race")}. Choose one under Schedule.`);
   return (
@@ -72,7 +79,7 @@ interface OutcomeProps {
 /** How the rebuild ends. Each line leads to its unit and its moment. */
 export function Outcome({ rehearsal, current, children }: OutcomeProps) {
   const { units, criticalPath, assumptions } = rehearsal;
-  const [stuck, held, converged] = GROUPS.map(([state, mark]) => {
+  const [stuck, held, converged, unknown] = GROUPS.map(([state, mark]) => {
     const group = units.filter((unit) => unit.state === state);
     if (state === "converged") group.sort((a, b) => b.at - a.at);
     return (
@@ -106,6 +113,7 @@ export function Outcome({ rehearsal, current, children }: OutcomeProps) {
         </Part>
       )}
       {held}
+      {unknown}
       {converged}
       <Part title="Assumed">
         <ul className="flex list-disc flex-col gap-1.5 pl-4 text-xs text-muted">

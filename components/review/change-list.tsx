@@ -1,15 +1,18 @@
 import type { ReactNode } from "react";
-import type { ReviewView } from "@/lib/api/views";
-import type { Place, ResourceChange } from "@/lib/diff/model";
+import type { ReviewView, StoriedFinding } from "@/lib/api/views";
+import type { FindingChange, Place, ResourceChange } from "@/lib/diff/model";
+import { changesByStory, UNSEEN_TITLE } from "@/lib/format/diff-summary";
+import { byStory, followersText } from "@/lib/format/stories";
 import { CHANGE_MARKS } from "@/lib/layout/compare-units";
 import { gateMark, type Mark } from "@/lib/layout/marks";
 import { figure, shortKind } from "@/lib/layout/words";
-import type { Finding } from "@/lib/model/finding";
+import { uniqueBy } from "@/lib/model/collections";
 import type { Gate } from "@/lib/model/report";
 import { PageSection } from "../controls/page-frame";
 import { Paged } from "../controls/paged";
 import { changeAddress } from "../data/use-address";
 import { FindingDetails } from "../findings/finding-details";
+import { FindingList } from "../findings/finding-list";
 import { FindingRow } from "../findings/finding-row";
 import { StateMark } from "../marks/state-mark";
 import { NO_SELECTION } from "../waves/selection";
@@ -63,24 +66,37 @@ function resourceRow({ ref, before, after }: ResourceChange, index: number) {
 
 const gateText = (gate: Gate<string> | undefined) => (gate ? <StateMark mark={gateMark(gate)} /> : "no gate");
 
-function findingRow(finding: Finding<string>, remark?: string) {
+/** The leading finding of a story, which opens to the others. */
+function storyRow([lead, ...others]: [StoriedFinding, ...StoriedFinding[]], remark?: string) {
+  const more = others.length > 0 && followersText(lead, others.length);
   return (
-    <FindingRow key={finding.id} finding={finding} remark={remark}>
-      <FindingDetails finding={finding} detached />
+    <FindingRow key={`${lead.id} ${remark}`} finding={lead} remark={[remark, more].filter(Boolean).join(" · ")}>
+      <FindingDetails finding={lead} detached />
+      <FindingList findings={others} detached />
     </FindingRow>
   );
+}
+
+function changeRow([{ before, after }, ...others]: [FindingChange, ...FindingChange[]]) {
+  const alike = uniqueBy(
+    others.map((other) => other.after),
+    ({ id }) => id,
+  ).filter(({ id }) => id !== after.id);
+  return storyRow([after, ...alike], `was: ${before.severity} ${before.rule}`);
 }
 
 export function FindingChanges({ findings }: Pick<ReviewView, "findings">) {
   return (
     <>
-      <Group title="New findings" items={findings.new} row={(finding) => findingRow(finding)} />
+      <Group title="New findings" items={byStory(findings.new)} row={(story) => storyRow(story)} />
+      <Group title="Not fixed, but replaced" items={changesByStory(findings.replaced)} row={changeRow} />
       <Group
-        title="Changed findings"
-        items={findings.changed}
-        row={({ before, after }) => findingRow(after, `was: ${before.severity} ${before.rule}`)}
+        title={UNSEEN_TITLE}
+        items={byStory(findings.unseen)}
+        row={(story) => storyRow(story, "may still be there")}
       />
-      <Group title="Fixed findings" items={findings.fixed} row={(finding) => findingRow(finding, "fixed")} />
+      <Group title="Changed findings" items={changesByStory(findings.changed)} row={changeRow} />
+      <Group title="Fixed findings" items={byStory(findings.fixed)} row={(story) => storyRow(story, "fixed")} />
     </>
   );
 }

@@ -1,16 +1,18 @@
 import { useMemo } from "react";
 import type { ReviewUnitView, ReviewView } from "@/lib/api/views";
 import { regressions } from "@/lib/diff/diff-alternatives";
-import { diffSummary } from "@/lib/format/diff-summary";
-import { tally, worstFirst } from "@/lib/format/severity";
+import { coverageChange, diffSummary } from "@/lib/format/diff-summary";
+import { tally } from "@/lib/format/severity";
 import { compareUnits } from "@/lib/layout/compare-units";
 import { unitId } from "@/lib/model/ref";
 import type { Headline } from "@/lib/model/report";
+import { asSentence, unreadCount } from "@/lib/report/coverage";
 import { EmptyState, Pending } from "../controls/empty-state";
 import { PageSection } from "../controls/page-frame";
 import { Segmented } from "../controls/segmented";
 import { useApi } from "../data/queries";
 import { changeAddress, useAddress } from "../data/use-address";
+import { SightSection } from "../overview/coverage-panel";
 import { Answer } from "../waves/answer";
 import { UnitWorkspace } from "../waves/unit-workspace";
 import { FindingChanges, OrderChanges } from "./change-list";
@@ -28,7 +30,7 @@ function changedUnits({ resources, gates, findings }: ReviewView): string[] {
     after,
     before,
   ]);
-  const found = [...findings.new, ...findings.changed.map(({ after }) => after), ...findings.fixed];
+  const found = [...findings.new, ...findings.changed.map(({ after }) => after), ...findings.unseen, ...findings.fixed];
   const ids = [
     ...places.map((place) => place?.unitId),
     ...gates.map(({ place }) => place.unitId),
@@ -38,13 +40,13 @@ function changedUnits({ resources, gates, findings }: ReviewView): string[] {
 }
 
 function summaryOf(diff: ReviewView): Headline<string> {
-  const worse = regressions(diff).sort(worstFirst);
-  const title = worse.length > 0 ? `This change brings ${tally(worse)}.` : "This change brings no new finding.";
-  return {
-    tone: worse[0]?.severity ?? "ok",
-    title,
-    detail: diffSummary({ ...diff, roots: [] }),
-  };
+  const worse = regressions(diff);
+  const detail = `${asSentence(diffSummary(diff))} ${diff.blind ?? coverageChange(diff)}`;
+  if (worse[0]) return { tone: worse[0].severity, title: `This change brings ${tally(worse)}.`, detail };
+  if (diff.blind) return { tone: "unknown", title: "Too little was read to judge this change.", detail };
+  return unreadCount(diff.coverage) > 0 || diff.findings.unseen.length > 0
+    ? { tone: "unknown", title: "This change brings no new finding in what could be read.", detail }
+    : { tone: "ok", title: "This change brings no new finding.", detail };
 }
 
 function UnitComparison({ id, units }: { id: string; units: string[] }) {
@@ -94,6 +96,7 @@ export function Comparison() {
       <FindingChanges findings={data.findings} />
       {id && <UnitComparison id={id} units={units} />}
       <OrderChanges resources={data.resources} gates={data.gates} />
+      <SightSection sight={data} />
     </>
   );
 }

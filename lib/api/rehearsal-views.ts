@@ -2,14 +2,15 @@ import type { UnitView } from "./views";
 import type { SyncRecord } from "../history/model";
 import type { Severity } from "../model/finding";
 import type { Ref } from "../model/ref";
+import type { UnitCoverage } from "../model/report";
 
 /* What a rehearsal tells. Every `at` is in milliseconds from the start of the simulated rebuild. */
 
 export interface RehearsedUnit {
   id: string;
   ref: Ref;
-  /** `held` only waits for a unit that is `stuck`. */
-  state: "converged" | "stuck" | "held";
+  /** `held` only waits for a unit that is `stuck`. An `unknown` one was not read, or holds one that was not. */
+  state: "converged" | "stuck" | "held" | "unknown";
   /** When all of it was ready, or when it last did something. */
   at: number;
   attempts: number;
@@ -34,7 +35,13 @@ export interface RehearsalView {
   /** Nothing here was seen on a cluster. */
   simulation: true;
   root?: string;
+  /** All of it was read or judged from the catalog, and comes up. */
   converged: boolean;
+  /** `unknown`: nothing gets stuck, but something was not read. */
+  outcome: "converged" | "stuck" | "unknown";
+  coverage: UnitCoverage;
+  /** The units that were not read, by cure. */
+  notRead: { cure: string; units: Ref[] }[];
   /** Until the last thing happened. */
   duration: number;
   summary: string;

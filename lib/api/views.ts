@@ -2,7 +2,7 @@ import type { RevisionDiff } from "../diff/diff-alternatives";
 import type { Fix } from "../fixes/model";
 import type { Finding, Story } from "../model/finding";
 import type { Ref } from "../model/ref";
-import type { HealthCheckUse, ReportHead, UnitDetail, UnitSummary, Unresolved } from "../model/report";
+import type { HealthCheckUse, ReportHead, UnitCoverage, UnitDetail, UnitSummary, Unresolved } from "../model/report";
 
 /*
  * The bodies of the JSON API under /api/v1. Every route takes `root=NAME` to pick an alternative, and the routes
@@ -27,6 +27,8 @@ export interface EstateView extends ReportHead {
   roots: string[];
   /** Revisions can be compared, which takes a Git working folder. */
   canReview: boolean;
+  /** Of the units that the viewer may see. */
+  coverage: UnitCoverage;
   units: UnitSummary<string>[];
   stories: Story<string>[];
 }
@@ -34,10 +36,15 @@ export interface EstateView extends ReportHead {
 /** GET /api/v1/unit?id= */
 export type UnitView = UnitDetail<string>;
 
+export interface StoriedFinding extends Finding<string> {
+  /** The same for findings that one change cures. */
+  story: string;
+}
+
 /** GET /api/v1/findings */
 export interface FindingsView {
-  findings: Finding<string>[];
-  ignored: { finding: Finding<string>; reason: string }[];
+  findings: StoriedFinding[];
+  ignored: { finding: StoriedFinding; reason: string }[];
 }
 
 /** GET /api/v1/health-checks */

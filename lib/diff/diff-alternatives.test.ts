@@ -15,10 +15,14 @@ function side({ root = "root", units = {}, gates = {}, findings = {} }) {
     }));
   const plan = Object.entries(units).map(([id, waves]) => ({ id, ref: ref(id, "Application"), waves: wavesOf(waves) }));
   return {
-    head: () => ({ root }),
+    head: () => ({ root, unresolved: [] }),
+    detail: () => undefined,
     plan: () => plan,
     units: () => plan,
-    findings: () => ({ findings: Object.entries(findings).map(([id, severity]) => ({ id, severity })) }),
+    findings: () => ({
+      findings: Object.entries(findings).map(([id, severity]) => ({ id, severity, subjects: [] })),
+      ignored: [],
+    }),
   };
 }
 
@@ -50,7 +54,7 @@ describe("a diff", () => {
   it("takes a milder rule on the same resources for a change, and a worse one for a new finding", () => {
     const about = (rule) => {
       const finding = { id: rule, rule, severity: "warning", unit: ref("a", "Application"), subjects: [ref("b")] };
-      return [{ ...side({}), findings: () => ({ findings: [finding] }) }];
+      return [{ ...side({}), findings: () => ({ findings: [finding], ignored: [] }) }];
     };
     const eased = diffAlternatives(about("unordered"), about("leaky-gate"));
     expect(eased.findings).toMatchObject({ new: [], fixed: [], changed: [{ before: { rule: "unordered" } }] });
@@ -91,7 +95,7 @@ describe("a diff", () => {
       side({ root: "prod", findings: { both: "error" } }),
     ];
     expect(diffAlternatives(base, head).findings.new).toEqual([
-      { id: "both", severity: "error", roots: ["lab", "prod"] },
+      { id: "both", severity: "error", subjects: [], roots: ["lab", "prod"] },
     ]);
   });
 });

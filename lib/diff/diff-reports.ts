@@ -1,19 +1,25 @@
-import { reaches } from "@/lib/format/severity";
-import { compareText, groupBy } from "@/lib/model/collections";
-import type { Finding, RuleName } from "@/lib/model/finding";
+import { compareText } from "@/lib/model/collections";
 import { refKey, unitId, type Ref } from "@/lib/model/ref";
 import type { Gate, UnitPlan } from "@/lib/model/report";
 import { waveId } from "@/lib/model/unit";
+import { diffFindings } from "./diff-findings";
+import { lostSight } from "./lost-sight";
 import type { Comparable, GateChange, Place, ReportDiff, ResourceChange } from "./model";
 
 /** How order and findings change from `base` to `head`. */
 export function diffReports(base: Comparable, head: Comparable): ReportDiff {
   const [before, after] = [base.plan(), head.plan()];
+  const isLost = lostSight(base, head);
+  const resources = diffResources(before, after);
+  // What can no longer be read is not known to be removed.
   return {
-    units: { added: unitsOnlyIn(after, before), removed: unitsOnlyIn(before, after) },
-    resources: diffResources(before, after),
-    gates: diffGates(base, head),
-    findings: diffFindings(base.findings().findings, head.findings().findings),
+    units: {
+      added: unitsOnlyIn(after, before),
+      removed: unitsOnlyIn(before, after).filter((ref) => !isLost(unitId(ref))),
+    },
+    resources: { ...resources, removed: resources.removed.filter((change) => !isLost(change.before?.unitId)) },
+    gates: diffGates(base, head).filter((change) => change.after || !isLost(change.place.unitId)),
+    findings: diffFindings(base, head, isLost),
   };
 }
 
@@ -76,35 +82,4 @@ function diffGates(base: Comparable, head: Comparable): GateChange[] {
     .map(([key, { place, label }]) => ({ place, label, before: before.get(key)?.gate, after: after.get(key)?.gate }))
     .filter((change) => change.before?.verdict !== change.after?.verdict)
     .sort((a, b) => compareText(a.place.unitId, b.place.unitId) || a.place.wave - b.place.wave);
-}
-
-/** Mildest first. */
-const ORDER_RULES: readonly RuleName[] = ["leaky-gate", "unordered", "dry-run-blocked", "deadlock"];
-
-/** Half a fix, such as a wave whose gate still leaks, leaves a milder finding on the same resources. It is no new fault. */
-function eases(after: Finding<string>, before: Finding<string>): boolean {
-  const rank = ORDER_RULES.indexOf(after.rule);
-  if (rank < 0 || rank >= ORDER_RULES.indexOf(before.rule) || !reaches(before, after.severity)) return false;
-  const subjects = new Set(before.subjects.map(refKey));
-  return after.subjects.every((ref) => subjects.has(refKey(ref)));
-}
-
-function diffFindings(base: Finding<string>[], head: Finding<string>[]): ReportDiff["findings"] {
-  const earlier = new Map(base.map((finding) => [finding.id, finding]));
-  const remaining = new Set(head.map(({ id }) => id));
-  const kept = head.flatMap((after) => {
-    const before = earlier.get(after.id);
-    return before ? [{ before, after }] : [];
-  });
-  const changed = kept.filter(({ before, after }) => before.severity !== after.severity);
-  const unchanged = kept.length - changed.length;
-  const gone = new Set(base.filter(({ id }) => !remaining.has(id)));
-  const goneByUnit = groupBy(gone, ({ unit }) => unit && unitId(unit));
-  const added: Finding<string>[] = [];
-  for (const after of head.filter(({ id }) => !earlier.has(id))) {
-    const before = goneByUnit.get(after.unit && unitId(after.unit))?.find((old) => gone.has(old) && eases(after, old));
-    if (before && gone.delete(before)) changed.push({ before, after });
-    else added.push(after);
-  }
-  return { new: added, fixed: [...gone], changed, unchanged };
 }

@@ -1,10 +1,10 @@
-import type { Finding } from "@/lib/model/finding";
+import type { StoriedFinding } from "@/lib/api/views";
 import type { Ref } from "@/lib/model/ref";
 import type { Gate } from "@/lib/model/report";
 import type { View } from "@/lib/view/view";
 
 /** What a comparison reads of one revision. */
-export type Comparable = Pick<View, "findings" | "units" | "plan">;
+export type Comparable = Pick<View, "head" | "findings" | "units" | "plan" | "detail">;
 
 export interface Place {
   unit: Ref;
@@ -28,16 +28,26 @@ export interface GateChange {
   after?: Gate<string>;
 }
 
+export interface FindingChange {
+  before: StoriedFinding;
+  after: StoriedFinding;
+}
+
 export interface ReportDiff {
   units: { added: Ref[]; removed: Ref[] };
   /** `moved` changed its wave, phase or unit. */
   resources: { moved: ResourceChange[]; added: ResourceChange[]; removed: ResourceChange[] };
   gates: GateChange[];
   findings: {
-    new: Finding<string>[];
-    fixed: Finding<string>[];
-    /** At another severity, or eased to a milder rule. */
-    changed: { before: Finding<string>; after: Finding<string> }[];
+    new: StoriedFinding[];
+    /** Seen to be gone. */
+    fixed: StoriedFinding[];
+    /** At another severity, under another id, or eased to a milder rule. */
+    changed: FindingChange[];
+    /** Gone only because its need has a worse finding, or another. If that one is new, it is under `new` too. */
+    replaced: FindingChange[];
+    /** Its unit, or its provider's, is now unread or broken, so it may still be there. */
+    unseen: StoriedFinding[];
     unchanged: number;
   };
 }

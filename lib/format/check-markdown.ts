@@ -1,16 +1,14 @@
 import { countOf } from "@/lib/model/message";
-import type { Unresolved } from "@/lib/model/report";
-import {
-  groupByStory,
-  scopeOf,
-  summaryOf,
-  unresolvedSentence,
-  type CheckResult,
-  type ToldFinding,
-} from "./check-result";
+import { groupByStory, scopeOf, summaryOf, type CheckResult, type ToldFinding } from "./check-result";
+import { cureText, reasonLines, type Sight } from "./coverage";
+import { coverageLine } from "./coverage-text";
 import { markdownBlock, markdownCode, markdownText } from "./escape";
 import { type Fact, factsOf, splitListing } from "./finding-facts";
 import { locationOf } from "./names";
+import { byStory, countSuffix, followersSentence } from "./stories";
+
+export const MOST_ROWS = 50;
+const MOST_FOLLOWERS = 10;
 
 export function checkMarkdown(result: CheckResult): string {
   const notes = result.findings.filter(({ severity }) => severity === "note");
@@ -21,18 +19,23 @@ export function checkMarkdown(result: CheckResult): string {
   const blocks = [
     `## Wavegate: ${summaryOf(result)}`,
     markdownText(scopeOf(result.alternatives).join(" ")),
+    ...(result.sight.blind ? [`**${markdownText(result.sight.blind)}**`] : []),
+    coverageLine(result.sight),
     ...stories.map((story) => storyMarkdown(story, result.alternatives.length)),
-    ...folded(countOf(notes.length, "note"), notes.map(findingItem)),
-    ...unresolvedMarkdown(result.unresolved),
+    ...folded(countOf(notes.length, "note"), byStory(notes).map(storyItem)),
+    ...sightMarkdown(result.sight),
   ];
   return `${blocks.join("\n\n")}\n`;
 }
 
 export function storyMarkdown([lead, ...others]: [ToldFinding, ...ToldFinding[]], rootCount: number): string {
+  const unlike = capped(others.filter(({ rule }) => rule !== lead.rule).map(findingItem), MOST_FOLLOWERS);
   const facts = [
     ...(lead.source ? [`- **where:** ${markdownCode(locationOf(lead.source))}`] : []),
     ...factsOf(lead, rootCount).map(factItem),
-    ...(others.length > 0 ? ["- **also:**", ...others.map((other) => `  ${findingItem(other)}`)] : []),
+    ...(others.length > 0
+      ? [`- **also:** ${markdownText(followersSentence([lead, ...others]))}`, ...unlike.map((item) => `  ${item}`)]
+      : []),
   ];
   return `**${lead.severity}** \`${lead.rule}\`: ${markdownText(lead.message)}\n\n${facts.join("\n")}`;
 }
@@ -54,7 +57,21 @@ export function folded(title: string, items: string[]): string[] {
   return items.length > 0 ? [`<details><summary>${title}</summary>\n\n${items.join("\n")}\n\n</details>`] : [];
 }
 
-function unresolvedMarkdown(unresolved: Unresolved[]): string[] {
-  const items = unresolved.map((part) => `- ${markdownText(unresolvedSentence(part))}`);
-  return folded(`${countOf(unresolved.length, "part")} not read`, items);
+export function capped(items: string[], limit = MOST_ROWS): string[] {
+  return items.length > limit ? [...items.slice(0, limit), `- and ${items.length - limit} more`] : items;
+}
+
+/** A story in one line. */
+export function storyItem(story: [ToldFinding, ...ToldFinding[]]): string {
+  return findingItem(story[0]) + countSuffix(story);
+}
+
+/** What was not read, by cure, and what was assumed. */
+export function sightMarkdown({ notRead, assumptions }: Sight): string[] {
+  const item = (text: string) => `- ${markdownText(text)}`;
+  const cures = notRead.flatMap((cure) => [
+    item(cureText(cure)),
+    ...capped(reasonLines(cure, 3).map(item), MOST_FOLLOWERS).map((line) => `  ${line}`),
+  ]);
+  return [...folded("Not read, by cure", cures), ...folded("Assumed", capped(assumptions.map(item)))];
 }

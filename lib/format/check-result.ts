@@ -1,14 +1,17 @@
-import { groupBy } from "@/lib/model/collections";
+import type { StoriedFinding } from "@/lib/api/views";
 import type { Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import { refKey, unitId } from "@/lib/model/ref";
 import type { Unresolved } from "@/lib/model/report";
+import { coverageOf, unreadCount } from "@/lib/report/coverage";
 import type { View } from "@/lib/view/view";
 import { mergeAlternatives, type Rooted } from "./alternatives";
-import { fullName } from "./names";
+import { type Sight, sightJson, sightOf } from "./coverage";
+import { listSome } from "./names";
 import { tally, worstFirst } from "./severity";
+import { byStory } from "./stories";
 
-export type ToldFinding = Rooted<Finding<string>>;
+export type ToldFinding = Rooted<StoriedFinding>;
 
 /** The outcome of `check` over all alternatives, which every format prints. */
 export interface CheckResult {
@@ -19,6 +22,7 @@ export interface CheckResult {
   baselined: ToldFinding[];
   ignored: { finding: Finding<string>; reason: string }[];
   unresolved: Rooted<Unresolved>[];
+  sight: Sight;
 }
 
 function perRoot<Item>(alternatives: View[], itemsOf: (alternative: View) => Item[]) {
@@ -27,7 +31,10 @@ function perRoot<Item>(alternatives: View[], itemsOf: (alternative: View) => Ite
 
 /** The alternatives, as the JSON formats list them. */
 export function rootsOf(alternatives: View[]) {
-  return alternatives.map((each) => each.head()).map(({ root, live, argocd }) => ({ name: root, live, argocd }));
+  return alternatives.map((each) => {
+    const { root, live, argocd } = each.head();
+    return { name: root, live, argocd, coverage: coverageOf(each.units()) };
+  });
 }
 
 export function unresolvedOf(alternatives: View[]): Rooted<Unresolved>[] {
@@ -37,9 +44,8 @@ export function unresolvedOf(alternatives: View[]): Rooted<Unresolved>[] {
   );
 }
 
-export function unresolvedSentence({ unit, reason, hint }: Unresolved): string {
-  const closed = (text: string) => text.replace(/[^.!?]$/, "$&.");
-  return `${unit ? `${fullName(unit)}: ` : ""}${closed(reason)}${hint ? ` ${hint.startsWith("--") ? "Pass " : ""}${closed(hint)}` : ""}`;
+export function sightOfViews(alternatives: View[]): Sight {
+  return sightOf(alternatives.map((each) => ({ ...each.head(), units: each.units() })));
 }
 
 export function checkResult(alternatives: View[], isAccepted: (finding: Finding<string>) => boolean): CheckResult {
@@ -57,26 +63,30 @@ export function checkResult(alternatives: View[], isAccepted: (finding: Finding<
       ({ finding }) => finding.id,
     ),
     unresolved: unresolvedOf(alternatives),
+    sight: sightOfViews(alternatives),
   };
 }
 
-/** Findings that share a cause, the leading one first. */
+/** The findings of each story, the leading one first. */
 export function groupByStory(findings: ToldFinding[], alternatives: View[]): [ToldFinding, ...ToldFinding[]][] {
-  const told = new Map<string, { story: string; rank: number }>();
-  for (const { id: story, findings: ids } of alternatives.flatMap((alternative) => alternative.stories()))
-    for (const id of ids) if (!told.has(id)) told.set(id, { story, rank: told.size });
-  const rankOf = ({ id }: ToldFinding) => told.get(id)?.rank ?? told.size;
-  const ranked = findings.toSorted((a, b) => worstFirst(a, b) || rankOf(a) - rankOf(b));
-  return [...groupBy(ranked, ({ id }) => told.get(id)?.story ?? id).values()];
+  const ranks = new Map<string, number>();
+  for (const story of alternatives.flatMap((alternative) => alternative.stories()))
+    for (const id of story.findings) if (!ranks.has(id)) ranks.set(id, ranks.size);
+  const rankOf = ({ id }: ToldFinding) => ranks.get(id) ?? ranks.size;
+  return byStory(findings.toSorted((a, b) => worstFirst(a, b) || rankOf(a) - rankOf(b)));
 }
 
-/** "1 error, 2 notes; 3 in the baseline". */
-export function summaryOf({ findings, baselined, ignored, unresolved }: CheckResult): string {
+/** "20 warnings, 2 notes; 1 thing to do; 3 in the baseline". */
+export function summaryOf({ findings, baselined, ignored, sight }: CheckResult): string {
+  const faults = findings.filter(({ severity }) => severity !== "note");
+  const stories = byStory(faults).length;
+  const unread = unreadCount(sight.coverage);
   return [
-    tally(findings),
+    sight.blind && faults.length === 0 ? "no verdict, since too little was read" : tally(findings),
+    stories < faults.length && `${countOf(stories, "thing")} to do`,
     baselined.length > 0 && `${baselined.length} in the baseline`,
     ignored.length > 0 && `${ignored.length} ignored`,
-    unresolved.length > 0 && `${countOf(unresolved.length, "part")} not read`,
+    unread > 0 && `${countOf(unread, "unit")} not read`,
   ]
     .filter(Boolean)
     .join("; ");
@@ -94,12 +104,12 @@ export function scopeOf(alternatives: View[]): string[] {
     `Judged ${state}${versions.length > 0 ? `, with Argo CD ${versions.join(", ")}` : ""}.`,
     ...(roots.length === 1 ? [`Root: ${roots[0] === "." ? "the whole folder" : roots.join()}.`] : []),
     ...(roots.length > 1
-      ? [`${roots.length} roots, each analysed apart (--root picks one): ${roots.join(", ")}.`]
+      ? [`${roots.length} roots, each analysed apart (--root picks one): ${listSome(roots, 8)}.`]
       : []),
   ];
 }
 
-export function checkJson({ alternatives, findings, baselined, ignored, unresolved }: CheckResult) {
+export function checkJson({ alternatives, findings, baselined, ignored, unresolved, sight }: CheckResult) {
   return {
     schemaVersion: 1,
     roots: rootsOf(alternatives),
@@ -109,6 +119,7 @@ export function checkJson({ alternatives, findings, baselined, ignored, unresolv
       ({ unit, ref }) => `${unitId(unit)} ${refKey(ref)}`,
     ),
     unresolved,
+    ...sightJson(sight),
     baselined,
     ignored,
   };

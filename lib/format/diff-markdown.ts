@@ -1,14 +1,24 @@
+import type { FindingChange } from "@/lib/diff/model";
 import { countOf } from "@/lib/model/message";
-import { findingItem, folded, storyMarkdown } from "./check-markdown";
-import { diffSummary, gateCells, moveCells, type NamedDiff } from "./diff-summary";
+import { capped, findingItem, folded, MOST_ROWS, sightMarkdown, storyItem, storyMarkdown } from "./check-markdown";
+import {
+  baseText,
+  changesByStory,
+  coverageChange,
+  diffSummary,
+  gateCells,
+  moveCells,
+  type NamedDiff,
+  UNSEEN_TITLE,
+} from "./diff-summary";
 import { markdownCode, markdownTable, markdownText } from "./escape";
 import { fullName } from "./names";
+import { byStory, countSuffix } from "./stories";
 
 /** The Action finds its earlier comment by this line. */
 const MARKER = "<!-- wavegate-diff -->";
 /** GitHub refuses a comment of over 65,536 characters. */
 const MOST_CHARACTERS = 60_000;
-const MOST_ROWS = 50;
 
 /** A pull request comment. */
 export function diffMarkdown(diff: NamedDiff): string {
@@ -24,18 +34,17 @@ export function diffMarkdown(diff: NamedDiff): string {
   return fitted([
     MARKER,
     `## Wavegate: ${diffSummary(diff)}`,
-    `From ${markdownCode(diff.base)} to ${markdownCode(diff.head)}.${unchanged}`,
+    `From ${markdownCode(baseText(diff))} to ${markdownCode(diff.head)}.${unchanged}`,
+    ...(diff.blind ? [`**${markdownText(diff.blind)}**`] : []),
+    coverageChange(diff),
     ...section("New findings", [
-      ...faults.map((finding) => storyMarkdown([finding], diff.roots.length)),
-      ...folded(countOf(notes.length, "note"), capped(notes.map(findingItem))),
+      ...byStory(faults).map((story) => storyMarkdown(story, diff.roots.length)),
+      ...folded(countOf(notes.length, "note"), capped(byStory(notes).map(storyItem))),
     ]),
-    ...section(
-      "Changed",
-      list(
-        findings.changed.map(({ before, after }) => `${findingItem(after)}, was ${before.severity} \`${before.rule}\``),
-      ),
-    ),
-    ...section("Fixed", list(findings.fixed.map(findingItem))),
+    ...section("Not fixed, but replaced", list(changeItems(findings.replaced))),
+    ...section(UNSEEN_TITLE, list(byStory(findings.unseen).map(storyItem))),
+    ...section("Changed", list(changeItems(findings.changed))),
+    ...section("Fixed", list(byStory(findings.fixed).map(storyItem))),
     ...section("Moved", table(["Resource", "From", "To"], resources.moved.map(moveCells))),
     ...section("Gates", table(["Gate", "Before", "After", "Why"], gates.map(gateCells))),
     ...section(
@@ -47,11 +56,15 @@ export function diffMarkdown(diff: NamedDiff): string {
     ),
     ...folded(`${countOf(added.length, "resource")} added`, capped(added)),
     ...folded(`${countOf(removed.length, "resource")} removed`, capped(removed)),
+    ...sightMarkdown(diff),
   ]);
 }
 
-function capped(items: string[]): string[] {
-  return items.length > MOST_ROWS ? [...items.slice(0, MOST_ROWS), `- and ${items.length - MOST_ROWS} more`] : items;
+function changeItems(changes: FindingChange[]): string[] {
+  return changesByStory(changes).map((group) => {
+    const [{ before, after }] = group;
+    return `${findingItem(after)}, was ${before.severity} \`${before.rule}\`${countSuffix(group)}`;
+  });
 }
 
 function list(items: string[]): string[] {

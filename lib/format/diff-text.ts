@@ -1,9 +1,30 @@
-import type { Finding } from "@/lib/model/finding";
+import type { StoriedFinding } from "@/lib/api/views";
+import type { FindingChange } from "@/lib/diff/model";
 import { findingLine, storyText, type TextOptions } from "./check-text";
-import { diffSummary, gateCells, moveCells, type NamedDiff } from "./diff-summary";
+import { sightBlocks } from "./coverage-text";
+import {
+  baseText,
+  changesByStory,
+  coverageChange,
+  diffSummary,
+  gateCells,
+  moveCells,
+  type NamedDiff,
+  UNSEEN_TITLE,
+} from "./diff-summary";
 import { oneLine } from "./escape";
 import { fullName } from "./names";
+import { byStory, countSuffix } from "./stories";
 import { paint, wrap } from "./terminal";
+
+const storyLines = (findings: StoriedFinding[]) =>
+  byStory(findings).map((story) => findingLine(story[0]) + countSuffix(story));
+
+const changeLines = (changes: FindingChange[]) =>
+  changesByStory(changes).map((group) => {
+    const [{ before, after }] = group;
+    return `${before.severity}[${before.rule}] -> ${findingLine(after)}${countSuffix(group)}`;
+  });
 
 export function diffText(diff: NamedDiff, options: TextOptions): string {
   const { units, resources, gates, findings } = diff;
@@ -11,8 +32,8 @@ export function diffText(diff: NamedDiff, options: TextOptions): string {
     lines.length > 0
       ? [[paint(options, "bold", title), ...lines.map((line) => `  ${wrap(options, line, 4)}`)].join("\n")]
       : [];
-  const isTold = ({ severity }: Finding<string>) => options.notes || severity !== "note";
-  const told = findings.new.filter(isTold).map((finding) => storyText([finding], diff.roots.length, options));
+  const isTold = ({ severity }: StoriedFinding) => options.notes || severity !== "note";
+  const told = byStory(findings.new.filter(isTold)).map((story) => storyText(story, diff.roots.length, options));
   const blocks = [
     ...section("Units", [
       ...units.added.map((ref) => `+ ${fullName(ref)}`),
@@ -26,14 +47,14 @@ export function diffText(diff: NamedDiff, options: TextOptions): string {
       "Gates",
       gates.map(gateCells).map(([name, was, is, why]) => `${name}: ${was} -> ${is}${why && `. ${why}`}`),
     ),
-    ...section("Fixed", findings.fixed.map(findingLine)),
-    ...section(
-      "Changed",
-      findings.changed.map(({ before, after }) => `${before.severity}[${before.rule}] -> ${findingLine(after)}`),
-    ),
-    ...section("New notes", findings.new.filter((finding) => !isTold(finding)).map(findingLine)),
+    ...section("Fixed", storyLines(findings.fixed)),
+    ...section("Changed", changeLines(findings.changed)),
+    ...section("Not fixed, but replaced", changeLines(findings.replaced)),
+    ...section(UNSEEN_TITLE, storyLines(findings.unseen)),
+    ...section("New notes", storyLines(findings.new.filter((finding) => !isTold(finding)))),
     ...(told.length > 0 ? [paint(options, "bold", "New findings"), ...told] : []),
-    `From ${oneLine(diff.base)} to ${oneLine(diff.head)}: ${diffSummary(diff)}.`,
+    ...sightBlocks(diff, options, options.notes ? undefined : "--notes"),
+    `${coverageChange(diff)}\nFrom ${oneLine(baseText(diff))} to ${oneLine(diff.head)}: ${diffSummary(diff)}.`,
   ];
   return `${blocks.join("\n\n")}\n`;
 }

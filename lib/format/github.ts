@@ -1,24 +1,32 @@
-import { type CheckResult, summaryOf, type ToldFinding } from "./check-result";
-import { printable } from "./escape";
+import { type CheckResult, groupByStory, summaryOf, type ToldFinding } from "./check-result";
+import { sightLines } from "./coverage";
+import { oneLine, printable } from "./escape";
 import { findingPlainText } from "./finding-facts";
+import { followersSentence } from "./stories";
 
 const COMMANDS = { error: "error", warning: "warning", note: "notice" };
 
 const escapeData = (text: string) => printable(text).replace(/[%\n]/g, encodeURIComponent);
 const escapeProperty = (text: string) => escapeData(text).replace(/[:,]/g, encodeURIComponent);
 
-function annotation(finding: ToldFinding, rootCount: number): string {
+function annotation(story: [ToldFinding, ...ToldFinding[]], rootCount: number): string {
+  const [finding] = story;
+  const also = story.length > 1 ? `\nalso: ${followersSentence(story)}` : "";
   const source = [finding.source, finding.causeSource].find((place) => place && !place.repository);
   const properties = [
     ...(source ? [`file=${escapeProperty(source.file)}`, `line=${source.line ?? 1}`] : []),
     `title=Wavegate ${finding.rule}`,
   ];
-  return `::${COMMANDS[finding.severity]} ${properties.join(",")}::${escapeData(findingPlainText(finding, rootCount))}`;
+  return `::${COMMANDS[finding.severity]} ${properties.join(",")}::${escapeData(findingPlainText(finding, rootCount) + also)}`;
 }
 
-/** GitHub Actions workflow commands, which put each finding beside its line. */
+/** GitHub Actions workflow commands, which put each story beside the line of its leading finding. */
 export function checkGithub(result: CheckResult, withNotes: boolean): string {
   const shown = result.findings.filter(({ severity }) => withNotes || severity !== "note");
-  const annotations = shown.map((finding) => annotation(finding, result.alternatives.length));
-  return [...annotations, `Wavegate: ${summaryOf(result)}.\n`].join("\n");
+  const annotations = groupByStory(shown, result.alternatives).map((story) =>
+    annotation(story, result.alternatives.length),
+  );
+  const { sight } = result;
+  if (sight.blind) annotations.push(`::error title=Wavegate coverage::${escapeData(sight.blind)}`);
+  return [...annotations, ...sightLines(sight).map(oneLine), `Wavegate: ${summaryOf(result)}.\n`].join("\n");
 }

@@ -1,5 +1,6 @@
 import type { Severity } from "@/lib/model/finding";
-import { unresolvedSentence, type CheckResult, type ToldFinding } from "./check-result";
+import type { CheckResult, ToldFinding } from "./check-result";
+import { sightLines, unresolvedSentence } from "./coverage";
 import { oneLine, xmlText } from "./escape";
 import { findingPlainText } from "./finding-facts";
 import { locationOf } from "./names";
@@ -22,23 +23,37 @@ function findingCase(finding: ToldFinding, failOn: Severity, rootCount: number):
 }
 
 /** A test case for each finding. It fails if the finding fails the run, and an unread part is a skipped one. */
-export function checkJunit({ findings, unresolved, alternatives }: CheckResult, failOn: Severity): string {
+export function checkJunit(
+  { findings, unresolved, alternatives, sight }: CheckResult,
+  failOn: Severity,
+  shortfall?: string,
+): string {
+  const coverageCase = (name: string, body: string) =>
+    `<testcase classname="coverage" name="${name}">${body}</testcase>`;
   const cases = [
     ...findings.map((finding) => findingCase(finding, failOn, alternatives.length)),
+    ...(sight.blind ? [coverageCase("Enough was read", `<error${attributes({ message: sight.blind })}/>`)] : []),
+    ...(shortfall ? [coverageCase("Minimum coverage", `<failure${attributes({ message: shortfall })}/>`)] : []),
     // Many CI systems treat a report with no passing or failing test as broken.
-    ...(findings.length === 0 ? ['<testcase classname="wavegate" name="No findings"/>'] : []),
+    ...(findings.length === 0 && !sight.blind ? ['<testcase classname="wavegate" name="No findings"/>'] : []),
     ...unresolved.map(
       (part) =>
         `<testcase${attributes({ classname: "unresolved", name: unresolvedSentence(part) })}><skipped/></testcase>`,
     ),
   ];
-  const failures = findings.filter((finding) => reaches(finding, failOn)).length;
-  const totals = { name: "wavegate", tests: cases.length, failures, errors: 0 };
+  const failures = findings.filter((finding) => reaches(finding, failOn)).length + (shortfall ? 1 : 0);
+  const totals = { name: "wavegate", tests: cases.length, failures, errors: sight.blind ? 1 : 0 };
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${attributes(totals)}>`,
     `  <testsuite${attributes({ ...totals, skipped: unresolved.length })}>`,
+    "    <properties>",
+    ...Object.entries(sight.coverage).map(
+      ([name, value]) => `      <property${attributes({ name: `coverage.${name}`, value })}/>`,
+    ),
+    "    </properties>",
     ...cases.map((testCase) => `    ${testCase}`),
+    `    <system-out>${xmlText(sightLines(sight).join("\n"))}</system-out>`,
     "  </testsuite>",
     "</testsuites>\n",
   ].join("\n");

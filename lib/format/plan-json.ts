@@ -1,5 +1,6 @@
 import type { View } from "@/lib/view/view";
-import { rootsOf, unresolvedOf } from "./check-result";
+import { rootsOf, sightOfViews, unresolvedOf } from "./check-result";
+import { sightJson } from "./coverage";
 
 export function planJson(alternatives: View[]) {
   const several = alternatives.length > 1;
@@ -10,5 +11,6 @@ export function planJson(alternatives: View[]) {
       several ? each.plan().map((unit) => ({ ...unit, root: each.head().root })) : each.plan(),
     ),
     unresolved: unresolvedOf(alternatives),
+    ...sightJson(sightOfViews(alternatives)),
   };
 }

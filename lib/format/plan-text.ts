@@ -1,10 +1,12 @@
 import { countOf } from "@/lib/model/message";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import type { View } from "@/lib/view/view";
-import { scopeOf, unresolvedOf } from "./check-result";
-import { unresolvedText } from "./check-text";
+import { scopeOf, sightOfViews } from "./check-result";
+import { sightLines } from "./coverage";
+import { coverageLine, firstFew, sightBlocks } from "./coverage-text";
 import { oneLine } from "./escape";
 import { fullName, listSome, locationOf } from "./names";
+import { planSummary } from "./plan-summary";
 import { type Ink, paint, type Terminal, wrap } from "./terminal";
 import {
   contentLines,
@@ -18,7 +20,27 @@ import {
 
 const GATE_INKS: Record<string, Ink> = { holds: "good", leaks: "warning" };
 
-export function planText(alternatives: View[], terminal: Terminal): string {
+/** The lines up to which a plan is told in full without being asked. */
+const SCREEN = 40;
+
+/** `length` is by default `full` for a plan that fits a screen, else `summary`. */
+export function planText(alternatives: View[], terminal: Terminal, length?: "full" | "summary"): string {
+  const full = length === "summary" ? "" : fullText(alternatives, terminal);
+  const isFull = length ? length === "full" : full.split("\n").length <= SCREEN;
+  const sight = sightOfViews(alternatives);
+  const scope = scopeOf(alternatives).map((sentence) => paint(terminal, "dim", wrap(terminal, sentence, 0)));
+  const blocks = isFull
+    ? [full, ...sightBlocks(sight, terminal), [...scope, coverageLine(sight)].join("\n")]
+    : [
+        planSummary(alternatives, terminal),
+        [scope[0], ...firstFew(sightLines(sight), 5, "--full lists them").map((line) => wrap(terminal, line, 0))].join(
+          "\n",
+        ),
+      ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function fullText(alternatives: View[], terminal: Terminal): string {
   const blocks = alternatives.flatMap((alternative) => {
     const units = waveReference(alternative);
     const heading = `Root ${oneLine(alternative.head().root ?? "")}: ${countOf(units.length, "unit")}`;
@@ -27,8 +49,7 @@ export function planText(alternatives: View[], terminal: Terminal): string {
       ...units.map((entry) => unitText(entry, terminal)),
     ];
   });
-  const scope = scopeOf(alternatives).map((sentence) => paint(terminal, "dim", wrap(terminal, sentence, 0)));
-  return `${[...blocks, ...unresolvedText(unresolvedOf(alternatives), terminal, true), scope.join("\n")].join("\n\n")}\n`;
+  return blocks.join("\n\n");
 }
 
 function unitText({ unit, waves }: UnitEntry, terminal: Terminal): string {

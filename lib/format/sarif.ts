@@ -1,5 +1,6 @@
 import type { Source } from "@/lib/model/ref";
-import { unresolvedSentence, type CheckResult, type ToldFinding } from "./check-result";
+import type { CheckResult, ToldFinding } from "./check-result";
+import { sightJson, sightLines, unresolvedSentence } from "./coverage";
 import { printable } from "./escape";
 import { findingPlainText } from "./finding-facts";
 import { fullName } from "./names";
@@ -8,20 +9,22 @@ import { RULE_NAMES, RULE_SUMMARIES } from "./rule-summaries";
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 /** SARIF 2.1.0. */
-export function checkSarif({ findings, unresolved, alternatives }: CheckResult, version: string) {
+export function checkSarif({ findings, unresolved, alternatives, sight }: CheckResult, version: string) {
   const rules = RULE_NAMES.map((id) => ({ id, shortDescription: { text: RULE_SUMMARIES[id] } }));
-  const toolExecutionNotifications = unresolved.map((part) => ({
-    level: "note",
-    message: messageOf(unresolvedSentence(part)),
-  }));
+  const notification = (level: string) => (text: string) => ({ level, message: messageOf(text) });
+  const toolExecutionNotifications = [
+    ...(sight.blind ? [sight.blind] : []).map(notification("error")),
+    ...[...sightLines(sight), ...unresolved.map(unresolvedSentence)].map(notification("note")),
+  ];
   return {
     $schema: SCHEMA,
     version: "2.1.0",
     runs: [
       {
         tool: { driver: { name: "Wavegate", version, rules } },
-        invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+        invocations: [{ executionSuccessful: !sight.blind, toolExecutionNotifications }],
         results: findings.map((finding) => resultOf(finding, alternatives.length)),
+        properties: sightJson(sight),
       },
     ],
   };
@@ -49,6 +52,6 @@ function resultOf(finding: ToldFinding, rootCount: number) {
     locations: [{ physicalLocation: physicalLocationOf(finding.source) ?? causeLocation, logicalLocations }],
     relatedLocations: causeLocation && [{ id: 1, physicalLocation: causeLocation, message: { text: "The cause" } }],
     partialFingerprints: { "wavegate/v1": finding.id },
-    properties: { when: finding.when, reason: finding.reason, roots: finding.roots },
+    properties: { story: finding.story, when: finding.when, reason: finding.reason, roots: finding.roots },
   };
 }

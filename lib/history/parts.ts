@@ -29,8 +29,8 @@ type Entries<Table> = Table extends ReadonlyMap<infer Key, infer Value> ? (Value
 type SeenPart = { [Name in keyof Seen]: Entries<Seen[Name]> };
 
 export function overviewPart(report: Report): Overview {
-  const { live, root, repository, argocd, clusters, unresolved, findings, ignored } = report;
-  const head = { live, root, repository, argocd, clusters, unresolved };
+  const { live, root, repository, argocd, clusters, assumptions, unresolved, findings, ignored } = report;
+  const head = { live, root, repository, argocd, clusters, assumptions, unresolved };
   return { head, findings, ignored, stories: report.stories(), units: report.units() };
 }
 

@@ -75,6 +75,19 @@ export interface SyncSummary<Text = Message> extends Pick<
   retriesLeft?: number | "endless";
 }
 
+/**
+ * How much of a unit was seen. `read`: all of it, from Git or from the cluster's inventory. `catalog`: the catalog
+ * stands in for the rest. `broken`: it does not render. `assumed`: nothing defines it, so it is not counted.
+ */
+export type Reading = "read" | "catalog" | "unread" | "broken" | "assumed";
+
+/** The units that are neither read nor judged from the catalog were not read. */
+export interface UnitCoverage {
+  units: number;
+  read: number;
+  fromCatalog: number;
+}
+
 export interface UnitSummary<Text = Message> {
   id: string;
   ref: Ref;
@@ -87,6 +100,8 @@ export interface UnitSummary<Text = Message> {
   parent?: string;
   source?: Source;
   contents: "git" | "inventory" | "unread";
+  /** Older history lacks it. */
+  reading?: Reading;
   repository?: { url?: string; revision?: string; newerRevision?: string };
   state: UnitState;
   /** A few words for a list: "wave 1 ran ahead". */
@@ -164,6 +179,12 @@ export interface Unresolved {
   reason: string;
   /** The flag or setting that would resolve it. */
   hint?: string;
+  /** What tells its contents all the same. */
+  standIn?: "catalog" | "inventory";
+  /** It hides no object: it is data, or an older copy was read. */
+  minor?: boolean;
+  /** The program that would have rendered it, and is not installed. */
+  missingProgram?: string;
   source?: Source;
 }
 
@@ -209,6 +230,8 @@ export interface ReportHead {
   repository?: Rendering["repository"];
   argocd?: { version: string; from: string; url?: string };
   clusters: ClusterSummary[];
+  /** What was taken for granted in order to read the repository. A limited viewer gets none. */
+  assumptions?: string[];
   unresolved: Unresolved[];
 }
 

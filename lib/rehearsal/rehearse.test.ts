@@ -198,7 +198,8 @@ test("what could not be read is played, and said to be assumed", () => {
     app("shop", [object("gadgets.example.com/v1", "Gadget", "one")], { syncPolicy: { automated: undefined } }),
   ]);
   const { view } = rehearsed(estateOf(root));
-  expect(view.converged).toBe(true);
+  expect(view).toMatchObject({ converged: false, outcome: "unknown" });
+  expect(view.summary).not.toMatch(/converges/);
   expect(view.assumptions.slice(1)).toEqual([
     "What could not be read of Application blog needs nothing, and is ready at once.",
     "The unread sources of cert-manager hold what the catalog says.",

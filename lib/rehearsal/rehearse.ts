@@ -1,9 +1,14 @@
+import { sightJson, sightOf } from "../format/coverage";
 import { countOf, say } from "../model/message";
 import { unitId } from "../model/ref";
+import { isUnread } from "../report/coverage";
 import { writtenRef } from "../rules/draft";
 import { providerPhrase } from "../rules/phrases";
+import { lineageOf } from "../structure/link-units";
 import { consumingUnit } from "../structure/structure";
+import { UNLIMITED } from "../view/scope";
 import { textOf } from "../view/to-text";
+import { view as viewOf } from "../view/view";
 import { assumptionsOf } from "./assumptions";
 import { NEVER } from "./clock";
 import { criticalPath } from "./critical-path";
@@ -74,6 +79,12 @@ function summaryOf(outcomes: readonly UnitOutcome[], duration: number): string {
   return `The rebuild does not converge: ${count("stuck")} of ${units} ${count("stuck") === 1 ? "is" : "are"} stuck${behind}.`;
 }
 
+function unknownSummary(unread: number, units: number): string {
+  const what = unread > 0 ? `${unread} of ${countOf(units, "unit")}` : "a source";
+  const rest = unread < units ? " Nothing that was read gets stuck." : "";
+  return `The outcome of the rebuild is not known: ${what} could not be read.${rest}`;
+}
+
 /** Rebuilds an estate from nothing, in simulated time. Throws BadRequest. */
 export function rehearse(script: Script, { whatIfs = [], finding }: Question = {}): Rehearsal {
   const { structure, report } = script;
@@ -93,24 +104,34 @@ export function rehearse(script: Script, { whatIfs = [], finding }: Question = {
   const end =
     outcomes.find(({ state }) => state === "stuck") ?? outcomes.find(({ at }) => at === duration) ?? outcomes[0];
   const unlost = need && !race ? ["No schedule that loses this race was found, so the usual one is played."] : [];
+  const seen = viewOf(report, UNLIMITED);
+  const sight = sightOf([{ ...seen.head(), units: seen.units() }]);
+  const unread = seen.units().flatMap((unit) => (isUnread(unit) && structure.byId.get(unit.id)) || []);
+  const unknown = new Set(unread.flatMap(lineageOf));
+  const isWhole = unread.length === 0 && !sight.blind && !report.unresolved.some(({ unit, minor }) => !unit && !minor);
+  const outcome = outcomes.some(({ state }) => state !== "converged") ? "stuck" : isWhole ? "converged" : "unknown";
   const view: RehearsalView = {
     simulation: true,
     root: report.root,
-    converged: outcomes.every(({ state }) => state === "converged"),
+    converged: outcome === "converged",
+    outcome,
+    coverage: sight.coverage,
+    notRead: sightJson(sight).notRead,
     duration,
-    summary: summaryOf(outcomes, duration),
+    summary:
+      outcome === "unknown" ? unknownSummary(unread.length, sight.coverage.units) : summaryOf(outcomes, duration),
     whatIfs: [...whatIfs],
     race: asked && race && raceView(asked.id, race, world),
     units: outcomes.map(({ unit, state, at, reason }) => ({
       id: unit.id,
       ref: unit.ref,
-      state,
+      state: state === "converged" && unknown.has(unit) ? "unknown" : state,
       at,
       attempts: world.unit(unit).attempts.at(-1)?.number ?? 0,
       reason: reason && textOf(reason),
     })),
     criticalPath: criticalPath(end?.last, structure),
-    assumptions: [...unlost, ...assumptionsOf(world)],
+    assumptions: [...unlost, ...sight.assumptions, ...assumptionsOf(world)],
     operators: operatorNames(structure),
     races: report.findings
       .filter(({ rule }) => RACE_RULES.includes(rule))

@@ -1,3 +1,5 @@
+import { cureText } from "../format/coverage";
+import { coverageLine } from "../format/coverage-text";
 import { oneLine } from "../format/escape";
 import { paint, wrap, type Terminal } from "../format/terminal";
 import { offsetText } from "../history/words";
@@ -7,6 +9,7 @@ import type { RehearsalView, RehearsedUnit } from "../api/rehearsal-views";
 import { whatIfText } from "./words";
 
 const MOST_LISTED = 10;
+const OUTCOME_INKS = { converged: "good", stuck: "error", unknown: "bold" } as const;
 
 function section<Item>(
   terminal: Terminal,
@@ -38,9 +41,11 @@ export function rehearsalText(view: RehearsalView, terminal: Terminal): string {
     ...whatIfs.map((whatIf) => oneLine(`What if ${whatIfText(whatIf)}?`)),
     ...(race ? ["", wrap(terminal, race.summary, 0)] : []),
     "",
-    paint(terminal, view.converged ? "good" : "error", view.summary),
+    paint(terminal, OUTCOME_INKS[view.outcome], view.summary),
+    coverageLine(view),
     ...section(terminal, "Stuck", inState("stuck"), unconverged, 2 * MOST_LISTED),
     ...section(terminal, "Waiting behind", inState("held"), unconverged),
+    ...section(terminal, "Not read", view.notRead, (cure) => indented(cureText({ ...cure, parts: [] }))),
     ...section(
       terminal,
       "Converged, slowest first",

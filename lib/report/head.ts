@@ -45,6 +45,7 @@ export function headOf(pass: Pass): ReportHead {
     repository: estate.rendering?.repository,
     argocd: hasArgoCd ? { version: `${version.major}.${version.minor}`, from: versionFrom, url } : undefined,
     clusters: [...connected, ...others.map((id) => ({ id, gaps: [] }))],
+    assumptions: estate.rendering?.assumptions,
     unresolved: unread.length > 0 ? [...pass.read(unresolved, undefined), ...unread] : pass.read(unresolved, undefined),
   };
 }

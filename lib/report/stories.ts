@@ -1,8 +1,8 @@
 import { compareText } from "../model/collections";
 import type { Story } from "../model/finding";
 import { countOf, say, type Message } from "../model/message";
-import { refKey } from "../model/ref";
 import { isSameData, isSameList } from "../model/same-data";
+import { weakLinkOf } from "../order/declared-order";
 import { isResource, type Result } from "../rules/draft";
 import { providerPhrase } from "../rules/phrases";
 import { urgencyOf } from "../rules/run-rules";
@@ -12,9 +12,9 @@ import { holdersOf } from "../structure/link-units";
 import { heldUpBy, stoppedUnitOf } from "./held-up";
 import { sifted } from "./ignores";
 import { nodeId } from "./node-id";
-import { groupsOf, type Group } from "./story-groups";
+import { groupsOf, identityOf, type Group } from "./story-groups";
 
-/** Where one provider fails many units alike, no single finding speaks for them. */
+/** Where one fault fails many units alike, no single finding speaks for them. */
 function titleOf(lead: Result, results: readonly Result[], { structure }: Reader): Message {
   const { rule, message, unit } = lead.finding;
   const { culprit } = lead.draft;
@@ -22,8 +22,19 @@ function titleOf(lead: Result, results: readonly Result[], { structure }: Reader
   const units = new Set(racing.map(({ draft }) => draft.unit));
   if (!culprit || units.size < 2 || racing[0] !== lead) return message;
   const kinds = new Set([...units].map((one) => one?.ref.kind));
+  const counted = countOf(units.size, kinds.size === 1 && unit ? unit.kind : "unit");
+  const weak = lead.draft.order && weakLinkOf(lead.draft.order);
+  if (weak && racing.some(({ draft }) => draft.culprit?.unit !== culprit.unit)) {
+    const why =
+      weak.unit.controller === "flux"
+        ? say`${weak.unit.ref} is Ready too soon`
+        : say`each ${weak.ref.kind} passes its gate too soon`;
+    return say`${counted} can start before what they need is ready, because ${why}.`;
+  }
+  const isOne = racing.every(({ draft }) => draft.culprit === culprit || draft.cause === lead.draft.cause);
+  const provider = isOne ? providerPhrase(culprit, structure) : say`what is`;
   const ending = rule === "leaky-gate" ? "the gate after it opens too soon" : "nothing puts that first";
-  return say`${countOf(units.size, kinds.size === 1 && unit ? unit.kind : "unit")} need ${providerPhrase(culprit, structure)} in ${culprit.unit.ref}, and ${ending}.`;
+  return say`${counted} need ${provider} in ${culprit.unit.ref}, and ${ending}.`;
 }
 
 function storyOf(group: Group, reader: Reader): Story {
@@ -43,7 +54,7 @@ function storyOf(group: Group, reader: Reader): Story {
   const stall = finding.rule.startsWith("operator-") ? findings.find(({ rule }) => rule === "stuck-sync") : undefined;
   const queued = findings.find(({ reason }) => reason === "fix-queued");
   return {
-    id: `story-${shortHash(finding.cause ? refKey(finding.cause) : finding.id)}`,
+    id: `story-${shortHash(identityOf(group))}`,
     when: finding.when,
     severity: finding.severity,
     rule: finding.rule,
@@ -76,7 +87,7 @@ function lastingStoryOf(group: Group, reader: Reader): Story {
   return story;
 }
 
-/** One story for each cause, ranked by severity and by what it holds up. */
+/** One story for each thing to do, ranked by severity and by what it holds up. */
 export const stories: Cell<undefined, Story[]> = (_, reader) =>
   groupsOf(reader.read(sifted, undefined).results)
     .map((group) => lastingStoryOf(group, reader))

@@ -12,6 +12,7 @@ import type { Cell } from "../status/cells";
 import { observe } from "../status/observation";
 import { standingOf } from "./headline";
 import { resultsOf } from "./unit-results";
+import { readingOfUnit } from "./unresolved";
 import { waveSummariesOf } from "./wave-summaries";
 
 export const VERDICTS: readonly Verdict[] = ["deadlock", "race", "unknown", "guaranteed"];
@@ -79,6 +80,7 @@ export const unitSummary: Cell<Unit, UnitSummary> = (unit, reader) => {
     parent: unit.self?.unit.id,
     source: unit.source,
     contents: unit.contents,
+    reading: readingOfUnit(unit),
     repository: unit.repository,
     ...standingOf(unit, results, waves, reader),
     counts: countsOf(results),

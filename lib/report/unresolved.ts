@@ -1,17 +1,31 @@
 import { contentsOf } from "../catalog/contents";
 import type { UnreadPart } from "../model/rendering";
-import type { Unresolved } from "../model/report";
+import type { Reading, Unresolved } from "../model/report";
 import type { Unit } from "../model/unit";
+import { isOpaque } from "../structure/infer-resources";
+
+const STAND_INS = { inventory: "the cluster's own list stands in", catalog: "the catalog stands in" };
 
 export function unresolvedPart(part: UnreadPart, unit?: Unit): Unresolved {
-  const standIn =
-    unit?.contents === "inventory" ? "the cluster's own list stands in" : contentsOf(part) && "the catalog stands in";
+  const standIn = unit?.contents === "inventory" ? "inventory" : contentsOf(part) && "catalog";
   return {
     unit: unit?.ref,
-    reason: standIn ? `${part.reason.replace(/\.$/, "")}; ${standIn}.` : part.reason,
+    reason: standIn ? `${part.reason.replace(/\.$/, "")}; ${STAND_INS[standIn]}.` : part.reason,
     hint: part.hint,
+    standIn,
+    minor: part.dataOnly || part.stale || undefined,
+    missingProgram: part.missingProgram,
     source: part.source ?? unit?.source,
   };
+}
+
+export function readingOfUnit(unit: Unit): Reading {
+  if (unit.assumed) return "assumed";
+  if (unit.contents === "inventory") return "read";
+  if (unit.failures.length > 0) return "broken";
+  if (isOpaque(unit)) return "unread";
+  if (unit.unread.some(contentsOf)) return "catalog";
+  return unit.contents === "unread" ? "unread" : "read";
 }
 
 export function unresolvedIn(unit: Unit): Unresolved[] {

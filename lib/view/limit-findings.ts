@@ -34,6 +34,8 @@ export function limitFinding(finding: Finding, visible: Visibility): Finding | u
     causeUnit: seesCauseUnit ? finding.causeUnit : undefined,
     source: subjects[0] === finding.subjects[0] ? visible.source(finding.source) : undefined,
     causeSource: seesCause && seesCauseUnit ? visible.source(finding.causeSource) : undefined,
+    // The file lies outside every unit, so it is no tenant's.
+    mayBeSupplied: undefined,
     path: finding.path?.filter((step) => isWhollyVisible(step, visible)),
     evidence: finding.evidence && limitEvidence(finding.evidence, visible),
     remedy: isOwn ? limitRemedy(finding.remedy, finding.evidence ?? [], visible) : undefined,

@@ -1,6 +1,6 @@
 import { dump } from "js-yaml";
-import type { FindingsView, ManifestView, SearchView, UnitView } from "@/lib/api/views";
-import type { Story } from "@/lib/model/finding";
+import type { FindingsView, ManifestView, SearchView, StoriedFinding, UnitView } from "@/lib/api/views";
+import type { Finding, Story } from "@/lib/model/finding";
 import type { KubeObject } from "@/lib/model/kube";
 import type { HealthCheckUse, Report, ReportHead, ResourceHealth, UnitPlan, UnitSummary } from "@/lib/model/report";
 import { redactManifest } from "@/lib/redact/redact-manifest";
@@ -30,13 +30,29 @@ function yamlOf(object: KubeObject | undefined): string | undefined {
   return dump({ ...redactManifest(object), verdicts: undefined }, { noRefs: true, lineWidth: -1, skipInvalid: true });
 }
 
+const storied = new WeakMap<Finding<string>, StoriedFinding>();
+
+function withStory(finding: Finding<string>, story: string): StoriedFinding {
+  const last = storied.get(finding);
+  const told = last?.story === story ? last : { ...finding, story };
+  storied.set(finding, told);
+  return told;
+}
+
+function findingsOf(report: Report, to: TextConverter): FindingsView {
+  const stories = new Map<string, string>();
+  for (const story of report.stories()) for (const id of story.findings) stories.set(id, story.id);
+  const told = (finding: Finding) => withStory(to.finding(finding), stories.get(finding.id) ?? finding.id);
+  return {
+    findings: report.findings.map(told),
+    ignored: report.ignored.map(({ finding, reason }) => ({ finding: told(finding), reason })),
+  };
+}
+
 function convert(report: Report, to: TextConverter): View {
   return {
     head: once(() => to.head(report)),
-    findings: once(() => ({
-      findings: report.findings.map(to.finding),
-      ignored: report.ignored.map(({ finding, reason }) => ({ finding: to.finding(finding), reason })),
-    })),
+    findings: once(() => findingsOf(report, to)),
     stories: once(() => report.stories().map(to.story)),
     units: once(() => report.units().map(to.unit)),
     detail(unit) {

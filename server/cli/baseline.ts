@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { baselineText } from "@/lib/baseline/baseline";
 import { checkResult } from "@/lib/format/check-result";
+import { coverageLine } from "@/lib/format/coverage-text";
 import { tally } from "@/lib/format/severity";
 import { BASELINE_NAME } from "@/server/config/load-baseline";
 import { loadViews } from "./load-views";
@@ -23,7 +24,9 @@ export function addBaseline(program: Command): void {
 }
 
 async function run(repo: string | undefined, flags: SourceFlags & OutputFlags): Promise<void> {
-  const { findings } = checkResult(await loadViews(sourceOptions(repo, flags)), () => false);
+  const { findings, sight } = checkResult(await loadViews(sourceOptions(repo, flags)), () => false);
+  // A baseline from a blind run would replace a good one with less.
+  if (sight.blind) throw new Error(`${sight.blind} No baseline was written.`);
   await emit(baselineText(findings), flags);
-  tell(`The baseline holds ${tally(findings)}.`);
+  tell(`The baseline holds ${tally(findings)}. ${coverageLine(sight)}`);
 }

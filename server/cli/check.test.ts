@@ -121,7 +121,7 @@ describe("the formats of check", () => {
     const xml = printed("junit", "--fail-on", "warning");
     expect(xml).toContain('tests="2" failures="1" errors="0" skipped="1"');
     expect(xml.match(/<\/?\w+/g).join("")).toBe(
-      "<testsuites<testsuite<testcase<failure</failure</testcase<testcase<skipped</testcase</testsuite</testsuites",
+      "<testsuites<testsuite<properties<property<property<property</properties<testcase<failure</failure</testcase<testcase<skipped</testcase<system</system</testsuite</testsuites",
     );
   });
 
@@ -130,7 +130,8 @@ describe("the formats of check", () => {
       expect.stringMatching(
         /^::warning file=issuers\/a%2C b%3Ac.yaml,line=1,title=Wavegate leaky-gate::.*%0A: :error::%25/,
       ),
-      "Wavegate: 1 warning; 1 part not read.",
+      "Coverage of 3 units: 2 read, 1 judged from the catalog, 0 not read.",
+      "Wavegate: 1 warning.",
       "",
     ]);
   });

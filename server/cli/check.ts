@@ -9,13 +9,14 @@ import { checkSarif } from "@/lib/format/sarif";
 import { version } from "@/package.json";
 import { BASELINE_NAME, loadBaseline } from "@/server/config/load-baseline";
 import type { SourceOptions } from "@/server/engine/options";
+import { type CoverageFlags, minCoverageOption, refuseToPassBlind, shortfallOf } from "./coverage-gate";
 import { exitStatusFor, failOnOption, type FindingFlags, notesOption, showsNotes } from "./finding-flags";
 import { loadViews } from "./load-views";
 import { emit, formatOption, jsonText, type OutputFlags, outputOption } from "./output";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
 import { textOptions } from "./text-options";
 
-interface CheckFlags extends SourceFlags, OutputFlags, FindingFlags {
+interface CheckFlags extends SourceFlags, OutputFlags, FindingFlags, CoverageFlags {
   format: "text" | "json" | "sarif" | "junit" | "github" | "markdown";
   baseline?: string | false;
 }
@@ -26,7 +27,7 @@ const FORMATS: Record<CheckFlags["format"], Format> = {
   text: async (result, flags, source) => checkText(result, await textOptions(source, flags)),
   json: (result) => jsonText(checkJson(result)),
   sarif: (result) => jsonText(checkSarif(result, version)),
-  junit: (result, { failOn }) => checkJunit(result, failOn),
+  junit: (result, flags) => checkJunit(result, flags.failOn, shortfallOf(result.sight, flags)),
   github: (result, flags) => checkGithub(result, showsNotes(flags)),
   markdown: checkMarkdown,
 };
@@ -47,6 +48,7 @@ export function addCheck(program: Command): void {
     .addOption(formatOption(FORMATS))
     .addOption(outputOption())
     .addOption(failOnOption("exit with 1 on a finding of this severity or worse"))
+    .addOption(minCoverageOption())
     .addOption(notesOption())
     .option("--baseline <file>", `leave out the findings that it lists (default: the repository's ${BASELINE_NAME})`)
     .option("--no-baseline", "report the findings in the baseline too");
@@ -59,4 +61,5 @@ async function run(repo: string | undefined, flags: CheckFlags): Promise<void> {
   const result = checkResult(await loadViews(source), (finding) => accepts(baseline, finding));
   process.exitCode = exitStatusFor(result.findings, flags);
   await emit(await FORMATS[flags.format](result, flags, source), flags);
+  refuseToPassBlind(result.sight, flags);
 }

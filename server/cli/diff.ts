@@ -1,16 +1,18 @@
 import type { Command } from "commander";
 import { diffAlternatives, regressions } from "@/lib/diff/diff-alternatives";
+import { sightJson } from "@/lib/format/coverage";
 import { diffMarkdown } from "@/lib/format/diff-markdown";
 import type { NamedDiff } from "@/lib/format/diff-summary";
 import { diffText } from "@/lib/format/diff-text";
 import type { SourceOptions } from "@/server/engine/options";
+import { type CoverageFlags, minCoverageOption, refuseToPassBlind } from "./coverage-gate";
 import { exitStatusFor, failOnOption, type FindingFlags, notesOption } from "./finding-flags";
 import { loadViews } from "./load-views";
 import { emit, formatOption, jsonText, type OutputFlags, outputOption } from "./output";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
 import { textOptions } from "./text-options";
 
-interface DiffFlags extends SourceFlags, OutputFlags, FindingFlags {
+interface DiffFlags extends SourceFlags, OutputFlags, FindingFlags, CoverageFlags {
   format: "text" | "json" | "markdown";
   directory: string;
 }
@@ -19,11 +21,12 @@ type Format = (diff: NamedDiff, flags: DiffFlags, head: SourceOptions) => string
 
 const FORMATS: Record<DiffFlags["format"], Format> = {
   text: async (diff, flags, head) => diffText(diff, await textOptions(head, flags)),
-  json: (diff) => jsonText({ schemaVersion: 1, ...diff }),
+  json: (diff) => jsonText({ schemaVersion: 1, ...diff, ...sightJson(diff) }),
   markdown: diffMarkdown,
 };
 
 const EXAMPLES = `
+Like a pull request, it compares from the merge base of the two.
 It never touches the working tree. Both sides are read with today's wavegate.yaml.
 
 Examples:
@@ -40,14 +43,19 @@ export function addDiff(program: Command): void {
     .addOption(formatOption(FORMATS))
     .addOption(outputOption())
     .addOption(failOnOption("exit with 1 on a new or worsened finding of this severity or worse"))
+    .addOption(minCoverageOption())
     .addOption(notesOption());
   withSourceFlags(command).addHelpText("after", EXAMPLES).action(run);
 }
 
 async function run(base: string, head: string | undefined, flags: DiffFlags): Promise<void> {
   const source = { ...sourceOptions(flags.directory, flags), revision: head };
-  const before = await loadViews({ ...source, revision: base });
-  const diff = { base, head: head ?? "the working tree", ...diffAlternatives(before, await loadViews(source)) };
+  const { comparisonBase } = await import("@/server/git/merge-base");
+  const from = await comparisonBase(flags.directory, base, head);
+  const before = await loadViews({ ...source, revision: from });
+  const names = { base, mergeBase: from === base ? undefined : from, head: head ?? "the working tree" };
+  const diff = { ...names, ...diffAlternatives(before, await loadViews(source)) };
   process.exitCode = exitStatusFor(regressions(diff), flags);
   await emit(await FORMATS[flags.format](diff, flags, source), flags);
+  refuseToPassBlind(diff, flags);
 }

@@ -1,14 +1,16 @@
-import type { Command } from "commander";
-import { checkResult } from "@/lib/format/check-result";
+import { type Command, Option } from "commander";
+import { checkResult, sightOfViews } from "@/lib/format/check-result";
+import { sightLines } from "@/lib/format/coverage";
+import { coverageLine } from "@/lib/format/coverage-text";
 import { oneLine, printable } from "@/lib/format/escape";
 import { planMermaid } from "@/lib/format/mermaid";
 import { locationOf } from "@/lib/format/names";
 import { planJson } from "@/lib/format/plan-json";
 import { planMarkdown } from "@/lib/format/plan-markdown";
 import { planText } from "@/lib/format/plan-text";
-import type { Terminal } from "@/lib/format/terminal";
 import type { View } from "@/lib/view/view";
 import { readUserFile } from "@/server/config/read-user-file";
+import { refuseToPassBlind } from "./coverage-gate";
 import { EXIT } from "./exit-status";
 import { loadViews } from "./load-views";
 import { emit, formatOption, jsonText, type OutputFlags, outputOption, tell, terminalFor } from "./output";
@@ -17,13 +19,19 @@ import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags
 interface PlanFlags extends SourceFlags, OutputFlags {
   format: "text" | "json" | "markdown" | "mermaid";
   check?: string;
+  full?: boolean;
+  summary?: boolean;
 }
 
-const FORMATS: Record<PlanFlags["format"], (alternatives: View[], terminal: Terminal) => string> = {
-  text: planText,
+const FORMATS: Record<PlanFlags["format"], (alternatives: View[], flags: PlanFlags) => string> = {
+  text(alternatives, flags) {
+    const isKept = flags.output !== undefined || flags.check !== undefined;
+    const length = flags.summary ? "summary" : flags.full || isKept ? "full" : undefined;
+    return planText(alternatives, flags.check === undefined ? terminalFor(flags) : { colour: false }, length);
+  },
   json: (alternatives) => jsonText(planJson(alternatives)),
-  markdown: planMarkdown,
-  mermaid: planMermaid,
+  markdown: (alternatives) => `${planMarkdown(alternatives)}\n${coverageLine(sightOfViews(alternatives))}\n`,
+  mermaid: (alternatives) => `${planMermaid(alternatives)}%% ${coverageLine(sightOfViews(alternatives))}\n`,
 };
 
 const MOST_DIFF_LINES = 60;
@@ -41,6 +49,8 @@ export function addPlan(program: Command): void {
     .argument("[repo]", "a working folder (default: the current one, unless live state is given)")
     .addOption(formatOption(FORMATS))
     .addOption(outputOption().conflicts("check"))
+    .option("--full", "as text, tell every unit and resource (default: only if that fits a screen)")
+    .addOption(new Option("--summary", "as text, tell only what fits a screen").conflicts("full"))
     .option("--check <file>", "exit with 1 if this page is out of date (the format is then markdown by default)");
   withSourceFlags(command).addHelpText("after", EXAMPLES).action(run);
 }
@@ -52,16 +62,29 @@ function warnOfBrokenSources(alternatives: View[]): void {
     tell(oneLine(`warning: ${source ? `${locationOf(source)}: ` : ""}${message} The plan lacks what it holds.`));
 }
 
+/** The last line of a page or a diagram. `--check` leaves it out, since it is about the run and not about the order. */
+const COVERAGE_NOTE = /\n+(%% )?Coverage of \d+ units?: .*\s*$/;
+
 async function run(repo: string | undefined, flags: PlanFlags, command: Command): Promise<void> {
   const alternatives = await loadViews(sourceOptions(repo, flags));
+  const sight = sightOfViews(alternatives);
   warnOfBrokenSources(alternatives);
-  if (flags.check === undefined) return emit(FORMATS[flags.format](alternatives, terminalFor(flags)), flags);
-  const format = command.getOptionValueSource("format") === "default" ? "markdown" : flags.format;
-  const fault = await staleness(flags.check, FORMATS[format](alternatives, { colour: false }));
-  if (!fault) return tell(`${flags.check} is up to date.`);
+  const format =
+    flags.check !== undefined && command.getOptionValueSource("format") === "default" ? "markdown" : flags.format;
+  const text = FORMATS[format](alternatives, flags);
+  if (flags.check === undefined) await emit(text, flags);
+  // A page cannot be held to a plan that was made blind.
+  else if (!sight.blind) await checkPage(flags.check, text, format);
+  if (format === "markdown" || format === "mermaid") for (const line of sightLines(sight).slice(1)) tell(oneLine(line));
+  refuseToPassBlind(sight);
+}
+
+async function checkPage(file: string, current: string, format: string): Promise<void> {
+  const fault = await staleness(file, current.replace(COVERAGE_NOTE, "\n"));
+  if (!fault) return tell(`${file} is up to date.`);
   process.exitCode = EXIT.found;
   tell(
-    `${printable(fault)}\nTo write it, run this command with --format ${format} --output ${flags.check} in place of --check.`,
+    `${printable(fault)}\nTo write it, run this command with --format ${format} --output ${file} in place of --check.`,
   );
 }
 
@@ -69,7 +92,7 @@ async function staleness(file: string, current: string): Promise<string | undefi
   const saved = await readUserFile(file);
   if (saved === undefined) return `${file} does not exist.`;
   // Git and editors change line ends.
-  const committed = `${saved.replaceAll("\r\n", "\n").trimEnd()}\n`;
+  const committed = `${saved.replaceAll("\r\n", "\n").replace(COVERAGE_NOTE, "").trimEnd()}\n`;
   if (committed === current) return undefined;
   const { structuredPatch } = await import("diff");
   const patch = structuredPatch(file, file, committed, current, undefined, undefined, {

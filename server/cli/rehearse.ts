@@ -1,8 +1,11 @@
 import type { Command } from "commander";
+import { sightOfViews } from "@/lib/format/check-result";
+import { type Sight, sightJson } from "@/lib/format/coverage";
 import type { Terminal } from "@/lib/format/terminal";
 import type { Script } from "@/lib/rehearsal/script";
 import { rehearsalText } from "@/lib/rehearsal/text";
 import type { RehearsalView } from "@/lib/api/rehearsal-views";
+import { refuseToPassBlind } from "./coverage-gate";
 import { EXIT } from "./exit-status";
 import { repeated } from "./flag-values";
 import { emit, formatOption, jsonText, type OutputFlags, outputOption, terminalFor } from "./output";
@@ -15,13 +18,16 @@ interface RehearseFlags extends SourceFlags, OutputFlags {
   finding?: string;
 }
 
-const FORMATS: Record<RehearseFlags["format"], (rehearsals: RehearsalView[], terminal: Terminal) => string> = {
+const FORMATS: Record<
+  RehearseFlags["format"],
+  (rehearsals: RehearsalView[], terminal: Terminal, sight: Sight) => string
+> = {
   text: (rehearsals, terminal) => rehearsals.map((view) => rehearsalText(view, terminal)).join("\n"),
-  json: (rehearsals) => jsonText({ schemaVersion: 1, simulation: true, rehearsals }),
+  json: (rehearsals, _, sight) => jsonText({ schemaVersion: 1, simulation: true, ...sightJson(sight), rehearsals }),
 };
 
 const EXAMPLES = `
-It is a simulation: nothing is applied to any cluster. It exits with 1 if the rebuild does not converge.
+It is a simulation: nothing is applied to any cluster. It exits with 1 if a unit gets stuck.
 
 Examples:
   wavegate rehearse --offline
@@ -41,17 +47,22 @@ export function addRehearse(program: Command): void {
 }
 
 async function run(repo: string | undefined, flags: RehearseFlags): Promise<void> {
-  const [{ loadEstates }, { rehearse }, { scriptOf }, { BadRequest, parseWhatIf }] = await Promise.all([
-    import("@/server/engine/load-estates"),
-    import("@/lib/rehearsal/rehearse"),
-    import("@/lib/rehearsal/script"),
-    import("@/lib/rehearsal/what-if"),
-  ]);
+  const [{ loadEstates }, { rehearse }, { scriptOf }, { BadRequest, parseWhatIf }, { view }, { UNLIMITED }] =
+    await Promise.all([
+      import("@/server/engine/load-estates"),
+      import("@/lib/rehearsal/rehearse"),
+      import("@/lib/rehearsal/script"),
+      import("@/lib/rehearsal/what-if"),
+      import("@/lib/view/view"),
+      import("@/lib/view/scope"),
+    ]);
   const question = { whatIfs: flags.slow?.map(parseWhatIf), finding: flags.finding };
   const estates = await loadEstates(sourceOptions(repo, flags));
   showProgress("Rehearsing");
-  const scripts = estates.map(scriptOf).filter(({ units }) => units.size > 0);
-  if (scripts.length === 0) throw new Error("No Argo CD or Flux unit was found. Name the entry point with --root.");
+  const all = estates.map(scriptOf);
+  const sight = sightOfViews(all.map(({ report }) => view(report, UNLIMITED)));
+  const scripts = all.filter(({ units }) => units.size > 0);
+  if (scripts.length === 0) throw new Error(sight.blind);
   const refusals: Error[] = [];
   // The finding or the operator may belong to some of the alternative roots only.
   const attempt = (script: Script) => {
@@ -65,6 +76,7 @@ async function run(repo: string | undefined, flags: RehearseFlags): Promise<void
   };
   const rehearsals = scripts.flatMap(attempt);
   if (rehearsals.length === 0) throw refusals[0];
-  if (rehearsals.some(({ converged }) => !converged)) process.exitCode = EXIT.found;
-  await emit(FORMATS[flags.format](rehearsals, terminalFor(flags)), flags);
+  if (rehearsals.some(({ outcome }) => outcome === "stuck")) process.exitCode = EXIT.found;
+  await emit(FORMATS[flags.format](rehearsals, terminalFor(flags), sight), flags);
+  refuseToPassBlind(sight);
 }

@@ -27,6 +27,7 @@ describe("plan", () => {
     u0w1["<b>Wave 0</b><br/>Application issuers"]
     u0w0 -.->|leaks| u0w1
   end
+%% Coverage of 3 units: 2 read, 1 judged from the catalog, 0 not read.
 `);
   });
 
@@ -74,7 +75,11 @@ describe("diff", () => {
       schemaVersion: 1,
       resources: { moved: [{ ref: { name: "cert-manager" }, before: { wave: -1 }, after: { wave: 0 } }] },
       gates: [{ label: "Wave -1", before: { verdict: "leaks" } }],
-      findings: { new: [{ rule: "unordered" }], fixed: [{ rule: "leaky-gate" }] },
+      findings: {
+        new: [{ rule: "unordered" }],
+        fixed: [],
+        replaced: [{ before: { rule: "leaky-gate" }, after: { rule: "unordered" } }],
+      },
     });
     expect(repo.git(["status", "--porcelain"])).toBe(" M issuers/issuer.yaml\n");
   });

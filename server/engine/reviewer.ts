@@ -6,6 +6,7 @@ import { scrub } from "@/lib/redact/scrub";
 import { UNLIMITED } from "@/lib/view/scope";
 import { view, type View } from "@/lib/view/view";
 import { git } from "@/server/git/git";
+import { comparisonBase } from "@/server/git/merge-base";
 import { RenderInputError } from "@/server/render/options";
 import type { Renderer } from "@/server/render/renderer";
 import { loadEstates } from "./load-estates";
@@ -46,6 +47,12 @@ export class Reviewer {
     this.#sides.set(key, side);
     for (const old of [...this.#sides.keys()].slice(0, -KEPT_SIDES)) this.#sides.delete(old);
     return side;
+  }
+
+  /** The views of the commit where `head` left `base`. */
+  async baseViews(base: string, head: string | undefined): Promise<View[]> {
+    const [from, to] = [await this.#commitOf(base), head && (await this.#commitOf(head))];
+    return this.views(await comparisonBase(this.options.repo, from, to));
   }
 
   async revisions(): Promise<RevisionsView["revisions"]> {

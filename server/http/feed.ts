@@ -1,6 +1,7 @@
 import type { ChangeEvent, EstateView, UnitView } from "@/lib/api/views";
 import type { Report } from "@/lib/model/report";
 import { isSameData } from "@/lib/model/same-data";
+import { coverageOf } from "@/lib/report/coverage";
 import { UNLIMITED, type Scope } from "@/lib/view/scope";
 import { view, type View } from "@/lib/view/view";
 import type { EngineStatus } from "@/server/engine/engine";
@@ -91,6 +92,7 @@ export class Feed {
       outdatedSince,
       version,
       server: this.server,
+      coverage: coverageOf(seen.units()),
       units: seen.units(),
       stories: seen.stories(),
     };

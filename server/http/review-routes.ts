@@ -12,7 +12,8 @@ function reviewerOf({ engine }: Call) {
 /** The view of the call's root at each revision. A revision that lacks that root has none. */
 async function sidesOf(call: Call): Promise<[View[], View[]]> {
   const reviewer = reviewerOf(call);
-  const sides = await Promise.all([reviewer.views(call.required("base")), reviewer.views(call.optional("head"))]).catch(
+  const head = call.optional("head");
+  const sides = await Promise.all([reviewer.baseViews(call.required("base"), head), reviewer.views(head)]).catch(
     (error: unknown) => {
       throw new Refusal(400, failureText(error));
     },
