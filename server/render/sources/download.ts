@@ -37,7 +37,7 @@ export function webUrl(text: string, base?: URL): URL {
 }
 
 async function send(url: URL, headers: RequestHeaders, signal: AbortSignal): Promise<Reply> {
-  const { request, EnvHttpProxyAgent } = await import("undici");
+  const { request, EnvHttpProxyAgent } = await import("./http-client");
   const hasProxy = Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name));
   const dispatcher = hasProxy ? (proxyAgent ??= new EnvHttpProxyAgent()) : undefined;
   const reply = await request(url, { headers: { "user-agent": "wavegate", ...headers }, signal, dispatcher });
