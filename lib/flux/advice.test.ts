@@ -1,19 +1,50 @@
 import { expect, it } from "vitest";
 import { analyze } from "@/lib/analyze";
 import { plainText } from "@/lib/model/message";
+import { configMap, deployment, secret, usingSecret, widget, widgetCrd } from "@/lib/testing/manifests";
 import { estateOf, kustomization, object, release } from "./testing/objects";
 
 const stack = release("flux-system/kube-prometheus-stack");
 const monitor = object("monitoring.coreos.com/v1", "ServiceMonitor", "default/web");
 const after = (name) => ({ dependsOn: [{ name }] });
+const inApps = (manifest) => ({ ...manifest, metadata: { ...manifest.metadata, namespace: "apps" } });
 
 const adviceFor = (git, provider = stack) =>
   analyze(estateOf([...git, [provider]])).findings.map(({ rule, advice }) => `${rule}: ${plainText(advice)}`);
 
 it("splits a deadlock, and makes the first half wait", () => {
+  const all = kustomization("all");
+  expect(
+    adviceFor([
+      [kustomization("root"), all],
+      [all, stack, monitor],
+    ]),
+  ).toEqual([expect.stringMatching(/^dry-run-blocked: Split ServiceMonitor web.*Set wait: true on Kustomization all/)]);
+});
+
+it("never has a root wait for what is split out of it", () => {
   expect(adviceFor([[kustomization("all"), stack, monitor]])).toEqual([
-    expect.stringMatching(/^dry-run-blocked: Split ServiceMonitor web.*Set wait: true on Kustomization all/),
+    expect.stringMatching(/: Move HelmRelease kube-prometheus-stack into a Kustomization with wait: true, and Serv/),
   ]);
+});
+
+it.each([{}, { wait: true }])("asks for no check on a ConfigMap, in a Kustomization with %j", (spec) => {
+  const web = inApps(deployment("web", {}, { envFrom: [{ configMapRef: { name: "settings" } }] }));
+  const git = [
+    [kustomization("config", spec), inApps(configMap("settings"))],
+    [kustomization("web"), web],
+  ];
+  expect(adviceFor(git)).toEqual(["unordered: Add Kustomization config to the dependsOn of Kustomization web."]);
+});
+
+it("does not put the unit that brings a CRD after the unit that uses it", () => {
+  const git = [
+    [kustomization("crds"), widgetCrd(), inApps(deployment("web", {}, usingSecret("db")))],
+    [kustomization("widgets"), inApps(widget()), inApps(secret("db"))],
+  ];
+  const advice = adviceFor(git).join("\n");
+  expect(advice).toContain("neither can simply go first. Split Deployment web,");
+  expect(advice).not.toContain("Add Kustomization widgets to the dependsOn");
 });
 
 it("closes a dependsOn that leaks with wait", () => {

@@ -1,19 +1,23 @@
 import type { OrderProblem } from "@/lib/model/controller";
 import type { Remedy } from "@/lib/model/health";
+import { KIND } from "@/lib/model/kinds";
 import { flagAt, itemsAt } from "@/lib/model/kube";
 import { mention, say, type Message } from "@/lib/model/message";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
+import { existenceSuffices } from "@/lib/readiness/existence";
 import { notAFlag, shellQuote } from "@/lib/shell";
 import { lineageOf } from "@/lib/structure/link-units";
 
-/** The nearest unit of a kind around a resource. */
-function enclosing(resource: Resource, kind: string): Unit | undefined {
-  return lineageOf(resource.unit).find(({ ref }) => ref.kind === kind);
+/** The nearest unit of a kind: this one, or one around it. */
+function enclosing(unit: Unit, kind: string): Unit | undefined {
+  return lineageOf(unit).find(({ ref }) => ref.kind === kind);
 }
 
 /** What makes the check of a resource prove to `dependent` that it is ready, if it does not yet. */
-function strengthen({ ref, unit, check, child }: Resource, dependent: Unit): Message | undefined {
+function strengthen({ ref, kind, unit, check, child }: Resource, dependent: Unit): Message | undefined {
   if (unit.controller !== "flux" || check.proves === "readiness") return undefined;
+  // A ConfigMap or a Service has no status to wait for, and is there once its unit has applied it.
+  if (!child && existenceSuffices(kind)) return undefined;
   if (check.origin === "built-in" && child?.automated === false) return say`Remove suspend: true from ${ref}.`;
   if (check.origin === "custom") return say`Make the healthCheckExprs of ${unit.ref} hold only once ${ref} is ready.`;
   if (check.origin === "built-in")
@@ -42,7 +46,41 @@ function then(first: Message, second: Message | undefined): Message {
   return second ? say`${first} ${second}` : first;
 }
 
-export function orderAdvice({ rule, consumer, provider, weakLink }: OrderProblem): Message {
+/** The two are applied by one Kustomization, or the provider by one that lies inside the consumer's. */
+function split(needing: Unit, giving: Unit, { consumer, provider }: OrderProblem, wait: Message | undefined): Message {
+  const moved = linkIn(needing, consumer).ref;
+  // A root is what Flux starts from, so a new Kustomization can only go inside it, and must not be waited for by it.
+  if (giving === needing && !needing.self)
+    return say`Move ${linkIn(needing, provider).ref} into a Kustomization with wait: true, and ${moved}, with all else that has this need, into another with dependsOn on the first.`;
+  return then(
+    say`Split ${moved}, and all else with this need, into a Kustomization with dependsOn on ${giving.ref}.`,
+    wait,
+  );
+}
+
+function betweenKustomizations(needing: Unit, giving: Unit, problem: OrderProblem): Message {
+  const { rule, consumer, provider, isMutual } = problem;
+  const link = linkIn(giving, provider);
+  const wait = link === provider && problem.existenceSuffices ? undefined : strengthen(link, needing);
+  if (lineageOf(giving).includes(needing)) {
+    if (problem.stopped !== needing || consumer.child !== needing) return split(needing, giving, problem, wait);
+    return say`Move ${provider.ref}, with all that it needs, out of ${needing.ref} and into a Kustomization that does not wait for it.`;
+  }
+  if (isMutual)
+    return then(
+      say`${giving.ref} also needs something of ${needing.ref}, so neither can simply go first.`,
+      split(needing, giving, problem, wait),
+    );
+  if (rule === "deadlock" && lineageOf(needing).includes(giving))
+    return say`Move ${link.ref} to a Kustomization beside ${needing.ref}, and name that in its dependsOn.`;
+  if (rule === "deadlock")
+    return say`Turn the order round: ${needing.ref} needs dependsOn on ${giving.ref}, which must not wait for it.`;
+  if (wait && needing.dependsOn.some(({ unit }) => unit === giving)) return wait;
+  return then(say`Add ${giving.ref} to the dependsOn of ${needing.ref}.`, wait);
+}
+
+export function orderAdvice(problem: OrderProblem): Message {
+  const { rule, consumer, provider, weakLink, stopped = consumer.unit } = problem;
   if (rule === "deadlock" && consumer.child?.dependsOn.some(({ unit }) => unit && unit === provider.child))
     return say`Break the circle: remove ${provider.ref} from the dependsOn of ${consumer.ref}, or another entry on the path.`;
   if (rule === "leaky-gate") {
@@ -52,30 +90,21 @@ export function orderAdvice({ rule, consumer, provider, weakLink }: OrderProblem
     if (bypass)
       return say`Make the dependsOn entry of ${consumer.unit.ref} for ${bypass.ref} test its Ready condition.`;
   }
-  const [needing, giving] = [enclosing(consumer, "Kustomization"), enclosing(provider, "Kustomization")];
-  const [release, givingRelease] = [enclosing(consumer, "HelmRelease"), enclosing(provider, "HelmRelease")];
+  if (consumer.kind === KIND.crd)
+    return say`Keep ${consumer.ref} ahead of its resources, and let the webhook of ${provider.unit.ref} pass CRDs, or register it only once its server is ready.`;
+  const [needing, giving] = [enclosing(stopped, "Kustomization"), enclosing(provider.unit, "Kustomization")];
+  const [release, givingRelease] = [enclosing(stopped, "HelmRelease"), enclosing(provider.unit, "HelmRelease")];
   if (release && release === givingRelease)
-    return say`Split ${consumer.ref} out of ${release.ref}, into a release or Kustomization that has dependsOn on it.`;
-  if (release && givingRelease && rule !== "deadlock")
+    return consumer.child === stopped
+      ? say`Move ${provider.ref} out of ${release.ref}, to the Kustomization that holds the release.`
+      : say`Split ${consumer.ref} out of ${release.ref}, into a release or Kustomization that has dependsOn on it.`;
+  if (release && givingRelease && rule !== "deadlock" && !problem.isMutual)
     return say`Add ${givingRelease.ref} to the dependsOn of ${release.ref}.`;
   if (consumer.unit.ref.kind === "ResourceSet" && consumer.unit !== provider.unit && rule === "unordered")
     return say`Add ${(givingRelease ?? provider).ref} to the dependsOn of ${consumer.unit.ref}, with ready: true.`;
   if (!needing || !giving)
     return say`Flux cannot wait for ${provider.unit.ref}. Have ${consumer.unit.ref} created only after it is ready, or rely on its retries.`;
-
-  const holder = linkIn(needing, provider).unit === needing ? needing : giving;
-  const wait = strengthen(linkIn(holder, provider), needing);
-  if (holder === needing) {
-    const moved = linkIn(needing, consumer).ref;
-    return then(
-      say`Split ${moved}, and all else with this need, into a Kustomization with dependsOn on ${needing.ref}.`,
-      wait,
-    );
-  }
-  if (rule === "deadlock")
-    return say`Turn the order round: ${needing.ref} needs dependsOn on ${giving.ref}, which must not wait for it.`;
-  if (wait && needing.dependsOn.some(({ unit }) => unit === giving)) return wait;
-  return then(say`Add ${giving.ref} to the dependsOn of ${needing.ref}.`, wait);
+  return betweenKustomizations(needing, giving, problem);
 }
 
 const COMMANDS: Record<string, [program: string, noun: string]> = {

@@ -11,8 +11,14 @@ export interface OrderProblem {
   rule: "leaky-gate" | "unordered" | "dry-run-blocked" | "deadlock";
   consumer: Resource;
   provider: Resource;
+  /** The unit that the need holds up. Default: the consumer's. */
+  stopped?: Unit;
   /** For a leak: the resource whose check lets the gate open. The provider, or a unit around it. */
   weakLink?: Resource;
+  /** The provider only has to exist, so nothing needs to wait for its health. */
+  existenceSuffices?: boolean;
+  /** The provider's unit needs something of the consumer's, so putting it first would only turn the fault round. */
+  isMutual?: boolean;
 }
 
 /** All that the analysis knows of one GitOps controller. */

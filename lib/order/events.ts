@@ -29,6 +29,8 @@ interface ResourceEvents {
   passed: number;
 }
 
+const isOwnObject = ({ hook, implicit, child }: Resource) => !hook && !implicit && !child;
+
 /**
  * Numbers the events of an estate, and draws the order that its controllers guarantee. A resource gets events only
  * once a need names it, and one barrier stands between two steps, which keeps the graph small.
@@ -38,6 +40,8 @@ export class Events {
   readonly certain: Edges = { from: [], to: [] };
   /** Edges that hold only if a check that cannot be judged turns out to be strict. */
   readonly possible: Edges = { from: [], to: [] };
+  /** Edges that hold unless a check on health alone is read in the instant when it is misled. */
+  readonly likely: Edges = { from: [], to: [] };
   readonly anyOf = new Set<number>();
   readonly #drawn: Resource[] = [];
   readonly ofUnit = memoize((unit: Unit) => this.#drawUnit(unit));
@@ -45,12 +49,20 @@ export class Events {
   readonly ofOffers = memoize((offers: Offers) => this.#drawOffers(offers));
 
   constructor(units: readonly Unit[]) {
-    for (const unit of units) if (unit.self) this.ofResource(unit.self);
+    for (const unit of units)
+      if (unit.self) this.ofResource(unit.self);
+      else this.ofUnit(unit);
   }
 
   ofOffer({ resource, event }: Offer): number {
     if ((event === "done" || event === "ready") && resource.child) return this.ofUnit(resource.child).done;
     return this.ofResource(resource)[event === "done" ? "ready" : event];
+  }
+
+  /** From when a unit can apply anything. */
+  firstApplyOf(unit: Unit): number {
+    const { start, checked } = this.ofUnit(unit);
+    return checked[0] ?? start;
   }
 
   /** When the consumer is tried. */
@@ -65,11 +77,8 @@ export class Events {
   /** The events that cannot come while the need is unmet. */
   successesOf({ consumer, moment, type }: Need): number[] {
     const { child, unit, wave, check } = consumer;
-    if (child && moment === "start") {
-      const { start, checked } = this.ofUnit(child);
-      // No controller knows of a need that the user declared, so the unit starts without it, and fails.
-      return [type === "declared" ? (checked[0] ?? start) : start];
-    }
+    // No controller knows of a need that the user declared, so the unit starts without it, and fails.
+    if (child && moment === "start") return [type === "declared" ? this.firstApplyOf(child) : this.ofUnit(child).start];
     if (child && type === "wait") return [this.ofUnit(child).done];
     if (moment === "ready") {
       const { served, passed } = this.ofResource(consumer);
@@ -102,6 +111,29 @@ export class Events {
       }
   }
 
+  /**
+   * Draws what a check on a child's health alone is all but sure to wait for: the first of its resources to exist,
+   * and each one that exists and is not healthy. `refusable` ones may never come to exist.
+   */
+  drawHealthWaits(refusable: ReadonlySet<Resource>): void {
+    for (const resource of [...this.#drawn]) {
+      const { unit, child, check, hook, outsideUnitHealth } = resource;
+      if (unit.self?.check.proves === "health" && !hook && !outsideUnitHealth && !refusable.has(resource))
+        this.#order(this.ofResource(resource).passed, this.ofResource(unit.self).passed, this.likely);
+      if (check.proves !== "health" || !child?.missingWhileEmpty) continue;
+      const first = child.waves.find(({ resources }) => resources.some(isOwnObject))?.resources.filter(isOwnObject);
+      const applied = first?.every((one) => refusable.has(one)) ? first.map((one) => this.ofResource(one).applied) : [];
+      const exists = applied.length > 0 ? this.#anyOf(applied) : this.firstApplyOf(child);
+      this.#order(exists, this.ofResource(resource).passed, this.likely);
+    }
+  }
+
+  #anyOf(events: readonly number[]): number {
+    const any = this.#add({ event: "any" }, ...events);
+    this.anyOf.add(any);
+    return any;
+  }
+
   #add(meaning: Meaning, ...after: number[]): number {
     const event = this.meanings.push(meaning) - 1;
     for (const earlier of after) this.#order(earlier, event);
@@ -115,10 +147,7 @@ export class Events {
 
   #drawOffers(offers: Offers): number {
     const events = [...new Set(offers.map((offer) => this.ofOffer(offer)))];
-    if (events.length === 1) return this.ofOffer(offers[0]);
-    const any = this.#add({ event: "any" }, ...events);
-    this.anyOf.add(any);
-    return any;
+    return events.length === 1 ? this.ofOffer(offers[0]) : this.#anyOf(events);
   }
 
   #drawUnit(unit: Unit): UnitEvents {
@@ -177,6 +206,8 @@ export class Events {
     if (proves === "applied") this.#order(finished, passed);
     if (proves === "unknown") this.#order(done, passed, this.possible);
     if (proves !== "health") return;
+    // A child that cannot start, as for want of its project, has no health to pass.
+    this.#order(start, passed);
     for (const resource of child.waves.flatMap((wave) => wave.resources))
       if (!resource.outsideUnitHealth && child.missedWhenAbsent?.(resource))
         this.#order(this.ofResource(resource).passed, passed);

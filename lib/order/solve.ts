@@ -5,7 +5,7 @@ import type { Unit } from "../model/unit";
 import type { Need } from "../needs/need";
 import { isOpaque } from "../structure/infer-resources";
 import { holdersOf } from "../structure/link-units";
-import { findDeadlocks, type Cycle } from "./deadlocks";
+import { findDeadlocks, isGuess, type Cycle } from "./deadlocks";
 import { Events } from "./events";
 import { Graph, NEVER, type Edges } from "./graph";
 import { areDryRunTogether, isAppliedFirst, isMetByPlacement } from "./placement";
@@ -14,6 +14,10 @@ export interface Solution {
   /** Each with its verdict. Webhooks that cannot be registered in time to matter are gone. */
   needs: Need[];
   cycles: ReadonlyMap<Need, Cycle>;
+  /** The needs that close a circle if a gate waits for more than it is sure to. */
+  hangs: ReadonlyMap<Need, Cycle>;
+  /** Whether `later` can apply nothing until `earlier` has started. */
+  waitsForStartOf: (later: Unit, earlier: Unit) => boolean;
 }
 
 function edgesOf(needs: readonly Need[], events: Events): Edges {
@@ -47,6 +51,8 @@ function guaranteedAmong(needs: readonly Need[], events: Events, graph: Graph): 
 function refusesAlone({ moment, consumer, strength, registration }: Need): boolean {
   return moment === "apply" && consumer.unit.dryRun === "unit" && (strength === "hard" || registration !== undefined);
 }
+
+const canRefuse = ({ moment, strength }: Need) => strength === "hard" && (moment === "apply" || moment === "dry-run");
 
 const consumersOf = (needs: readonly Need[]) => new Set(needs.map(({ consumer }) => consumer));
 
@@ -91,6 +97,13 @@ function settleWebhooks(needs: readonly Need[], events: Events, graph: Graph): S
   return harmless;
 }
 
+function startOrderOf(units: readonly Unit[], events: Events, graph: Graph): Solution["waitsForStartOf"] {
+  // Only these numbers are kept, so that the events themselves can be freed.
+  const starts = new Map(units.map((unit) => [unit, events.ofUnit(unit).start]));
+  const after = memoize((unit: Unit) => graph.after([starts.get(unit) ?? NEVER]));
+  return (later, earlier) => after(earlier).has(starts.get(later) ?? NEVER);
+}
+
 /** Gives every need one answer: guaranteed, a race, a deadlock, or unknown. */
 export function* solve(units: readonly Unit[], inferred: readonly Need[]): Steps<Solution> {
   const events = new Events(units);
@@ -108,24 +121,31 @@ export function* solve(units: readonly Unit[], inferred: readonly Need[]): Steps
   events.drawKindOrder(new Set([...providers, ...registrations].filter((one) => !refusable.has(one))));
   const cycles = new Map<Need, Cycle>();
   const hardNeeds = () => open.filter((need) => need.strength === "hard" && !cycles.has(need));
-  const graphOf = (...more: Edges[]) => {
-    const edges = edgesOf(hardNeeds(), events);
+  const graphOf = (needs: readonly Need[], ...more: Edges[]) => {
+    const edges = edgesOf(needs, events);
     return new Graph(events.meanings.length, [events.certain, edges, ...more], events.anyOf);
   };
   /** Blames and cuts every cycle, so that what lies behind one is judged on its own merits. */
-  const untangled = (): Graph => {
-    const graph = graphOf();
-    const found = findDeadlocks(hardNeeds(), events, graph);
-    found.forEach((cycle, need) => cycles.set(need, cycle));
-    return found.size > 0 ? untangled() : graph;
+  const untangle = (blamed: Map<Need, Cycle>, ...more: Edges[]): Graph => {
+    for (;;) {
+      const needs = hardNeeds().filter((need) => !blamed.has(need));
+      const graph = graphOf(needs, ...more);
+      const deadlocksAmong = (some: readonly Need[], order = graphOf(some, ...more)) =>
+        findDeadlocks(some, events, order, (fewer) => graphOf(fewer, ...more));
+      const found = deadlocksAmong(needs, graph);
+      if (found.size === 0) return graph;
+      // A circle of known needs is certain, and must not be told by a path through a guess.
+      const known = needs.some(isGuess) ? deadlocksAmong(needs.filter((need) => !isGuess(need))) : found;
+      (known.size > 0 ? known : found).forEach((cycle, need) => blamed.set(need, cycle));
+    }
   };
 
   yield;
-  let graph = untangled();
+  let graph = untangle(cycles);
   yield;
   const harmless = settleWebhooks(open, events, graph);
   open = open.filter((need) => !harmless.has(need));
-  if (open.some((need) => need.registration && need.strength === "hard")) graph = untangled();
+  if (open.some((need) => need.registration && need.strength === "hard")) graph = untangle(cycles);
 
   const guaranteed = guaranteedAmong(open, events, graph);
   yield;
@@ -135,7 +155,15 @@ export function* solve(units: readonly Unit[], inferred: readonly Need[]): Steps
     events,
   );
   const undecided = events.possible.from.length + tentative.from.length > 0 && racing.length > 0;
-  const maybe = undecided ? guaranteedAmong(racing, events, graphOf(events.possible, tentative)) : undefined;
+  const maybe = undecided
+    ? guaranteedAmong(racing, events, graphOf(hardNeeds(), events.possible, tentative))
+    : undefined;
+
+  const hangs = new Map<Need, Cycle>();
+  if (racing.length > 0) {
+    events.drawHealthWaits(consumersOf(racing.filter(canRefuse)));
+    if (events.likely.from.length + events.possible.from.length > 0) untangle(hangs, events.likely, events.possible);
+  }
 
   const needs = harmless.size > 0 ? inferred.filter((need) => !harmless.has(need)) : [...inferred];
   for (const need of needs) {
@@ -145,5 +173,5 @@ export function* solve(units: readonly Unit[], inferred: readonly Need[]): Steps
     else if (placed.has(need) || guaranteed.has(need)) need.verdict = "guaranteed";
     else need.verdict = maybe?.has(need) ? "unknown" : "race";
   }
-  return { needs, cycles };
+  return { needs, cycles, hangs, waitsForStartOf: startOrderOf(units, events, graph) };
 }

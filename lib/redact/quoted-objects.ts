@@ -3,6 +3,7 @@ import { MASK } from "./secret-names";
 
 const OBJECT_START = /map\[|\{/g;
 const HAS_VALUE = /[\w"]: ?(?![ {]|(?:true|false|null|-?\d{1,3})\s?[,}])/;
+const ONLY_NAMES_AN_OBJECT = /^\{ kind: \w+, (?:namespace: [\w.-]+, )?name: [\w.:-]+ \}$/;
 const REFUSED_VALUE =
   /((?:Invalid|Unsupported|Duplicate) value: )(?:"(?:[^"\\]|\\[^])*"?|(?:\[\]string\{|\[")[^\n]*?(?=: |\n|$)|-?\d+)/g;
 const REQUEST_SLICE = /(error found in #\d+ byte of )[^\n]*/g;
@@ -24,7 +25,7 @@ function endOfObject(text: string, open: number): number {
   return text.length;
 }
 
-/** Braces that hold no value but switches, as in `{.status.phase}` and `{"approved":true}`, stay. */
+/** Braces that hold no value but switches, as in `{.status.phase}` and `{"approved":true}`, stay. So does a selector. */
 function hideObjects(text: string): string {
   let result = "";
   let done = 0;
@@ -32,7 +33,8 @@ function hideObjects(text: string): string {
   for (let start = OBJECT_START.exec(text); start; start = OBJECT_START.exec(text)) {
     const end = endOfObject(text, OBJECT_START.lastIndex - 1);
     const object = text.slice(start.index, end);
-    result += text.slice(done, start.index) + (HAS_VALUE.test(object) ? MASK : object);
+    result +=
+      text.slice(done, start.index) + (HAS_VALUE.test(object) && !ONLY_NAMES_AN_OBJECT.test(object) ? MASK : object);
     done = OBJECT_START.lastIndex = end;
   }
   return result + text.slice(done);

@@ -1,10 +1,11 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { plainText } from "../model/message";
 import { STRICT, alarmsOf, app, lineOf, linesOf, reportOf } from "../testing/estates";
 import {
   annotated,
   asHook,
   certManagerChart,
+  configMap,
   deployment,
   inWave,
   issuer,
@@ -12,6 +13,7 @@ import {
   object,
   operatorGroup,
   secret,
+  skippingDryRun,
   subscription,
   usingSecret,
   widget,
@@ -27,9 +29,9 @@ test("a PreSync hook cannot have a Secret of the Sync phase, and the cycle is to
   expect(findings.map(lineOf)).toEqual(["error deadlock Secret/db > Job/migrate"]);
   expect(findings[0].path.map(plainText)).toMatchInlineSnapshot(`
     [
-      "Job migrate is ready only after Secret db is applied.",
-      "Secret db is applied only after wave -5 of Application shop starts.",
-      "Wave -5 of Application shop starts only after Job migrate is ready.",
+      "Job migrate cannot become ready without Secret db.",
+      "Secret db is in wave -5 of Application shop.",
+      "Wave -5 waits for Job migrate in PreSync 0.",
     ]
   `);
 });
@@ -130,4 +132,47 @@ test("a webhook catches a kind whose name is a plural already", () => {
     inWave(2, widgetOperator("shop")),
   ];
   expect(alarmsOf(app("shop", contents))).toEqual(["error deadlock Deployment/widget-operator > Endpoints/db"]);
+});
+
+describe("under a check on health alone", () => {
+  const checks = { "argoproj.io/Application": { proves: "health" } };
+  const endless = { syncPolicy: { retry: { limit: -1 } } };
+  const before = (provider, contents, options) =>
+    linesOf(app("root", [app("shop", contents, endless), inWave(1, provider)]), { checks, ...options });
+  const hangs = ["warning deadlock CustomResourceDefinition/widgets.widgets.example.com > Widget/first"];
+
+  test("a child that needs a CRD of its parent's later wave hangs, since it stays Missing", () => {
+    expect(before(widgetCrd(), [widget(), configMap("settings")])).toEqual(hangs);
+    expect(before(widgetCrd(), [skippingDryRun(widget()), inWave(1, configMap("settings"))])).toEqual(hangs);
+  });
+
+  test("it heals where the child is Healthy meanwhile", () => {
+    const heals = [expect.stringMatching(/^note unordered/)];
+    expect(before(widgetCrd(), [skippingDryRun(widget()), configMap("settings")])).toEqual(heals);
+    expect(before(widgetCrd(), [widget(), configMap("settings")], { version: "3.3" })).toEqual(heals);
+  });
+
+  test("a child whose Pod needs a Secret of that wave hangs, since it stays Progressing", () => {
+    const db = object("v1", "Secret", "db", {}, "shop");
+    expect(before(db, [deployment("web", {}, usingSecret("db")), configMap("settings")])).toEqual([
+      "warning deadlock Secret/db > Deployment/web",
+    ]);
+  });
+
+  test("a baseline that holds the race covers the hang", () => {
+    const root = app("root", [app("shop", [widget(), configMap("settings")]), inWave(1, widgetCrd())]);
+    const [hang, race] = ["3.5", "3.3"].map((version) => reportOf(root, { checks, version }).findings[0]);
+    expect(hang).toMatchObject({ rule: "deadlock", id: race.id, severity: race.severity });
+    expect(plainText(hang.advice)).toMatch(/^Move CustomResourceDefinition \S+ to a wave before Application shop\.$/);
+  });
+});
+
+test("two needs that close a circle only together are one finding", () => {
+  const gadgetCrd = widgetCrd({ group: "gadgets.example.com" });
+  gadgetCrd.metadata.name = "widgets.gadgets.example.com";
+  const gadget = object("gadgets.example.com/v1", "Widget", "second");
+  const { findings } = reportOf([app("a", [widgetCrd(), gadget]), app("b", [gadgetCrd, widget()])]);
+  expect(findings.map(lineOf)).toEqual([expect.stringMatching(/^error deadlock .* > Widget\/second Widget\/first$/)]);
+  expect(findings[0].path).toHaveLength(4);
+  expect(plainText(findings[0].advice)).toContain("Move Widget second to an Application of its own");
 });

@@ -1,105 +1,122 @@
-import { compareText, groupBy, uniqueBy } from "../model/collections";
-import { plainText, say, type Message } from "../model/message";
+import { compareText, groupBy } from "../model/collections";
+import type { Estate } from "../model/estate";
+import { say } from "../model/message";
 import type { Need } from "../needs/need";
-import { blocksOwnProvider } from "../order/deadlocks";
-import type { Meaning } from "../order/events";
+import { blocksOwnProvider, isGuess, type CircleStep, type Cycle } from "../order/deadlocks";
 import { CONTROLLERS } from "../structure/controllers";
 import { consumingUnit, type Structure } from "../structure/structure";
-import { writtenRef, type Draft } from "./draft";
-import { aboutGroup, consumersOf, groupByCause, readingOf, type NeedGroup } from "./need-groups";
+import { circlePath } from "./circle-path";
+import { findingId, type Draft } from "./draft";
+import { aboutGroup, consumersOf, groupByCause, readingOf, type NeedGroup, type Reading } from "./need-groups";
 import { capitalised, consumersPhrase, wantedPhrase, waveName } from "./phrases";
+import { bootstrapWayOut, unreadWayOut, withWayOut } from "./ways-out";
 
-function describe(meaning: Meaning): Message | undefined {
-  switch (meaning.event) {
-    case "applied":
-      return say`${writtenRef(meaning.resource)} is applied`;
-    case "served":
-    case "ready":
-      return say`${writtenRef(meaning.resource)} is ready`;
-    case "passed":
-      return say`${writtenRef(meaning.resource)} passes its check`;
-    case "open": {
-      const wave = meaning.unit.waves.find(({ step }) => step === meaning.step);
-      return wave && meaning.step > 0 ? say`${waveName(wave)} of ${meaning.unit.ref} starts` : undefined;
-    }
-    case "start":
-      return say`${meaning.unit.ref} starts`;
-    case "dry-run":
-      return say`${meaning.unit.ref} passes its dry run`;
-    case "done":
-      return say`${meaning.unit.ref} is done`;
-    default:
-      return undefined;
-  }
+interface Blamed extends Reading {
+  cycle: Cycle;
 }
 
-/** The cycle, read backwards from the provider: each line waits for the next. */
-function pathOf(need: Need, structure: Structure): Message[] {
-  const meanings = structure.cycles.get(need)?.path() ?? [];
-  const steps = uniqueBy(
-    meanings.map(describe).filter((step) => step !== undefined),
-    plainText,
-  );
-  const [first, ...rest] = steps;
-  if (!first) return [];
-  const earlier = [...rest.reverse(), first];
-  return [first, ...rest].map((step, index) => capitalised(say`${step} only after ${earlier[index] ?? first}.`));
+type Circle = [Blamed, ...Blamed[]];
+
+/** A group can hold thousands of needs, whose circles differ only in their consumer. */
+const MOST_PATHS_COMPARED = 8;
+
+const byUnit = (a: { unit: { id: string } }, b: typeof a) => compareText(a.unit.id, b.unit.id);
+
+const restsOnGuess = (path: readonly CircleStep[]) => path.some(({ need }) => need && isGuess(need));
+
+function shortestOf(blamed: readonly [Blamed, ...Blamed[]]): Blamed {
+  return blamed
+    .slice(0, MOST_PATHS_COMPARED)
+    .reduce((best, other) => (other.cycle.path().length < best.cycle.path().length ? other : best));
 }
 
-function cycleOfUnits(needs: [Need, ...Need[]], structure: Structure): Draft {
-  const [lead] = needs.sort((a, b) => compareText(consumingUnit(a).id, consumingUnit(b).id));
-  const unit = consumingUnit(lead);
-  const members = [...new Set(needs.map(({ consumer }) => consumer))] as [Need["consumer"], ...Need["consumer"][]];
-  const problem = { rule: "deadlock", consumer: lead.consumer, provider: lead.offers[0].resource } as const;
+function circleOfDependencies(circle: Circle, structure: Structure, estate: Estate): Draft {
+  const [lead] = circle.sort((a, b) => compareText(consumingUnit(a.need).id, consumingUnit(b.need).id));
+  const unit = consumingUnit(lead.need);
+  const members = [...new Set(circle.map(({ need }) => need.consumer))] as [Need["consumer"], ...Need["consumer"][]];
+  const problem = { rule: "deadlock", consumer: lead.need.consumer, provider: lead.need.offers[0].resource } as const;
+  const wayOut = bootstrapWayOut(lead.cycle, structure, estate);
+  const path = shortestOf(circle).cycle.path();
+  const detail = say`Each waits for another of them, so none ever applies anything.`;
   return {
+    ...withWayOut(wayOut, detail, CONTROLLERS[unit.controller].orderAdvice(problem)),
     rule: "deadlock",
     when: "rebuild",
-    severity: "error",
+    severity: wayOut || restsOnGuess(path) ? "warning" : "error",
+    uncertain: restsOnGuess(path),
     reason: "dependency-cycle",
     unit,
     cause: problem.provider.ref,
     culprit: problem.provider,
     subjects: members,
     message: say`${consumersPhrase(members)} can never start: dependsOn leads round in a circle.`,
-    path: pathOf(lead, structure),
-    advice: CONTROLLERS[unit.controller].orderAdvice(problem),
+    path: circlePath(path, structure),
     problems: () => [problem],
   };
 }
 
-function waitForLater(group: NeedGroup, structure: Structure): Draft {
+function messageOf(group: NeedGroup<Blamed>, structure: Structure, isCertain: boolean) {
   const [{ need, offer, order }] = group.readings;
   const provider = offer.resource;
-  const guess = offer.confidence === "guess";
   const consumers = consumersOf(group);
-  const here = order?.earlier && !order.providerFirst ? say` in ${waveName(order.earlier.wave)}` : "";
-  const there = order?.later && !order.providerFirst && !order.dependency ? say` in ${waveName(order.later.wave)}` : "";
+  const isByWaves = order?.earlier && order.later && !order.providerFirst && !order.dependency;
+  const here = isByWaves && order.earlier ? say` in ${waveName(order.earlier.wave)}` : "";
+  const there = isByWaves && order.later ? say` in ${waveName(order.later.wave)}` : "";
   const elsewhere = there || provider.unit === group.unit ? "" : say` in ${provider.unit.ref}`;
-  const thing = say`${wantedPhrase(need, provider, structure)}${elsewhere}`;
+  return capitalised(
+    say`${consumersPhrase(consumers)}${here} ${consumers.length > 1 ? "need" : "needs"} ${wantedPhrase(need, provider, structure)}${elsewhere}${there}, which ${isCertain ? "can only come afterwards" : "may never come"}.`,
+  );
+}
+
+/** `groups` close one circle together. The first tells it. */
+function waitForLater(
+  groups: [NeedGroup<Blamed>, ...NeedGroup<Blamed>[]],
+  structure: Structure,
+  estate: Estate,
+): Draft {
+  const [group] = groups.sort((a, b) => byUnit(a, b) || compareText(a.key, b.key));
+  const [{ need, offer, cycle }] = group.readings;
+  const about = aboutGroup(group, "deadlock", structure);
+  const path = shortestOf(group.readings).cycle.path();
+  const isCertain = structure.cycles.has(need);
+  const guess = restsOnGuess(path);
+  const wayOut = bootstrapWayOut(cycle, structure, estate) ?? unreadWayOut(need, cycle, structure);
+  const outlook = isCertain
+    ? say`On a fresh cluster ${group.unit.ref} never gets past this, and no retry helps.`
+    : say`On a fresh cluster ${group.unit.ref} hangs here, and no retry helps, unless a gate on the path opens before what it waits for is well.`;
   return {
-    ...aboutGroup(group, "deadlock"),
+    ...about,
+    ...withWayOut(wayOut, say`${outlook} The need is known because ${offer.evidence}.`, about.advice),
+    // A baseline knows a need that is only a race by this id, and a hang is a race that can be lost for good.
+    id: isCertain ? undefined : findingId("unordered", group.unit, group.key),
     rule: "deadlock",
     when: "rebuild",
-    severity: guess ? "warning" : "error",
+    severity: guess || wayOut || !isCertain ? "warning" : "error",
     uncertain: guess,
-    message: capitalised(
-      say`${consumersPhrase(consumers)}${there ? here : ""} ${consumers.length > 1 ? "need" : "needs"} ${thing}${there}, which can only come afterwards.`,
-    ),
-    detail: say`On a fresh cluster ${group.unit.ref} never gets past this, and no retry helps. The need is known because ${offer.evidence}.`,
-    path: pathOf(need, structure),
+    subjects: groups.flatMap(consumersOf),
+    message: messageOf(group, structure, isCertain),
+    path: circlePath(path, structure),
   };
 }
 
-export function deadlock(structure: Structure): Draft[] {
-  const needs = [...structure.cycles.keys()].filter((need) => need.verdict === "deadlock" && !blocksOwnProvider(need));
-  const circles = groupBy(
-    needs.filter(({ type }) => type === "depends-on"),
-    (need) => structure.cycles.get(need)?.id,
+/** One list for each circle: the groups whose needs close it only together, or else a group by itself. */
+function byCircle(groups: readonly NeedGroup<Blamed>[]) {
+  const keyOf = (group: NeedGroup<Blamed>) =>
+    group.readings.every(({ cycle }) => cycle.links.length > 1) ? group.readings[0].cycle.links : group;
+  return [...groupBy(groups, keyOf).values()];
+}
+
+export function deadlock(structure: Structure, estate: Estate): Draft[] {
+  const blamedIn = (cycles: Structure["cycles"]) => [...cycles].map(([need, cycle]) => ({ ...readingOf(need), cycle }));
+  const certain = blamedIn(structure.cycles).filter(
+    ({ need }) => need.verdict === "deadlock" && !blocksOwnProvider(need),
   );
+  const isDependency = ({ need }: Blamed) => need.type === "depends-on";
+  const circles = groupBy(certain.filter(isDependency), ({ cycle }) => cycle.links);
   return [
-    ...[...circles.values()].map((circle) => cycleOfUnits(circle, structure)),
-    ...groupByCause(needs.filter(({ type }) => type !== "depends-on").map(readingOf)).map((group) =>
-      waitForLater(group, structure),
-    ),
+    ...[...circles.values()].map((circle) => circleOfDependencies(circle, structure, estate)),
+    ...[certain.filter((blamed) => !isDependency(blamed)), blamedIn(structure.hangs)]
+      .flatMap((blamed) => byCircle(groupByCause(blamed)))
+      .map((groups) => waitForLater(groups, structure, estate)),
   ];
 }

@@ -38,7 +38,7 @@ export function writtenRef(subject: Resource | Ref): Ref {
   return subject.inferred || subject.implicit ? subject.unit.ref : subject.ref;
 }
 
-function findingId(rule: string, unit: Unit | undefined, identity: string, reason = ""): string {
+export function findingId(rule: string, unit: Unit | undefined, identity: string, reason = ""): string {
   return `${rule}-${shortHash([unit?.id, identity, reason].join("\n"))}`;
 }
 
@@ -71,6 +71,7 @@ export function finish(draft: Draft): Result {
     evidence: draft.evidence,
     remedy: draft.remedy,
     advice: draft.advice,
+    mayBeSupplied: draft.mayBeSupplied,
   };
   return { finding, draft };
 }

@@ -56,7 +56,7 @@ function suggestedByTimestamps(unit: Unit, reader: Reader): Draft[] {
     const detail = say`${need.consumer.ref} was created ${durationText(lead)} before the operator was first ready. Only timestamps say so.`;
     return [
       {
-        ...aboutGroup(group, "leaky-gate"),
+        ...aboutGroup(group, "leaky-gate", reader.structure),
         rule: "early-wave",
         when: "now",
         severity: "note",

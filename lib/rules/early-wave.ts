@@ -89,7 +89,7 @@ export function earlyWave(unit: Unit, reader: Reader): Draft[] {
     const resume = CONTROLLERS[unit.controller].resumeAdvice(unit, sync);
     return [
       {
-        ...aboutGroup(group, "leaky-gate"),
+        ...aboutGroup(group, "leaky-gate", reader.structure),
         rule: "early-wave",
         when: "now",
         severity: guess ? "warning" : "error",

@@ -33,7 +33,7 @@ export function leakyGate(structure: Structure, estate: Estate): Draft[] {
     const cost = severity === "note" ? "" : say` ${lossOf(group, structure, estate).cost}`;
     return [
       {
-        ...aboutGroup(group, "leaky-gate"),
+        ...aboutGroup(group, "leaky-gate", structure),
         rule: "leaky-gate",
         when: "rebuild",
         severity,

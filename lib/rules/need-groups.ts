@@ -7,8 +7,9 @@ import type { Resource, Unit, Wave } from "../model/unit";
 import { API_NEEDS, MOMENTS, type Need, type Offer, type Offers } from "../needs/need";
 import { declaredOrder, weakLinkOf, type DeclaredOrder } from "../order/declared-order";
 import { CONTROLLERS } from "../structure/controllers";
-import { consumingUnit } from "../structure/structure";
+import { consumingUnit, type Structure } from "../structure/structure";
 import { writtenRef, type Draft } from "./draft";
+import { needsInTurn } from "./mutual-needs";
 
 /** The provider that the author most likely meant for a need, and the order written between them. */
 export interface Choice {
@@ -106,6 +107,7 @@ export function consumersOf({ readings }: NeedGroup): [Resource, ...Resource[]] 
 export function aboutGroup(
   group: NeedGroup,
   problemRule: OrderProblem["rule"],
+  structure: Structure,
 ): Pick<
   Draft,
   "unit" | "cause" | "alsoAtFault" | "culprit" | "order" | "identity" | "subjects" | "problems" | "advice"
@@ -116,9 +118,12 @@ export function aboutGroup(
     rule: problemRule,
     consumer: need.consumer,
     provider: offer.resource,
+    stopped: unit,
     weakLink: order && weakLinkOf(order),
+    existenceSuffices: offer.event === "applied",
   });
-  const problem = problemOf(lead);
+  const isMutual = problemRule !== "leaky-gate" && needsInTurn(lead.offer.resource, lead.need.consumer, structure);
+  const problem = { ...problemOf(lead), isMutual };
   // A gate is tightened in the words of the controller that keeps it.
   const { controller } = problemRule === "leaky-gate" ? (problem.weakLink?.unit ?? unit) : unit;
   return {

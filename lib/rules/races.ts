@@ -80,13 +80,13 @@ function withCrdsJoined(groups: NeedGroup<Race>[]): NeedGroup<Race>[] {
 
 /** The needs that are neither guaranteed nor deadlocked, by cause and unit. `leaky-gate` and `unordered` share them out. */
 export const racesOf = byIdentity((structure: Structure): NeedGroup<Race>[] => {
-  const doomed = new Set(
-    [...structure.cycles.keys()].filter(({ verdict }) => verdict === "deadlock").map(({ consumer }) => consumer),
-  );
+  const deadlocked = [...structure.cycles.keys()].filter(({ verdict }) => verdict === "deadlock");
+  const doomed = new Set([...deadlocked, ...structure.hangs.keys()].map(({ consumer }) => consumer));
   const races: Race[] = [];
   for (const need of structure.needs) {
     if (
       need.verdict === "guaranteed" ||
+      need.quiet ||
       NO_RACE.includes(need.type) ||
       (doomed.size > 0 && doomed.has(need.consumer)) ||
       sortsItselfOut(need)

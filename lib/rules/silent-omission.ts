@@ -27,7 +27,7 @@ export function silentOmission(structure: Structure): Draft[] {
             detail: say`The sync succeeds without them, and they appear only when the chart is rendered again.`,
           };
     return {
-      ...aboutGroup(group, order?.providerFirst ? "leaky-gate" : "unordered"),
+      ...aboutGroup(group, order?.providerFirst ? "leaky-gate" : "unordered", structure),
       ...told,
       problems: undefined,
       rule: "silent-omission",

@@ -56,7 +56,7 @@ export function staleGate(structure: Structure): Draft[] {
     );
     return [
       {
-        ...aboutGroup(group, "leaky-gate"),
+        ...aboutGroup(group, "leaky-gate", structure),
         ...staleness,
         problems: undefined,
         rule: "stale-gate",

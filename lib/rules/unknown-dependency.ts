@@ -1,9 +1,11 @@
+import { contentsOf } from "../catalog/contents";
 import { holdsVariable } from "../flux/substitute";
 import { groupBy } from "../model/collections";
 import type { Estate } from "../model/estate";
 import { Live } from "../model/live";
 import { mention, say, type Message } from "../model/message";
 import { clusterOf, kindKey, refKey, type Ref } from "../model/ref";
+import type { UnreadPart } from "../model/rendering";
 import type { Unit } from "../model/unit";
 import type { Structure } from "../structure/structure";
 import type { Draft } from "./draft";
@@ -11,8 +13,9 @@ import type { Draft } from "./draft";
 /** A source that was not read, or that failed to build, may define any unit. Charts hardly ever do. */
 function mayHideUnits({ ref, unread, failures }: Unit): boolean {
   if (ref.kind === "HelmRelease") return false;
-  const hides = (type: string) => ["git", "oci", "url"].includes(type) || ref.kind === "ResourceSet";
-  return failures.length > 0 || unread.some(({ type }) => hides(type));
+  const hides = (part: UnreadPart) =>
+    !part.dataOnly && !part.stale && !contentsOf(part) && (part.type !== "chart" || ref.kind === "ResourceSet");
+  return failures.length > 0 || unread.some(hides);
 }
 
 function adviceFor(unit: Unit, wanted: Ref, namesakes: readonly Unit[]): Message {
@@ -28,7 +31,7 @@ function adviceFor(unit: Unit, wanted: Ref, namesakes: readonly Unit[]): Message
     : say`Name ${holder.ref}, which holds ${other.ref}, and give it wait: true.`;
 }
 
-export function unknownDependency({ units }: Structure, estate: Estate): Draft[] {
+export function unknownDependency({ units, waitsForStartOf }: Structure, estate: Estate): Draft[] {
   const dangling = units.flatMap((unit) =>
     unit.dependsOn
       .filter(({ ref, unit: found }) => !found && !holdsVariable(`${ref.namespace}/${ref.name}`))
@@ -49,7 +52,7 @@ export function unknownDependency({ units }: Structure, estate: Estate): Draft[]
     const otherKind = namesakes.find(({ ref }) => ref.kind !== wanted.kind);
     const isLive = live.get(unit.ref) !== undefined;
     const isAbsentNow = isLive && live.cluster(clusterOf(wanted)).knows(kindKey(wanted), wanted.namespace);
-    const hider = hiders.find((one) => one !== unit);
+    const hider = hiders.find((one) => one.cluster === clusterOf(wanted) && !waitsForStartOf(one, unit));
     const isUncertain = !isAbsentNow && !otherKind && (hider !== undefined || !estate.rendering?.units.length);
     const fault =
       otherKind && unit.ref.kind !== "ResourceSet" && !namesakes.some(({ ref }) => ref.kind === wanted.kind)

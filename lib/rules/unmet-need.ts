@@ -40,7 +40,7 @@ export function unmetNeed(unit: Unit, reader: Reader): Draft[] {
     const ordered = order?.providerFirst;
     const message = say`${consumersPhrase(consumersOf(group), "is", "are")} refused for want of ${providerPhrase(offer.resource, structure)}${ordered ? "" : ", which nothing puts first"}.`;
     return {
-      ...aboutGroup(group, ordered ? "leaky-gate" : "unordered"),
+      ...aboutGroup(group, ordered ? "leaky-gate" : "unordered", reader.structure),
       ...about(actual, need.consumer),
       message: capitalised(message),
     };

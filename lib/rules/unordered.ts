@@ -23,7 +23,7 @@ export function unordered(structure: Structure, estate: Estate): Draft[] {
     const { cost, hangs } = lossOf(group, structure, estate);
     return [
       {
-        ...aboutGroup(group, "unordered"),
+        ...aboutGroup(group, "unordered", structure),
         rule: "unordered",
         when: "rebuild",
         severity: hangs ? "warning" : severity,

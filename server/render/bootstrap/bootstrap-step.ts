@@ -2,19 +2,15 @@ import { CATALOG } from "@/lib/catalog/operators";
 import { instanceSpecOf } from "@/lib/flux/installation";
 import type { BootstrapSign } from "@/lib/model/bootstrap";
 import type { Manifest, RenderedUnit } from "@/lib/model/rendering";
-import { unlessBroken } from "../contents";
 import type { Scan } from "../roots/scan";
-import { baseName, parentPath } from "../sources/tree";
+import { parentPath } from "../sources/tree";
 import { groupsOfAppliedUrls, groupsOfCommands, groupsOfTerraform, namespacesOfCommands } from "./commands";
+import { HELMFILE, repositoryFiles, SCRIPT, TERRAFORM } from "./files";
 import { groupsOfUrls } from "./groups";
 import { groupsOfHelmfile } from "./helmfile";
-import { unreachedManifests } from "./signs";
+import { findSigns } from "./signs";
 
 const BOOTSTRAP_FOLDER = /^\.?(bootstrap|talos)$/;
-const PASSED_OVER = /^(node_modules|\.terraform|\.venv|examples?|tests?|e2e)$/;
-const HELMFILE = /helmfile.*\.ya?ml(\.gotmpl)?$/;
-const SCRIPT = /(\.sh|\.just|justfile|Makefile|Taskfile\.ya?ml)$/i;
-const TERRAFORM = /\.(tf|tofu)$/;
 const GUIDE = /(readme|bootstrap)[^/]*\.md$/i;
 const FOUNDATIONS = CATALOG.filter(({ foundation }) => foundation);
 
@@ -53,11 +49,9 @@ function isStartedByFluxOperator(units: readonly RenderedUnit[]): boolean {
   );
 }
 
-function filesToSearch(scan: Scan): string[] {
-  const isSkipped = (folder: string) =>
-    PASSED_OVER.test(baseName(folder)) ||
-    (folder.split("/").length > 2 && !folder.split("/").some((name) => BOOTSTRAP_FOLDER.test(name)));
-  return unlessBroken(() => scan.tree.filesBelow("", isSkipped)) ?? [];
+function isNearTheTop(file: string): boolean {
+  const folders = file.split("/").slice(0, -1);
+  return folders.length <= 2 || folders.slice(0, 3).some((name) => BOOTSTRAP_FOLDER.test(name));
 }
 
 /** What the repository's own bootstrap step installs before any sync. docs/rendering.md lists the signs. */
@@ -66,12 +60,12 @@ export function findBootstrapStep(
   units: readonly RenderedUnit[],
   isReached: (file: string) => boolean,
 ): { groups: string[]; namespaces: Manifest[]; signs: BootstrapSign[] } {
-  const files = filesToSearch(scan);
+  const files = repositoryFiles(scan).filter(isNearTheTop);
   const groups = files.flatMap((file) => groupsOfFile(file, scan, units));
   if (isStartedByFluxOperator(units)) groups.push("fluxcd.controlplane.io");
   const names = files.filter(isBootstrapScript).flatMap((file) => namespacesOfCommands(scan.text(file)));
   return {
-    signs: unreachedManifests(scan, isReached),
+    signs: findSigns(scan, units, isReached),
     groups: [...new Set(groups)].sort(),
     namespaces: [...new Set(names)].map((name) => ({
       object: { apiVersion: "v1", kind: "Namespace", metadata: { name } },
