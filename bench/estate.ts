@@ -39,7 +39,7 @@ function deployment(name: string, wave: number, pod: object = {}, container: obj
   return object("apps/v1", "Deployment", name, wave, { spec: { selector: { matchLabels: { app: name } }, template } });
 }
 
-function operator(name: string): object[] {
+export function operator(name: string): object[] {
   const group = `${name}.example.com`;
   const rbac = "rbac.authorization.k8s.io";
   const versions = [{ name: "v1", served: true, storage: true }];

@@ -3,6 +3,7 @@ import { availableParallelism, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { benchBrowser, benchWallboard } from "./browser";
 import { benchCheck } from "./check";
+import { benchFix } from "./fix";
 import { measureLua } from "./lua";
 import { benchRehearsal } from "./rehearsal";
 import { measureRender } from "./render";
@@ -20,6 +21,7 @@ const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
   render: measureRender,
   lua: measureLua,
   rehearsal: benchRehearsal,
+  fix: benchFix,
   browser: benchBrowser,
   wallboard: benchWallboard,
   snapshots: benchSnapshots,

@@ -3,10 +3,12 @@ import { resolve } from "node:path";
 
 export const CLI = resolve(process.env.WAVEGATE_DIST ?? "dist", "wavegate.mjs");
 
-const REPORT_PEAK = `process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))`;
+const REPORT_PEAK = `process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS, "cpu", process.cpuUsage().user + process.cpuUsage().system))`;
 
 export interface Cost {
   ms: number;
+  /** Without that of the programs that it starts. */
+  cpuMs: number;
   megabytes: number;
 }
 
@@ -16,8 +18,13 @@ export function timedNode(args: string[]): Cost {
   const startedAt = performance.now();
   const { status, stderr } = spawnSync(process.execPath, [hook, ...args], {
     encoding: "utf8",
+    maxBuffer: 2 ** 28,
     stdio: ["ignore", "ignore", "pipe"],
   });
   if (status !== 0 && status !== 1) throw new Error(`${args.join(" ")} failed: ${stderr}`);
-  return { ms: performance.now() - startedAt, megabytes: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024 };
+  return {
+    ms: performance.now() - startedAt,
+    cpuMs: Number(/ cpu (\d+)\s*$/.exec(stderr)?.[1]) / 1000,
+    megabytes: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024,
+  };
 }

@@ -1,6 +1,8 @@
-import { describeRef, type Ref, type Source } from "@/lib/model/ref";
-import { Unpatchable } from "./model";
-import { type Located, objectsIn, positionAt } from "./text/locate";
+import { describeRef, type Ref, refKey, type Source } from "@/lib/model/ref";
+import type { Inferred } from "@/lib/model/unit";
+import { type Candidate, Unpatchable } from "./model";
+import { otherPlace, unreadPlace } from "./reasons";
+import { type Located, Locator, positionAt } from "./text/locate";
 import type { FileChange } from "./text/patch";
 import { setValue } from "./text/set-value";
 import { insertLines, lineEnd, type Path, valueAtPath, yamlLike } from "./text/yaml-file";
@@ -9,6 +11,9 @@ import { insertLines, lineEnd, type Path, valueAtPath, yamlLike } from "./text/y
 export interface Target {
   ref?: Ref;
   source?: Source;
+  chart?: string;
+  inferred?: Inferred;
+  implicit?: boolean;
 }
 
 /** The working folder as it was first read. */
@@ -18,17 +23,28 @@ export interface Originals {
   exists(path: string): boolean;
 }
 
+type Overlay = ReadonlyMap<string, string | null>;
+
+/** So much of a file is enough to show its style. */
+const STYLE_SAMPLE = 10_000;
+
 /** Edits to the working folder that exist only in memory. */
 export class Draft {
-  readonly #earlier: ReadonlyMap<string, string | null>;
+  /** Since it was forked: the files written, the keys of the objects located, and the values set, by their place. */
+  readonly edited = { files: new Set<string>(), objects: new Set<string>(), settings: new Map<string, string>() };
+
+  readonly #earlier: Overlay;
   readonly #files: Map<string, string | null>;
 
   constructor(
     private readonly originals: Originals,
-    earlier: ReadonlyMap<string, string | null> = new Map(),
+    /** Its forks share this, since a search makes the same edit in many trees. */
+    private readonly known = { locator: new Locator(), editedParts: new Map<string, string>() },
+    files: Overlay = new Map(),
+    earlier = files,
   ) {
     this.#earlier = earlier;
-    this.#files = new Map(earlier);
+    this.#files = new Map(files);
   }
 
   /** The new text of each file. Null removes it. */
@@ -36,9 +52,16 @@ export class Draft {
     return this.#files;
   }
 
-  /** A copy to go on from, with Sources from the analysis of this one. */
-  fork(): Draft {
-    return new Draft(this.originals, this.#files);
+  /** A copy to go on from, with Sources from the analysis of `basis`. */
+  fork(basis: Draft = this): Draft {
+    return new Draft(this.originals, this.known, this.#files, basis.#files);
+  }
+
+  /** A copy with one more change, which was proposed for `basis`. */
+  with(candidate: Candidate, basis: Draft): Draft {
+    const draft = this.fork(basis);
+    candidate.edit(draft);
+    return draft;
   }
 
   changes(): FileChange[] {
@@ -55,6 +78,7 @@ export class Draft {
 
   write(file: string, text: string | null): void {
     this.#files.set(file, text);
+    this.edited.files.add(file);
   }
 
   /** `stem` with `ending`, numbered if that is taken. */
@@ -66,13 +90,18 @@ export class Draft {
     return path;
   }
 
+  objectsIn(text: string, ref?: Ref): Located[] {
+    return this.known.locator.objectsIn(text, ref);
+  }
+
   locate(target: Target): Located & { file: string; text: string } {
     const { file, line } = plainSource(target);
     const text = this.text(file) ?? "";
     // Lines have moved if the file was edited since the fork, but the order of its objects has not.
-    const position = positionAt(objectsIn(this.text(file, this.#earlier) ?? "", target.ref), line);
-    const found = objectsIn(text, target.ref)[position];
-    if (!found) throw new Unpatchable(`${nameOf(target)} is not written out in ${file}, or that file has changed.`);
+    const position = positionAt(this.objectsIn(this.text(file, this.#earlier) ?? "", target.ref), line);
+    const found = this.objectsIn(text, target.ref)[position];
+    if (!found) throw new Unpatchable(`The edit could not be placed: ${nameOf(target)} is not written out in ${file}.`);
+    if (target.ref) this.edited.objects.add(refKey(target.ref));
     return { ...found, file, text };
   }
 
@@ -81,17 +110,28 @@ export class Draft {
   }
 
   set(target: Target, path: Path, value: unknown): void {
-    const { file, text, document, path: place } = this.locate(target);
-    try {
-      this.write(file, setValue(text, document, [...place, ...path], value));
-    } catch (error) {
-      throw error instanceof Unpatchable ? new Unpatchable(`${file} cannot be patched: ${error.message}.`) : error;
-    }
+    const { ref, source } = target;
+    this.edited.settings.set(JSON.stringify([source?.file, ref?.kind, ref?.name, path]), JSON.stringify(value));
+    this.#put(this.locate(target), path, value);
   }
 
   append(target: Target, path: Path, item: unknown): void {
-    const list = this.valueOf(target, ...path);
-    this.set(target, [...path, Array.isArray(list) ? list.length : 0], item);
+    const located = this.locate(target);
+    const list = valueAtPath(located.value, path);
+    this.#put(located, [...path, Array.isArray(list) ? list.length : 0], item);
+  }
+
+  #put({ file, text, part, document, path: place }: ReturnType<Draft["locate"]>, path: Path, value: unknown): void {
+    const key = JSON.stringify([file, part.text, document, place, path, value]);
+    try {
+      const edited =
+        this.known.editedParts.get(key) ??
+        setValue(part.text, document, [...place, ...path], value, text.slice(0, STYLE_SAMPLE));
+      this.known.editedParts.set(key, structuredClone(edited));
+      this.write(file, text.slice(0, part.start) + edited + text.slice(part.start + part.text.length));
+    } catch (error) {
+      throw error instanceof Unpatchable ? new Unpatchable(`${file} cannot be patched: ${error.message}.`) : error;
+    }
   }
 
   /** A new document in the same file, so that whatever applies the one applies the other. */
@@ -107,9 +147,11 @@ function nameOf({ ref }: Target): string {
 }
 
 function plainSource(target: Target): Source {
-  const { source } = target;
+  const { source, chart, inferred, implicit } = target;
+  if (inferred) throw new Unpatchable(`${nameOf(target)} comes from ${unreadPlace(inferred.from)}.`);
+  if (implicit) throw new Unpatchable(`${nameOf(target)} is made by the controller, and no file holds it.`);
   if (!source) throw new Unpatchable(`${nameOf(target)} comes from no file that was read.`);
-  if (source.repository) throw new Unpatchable(`${nameOf(target)} is in another repository, ${source.repository}.`);
+  if (source.repository) throw new Unpatchable(`${nameOf(target)} comes from ${otherPlace(source.repository, chart)}.`);
   if (source.generated) throw new Unpatchable(`${nameOf(target)} comes from a template, ${source.file}.`);
   return source;
 }

@@ -4,7 +4,6 @@ import { groupBy } from "@/lib/model/collections";
 import { textAt, textsAt } from "@/lib/model/kube";
 import type { Draft, Target } from "./draft";
 import { Unpatchable } from "./model";
-import { objectsIn } from "./text/locate";
 import { lineEnd, lineStart, parseDocuments, withLineEndsOf, yamlLike } from "./text/yaml-file";
 
 const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -19,7 +18,7 @@ function listingOf(draft: Draft, file: string) {
   for (let folder = folderOf(file); ; folder = folderOf(folder.slice(0, -1))) {
     for (const name of KUSTOMIZATION_NAMES) {
       const text = draft.text(folder + name) ?? "";
-      const entries = textsAt(objectsIn(text)[0]?.value, "resources");
+      const entries = textsAt(draft.objectsIn(text)[0]?.value, "resources");
       const index = entries.findIndex((entry) => folder + entry.replace(/^\.\//, "") === file);
       if (index >= 0) return { file: folder + name, text, entries, index };
     }
@@ -45,7 +44,7 @@ function removeFile(draft: Draft, file: string): void {
   const node = parseDocuments(text)[0]?.getIn(["resources", index], true);
   const [start, end] = (isNode(node) && node.range) || [0, 0];
   const rest = text.slice(0, lineStart(text, start)) + text.slice(lineEnd(text, end));
-  if (entries.length === 1 || textsAt(objectsIn(rest)[0]?.value, "resources").length !== entries.length - 1)
+  if (entries.length === 1 || textsAt(draft.objectsIn(rest)[0]?.value, "resources").length !== entries.length - 1)
     throw new Unpatchable(`${file} cannot be taken out of ${listing.file}.`);
   draft.write(listing.file, rest);
 }
@@ -61,8 +60,8 @@ export function moveObjects(draft: Draft, targets: Target[], folder: string): vo
     const [, stem, ending] = /([^/]*?)(\.\w+)?$/.exec(file) ?? [];
     const path = draft.freePath(`${folder}/${stem}`, ending);
     names.push(path.slice(folder.length + 1));
-    const pieces = objectsIn(text).map(({ document, end }, index, all) => ({
-      moves: objects.some((object) => object.document === document),
+    const pieces = draft.objectsIn(text).map(({ end }, index, all) => ({
+      moves: objects.some((object) => object.end === end),
       text: text.slice(all[index - 1]?.end ?? 0, index === all.length - 1 ? text.length : end),
     }));
     const joined = (moves: boolean) => pieces.flatMap((piece) => (piece.moves === moves ? [piece.text] : [])).join("");

@@ -1,12 +1,17 @@
 import type { Command } from "commander";
 import type { Fix } from "@/lib/fixes/model";
+import { unreadRepositories } from "@/lib/fixes/reasons";
+import { fixTexts } from "@/lib/fixes/tell";
+import { sightOfViews } from "@/lib/format/check-result";
+import { coverageLine } from "@/lib/format/coverage-text";
 import { printable } from "@/lib/format/escape";
-import { fixText } from "@/lib/format/fix-text";
 import { tally } from "@/lib/format/severity";
 import type { Finding } from "@/lib/model/finding";
+import { countOf } from "@/lib/model/message";
 import { textOf } from "@/lib/view/to-text";
 import type { SourceOptions } from "@/server/engine/options";
 import type { Fixer } from "@/server/fixes/fixer";
+import { refuseToPassBlind } from "./coverage-gate";
 import { exitStatusFor, failOnOption, type FindingFlags } from "./finding-flags";
 import { repeated } from "./flag-values";
 import { emit, formatOption, jsonText, type OutputFlags, outputOption, tell, terminalFor } from "./output";
@@ -54,6 +59,11 @@ async function openFixer(folder: string, source: SourceOptions): Promise<Fixer> 
   );
 }
 
+async function sightOf({ analyses }: Fixer) {
+  const [{ view }, { UNLIMITED }] = await Promise.all([import("@/lib/view/view"), import("@/lib/view/scope")]);
+  return sightOfViews(analyses.map(({ report }) => view(report, UNLIMITED)));
+}
+
 function chosen(findings: Finding[], ids: string[] | undefined): Finding[] {
   const unknown = ids?.find((id) => !findings.some((finding) => finding.id === id));
   if (unknown !== undefined)
@@ -64,29 +74,23 @@ function chosen(findings: Finding[], ids: string[] | undefined): Finding[] {
 async function run(repo: string, flags: FixFlags): Promise<void> {
   const fixer = await openFixer(repo, sourceOptions(repo, flags));
   const before = fixer.findings();
-  const wanted = chosen(before, flags.finding);
-  const results: { finding: Finding; fix: Fix }[] = [];
-  // An earlier fix may have removed or softened it.
-  const isOpen = ({ id, severity }: Finding) =>
-    fixer.findings().some((each) => each.id === id && each.severity === severity);
-  for (const [index, finding] of wanted.entries()) {
-    showProgress(`Trying fixes for finding ${index + 1} of ${wanted.length}`);
-    if (isOpen(finding)) results.push({ finding, fix: await fixer.fix(finding, flags.strict) });
-  }
-  const told = results.filter(({ finding, fix }) => fix.status !== "manual" || isOpen(finding));
-  const fixes = told.map(({ fix }) => fix);
+  const fixes = await fixer.fixAll(chosen(before, flags.finding), {
+    strict: flags.strict,
+    onProgress: (left) => showProgress(`Trying fixes: ${countOf(left, "finding")} to go`),
+  });
   const patch = fixer.patch();
   process.exitCode = exitStatusFor(fixer.findings(), flags);
   await emit(FORMATS[flags.format](patch, fixes, flags), flags);
+  const sight = await sightOf(fixer);
+  refuseToPassBlind(sight);
   if (flags.format === "json") return;
-  const terminal = terminalFor({}, process.stderr);
-  for (const [index, { finding, fix }] of told.entries()) {
-    const isRepeat = fixes.findIndex(({ snippet }) => snippet === fix.snippet) < index;
-    tell(`${fixText({ ...finding, message: textOf(finding.message) }, fix, terminal, isRepeat)}\n`);
-  }
+  const shown = before.map((finding) => ({ ...finding, message: textOf(finding.message) }));
+  for (const text of fixTexts(fixes, shown, terminalFor({}, process.stderr))) tell(`${text}\n`);
   tell(
     patch
       ? `Before the patch: ${tally(before)}. After it: ${tally(fixer.findings())}.`
       : `No patch. The repository has ${tally(before)}.`,
   );
+  tell(coverageLine(sight));
+  for (const line of unreadRepositories(fixer.analyses)) tell(printable(line));
 }

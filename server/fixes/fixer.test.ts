@@ -200,6 +200,21 @@ describe("a checked fix for Argo CD", () => {
     expect(patch).toContain("+  extraConfig:\n+    resource.customizations: |\n+      example.com/*:");
   });
 
+  it("takes an AppProject along with the Application that moves ahead of it", async () => {
+    const operator = { ...CERT_MANAGER, spec: { ...CERT_MANAGER.spec, project: "platform" } };
+    const project = object("argoproj.io/v1alpha1", "AppProject", "platform", { spec: {} }, "argocd");
+    const { fix } = await fixed(
+      { ...APP_OF_APPS, ...STRICT, "apps/platform.yaml": yaml(project, operator, application("issuers")) },
+      "unordered",
+    );
+    expect(fix.status).toBe("checked");
+    expect([
+      ["Move Application issuers to wave 1."],
+      ["Move Application cert-manager to wave -1.", "Move AppProject platform to wave -2."],
+      ["Move Application cert-manager to wave -1.", "Move AppProject platform to wave -1."],
+    ]).toContainEqual(fix.steps);
+  });
+
   it("falls back on endless retries for a race that nothing can order", async () => {
     const files = { "apps/all.yaml": yaml(CERT_MANAGER, application("issuers")), "issuers/issuer.yaml": yaml(ISSUER) };
     const { fix, read } = await fixed(files, "unordered");
@@ -267,6 +282,7 @@ describe("a checked fix for Flux", () => {
       "dry-run-blocked",
     );
     expect([fix.status, patch]).toEqual(["manual", ""]);
+    expect(fix.obstacle).toContain("would make ClusterIssuer self-signed render differently in its new place.");
   });
 });
 
@@ -285,6 +301,47 @@ describe("no patch is offered", () => {
       obstacle: "Subscription cert-manager comes from a template, tls/templates/all.yaml.",
       snippet: expect.stringContaining("kind: Job"),
     });
+  });
+
+  it("for an edit that an overlay overrules", async () => {
+    const patches = ["Deployment", "Secret"].map((kind, wave) => ({
+      target: { kind },
+      patch: yaml(inWave(wave, object("v1", kind, "any"))),
+    }));
+    const { fix } = await fixed(
+      { ...shop(LATE_SECRET), "shop/kustomization.yaml": kustomization("all.yaml") + yaml({ patches }) },
+      "deadlock",
+    );
+    expect(fix.obstacle).toBe(
+      'Wavegate tried "Move Deployment shop to wave 2", which would leave this finding as it is.',
+    );
+  });
+
+  it("where the finding would go only because its unit broke", async () => {
+    const repo = repository(shop(LATE_SECRET));
+    const source = { repo: repo.folder, offline: true, cacheDir: scratchFolder() };
+    const broken = new Map([["shop/all.yaml", "kind: ["]]);
+    const fixer = await Fixer.open(repo.folder, (overlay) =>
+      loadEstates({ ...source, overlay: overlay.size > 0 ? broken : overlay }),
+    );
+    const fix = await fixer.fix(fixer.findings()[0]);
+    expect([fix.status, fixer.patch()]).toEqual(["manual", ""]);
+    expect(fix.obstacle).toMatch(/which would (leave Application shop unread|take .* out of Application shop)/);
+  });
+
+  it("for a file of another repository, and says whose the folder is", async () => {
+    const elsewhere = "https://git.example.com/team/shop.git";
+    const other = repository({ "shop/all.yaml": LATE_SECRET });
+    const { fix } = await fixed(
+      {
+        "apps/shop.yaml": yaml(application("shop", { repoURL: elsewhere, path: "shop" })),
+      },
+      "deadlock",
+      { repos: { [elsewhere]: other.folder } },
+    );
+    expect(fix.obstacle).toContain(
+      `This folder's remote is https://git.example.com/team/deploy.git, and Application shop syncs from ${elsewhere}.`,
+    );
   });
 
   it("for settings that are out of reach", async () => {

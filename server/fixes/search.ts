@@ -1,19 +1,18 @@
-import { type Analysis, losesSomething, type Open, stillOpen } from "@/lib/fixes/compare";
+import type { Trial } from "@/lib/fixes/blame";
+import { findingsById, type Open } from "@/lib/fixes/compare";
 import type { Draft } from "@/lib/fixes/draft";
 import { type Candidate, Unpatchable } from "@/lib/fixes/model";
 import { propose } from "@/lib/fixes/propose";
-import { patchOf } from "@/lib/fixes/text/patch";
+import { effectOf } from "@/lib/fixes/reasons";
+import { type Step, stepOf } from "@/lib/fixes/step";
+import type { Target } from "@/lib/fixes/targets";
 import { plainText } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
+import type { Outcome, State } from "./checker";
 
-/** A tree with some edits, and its analysis under each root. */
-export interface State {
+export interface Attempt {
   draft: Draft;
-  analyses: Analysis[];
-}
-
-export interface Attempt extends State {
-  applied: Candidate[];
+  applied: Step[];
   open: Open[];
 }
 
@@ -23,13 +22,14 @@ export interface Blocked {
   obstacle: string;
 }
 
-export type Analyse = (overlay: Draft["overlay"]) => Promise<Analysis[]>;
+/** It hands out each trial and is given the outcome, so that many searches can share their analyses. */
+export type Searching<Result> = Generator<Trial, Result, Outcome>;
 
-/** Each trial costs one analysis, and the units that its edits touch. */
 const MOST_TRIALS = 24;
 const MOST_STEPS = 6;
 
-const faultsOf = ({ open }: Attempt) => open.filter(({ finding }) => finding.severity !== "note").length;
+export const faultsOf = ({ open }: { open: Open[] }) =>
+  open.filter(({ finding }) => finding.severity !== "note").length;
 const isFallback = ({ kind }: Candidate) => kind === "endless-retries";
 const bestFirst = (a: Attempt, b: Attempt) =>
   faultsOf(a) - faultsOf(b) || a.open.length - b.open.length || a.applied.length - b.applied.length;
@@ -53,73 +53,90 @@ function progressOf({ open }: Attempt): string {
  */
 export class Search {
   blocked: Blocked | undefined;
+  /** The first change that was tried and did not help, as a sentence. */
+  refused: string | undefined;
 
+  readonly #origin: Attempt;
   readonly #attempts: Attempt[] = [];
+  readonly #tried = new Set<string>();
   #trials = 0;
 
   constructor(
-    private readonly id: string,
-    private readonly start: State,
-    private readonly analyse: Analyse,
-  ) {}
+    readonly target: Target,
+    { draft, analyses }: State,
+  ) {
+    this.#origin = { draft, applied: [], open: findingsById(analyses).get(target.finding.id)?.slice(0, 1) ?? [] };
+  }
 
   /** One that leaves nothing open; else one that leaves only notes; else none. */
-  async run(): Promise<Attempt | undefined> {
-    const origin = { ...this.start, applied: [], open: stillOpen(this.id, this.start.analyses, this.start.analyses) };
-    const whole = await this.#explore(origin, false);
-    if (whole || faultsOf(origin) === 0) return whole;
+  *run(): Searching<Attempt | undefined> {
+    const whole = yield* this.#explore(this.#origin, false);
+    if (whole || faultsOf(this.#origin) === 0) return whole;
     const softened = () => this.#attempts.filter((attempt) => faultsOf(attempt) === 0).sort(bestFirst)[0];
     if (softened()) return softened();
     this.#trials = 0;
-    for (const from of [origin, ...this.#attempts.toSorted(bestFirst).slice(0, 2)])
-      if (!softened()) await this.#explore(from, true);
+    for (const from of [this.#origin, ...this.#attempts.toSorted(bestFirst).slice(0, 2)]) {
+      // Retries leave a leaking gate a warning, so that trial would be wasted.
+      const mayHeal = from.open.every(({ finding }) => finding.severity === "note" || finding.rule === "unordered");
+      if (mayHeal && !softened()) yield* this.#explore(from, true);
+    }
     return softened();
   }
 
   /** What lets a race heal itself, even where the finding would stay. */
   fallback(): Candidate | undefined {
-    const { analyses } = this.start;
-    return stillOpen(this.id, analyses, analyses)
+    return this.#origin.open
       .filter(({ finding }) => finding.severity !== "note")
       .flatMap(({ finding, report, estate }) => propose(finding, report, estate))
       .find(isFallback);
   }
 
-  async #explore(from: Attempt, fallback: boolean): Promise<Attempt | undefined> {
+  *#explore(from: Attempt, fallback: boolean): Searching<Attempt | undefined> {
     if (from.applied.length >= MOST_STEPS) return undefined;
-    const done = new Set(from.applied.map(({ title }) => plainText(title)));
-    const candidates = from.open
-      .map(({ finding, report, estate }) => propose(finding, report, estate))
-      .map((all) => all.filter((each) => isFallback(each) === fallback && !done.has(plainText(each.title))))
-      .find((fitting) => fitting.length > 0);
     const next: Attempt[] = [];
-    for (const candidate of candidates ?? []) {
-      const attempt = await this.#try(from, candidate);
+    for (const step of this.#stepsFrom(from, fallback)) {
+      const attempt = yield* this.#try([...from.applied, step]);
       if (attempt?.open.length === 0) return attempt;
       if (attempt && progressOf(attempt) !== progressOf(from)) next.push(attempt);
     }
     this.#attempts.push(...next);
     for (const attempt of next.sort(bestFirst)) {
-      const whole = await this.#explore(attempt, fallback);
+      const whole = yield* this.#explore(attempt, fallback);
       if (whole) return whole;
     }
     return undefined;
   }
 
-  async #try(from: Attempt, candidate: Candidate): Promise<Attempt | undefined> {
-    const draft = from.draft.fork();
-    const applied = [...from.applied, candidate];
-    try {
-      candidate.edit(draft);
-      patchOf(draft.changes());
-    } catch (error) {
-      if (!(error instanceof Unpatchable)) throw error;
-      this.blocked ??= { steps: applied, obstacle: error.message };
-      return undefined;
+  /** For the worst open finding that has any candidates. */
+  *#stepsFrom({ open, applied, draft }: Attempt, fallback: boolean): Generator<Step> {
+    const earlier = applied.map(({ candidate }) => candidate);
+    const done = new Set(earlier.map(({ title }) => plainText(title)));
+    for (const { finding, report, estate } of open) {
+      const candidates = propose(finding, report, estate).filter(
+        (each) => isFallback(each) === fallback && !done.has(plainText(each.title)),
+      );
+      for (const candidate of candidates) {
+        try {
+          const step = stepOf(candidate, draft);
+          if (step) yield step;
+        } catch (error) {
+          if (!(error instanceof Unpatchable)) throw error;
+          this.blocked ??= { steps: [...earlier, candidate], obstacle: error.message };
+        }
+      }
+      if (candidates.length > 0) return;
     }
-    if (this.#trials++ >= MOST_TRIALS) return undefined;
-    const analyses = await this.analyse(draft.overlay);
-    if (losesSomething(from.analyses, analyses, candidate.moves)) return undefined;
-    return { draft, analyses, applied, open: stillOpen(this.id, this.start.analyses, analyses) };
+  }
+
+  *#try(steps: Step[]): Searching<Attempt | undefined> {
+    // The same edits in another order make the same tree.
+    const edits = String(steps.map(({ key }) => key).sort());
+    if (this.#tried.has(edits) || this.#trials++ >= MOST_TRIALS) return undefined;
+    this.#tried.add(edits);
+    const { state, open, harm } = yield { target: this.target, steps };
+    const [first] = steps;
+    if (first && (harm !== undefined || open.length > 0))
+      this.refused ??= `Wavegate tried "${plainText(first.candidate.title).replace(/\.$/, "")}", which would ${harm ?? effectOf(this.target.finding, open)}.`;
+    return harm === undefined ? { draft: state.draft, applied: steps, open } : undefined;
   }
 }

@@ -8,6 +8,7 @@ import { moveObjects } from "../files";
 import type { Candidate } from "../model";
 import { withValue } from "../text/set-value";
 import { yamlLike } from "../text/yaml-file";
+import { holdsCrdOf } from "./crd-order";
 import { copyOf, placeBeside } from "./new-unit";
 import { readyConditionsOf } from "./ready-conditions";
 import { namesOf, type Situation } from "./situation";
@@ -109,6 +110,7 @@ export function dependsOnCandidates({ consumer, provider }: Situation): Candidat
   return [KIND.helmRelease, KIND.kustomization].flatMap((kind) => {
     const [needing, giving] = [linkIn(kind, consumer)?.unit, linkIn(kind, provider)?.unit];
     if (!needing || !giving || needing === giving || needing.dependsOn.some(({ unit }) => unit === giving)) return [];
+    if (holdsCrdOf(needing, giving)) return [];
     const title = say`Add ${giving.ref} to the dependsOn of ${needing.ref}.`;
     return [{ kind: "depends-on", title, ...listing(needing, "dependsOn", dependency(giving.ref, needing.ref)) }];
   });

@@ -1,9 +1,12 @@
 import { instanceFor } from "@/lib/argocd/settings/instance-for";
+import { byIdentity, memoize } from "@/lib/model/collections";
+import type { Estate } from "@/lib/model/estate";
 import { KIND } from "@/lib/model/kinds";
 import { say } from "@/lib/model/message";
 import { kindKey, parseKindKey, type Ref } from "@/lib/model/ref";
+import type { Report } from "@/lib/model/report";
 import type { Candidate } from "../model";
-import { writtenCarrier } from "./chart-values";
+import { type Carrier, writtenCarrier } from "./chart-values";
 import { conditionsScript, STRICT_APPLICATION_SCRIPT } from "./health-scripts";
 import { type CheckEntry, checkSnippet, installCheck } from "./install-check";
 import { readyConditionsOf } from "./ready-conditions";
@@ -11,12 +14,18 @@ import type { Situation } from "./situation";
 
 const NEVER_SYNCED = say`An Application that never becomes Synced, as when a controller rewrites one of its fields, now holds the gate for good.`;
 
-/** One wildcard serves a group in which several kinds leak, if every kind of it that is in use would pass it. */
-function takesWildcard({ report }: Situation, ref: Ref): boolean {
-  const leaking = report.findings.flatMap(
+const leakingKinds = byIdentity((report: Report) => {
+  const links = report.findings.flatMap(
     ({ id, rule }) => (rule === "leaky-gate" && report.problems(id)[0]?.weakLink) || [],
   );
-  const kinds = new Set(leaking.filter((link) => link.ref.group === ref.group).map(({ kind }) => kind));
+  return [...new Set(links.map(({ kind }) => kind))];
+});
+
+const carrierIn = byIdentity((estate: Estate) => memoize((carrier: Carrier) => writtenCarrier(carrier, estate)));
+
+/** One wildcard serves a group in which several kinds leak, if every kind of it that is in use would pass it. */
+function takesWildcard({ report }: Situation, ref: Ref): boolean {
+  const kinds = new Set(leakingKinds(report).filter((kind) => parseKindKey(kind).group === ref.group));
   const inUse = () =>
     report
       .healthChecks()
@@ -34,7 +43,7 @@ export function healthCheckCandidates(situation: Situation): Candidate[] {
   const script =
     weakLink.kind === KIND.application ? STRICT_APPLICATION_SCRIPT : conditions && conditionsScript(conditions.types);
   if (!script) return [];
-  const carrier = writtenCarrier(instanceFor(estate.argocd, weakLink.unit.definition).carrier, estate);
+  const carrier = carrierIn(estate)(instanceFor(estate.argocd, weakLink.unit.definition).carrier);
   const until = conditions
     ? `it is ${conditions.types.join(" and ")}`
     : "it is Synced, Healthy and has finished its sync";

@@ -6,6 +6,7 @@ import { type Resource, resourcesOf } from "@/lib/model/unit";
 import type { Draft } from "../draft";
 import type { Candidate } from "../model";
 import { yamlLike } from "../text/yaml-file";
+import { passesCrd } from "./crd-order";
 import { meetingOf, namesOf, type Situation } from "./situation";
 
 export function annotate(draft: Draft, resource: Resource, key: string, value: string): void {
@@ -52,8 +53,10 @@ export function waveCandidates(situation: Situation): Candidate[] {
   if (situation.consumer.kind === KIND.claim && situation.rule === "deadlock") return [moveTo(early, giving.wave.wave)];
   const inEarlierPhase = early.filter(({ wave }) => PHASES.indexOf(wave.phase) < PHASES.indexOf(giving.wave.phase));
   if (inEarlierPhase.length > 0) return giving.wave.phase === "Sync" ? [intoSyncPhase(inEarlierPhase, giving)] : [];
-  const later = moveTo(early, giving.wave.wave + 1);
-  const sooner = moveTo([giving], Math.min(...early.map(({ wave }) => wave.wave)) - 1);
+  const safeMove = (moved: Resource[], wave: number) =>
+    moved.some((each) => passesCrd(each, wave)) ? [] : [moveTo(moved, wave)];
+  const later = safeMove(early, giving.wave.wave + 1);
+  const sooner = safeMove([giving], Math.min(...early.map(({ wave }) => wave.wave)) - 1);
   // A unit brings all that it needs along, so one edit can serve every consumer.
-  return giving.child ? [sooner, later] : [later, sooner];
+  return giving.child ? [...sooner, ...later] : [...later, ...sooner];
 }

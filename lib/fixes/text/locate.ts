@@ -1,42 +1,83 @@
 import { isNode } from "yaml";
 import { textAt, valueAt } from "@/lib/model/kube";
 import type { Ref } from "@/lib/model/ref";
+import { forRecentTexts } from "./recent";
 import { parseDocuments, type Path, valueOfDocument } from "./yaml-file";
 
 /** An object in a file: a whole document, or an item of a List. */
 export interface Located {
+  /** The part of the file that parses alone and holds it, and the number of its document in that part. */
+  part: { start: number; text: string };
   document: number;
   path: Path;
   value: unknown;
-  /** Offsets: of the document with its `---`, and of its end. */
-  start: number;
+  /** The offset of its document's end. */
   end: number;
   lastLine: number;
 }
 
-/** Those that can be the source of `ref`, or all. An overlay may have added a prefix or a suffix to the name. */
-export function objectsIn(text: string, ref?: Ref): Located[] {
-  const lineAt = (offset: number) => text.slice(0, offset - 1).split("\n").length;
+/** With offsets and lines that count from the start of the part. */
+interface ParsedPart {
+  lineBreaks: number;
+  objects: (Omit<Located, "part"> & { kind?: string; name?: string })[];
+}
+
+const lineBreaksIn = (text: string) => text.split("\n").length - 1;
+
+function parsePart(text: string): ParsedPart {
   const objects = parseDocuments(text).flatMap((parsed, document) => {
-    const value = valueOfDocument(parsed);
-    if (value === null) return [];
-    const [start, end] = [parsed.range[0], parsed.range[2]];
-    const items = valueAt(value, "items");
-    if (!Array.isArray(items)) return [{ document, path: [], value, start, end, last: end }];
+    const whole = valueOfDocument(parsed);
+    if (whole === null) return [];
+    const end = parsed.range[2];
+    const at = (path: Path, value: unknown, last: number) => ({
+      document,
+      path,
+      value,
+      end,
+      lastLine: lineBreaksIn(text.slice(0, last - 1)) + 1,
+      kind: textAt(value, "kind"),
+      name: textAt(value, "metadata", "name") ?? textAt(value, "metadata", "generateName"),
+    });
+    const items = valueAt(whole, "items");
+    if (!Array.isArray(items)) return [at([], whole, end)];
     return items.map((item: unknown, index) => {
       const node = parsed.getIn(["items", index], true);
-      const last = (isNode(node) && node.range?.[1]) || end;
-      return { document, path: ["items", index] as Path, value: item, start, end, last };
+      return at(["items", index], item, (isNode(node) && node.range?.[1]) || end);
     });
   });
-  const fits = ({ value }: { value: unknown }) => {
-    const name = textAt(value, "metadata", "name") ?? textAt(value, "metadata", "generateName");
-    return (
-      !ref ||
-      (textAt(value, "kind") === ref.kind && name !== undefined && (ref.name.includes(name) || name.includes("${")))
-    );
-  };
-  return objects.filter(fits).map(({ last, ...object }) => ({ ...object, lastLine: lineAt(last) }));
+  return { lineBreaks: lineBreaksIn(text), objects };
+}
+
+/** A line that starts with `---` always starts a document. A directive belongs to the one after it. */
+const partsOf = (text: string) => (/^\uFEFF?%/m.test(text) ? [text] : text.split(/(?<=\n)(?=---\s)/));
+
+/** Finds objects in files. It parses each document once, however often others in its file are edited. */
+export class Locator {
+  readonly #parts = new Map<string, ParsedPart>();
+  readonly #partsOf = forRecentTexts(4, (text) =>
+    partsOf(text).map((part) => {
+      const parsed = this.#parts.get(part) ?? parsePart(part);
+      // A slice would keep its whole file in memory.
+      if (!this.#parts.has(part)) this.#parts.set(structuredClone(part), parsed);
+      return { text: part, parsed };
+    }),
+  );
+
+  /** Those that can be the source of `ref`, or all. An overlay may have added a prefix or a suffix to the name. */
+  objectsIn(file: string, ref?: Ref): Located[] {
+    const found: Located[] = [];
+    let [start, lines] = [0, 0];
+    for (const { text, parsed } of this.#partsOf(file)) {
+      for (const object of parsed.objects) {
+        const { kind, name, end, lastLine } = object;
+        if (!ref || (kind === ref.kind && name !== undefined && (ref.name.includes(name) || name.includes("${"))))
+          found.push({ ...object, part: { start, text }, end: start + end, lastLine: lines + lastLine });
+      }
+      start += text.length;
+      lines += parsed.lineBreaks;
+    }
+    return found;
+  }
 }
 
 /** The position among `objects` of the one at a line. Without a line, there must be only one. */

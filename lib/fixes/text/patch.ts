@@ -2,6 +2,7 @@ import { structuredPatch } from "diff";
 import { compareText } from "@/lib/model/collections";
 import { Unpatchable } from "../model";
 import { hiddenLines } from "./hidden-lines";
+import { forRecentTexts } from "./recent";
 
 /** A side is absent where the file does not exist. */
 export interface FileChange {
@@ -22,6 +23,13 @@ const countOn = (side: "+" | "-", lines: string[]) =>
 
 function quoted(path: string): string {
   return /["\\\t\n]/.test(path) ? JSON.stringify(path) : path;
+}
+
+const hiddenIn = forRecentTexts(4, hiddenLines);
+
+/** Throws what `patchOf` would, and spares the diff where nothing is hidden. */
+export function assertPrintable(changes: readonly FileChange[]): void {
+  if (changes.some(({ before }) => before !== undefined && hiddenIn(before).size > 0)) patchOf(changes);
 }
 
 /** One patch in Git's format. It shows no line that holds a secret, and throws Unpatchable if it would have to. */
@@ -50,7 +58,7 @@ export function patchOf(changes: readonly FileChange[]): string {
 function fileLines({ file, before, after }: FileChange): string[] {
   const name = (side: string, text?: string) =>
     text === undefined ? "/dev/null" : `${quoted(`${side}/${file}`)}${file.includes(" ") ? "\t" : ""}`;
-  const hidden = hiddenLines(before ?? "");
+  const hidden = hiddenIn(before ?? "");
   const { hunks } = structuredPatch(file, file, before ?? "", after ?? "", undefined, undefined, { context: 3 });
   return [
     ...(before === undefined ? ["new file mode 100644"] : after === undefined ? ["deleted file mode 100644"] : []),

@@ -29,6 +29,8 @@ import {
 interface Setting {
   column: number;
   inFlow: boolean;
+  /** Text whose indentation and quotes new lines follow. */
+  style: string;
 }
 
 const rangeOf = (node: unknown) => (isNode(node) && node.range) || ([0, 0, 0] as const);
@@ -40,19 +42,19 @@ const unsafeEdit = () =>
  * Sets one value and changes no other character. An index past the end of a list appends. A path that goes on through
  * a string edits the YAML inside that string.
  */
-export function setValue(text: string, documentIndex: number, path: Path, value: unknown): string {
+export function setValue(text: string, documentIndex: number, path: Path, value: unknown, style = text): string {
   const document = parseDocuments(text)[documentIndex];
   const before = document ? valueOfDocument(document) : null;
   if (before === undefined) throw new Unpatchable("it is not valid YAML");
   for (let depth = 1; depth < path.length; depth++) {
     const inner = valueAtPath(before, path.slice(0, depth));
     if (typeof inner === "string")
-      return setValue(text, documentIndex, path.slice(0, depth), setValue(inner, 0, path.slice(depth), value));
+      return setValue(text, documentIndex, path.slice(0, depth), setValue(inner, 0, path.slice(depth), value), style);
   }
   const edited =
     before === null
-      ? insertLines(text, text.length, yamlLike(text, withValue(null, path, value)))
-      : splice(text, document?.contents, path, value, { column: 0, inFlow: false });
+      ? insertLines(text, text.length, yamlLike(style, withValue(null, path, value)))
+      : splice(text, document?.contents, path, value, { column: 0, inFlow: false, style });
   // Anchors, merge keys and odd layouts can make an edit mean more or less than it says.
   const after = valueOfDocument(parseDocuments(edited)[documentIndex]);
   if (fingerprint(after) !== fingerprint(withValue(before, path, value))) throw unsafeEdit();
@@ -82,10 +84,10 @@ function splice(text: string, node: unknown, path: Path, value: unknown, setting
   const [start] = rangeOf(node);
   const column = text.slice(lineStart(text, start), start).replace("\uFEFF", "").length;
   const child = isMap(node) ? node.items.find(({ key }) => String(key) === step)?.value : node.items[Number(step)];
-  if (child) return splice(text, child, rest, value, { column, inFlow: node.flow === true });
+  if (child) return splice(text, child, rest, value, { column, inFlow: node.flow === true, style: setting.style });
   const addition = withValue(null, path, value);
   if (node.flow) return addToFlow(text, node, addition);
-  return insertLines(text, lineEnd(text, contentEnd(node)), indentBy(column, yamlLike(text, addition)));
+  return insertLines(text, lineEnd(text, contentEnd(node)), indentBy(column, yamlLike(setting.style, addition)));
 }
 
 /** Of the last value, before any comment that follows it. */
@@ -106,12 +108,12 @@ function addToFlow(text: string, node: YAMLMap | YAMLSeq, addition: unknown): st
   return `${text.slice(0, contentEnd(last))},${gap}${entry}${text.slice(contentEnd(last))}`;
 }
 
-function replace(text: string, node: Node, value: unknown, { column, inFlow }: Setting): string {
+function replace(text: string, node: Node, value: unknown, { column, inFlow, style }: Setting): string {
   const [start, end] = rangeOf(node);
   if (isScalar(node) && node.type === "BLOCK_LITERAL" && typeof value === "string")
     return replaceBlock(text, node, value, column);
   if (inFlow) return text.slice(0, start) + JSON.stringify(value) + text.slice(end);
-  const [head = "", ...body] = yamlLike(text, { key: value }).slice("key:".length).split("\n");
+  const [head = "", ...body] = yamlLike(style, { key: value }).slice("key:".length).split("\n");
   const lineTail = text.slice(end, lineEnd(text, end));
   const first =
     text.slice(0, start).replace(/(?<! ) *$/, "") + quotedAs(node, head, value) + lineTail.replace(/^#/, " #");

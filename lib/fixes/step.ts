@@ -1,0 +1,28 @@
+import type { Draft } from "./draft";
+import type { Candidate } from "./model";
+import { assertPrintable } from "./text/patch";
+
+/** A candidate that is known to make a patch, with what that patch touches. */
+export interface Step {
+  candidate: Candidate;
+  /** The tree whose analysis proposed it, and so the one that its line numbers count in. */
+  basis: Draft;
+  /** The same for the same edit, whichever finding asks for it. */
+  key: string;
+  /** The keys of the objects that it edits, and their files. */
+  touches: string[];
+  /** The values that it sets, by their place. */
+  settings: ReadonlyMap<string, string>;
+}
+
+/** Undefined if it changes nothing. Throws Unpatchable. */
+export function stepOf(candidate: Candidate, basis: Draft): Step | undefined {
+  const draft = basis.fork();
+  candidate.edit(draft);
+  const { files, objects, settings } = draft.edited;
+  const changes = [...files].map((file) => ({ file, before: basis.text(file), after: draft.text(file) }));
+  if (changes.every(({ before, after }) => before === after)) return undefined;
+  assertPrintable(changes);
+  const touches = [...objects, ...files];
+  return { candidate, basis, key: JSON.stringify([candidate.title, touches]), touches, settings };
+}
