@@ -29,6 +29,8 @@ export function flagWavesOnTemplates(units: readonly Unit[], parents: ReadonlyMa
         subject: set.ref,
         source: set.source,
         reason: "wave-on-template",
+        // The same wave on the set itself does decide when its Applications are made.
+        harmless: parents.has(refKey(set.ref)) && waveOf(set.definition) === wave,
         message: say`Wave ${String(wave)} on the template of ${set.ref} does nothing: no sync applies its Applications, so they do not wait for those beside it, nor those for them.`,
         advice: say`Put the Applications that need an order in one ApplicationSet with a RollingSync strategy, or let an app of apps apply them.`,
       });

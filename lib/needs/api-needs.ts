@@ -5,6 +5,7 @@ import { itemsAt, textAt } from "../model/kube";
 import type { Moment } from "../model/report";
 import type { Resource } from "../model/unit";
 import { existenceSuffices } from "../readiness/existence";
+import { inactiveCrdOf } from "./activation";
 import type { Context } from "./context";
 import { packageBeside, packagesNamedFor } from "./lookalikes";
 import { need, nonEmpty, offer, type Offers, type ProviderEvent } from "./need";
@@ -68,9 +69,11 @@ function addNeedsOn({ crds, operators }: ApiProviders, consumers: Consumers, con
   const isGap = !usable && (crds || !outside.mayBringKind(ref));
   const converters = usable && conversionOffers(usable[0].resource, version, context);
   const reconcilers = existenceSuffices(kind) ? undefined : operators;
+  const inactive = usable && inactiveCrdOf(consumers[0], usable, context);
   for (const consumer of consumers) {
     if (usable) needs.push(need("crd", consumer, momentOfCrdNeed(consumer, usable), asSeenBy(consumer, usable)));
     if (isGap) gaps.push({ consumer, crd: crds?.[0].resource });
+    if (inactive) gaps.push({ consumer, inactive });
     if (converters) needs.push(need("webhook", consumer, "apply", converters));
     if (reconcilers) needs.push(need("operator", consumer, "ready", reconcilers));
   }

@@ -65,6 +65,8 @@ export interface Gap {
   consumer: Resource;
   /** The CRD that lacks its version. */
   crd?: Resource;
+  /** The name of the CRD that its Crossplane provider leaves out, since no policy activates it. */
+  inactive?: string;
 }
 
 export function nonEmpty(offers: readonly Offer[] | undefined): Offers | undefined {

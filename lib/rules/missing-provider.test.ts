@@ -91,3 +91,22 @@ test("an unread unit that can only start after the consumer excuses nothing", ()
   expect(severityBeside(0, STRICT)).toBe("note");
   expect(severityBeside(1, {})).toBe("note");
 });
+
+test.each([
+  [[], "bucket.s3.aws.m.upbound.io", ["not-activated"]],
+  [[], "buckets.s3.aws.m.upbound.io", []],
+  [["*.aws.m.upbound.io"], "roles.iam.aws.m.upbound.io", []],
+  [undefined, "roles.iam.aws.m.upbound.io", []],
+])("with the default activations %j and a policy for %s, a Bucket gives %j", (defaultActivations, name, reasons) => {
+  const { findings } = reportOf([
+    app("crossplane", [], { unread: [chart("crossplane", { provider: { defaultActivations } })] }),
+    app("providers", [
+      object("pkg.crossplane.io/v1", "Provider", "s3", { spec: { package: "example.com/provider-aws-s3:v2.1.0" } }),
+      object("apiextensions.crossplane.io/v1alpha1", "ManagedResourceActivationPolicy", "storage", {
+        spec: { activate: [name] },
+      }),
+    ]),
+    app("buckets", [object("s3.aws.m.upbound.io/v1beta1", "Bucket", "scans", { spec: { forProvider: {} } })]),
+  ]);
+  expect(findings.filter(({ rule }) => rule === "missing-provider").map(({ reason }) => reason)).toEqual(reasons);
+});

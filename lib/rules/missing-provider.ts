@@ -98,7 +98,7 @@ function likelyChart({ ref, unit: own }: Resource, opaque: readonly Unit[]): Gro
 }
 
 function explain(gaps: [Gap, ...Gap[]], structure: Structure, opaque: readonly Unit[]): Explanation {
-  const [{ consumer, crd }] = gaps;
+  const [{ consumer, crd, inactive }] = gaps;
   const consumers = gaps.map((gap) => gap.consumer) as [Resource, ...Resource[]];
   const api = mention(consumer.ref, crd ? `${consumer.ref.group}/${consumer.version}` : consumer.ref.group);
   const needs = say`${consumersPhrase(consumers, "needs", "need")} the API ${api}`;
@@ -109,6 +109,17 @@ function explain(gaps: [Gap, ...Gap[]], structure: Structure, opaque: readonly U
       culprit: crd,
       message: capitalised(say`${needs}, a version that ${crd.ref} does not serve.`),
       advice: say`No ordering helps. Use a version that the CRD serves.`,
+    };
+  if (inactive)
+    return {
+      severity: opaque.length > 0 ? "note" : "warning",
+      uncertain: opaque.length > 0,
+      reason: "not-activated",
+      message: capitalised(
+        say`${needs}, but no policy that Wavegate could read activates ${mention(consumer.ref, inactive)}.`,
+      ),
+      detail: say`The provider turns Healthy without that CRD, and never makes it.`,
+      advice: say`List ${mention(consumer.ref, inactive)} in a ManagedResourceActivationPolicy.`,
     };
   const known = withoutCrds(consumer, structure, opaque) ?? onlyElsewhere(consumer, structure, opaque);
   if (known)
