@@ -65,13 +65,14 @@ function notThisFolder({ rendering }: Estate, unit: Ref, url: string): string {
 
 const MOST_REPOSITORIES = 3;
 
+/** The renderer gives this hint when the working folder holds the unit's path. */
+const mayBeThisFolder = ({ name, hint }: UnreadPart) => hint?.includes(`--repo ${name}=.`);
+
 /** An unread unit has no findings, so no fix would tell that the folder may be its repository under another URL. */
 export function unreadRepositories(analyses: Analysis[]): string[] {
   const unread = analyses.flatMap(({ estate }) =>
     (estate.rendering?.units ?? []).flatMap(({ ref, unread: parts }) =>
-      parts
-        .filter(({ type, hint, stale }) => type === "git" && !stale && hint?.includes("--repo"))
-        .map(({ name }) => ({ estate, ref, name })),
+      parts.filter(mayBeThisFolder).map(({ name }) => ({ estate, ref, name })),
     ),
   );
   return [...groupBy(unread, ({ name }) => name).values()]

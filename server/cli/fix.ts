@@ -79,9 +79,9 @@ async function run(repo: string, flags: FixFlags): Promise<void> {
     onProgress: (left) => showProgress(`Trying fixes: ${countOf(left, "finding")} to go`),
   });
   const patch = fixer.patch();
+  const sight = await sightOf(fixer);
   process.exitCode = exitStatusFor(fixer.findings(), flags);
   await emit(FORMATS[flags.format](patch, fixes, flags), flags);
-  const sight = await sightOf(fixer);
   refuseToPassBlind(sight);
   if (flags.format === "json") return;
   const shown = before.map((finding) => ({ ...finding, message: textOf(finding.message) }));

@@ -204,15 +204,20 @@ describe("a checked fix for Argo CD", () => {
     const operator = { ...CERT_MANAGER, spec: { ...CERT_MANAGER.spec, project: "platform" } };
     const project = object("argoproj.io/v1alpha1", "AppProject", "platform", { spec: {} }, "argocd");
     const { fix } = await fixed(
-      { ...APP_OF_APPS, ...STRICT, "apps/platform.yaml": yaml(project, operator, application("issuers")) },
+      {
+        ...APP_OF_APPS,
+        ...STRICT,
+        "apps/platform.yaml": yaml(project, operator),
+        // No patch can pass through the anchor, so the provider is the one to move.
+        "apps/issuers.yaml": yaml(application("issuers")).replace(
+          "metadata:\n",
+          "metadata:\n  labels: &none {}\n  annotations: *none\n",
+        ),
+      },
       "unordered",
     );
     expect(fix.status).toBe("checked");
-    expect([
-      ["Move Application issuers to wave 1."],
-      ["Move Application cert-manager to wave -1.", "Move AppProject platform to wave -2."],
-      ["Move Application cert-manager to wave -1.", "Move AppProject platform to wave -1."],
-    ]).toContainEqual(fix.steps);
+    expect(fix.steps).toEqual(["Move Application cert-manager to wave -1.", "Move AppProject platform to wave -2."]);
   });
 
   it("falls back on endless retries for a race that nothing can order", async () => {
