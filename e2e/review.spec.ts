@@ -71,6 +71,18 @@ test("the graph follows the folder as files are saved, also through a mistake", 
   await expect(page.getByText("Wave 3", { exact: true })).toBeVisible();
 });
 
+test("a unit that cannot be read is counted, with its cure", async ({ page }) => {
+  const blog = application("blog", "blog");
+  blog.spec.source = { repoURL: "https://charts.example.com", chart: "blog", targetRevision: "1.0.0" };
+  repository.save("apps/blog.yaml", [blog]);
+  await page.goto(server.url);
+  const coverage = page.getByRole("region", { name: "Coverage" });
+  await expect(coverage).toContainText("4 units: 3 read, 0 judged from the catalog, 1 not read");
+  await coverage.getByText("Run without --offline").click();
+  await expect(coverage.getByText("--chart blog=PATH")).toBeVisible();
+  await expectAccessible(page);
+});
+
 test("markup in a name stays text, and a Secret's value stays hidden", async ({ page }) => {
   await page.goto(wavesOf(server, "odd"));
   await card(page, /^ConfigMap <img/).click();

@@ -46,7 +46,7 @@ function EntryRow({ entry: { finding, reason }, story }: { entry: Entry; story?:
   );
 }
 
-function SameCause({ entries, story }: { entries: Entry[]; story?: Story<string> }) {
+function SameCause({ lead, entries, story }: { lead: Entry; entries: Entry[]; story?: Story<string> }) {
   const opened = useAddress().parameters.finding;
   const [open, setOpen] = useState(entries.some(({ finding }) => finding.id === opened));
   return (
@@ -57,7 +57,7 @@ function SameCause({ entries, story }: { entries: Entry[]; story?: Story<string>
         onClick={() => setOpen(!open)}
         className="-mt-1 block rounded-md px-2 py-1 text-xs font-medium text-accent hover:bg-canvas"
       >
-        {followersText(story ?? { when: "rebuild" }, entries.length)}
+        {followersText(lead.finding, entries.length)}
       </button>
       {open && (
         <Paged items={entries} size={50}>
@@ -95,7 +95,7 @@ export function FindingGroup({ title, entries }: { title: string; entries: Entry
             shown.map(([leading, ...others]) => (
               <ul key={leading.finding.id}>
                 <EntryRow entry={leading} story={placeOf(leading).story} />
-                {others.length > 0 && <SameCause entries={others} story={placeOf(leading).story} />}
+                {others.length > 0 && <SameCause lead={leading} entries={others} story={placeOf(leading).story} />}
               </ul>
             ))
           }

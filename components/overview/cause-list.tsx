@@ -39,7 +39,7 @@ function Cause({ story, unit }: { story: Story<string>; unit?: UnitSummary<strin
             )}
           </span>
           {story.when === "rebuild" && story.findings.length > 1 && (
-            <span className="mt-1 block text-xs font-medium">One change cures {story.findings.length} findings.</span>
+            <span className="mt-1 block text-xs font-medium">{story.findings.length} findings, one thing to do</span>
           )}
         </span>
         <span className="flex shrink-0 flex-col gap-1 text-xs text-muted md:w-72 xl:w-80">

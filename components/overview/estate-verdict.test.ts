@@ -21,6 +21,8 @@ test.each([
   ["a warning about a rebuild, from Git alone", { live: false, stories: [story("rebuild", "warning")] }, "warn"],
   ["a unit that is unknown", { units: [unit("shop"), unit("edge", { state: "unknown" })] }, "unknown"],
   ["Git with a source unread", { live: false, unresolved: [{ reason: "offline" }] }, "unknown"],
+  ["a live unit that was not read", { units: [unit("shop", { reading: "unread" })] }, "unknown"],
+  ["Git with a unit that is broken", { live: false, units: [unit("a"), unit("b", { reading: "broken" })] }, "unknown"],
   ["a partial read", { loading: ["Git"] }, "busy"],
   ["a lost cluster", { clusters: [cluster("in-cluster", "lost"), cluster("edge", "live")] }, "unknown"],
 ])("the verdict on %s", (_, changes, tone) => {

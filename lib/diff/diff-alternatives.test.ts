@@ -17,6 +17,7 @@ function side({ root = "root", units = {}, gates = {}, findings = {} }) {
   return {
     head: () => ({ root, unresolved: [] }),
     detail: () => undefined,
+    operatorCount: () => 0,
     plan: () => plan,
     units: () => plan,
     findings: () => ({
@@ -60,6 +61,18 @@ describe("a diff", () => {
     expect(eased.findings).toMatchObject({ new: [], fixed: [], changed: [{ before: { rule: "unordered" } }] });
     expect(regressions(eased)).toEqual([]);
     expect(regressions(diffAlternatives(about("leaky-gate"), about("unordered")))).toHaveLength(1);
+  });
+
+  it("takes a race that now hangs for worse, though it keeps its id and severity", () => {
+    const about = (rule) => [
+      {
+        ...side({}),
+        findings: () => ({ findings: [{ id: "a", rule, severity: "warning", subjects: [] }], ignored: [] }),
+      },
+    ];
+    expect(regressions(diffAlternatives(about("unordered"), about("deadlock")))).toMatchObject([{ rule: "deadlock" }]);
+    const eased = diffAlternatives(about("deadlock"), about("unordered"));
+    expect([regressions(eased), eased.findings.changed.length]).toEqual([[], 1]);
   });
 
   it("lists only the gates whose verdict changed", () => {

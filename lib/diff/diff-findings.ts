@@ -72,11 +72,18 @@ export function diffFindings(
   const continued = new Set<StoriedFinding>();
   for (const after of later.values()) {
     const same = earlier.get(after.id);
+    // A race that now hangs keeps its id.
+    if (same && rankOf(after) > rankOf(same)) {
+      continued.add(same);
+      result.new.push(after);
+      result.replaced.push({ before: same, after });
+      continue;
+    }
     const forerunners = same ? [same] : forerunnersOf(after, formerly);
     const [before] = forerunners;
     for (const forerunner of forerunners) continued.add(forerunner);
     if (!before) result.new.push(after);
-    else if (same?.severity === after.severity) result.unchanged++;
+    else if (same?.severity === after.severity && same.rule === after.rule) result.unchanged++;
     else result.changed.push({ before, after });
   }
 

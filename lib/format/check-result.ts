@@ -3,7 +3,7 @@ import type { Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import { refKey, unitId } from "@/lib/model/ref";
 import type { Unresolved } from "@/lib/model/report";
-import { coverageOf, unreadCount } from "@/lib/report/coverage";
+import { coverageOf, missingProgramsOf, unreadCount } from "@/lib/report/coverage";
 import type { View } from "@/lib/view/view";
 import { mergeAlternatives, type Rooted } from "./alternatives";
 import { type Sight, sightJson, sightOf } from "./coverage";
@@ -45,7 +45,10 @@ export function unresolvedOf(alternatives: View[]): Rooted<Unresolved>[] {
 }
 
 export function sightOfViews(alternatives: View[]): Sight {
-  return sightOf(alternatives.map((each) => ({ ...each.head(), units: each.units() })));
+  const sight = sightOf(alternatives.map((each) => ({ ...each.head(), units: each.units() })));
+  // A cluster with no unit may still have operators, which are judged all the same.
+  const hasOnlyOperators = sight.coverage.units === 0 && alternatives.some((each) => each.operatorCount() > 0);
+  return hasOnlyOperators ? { ...sight, blind: missingProgramsOf(unresolvedOf(alternatives)) } : sight;
 }
 
 export function checkResult(alternatives: View[], isAccepted: (finding: Finding<string>) => boolean): CheckResult {

@@ -39,8 +39,10 @@ function waveLine(wave: WaveEntry, terminal: Terminal): string {
 /** The units that order most come first, with a line for each wave, for as long as there is room. */
 function orderLines(entries: UnitEntry[], room: number, terminal: Terminal): string[] {
   const children = groupBy(entries, ({ unit }) => unit.parent);
-  const weight = ({ unit, waves }: UnitEntry) => (children.get(unit.id)?.length ?? 0) * 100 + waves.length;
-  const ordering = entries.filter((entry) => weight(entry) > 1).sort((a, b) => weight(b) - weight(a));
+  const weight = ({ unit, waves }: UnitEntry) => (children.get(unit.id)?.length ?? 0) + waves.length;
+  const ordering = entries
+    .filter((entry) => entry.waves.length > 1 || weight(entry) > 2)
+    .sort((a, b) => weight(b) - weight(a));
   const lines: string[] = [];
   let shown = 0;
   for (const { unit, waves } of ordering) {

@@ -3,7 +3,7 @@ import type { Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import { listSome } from "./names";
 
-type Told = Pick<Finding<string>, "id" | "when" | "unit"> & { story?: string };
+type Told = Pick<Finding<string>, "id" | "when" | "rule" | "unit"> & { story?: string };
 
 /** The findings of each story, in the order given. */
 export function byStory<Item extends Told>(findings: readonly Item[]): [Item, ...Item[]][] {
@@ -11,8 +11,9 @@ export function byStory<Item extends Told>(findings: readonly Item[]): [Item, ..
 }
 
 /** "19 more findings that the same change cures". */
-export function followersText(lead: Pick<Told, "when">, count: number): string {
-  return `${countOf(count, "more finding")} ${lead.when === "now" ? "with the same cause" : "that the same change cures"}`;
+export function followersText(lead: Pick<Told, "when" | "rule">, count: number): string {
+  const cure = lead.rule === "unordered" ? "putting the same provider first" : "the same change";
+  return `${countOf(count, "more finding")} ${lead.when === "now" ? "with the same cause" : `that ${cure} cures`}`;
 }
 
 /** The same, with some of their units. */

@@ -25,7 +25,7 @@ export function blindnessOf(coverage: UnitCoverage, unresolved: readonly Unresol
   const lack = missingProgramsOf(unresolved);
   if (lack) return lack;
   if (coverage.units === 0)
-    return "No Argo CD or Flux unit was found. Name the entry point with --root; a chart may need --values or --set.";
+    return "No Argo CD or Flux unit was found. Name the entry point with --root; a chart may need --values or --set. For live state, give the cluster that the controller runs in.";
   if (percentCovered(coverage) > 0) return undefined;
   const example = unresolved.find(({ hint }) => hint);
   const cure = example?.hint ? ` ${example.reason} ${hintSentence(example.hint)}` : "";

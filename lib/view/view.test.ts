@@ -39,6 +39,14 @@ describe.each([
     for (const story of all.stories) expect(story.heldUp.resources).toBeLessThanOrEqual(1);
   });
 
+  it("a tenant is told nothing of the bootstrap, nor of what was assumed about the repository", () => {
+    const mayBeSupplied = { apiGroup: "example.com", source: { file: "zebra/boot.sh" } };
+    const findings = report.findings.map((finding) => ({ ...finding, mayBeSupplied }));
+    const seen = view({ ...report, findings, assumptions: ["zebra is this folder."] }, [{ projects: ["shop"] }]);
+    expect(seen.findings().findings.length).toBeGreaterThan(0);
+    expect(around(/mayBeSupplied|this folder/, [seen.head(), seen.findings()])).toBeNull();
+  });
+
   it("a tenant still learns that it depends on something hidden", () => {
     const { findings, nodes } = view(report, [{ projects: ["shop"] }]).detail(SHOP);
     const ofCart = findings.filter(({ subjects }) => subjects.some(({ name }) => name === "cart"));

@@ -19,6 +19,8 @@ export interface View {
   plan(): UnitPlan[];
   resources(): ResourceHealth[];
   healthChecks(): HealthCheckUse[];
+  /** How many operators were judged from live state, whether or not a unit installs them. */
+  operatorCount(): number;
   search(query: string, limit: number): SearchView["hits"];
   manifest(unit: string, node: string): ManifestView | undefined;
 }
@@ -62,6 +64,7 @@ function convert(report: Report, to: TextConverter): View {
     plan: () => report.plan(),
     resources: () => report.resources(),
     healthChecks: once(() => report.healthChecks().map((use) => ({ ...use, check: to.check(use.check) }))),
+    operatorCount: () => report.operators().length,
     search: (query, limit) => report.search(query, limit),
     manifest(unit, node) {
       const objects = report.objects(unit, node);
