@@ -74,7 +74,9 @@ function betweenKustomizations(needing: Unit, giving: Unit, problem: OrderProble
   if (rule === "deadlock" && lineageOf(needing).includes(giving))
     return say`Move ${link.ref} to a Kustomization beside ${needing.ref}, and name that in its dependsOn.`;
   if (rule === "deadlock")
-    return say`Turn the order round: ${needing.ref} needs dependsOn on ${giving.ref}, which must not wait for it.`;
+    return giving.dependsOn.some(({ unit }) => unit === needing)
+      ? say`Turn the order round: ${needing.ref} needs dependsOn on ${giving.ref}, which must not wait for it.`
+      : split(needing, giving, problem, wait);
   if (wait && needing.dependsOn.some(({ unit }) => unit === giving)) return wait;
   return then(say`Add ${giving.ref} to the dependsOn of ${needing.ref}.`, wait);
 }

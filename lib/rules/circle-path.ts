@@ -10,7 +10,29 @@ import { capitalised, consumersPhrase, providerPhrase, waveName, wantedPhrase } 
 const resourceOf = (meaning: Meaning | undefined) => (meaning && "resource" in meaning ? meaning.resource : undefined);
 
 /** The waves of a unit that applies everything at once are no help to the reader. */
-const hasGates = ({ unit }: Resource) => unit.dryRun === "unit" && unit.waves.some(({ step }) => step > 0);
+const hasGates = ({ unit }: Resource) =>
+  unit.dryRun === "unit" &&
+  unit.waves.filter(({ resources }) => resources.some(({ inferred }) => !inferred)).length > 1;
+
+/** A unit that waits for a resource, which waits for nothing but that unit: the path need not go through it. */
+function withoutDetours(steps: readonly CircleStep[]): CircleStep[] {
+  const kept: CircleStep[] = [];
+  for (const step of steps) {
+    const [done, applied] = kept.slice(-2);
+    const isDetour =
+      done &&
+      applied &&
+      !done.need &&
+      !applied.need &&
+      "unit" in done.meaning &&
+      "unit" in step.meaning &&
+      done.meaning.event !== "open" &&
+      done.meaning.unit === step.meaning.unit;
+    if (isDetour && "resource" in applied.meaning) kept.pop();
+    kept.push(step);
+  }
+  return kept;
+}
 
 function needSentence(need: Need, provider: Resource, structure: Structure): Message {
   const consumer = consumersPhrase([need.consumer]);
@@ -58,7 +80,7 @@ function gateSentence(later: Meaning, earlier: Meaning): Message | undefined {
 
 /** A circle as a chain of waits, from the need that is blamed round to where it began. */
 export function circlePath(steps: readonly CircleStep[], structure: Structure): Message[] {
-  const backwards = [...steps.slice(0, 1), ...steps.slice(1).reverse()];
+  const backwards = withoutDetours([...steps.slice(0, 1), ...steps.toReversed()]).slice(0, -1);
   const sentences: Message[] = [];
   for (const [index, { meaning, need }] of backwards.entries()) {
     const ahead = [...backwards.slice(index + 1), ...backwards].map((step) => step.meaning);

@@ -176,3 +176,10 @@ test("two needs that close a circle only together are one finding", () => {
   expect(findings[0].path).toHaveLength(4);
   expect(plainText(findings[0].advice)).toContain("Move Widget second to an Application of its own");
 });
+
+test("a resource that blocks its unit's dry run is not told again for the operator that it would wait for", () => {
+  const root = app("root", [inWave(-1, issuer()), app("cert-manager", [], { unread: [certManagerChart()] })]);
+  expect(linesOf(root, { checks: { "cert-manager.io/ClusterIssuer": { proves: "readiness" } } })).toEqual([
+    "error dry-run-blocked Application/cert-manager > ClusterIssuer/self-signed",
+  ]);
+});

@@ -1,7 +1,7 @@
 import { compareText, groupBy } from "../model/collections";
 import type { Estate } from "../model/estate";
 import { say } from "../model/message";
-import type { Need } from "../needs/need";
+import { API_NEEDS, type Need } from "../needs/need";
 import { blocksOwnProvider, isGuess, type CircleStep, type Cycle } from "../order/deadlocks";
 import { CONTROLLERS } from "../structure/controllers";
 import { consumingUnit, type Structure } from "../structure/structure";
@@ -37,7 +37,7 @@ function circleOfDependencies(circle: Circle, structure: Structure, estate: Esta
   const problem = { rule: "deadlock", consumer: lead.need.consumer, provider: lead.need.offers[0].resource } as const;
   const wayOut = bootstrapWayOut(lead.cycle, structure, estate);
   const path = shortestOf(circle).cycle.path();
-  const detail = say`Each waits for another of them, so none ever applies anything.`;
+  const detail = say`What it depends on can never be ready, so it never applies anything.`;
   return {
     ...withWayOut(wayOut, detail, CONTROLLERS[unit.controller].orderAdvice(problem)),
     rule: "deadlock",
@@ -108,15 +108,16 @@ function byCircle(groups: readonly NeedGroup<Blamed>[]) {
 
 export function deadlock(structure: Structure, estate: Estate): Draft[] {
   const blamedIn = (cycles: Structure["cycles"]) => [...cycles].map(([need, cycle]) => ({ ...readingOf(need), cycle }));
-  const certain = blamedIn(structure.cycles).filter(
-    ({ need }) => need.verdict === "deadlock" && !blocksOwnProvider(need),
-  );
+  const blamed = blamedIn(structure.cycles).filter(({ need }) => need.verdict === "deadlock");
+  // `dry-run-blocked` tells of these resources, and the operator that they also wait for comes with their CRD.
+  const blocked = new Set(blamed.flatMap(({ need }) => (blocksOwnProvider(need) ? need.consumer : [])));
+  const certain = blamed.filter(({ need }) => !(blocked.has(need.consumer) && API_NEEDS.includes(need.type)));
   const isDependency = ({ need }: Blamed) => need.type === "depends-on";
   const circles = groupBy(certain.filter(isDependency), ({ cycle }) => cycle.links);
   return [
     ...[...circles.values()].map((circle) => circleOfDependencies(circle, structure, estate)),
-    ...[certain.filter((blamed) => !isDependency(blamed)), blamedIn(structure.hangs)]
-      .flatMap((blamed) => byCircle(groupByCause(blamed)))
+    ...[certain.filter((one) => !isDependency(one)), blamedIn(structure.hangs)]
+      .flatMap((some) => byCircle(groupByCause(some)))
       .map((groups) => waitForLater(groups, structure, estate)),
   ];
 }
