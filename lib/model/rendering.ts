@@ -1,5 +1,5 @@
 import type { BootstrapSign } from "./bootstrap";
-import type { KnownCluster } from "./config";
+import type { KnownCluster, RootConfig } from "./config";
 import type { Fields, KubeObject } from "./kube";
 import type { Ref, Source } from "./ref";
 
@@ -21,6 +21,8 @@ export interface UnreadPart {
   name: string;
   /** Where a chart comes from. */
   repository?: string;
+  /** The chart's version or range, as written. */
+  version?: string;
   /** The values that a chart would get, merged. */
   values?: Fields;
   /** Some of the chart's values could not be read. */
@@ -66,10 +68,22 @@ export interface RenderedUnit {
   newerRevision?: string;
 }
 
+/** What a root that is a chart was not given. Paths start at the repository's top. */
+export interface WantedValues {
+  chart: string;
+  /** Empty, though its templates use them. */
+  keys: string[];
+  /** Values files beside it, which are likely one for each cluster. */
+  files: string[];
+}
+
 /** What Git wants for one estate. Alternative roots and overlays each have a Rendering of their own. */
 export interface Rendering {
   /** Of this alternative: what `--root` takes. */
   name: string;
+  /** What it starts from. Paths start at the repository's top. */
+  roots?: RootConfig[];
+  wantedValues?: WantedValues[];
   /** The working folder's remote, free of credentials, and its state. */
   repository?: { url?: string; branch?: string; revision?: string; modified?: boolean };
   /** Parents come before their children. Each unit appears once. */

@@ -28,6 +28,8 @@ export interface YamlLimits {
 }
 
 const SEPARATOR = /^\uFEFF?(?:---|\.\.\.)(?=\s|$)/gm;
+/** yq writes a merge key as `!!merge <<`. On a map's first key, js-yaml takes that tag for the map's. */
+const MERGE_TAG = /^([ -]*)!!merge +(?=<<)/gm;
 const BEFORE_CONTENT = /(?:[ \t\uFEFF]*(?:#[^\r\n]*)?\r?\n|%[^\r\n]*\r?\n){0,10000}/y;
 
 function linesIn(text: string, end = text.length): number {
@@ -100,9 +102,12 @@ function loadWithAliases(document: DocumentText, options: LoadOptions): unknown 
 
 /** The value of one document; undefined or null if it is empty. Throws a YamlError. */
 export function parseDocument(
-  document: DocumentText,
+  written: DocumentText,
   { maxCharacters = YAML_LIMITS.documentCharacters, listener }: YamlLimits & Pick<LoadOptions, "listener"> = {},
 ): unknown {
+  const document = written.text.includes("!!merge")
+    ? { ...written, text: written.text.replace(MERGE_TAG, "$1") }
+    : written;
   const { text, line } = document;
   if (contentStart(text) === text.length) return undefined;
   if (text.length > maxCharacters) throw new YamlError(`the document is over ${maxCharacters / 2 ** 20} MiB`, line);

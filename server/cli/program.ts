@@ -6,6 +6,7 @@ import { addDemo } from "./demo";
 import { addDiff } from "./diff";
 import { addDoctor } from "./doctor";
 import { addFix } from "./fix";
+import { addInit } from "./init";
 import { addPlan } from "./plan";
 import { addRbac } from "./rbac";
 import { addRehearse } from "./rehearse";
@@ -16,6 +17,7 @@ import { addSnapshot } from "./snapshot";
 const COMMANDS = [
   addServe,
   addDemo,
+  addInit,
   addCheck,
   addPlan,
   addRehearse,
@@ -32,6 +34,7 @@ Start here:
   wavegate demo       see it on a bundled example
   wavegate serve      watch the current kubeconfig context
   wavegate check .    would this repository come up on a fresh cluster?
+  wavegate init       a wavegate.yaml with its roots, to start from
   wavegate doctor     what is missing here, and how to get it
 
 Exit status: 0, nothing at --fail-on or above; 1, something is; 2, could not run.`;

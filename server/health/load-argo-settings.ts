@@ -1,5 +1,5 @@
 import { exclusionsOf } from "@/lib/argocd/settings/exclusions";
-import { cluesInCluster, cluesInRepository } from "@/lib/argocd/settings/find-clues";
+import { cluesInCluster, cluesInRepository, rootNamespaceOf } from "@/lib/argocd/settings/find-clues";
 import { installationsOf, type Installation } from "@/lib/argocd/settings/installations";
 import type { ArgoInstance, ArgoSettings, ArgoVersion, HealthCheckProblem } from "@/lib/argocd/settings/model";
 import type { ClusterState } from "@/lib/model/cluster";
@@ -95,6 +95,7 @@ export async function loadArgoSettings(input: ArgoSettingsInput): Promise<{ sett
     live,
     input.rendering ? cluesInRepository(input.rendering) : [],
     input.version,
+    input.rendering && rootNamespaceOf(input.rendering),
   );
   const main = await loadInstance(first, input);
   const others = await Promise.all(rest.map((installation) => loadInstance(installation, input)));

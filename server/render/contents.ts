@@ -9,6 +9,8 @@ export interface Contents extends Parsed {
   folders?: string[];
   /** The APIs that its charts ask the cluster about. */
   probedApis?: string[];
+  /** What was taken for granted in order to read it. */
+  assumptions?: string[];
 }
 
 export function joinContents(parts: readonly Partial<Contents>[]): Contents {
@@ -19,6 +21,7 @@ export function joinContents(parts: readonly Partial<Contents>[]): Contents {
     clusters: [],
     folders: [],
     probedApis: [],
+    assumptions: [],
   };
   for (const part of parts) {
     append(all.manifests, part.manifests);
@@ -27,6 +30,7 @@ export function joinContents(parts: readonly Partial<Contents>[]): Contents {
     append(all.clusters, part.clusters);
     append(all.folders, part.folders);
     append(all.probedApis, part.probedApis);
+    append(all.assumptions, part.assumptions);
   }
   return all;
 }

@@ -5,7 +5,6 @@ import type { Manifest } from "@/lib/model/rendering";
 import type { Contents } from "./contents";
 import type { Scan } from "./roots/scan";
 import type { Session } from "./session";
-import type { Tree } from "./sources/tree";
 
 /** An object of the estate, from Git or else from a cluster. */
 export interface Placed {
@@ -43,11 +42,13 @@ export interface Dialect {
   renderers: Readonly<Record<KindKey, UnitRenderer>>;
   /** Whether a file's text may define a unit. Called for every file, so it must be quick. */
   mentionsUnits(text: string): boolean;
+  /** Whether a unit lacks what the API server requires, and so can only be a patch for another. */
+  isPatch(unit: KubeObject): boolean;
   /**
-   * Entry folders that the controller's conventions give away, from the paths of all YAML and JSON files. Nothing
-   * else below one is taken for a root.
+   * Entry folders that the controller's conventions give away, from the YAML and JSON files below `folder`. Where
+   * there are any, no other unit of this controller is taken for a root.
    */
-  findRoots?(scan: Scan, files: readonly string[]): string[];
-  /** Reads a root in the controller's own way, or declines. `root.path` is a path in `tree`. */
-  readRoot?(session: Session, tree: Tree, root: RootConfig): Promise<Contents | undefined>;
+  findRoots?(scan: Scan, files: readonly string[], folder: string): string[];
+  /** Reads a root in the controller's own way, or declines. `root.path` is a path in the working tree. */
+  readRoot?(session: Session, scan: Scan, root: RootConfig): Promise<Contents | undefined>;
 }

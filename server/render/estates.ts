@@ -2,19 +2,23 @@ import { posix } from "node:path";
 import { hubAliases } from "@/lib/argocd/hub-aliases";
 import type { KnownCluster } from "@/lib/model/config";
 import { makeRef } from "@/lib/model/ref";
-import type { Manifest, RenderedUnit, Rendering } from "@/lib/model/rendering";
+import type { Manifest, RenderedUnit, Rendering, WantedValues } from "@/lib/model/rendering";
 import { findBootstrapStep } from "./bootstrap/bootstrap-step";
 import { joinContents, type Contents } from "./contents";
 import { rendererFor } from "./dialects";
-import { isOthersSample } from "./roots/candidates";
+import { doubtAboutClusters, withDoubts, type Doubt } from "./doubts";
+import { Memo } from "./memo";
+import { Progress } from "./progress";
 import { chooseRoots } from "./roots/choose";
 import type { RootSet } from "./roots/discover";
 import { findPlugins } from "./roots/plugins";
 import { readRoot } from "./roots/read-root";
+import { isOthersSample } from "./roots/samples";
 import { Scan } from "./roots/scan";
 import { findClusters, findSettings } from "./roots/settings";
+import { valuesHint, wantedValues } from "./roots/wanted-values";
 import type { Session } from "./session";
-import { parentPath } from "./sources/tree";
+import { isBelow, parentPath } from "./sources/tree";
 import type { WorkingFolder } from "./sources/working-folder";
 import { summaryOf } from "./summary";
 import { unitsAmong, walkEstate, type Walk } from "./walk";
@@ -83,6 +87,35 @@ function filesOf({ root, walk }: Walked): Set<string> {
   return new Set([root, ...walk.units].flatMap(({ manifests }) => summaryOf(manifests).files));
 }
 
+const lackOfValues = ({ chart, keys }: WantedValues) =>
+  keys.length === 0
+    ? `The root chart ${chart} was rendered with its default values.`
+    : `The root chart ${chart} was rendered with no value for ${keys.slice(0, 3).join(", ")}${keys.length > 3 ? " and more" : ""}.`;
+
+/** The units, with no failure that may rest on a value or a cluster that Wavegate was not given. */
+function certainUnits({ config, live }: Session, { walk }: Walked, wanted: readonly WantedValues[]): RenderedUnit[] {
+  const knowsClusters = config.clusters.length > 0 || live.units.length > 0;
+  return withDoubts(walk.units, ({ definition }, parent): Doubt | undefined => {
+    if (parent) return knowsClusters ? undefined : doubtAboutClusters(parent);
+    const lack = wanted.find(({ chart }) => chart === "." || isBelow(chart, definition.source?.file ?? ""));
+    return lack && { reason: lackOfValues(lack), hint: valuesHint(lack) };
+  });
+}
+
+/** What the user should know about how an estate was read. */
+function withProvenance(session: Session, scan: Scan, walked: Walked, rendering: Rendering): Rendering {
+  const { set, walk } = walked;
+  const wanted = walk.units.length > 0 ? set.roots.flatMap((root) => wantedValues(scan, root) ?? []) : [];
+  const asked = wanted.map((lack) => `${lackOfValues(lack)} If its installer sets any, pass ${valuesHint(lack)}.`);
+  return {
+    ...rendering,
+    units: walk.units.length > 0 ? certainUnits(session, walked, wanted) : rendering.units,
+    roots: set.roots,
+    wantedValues: [...wanted, ...(set.wantedValues ?? [])],
+    assumptions: [...walk.assumptions, ...asked, ...(set.assumptions ?? [])],
+  };
+}
+
 function toRendering(scan: Scan, walked: Walked, isReached: (file: string) => boolean): Rendering {
   const { set, root, walk, clusters } = walked;
   const name = set.name || ".";
@@ -133,6 +166,40 @@ function likeness({ live }: Session, { walk }: Walked): number {
   }, 0);
 }
 
+function walkSets(session: Session, scan: Scan, sets: readonly RootSet[], known: KnownCluster[], withLive = false) {
+  return Promise.all(
+    sets.map(async (set): Promise<Walked> => {
+      const root = joinContents(await Promise.all(set.roots.map((entry) => readRoot(session, scan, entry))));
+      return { set, root, ...(await walkWithClusters(session, root, known, withLive)) };
+    }),
+  );
+}
+
+/**
+ * The alternatives that `--root` left out. Their files must not pass for loose settings or for a bootstrap's, or the
+ * root would be judged otherwise than when it is found. Nothing is fetched for them.
+ */
+async function unaskedAlternatives(
+  asking: Session,
+  scan: Scan,
+  working: WorkingFolder,
+  asked: readonly RootSet[],
+  known: KnownCluster[],
+) {
+  if (!asking.options.roots?.length) return [];
+  const options = { ...asking.options, roots: undefined };
+  const session = {
+    ...asking,
+    options,
+    sources: asking.sources.localOnly(),
+    once: new Memo(),
+    progress: new Progress(),
+  };
+  const found = await chooseRoots(session, scan, working);
+  const others = found.filter(({ name }) => !asked.some((set) => set.name === name));
+  return others.length < found.length ? walkSets(session, scan, others, known) : [];
+}
+
 export async function renderFolder(bare: Session, working: WorkingFolder): Promise<Rendering[]> {
   const scan = new Scan(bare, working);
   const known = findClusters(scan);
@@ -140,25 +207,21 @@ export async function renderFolder(bare: Session, working: WorkingFolder): Promi
   const session = { ...bare, config, clusters: byName([...bare.config.clusters, ...known]) };
   const hasLive = session.live.units.length > 0;
   const sets = await chooseRoots(session, scan, working);
-  const all = await Promise.all(
-    sets.map(async (set): Promise<Walked> => {
-      const root = joinContents(await Promise.all(set.roots.map((entry) => readRoot(session, scan.tree, entry))));
-      return { set, root, ...(await walkWithClusters(session, root, known, hasLive && sets.length === 1)) };
-    }),
-  );
+  const all = await walkSets(session, scan, sets, known, hasLive && sets.length === 1);
   if (hasLive && sets.length > 1) {
     const [best] = all.sort((a, b) => likeness(session, b) - likeness(session, a));
     if (best) Object.assign(best, await walkWithClusters(session, best.root, known, true));
   }
 
   // Settings in a file or kustomization that only another alternative reads are that alternative's.
-  const reached = all.map(filesOf);
+  const every = [...all, ...(await unaskedAlternatives(session, scan, working, sets, known))];
+  const reached = every.map(filesOf);
   const reads = ({ root, walk }: Walked, folder: string) => walk.folders.has(folder) || root.folders?.includes(folder);
   const repository = await working.state;
   return all.map((walked) => {
-    const isOthers = (folder: string) => !reads(walked, folder) && all.some((other) => reads(other, folder));
+    const isOthers = (folder: string) => !reads(walked, folder) && every.some((other) => reads(other, folder));
     const isReached = (file: string) => reached.some((files) => files.has(file)) || isOthers(parentPath(file));
-    return { ...toRendering(scan, walked, isReached), repository };
+    return { ...withProvenance(session, scan, walked, toRendering(scan, walked, isReached)), repository };
   });
 }
 

@@ -58,6 +58,7 @@ export class Walk {
   readonly units: RenderedUnit[] = [];
   readonly clusters: KnownCluster[] = [];
   readonly folders = new Set<string>();
+  readonly assumptions = new Set<string>();
   /** For a unit that was reached already, the other units that hold it. */
   readonly claims = new Map<string, string[]>();
   readonly #seen = new Set<string>();
@@ -145,6 +146,7 @@ export class Walk {
     this.#batches.push({ manifests, destination });
     for (const cluster of contents.clusters ?? []) this.clusters.push(cluster);
     for (const folder of contents.folders ?? []) this.folders.add(folder);
+    for (const assumption of contents.assumptions ?? []) this.assumptions.add(assumption);
     return isTooMany ? [] : this.#admit(children, unit);
   }
 

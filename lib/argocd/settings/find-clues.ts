@@ -63,6 +63,15 @@ export const cluesInRepository = byIdentity((rendering: Rendering): Clue[][] => 
   ];
 });
 
+/** Where the root Applications are. A root chart's namespace is Wavegate's guess, so it tells nothing. */
+export function rootNamespaceOf({ units }: Rendering): string | undefined {
+  const tops = units.filter(
+    ({ ref, parent, definition }) => !parent && ref.group === "argoproj.io" && definition.source && !definition.chart,
+  );
+  const [only, ...others] = new Set(tops.map(({ definition }) => definition.object.metadata.namespace));
+  return others.length === 0 ? only : undefined;
+}
+
 const clueOfLive = byIdentity((object: LiveObject) => [clueOfObject(object)].filter(isClue));
 const cluesOfBucket = byIdentity((bucket: Bucket) => [...bucket.values()].flatMap((object) => clueOfLive(object)));
 

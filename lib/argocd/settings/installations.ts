@@ -1,4 +1,5 @@
 import { USUAL_NAMESPACE, type Carrier, type Clue } from "./clues";
+import { admits } from "./instance-for";
 import { ASSUMED_VERSION, NEWEST_KNOWN_VERSION, type ArgoInstance, type ArgoVersion } from "./model";
 
 /** All that was found of one Argo CD, before any of its scripts has run. */
@@ -61,12 +62,32 @@ function installationOf(
   };
 }
 
-/** Sorts clues by namespace. The first installation is the default. */
-export function installationsOf(live: Clue[], tiers: Clue[][], flag?: ArgoVersion): [Installation, ...Installation[]] {
-  const firstTier = tiers.find((clues) => carriersOf(clues).length > 0) ?? [];
-  const [main = firstTier.length > 0 ? USUAL_NAMESPACE : undefined, ...others] = new Set(
-    [live, firstTier, ...tiers.slice(0, -1)].flatMap(namespacesOf),
+/** The root Applications' namespace has an Argo CD of its own, unless one elsewhere may be running them. */
+function platformNamespace(live: Clue[], tiers: Clue[][], rootNamespace: string | undefined): string[] {
+  if (rootNamespace === undefined || carriersOf(live).length > 0) return [];
+  const clues = tiers.flat();
+  const mayGovern = (namespace: string) => USUAL_NAMESPACES.includes(namespace) && namespace !== rootNamespace;
+  const isAdmitted = clues.some((clue) =>
+    clue.applicationNamespaces?.some((pattern) => admits(pattern, rootNamespace)),
   );
+  const found = namespacesOf(clues);
+  return found.length === 0 || (!found.includes(rootNamespace) && (isAdmitted || found.some(mayGovern)))
+    ? []
+    : [rootNamespace];
+}
+
+/** Sorts clues by namespace. The first installation is the default. */
+export function installationsOf(
+  live: Clue[],
+  tiers: Clue[][],
+  flag?: ArgoVersion,
+  rootNamespace?: string,
+): [Installation, ...Installation[]] {
+  const firstTier = tiers.find((clues) => carriersOf(clues).length > 0) ?? [];
+  const [main = firstTier.length > 0 ? USUAL_NAMESPACE : undefined, ...others] = new Set([
+    ...platformNamespace(live, tiers, rootNamespace),
+    ...[live, firstTier, ...tiers.slice(0, -1)].flatMap(namespacesOf),
+  ]);
   if (main === undefined) return [installationOf(undefined, live, tiers, flag)];
   const at = (namespace: string) => {
     // A file with no namespace gets one when it is applied: most likely that of the default installation.

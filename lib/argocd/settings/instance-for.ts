@@ -4,7 +4,7 @@ import { matchesGlob } from "./glob";
 import type { ArgoInstance, ArgoSettings } from "./model";
 
 /** `application.namespaces` takes globs, and regular expressions between slashes. */
-function admits(pattern: string, namespace: string): boolean {
+export function admits(pattern: string, namespace: string): boolean {
   const expression = /^\/(.+)\/$/.exec(pattern)?.[1];
   if (expression === undefined) return matchesGlob(pattern, namespace);
   try {

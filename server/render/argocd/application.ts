@@ -3,8 +3,9 @@ import { fieldsAt, isFields, textAt, type Fields } from "@/lib/model/kube";
 import { clusterOf } from "@/lib/model/ref";
 import { manifestsOf } from "@/lib/yaml/manifests";
 import { withoutCredentials } from "@/server/git/git-url";
-import { attempt, Broken, joinContents, type Contents } from "../contents";
+import { attempt, Broken, joinContents, unlessBroken, type Contents } from "../contents";
 import type { UnitContents, UnitContext } from "../dialect";
+import { asUnread, type Doubt } from "../doubts";
 import { lackingPath } from "../sources/lacking-path";
 import { staleParts, type GitRequest, type TreeFolder } from "../sources/sources";
 import { refuseAbsentSubmodule } from "../sources/submodules";
@@ -68,6 +69,11 @@ function requestFor(spec: Fields, pinned: string | undefined): GitRequest {
   };
 }
 
+const otherRevision = ({ revision }: GitRequest): Doubt => ({
+  reason: `It follows ${revision}, and the working folder was read in its place.`,
+  hint: `Run it on a checkout of ${revision}.`,
+});
+
 async function renderSource(
   base: Omit<AppSource, "expand">,
   request: GitRequest,
@@ -111,9 +117,21 @@ async function renderSource(
         return renderFolder(complete(tree.origin.revision), { tree, path: inner ?? path });
       });
       const newerRevision = await session.sources.newerRevision(request, tree);
+      const isStoodIn = tree === session.sources.working?.tree && !session.sources.followsWorkingFolder(request);
+      const doubted = isStoodIn ? rendered.failures : [];
       return {
         ...rendered,
-        unread: [...rendered.unread, ...staleParts(tree, type)],
+        // A folder that fails to render is no root either.
+        folders: [
+          ...(rendered.folders ?? []),
+          ...tree.workingFolders(unlessBroken(() => pathInside("", written)) ?? ""),
+        ],
+        failures: isStoodIn ? [] : rendered.failures,
+        unread: [
+          ...rendered.unread,
+          ...doubted.map((failure) => asUnread(failure, written, otherRevision(request))),
+          ...staleParts(tree, type),
+        ],
         revision: tree.origin.revision,
         newerRevision,
       };

@@ -1,7 +1,9 @@
 import { KIND } from "@/lib/model/kinds";
+import { fieldsAt, valueAt } from "@/lib/model/kube";
 import type { Dialect } from "../dialect";
 import { renderApplication } from "./application";
 import { renderApplicationSet } from "./application-set";
+import { sourcesOf } from "./source";
 
 const UNIT_KIND = /kind["']?\s*:\s*["']?Application(Set)?\b/;
 
@@ -10,5 +12,9 @@ export const argocdDialect: Dialect = {
     [KIND.application]: { defaultNamespace: "argocd", render: renderApplication },
     [KIND.applicationSet]: { defaultNamespace: "argocd", render: renderApplicationSet },
   },
+  isPatch: (object) =>
+    object.kind === "Application"
+      ? !fieldsAt(object, "spec", "destination") || sourcesOf(object).length === 0
+      : !fieldsAt(object, "spec", "template") || !valueAt(object, "spec", "generators"),
   mentionsUnits: (text) => text.includes("Application") && UNIT_KIND.test(text),
 };

@@ -3,9 +3,11 @@ import { fieldsAt, flagAt, itemsAt, textAt, textsAt } from "@/lib/model/kube";
 import type { UnreadPart } from "@/lib/model/rendering";
 import { decodeText } from "@/lib/yaml/decode";
 import { withoutCredentials } from "@/server/git/git-url";
-import { Broken, joinContents, Unavailable, unreadPart, type Contents, type PartName } from "../contents";
+import { Broken, joinContents, unreadPart, type Contents, type PartName } from "../contents";
 import type { ChartName } from "../sources/helm-repository";
+import { lackingPath } from "../sources/lacking-path";
 import type { TreeFolder } from "../sources/sources";
+import { SUBMODULES_FILE } from "../sources/submodules";
 import { parentPath, pathInside, type Tree } from "../sources/tree";
 import { renderChart, ValuesText } from "../tools/helm";
 import type { AppSource } from "./source";
@@ -46,6 +48,17 @@ class ValueFiles {
     return filesAt(tree, path, expand(reference));
   }
 
+  #isCheckedOut(reference: string): boolean {
+    const { session, refs, spec } = this.source;
+    const request = refs.get(REF.exec(reference)?.[1] ?? "");
+    if (!request && !("tree" in this.chart)) return false;
+    // A submodule may hold the file.
+    if (session.sources.working?.tree.typeOf(SUBMODULES_FILE)) return false;
+    return session.sources.isCheckedOut(
+      request ?? { url: textAt(spec, "repoURL") ?? "", revision: textAt(spec, "targetRevision") },
+    );
+  }
+
   #note(error: unknown, reference: string): void {
     const url = this.source.refs.get(REF.exec(reference)?.[1] ?? "")?.url;
     const type = url === undefined ? (URL_LIKE.test(reference) ? "url" : "path") : "git";
@@ -61,7 +74,9 @@ class ValueFiles {
     try {
       const files = await this.#open(reference);
       if (files.length > 0 || mayBeMissing) return files;
-      throw new Unavailable(`The values file ${reference} does not exist.`, "Add it, or set ignoreMissingValueFiles.");
+      const message = `The values file ${reference} does not exist.`;
+      const path = reference.replace(REF, "$2");
+      throw lackingPath(message, path, this.#isCheckedOut(reference), "Add it, or set ignoreMissingValueFiles.");
     } catch (error) {
       this.#note(error, reference);
       return [];

@@ -148,7 +148,7 @@ describe("a Kustomization", () => {
 
   it.each([
     [{ path: "./nowhere" }, {}, /path, .\/nowhere, is no folder/],
-    [{ path: "../outside" }, {}, /leaves the repository/],
+    [{ path: "../outside" }, {}, /is no folder in its source/],
     [{ sourceRef: { kind: "GitRepository", name: "typo" } }, {}, /GitRepository typo in flux-system, is not defined/],
     [
       { postBuild: { substitute: { other: "x" } } },

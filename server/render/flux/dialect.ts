@@ -1,10 +1,12 @@
 import { FLUX_KIND } from "@/lib/flux/kinds";
 import { KIND } from "@/lib/model/kinds";
+import { fieldsAt } from "@/lib/model/kube";
 import type { Dialect } from "../dialect";
+import { mentionsFluxUnits } from "./entries";
 import { helmReleaseRenderer } from "./helm-release";
 import { kustomizationRenderer } from "./kustomization";
 import { resourceSetRenderer } from "./resource-set";
-import { findFluxRoots, mentionsFluxUnits, readFluxRoot } from "./roots";
+import { findFluxRoots, readFluxRoot } from "./roots";
 
 export const fluxDialect: Dialect = {
   renderers: {
@@ -13,6 +15,9 @@ export const fluxDialect: Dialect = {
     [FLUX_KIND.resourceSet]: resourceSetRenderer,
   },
   mentionsUnits: mentionsFluxUnits,
+  isPatch: ({ kind, spec }) =>
+    kind !== "ResourceSet" &&
+    ![["sourceRef"], ["chartRef"], ["chart", "spec", "sourceRef"]].some((at) => fieldsAt(spec, ...at)),
   findRoots: findFluxRoots,
   readRoot: readFluxRoot,
 };

@@ -30,6 +30,26 @@ function mergeImages(written: readonly Fields[], added: readonly Fields[]): Fiel
   return [...images.values()];
 }
 
+const KUSTOMIZATION_FIELDS = new Set(
+  (
+    "apiVersion kind metadata openapi namePrefix nameSuffix namespace commonLabels labels commonAnnotations " +
+    "patchesStrategicMerge patchesJson6902 patches images imageTags replacements replicas vars sortOptions resources " +
+    "components crds bases configMapGenerator secretGenerator helmGlobals helmCharts helmChartInflationGenerator " +
+    "generatorOptions configurations generators transformers validators buildMetadata"
+  )
+    .toLowerCase()
+    .split(" "),
+);
+
+/** Flux decodes the top kustomization leniently and writes it anew: stray fields go, and a tag becomes a string. */
+function asFluxDecodes(written: Fields): Fields {
+  const images = itemsAt(written, "images").map((image) =>
+    typeof image.newTag === "number" ? { ...image, newTag: String(image.newTag) } : image,
+  );
+  const known = Object.entries(written).filter(([key]) => KUSTOMIZATION_FIELDS.has(key.toLowerCase()));
+  return { ...Object.fromEntries(known), images };
+}
+
 const asText = (patch: unknown) => (typeof patch === "string" ? patch : JSON.stringify(patch));
 
 /** The kustomization fields for the patches and images of a Kustomization's spec, or of a Helm post-renderer. */
@@ -62,7 +82,12 @@ function withSpec(written: Fields, spec: unknown, tree: Tree, folder: string): F
 /** Builds a folder with the settings in a Kustomization's spec. */
 export async function buildFolder(session: Session, tree: Tree, path: string, spec: unknown): Promise<Contents> {
   const file = kustomizationIn(tree, path);
-  const fields = withSpec(file ? readKustomization(tree, file) : generated(tree, path), spec, tree, path);
+  const fields = withSpec(
+    file ? asFluxDecodes(readKustomization(tree, file)) : generated(tree, path),
+    spec,
+    tree,
+    path,
+  );
   return (
     simpleBuild(session, tree, path, fields) ??
     kustomizeBuild(session, { tree, path, generate: () => fields, edit: () => fields })

@@ -110,22 +110,27 @@ async function render(unit: UnitContext): Promise<UnitContents> {
   const cluster = destinationOf(object, ref, session.clusters);
   const { values, valuesIncomplete } = valuesOf(unit);
   const name = chartNameOf(object, sourceRef && objectAt(unit, sourceRef));
+  const version = textAt(object, "spec", "chart", "spec", "version");
   const shared = { namespace, valuesIncomplete, source };
-  const contents = await attempt({ ...shared, type: "chart", name, values, skipsCrds: skipsCrds(object) }, async () => {
-    const { chart, values: files = [] } = await locate(unit, sourceRef, fieldsAt(object, "spec", "chart", "spec"));
-    const rendered = await renderChart(session, {
-      ...shared,
-      chart,
-      cluster,
-      releaseName: releaseNameOf(object),
-      values: [...files, values],
-      skipCrds: skipsCrds(object),
-      skipTests: true,
-      skipSchemaValidation: flagAt(object, "spec", "install", "disableSchemaValidation"),
-    });
-    const patched = await postRender(unit, rendered);
-    return { ...rendered, ...postBuild(unit, patched) };
-  });
+  const contents = await attempt(
+    { ...shared, type: "chart", name, version, values, skipsCrds: skipsCrds(object) },
+    async () => {
+      const { chart, values: files = [] } = await locate(unit, sourceRef, fieldsAt(object, "spec", "chart", "spec"));
+      const rendered = await renderChart(session, {
+        ...shared,
+        chart,
+        cluster,
+        releaseName: releaseNameOf(object),
+        values: [...files, values],
+        skipCrds: skipsCrds(object),
+        skipTests: true,
+        looksUp: true,
+        skipSchemaValidation: flagAt(object, "spec", "install", "disableSchemaValidation"),
+      });
+      const patched = await postRender(unit, rendered);
+      return { ...rendered, ...postBuild(unit, patched) };
+    },
+  );
   return { ...contents, destination: { cluster, namespace } };
 }
 

@@ -13,7 +13,7 @@ import { buildFolder } from "./folder-build";
 import { objectAt } from "./lookup";
 import { certainlyLacks, isSourceKnown, openSource, type OpenedSource } from "./open-source";
 import { postBuild } from "./post-build";
-import { specPath } from "./spec-path";
+import { clampedPath } from "./spec-path";
 
 /**
  * Its source, or a ConfigMap or Secret that it reads, may be in a unit that is not rendered yet. One that lacks only
@@ -44,7 +44,7 @@ async function render(unit: UnitContext): Promise<UnitContents> {
   const contents = await attempt(part, async () => {
     const written = textAt(manifest.object, "spec", "path");
     if (holdsVariable(written)) throw new Unavailable(`Its path, ${written}, holds a variable that cannot be read.`);
-    const path = specPath(written);
+    const path = clampedPath(written);
     const pinned = /(?:sha1:|\/)([\da-f]{40})$/.exec(textAt(live, "status", "lastAttemptedRevision") ?? "")?.[1];
     const { tree } = (opened = await openSource(unit, source, { path, pinned }));
     refuseAbsentSubmodule(tree, path);
@@ -60,7 +60,8 @@ async function render(unit: UnitContext): Promise<UnitContents> {
   });
   const cluster = destinationOf(manifest.object, ref, session.clusters);
   const revision = opened?.tree.origin.revision;
-  return { ...contents, destination: { cluster }, revision, newerRevision: opened?.newerRevision };
+  const assumptions = opened?.assumption === undefined ? [] : [opened.assumption];
+  return { ...contents, assumptions, destination: { cluster }, revision, newerRevision: opened?.newerRevision };
 }
 
 export const kustomizationRenderer: UnitRenderer = {

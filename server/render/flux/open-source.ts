@@ -8,19 +8,22 @@ import { describeRef, refKey, type Ref } from "@/lib/model/ref";
 import { git } from "@/server/git/git";
 import { repositoryIdentity, withoutLastSlashes } from "@/server/git/git-url";
 import { readCommit } from "@/server/git/read-commit";
-import { Broken, Unavailable } from "../contents";
+import { Broken, Unavailable, unlessBroken } from "../contents";
 import type { UnitContext } from "../dialect";
 import { Memo } from "../memo";
 import { memoryStorage } from "../sources/storage";
 import { Tree } from "../sources/tree";
+import { BOOTSTRAP_FILE } from "./entries";
 import { generateArtifact } from "./generated-artifact";
 import { objectAt } from "./lookup";
 import { withoutIgnored } from "./source-ignore";
-import { baseOf } from "./spec-path";
+import { baseOf, specPath } from "./spec-path";
 
 export interface OpenedSource {
   tree: Tree;
   newerRevision?: string;
+  /** Why the working folder was read for it, if that is a guess. */
+  assumption?: string;
 }
 
 interface Wanted {
@@ -57,12 +60,34 @@ function isBootstrapped(unit: UnitContext, ref: Ref): boolean {
   );
 }
 
+/** Whether every unit that reads a source names a folder of the working tree, and one of them more than its top. */
+function fitsWorkingFolder(unit: UnitContext, ref: Ref, tree: Tree): boolean {
+  const paths = [...unit.objectsOf(KIND.kustomization), ...unit.objectsOf(KIND.helmRelease)]
+    .filter((reader) => refKey(sourceRefOf(reader.manifest.object, reader.ref) ?? reader.ref) === refKey(ref))
+    .map(
+      ({ manifest: { object } }) =>
+        textAt(object, "spec", "path") ?? textAt(object, "spec", "chart", "spec", "chart") ?? "",
+    )
+    .filter((written) => /\w/.test(written) && !holdsVariable(written));
+  return paths.length > 0 && paths.every((written) => unlessBroken(() => tree.typeOf(specPath(written))) === "folder");
+}
+
+const takenForThisRepository = (ref: Ref, why: string) =>
+  `${describeRef(ref)} in ${ref.namespace} is taken to be this repository: ${why}.`;
+
 /** What the root's source holds of the working folder, as the paths of its Kustomizations show. */
 function bootstrappedPart(unit: UnitContext, ref: Ref, { path }: Wanted): Tree | undefined {
   const { sources, once } = unit.session;
   const tree = sources.working?.tree;
-  if (!tree || !isBootstrapped(unit, ref)) return undefined;
+  if (!tree) return undefined;
   const part = (base: string) => once.get(`flux part ${base}`, () => withoutIgnored(base ? tree.subtree(base) : tree));
+  if (!isBootstrapped(unit, ref)) {
+    const isUndefined = ["GitRepository", "OCIRepository", "Bucket"].includes(ref.kind) && !objectAt(unit, ref);
+    // Beside a root whose source Git defines, a name that nothing defines is more likely a typo.
+    const [root] = unit.objectsOf(KIND.kustomization);
+    const isBootstrapInGit = root?.manifest.source && BOOTSTRAP_FILE.test(root.manifest.source.file);
+    return isUndefined && !unit.live && !isBootstrapInGit && fitsWorkingFolder(unit, ref, tree) ? part("") : undefined;
+  }
   if (!unit.manifest.source && path && tree.typeOf(path)) return part("");
   for (const { ref: reader, manifest } of unit.objectsOf(KIND.kustomization)) {
     const { object, source } = manifest;
@@ -186,9 +211,13 @@ export async function openSource(unit: UnitContext, ref: Ref, asked: Wanted): Pr
   const url = textAt(source, "spec", "url") ?? "";
   const isPushed = ref.kind !== "GitRepository" && !hasStandIn(unit, url);
   const own = !source || holdsVariable(url) || isPushed ? bootstrappedPart(unit, ref, wanted) : undefined;
-  if (own) return { tree: own };
+  const why = source ? "the root reads it" : "only a bootstrap can define it";
+  if (own) return { tree: own, assumption: takenForThisRepository(ref, why) };
   if (!source)
-    throw new Unavailable(`Its source, ${describeRef(ref)} in ${ref.namespace}, is not defined in what was read.`);
+    throw new Unavailable(
+      `Its source, ${describeRef(ref)} in ${ref.namespace}, is not defined in what was read.`,
+      "Define that source in Git, or connect to the cluster.",
+    );
   if (holdsVariable(url)) throw new Unavailable(`The URL of ${describeRef(ref)} holds a variable that cannot be read.`);
   if (ref.kind === "GitRepository") return openGit(unit, ref, source, wanted);
   if (ref.kind === "OCIRepository")

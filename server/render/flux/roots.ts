@@ -1,125 +1,86 @@
-import { instanceSpecOf } from "@/lib/flux/installation";
 import { DEFAULT_NAMESPACE } from "@/lib/flux/kinds";
 import { sourceRefOf } from "@/lib/flux/spec";
 import type { RootConfig } from "@/lib/model/config";
-import { KIND } from "@/lib/model/kinds";
-import { textAt, type KubeObject } from "@/lib/model/kube";
-import { kindKeyOf, refOf } from "@/lib/model/ref";
+import { fieldsAt, textAt } from "@/lib/model/kube";
+import { refOf } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
-import { attempt, joinContents, unlessBroken, type Contents } from "../contents";
+import { attempt, joinContents, type Contents } from "../contents";
+import { inputsOf } from "../roots/links";
+import { isOthersSample } from "../roots/samples";
 import type { Scan } from "../roots/scan";
 import type { Session } from "../session";
-import { childPath, isBelow, parentPath, pathInside, type Tree } from "../sources/tree";
-import { readFields } from "../tools/read-fields";
+import { childPath, isBelow } from "../sources/tree";
+import { BOOTSTRAP_FILE, entriesOf, isKustomization, KUSTOMIZATION_API, mayName, pathOf, type Entry } from "./entries";
 import { buildFolder } from "./folder-build";
 import { withoutIgnored } from "./source-ignore";
-import { baseOf, specPath } from "./spec-path";
 
-const UNIT_API = /(kustomize|helm)\.toolkit\.fluxcd\.io\/v\d|fluxcd\.controlplane\.io\/v\d/;
-const KUSTOMIZATION_API = /^["']?apiVersion["']?: *["']?kustomize\.toolkit\.fluxcd\.io\//m;
-/** The values of the chart that makes a FluxInstance, in a file of their own. */
-const INSTANCE_VALUES = /^instance:/m;
 const CLUSTER_FOLDER = /^(?:[^/]+\/)*?clusters\/[^/]+(?=\/)/;
-const BOOTSTRAP_FILE = /(^|\/)gotk-sync\.ya?ml$/;
-
-export function mentionsFluxUnits(text: string): boolean {
-  return text.includes("fluxcd.") && UNIT_API.test(text);
-}
-
-/** A folder that Flux starts from. */
-interface Entry {
-  path: string;
-  /** The Flux Operator lets a user name the first Kustomization and its source, and choose that source's kind. */
-  name?: string;
-  namespace?: string;
-  sourceKind?: string;
-}
-
-const pathOf = (written: string | undefined) => unlessBroken(() => specPath(written));
-const textOf = (tree: Tree, file: string) => unlessBroken(() => tree.text(file)) ?? "";
-const isKustomization = (object: KubeObject) => kindKeyOf(object) === KIND.kustomization;
-
-function entryOfSync(tree: Tree, file: string, instance: unknown, namespace?: string): Entry | undefined {
-  const [written, name, sourceKind] = ["path", "name", "kind"].map((field) => textAt(instance, "sync", field));
-  const base = written === undefined ? undefined : baseOf(tree, file, written);
-  return base === undefined ? undefined : { path: pathInside(base, specPath(written)), name, namespace, sourceKind };
-}
-
-function entryNamedBy(tree: Tree, file: string, object: KubeObject): Entry | undefined {
-  if (!isKustomization(object)) return entryOfSync(tree, file, instanceSpecOf(object), object.metadata.namespace);
-  const path = pathOf(textAt(object, "spec", "path"));
-  if (path === undefined || unlessBroken(() => tree.typeOf(path)) !== "folder") return undefined;
-  const appliesItself =
-    path !== "" && isBelow(path, file) && textAt(object, "spec", "sourceRef", "kind") === "GitRepository";
-  return BOOTSTRAP_FILE.test(file) || appliesItself ? { path } : undefined;
-}
-
-function entriesIn(scan: Scan, file: string): Entry[] {
-  const { tree } = scan;
-  const text = scan.text(file);
-  if (text.includes("sync:") && INSTANCE_VALUES.test(text)) {
-    const entry = entryOfSync(tree, file, unlessBroken(() => readFields(tree, file))?.instance);
-    return entry ? [entry] : [];
-  }
-  const mayName = mentionsFluxUnits(text) && (KUSTOMIZATION_API.test(text) || text.includes("sync:"));
-  const manifests = mayName ? scan.parsed(file).manifests : [];
-  // `flux bootstrap` fills this file in; a template repository leaves it empty.
-  if (manifests.length === 0 && BOOTSTRAP_FILE.test(file)) return [{ path: parentPath(parentPath(file)) }];
-  return manifests.flatMap(({ object }) => entryNamedBy(tree, file, object) ?? []);
-}
-
-/** Terraform and the Flux Operator leave no trace of the entry in Git, but by custom it is `clusters/NAME`. */
-function customaryEntries(tree: Tree, files: readonly string[]): Entry[] {
-  const holders = files.filter((file) => KUSTOMIZATION_API.test(textOf(tree, file)));
-  const paths = [...new Set(holders.flatMap((file) => CLUSTER_FOLDER.exec(file)?.[0] ?? []))];
-  return paths.every((path) => looksLikeEntry(tree, path)) ? paths.map((path) => ({ path })) : [];
-}
-
-const found = new WeakMap<Tree, Entry[]>();
-
-/** The folders that `flux bootstrap` or a FluxInstance names, and those with a Kustomization that applies itself. */
-export function findFluxRoots(scan: Scan, files: readonly string[]): string[] {
-  const { tree } = scan;
-  const named = files.flatMap((file) => entriesIn(scan, file));
-  found.set(tree, [...(found.get(tree) ?? []), ...named]);
-  const entries = named.length > 0 ? named : customaryEntries(tree, files);
-  const paths = [...new Set(entries.map(({ path }) => path))];
-  return paths.filter((path) => !paths.some((other) => other !== path && isBelow(other, path)));
-}
-
-/** The Kustomization that `flux bootstrap` or the Flux Operator makes, which Git need not hold. */
-function assumedRoot(entry: Entry): Manifest {
-  const { path, namespace = DEFAULT_NAMESPACE, name = namespace, sourceKind: kind = "GitRepository" } = entry;
-  const spec = { interval: "10m", path: `./${path}`, prune: true, sourceRef: { kind, name } };
-  const apiVersion = "kustomize.toolkit.fluxcd.io/v1";
-  return { object: { apiVersion, kind: "Kustomization", metadata: { name, namespace }, spec } };
-}
 
 /** A folder that nothing names as an entry can still be one: its own files, or its `flux-system`, hold Kustomizations. */
-function looksLikeEntry(tree: Tree, folder: string): boolean {
+function looksLikeEntry(scan: Scan, folder: string): boolean {
+  const { tree } = scan;
   const files = [folder, childPath(folder, DEFAULT_NAMESPACE)].flatMap((one) =>
     tree.list(one).map(([name]) => childPath(one, name)),
   );
-  const holdsUnits = (file: string) => /\.ya?ml$/.test(file) && KUSTOMIZATION_API.test(textOf(tree, file));
+  const holdsUnits = (file: string) => /\.ya?ml$/.test(file) && KUSTOMIZATION_API.test(scan.text(file));
   return (
     !tree.typeOf(childPath(folder, "Chart.yaml")) && files.some((file) => BOOTSTRAP_FILE.test(file) || holdsUnits(file))
   );
 }
 
+/** Terraform and the Flux Operator leave no trace of the entry in Git, but by custom it is `clusters/NAME`. */
+function customaryEntries(scan: Scan, files: readonly string[]): string[] {
+  const holders = files.filter((file) => KUSTOMIZATION_API.test(scan.text(file)));
+  const paths = [...new Set(holders.flatMap((file) => CLUSTER_FOLDER.exec(file)?.[0] ?? []))];
+  if (!paths.every((path) => looksLikeEntry(scan, path))) return [];
+  const included = new Set(paths.flatMap((path) => [...inputsOf(scan, path)].filter((input) => !isBelow(path, input))));
+  return paths.filter((path) => ![...included].some((input) => isBelow(path, input)));
+}
+
+/** The entries below a folder. The file that names one may lie outside it. */
+export function findFluxRoots(scan: Scan, files: readonly string[], folder: string): string[] {
+  const given = new Set(files);
+  const counts = ({ path, file = "" }: Entry) =>
+    isBelow(folder, path) && (given.has(file) || (!isBelow(folder, file) && !isOthersSample(file, [])));
+  const named = entriesOf(scan).filter(counts);
+  const paths = [...new Set(named.length > 0 ? named.map(({ path }) => path) : customaryEntries(scan, files))];
+  return paths.filter(
+    (path) => isBelow(folder, path) && !paths.some((other) => other !== path && isBelow(other, path)),
+  );
+}
+
+/** What `flux bootstrap` or the Flux Operator makes, which Git need not hold. */
+function assumedRoot({ sources }: Session, { path, sync, namespace = DEFAULT_NAMESPACE }: Entry): Manifest[] {
+  const [name = namespace, kind = "GitRepository", url = "", revision] = ["name", "kind", "url", "ref"].map((field) =>
+    textAt(sync, field),
+  );
+  const metadata = { name, namespace };
+  const spec = { interval: "10m", path: `./${path}`, prune: true, sourceRef: { kind, name } };
+  const root = { object: { apiVersion: "kustomize.toolkit.fluxcd.io/v1", kind: "Kustomization", metadata, spec } };
+  if (kind !== "GitRepository" || !sources.isCheckedOut({ url, revision })) return [root];
+  const source = { apiVersion: "source.toolkit.fluxcd.io/v1", kind, metadata, spec: { url, ref: { name: revision } } };
+  return [root, { object: source }];
+}
+
 /** Gives only the first Kustomization and its source. All else in the folder is what that Kustomization applies. */
-export async function readFluxRoot(session: Session, tree: Tree, { path }: RootConfig): Promise<Contents | undefined> {
-  const entry = found.get(tree)?.find((one) => one.path === path);
-  if (!entry && !looksLikeEntry(tree, path)) return undefined;
-  const built = await attempt({ type: "path", name: path }, () => buildFolder(session, withoutIgnored(tree), path, {}));
+export async function readFluxRoot(session: Session, scan: Scan, { path }: RootConfig): Promise<Contents | undefined> {
+  const entries = entriesOf(scan).filter((one) => one.path === path);
+  const entry = entries.find(({ sync }) => sync) ?? entries[0];
+  if (!entry && !looksLikeEntry(scan, path)) return undefined;
+  const tree = withoutIgnored(scan.tree);
+  const built = await attempt({ type: "path", name: path }, () => buildFolder(session, tree, path, {}));
   const units = built.manifests.filter(({ object }) => isKustomization(object));
-  const folderOf = ({ object }: Manifest) => pathOf(textAt(object, "spec", "path")) ?? "";
-  const root = units.find((unit) => folderOf(unit) === path);
+  const root =
+    units.find(({ object }) => pathOf(object) === path) ??
+    (entry && units.find(({ object }) => mayName(pathOf(object), path)));
   if (root) {
     const source = sourceRefOf(root.object, refOf(root.object));
     const isSource = ({ object }: Manifest) => object.kind === source?.kind && object.metadata.name === source.name;
-    return joinContents([{ manifests: [root, ...built.manifests.filter(isSource)] }]);
+    const spec = { ...fieldsAt(root.object, "spec"), path: `./${path}` };
+    const filled = pathOf(root.object) === path ? root : { ...root, object: { ...root.object, spec } };
+    return joinContents([{ manifests: [filled, ...built.manifests.filter(isSource)] }]);
   }
   // A folder that also holds what its Kustomizations apply is only a place to look in.
-  if (!entry && units.some((unit) => isBelow(path, folderOf(unit)))) return undefined;
-  return joinContents([{ manifests: [assumedRoot(entry ?? { path })] }]);
+  if (!entry && units.some(({ object }) => isBelow(path, pathOf(object) ?? ""))) return undefined;
+  return joinContents([{ manifests: assumedRoot(session, entry ?? { path }) }]);
 }

@@ -6,6 +6,7 @@ import { isKubernetesGroup } from "@/lib/catalog/platform";
 import { groupOf, isFields, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { describeRef, refKey, refOf } from "@/lib/model/ref";
 import type { Manifest, RenderFailure } from "@/lib/model/rendering";
+import type { Parsed } from "@/lib/yaml/manifests";
 import { joinContents, type Contents } from "../contents";
 import { LIMITS } from "../limits";
 import type { Session } from "../session";
@@ -72,6 +73,11 @@ function isSimple(fields: Fields): boolean {
   );
 }
 
+/** Unlike kubectl, kustomize turns some scalars in metadata into strings, and skips a document that is `{}` or `[]`. */
+function mayBeForgiven({ failures }: Parsed, text: string): boolean {
+  return failures.some(({ message }) => message.endsWith("quote it.") || /^(\{\s*\}|\[\s*\])\s*$/m.test(text));
+}
+
 class SimpleBuild {
   /** All that the files hold besides their objects. */
   readonly parts: Partial<Contents>[] = [];
@@ -95,6 +101,7 @@ class SimpleBuild {
     const gathered = [given];
     for (const path of textsAt(fields, "resources").map((resource) => pathInside(folder, resource))) {
       const file = tree.typeOf(path) === "file" ? readManifests(session, tree, path) : undefined;
+      if (file && mayBeForgiven(file, tree.text(path) ?? "")) return undefined;
       const manifests = file?.manifests ?? this.#nested(path, "Kustomization", [], depth);
       if (!manifests) return undefined;
       parts.push({ ...file, manifests: [] });

@@ -1,9 +1,15 @@
+import { posix } from "node:path";
 import { unlessBroken } from "../contents";
 import { parentPath, pathInside, type Tree } from "../sources/tree";
 
 /** Flux takes a path from the source's root even when it starts with a slash. */
 export function specPath(written = ""): string {
   return pathInside("", written.replace(/^\/+/, ""));
+}
+
+/** Flux stops a `..` at the source's root. Where that leaves no more than the root, the path is taken for a slip. */
+export function clampedPath(written = ""): string {
+  return specPath(posix.join("/", written).slice(1).replace(/\/$/, "") || written);
 }
 
 /**

@@ -7,12 +7,14 @@ export interface Top {
   isFile: boolean;
   /** The ids of all units below it. */
   units: ReadonlySet<string>;
+  /** Where its own units are written. Tops that agree in this are overlays of one base. */
+  definitions: string;
   /** It has units that hold units, so it is meant to bring a whole cluster. */
   isWhole: boolean;
 }
 
 /** Tops that are always applied together. */
-interface Bundle extends Omit<Top, "isFile"> {
+interface Bundle extends Omit<Top, "isFile" | "definitions"> {
   members: string[];
 }
 
@@ -50,9 +52,9 @@ const clash = (a: Bundle, b: Bundle) => [...a.units].some((id) => b.units.has(id
 /** The files of one folder go together, but for those that clash with each other. */
 function bundled(tops: readonly Top[]): Bundle[] {
   const folders = new Map<string, Bundle[]>();
-  for (const { isFile, ...top } of tops) {
+  for (const { isFile, definitions, ...top } of tops) {
     const key = isFile ? `files ${parentPath(top.path)}` : top.path;
-    addTo(folders, key, { ...top, members: [top.path] });
+    addTo(folders, key, { ...top, units: new Set([...top.units, definitions]), members: [top.path] });
   }
   return [...folders.values()].flatMap((siblings) => {
     const rivals = contestedAmong(siblings);
@@ -88,11 +90,14 @@ export function groupAlternatives(tops: readonly Top[]): Alternative[] {
   if (rest.length > 0) groups.push({ all: joined(rest) });
 
   // A name is a path if that path, given as the root, leads to just this alternative.
-  const holdsOthers = (own: Bundle, path: string) =>
-    tops.filter((top) => isBelow(path, top.path)).length > own.members.length;
+  const holdsOthers = ({ members }: Bundle, path: string) =>
+    tops.some((top) => isBelow(path, top.path) && !members.includes(top.path));
   return groups.map(({ seed, all }) => {
-    const isOwn = all.members.length === 1 || !holdsOthers(all, all.path);
-    const lead = (seed ?? rest[0] ?? all).members[0];
-    return { path: isOwn ? all.path : `${lead}+${all.members.length - 1}`, members: all.members };
+    const { members } = all;
+    if (members.length === 1 || !holdsOthers(all, all.path)) return { path: all.path, members };
+    if (!seed) return { path: `${all.path || "."}+others`, members };
+    let own = holdsOthers(all, seed.path) ? (seed.members[0] ?? seed.path) : seed.path;
+    while (!holdsOthers(all, parentPath(own))) own = parentPath(own);
+    return { path: `${own}+shared`, members };
   });
 }

@@ -84,6 +84,7 @@ async function setsOf(session: Session, scan: Scan, roots: readonly RootConfig[]
         name: name ?? firsts.map((set) => set.name).join(","),
         roots: firsts.flatMap((set) => set.roots),
         failures: firsts.flatMap((set) => set.failures),
+        assumptions: firsts.flatMap((set) => set.assumptions ?? []),
         unread: firsts.flatMap((set) => set.unread),
       });
   }

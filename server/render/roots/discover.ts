@@ -1,17 +1,18 @@
 import type { RootConfig } from "@/lib/model/config";
 import { KIND } from "@/lib/model/kinds";
-import { kindKey, kindKeyOf, unitId } from "@/lib/model/ref";
-import type { RenderFailure, UnreadPart } from "@/lib/model/rendering";
+import { kindKey, unitId } from "@/lib/model/ref";
+import type { RenderedUnit, RenderFailure, UnreadPart, WantedValues } from "@/lib/model/rendering";
 import type { Contents } from "../contents";
-import { DIALECTS } from "../dialects";
 import type { Session } from "../session";
-import { parentPath } from "../sources/tree";
+import { isBelow, parentPath } from "../sources/tree";
 import { summaryOf } from "../summary";
 import { unitsAmong, Walk } from "../walk";
-import { groupAlternatives, type Top } from "./alternatives";
+import { groupAlternatives } from "./alternatives";
 import { findCandidates } from "./candidates";
+import { leftoversAmong, type ReachingTop } from "./leftovers";
 import { readRoot } from "./read-root";
 import type { Scan } from "./scan";
+import { valuesHint, wantedValues } from "./wanted-values";
 
 /** The roots of one Rendering. Paths are paths in the working tree. */
 export interface RootSet {
@@ -19,23 +20,40 @@ export interface RootSet {
   roots: RootConfig[];
   failures: RenderFailure[];
   unread: UnreadPart[];
+  assumptions?: string[];
+  /** Of charts that were found, and are no roots for want of values. */
+  wantedValues?: WantedValues[];
 }
 
-interface Tried extends Top {
+interface Tried extends ReachingTop {
   contents: Contents;
-  /** The other candidates that its units read. */
-  reaches: Set<string>;
 }
 
 const LARGEST_BATCH = 256;
+const MOST_NAMED = 5;
+
+const depthOf = (path: string) => path.split("/").length;
+
+/** The folders that an ApplicationSet names, if its generators could not all be run. It may read anything in them. */
+function foldersOfUnexpanded({ ref, definition, unread }: RenderedUnit): string[] {
+  if (kindKey(ref) !== KIND.applicationSet || unread.length === 0) return [];
+  const written = JSON.stringify(definition.object.spec ?? {}).matchAll(/"(?:\.\/)?((?:[\w.-]+\/)+(?:[\w.-]+(?="))?)/g);
+  return [...written].map(([, path = ""]) => path.replace(/\/$/, ""));
+}
 
 async function tryRoot(session: Session, scan: Scan, path: string, all: ReadonlySet<string>): Promise<Tried> {
-  const contents = await readRoot(session, scan.tree, { path });
+  const contents = await readRoot(session, scan, { path });
   const { units, folders } = await new Walk(session, contents.manifests).from(unitsAmong(session, contents.manifests));
   const reaches = new Set([...folders, ...(contents.folders ?? [])].filter((folder) => all.has(folder)));
   for (const { manifests } of units)
     for (const file of summaryOf(manifests).files) if (all.has(file)) reaches.add(file);
+  for (const folder of new Set(units.flatMap(foldersOfUnexpanded)))
+    if (!isBelow(folder, path)) for (const other of all) if (isBelow(folder, other)) reaches.add(other);
   reaches.delete(path);
+  // Overlays of one base are alternatives even where each puts its units in a namespace of its own.
+  const written = summaryOf(contents.manifests).units.map(
+    ({ object, source }) => `${source?.file} ${object.metadata.name}`,
+  );
   const sets = new Set(units.filter(({ ref }) => kindKey(ref) === KIND.applicationSet).map(({ ref }) => unitId(ref)));
   return {
     path,
@@ -43,6 +61,7 @@ async function tryRoot(session: Session, scan: Scan, path: string, all: Readonly
     reaches,
     isFile: scan.tree.typeOf(path) === "file",
     units: new Set(units.map(({ ref }) => unitId(ref))),
+    definitions: written.sort().join("\n"),
     isWhole: units.some(({ parent }) => parent !== undefined && !sets.has(parent)),
   };
 }
@@ -71,11 +90,13 @@ async function tryAll(session: Session, scan: Scan, stages: readonly string[][])
   return tried;
 }
 
-/** Of candidates that reach each other in a circle, the largest stays. */
+/** Of candidates that reach each other in a circle, the largest stays, and then the outermost. */
 function unreached(tried: readonly Tried[]): Tried[] {
   const reachedAtAll = new Set(tried.flatMap(({ reaches }) => [...reaches]));
   const rank = (a: Tried, b: Tried) =>
-    Number(reachedAtAll.has(a.path)) - Number(reachedAtAll.has(b.path)) || b.units.size - a.units.size;
+    Number(reachedAtAll.has(a.path)) - Number(reachedAtAll.has(b.path)) ||
+    b.units.size - a.units.size ||
+    depthOf(a.path) - depthOf(b.path);
   const reached = new Set<string>();
   const kept = tried.toSorted(rank).filter(({ path, reaches }) => {
     const isKept = !reached.has(path);
@@ -85,38 +106,44 @@ function unreached(tried: readonly Tried[]): Tried[] {
   return kept.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-/** Where a controller's conventions give its roots away, its other units are switched off. */
-function withoutSwitchedOff(tops: readonly Tried[], conventional: readonly string[]): readonly Tried[] {
-  const kindsOf = ({ contents }: Tried) => summaryOf(contents.manifests).units.map(({ object }) => kindKeyOf(object));
-  const rooted = tops.filter(({ path }) => conventional.includes(path)).flatMap(kindsOf);
-  const settled = DIALECTS.filter((dialect) => dialect.findRoots && rooted.some((kind) => kind in dialect.renderers));
-  const isSettled = (kind: string) => settled.some((dialect) => kind in dialect.renderers);
-  const isOff = (top: Tried) => !conventional.includes(top.path) && top.units.size > 0 && kindsOf(top).every(isSettled);
-  return tops.filter((top) => !isOff(top));
-}
-
 /** A chart that nobody named is tried with no values, so its failing or being empty is no fault. */
-function needsValues({ path, contents }: Tried): UnreadPart[] {
+function needsValues({ contents }: Tried, wanted: WantedValues): UnreadPart[] {
   if (contents.unread.some(({ missingProgram }) => missingProgram)) return contents.unread;
   const cause = contents.failures[0]?.message ?? contents.unread[0]?.reason;
-  const reason = `The chart ${path || "."} makes units, but none with its default values.${cause ? ` ${cause}` : ""}`;
-  return [{ type: "path", name: path || ".", reason, hint: `--root ${path || "."} --values FILE` }];
+  const reason = `The chart ${wanted.chart} makes units, but none with its default values.${cause ? ` ${cause}` : ""}`;
+  return [{ type: "path", name: wanted.chart, reason, hint: valuesHint(wanted) }];
+}
+
+function passedOver(leftovers: readonly Tried[]): string[] {
+  const paths = leftovers.map(({ path }) => path);
+  const named = [
+    ...paths.slice(0, MOST_NAMED),
+    ...(paths.length > MOST_NAMED ? [`${paths.length - MOST_NAMED} more`] : []),
+  ];
+  return paths.length > 0 ? [`Taken for leftovers that no root reaches, and not judged: ${named.join(", ")}.`] : [];
 }
 
 /** The alternatives below a folder; none if nothing there looks like a unit. */
 export async function discoverRoots(session: Session, scan: Scan, folder: string): Promise<RootSet[]> {
   const { conventional, files, kustomizations, charts, failures } = findCandidates(scan, folder);
-  const tried = await tryAll(session, scan, [conventional, lonelyFirst(files), kustomizations, charts]);
-  const tops = withoutSwitchedOff(unreached(tried), conventional);
-  const empty = tops.filter(({ units }) => units.size === 0);
-  const unread = empty.flatMap((top) => (charts.includes(top.path) ? needsValues(top) : top.contents.unread));
-  const broken = [...failures, ...empty.flatMap((top) => (charts.includes(top.path) ? [] : top.contents.failures))];
+  const outerFirst = kustomizations.toSorted((a, b) => depthOf(a) - depthOf(b));
+  const found = unreached(await tryAll(session, scan, [conventional, lonelyFirst(files), outerFirst, charts]));
+  const leftovers = leftoversAmong(found).filter(({ path }) => !conventional.includes(path));
+  const tops = found.filter((top) => !leftovers.includes(top));
+  const shared = { failures: [...failures], unread: [] as UnreadPart[], wantedValues: [] as WantedValues[] };
+  for (const top of tops.filter(({ units }) => units.size === 0)) {
+    const wanted = wantedValues(scan, top, true);
+    shared.unread.push(...(wanted ? needsValues(top, wanted) : top.contents.unread));
+    if (wanted) shared.wantedValues.push(wanted);
+    else shared.failures.push(...top.contents.failures);
+  }
   const alternatives = groupAlternatives(tops.filter(({ units }) => units.size > 0));
-  if (alternatives.length === 0 && unread.length + broken.length > 0) alternatives.push({ path: folder, members: [] });
+  if (alternatives.length === 0 && shared.unread.length + shared.failures.length > 0)
+    alternatives.push({ path: folder, members: [] });
   return alternatives.map(({ path, members }) => ({
     name: path,
     roots: members.map((member) => ({ path: member })),
-    failures: broken,
-    unread,
+    assumptions: passedOver(leftovers),
+    ...shared,
   }));
 }

@@ -13,8 +13,9 @@ import { readManifests } from "../tools/read-manifests";
 import { renderChart, ValuesText } from "../tools/helm";
 import { kustomizationIn } from "../tools/kustomization";
 import { kustomizeBuild } from "../tools/kustomize";
+import type { Scan } from "./scan";
 
-function readValues(tree: Tree, file: string): ValuesText {
+export function readValues(tree: Tree, file: string): ValuesText {
   const text = isAbsolute(file) ? decodeText(readFileSync(file)) : tree.text(file);
   if (text === undefined)
     throw new Unavailable(`The values file ${file} does not exist.`, "Correct the root's values.");
@@ -29,11 +30,12 @@ async function readFolder(session: Session, tree: Tree, path: string): Promise<C
   return { ...contents, failures };
 }
 
-async function read(session: Session, tree: Tree, root: RootConfig): Promise<Contents> {
+async function read(session: Session, scan: Scan, root: RootConfig): Promise<Contents> {
+  const { tree } = scan;
   const { path } = root;
   if (!tree.typeOf(path)) throw new Unavailable(`The root ${path} does not exist.`, "Correct the root's path.");
   for (const dialect of DIALECTS) {
-    const contents = await dialect.readRoot?.(session, tree, root);
+    const contents = await dialect.readRoot?.(session, scan, root);
     if (contents) return contents;
   }
   if (tree.typeOf(path) === "file") return joinContents([readManifests(session, tree, path)]);
@@ -57,9 +59,9 @@ async function read(session: Session, tree: Tree, root: RootConfig): Promise<Con
   });
 }
 
-/** What a root holds. Its path, and its values files unless they are absolute, are paths in `tree`. */
-export function readRoot(session: Session, tree: Tree, root: RootConfig): Promise<Contents> {
+/** What a root holds. Its path, and its values files unless they are absolute, are paths in the working tree. */
+export function readRoot(session: Session, scan: Scan, root: RootConfig): Promise<Contents> {
   return session.once.get(`root ${JSON.stringify(root)}`, () =>
-    attempt({ type: "path", name: root.path || "." }, async () => withAppsChart(await read(session, tree, root))),
+    attempt({ type: "path", name: root.path || "." }, async () => withAppsChart(await read(session, scan, root))),
   );
 }

@@ -53,10 +53,20 @@ export class Sources {
     private readonly config: Config,
     readonly working?: WorkingFolder,
     private readonly tenant: Tenant = () => ALL,
+    private readonly isLocalOnly = false,
   ) {}
 
+  /** Opens only the working folder and stand-ins. */
+  localOnly(): Sources {
+    return new Sources(this.remotes, this.config, this.working, this.tenant, true);
+  }
+
+  #requireRemotes(): void {
+    if (this.isLocalOnly) throw new Unavailable("It is not at hand.");
+  }
+
   limitedTo(tenant: Tenant): Sources {
-    return new Sources(this.remotes, this.config, this.working, tenant);
+    return new Sources(this.remotes, this.config, this.working, tenant, this.isLocalOnly);
   }
 
   #grantFor(request: SourceRequest): Exclude<Grant, { type: "none" }> {
@@ -121,16 +131,22 @@ export class Sources {
   }
 
   /** Whether the working folder is known, not guessed, to hold all that a controller gets for this request. */
-  isCheckedOut({ url, revision }: GitRequest): boolean {
+  isCheckedOut(request: GitRequest): boolean {
     const { working } = this;
-    if (!working || working.isSparse || this.#localRepository(url) !== working.tree) return false;
-    return working.branches.has(revision?.replace(/^refs\/heads\//, "") || "HEAD");
+    if (!working || working.isSparse || this.#localRepository(request.url) !== working.tree) return false;
+    return this.followsWorkingFolder(request);
+  }
+
+  /** Whether the working folder stands for the requested revision. */
+  followsWorkingFolder({ revision }: GitRequest): boolean {
+    return this.working?.branches.has(revision?.replace(/^refs\/heads\//, "") || "HEAD") ?? false;
   }
 
   async git({ url, revision, pinned, probe }: GitRequest): Promise<Tree> {
     const grant = this.#grantFor({ type: "git", url, revision });
     const local = this.#localRepository(url) ?? this.#guessedRepository(url, probe);
     if (local) return local;
+    this.#requireRemotes();
     const flag = `--repo ${withoutCredentials(url) || "URL"}`;
     const hint = this.#mayBeWorkingFolder(probe)
       ? `If that is this repository, pass ${flag}=. to read it here.`
@@ -154,6 +170,7 @@ export class Sources {
   }
 
   async #archive(repository: string, request: Download): Promise<Tree> {
+    this.#requireRemotes();
     const { bytes, stale } = await this.remotes.download(request);
     return this.remotes.once.get(`archive ${request.key}`, async () => {
       const storage = await this.remotes.storage(`archive ${digest(bytes)}`, () => unpack(bytes, repository));
@@ -210,6 +227,7 @@ export class Sources {
 
   /** A single file from the web. */
   async file(url: string): Promise<Buffer> {
+    this.#requireRemotes();
     const fetch = async () => download(this.remotes.network, webUrl(url));
     const hint = this.remotes.network.offline ? "Run without --offline." : "Commit a copy of the file.";
     try {

@@ -139,6 +139,7 @@ export class ChartStage {
       ...this.common,
       type: "chart",
       name,
+      version: textAt(dependency, "version"),
       repository: withoutCredentials(textAt(dependency, "repository") ?? ""),
       values,
       source,

@@ -31,6 +31,8 @@ export interface ChartRequest {
   setString?: readonly string[];
   setFile?: ReadonlyMap<string, string>;
   valuesIncomplete?: boolean;
+  /** The controller lets templates `lookup` objects in the cluster, which finds nothing here. */
+  looksUp?: boolean;
   skipCrds?: boolean;
   skipTests?: boolean;
   skipSchemaValidation?: boolean;
@@ -131,7 +133,9 @@ async function template(session: Session, request: ChartRequest, chart: TreeFold
       asksForApis &&
       capabilities(session, request).apis.length === 0 &&
       /execution error.*(\/v\d|CRD)/s.test(output.text);
-    if (!lacksDependency && !valuesIncomplete && !lacksApi)
+    const lacksVersion = !capabilities(session, request).version && /kubeVersion|Kubernetes v?\d/i.test(output.text);
+    const lacksLookup = request.looksUp && [...stage.files.values()].some((bytes) => bytes.includes('lookup "'));
+    if (!lacksDependency && !valuesIncomplete && !lacksApi && !lacksVersion && !lacksLookup)
       return joinContents([{ failures: [{ message, source }], folders }]);
     const reason = `It needs something that could not be read. ${message}`;
     const canDrop = failing && dropped < MAX_DROPPED_TEMPLATES && stage.files.delete(failing.staged);
@@ -146,7 +150,7 @@ export function renderChart(session: Session, request: ChartRequest): Promise<Co
   const named =
     "tree" in chart
       ? { name: baseName(chart.path) || request.releaseName }
-      : { name: chart.name, repository: withoutCredentials(chart.repository) };
+      : { name: chart.name, repository: withoutCredentials(chart.repository), version: chart.version };
   const known: PartName = { type: "chart", ...named, namespace, skipsCrds, valuesIncomplete, source };
   return attempt(known, () => {
     const part = { ...known, values: givenValues(request) };
