@@ -2,17 +2,32 @@ import { oneLine } from "@/lib/format/escape";
 
 const CLEAR_LINE = "\r\x1b[K";
 
-let shown = false;
+const LOG_EVERY_MS = 5000;
 
-/** One line on standard error that each call replaces. A log gets none. */
-export function showProgress(text: string): void {
+let shown = false;
+let latest = "";
+let logTimer: NodeJS.Timeout | undefined;
+
+/** A log stays empty until something is fetched, and from then on gets a line every few seconds. */
+function logProgress(text: string, isFetching: boolean): void {
+  latest = text;
+  if (logTimer || !isFetching) return;
+  const write = () => process.stderr.write(`${oneLine(latest)}\n`);
+  write();
+  logTimer = setInterval(write, LOG_EVERY_MS).unref();
+}
+
+/** On a terminal, one line on standard error that each call replaces. */
+export function showProgress(text: string, isFetching = false): void {
   const { stderr } = process;
-  if (!stderr.isTTY || process.env.TERM === "dumb") return;
+  if (!stderr.isTTY || process.env.TERM === "dumb") return logProgress(text, isFetching);
   shown = true;
   stderr.write(CLEAR_LINE + oneLine(text).slice(0, (stderr.columns || 80) - 1));
 }
 
 export function endProgress(): void {
+  clearInterval(logTimer);
+  logTimer = undefined;
   if (shown) process.stderr.write(CLEAR_LINE);
   shown = false;
 }

@@ -31,7 +31,11 @@ export function withRepositoryFlags(command: Command): Command {
     .option("--repo <url=path>", "a local folder that stands in for a repository (repeatable)", standIns)
     .option("--chart <name=path>", "a local folder that stands in for a chart (repeatable)", standIns)
     .option("--offline", "fetch nothing, not through helm or kustomize either")
-    .option("--allow-host <host>", "fetch only from these hosts; * is a wildcard (repeatable)", repeated)
+    .option(
+      "--allow-host <host>",
+      "fetch only from these hosts, private ones too; * is a wildcard (repeatable; default: public hosts, and those of your remotes and synced repositories)",
+      repeated,
+    )
     .option(
       "--argocd-version <x.y>",
       "default: from the cluster or the repository, else the newest known",

@@ -27,8 +27,11 @@ export async function loadEstates(
     if (isLive) options.onProgress?.("Reading the cluster");
     await readCluster(live);
     const reader = new Reader(options, renderer, live);
-    const onProgress = ({ done, total, unit }: RenderProgress) =>
-      options.onProgress?.(`Rendering ${done} of ${total}: ${unit}`);
+    const onProgress = ({ done, total, unit, fetching }: RenderProgress) =>
+      options.onProgress?.(
+        `Rendering ${done} of ${total}: ${fetching ? `fetching from ${fetching.join(", ")}` : unit}`,
+        fetching !== undefined,
+      );
     const renderings = await reader.render(config, { onProgress });
     let alternatives = await reader.settle(config, renderings);
     if (isLive) {

@@ -16,7 +16,7 @@ export interface SourceOptions {
   /** A configuration file to use in place of the repository's `wavegate.yaml`. */
   config?: string;
   offline?: boolean;
-  /** The only hosts that rendering may call. Absent: any. */
+  /** The only hosts that rendering may call. Absent: public and known ones. */
   allowHosts?: string[];
   cacheDir?: string;
   argocdVersion?: string;
@@ -26,7 +26,7 @@ export interface SourceOptions {
   snapshot?: string;
   /** The moment of a snapshot that carries none. */
   now?: number;
-  onProgress?: (text: string) => void;
+  onProgress?: (text: string, isFetching?: boolean) => void;
 }
 
 export interface ClusterOptions {

@@ -3,6 +3,9 @@ export interface GitUrl {
   text: string;
   /** Free of credentials. */
   shown: string;
+  scheme: string;
+  /** With the password, if there is one. */
+  user: string;
   hostname: string;
   port: string;
   /** The same for every spelling of one repository. */
@@ -48,6 +51,8 @@ export function parseGitUrl(text: string): GitUrl | undefined {
   return {
     text,
     shown: withoutCredentials(text),
+    scheme: scheme.toLowerCase(),
+    user,
     hostname: hostname.toLowerCase(),
     port: port ?? DEFAULT_PORTS[scheme.toLowerCase()] ?? "22",
     identity: `${hostname}/${name}`

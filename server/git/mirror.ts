@@ -6,6 +6,7 @@ import { digest, keepNewest, partialName, touch, writeWhole } from "@/server/ren
 import { newestMatching } from "@/server/render/sources/versions";
 import { git, GitError, type GitOptions } from "./git";
 import type { GitUrl } from "./git-url";
+import type { GitRoute } from "./route";
 
 const COMMIT = /^([\da-f]{40}|[\da-f]{64})$/;
 const SHORT_COMMIT = /^[\da-f]{7,39}$/;
@@ -13,6 +14,9 @@ const COMMITS_KEPT = 24;
 
 /** The host answered, and does not have it. */
 export class NoSuchRevision extends Unavailable {}
+
+/** Runs a command of git's by a route that has been checked. `local` is for asking git about its settings. */
+export type Connect = (run: (route: GitRoute) => Promise<string>, local: GitOptions) => Promise<string>;
 
 export function isCommit(revision: string): boolean {
   return COMMIT.test(revision);
@@ -24,15 +28,14 @@ export function isCommit(revision: string): boolean {
  */
 export class Mirror {
   readonly #folder: string;
-  readonly #settings: string[];
 
   constructor(
     cacheFolder: string,
     private readonly url: GitUrl,
-    private readonly options: GitOptions & { followsRedirects: boolean },
+    private readonly options: GitOptions,
+    private readonly connect: Connect,
   ) {
     this.#folder = join(cacheFolder, "git", digest(url.identity, url.port, options.anonymous ? "anonymous" : ""));
-    this.#settings = ["-c", `http.followRedirects=${options.followsRedirects ? "initial" : "false"}`];
   }
 
   folderOf(commit: string): string {
@@ -44,15 +47,20 @@ export class Mirror {
     return existsSync(this.folderOf(commit));
   }
 
-  #remote(args: string[], cwd: string): Promise<string> {
-    return git([...this.#settings, ...args], { ...this.options, cwd, env: { GIT_DIR: "." }, network: true });
+  #remote(command: string[], refspecs: string[], cwd: string): Promise<string> {
+    const local = { ...this.options, cwd, env: { GIT_DIR: "." } };
+    return this.connect(({ url, settings, env }) => {
+      const flags = ["http.followRedirects=false", ...settings].flatMap((pair) => ["-c", pair]);
+      const options = { ...local, env: { ...local.env, ...env }, network: true };
+      return git([...flags, ...command, "--", url, ...refspecs], options);
+    }, local);
   }
 
   /** The commit of each branch, tag and other ref. */
   async listRefs(): Promise<Map<string, string>> {
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
     const refs = new Map<string, string>();
-    for (const line of (await this.#remote(["ls-remote", "--", this.url.text], this.#folder)).split("\n")) {
+    for (const line of (await this.#remote(["ls-remote"], [], this.#folder)).split("\n")) {
       const [commit = "", name = ""] = line.split("\t");
       if (isCommit(commit)) refs.set(name.replace(/\^\{\}$/, ""), commit);
     }
@@ -62,8 +70,10 @@ export class Mirror {
   /** A revision is only ever looked up among the refs, so its text never reaches git. */
   async resolve(revision: string, refs: ReadonlyMap<string, string>): Promise<string> {
     const tags = [...refs.keys()].filter((name) => name.startsWith("refs/tags/")).map((name) => name.slice(10));
+    // A tag that is one number, such as a date, would beat every release.
+    const versions = tags.filter((tag) => tag.includes("."));
     const named = refs.get(revision) ?? refs.get(`refs/heads/${revision}`) ?? refs.get(`refs/tags/${revision}`);
-    const commit = named ?? refs.get(`refs/tags/${newestMatching(tags, revision) ?? ""}`);
+    const commit = named ?? refs.get(`refs/tags/${newestMatching(versions, revision) ?? ""}`);
     if (!commit && !SHORT_COMMIT.test(revision))
       throw new NoSuchRevision(`${this.url.shown} has no branch, tag or commit named ${revision}.`);
     const found = commit ?? (await this.fetch(revision));
@@ -90,10 +100,7 @@ export class Mirror {
       const format = wanted.length === 64 ? ["--object-format=sha256"] : [];
       await git(["init", "--quiet", "--bare", "--template=", ...format, "."], { ...this.options, cwd: partial });
       const fetch = (flags: string[], refspec: string) =>
-        this.#remote(
-          ["fetch", "-q", "--no-tags", "--no-write-fetch-head", ...flags, "--", this.url.text, refspec],
-          partial,
-        );
+        this.#remote(["fetch", "-q", "--no-tags", "--no-write-fetch-head", ...flags], [refspec], partial);
       // Some hosts serve no single commit, and none serves one by a short name.
       await fetch(["--depth=1"], wanted).catch((error: unknown) => {
         if (!(error instanceof GitError)) throw error;

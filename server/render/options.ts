@@ -2,6 +2,7 @@ import type { ClusterState } from "@/lib/model/cluster";
 import type { Config, RootConfig } from "@/lib/model/config";
 import type { KubeObject } from "@/lib/model/kube";
 import type { Ref } from "@/lib/model/ref";
+import type { Resolver } from "./sources/network-policy";
 
 /** A whole object, with its spec and status: a unit, a source that units name, or an AppProject. */
 export interface LiveDefinition {
@@ -14,8 +15,10 @@ export interface RenderProgress {
   done: number;
   /** Grows as units are found. */
   total: number;
-  /** The id of the unit that was just rendered. */
+  /** The id of the unit that was rendered last, if any was. */
   unit: string;
+  /** The hosts that are being waited for. */
+  fetching?: readonly string[];
 }
 
 export interface RenderOptions {
@@ -33,7 +36,7 @@ export interface RenderOptions {
   /** Relative stand-ins start at the working folder. */
   config?: Config;
   offline?: boolean;
-  /** Hosts that may be called, with `*` as a wildcard and an optional port. Absent: any. */
+  /** Hosts that may be called, with `*` as a wildcard and an optional port. Absent: public and known ones. */
   allowedHosts?: readonly string[];
   live?: readonly LiveDefinition[];
   /** What Helm is told of each destination, by canonical id. */
@@ -53,6 +56,8 @@ export interface RendererSettings {
   timeoutMs?: number;
   /** How long a branch, tag or version range is trusted before its host is asked again. Default: 30 s. */
   refreshMs?: number;
+  /** Default: the system's. */
+  resolver?: Resolver;
 }
 
 /** The working folder, its revision or a root that was asked for does not exist. Its message is for the user. */

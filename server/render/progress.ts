@@ -4,6 +4,8 @@ import type { RenderProgress } from "./options";
 export class Progress {
   readonly #expected = new Set<string>();
   readonly #done = new Set<string>();
+  #last = "";
+  #fetching: readonly string[] | undefined;
 
   constructor(private readonly report?: (progress: RenderProgress) => void) {}
 
@@ -13,6 +15,17 @@ export class Progress {
 
   finish(unit: string): void {
     if (this.#done.has(unit)) return;
-    this.report?.({ done: this.#done.add(unit).size, total: this.#expected.size, unit });
+    this.#done.add(unit);
+    this.#last = unit;
+    this.#tell();
+  }
+
+  waitFor(hosts: readonly string[]): void {
+    this.#fetching = hosts.length > 0 ? hosts : undefined;
+    this.#tell();
+  }
+
+  #tell(): void {
+    this.report?.({ done: this.#done.size, total: this.#expected.size, unit: this.#last, fetching: this.#fetching });
   }
 }

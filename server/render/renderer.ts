@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
+import { once as lazily } from "@/lib/model/collections";
 import { DEFAULT_CONFIG } from "@/lib/model/config";
 import { unitId } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
@@ -11,11 +12,14 @@ import { Memo } from "./memo";
 import type { RendererSettings, RenderOptions } from "./options";
 import { Progress } from "./progress";
 import type { Session } from "./session";
+import { Hosts, systemResolver } from "./sources/hosts";
 import { Remotes } from "./sources/remotes";
 import { Sources } from "./sources/sources";
+import { syncedRepositories } from "./sources/synced-repositories";
 import { openWorkingFolder } from "./sources/working-folder";
 import { RenderCache } from "./tools/render-cache";
 import { ToolRunner } from "./tools/tool-runner";
+import { UnitSlots } from "./unit-slots";
 
 export interface Renderer {
   /**
@@ -25,7 +29,6 @@ export interface Renderer {
   render(options: RenderOptions): Promise<Rendering[]>;
 }
 
-const DOWNLOADS_AT_ONCE = 6;
 /** The working folder's, and those of the two sides of a comparison or of a fix being tried. */
 const VERSIONS_KEPT = 4;
 
@@ -58,29 +61,34 @@ export function createRenderer(settings: RendererSettings = {}): Renderer {
   } = settings;
   const lasting = new Memo();
   const cache = new RenderCache(cacheFolder);
-  const [turns, programs, downloads] = [pLimit(1), pLimit(concurrency), pLimit(DOWNLOADS_AT_ONCE)];
+  const [turns, programs] = [pLimit(1), pLimit(concurrency)];
 
   async function render(options: RenderOptions): Promise<Rendering[]> {
     const { folder, config = DEFAULT_CONFIG, offline, allowedHosts, signal } = options;
     signal?.throwIfAborted();
     const once = new Memo();
     const working = folder === undefined ? undefined : await openWorkingFolder(folder, options);
-    const remotes = new Remotes(
-      { offline, allowedHosts, timeoutMs, signal },
-      cacheFolder,
-      downloads,
-      lasting,
-      once,
-      refreshMs,
-    );
+    const [live, progress, slots] = [
+      new LiveDefinitions(options.live),
+      new Progress(options.onProgress),
+      new UnitSlots(),
+    ];
+    const network = {
+      ...{ offline, allowedHosts, timeoutMs, signal },
+      knownHosts: new Set([...(working?.remotes ?? [])].map((identity) => identity.replace(/\/.*/, ""))),
+      syncedRepositories: lazily(() => syncedRepositories(live)),
+      resolver: settings.resolver ?? systemResolver(),
+      hosts: new Hosts((hosts) => progress.waitFor(hosts)),
+    };
+    const remotes = new Remotes(network, cacheFolder, slots, lasting, once, refreshMs);
     const session: Session = {
       options,
       config,
       clusters: config.clusters,
       sources: new Sources(remotes, config, working),
       tools: new ToolRunner(cache, programs, lasting, { timeoutMs, signal }),
-      live: new LiveDefinitions(options.live),
-      progress: new Progress(options.onProgress),
+      live,
+      progress,
       lasting,
       once,
     };

@@ -133,11 +133,7 @@ it("follows no redirect, chart address or token service to another host", async 
     { repoURL: `oci://${allowed.host}/o/r`, path: "far" },
     { repoURL: `${allowed.url}/o/r`, path: "far" },
   ];
-  expect(await renderAllowing([allowed.host], sources)).toEqual([
-    NOT_ALLOWED,
-    NOT_ALLOWED,
-    expect.stringContaining("302"),
-  ]);
+  expect(await renderAllowing([allowed.host], sources)).toEqual([NOT_ALLOWED, NOT_ALLOWED, NOT_ALLOWED]);
   expect(other.requests).toEqual([]);
 });
 
@@ -187,7 +183,7 @@ it("follows no Git host that keeps its objects on another", async () => {
 
 it("gives ssh no other host than the one that was allowed", async () => {
   const log = join(writeFiles(scratchFolder(), { log: "" }), "log");
-  fakePrograms({ ssh: `echo "$@" >> ${log}; exit 1` });
+  fakePrograms({ ssh: `[ "$1" = -G ] || echo "$@" >> ${log}; exit 1` });
   stubEnvironment("GIT_SSH_COMMAND", "ssh");
   const urls = [
     "ssh://127.0.0.1%2f@localhost/a",

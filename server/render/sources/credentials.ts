@@ -36,20 +36,27 @@ export function storedHelmRepository(repository: string): { url: string; authori
   return { url: textAt(entry, "url") ?? "", authorization };
 }
 
-async function askHelper(helper: string, host: string): Promise<string | undefined> {
+export interface RegistryLogin {
+  authorization?: string;
+  /** A refresh token, which the registry's token service exchanges. */
+  identityToken?: string;
+}
+
+async function askHelper(helper: string, host: string): Promise<RegistryLogin | undefined> {
   try {
     const options = { input: host, env: credentialEnvironment(), timeoutMs: 20_000 };
     const answer: unknown = JSON.parse(
       (await runProgram(`docker-credential-${helper}`, ["get"], options)).stdout.toString(),
     );
-    return basicAuthorization(textAt(answer, "Username") ?? "", textAt(answer, "Secret") ?? "");
+    const [user = "", secret = ""] = [textAt(answer, "Username"), textAt(answer, "Secret")];
+    return user === "<token>" ? { identityToken: secret } : { authorization: basicAuthorization(user, secret) };
   } catch {
     return undefined;
   }
 }
 
 /** What `helm registry login` or `docker login` stored for a registry. */
-export async function registryAuthorization(host: string): Promise<string | undefined> {
+export async function registryLogin(host: string): Promise<RegistryLogin | undefined> {
   const key = host === "registry-1.docker.io" ? "https://index.docker.io/v1/" : host;
   const files = [
     process.env.HELM_REGISTRY_CONFIG || join(helmConfigFolder(), "registry/config.json"),
@@ -57,8 +64,8 @@ export async function registryAuthorization(host: string): Promise<string | unde
   ];
   for (const settings of files.map(readSettings)) {
     const entry = fieldsAt(settings, "auths", key) ?? fieldsAt(settings, "auths", `https://${host}`);
-    const stored = textAt(entry, "auth");
-    if (stored) return `Basic ${stored}`;
+    const [auth, identityToken] = [textAt(entry, "auth"), textAt(entry, "identitytoken")];
+    if (auth || identityToken) return { authorization: auth && `Basic ${auth}`, identityToken };
     const helper = textAt(settings, "credHelpers", key) ?? (entry && textAt(settings, "credsStore"));
     const answer = helper && (await askHelper(helper, key));
     if (answer) return answer;

@@ -2,12 +2,16 @@ import { createHash } from "node:crypto";
 import { itemsAt, textAt, textsAt } from "@/lib/model/kube";
 import { withoutCredentials } from "@/server/git/git-url";
 import { Unavailable } from "../contents";
-import { registryAuthorization } from "./credentials";
-import { bodyOf, download, get, webUrl, type Network } from "./download";
+import { registryLogin, type RegistryLogin } from "./credentials";
+import { bodyOf, download, get, NotFound, send, webUrl, type Network } from "./download";
+import { endpointOf, forRepository } from "./network-policy";
 import { isExactVersion, newestMatching } from "./versions";
 
 const REFERENCE = /^(?:oci:\/\/)?([\w.-]+(?::\d+)?)((?:\/[a-z\d][\w.-]*)+)\/*$/i;
 const TAG = /^\w[\w.+-]{0,127}$/;
+const WILDCARD = /^(v?\d+(\.\d+)?\.)?x(\.x){0,2}$/i;
+const SHORT_VERSION = /^v?\d+(\.\d+)?$/;
+const CHART_TYPE = "application/vnd.cncf.helm.config.v1+json";
 const DIGEST = /^sha256:[\da-f]{64}$/;
 const LOOPBACK = /^(localhost|127\.0\.0\.1)(:\d+)?$/;
 const MANIFEST_TYPES =
@@ -31,13 +35,28 @@ class Repository {
     private readonly base: URL,
   ) {}
 
+  async #askForToken(realm: URL, wanted: [string, string][], login: RegistryLogin = {}): Promise<Buffer> {
+    const { authorization, identityToken } = login;
+    if (identityToken) {
+      const grant = { grant_type: "refresh_token", refresh_token: identityToken, client_id: "wavegate" };
+      return bodyOf(
+        await send(this.network, realm, {}, new URLSearchParams([...wanted, ...Object.entries(grant)])),
+        realm,
+      );
+    }
+    for (const [key, value] of wanted) realm.searchParams.set(key, value);
+    return download(this.network, realm, authorization ? { authorization } : {});
+  }
+
   async #signIn(challenge: string): Promise<string | undefined> {
-    const stored = this.network.anonymous ? undefined : await registryAuthorization(this.base.host);
-    const fields = new Map([...challenge.matchAll(/\b(\w+)="([^"]*)"/g)].map(([, key, value]) => [key, value ?? ""]));
-    if (!/^bearer/i.test(challenge)) return stored;
+    const stored = this.network.anonymous ? undefined : await registryLogin(this.base.host);
+    const fields = new Map(
+      [...challenge.matchAll(/\b(\w+)="([^"]*)"/g)].map(([, key = "", value = ""]) => [key, value]),
+    );
+    if (!/^bearer/i.test(challenge)) return stored?.authorization;
     const realm = webUrl(fields.get("realm") ?? "");
-    for (const key of ["service", "scope"]) if (fields.has(key)) realm.searchParams.set(key, fields.get(key) ?? "");
-    const answer = parseJson(await download(this.network, realm, stored ? { authorization: stored } : {}));
+    const wanted = [...fields].filter(([key]) => key === "service" || key === "scope");
+    const answer = parseJson(await this.#askForToken(realm, wanted, stored));
     return `Bearer ${textAt(answer, "token") ?? textAt(answer, "access_token") ?? ""}`;
   }
 
@@ -66,10 +85,28 @@ class Repository {
 
 /** A tag cannot hold `+`, so Helm writes it as `_`. */
 async function referenceFor(repository: Repository, revision: string): Promise<string | undefined> {
-  const isRange = /^v?\d+(\.\d+)?\.[xX]$/.test(revision) || !TAG.test(revision);
-  if (DIGEST.test(revision) || !isRange) return revision.replace("+", "_");
+  if (DIGEST.test(revision) || (TAG.test(revision) && !WILDCARD.test(revision))) return revision.replace("+", "_");
+  return newestTag(repository, revision);
+}
+
+async function newestTag(repository: Repository, range: string): Promise<string | undefined> {
   const versions = (await repository.tags()).filter((tag) => TAG.test(tag)).map((tag) => tag.replace("_", "+"));
-  return newestMatching(versions, revision)?.replace("+", "_");
+  // Registries also hold floating tags such as `2` and `2.0`, which no range takes.
+  return newestMatching(versions.filter(isExactVersion), range)?.replace("+", "_");
+}
+
+/** Flux takes a chart's version `2.0` for a range, unless a tag has that name. An artifact's tag is only a tag. */
+async function manifestAt(repository: Repository, reference: string): Promise<unknown> {
+  const read = async (name: string) => parseJson((await repository.read(`manifests/${name}`, MANIFEST_TYPES)).body);
+  try {
+    return await read(reference);
+  } catch (error) {
+    if (!SHORT_VERSION.test(reference) || !(error instanceof NotFound)) throw error;
+    const newest = await newestTag(repository, reference);
+    const manifest = newest && (await read(newest));
+    if (textAt(manifest, "config", "mediaType") === CHART_TYPE) return manifest;
+    throw error;
+  }
 }
 
 export function isFixedReference(revision: string): boolean {
@@ -81,10 +118,11 @@ export async function downloadLayer(network: Network, url: string, revision: str
   const [, registry, name] = REFERENCE.exec(url) ?? [];
   if (!registry) throw new Unavailable(`${withoutCredentials(url)} is not an OCI repository.`);
   const host = registry === "docker.io" ? "registry-1.docker.io" : registry;
-  const repository = new Repository(network, webUrl(`${LOOPBACK.test(host) ? "http" : "https"}://${host}/v2${name}/`));
+  const base = webUrl(`${LOOPBACK.test(host) ? "http" : "https"}://${host}/v2${name}/`);
+  const repository = new Repository(forRepository(network, url, endpointOf(base)), base);
   const reference = await referenceFor(repository, revision);
   if (!reference) throw new Unavailable(`${url} has no tag that fits ${revision}.`);
-  const manifest = parseJson((await repository.read(`manifests/${reference}`, MANIFEST_TYPES)).body);
+  const manifest = await manifestAt(repository, reference);
   const layer = itemsAt(manifest, "layers").find((entry) => textAt(entry, "mediaType")?.includes("tar"));
   const digest = textAt(layer, "digest") ?? "";
   if (!DIGEST.test(digest)) throw new Unavailable(`${url} at ${reference} has no tar layer.`);

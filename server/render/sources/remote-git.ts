@@ -1,13 +1,24 @@
 import { scrub } from "@/lib/redact/scrub";
-import { GitError } from "@/server/git/git";
-import { parseGitUrl, withoutCredentials, type GitUrl } from "@/server/git/git-url";
+import { GitError, type GitOptions } from "@/server/git/git";
+import { parseGitUrl, withoutCredentials, withoutLastSlashes, type GitUrl } from "@/server/git/git-url";
 import { isCommit, Mirror, NoSuchRevision } from "@/server/git/mirror";
 import { readCommit } from "@/server/git/read-commit";
+import { routeTo, type GitRoute } from "@/server/git/route";
 import { ProgramError } from "@/server/process/run-program";
 import { Unavailable } from "../contents";
-import { checkAddresses, checkHost } from "./network-policy";
+import { redirectOf, send, webUrl, type Network } from "./download";
+import { checkHost, forRepository, Refused } from "./network-policy";
 import type { Remotes } from "./remotes";
 import { Tree } from "./tree";
+
+const REFS = "/info/refs?service=git-upload-pack";
+
+/** Where a repository has moved. Git would go there unchecked, so it follows no redirect and the host is asked again. */
+async function movedTo(network: Network, from: GitUrl, hops: number): Promise<GitUrl | undefined> {
+  const asked = webUrl(withoutLastSlashes(from.text) + REFS);
+  const next = redirectOf(await send(network, asked, {}), asked, hops);
+  return next?.href.endsWith(REFS) ? parseGitUrl(next.href.slice(0, -REFS.length)) : undefined;
+}
 
 /** One remote Git repository, for the length of one render. */
 export class RemoteGit {
@@ -26,18 +37,37 @@ export class RemoteGit {
     if (!parsed) throw new Unavailable(`${withoutCredentials(url) || "An empty URL"} is not an https, ssh or git URL.`);
     const { timeoutMs, signal, allowedHosts } = remotes.network;
     // What the mirror holds of a host is as much out of bounds as the host.
-    checkHost({ allowedHosts }, parsed.hostname, parsed.port);
+    checkHost({ allowedHosts }, parsed);
     this.#url = parsed;
     this.#key = `${anonymous} ${parsed.text}`;
-    const options = { timeoutMs, signal, anonymous, followsRedirects: !allowedHosts };
-    this.#mirror = new Mirror(remotes.cacheFolder, parsed, options);
+    const network = forRepository(remotes.network, url, parsed);
+    this.#mirror = new Mirror(remotes.cacheFolder, parsed, { timeoutMs, signal, anonymous }, (run, local) =>
+      this.#connect(network, parsed, run, local),
+    );
+  }
+
+  async #connect(
+    network: Network,
+    url: GitUrl,
+    run: (route: GitRoute) => Promise<string>,
+    local: GitOptions,
+    hops = 0,
+  ): Promise<string> {
+    try {
+      return await network.hosts.call(url, async () => run(await routeTo(network, url, local)));
+    } catch (error) {
+      const isRedirect =
+        error instanceof GitError && url.scheme.startsWith("http") && /error: 30\d/.test(error.message);
+      const next = isRedirect ? await movedTo(network, url, hops) : undefined;
+      if (!next) throw error;
+      return this.#connect(network, next, run, local, hops + 1);
+    }
   }
 
   async #call<T>(work: () => Promise<T>): Promise<T> {
-    checkHost(this.remotes.network, this.#url.hostname, this.#url.port);
+    checkHost(this.remotes.network, this.#url);
     try {
-      await checkAddresses(this.#url.hostname);
-      return await this.remotes.limit(work);
+      return await work();
     } catch (error) {
       if (!(error instanceof GitError || error instanceof ProgramError || (error as NodeJS.ErrnoException).syscall))
         throw error;
@@ -74,7 +104,11 @@ export class RemoteGit {
   }
 
   /** The pinned commit if it can be had, else the revision's head, else what the revision was when last fetched. */
-  async open(revision: string, pinned?: string): Promise<Tree> {
+  open(revision: string, pinned?: string): Promise<Tree> {
+    return this.remotes.slots.waitFor(this.#open(revision, pinned));
+  }
+
+  async #open(revision: string, pinned?: string): Promise<Tree> {
     try {
       if (pinned && isCommit(pinned)) return await this.#tree(pinned);
     } catch (error) {
@@ -83,7 +117,7 @@ export class RemoteGit {
     try {
       return await this.#tree(await this.head(revision));
     } catch (error) {
-      if (!(error instanceof Unavailable) || error instanceof NoSuchRevision) throw error;
+      if (!(error instanceof Unavailable) || error instanceof NoSuchRevision || error instanceof Refused) throw error;
       const earlier = await this.remotes.once.get(`last ${this.#key} ${revision}`, () =>
         this.#mirror.lastKnown(revision),
       );

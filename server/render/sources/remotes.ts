@@ -1,11 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { LimitFunction } from "p-limit";
 import { Unavailable } from "../contents";
 import { digest, keepNewest, touch, writeWhole } from "../disk-store";
 import { LIMITS, megabytes, SPLIT_THE_ESTATE } from "../limits";
 import type { Memo } from "../memo";
+import type { UnitSlots } from "../unit-slots";
 import type { Network } from "./download";
+import { Refused } from "./network-policy";
 import { memoryStorage, type StoredFile } from "./storage";
 import type { Storage } from "./tree";
 
@@ -33,7 +34,7 @@ export class Remotes {
   constructor(
     readonly network: Network,
     readonly cacheFolder: string,
-    readonly limit: LimitFunction,
+    readonly slots: UnitSlots,
     readonly lasting: Memo,
     readonly once: Memo,
     private readonly refreshMs: number,
@@ -86,7 +87,7 @@ export class Remotes {
   download(request: Download): Promise<Downloaded> {
     const key = `download ${request.key}`;
     const open = () => this.recent(key, () => this.#fetchOrRecall(request));
-    return this.#hold(key, open, ({ bytes }) => bytes.length);
+    return this.slots.waitFor(this.#hold(key, open, ({ bytes }) => bytes.length));
   }
 
   async #fetchOrRecall({ key, fixed, fetch }: Download): Promise<Downloaded> {
@@ -96,12 +97,12 @@ export class Remotes {
     if (copy) touch(path);
     if (copy && fixed) return { bytes: copy };
     try {
-      const bytes = await this.limit(fetch);
+      const bytes = await fetch();
       writeWhole(path, bytes);
       await keepNewest(folder, DOWNLOADS_KEPT);
       return { bytes };
     } catch (error) {
-      if (!copy || !(error instanceof Unavailable)) throw error;
+      if (!copy || !(error instanceof Unavailable) || error instanceof Refused) throw error;
       return { bytes: copy, stale: `${error.message} A copy fetched earlier is shown instead.` };
     }
   }

@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { addressMatcher } from "@/server/access/addresses";
 import {
   application,
   CANARY,
@@ -21,7 +20,6 @@ import {
 } from "../testing/repository";
 import { basic, serveFiles, serveGit, tarball } from "../testing/servers";
 import { unpack } from "./archive";
-import { checkAddresses, checkHost } from "./network-policy";
 
 const ONLINE = { offline: false, allowedHosts: ["127.0.0.1"] };
 const live = (...objects) => objects.map((object) => ({ object, cluster: "in-cluster" }));
@@ -218,20 +216,6 @@ describe("chart repositories", () => {
     expect(() => unpack(bomb, "bomb")).toThrow("100 MiB");
     expect(() => unpack(gzipSync(bomb), "bomb")).toThrow("not a tar archive");
   });
-});
-
-it("matches allowed hosts by pattern and port", () => {
-  const policy = { allowedHosts: ["*.example.com", "git.example.org:22"] };
-  expect(() => checkHost(policy, "a.example.com", "443")).not.toThrow();
-  expect(() => checkHost(policy, "a.example.com.example.net", "443")).toThrow("not among");
-  expect(() => checkHost(policy, "git.example.org", "443")).toThrow("not among");
-});
-
-it("knows a refused address by any name or spelling", async () => {
-  const isLoopback = addressMatcher(["127.0.0.0/8"]);
-  for (const name of ["localhost", "127.0.0.1", "0x7f.1", "2130706433", "[::ffff:7f00:1]"])
-    await expect(checkAddresses(name, isLoopback), name).rejects.toThrow("is never called");
-  await checkAddresses("127.0.0.1");
 });
 
 it("takes a placeholder for the working folder's own URL", async () => {

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
@@ -6,19 +7,20 @@ import { onTestFinished } from "vitest";
 import { answerWithGit } from "@/server/git/testing/http-backend";
 import { scratchFolder, writeFiles } from "./repository";
 
-export async function serve(handle) {
+export async function serve(handle, address = "127.0.0.1") {
   const requests = [];
   const server = createServer((request, response) => {
     requests.push(request.url);
     handle(request, response);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const host = `127.0.0.1:${server.address().port}`;
+  await once(server.listen(0, address), "listening");
+  const { port } = server.address();
+  const host = `${address}:${port}`;
   onTestFinished(() => {
     server.closeAllConnections();
     server.close();
   });
-  return { host, url: `http://${host}`, requests };
+  return { host, port, url: `http://${host}`, requests };
 }
 
 export const basic = (pair) => `Basic ${Buffer.from(pair).toString("base64")}`;
@@ -44,6 +46,20 @@ export async function serveGit(root, authorization = undefined) {
   });
   return { ...server, state };
 }
+
+/** What a registry serves for one tag of an artifact, by path. */
+export function ociFiles(name, tag, layer, configType = "application/vnd.cncf.helm.config.v1+json") {
+  const digest = `sha256:${createHash("sha256").update(layer).digest("hex")}`;
+  const layers = [{ mediaType: "application/vnd.oci.image.layer.v1.tar+gzip", digest }];
+  return {
+    [`/v2/${name}/tags/list`]: JSON.stringify({ tags: [tag] }),
+    [`/v2/${name}/manifests/${tag}`]: JSON.stringify({ config: { mediaType: configType }, layers }),
+    [`/v2/${name}/blobs/${digest}`]: layer,
+  };
+}
+
+export const chartIndex = (name, url, version = "1.0.0") =>
+  JSON.stringify({ entries: { [name]: [{ version, urls: [url] }] } });
 
 export function tarball(files) {
   const folder = writeFiles(scratchFolder(), files);
