@@ -5,7 +5,13 @@ import { holdsCrdOf, passesCrd } from "./crd-order";
 function unitOf(...resources) {
   const unit = { waves: [] };
   unit.waves = resources.map((resource, wave) => ({
-    resources: [Object.assign(resource, { unit, wave: { phase: "Sync", wave } })],
+    resources: [
+      Object.assign(resource, {
+        ref: resource.ref ?? { group: resource.kind.split("/")[0] },
+        unit,
+        wave: { phase: "Sync", wave },
+      }),
+    ],
   }));
   return unit;
 }
@@ -25,4 +31,9 @@ it("keeps an Application with CRDs ahead of the one that uses them", () => {
   expect([passesCrd(definer, 3), passesCrd(user, -1)]).toEqual([true, true]);
   expect([passesCrd(definer, 1), passesCrd(user, 1), passesCrd(other, -1), passesCrd(other, 3)]).not.toContain(true);
   expect([holdsCrdOf(definer.child, user.child), holdsCrdOf(user.child, definer.child)]).toEqual([true, false]);
+});
+
+it("knows the CRDs of a chart that only the catalog describes", () => {
+  const standIn = { kind: crd().kind, ref: { group: "apiextensions.k8s.io", name: "*.example.com" } };
+  expect(holdsCrdOf(unitOf(standIn), unitOf(widget()))).toBe(true);
 });

@@ -18,9 +18,11 @@ const union = (all: Kinds[]): Kinds => ({
 const kindsOfUnit = byIdentity((unit: Unit): Kinds => union(resourcesOf(unit).map(kindsOf)));
 
 /** With those of the unit that it defines. */
-const kindsOf = byIdentity(({ kind, object, child }: Resource): Kinds => {
+const kindsOf = byIdentity(({ kind, ref, object, child }: Resource): Kinds => {
   const spec = { group: textAt(object, "spec", "group") ?? "", kind: textAt(object, "spec", "names", "kind") ?? "" };
-  const own = { defined: new Set(kind === KIND.crd ? [kindKey(spec)] : []), used: new Set([kind]) };
+  // The catalog's stand-in for the CRDs of an unread chart has no object, and is named `*.group`.
+  const defined = kind === KIND.crd ? [object ? kindKey(spec) : ref.name] : [];
+  const own = { defined: new Set(defined), used: new Set([kind, `*.${ref.group}`]) };
   return child ? union([own, kindsOfUnit(child)]) : own;
 });
 
