@@ -9,6 +9,7 @@ import { applyEstate } from "@/deploy/testing/estate";
 import { startServing } from "@/deploy/testing/running";
 import { BLOCKED } from "@/server/cli/testing/manifests";
 import { repository } from "@/server/cli/testing/repository";
+import { remoteEstate } from "@/server/render/testing/remote-estate";
 import { startControlPlane, until } from "@/server/testing/control-plane";
 
 const CHECKOUT = realpathSync(new URL("..", import.meta.url));
@@ -100,6 +101,18 @@ describe.each(["tarball", "git"])("installed from %s", (source) => {
     );
     expect(ended.code).toBe(1);
     expect(JSON.parse(ended.stdout).findings.map(({ rule }) => rule)).toContain("dry-run-blocked");
+  });
+
+  it("fetches charts and other remote sources, and judges them, in check and in serve", async () => {
+    const { folder, names } = await remoteEstate();
+    const flags = (cache) => [folder, "--allow-host=127.0.0.1", `--cache-dir=${join(outside, `${source}-${cache}`)}`];
+    const ended = await run(folder, installed[source].bin, "check", "--format=json", ...flags("check")).catch(
+      (error) => error,
+    );
+    const wavegate = await serving("serve", ...flags("serve"));
+    await until("Git to be read", async () => (await wavegate.json("estate")).loading.length === 0);
+    for (const { findings } of [JSON.parse(ended.stdout), await wavegate.json("findings")])
+      for (const name of names) expect(JSON.stringify(findings)).toMatch(new RegExp(`Widget[ /](argocd/)?${name}\\b`));
   });
 
   it("is small, and holds no path of the machine that built it", () => {

@@ -44,8 +44,8 @@ argocd:
   tokenSecret: ""
 
 sources:
-  # The Git hosts, chart repositories and registries that may be called; "*" is any. With none, nothing is fetched
-  # and units are drawn from their inventories.
+  # The Git hosts, chart repositories and registries that may be called; "*" is any, private ones too.
+  # With none, nothing is fetched and units are drawn from their inventories.
   allowHosts: []
   # A Secret with any of the keys git-credentials, ssh-privatekey, known_hosts, repositories.yaml, .dockerconfigjson.
   credentialsSecret: ""
