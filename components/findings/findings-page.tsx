@@ -34,7 +34,7 @@ function SeverityFilter({ findings, unread }: { findings: Finding<string>[]; unr
     const count = findings.filter((finding) => finding.severity === severity).length;
     return { mark: SEVERITY_MARKS[severity], text: countOf(count, severity) };
   });
-  if (unread > 0) counted.push({ mark: UNREAD, text: `${figure(unread)} unread` });
+  if (unread > 0) counted.push({ mark: UNREAD, text: countOf(unread, "unread source") });
   const options = counted.map(({ mark, text }) => ({
     value: mark.word,
     label: (

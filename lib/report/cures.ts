@@ -1,6 +1,6 @@
 import { KIND } from "../model/kinds";
 import { plainText } from "../model/message";
-import { clusterOf, refKey } from "../model/ref";
+import { clusterOf, describeRef, refKey } from "../model/ref";
 import type { Resource } from "../model/unit";
 import { weakLinkOf, type DeclaredOrder } from "../order/declared-order";
 import { existenceSuffices } from "../readiness/existence";
@@ -33,12 +33,15 @@ function changeFor({ finding, draft }: Result): string | undefined {
   const { rule, cause, source, reason, message } = finding;
   const { culprit, unit, order } = draft;
   const place = source && `${source.repository} ${source.file}:${source.line}`;
+  // Units that apply the same files, as to several clusters, have the fault from the same lines.
+  const ends = [finding.subjects[0], culprit?.ref].map((ref) => ref && describeRef(ref));
+  const written = place && `${place} ${ends.join()}`;
   switch (rule) {
     case "leaky-gate":
       return order && cureOfLeak(order);
     case "unordered":
       // Putting a unit first serves all outside it, and does nothing for the order inside it.
-      return culprit && culprit.unit !== unit ? `${culprit.unit.id} first` : cause && `${unit?.id} ${refKey(cause)}`;
+      return culprit && culprit.unit !== unit ? `${culprit.unit.id} first` : written;
     case "missing-provider":
       return cause ? refKey(cause) : `${unit?.cluster} ${draft.identity}`;
     case "render-failed":
@@ -48,7 +51,7 @@ function changeFor({ finding, draft }: Result): string | undefined {
       return source?.line ? `${place} ${reason}` : undefined;
     case "deadlock":
     case "dry-run-blocked":
-      return undefined;
+      return written;
     default:
       return cause && refKey(cause);
   }

@@ -116,7 +116,7 @@ export function textConverter(text: (message: Message) => string) {
     repository: from.repository,
     argocd: from.argocd && { ...from.argocd, url: from.argocd.url && scrub(from.argocd.url) },
     clusters: from.clusters.map(cluster),
-    assumptions: from.assumptions?.map((sentence) => text([sentence])),
+    assumptions: (from.assumptions ?? []).map((sentence) => text([sentence])),
     unresolved: from.unresolved.map(unresolved),
   });
 

@@ -47,5 +47,5 @@ async function run(repo: string | undefined, flags: SourceFlags & ListenFlags & 
   // The page shows what is being read.
   await announce(await serve({ ...options, onProgress: undefined }));
   if (isShared(flags) && !source.offline && !source.allowHosts)
-    tell("Manifests may make Wavegate fetch from any host. Limit that with --allow-host.");
+    tell("Manifests may make Wavegate fetch from any public host. Limit that with --allow-host.");
 }
