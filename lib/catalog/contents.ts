@@ -1,3 +1,4 @@
+import semver from "semver";
 import { flagAt } from "../model/kube";
 import type { KindKey } from "../model/ref";
 import type { UnreadPart } from "../model/rendering";
@@ -51,6 +52,13 @@ export function groupsProbedBy(part: UnreadPart): string[] {
   const entry = contentsOf(part)?.entry;
   if (!entry?.probes) return [];
   return Object.entries(entry.probes).flatMap(([key, group]) => (group && switchOf(entry, part, key) ? group : []));
+}
+
+/** The groups that only some versions of a chart hold, unless the version that is asked for rules them out. */
+export function groupsMaybeBundledIn(part: UnreadPart): string[] {
+  const asked = semver.validRange(part.version) ?? "*";
+  const ranges = Object.entries(contentsOf(part)?.entry.sometimesBundledGroups ?? {});
+  return ranges.flatMap(([group, range = "*"]) => (semver.intersects(asked, range) ? group : []));
 }
 
 function resourceChartContents({ name, repository }: UnreadPart): Contents | undefined {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { chart } from "../testing/manifests";
-import { contentsOf } from "./contents";
+import { contentsOf, groupsMaybeBundledIn } from "./contents";
 import { CATALOG, entryOfImage } from "./operators";
 
 const names = z.array(z.string().min(1)).optional();
@@ -13,7 +13,7 @@ const fields = (type, ...keys) => Object.fromEntries(keys.map((key) => [key, typ
 const Entry = z.strictObject({
   id: z.string().regex(/^[a-z0-9-]+$/),
   groups,
-  ...fields(groups.optional(), "laterGroups", "bundledGroups", "sometimesBundledGroups", "aggregatedGroups"),
+  ...fields(groups.optional(), "laterGroups", "bundledGroups", "aggregatedGroups"),
   ...fields(
     names,
     "kinds",
@@ -26,7 +26,7 @@ const Entry = z.strictObject({
     "provisioners",
     "sources",
   ),
-  ...fields(texts, "chartsFrom", "valuesUnder", "probes", "resourceCharts"),
+  ...fields(texts, "chartsFrom", "valuesUnder", "probes", "sometimesBundledGroups", "resourceCharts"),
   ...fields(
     z.boolean().optional(),
     "makesCrds",
@@ -88,6 +88,17 @@ test("a generic name counts only from the operator's own repository", () => {
   expect(vault("https://charts.example.com")).toEqual(["secrets.hashicorp.com"]);
   expect(entryOfImage("docker.io/traefik/whoami:1")).toBeUndefined();
   expect(entryOfImage("docker.io/traefik:v3").id).toBe("traefik");
+});
+
+test.each([
+  ["37.0.0", true],
+  ["v40.0.1", true],
+  ["41.0.0", false],
+  ["28.x", false],
+  ["${VERSION}", true],
+  [undefined, true],
+])("Traefik's chart at %s may hold the Gateway API: %s", (version, holds) => {
+  expect(groupsMaybeBundledIn(chart("traefik", {}, { version }))).toEqual(holds ? ["gateway.networking.k8s.io"] : []);
 });
 
 test("docs/catalog.md explains every field", () => {

@@ -7,7 +7,7 @@ export interface CatalogEntry {
   kinds?: string[];
   laterGroups?: string[];
   bundledGroups?: string[];
-  sometimesBundledGroups?: string[];
+  sometimesBundledGroups?: Partial<Record<string, string>>;
   aggregatedGroups?: string[];
   charts?: string[];
   crdCharts?: string[];

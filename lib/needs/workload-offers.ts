@@ -1,3 +1,4 @@
+import { groupsMaybeBundledIn } from "../catalog/contents";
 import { entryById, entryOfChart, entryOfImage, type CatalogEntry } from "../catalog/operators";
 import { addTo, groupBy } from "../model/collections";
 import { isKubernetesGroup } from "../catalog/platform";
@@ -73,7 +74,7 @@ function inferredOffers(resource: Resource): ApiOffer[] {
   return [
     ...apiOffers(applied, "crd", entry.groups, entry.kinds),
     ...apiOffers(applied, "crd", entry.bundledGroups),
-    ...apiOffers(maybe, "crd", entry.sometimesBundledGroups),
+    ...apiOffers(maybe, "crd", groupsMaybeBundledIn(resource.inferred.from)),
   ];
 }
 
