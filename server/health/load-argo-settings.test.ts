@@ -103,6 +103,20 @@ describe("where settings are found", () => {
     expect(settings.instances.map((instance) => checkFor(instance, "a.io", "B").origin)).toEqual(["none", "custom"]);
   });
 
+  test("a tenant's instance does not govern the root Applications", async () => {
+    const object = objectOf("argoproj.io/Application", {}, { name: "root", namespace: "argocd" });
+    const manifests = [{ object: argoCm({ [`${HEALTH}a.io_B`]: says("Degraded") }, "teams") }];
+    const unit = {
+      ref: refOf(object),
+      definition: { object, source: { file: "a" } },
+      manifests,
+      unread: [],
+      failures: [],
+    };
+    const { settings } = await inGit({ units: [unit] });
+    expect(instanceFor(settings, object)).toMatchObject({ namespace: "argocd", customChecks: [] });
+  });
+
   test("exclusions count for the clusters that they name", async () => {
     const exclusions = [
       { apiGroups: ["*.io"], kinds: ["B"], clusters: ["*"] },

@@ -52,6 +52,30 @@ describe("a path that is not there", () => {
   });
 });
 
+describe("a failure that may rest on what was not given", () => {
+  it("is unread on another revision", async () => {
+    const files = { "k/kustomization.yaml": { resources: ["gone.yaml"] } };
+    expect(verdict(await renderSource({ path: "k" }, files))).toBe("failed");
+    expect(verdict(await renderSource({ path: "k", targetRevision: "v1" }, files))).toBe("unread");
+  });
+
+  it("is unread for a cluster whose name was assumed", async () => {
+    const template = application("{{name}}", "clusters/{{name}}");
+    const set = {
+      ...application("set", ""),
+      kind: "ApplicationSet",
+      spec: { generators: [{ clusters: {} }], template },
+    };
+    const [rendering] = await testRenderer()({ folder: repository({ "set.yaml": set }) });
+    expect(verdict(unitNamed(rendering, "in-cluster"))).toBe("unread");
+  });
+
+  it("is none for a merge key as yq writes it", async () => {
+    const files = { ...chart("c", "c"), "c/v.yaml": "a: &a\n  b: 1\nc: &c\n  !!merge <<: *a\n" };
+    expect(verdict(await renderSource({ path: "c", helm: { valueFiles: ["v.yaml"] } }, files))).toBe("read");
+  });
+});
+
 describe("a program that is not installed", () => {
   it.each([
     ["helm", { ...chart("c", "c"), "a.yaml": application("a", "c") }],

@@ -37,7 +37,12 @@ function rootsOf({ name, roots = [], units, wantedValues = [] }: Rendering): Pro
 
 /** Leaves out the folders that all names start with: `clusters/prod` beside `clusters/dev` is `prod`. */
 function withShortNames(roots: readonly ProposedRoot[]): ProposedRoot[] {
-  const names = roots.map(({ name = "" }) => name.replace(/\.ya?ml\b|\+shared$/g, "").split("/"));
+  const names = roots.map(({ name = "" }) =>
+    name
+      .replace(/\.ya?ml\b|\+shared$/g, "")
+      .replace(/\+others$/, "/others")
+      .split("/"),
+  );
   const [first = []] = names;
   const shared = first.findIndex((part, at) => names.some((name) => name[at] !== part || at === name.length - 1));
   const short = roots.map((root, at) => ({ ...root, name: names[at]?.slice(shared).join("/") }));

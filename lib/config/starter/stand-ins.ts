@@ -18,7 +18,7 @@ export function wantedStandIns(renderings: readonly Rendering[], flag: "--repo" 
   const wanted = new Map<string, WantedStandIn>();
   for (const { hint = "" } of unreadPartsOf(renderings)) {
     const [, key, folder] = cure.exec(hint) ?? [];
-    if (key === undefined) continue;
+    if (key === undefined || key.includes("{{")) continue;
     const { count = 0, fitsHere = true } = wanted.get(key) ?? {};
     wanted.set(key, { key, count: count + 1, fitsHere: fitsHere && folder === "." });
   }

@@ -22,6 +22,9 @@ export interface Candidates {
 /** A chart whose name says that it makes Applications. */
 const APPS_CHART = /name:\s*["']?[\w-]{0,40}?(argo(cd)?-app(lication)?s?(et)?|apps?-of-apps?)\b(?!-)/;
 
+/** Helm values may hold a unit further in, and a template is not meant to parse. */
+const isPlainManifest = (text: string) => /^["']?(kind|apiVersion)\b/m.test(text) && !text.includes("{{");
+
 /** Only the units of `dialects` are looked for. */
 function candidatesAmong(
   scan: Scan,
@@ -48,7 +51,7 @@ function candidatesAmong(
     [...charts].find((chart) => ["templates", "charts"].some((part) => isBelow(childPath(chart, part), file)));
   const plain = mentioning.filter((file) => chartOf(file) === undefined);
   const defining = plain.filter((file) => scan.parsed(file).manifests.some(({ object }) => isUnit(object)));
-  const broken = plain.filter((file) => scan.parsed(file).failures.length > 0 && !scan.text(file).includes("{{"));
+  const broken = plain.filter((file) => scan.parsed(file).failures.length > 0 && isPlainManifest(scan.text(file)));
   const appCharts = [...charts].filter((chart) => APPS_CHART.test(scan.text(childPath(chart, "Chart.yaml"))));
   const unitCharts = new Set([...mentioning.flatMap((file) => chartOf(file) ?? []), ...appCharts]);
 

@@ -3,6 +3,7 @@ import { KIND } from "@/lib/model/kinds";
 import { kindKey, unitId } from "@/lib/model/ref";
 import type { RenderedUnit, RenderFailure, UnreadPart, WantedValues } from "@/lib/model/rendering";
 import type { Contents } from "../contents";
+import { asUnread } from "../doubts";
 import type { Session } from "../session";
 import { isBelow, parentPath } from "../sources/tree";
 import { summaryOf } from "../summary";
@@ -130,14 +131,23 @@ export async function discoverRoots(session: Session, scan: Scan, folder: string
   const found = unreached(await tryAll(session, scan, [conventional, lonelyFirst(files), outerFirst, charts]));
   const leftovers = leftoversAmong(found).filter(({ path }) => !conventional.includes(path));
   const tops = found.filter((top) => !leftovers.includes(top));
-  const shared = { failures: [...failures], unread: [] as UnreadPart[], wantedValues: [] as WantedValues[] };
+  const roots = tops.filter(({ units }) => units.size > 0);
+  const shared = { failures: [] as RenderFailure[], unread: [] as UnreadPart[], wantedValues: [] as WantedValues[] };
+  // Nothing shows that a broken file or overlay is applied, unless it stands beside a root or is all that there is.
+  const noteBroken = (path: string, faults: readonly RenderFailure[]) => {
+    const isApplied = roots.length === 0 || roots.some((root) => parentPath(root.path) === parentPath(path));
+    const doubt = { reason: `${path} is broken, but may be applied by nothing.`, hint: `--root ${path}` };
+    if (isApplied) shared.failures.push(...faults);
+    else shared.unread.push(...faults.map((fault) => asUnread(fault, path, doubt)));
+  };
+  for (const failure of failures) noteBroken(failure.source?.file ?? "", [failure]);
   for (const top of tops.filter(({ units }) => units.size === 0)) {
     const wanted = wantedValues(scan, top, true);
     shared.unread.push(...(wanted ? needsValues(top, wanted) : top.contents.unread));
     if (wanted) shared.wantedValues.push(wanted);
-    else shared.failures.push(...top.contents.failures);
+    else noteBroken(top.path, top.contents.failures);
   }
-  const alternatives = groupAlternatives(tops.filter(({ units }) => units.size > 0));
+  const alternatives = groupAlternatives(roots);
   if (alternatives.length === 0 && shared.unread.length + shared.failures.length > 0)
     alternatives.push({ path: folder, members: [] });
   return alternatives.map(({ path, members }) => ({

@@ -59,6 +59,8 @@ function explain(stderr: string, staged: KustomizeStage, top: string): Broken {
     ]),
   );
   const readable = cause
+    // Kustomize tries a file that it cannot load as a folder too, and reports both.
+    .replace(/': must build at directory: '([^']*)': file is not directory/, " in $1")
     .replace(/(?:(?:\.\.\/)?layer-\d+\/)?\b(\d+-[\w.-]+)/g, (all, file: string) => files.get(file) ?? all)
     .replace(/(?:\.\.\/)?(layer-\d+)/g, (all, at: string) => staged.kustomizations.get(at)?.source.file ?? all);
   return new Broken(

@@ -1,4 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, realpathSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { LimitFunction } from "p-limit";
@@ -100,7 +101,7 @@ export class ToolRunner {
       if (isInputsFault || error.reason === "time") stopped.until = performance.now() + REST_MS;
       throw stopped.error;
     } finally {
-      if (folder) rmSync(folder, { recursive: true, force: true });
+      if (folder) await rm(folder, { recursive: true, force: true });
     }
   }
 
