@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import pLimit from "p-limit";
 import { addTo } from "@/lib/model/collections";
 import type { KnownCluster } from "@/lib/model/config";
 import {
@@ -32,8 +31,6 @@ interface Pending extends Placed {
   tenancy: Tenancy;
 }
 
-/** Bounds the copies of input that wait for a program. */
-const UNITS_AT_ONCE = 24;
 /** Plain folders render without ever waiting, and a server must go on answering meanwhile. */
 const LONGEST_TURN_MS = 25;
 
@@ -152,7 +149,7 @@ export class Walk {
 
   /** Renders those of `tops` that were not reached yet, and all below them. */
   async from(tops: readonly Placed[]): Promise<this> {
-    const limit = pLimit(UNITS_AT_ONCE);
+    const limit = this.session.sources.slots.run;
     for (let pending = this.#admit(tops); pending.length > 0;) {
       const delays = pending.map((unit) => rendererFor(unit.manifest.object)?.delay?.(this.#context(unit)) ?? 0);
       const least = delays.reduce((a, b) => Math.min(a, b));

@@ -17,7 +17,7 @@ import { BOOTSTRAP_FILE } from "./entries";
 import { generateArtifact } from "./generated-artifact";
 import { objectAt } from "./lookup";
 import { withoutIgnored } from "./source-ignore";
-import { baseOf, specPath } from "./spec-path";
+import { baseOf, clampedPath } from "./spec-path";
 
 export interface OpenedSource {
   tree: Tree;
@@ -69,7 +69,7 @@ function fitsWorkingFolder(unit: UnitContext, ref: Ref, tree: Tree): boolean {
         textAt(object, "spec", "path") ?? textAt(object, "spec", "chart", "spec", "chart") ?? "",
     )
     .filter((written) => /\w/.test(written) && !holdsVariable(written));
-  return paths.length > 0 && paths.every((written) => unlessBroken(() => tree.typeOf(specPath(written))) === "folder");
+  return paths.length > 0 && paths.every((written) => unlessBroken(() => tree.typeOf(clampedPath(written))) === "folder");
 }
 
 const takenForThisRepository = (ref: Ref, why: string) =>

@@ -6,6 +6,7 @@ import { repositoryIdentity, withoutCredentials, withoutLastSlashes } from "@/se
 import { Broken, Unavailable } from "../contents";
 import { digest } from "../disk-store";
 import { ALL, type Grant, type SourceRequest, type Tenant } from "../tenancy/tenant";
+import type { UnitSlots } from "../unit-slots";
 import { unpack } from "./archive";
 import { download, webUrl } from "./download";
 import { downloadChart, type ChartName } from "./helm-repository";
@@ -63,6 +64,10 @@ export class Sources {
 
   #requireRemotes(): void {
     if (this.isLocalOnly) throw new Unavailable("It is not at hand.");
+  }
+
+  get slots(): UnitSlots {
+    return this.remotes.slots;
   }
 
   limitedTo(tenant: Tenant): Sources {
