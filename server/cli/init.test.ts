@@ -38,22 +38,23 @@ describe("wavegate init", () => {
     expect(first.findings).toEqual([]);
     expect(first.unresolved.find(({ unit }) => unit.name === "site").hint).toContain("seed/values-dev.yaml");
     expect(config).toContain("#   private: PATH");
+    expect(config).not.toContain("if it is this repository");
     expect(second.roots.map(({ name }) => name)).toEqual(["dev", "prod"]);
     expect(second.findings).toMatchObject([{ rule: "render-failed", message: expect.stringContaining("prod.yaml") }]);
     expect(check("--root", "dev")).toMatchObject({ findings: [], unresolved: [{ unit: { name: "private" } }] });
   });
 
   it("declares what a bootstrap seems to supply, which settles the deadlock", () => {
-    const crd = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.example.com", {
-      spec: { group: "example.com", names: { kind: "Widget", plural: "widgets" }, scope: "Namespaced" },
-    });
+    const token = object("v1", "Secret", "token", {}, "default");
+    const containers = [{ name: "web", image: "web", envFrom: [{ secretRef: { name: "token" } }] }];
+    const web = object("apps/v1", "Deployment", "web", { spec: { template: { spec: { containers } } } });
     const { first, config, second } = runs({
       "app.yaml": yaml(application("app")),
-      "app/all.yaml": yaml(object("example.com/v1", "Widget", "w"), inWave(1, crd)),
-      "bootstrap/crd.yaml": yaml(crd),
+      "app/all.yaml": yaml(web, inWave(1, token)),
+      "bootstrap/token.yaml": yaml(token),
     });
     expect(first.findings).toMatchObject([{ rule: "deadlock", severity: "warning" }]);
-    expect(config).toContain("bootstrap/crd.yaml");
+    expect(config).toContain("bootstrap/token.yaml");
     expect(second.findings).toEqual([]);
   });
 });

@@ -1,6 +1,6 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, relative, resolve } from "node:path";
+import { join, relative } from "node:path";
 import type { Command } from "commander";
 import type { Estate } from "@/lib/model/estate";
 import type { SourceOptions } from "@/server/engine/options";
@@ -22,6 +22,9 @@ export function addInit(program: Command): void {
 }
 
 const renderingsOf = (estates: readonly Estate[]) => estates.flatMap(({ rendering }) => rendering ?? []);
+
+const relativeTo = (folder: string, standIns: Record<string, string>) =>
+  Object.fromEntries(Object.entries(standIns).map(([key, path]) => [key, relative(folder, path) || "."]));
 
 async function withConfig<T>(
   text: string,
@@ -61,25 +64,22 @@ async function run(repo: string | undefined, flags: SourceFlags): Promise<void> 
     import("@/lib/config/starter/stand-ins"),
     import("@/lib/config/starter/starter-config"),
   ]);
+  const { repositoryRoot } = await import("@/server/render/sources/working-folder");
   const options = sourceOptions(repo, flags);
   const renderer = rendererFor(options);
   const config = await configFor(options);
   const first = renderingsOf(await loadEstates(options, renderer));
-  const folder = resolve(repo ?? ".");
-  const fromFolder = (standIns: Record<string, string>) =>
-    Object.fromEntries(
-      Object.entries(standIns).map(([key, to]) => [key, relative(folder, resolve(folder, to)) || "."]),
-    );
-  const found = {
-    roots: proposedRoots(first),
-    repos: { ...Object.fromEntries(mirrorsOf(first).map((url) => [url, "."])), ...fromFolder(config.repos) },
-    charts: fromFolder(config.charts),
-  };
+  const folder = await realpath(repo ?? ".");
+  const top = await repositoryRoot(folder, config);
+  const roots = proposedRoots(first);
+  const repos = { ...Object.fromEntries(mirrorsOf(first).map((url) => [url, top])), ...config.repos };
+  const { charts } = config;
   // Values and stand-ins open up units that the first reading could not see, and those have wants of their own.
-  const draft = starterConfig({ ...found, renderings: [], supplies: [] });
+  const draft = starterConfig({ roots, repos, charts, renderings: [], supplies: [] });
   const estates = await withConfig(draft, options, (drafted) => loadEstates(drafted, renderer));
   const supplies = estates.flatMap((estate) =>
     analyze(estate).findings.flatMap(({ mayBeSupplied }) => mayBeSupplied ?? []),
   );
-  await emit(starterConfig({ ...found, renderings: renderingsOf(estates), supplies }), {});
+  const standIns = { repos: relativeTo(folder, repos), charts: relativeTo(folder, charts) };
+  await emit(starterConfig({ roots, ...standIns, renderings: renderingsOf(estates), supplies }), {});
 }

@@ -69,7 +69,9 @@ function fitsWorkingFolder(unit: UnitContext, ref: Ref, tree: Tree): boolean {
         textAt(object, "spec", "path") ?? textAt(object, "spec", "chart", "spec", "chart") ?? "",
     )
     .filter((written) => /\w/.test(written) && !holdsVariable(written));
-  return paths.length > 0 && paths.every((written) => unlessBroken(() => tree.typeOf(clampedPath(written))) === "folder");
+  return (
+    paths.length > 0 && paths.every((written) => unlessBroken(() => tree.typeOf(clampedPath(written))) === "folder")
+  );
 }
 
 const takenForThisRepository = (ref: Ref, why: string) =>
