@@ -3,7 +3,7 @@ import { MASK } from "./secret-names";
 
 const OBJECT_START = /map\[|\{/g;
 const HAS_VALUE = /[\w"]: ?(?![ {]|(?:true|false|null|-?\d{1,3})\s?[,}])/;
-const ONLY_NAMES_AN_OBJECT = /^\{ kind: \w+, (?:namespace: [\w.-]+, )?name: [\w.:-]+ \}$/;
+const ONLY_NAMES_AN_OBJECT = /^\{ kind: \w+, (?:namespace: ["\w.-]+, )?name: ["\w.:-]+ \}$/;
 const REFUSED_VALUE =
   /((?:Invalid|Unsupported|Duplicate) value: )(?:"(?:[^"\\]|\\[^])*"?|(?:\[\]string\{|\[")[^\n]*?(?=: |\n|$)|-?\d+)/g;
 const REQUEST_SLICE = /(error found in #\d+ byte of )[^\n]*/g;

@@ -109,10 +109,14 @@ describe("a unit that holds a release and a resource of its API", () => {
     expect(linesIn(beside({}, unnamed, { dependsOn: [{ name: "shop" }] }))).toEqual(["warning dry-run-blocked"]);
   });
 
-  it("is a warning beside a script that installs the operator", () => {
+  it.each([
+    ["hack/up.sh", "helm install tls jetstack/cert-manager"],
+    ["tofu/main.tf", 'command = "kustomize build . | kubectl apply -f -"\nworking_dir = "${path.module}/../edge/"'],
+    ["hack/install-cert-manager.sh", 'kubectl apply -f "$MANIFEST"'],
+  ])("is a warning beside %s, which installs the operator", (file, text) => {
     const files = {
       ...beside({ dependsOn: [{ name: "edge" }] }),
-      "hack/up.sh": "helm install tls jetstack/cert-manager",
+      [file]: text,
     };
     expect(alarmsIn(repository(files).folder)).toMatchObject([
       { severity: "warning", advice: expect.stringContaining("providers: [apiGroups: [cert-manager.io]]") },

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { byIdentity } from "@/lib/model/collections";
 import type { Source } from "@/lib/model/ref";
 import type { Scan } from "../roots/scan";
-import { parentPath } from "../sources/tree";
+import { baseName, parentPath } from "../sources/tree";
 import { HELMFILE, repositoryFiles, SCRIPT, TERRAFORM } from "./files";
 
 /** A line of a script, helmfile or Terraform file that lies in or beside a statement that installs something. */
@@ -21,6 +21,8 @@ const SETUP_FILE = /(bootstrap|setup|install|ansible|playbook|talos|cloud-init).
 const INSTALLS = /\b(apply|create|install|upgrade|chart|releases|kind|resources?|\w*manifests?|src|definition)\b/i;
 const ONLY_LOOKS = /\b(echo|printf|get|describe|logs|wait|rollout|delete|diff|reconcile|uninstall|port-forward)\b/;
 const CHANGES = /\b(apply|create|install|upgrade)\b/;
+const APPLIES =
+  /\b(kubectl|oc|helm)\b.*\b(apply|create|install|upgrade)\b|(kubectl|kubernetes)_manifest|kustomization_/;
 const NAMES_A_PACKAGE = /\b(install|upgrade|chart|crds?)\b|https?:\/\/|oci:\/\//i;
 const LINES_AROUND = 5;
 const LONGEST_FILE = 200_000;
@@ -33,7 +35,7 @@ const withoutEndings = (word: string) => word.replace(/(\.(sops|enc|ya?ml|json|j
 /** The paths on a line, both from the repository's root and from the file's own folder. */
 function pathsIn(line: string, file: string): string[] {
   return (line.replace(/\S+:\/\/\S+/g, "").match(/[\w.-]+(\/[\w.-]*)+/g) ?? []).flatMap((word) => {
-    const paths = [word, word.replace(/^[\w.]+\//, ""), `./${parentPath(file)}/${word}`];
+    const paths = [word, word.replace(/^[\w.]+\/(\.\.\/)*/, ""), `./${parentPath(file)}/${word}`];
     return paths.map((path) => posix.normalize(path).replace(/\/$/, ""));
   });
 }
@@ -48,8 +50,11 @@ function mentionsIn(file: string, text: string): Mention[] {
     const statement = lines[index - 1]?.trimEnd().endsWith("\\") ? `${lines[index - 1]}${line}` : line;
     const isRelease = HELMFILE.test(file) && /^[\s-]*name:/.test(line);
     const packages = isRelease || NAMES_A_PACKAGE.test(statement) ? words : [];
-    const paths = CHANGES.test(statement) ? pathsIn(line, file) : [];
-    return [{ source: { file, line: index + 1 }, context, words, installs: [...packages, ...paths] }];
+    const paths = APPLIES.test(context) ? pathsIn(line, file) : [];
+    // A folder or a script is often named for the operator that it installs.
+    const namesakes = [...paths, ...(APPLIES.test(line) ? [file.replace(/\.\w+$/, "")] : [])].map(baseName);
+    const installs = [...packages, ...paths, ...namesakes.map((name) => name.replace(/^(install|setup)-/, ""))];
+    return [{ source: { file, line: index + 1 }, context, words, installs }];
   });
 }
 
