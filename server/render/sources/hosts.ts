@@ -1,5 +1,5 @@
 import { lookup } from "node:dns/promises";
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import { memoize } from "@/lib/model/collections";
 import { ProgramError } from "@/server/process/run-program";
 import { Unavailable } from "../contents";
@@ -8,6 +8,12 @@ import { nameOf, type Endpoint, type Resolver } from "./network-policy";
 const CALLS_PER_HOST = 6;
 /** Bounds the memory of answers that are on their way. */
 const BODIES_AT_ONCE = 12;
+
+interface Host {
+  inTurn: LimitFunction;
+  hasAnswered: boolean;
+  timeoutsInARow: number;
+}
 
 /** Looks each name up once. */
 export function systemResolver(): Resolver {
@@ -25,7 +31,7 @@ function isTimeout(error: unknown): boolean {
 /** The calls of one render. Each host has a queue of its own, so a silent one holds up no other. */
 export class Hosts {
   readonly receive = pLimit(BODIES_AT_ONCE);
-  readonly #hostNamed = memoize((_name: string) => ({
+  readonly #hostNamed = memoize<string, Host>(() => ({
     inTurn: pLimit(CALLS_PER_HOST),
     hasAnswered: false,
     timeoutsInARow: 0,
