@@ -126,7 +126,10 @@ describe("a checked fix for Argo CD", () => {
   });
 
   const chart = (helm) =>
-    yaml(application("argocd", { repoURL: "https://charts.example.com", chart: "argo-cd", helm }));
+    yaml(application("argocd", { repoURL: "https://charts.example.com", chart: "argo-cd", helm })).replace(
+      "namespace: default",
+      "namespace: argocd",
+    );
   const operatorResource = (spec) => yaml(object("argoproj.io/v1beta1", "ArgoCD", "argocd", { spec }, "argocd"));
   const KEY = "resource.customizations.health.argoproj.io_Application";
   it.each([
