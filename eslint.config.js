@@ -3,7 +3,7 @@ import reactHooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
-const TESTS = ["**/*.test.{ts,tsx}", "**/testing/**", "e2e/**"];
+const TESTS = ["**/*.test.{ts,tsx}", "e2e/*.ts", "e2e/{fuzz,support}/**"];
 
 const folder = (name) => [`@/${name}/**`, `**/../${name}/**`];
 const forbidImports = (group, message) => ({ "no-restricted-imports": ["error", { patterns: [{ group, message }] }] });
@@ -14,7 +14,7 @@ export default tseslint.config(
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["**/*.{ts,tsx}"], extends: [tseslint.configs.strict] },
   {
-    files: ["{app,bench,components,lib,server}/**/*.{ts,tsx}"],
+    files: ["{app,bench,components,e2e,lib,server}/**/*.{ts,tsx}"],
     ignores: TESTS,
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -16,11 +16,11 @@ export default defineConfig({
         extends: true,
         test: {
           name: "unit",
-          include: ["{app,bench,components,deploy,docs,lib,scripts,server}/**/*.test.{ts,tsx}"],
+          include: ["{app,bench,components,deploy,docs,e2e,lib,scripts,server}/**/*.test.{ts,tsx}"],
           exclude: [CLUSTER_TESTS, INSTALL_TESTS],
         },
       },
-      { extends: true, test: { name: "cluster", include: [`{deploy,server}/${CLUSTER_TESTS}`] } },
+      { extends: true, test: { name: "cluster", include: [`{deploy,e2e,server}/${CLUSTER_TESTS}`] } },
       { extends: true, test: { name: "install", include: [`scripts/${INSTALL_TESTS}`] } },
     ],
   },

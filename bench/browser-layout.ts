@@ -5,8 +5,8 @@ import { build } from "esbuild";
 /** Ours includes folding and the routing of edges. One run of it is too short for the browser's clock. */
 const SCRIPT = `
   import dagre from "@dagrejs/dagre";
-  import { layoutUnit, linkUnit } from "@/lib/layout/layout-unit";
-  import { GRID } from "@/lib/layout/scene";
+  import { layoutUnit, linkUnit } from "@/lib/present/layout/layout-unit";
+  import { GRID } from "@/lib/present/layout/scene";
 
   function withDagre({ nodes, needs }) {
     const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "LR" });

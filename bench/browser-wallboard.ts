@@ -1,5 +1,5 @@
 import type { Browser } from "@playwright/test";
-import type { WallboardTile } from "@/lib/api/wallboard-view";
+import type { WallboardTile } from "@/lib/features/wallboard/views";
 import type { Row } from "./row";
 
 const UPDATES = 50_000;

@@ -2,7 +2,7 @@ import { LuaFactory, type LuaWasm } from "wasmoon";
 import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
 import type { KubeObject } from "@/lib/model/kube";
 import { HOME_CLUSTER } from "@/lib/model/ref";
-import { loadArgoSettings } from "@/server/health/load-argo-settings";
+import { loadArgoSettings } from "@/server/sources/lua-checks/load-argo-settings";
 import type { Row } from "./row";
 
 const OBJECTS = 10_000;

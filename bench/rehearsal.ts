@@ -1,12 +1,12 @@
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { analyze } from "@/lib/analyze";
+import { analyze } from "@/lib/analysis/analyze";
 import type { Estate } from "@/lib/model/estate";
-import { rehearse, type Question } from "@/lib/rehearsal/rehearse";
-import { scriptOf } from "@/lib/rehearsal/script";
+import { rehearse, type Question } from "@/lib/features/rehearsal/rehearse";
+import { scriptOf } from "@/lib/features/rehearsal/script";
 import { loadEstates, rendererFor } from "@/server/engine/load-estates";
-import { Fixer } from "@/server/fixes/fixer";
+import { Fixer } from "@/server/features/fixes/fixer";
 import { writeEstate } from "./estate";
 import type { Row } from "./row";
 

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { DEFAULT_CONFIG } from "@/lib/model/config";
-import { createRenderer } from "@/server/render/renderer";
+import { createRenderer } from "@/server/sources/render/renderer";
 
 const UNITS = 200;
 const RESOURCES_PER_UNIT = 10;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "undici";
-import { groupBy } from "@/lib/model/collections";
+import { groupBy } from "@/lib/base/collections";
 import { fieldsAt, groupOf, itemsAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { listAll, patch, pluralOf, setStatus, type Plane } from "./scale-cluster";
 import { readiness } from "./scale-estate";

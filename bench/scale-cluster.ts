@@ -1,7 +1,7 @@
-import { usualPlural } from "@/lib/catalog/plural";
-import { groupBy } from "@/lib/model/collections";
+import { usualPlural } from "@/lib/kube/catalog/plural";
+import { groupBy } from "@/lib/base/collections";
 import { groupOf, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
-import type { ControlPlane } from "@/server/testing/control-plane";
+import type { ControlPlane } from "@/e2e/support/cluster/control-plane";
 import { APPLICATION_CRD } from "./scale-estate";
 
 export type Plane = Pick<ControlPlane, "apply" | "request" | "etcdUrl">;

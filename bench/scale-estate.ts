@@ -1,5 +1,5 @@
 import { groupOf, type KubeObject } from "@/lib/model/kube";
-import { minimalCrd } from "@/server/testing/control-plane-admin";
+import { minimalCrd } from "@/e2e/support/cluster/control-plane-admin";
 
 export interface EstateSize {
   applications: number;

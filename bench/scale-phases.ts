@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { UnitView } from "@/lib/api/views";
+import type { UnitView } from "@/lib/view/views";
 import type { KubeObject } from "@/lib/model/kube";
 import { refOf, unitId } from "@/lib/model/ref";
-import type { ControlPlane } from "@/server/testing/control-plane";
+import type { ControlPlane } from "@/e2e/support/cluster/control-plane";
 import type { Row } from "./row";
 import { patch, type Plane } from "./scale-cluster";
 import type { Server } from "./scale-server";

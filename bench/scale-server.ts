@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { EstateView } from "@/lib/api/views";
-import { until } from "@/server/testing/control-plane-admin";
+import type { EstateView } from "@/lib/view/views";
+import { until } from "@/e2e/support/cluster/control-plane-admin";
 import { CLI } from "./timed-node";
 
 const TICKS_PER_SECOND = 100;

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { get, type IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
-import type { UnitView } from "@/lib/api/views";
+import type { UnitView } from "@/lib/view/views";
 import type { KubeObject } from "@/lib/model/kube";
 import config from "@/playwright.config";
 import { setStatus, type Plane } from "./scale-cluster";

@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { expect, it } from "vitest";
 import { version } from "@/package.json";
-import { loadPolicy } from "@/server/access/policy";
-import { NO_INPUT } from "@/server/rbac/testing/estates";
-import { neededReads } from "@/server/rbac/needed-reads";
-import { scratchFolder } from "@/server/render/testing/repository";
-import { CHART, ofKind, podOf, renderChart } from "./testing/chart";
-import { layOutPod } from "./testing/pod";
+import { loadPolicy } from "@/server/http/access/policy";
+import { NO_INPUT } from "@/e2e/support/builders/rbac-estates";
+import { neededReads } from "@/server/features/rbac/needed-reads";
+import { scratchFolder } from "@/e2e/support/render/repository";
+import { CHART, ofKind, podOf, renderChart } from "@/e2e/support/chart/chart";
+import { layOutPod } from "@/e2e/support/chart/pod";
 
 const access = { tokenSecret: "login" };
 const inChart = (file) => load(readFileSync(`${CHART}/${file}`, "utf8"));

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { parseConfig } from "@/lib/config/parse-config";
+import { parseConfig } from "@/lib/features/config/parse-config";
 import { scripts } from "@/package.json";
 import { createProgram } from "@/server/cli/program";
 

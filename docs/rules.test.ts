@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { RULE_NAMES } from "@/lib/format/rule-summaries";
-import { app, reportOf } from "@/lib/testing/estates";
-import { loadAllYaml } from "@/lib/yaml/documents";
+import { RULE_NAMES } from "@/lib/analysis/rules/rule-summaries";
+import { app, reportOf } from "@/e2e/support/builders/estates";
+import { loadAllYaml } from "@/lib/base/yaml/documents";
 
 const [, ...parts] = readFileSync(new URL("rules.md", import.meta.url), "utf8").split(/^### /m);
 const sections = new Map(parts.map((part) => [part.slice(0, part.indexOf("\n")), part]));

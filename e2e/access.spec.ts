@@ -6,10 +6,10 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import Libsql from "libsql";
-import { PLANTED } from "@/server/engine/testing/tenants";
-import { MARKUP, startPlantedEstate } from "./testing/planted-estate";
-import { expect, test } from "./testing/test";
-import { CLI, startWavegate } from "./testing/wavegate";
+import { PLANTED } from "./support/builders/tenants";
+import { MARKUP, startPlantedEstate } from "./support/browser/planted-estate";
+import { expect, test } from "./support/browser/test";
+import { CLI, startWavegate } from "./support/browser/wavegate";
 
 const TOKEN = "planted-access-token";
 const WALLBOARD_TOKEN = "planted-wallboard-token";

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "@playwright/test";
-import { CLI } from "./testing/wavegate";
+import { CLI } from "./support/browser/wavegate";
 
 const PATIENCE_MS = 60_000;
 

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { answer, card, expect, expectAccessible, graph, inspector, test, wavesOf } from "./testing/test";
-import { startStillDemo } from "./testing/wavegate";
+import { answer, card, expect, expectAccessible, graph, inspector, test, wavesOf } from "./support/browser/test";
+import { startStillDemo } from "./support/browser/wavegate";
 
 let demo;
 test.beforeAll(async () => void (demo = await startStillDemo()));

@@ -1,9 +1,9 @@
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { answer, card, expect, expectAccessible, graph, inspector, test, wavesOf } from "./testing/test";
-import { startWavegate } from "./testing/wavegate";
-import { startWidgets } from "./testing/widgets";
+import { answer, card, expect, expectAccessible, graph, inspector, test, wavesOf } from "./support/browser/test";
+import { startWavegate } from "./support/browser/wavegate";
+import { startWidgets } from "./support/browser/widgets";
 
 const UNIT = "Application/argocd/widgets";
 const state = mkdtempSync(join(tmpdir(), "wavegate-state-"));

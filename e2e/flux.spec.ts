@@ -1,11 +1,11 @@
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
-import { loopClock } from "@/server/demo/clock";
-import { FLUX_CUES, FLUX_DEMO_REPOSITORY_URL, fluxStory } from "@/server/demo/flux-story";
-import { startControlPlane } from "@/server/testing/control-plane";
-import { createRepository } from "./testing/repository";
-import { answer, card, expect, expectAccessible, graph, inspector, test } from "./testing/test";
-import { startWavegate } from "./testing/wavegate";
+import { loopClock } from "@/server/features/demo/clock";
+import { FLUX_CUES, FLUX_DEMO_REPOSITORY_URL, fluxStory } from "@/server/features/demo/flux-story";
+import { startControlPlane } from "./support/cluster/control-plane";
+import { createRepository } from "./support/browser/repository";
+import { answer, card, expect, expectAccessible, graph, inspector, test } from "./support/browser/test";
+import { startWavegate } from "./support/browser/wavegate";
 
 const [starts, firstRefusal, , , retried] = FLUX_CUES;
 

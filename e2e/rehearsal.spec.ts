@@ -1,7 +1,7 @@
-import { inWave, widget, widgetCrd, widgetOperator, widgetWebhook } from "@/lib/testing/manifests";
-import { application, createRepository } from "./testing/repository";
-import { answer, expect, expectAccessible, test } from "./testing/test";
-import { startWavegate } from "./testing/wavegate";
+import { inWave, widget, widgetCrd, widgetOperator, widgetWebhook } from "./support/builders/manifests";
+import { application, createRepository } from "./support/browser/repository";
+import { answer, expect, expectAccessible, test } from "./support/browser/test";
+import { startWavegate } from "./support/browser/wavegate";
 
 let repository, server;
 

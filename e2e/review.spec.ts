@@ -1,7 +1,7 @@
-import { deployment, object } from "@/server/testing/objects";
-import { application, createRepository, inWave } from "./testing/repository";
-import { answer, card, expect, expectAccessible, inspector, test, wavesOf } from "./testing/test";
-import { startWavegate } from "./testing/wavegate";
+import { deployment, object } from "./support/cluster/objects";
+import { application, createRepository, inWave } from "./support/browser/repository";
+import { answer, card, expect, expectAccessible, inspector, test, wavesOf } from "./support/browser/test";
+import { startWavegate } from "./support/browser/wavegate";
 
 const podSpec = { volumes: [{ name: "settings", configMap: { name: "settings" } }] };
 const web = deployment({ name: "web", namespace: "shop", at: 0, podSpec });

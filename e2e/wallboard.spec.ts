@@ -1,9 +1,9 @@
-import { synced } from "@/server/demo/objects/application";
-import { startControlPlane } from "@/server/testing/control-plane";
-import { deployment, namespace, object, pod } from "@/server/testing/objects";
-import { application, createRepository } from "./testing/repository";
-import { expect, expectAccessible, test } from "./testing/test";
-import { startWavegate } from "./testing/wavegate";
+import { synced } from "@/server/features/demo/objects/application";
+import { startControlPlane } from "./support/cluster/control-plane";
+import { deployment, namespace, object, pod } from "./support/cluster/objects";
+import { application, createRepository } from "./support/browser/repository";
+import { expect, expectAccessible, test } from "./support/browser/test";
+import { startWavegate } from "./support/browser/wavegate";
 
 const env = { WAVEGATE_TOKEN: "a-token-for-viewers", WAVEGATE_WALLBOARD_TOKEN: "a-token-for-the-television" };
 const headers = { authorization: `Bearer ${env.WAVEGATE_TOKEN}` };

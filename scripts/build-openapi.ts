@@ -1,8 +1,8 @@
-// Writes docs/openapi.json from the table of routes and the types in lib/api.
+// Writes docs/openapi.json from the table of routes and the types in each views.ts.
 import { writeFileSync } from "node:fs";
 import { format } from "prettier";
 import { createGenerator } from "ts-json-schema-generator";
-import type { Audience } from "@/server/access/viewer";
+import type { Audience } from "@/server/http/access/viewer";
 import type { Route } from "@/server/http/route";
 import { ROUTES } from "@/server/http/routes";
 
@@ -58,7 +58,7 @@ function operationOf({ path, summary, audience, parameters = [], body }: Route) 
 }
 
 const { definitions = {} } = createGenerator({
-  path: "lib/api/*.ts",
+  path: "lib/**/views.ts",
   tsconfig: "tsconfig.json",
   type: "*",
   skipTypeCheck: true,

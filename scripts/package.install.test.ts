@@ -5,12 +5,12 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { applyEstate } from "@/deploy/testing/estate";
-import { startServing } from "@/deploy/testing/running";
-import { BLOCKED } from "@/server/cli/testing/manifests";
-import { repository } from "@/server/cli/testing/repository";
-import { remoteEstate } from "@/server/render/testing/remote-estate";
-import { startControlPlane, until } from "@/server/testing/control-plane";
+import { applyEstate } from "@/e2e/support/chart/estate";
+import { startServing } from "@/e2e/support/chart/running";
+import { BLOCKED } from "@/e2e/support/cli/manifests";
+import { repository } from "@/e2e/support/cli/repository";
+import { remoteEstate } from "@/e2e/support/render/remote-estate";
+import { startControlPlane, until } from "@/e2e/support/cluster/control-plane";
 
 const CHECKOUT = realpathSync(new URL("..", import.meta.url));
 const MOST_MEGABYTES = 40;

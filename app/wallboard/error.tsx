@@ -2,7 +2,7 @@
 
 import { useEffect } from "react";
 import { VerdictScreen } from "@/components/wallboard/verdict";
-import { STALE_VERDICT } from "@/lib/wallboard/wallboard";
+import { STALE_VERDICT } from "@/lib/features/wallboard/wallboard";
 
 const RETRY_MS = 10_000;
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { markOf, type Tone } from "@/lib/layout/marks";
-import { StateIcon } from "../marks/state-mark";
+import { markOf, type Tone } from "@/lib/view/marks";
+import { StateIcon } from "@/components/marks/state-mark";
 
 export function EmptyState({ tone = "idle", title, children }: { tone?: Tone; title: string; children?: ReactNode }) {
   return (

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { changeAddress, useAddress } from "../data/use-address";
+import { changeAddress, useAddress } from "@/components/data/use-address";
 
 export function hasWords(text: string, query: string | undefined): boolean {
   if (!query) return true;

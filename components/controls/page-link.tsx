@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ComponentProps } from "react";
-import { useAddress, type Parameters } from "../data/use-address";
+import { useAddress, type Parameters } from "@/components/data/use-address";
 
 type PageLinkProps = Omit<ComponentProps<"a">, "href"> & { page: string; parameters?: Parameters };
 

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import { figure } from "@/lib/layout/words";
+import { figure } from "@/lib/view/words";
 
 interface PagedProps<Item> {
   items: readonly Item[];

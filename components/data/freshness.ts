@@ -1,6 +1,6 @@
-import type { EstateView } from "@/lib/api/views";
-import { markOf, type Mark } from "@/lib/layout/marks";
-import { nameClusters } from "@/lib/layout/words";
+import type { EstateView } from "@/lib/view/views";
+import { markOf, type Mark } from "@/lib/view/marks";
+import { nameClusters } from "@/lib/view/words";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 
 export interface Freshness {

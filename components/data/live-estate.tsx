@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { createContext, use, useEffect, useMemo, useRef, type ReactNode } from "react";
-import type { EstateView } from "@/lib/api/views";
+import type { EstateView } from "@/lib/view/views";
 import { ClockContext } from "./clock";
 import { freshnessOf, type Freshness } from "./freshness";
 import { apiQuery } from "./queries";

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery, type QueryKey } from "@tanstack/react-query";
-import type { ErrorView, UnitView } from "@/lib/api/views";
+import type { ErrorView, UnitView } from "@/lib/view/views";
 import { useAddress, withParameters, type Parameters } from "./use-address";
 
 export class ApiError extends Error {

@@ -1,7 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { applyChange } from "@/lib/api/apply-change";
-import type { BeatEvent, ChangeEvent, EstateView } from "@/lib/api/views";
+import { applyChange } from "@/lib/view/apply-change";
+import type { BeatEvent, ChangeEvent, EstateView } from "@/lib/view/views";
 import { apiAddress, apiQuery } from "./queries";
 import { createRefresher } from "./refresher";
 

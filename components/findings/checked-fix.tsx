@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import type { Fix } from "@/lib/fixes/model";
-import { markOf, type Mark, type Tone } from "@/lib/layout/marks";
+import type { Fix } from "@/lib/features/fixes/model";
+import { markOf, type Mark, type Tone } from "@/lib/view/marks";
 import type { Finding, RuleName } from "@/lib/model/finding";
-import { CopyButton } from "../controls/copy-button";
-import { apiQuery } from "../data/queries";
-import { useAddress } from "../data/use-address";
-import { Prose } from "../marks/prose";
-import { StateMark } from "../marks/state-mark";
+import { CopyButton } from "@/components/controls/copy-button";
+import { apiQuery } from "@/components/data/queries";
+import { useAddress } from "@/components/data/use-address";
+import { Prose } from "@/components/marks/prose";
+import { StateMark } from "@/components/marks/state-mark";
 
 const FIXABLE: readonly RuleName[] = ["deadlock", "dry-run-blocked", "leaky-gate", "unordered"];
 

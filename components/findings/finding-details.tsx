@@ -1,9 +1,9 @@
-import { fullName, listSome } from "@/lib/format/names";
-import { RULE_SUMMARIES } from "@/lib/format/rule-summaries";
+import { fullName, listSome } from "@/lib/model/names";
+import { RULE_SUMMARIES } from "@/lib/analysis/rules/rule-summaries";
 import type { Finding } from "@/lib/model/finding";
-import { Facts, Section } from "../inspector/section";
-import { Advice, Prose } from "../marks/prose";
-import { SourceLink } from "../marks/source-link";
+import { Facts, Section } from "@/components/inspector/section";
+import { Advice, Prose } from "@/components/marks/prose";
+import { SourceLink } from "@/components/marks/source-link";
 import { CheckedFix, isFixable } from "./checked-fix";
 import { RehearseLink } from "./rehearse-link";
 

@@ -1,17 +1,17 @@
 import { useState } from "react";
-import { followersText } from "@/lib/format/stories";
-import { figure } from "@/lib/layout/words";
-import { groupBy } from "@/lib/model/collections";
+import { followersText } from "@/lib/view/stories";
+import { figure } from "@/lib/view/words";
+import { groupBy } from "@/lib/base/collections";
 import type { Finding, Story } from "@/lib/model/finding";
 import { unitId } from "@/lib/model/ref";
-import { PageSection } from "../controls/page-frame";
-import { PageLink } from "../controls/page-link";
-import { Paged } from "../controls/paged";
-import { useEstate } from "../data/live-estate";
-import { changeAddress, useAddress } from "../data/use-address";
-import { EvidenceChain } from "../inspector/evidence-chain";
-import { NextStep } from "../inspector/next-step";
-import { CopyStory } from "../inspector/story-parts";
+import { PageSection } from "@/components/controls/page-frame";
+import { PageLink } from "@/components/controls/page-link";
+import { Paged } from "@/components/controls/paged";
+import { useEstate } from "@/components/data/live-estate";
+import { changeAddress, useAddress } from "@/components/data/use-address";
+import { EvidenceChain } from "@/components/inspector/evidence-chain";
+import { NextStep } from "@/components/inspector/next-step";
+import { CopyStory } from "@/components/inspector/story-parts";
 import { FindingDetails } from "./finding-details";
 import { FindingRow } from "./finding-row";
 

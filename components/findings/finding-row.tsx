@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from "react";
-import { SEVERITY_MARKS } from "@/lib/layout/marks";
+import { SEVERITY_MARKS } from "@/lib/view/marks";
 import type { Finding } from "@/lib/model/finding";
-import { Icon } from "../controls/icon";
-import { Age } from "../marks/age";
-import { Prose } from "../marks/prose";
-import { StateIcon } from "../marks/state-mark";
+import { Icon } from "@/components/controls/icon";
+import { Age } from "@/components/marks/age";
+import { Prose } from "@/components/marks/prose";
+import { StateIcon } from "@/components/marks/state-mark";
 
 interface FindingRowProps {
   finding: Finding<string>;

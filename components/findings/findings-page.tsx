@@ -1,21 +1,21 @@
 "use client";
 
-import type { FindingsView } from "@/lib/api/views";
-import { fullName } from "@/lib/format/names";
-import { markOf, SEVERITY_MARKS } from "@/lib/layout/marks";
-import { figure } from "@/lib/layout/words";
+import type { FindingsView } from "@/lib/view/views";
+import { fullName } from "@/lib/model/names";
+import { markOf, SEVERITY_MARKS } from "@/lib/view/marks";
+import { figure } from "@/lib/view/words";
 import { SEVERITIES, type Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
-import { unreadCount } from "@/lib/report/coverage";
-import { EmptyState, Pending } from "../controls/empty-state";
-import { ChoiceFilter, hasWords, TextFilter } from "../controls/filters";
-import { PageFrame, PageSection, PageTitle } from "../controls/page-frame";
-import { Segmented } from "../controls/segmented";
-import { useEstate } from "../data/live-estate";
-import { useApi } from "../data/queries";
-import { changeAddress, useAddress, type Parameters } from "../data/use-address";
-import { UnresolvedList } from "../inspector/unresolved-list";
-import { StateIcon } from "../marks/state-mark";
+import { unreadCount } from "@/lib/analysis/report/coverage";
+import { EmptyState, Pending } from "@/components/controls/empty-state";
+import { ChoiceFilter, hasWords, TextFilter } from "@/components/controls/filters";
+import { PageFrame, PageSection, PageTitle } from "@/components/controls/page-frame";
+import { Segmented } from "@/components/controls/segmented";
+import { useEstate } from "@/components/data/live-estate";
+import { useApi } from "@/components/data/queries";
+import { changeAddress, useAddress, type Parameters } from "@/components/data/use-address";
+import { UnresolvedList } from "@/components/inspector/unresolved-list";
+import { StateIcon } from "@/components/marks/state-mark";
 import { FindingGroup } from "./finding-group";
 
 function passes(finding: Finding<string>, { when, rule, find }: Parameters): boolean {

@@ -1,6 +1,6 @@
 import type { Finding, RuleName } from "@/lib/model/finding";
-import { Icon } from "../controls/icon";
-import { PageLink } from "../controls/page-link";
+import { Icon } from "@/components/controls/icon";
+import { PageLink } from "@/components/controls/page-link";
 
 const RACES: readonly RuleName[] = ["leaky-gate", "unordered", "early-wave", "unmet-need"];
 const DEAD_ENDS: readonly RuleName[] = ["deadlock", "dry-run-blocked"];

@@ -1,8 +1,8 @@
 import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
-import type { Card } from "@/lib/layout/scene";
-import { Icon } from "../controls/icon";
-import { Name } from "../marks/name";
-import { StateMark } from "../marks/state-mark";
+import type { Card } from "@/lib/present/layout/scene";
+import { Icon } from "@/components/controls/icon";
+import { Name } from "@/components/marks/name";
+import { StateMark } from "@/components/marks/state-mark";
 
 export type CardNode = Node<{ card: Card; chosen: boolean; tabbable: boolean }, "card">;
 

@@ -1,6 +1,6 @@
-import { gateMark, markOf } from "@/lib/layout/marks";
-import type { Scene } from "@/lib/layout/scene";
-import { StateMark } from "../marks/state-mark";
+import { gateMark, markOf } from "@/lib/view/marks";
+import type { Scene } from "@/lib/present/layout/scene";
+import { StateMark } from "@/components/marks/state-mark";
 
 /** The words of this picture, in one line. The whole legend is a dialog. */
 export function GraphKey({ scene: { cards, columns } }: { scene: Scene }) {

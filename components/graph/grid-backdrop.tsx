@@ -1,6 +1,6 @@
 import type { Viewport } from "@xyflow/react";
-import { gateMark } from "@/lib/layout/marks";
-import { gateX, type Scene } from "@/lib/layout/scene";
+import { gateMark } from "@/lib/view/marks";
+import { gateX, type Scene } from "@/lib/present/layout/scene";
 
 export interface GridProps {
   scene: Scene;

@@ -1,7 +1,7 @@
-import { gateMark } from "@/lib/layout/marks";
-import { gateX, GRID, type Column } from "@/lib/layout/scene";
-import type { Size } from "../data/use-size";
-import { StateMark } from "../marks/state-mark";
+import { gateMark } from "@/lib/view/marks";
+import { gateX, GRID, type Column } from "@/lib/present/layout/scene";
+import type { Size } from "@/components/data/use-size";
+import { StateMark } from "@/components/marks/state-mark";
 import { GLOW_MARGIN, type GridProps } from "./grid-backdrop";
 
 /** An edge fades once this many pixels lie beyond it. */

@@ -1,6 +1,6 @@
 import type { Edge, EdgeProps } from "@xyflow/react";
-import { linkPaths } from "@/lib/layout/link-paths";
-import { LINE_DASHES, type RoutedLink } from "@/lib/layout/scene";
+import { linkPaths } from "@/lib/present/layout/link-paths";
+import { LINE_DASHES, type RoutedLink } from "@/lib/present/layout/scene";
 
 export type LinkEdge = Edge<{ link: RoutedLink; chosen: boolean; faint: boolean }, "link">;
 

@@ -1,9 +1,9 @@
 import { ReactFlow } from "@xyflow/react";
 import { useState, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
-import { neighbourOf } from "@/lib/layout/neighbour";
-import type { Card, Column, Point, Scene } from "@/lib/layout/scene";
-import { sceneSvg } from "@/lib/layout/scene-svg";
-import { Icon, IconButton } from "../controls/icon";
+import { neighbourOf } from "@/lib/present/layout/neighbour";
+import type { Card, Column, Point, Scene } from "@/lib/present/layout/scene";
+import { sceneSvg } from "@/lib/present/layout/scene-svg";
+import { Icon, IconButton } from "@/components/controls/icon";
 import { CardView } from "./card-node";
 import { GraphKey } from "./graph-key";
 import { GridBackdrop } from "./grid-backdrop";

@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { GRID, type Scene } from "@/lib/layout/scene";
+import { GRID, type Scene } from "@/lib/present/layout/scene";
 import type { CardNode } from "./card-node";
 import type { LinkEdge } from "./link-edge";
 

@@ -1,7 +1,7 @@
 import type { Viewport } from "@xyflow/react";
 import { useState } from "react";
-import type { Card, Column, Scene } from "@/lib/layout/scene";
-import { useSize, type Size } from "../data/use-size";
+import type { Card, Column, Scene } from "@/lib/present/layout/scene";
+import { useSize, type Size } from "@/components/data/use-size";
 import { confine, firstViewport, fit, reveal, startAt, zoomBy } from "./viewport";
 
 /** The frame gains and loses less height than this as the answer above it changes length. */

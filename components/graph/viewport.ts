@@ -1,7 +1,7 @@
 import type { Viewport } from "@xyflow/react";
-import { clamp } from "@/lib/layout/clamp";
-import { GRID, type Card, type Column, type Scene } from "@/lib/layout/scene";
-import type { Size } from "../data/use-size";
+import { clamp } from "@/lib/present/layout/clamp";
+import { GRID, type Card, type Column, type Scene } from "@/lib/present/layout/scene";
+import type { Size } from "@/components/data/use-size";
 
 export const LEAST_ZOOM = 0.2;
 export const MOST_ZOOM = 1.6;

@@ -1,7 +1,7 @@
 import type { Viewport } from "@xyflow/react";
-import { GRID, type Column } from "@/lib/layout/scene";
-import { shortWaveName } from "@/lib/layout/words";
-import { StateIcon } from "../marks/state-mark";
+import { GRID, type Column } from "@/lib/present/layout/scene";
+import { shortWaveName } from "@/lib/view/words";
+import { StateIcon } from "@/components/marks/state-mark";
 
 interface WavePickerProps {
   columns: Column[];

@@ -1,20 +1,20 @@
 "use client";
 
-import type { HealthChecksView } from "@/lib/api/views";
-import { markOf, type Mark } from "@/lib/layout/marks";
-import { CONTROLLER_NAMES, figure, PROOF_WORDS } from "@/lib/layout/words";
-import { groupBy } from "@/lib/model/collections";
+import type { HealthChecksView } from "@/lib/view/views";
+import { markOf, type Mark } from "@/lib/view/marks";
+import { CONTROLLER_NAMES, figure, PROOF_WORDS } from "@/lib/view/words";
+import { groupBy } from "@/lib/base/collections";
 import { parseKindKey } from "@/lib/model/ref";
 import type { HealthCheckUse } from "@/lib/model/report";
-import { EmptyState, Pending } from "../controls/empty-state";
-import { hasWords, TextFilter } from "../controls/filters";
-import { PageFrame, PageSection, PageTitle, TablePanel } from "../controls/page-frame";
-import { useApi } from "../data/queries";
-import { useAddress } from "../data/use-address";
-import { Prose } from "../marks/prose";
-import { SourceLink } from "../marks/source-link";
-import { StateMark } from "../marks/state-mark";
-import { UnitChips } from "../marks/unit-chips";
+import { EmptyState, Pending } from "@/components/controls/empty-state";
+import { hasWords, TextFilter } from "@/components/controls/filters";
+import { PageFrame, PageSection, PageTitle, TablePanel } from "@/components/controls/page-frame";
+import { useApi } from "@/components/data/queries";
+import { useAddress } from "@/components/data/use-address";
+import { Prose } from "@/components/marks/prose";
+import { SourceLink } from "@/components/marks/source-link";
+import { StateMark } from "@/components/marks/state-mark";
+import { UnitChips } from "@/components/marks/unit-chips";
 
 const MOST_UNITS = 3;
 

@@ -1,7 +1,7 @@
 import type { UnitSummary } from "@/lib/model/report";
-import { Icon } from "../controls/icon";
-import { useEstate } from "../data/live-estate";
-import { argoCdAddress } from "../marks/web-links";
+import { Icon } from "@/components/controls/icon";
+import { useEstate } from "@/components/data/live-estate";
+import { argoCdAddress } from "@/components/marks/web-links";
 
 /** The unit in Argo CD's own pages, where their address is known. */
 export function ArgoCdLink({ unit }: { unit: UnitSummary<string> }) {

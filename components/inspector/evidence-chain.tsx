@@ -1,9 +1,9 @@
-import { fullName } from "@/lib/format/names";
-import { deepestFault, shortHashes, shortKind } from "@/lib/layout/words";
-import { ACTUAL_MARKS } from "@/lib/layout/marks";
+import { fullName } from "@/lib/model/names";
+import { deepestFault, shortHashes, shortKind } from "@/lib/view/words";
+import { ACTUAL_MARKS } from "@/lib/view/marks";
 import type { Evidence } from "@/lib/model/health";
-import { Age } from "../marks/age";
-import { StateIcon } from "../marks/state-mark";
+import { Age } from "@/components/marks/age";
+import { StateIcon } from "@/components/marks/state-mark";
 
 /** In a longer chain, the steps above the root cause get one line each. */
 const SHORT_CHAIN = 3;

@@ -1,4 +1,4 @@
-import { useAddress } from "../data/use-address";
+import { useAddress } from "@/components/data/use-address";
 import { NodePanel, type NodePanelProps } from "./node-panel";
 import { GatePanel, UnitPanel } from "./unit-panel";
 

@@ -1,12 +1,12 @@
 import { useState } from "react";
-import type { ManifestView } from "@/lib/api/views";
-import { fullName } from "@/lib/format/names";
+import type { ManifestView } from "@/lib/view/views";
+import { fullName } from "@/lib/model/names";
 import type { NodeReport } from "@/lib/model/report";
-import { CopyButton } from "../controls/copy-button";
-import { Dialog } from "../controls/dialog";
-import { EmptyState, Pending } from "../controls/empty-state";
-import { Segmented } from "../controls/segmented";
-import { useApi } from "../data/queries";
+import { CopyButton } from "@/components/controls/copy-button";
+import { Dialog } from "@/components/controls/dialog";
+import { EmptyState, Pending } from "@/components/controls/empty-state";
+import { Segmented } from "@/components/controls/segmented";
+import { useApi } from "@/components/data/queries";
 
 const SIDES = [
   { value: "wanted", label: "In Git" },

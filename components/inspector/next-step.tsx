@@ -1,8 +1,8 @@
-import { SEVERITY_MARKS } from "@/lib/layout/marks";
+import { SEVERITY_MARKS } from "@/lib/view/marks";
 import type { Remedy } from "@/lib/model/health";
-import { CopyButton } from "../controls/copy-button";
-import { Advice } from "../marks/prose";
-import { StateIcon } from "../marks/state-mark";
+import { CopyButton } from "@/components/controls/copy-button";
+import { Advice } from "@/components/marks/prose";
+import { StateIcon } from "@/components/marks/state-mark";
 import { Section } from "./section";
 
 export function NextStep({ remedy: { advice, command, destroys } }: { remedy: Remedy<string> }) {

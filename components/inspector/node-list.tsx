@@ -1,9 +1,9 @@
-import { shortKind } from "@/lib/layout/words";
-import type { Mark } from "@/lib/layout/marks";
+import { shortKind } from "@/lib/view/words";
+import type { Mark } from "@/lib/view/marks";
 import type { NodeReport } from "@/lib/model/report";
-import { Paged } from "../controls/paged";
-import { StateMark } from "../marks/state-mark";
-import { selectNode } from "../waves/selection";
+import { Paged } from "@/components/controls/paged";
+import { StateMark } from "@/components/marks/state-mark";
+import { selectNode } from "@/components/waves/selection";
 import { Section } from "./section";
 
 export interface NodeRow {

@@ -1,10 +1,10 @@
 import { useMemo } from "react";
-import type { UnitView } from "@/lib/api/views";
-import { needMark, worstNeedFirst } from "@/lib/layout/marks";
-import { indexFindings, nodeMark } from "@/lib/layout/node-mark";
-import { figure } from "@/lib/layout/words";
-import { uniqueBy } from "@/lib/model/collections";
-import { nodesById } from "../waves/selection";
+import type { UnitView } from "@/lib/view/views";
+import { needMark, worstNeedFirst } from "@/lib/view/marks";
+import { indexFindings, nodeMark } from "@/lib/present/layout/node-mark";
+import { figure } from "@/lib/view/words";
+import { uniqueBy } from "@/lib/base/collections";
+import { nodesById } from "@/components/waves/selection";
 import { NodeList, type NodeRow } from "./node-list";
 
 /** The nodes that share a card. */

@@ -1,10 +1,10 @@
-import { incidentNote } from "@/lib/format/incident-note";
-import { heldUpText } from "@/lib/layout/words";
+import { incidentNote } from "@/lib/present/format/incident-note";
+import { heldUpText } from "@/lib/view/words";
 import type { Story } from "@/lib/model/finding";
-import { CopyButton } from "../controls/copy-button";
-import { Paged } from "../controls/paged";
-import { useAddress } from "../data/use-address";
-import { UnitChips } from "../marks/unit-chips";
+import { CopyButton } from "@/components/controls/copy-button";
+import { Paged } from "@/components/controls/paged";
+import { useAddress } from "@/components/data/use-address";
+import { UnitChips } from "@/components/marks/unit-chips";
 import { Section } from "./section";
 
 export function HeldUp({ story }: { story: Story<string> }) {

@@ -1,7 +1,7 @@
 import { countOf } from "@/lib/model/message";
 import type { SyncSummary } from "@/lib/model/report";
-import { Age } from "../marks/age";
-import { shortHashes } from "@/lib/layout/words";
+import { Age } from "@/components/marks/age";
+import { shortHashes } from "@/lib/view/words";
 import { Facts, Section } from "./section";
 
 type Sync = SyncSummary<string>;

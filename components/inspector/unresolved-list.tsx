@@ -1,7 +1,7 @@
 import type { Unresolved } from "@/lib/model/report";
-import { Paged } from "../controls/paged";
-import { Prose } from "../marks/prose";
-import { SourceLink } from "../marks/source-link";
+import { Paged } from "@/components/controls/paged";
+import { Prose } from "@/components/marks/prose";
+import { SourceLink } from "@/components/marks/source-link";
 
 export function UnresolvedList({ unresolved }: { unresolved: Unresolved[] }) {
   return (

@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
-import { ACTUAL_MARKS, believedMark, type Mark } from "@/lib/layout/marks";
-import { isFalselyPassed } from "@/lib/layout/node-mark";
-import { CONTROLLER_NAMES, PROOF_WORDS } from "@/lib/layout/words";
+import { ACTUAL_MARKS, believedMark, type Mark } from "@/lib/view/marks";
+import { isFalselyPassed } from "@/lib/present/layout/node-mark";
+import { CONTROLLER_NAMES, PROOF_WORDS } from "@/lib/view/words";
 import type { Believed } from "@/lib/model/health";
 import type { NodeReport } from "@/lib/model/report";
 import type { ControllerName } from "@/lib/model/unit";
-import { Age } from "../marks/age";
-import { Prose } from "../marks/prose";
-import { StateMark } from "../marks/state-mark";
+import { Age } from "@/components/marks/age";
+import { Prose } from "@/components/marks/prose";
+import { StateMark } from "@/components/marks/state-mark";
 
 const BASIS_WORDS: Record<Believed["basis"], string> = {
   reported: "as it reports",

@@ -1,6 +1,6 @@
-import { timeText } from "@/lib/format/names";
+import { timeText } from "@/lib/model/names";
 import { durationText } from "@/lib/model/message";
-import { useNow } from "../data/clock";
+import { useNow } from "@/components/data/clock";
 
 /** "6 min", counting on by itself. */
 export function Age({ since }: { since: number }) {

@@ -1,7 +1,7 @@
-import { locationOf } from "@/lib/format/names";
+import { locationOf } from "@/lib/model/names";
 import type { Source } from "@/lib/model/ref";
 import type { UnitSummary } from "@/lib/model/report";
-import { useEstate } from "../data/live-estate";
+import { useEstate } from "@/components/data/live-estate";
 import { sourceAddress } from "./web-links";
 
 /** A file and line, linked to the Git host where there is one. */

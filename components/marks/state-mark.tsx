@@ -1,4 +1,4 @@
-import { SHAPES, type Mark } from "@/lib/layout/marks";
+import { SHAPES, type Mark } from "@/lib/view/marks";
 
 /** The shape alone, sized by the text around it. Give it `labelled` where no word stands beside it. */
 export function StateIcon({ mark, labelled, className = "" }: { mark: Mark; labelled?: boolean; className?: string }) {

@@ -1,5 +1,5 @@
-import { unitName } from "@/lib/layout/words";
-import { PageLink } from "../controls/page-link";
+import { unitName } from "@/lib/view/words";
+import { PageLink } from "@/components/controls/page-link";
 
 /** Units by their ids, each a link to its waves. */
 export function UnitChips({ units }: { units: readonly string[] }) {

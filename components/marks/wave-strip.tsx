@@ -1,6 +1,6 @@
 import { Fragment } from "react";
-import { markOf, toneRank, WAVE_MARKS, type Mark } from "@/lib/layout/marks";
-import { shortWaveName, waveTitle } from "@/lib/layout/words";
+import { markOf, toneRank, WAVE_MARKS, type Mark } from "@/lib/view/marks";
+import { shortWaveName, waveTitle } from "@/lib/view/words";
 import type { WaveSummary } from "@/lib/model/report";
 import { StateIcon } from "./state-mark";
 

@@ -1,14 +1,14 @@
-import { SEVERITY_MARKS } from "@/lib/layout/marks";
-import { deepestFault, heldUpText } from "@/lib/layout/words";
+import { SEVERITY_MARKS } from "@/lib/view/marks";
+import { deepestFault, heldUpText } from "@/lib/view/words";
 import type { Story } from "@/lib/model/finding";
 import type { UnitSummary } from "@/lib/model/report";
-import { Icon } from "../controls/icon";
-import { PageLink } from "../controls/page-link";
-import { Paged } from "../controls/paged";
-import { Age } from "../marks/age";
-import { Prose } from "../marks/prose";
-import { StateIcon } from "../marks/state-mark";
-import { WaveStrip } from "../marks/wave-strip";
+import { Icon } from "@/components/controls/icon";
+import { PageLink } from "@/components/controls/page-link";
+import { Paged } from "@/components/controls/paged";
+import { Age } from "@/components/marks/age";
+import { Prose } from "@/components/marks/prose";
+import { StateIcon } from "@/components/marks/state-mark";
+import { WaveStrip } from "@/components/marks/wave-strip";
 
 function Cause({ story, unit }: { story: Story<string>; unit?: UnitSummary<string> }) {
   const mark = SEVERITY_MARKS[story.severity];

@@ -1,9 +1,9 @@
 import { useMemo } from "react";
-import type { EstateView } from "@/lib/api/views";
-import { coverageText, cureText, reasonLines, type Sight, sightOf } from "@/lib/format/coverage";
-import { PageSection } from "../controls/page-frame";
-import { Paged } from "../controls/paged";
-import { Prose } from "../marks/prose";
+import type { EstateView } from "@/lib/view/views";
+import { coverageText, cureText, reasonLines, type Sight, sightOf } from "@/lib/view/coverage";
+import { PageSection } from "@/components/controls/page-frame";
+import { Paged } from "@/components/controls/paged";
+import { Prose } from "@/components/marks/prose";
 
 /** What was not read, by cure, and what was assumed. Nothing if there is neither. */
 export function SightSection({ sight: { coverage, notRead, assumptions } }: { sight: Sight }) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { unit } from "@/lib/layout/testing/views";
+import { unit } from "@/e2e/support/layout/views";
 import { filterEstate } from "./estate-filter";
 
 test("a filter keeps the causes that hold its units up, and the operators that they need", () => {

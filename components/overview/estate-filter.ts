@@ -1,8 +1,8 @@
-import { unitMark } from "@/lib/layout/unit-mark";
+import { unitMark } from "@/lib/present/layout/unit-mark";
 import type { Story } from "@/lib/model/finding";
 import type { UnitSummary } from "@/lib/model/report";
-import { hasWords } from "../controls/filters";
-import type { Parameters } from "../data/use-address";
+import { hasWords } from "@/components/controls/filters";
+import type { Parameters } from "@/components/data/use-address";
 
 type Unit = UnitSummary<string>;
 

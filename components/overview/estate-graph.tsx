@@ -1,14 +1,14 @@
 import { useRouter } from "next/navigation";
 import { useMemo, useState } from "react";
-import { layoutEstate } from "@/lib/layout/layout-estate";
-import type { Card } from "@/lib/layout/scene";
+import { layoutEstate } from "@/lib/present/layout/layout-estate";
+import type { Card } from "@/lib/present/layout/scene";
 import { countOf } from "@/lib/model/message";
 import type { UnitSummary } from "@/lib/model/report";
-import { Dialog } from "../controls/dialog";
-import { PageSection } from "../controls/page-frame";
-import { useAddress } from "../data/use-address";
-import { useSize } from "../data/use-size";
-import { SceneCanvas } from "../graph/scene-canvas";
+import { Dialog } from "@/components/controls/dialog";
+import { PageSection } from "@/components/controls/page-frame";
+import { useAddress } from "@/components/data/use-address";
+import { useSize } from "@/components/data/use-size";
+import { SceneCanvas } from "@/components/graph/scene-canvas";
 import { UnitsTable } from "./units-table";
 
 const TITLE = "Which units need which operators";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { unit } from "@/lib/layout/testing/views";
-import { freshnessOf } from "../data/freshness";
+import { unit } from "@/e2e/support/layout/views";
+import { freshnessOf } from "@/components/data/freshness";
 import { estateVerdict } from "./estate-verdict";
 
 const cluster = (id, state) => ({ id, connection: { state, since: 5 }, gaps: [] });

@@ -1,10 +1,10 @@
-import type { EstateView } from "@/lib/api/views";
-import { figure, unitCount } from "@/lib/layout/words";
-import { markOf, SEVERITY_MARKS, type Mark } from "@/lib/layout/marks";
+import type { EstateView } from "@/lib/view/views";
+import { figure, unitCount } from "@/lib/view/words";
+import { markOf, SEVERITY_MARKS, type Mark } from "@/lib/view/marks";
 import type { Story } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import type { UnitState } from "@/lib/model/report";
-import { blindnessOf, coverageOf, isUnread } from "@/lib/report/coverage";
+import { blindnessOf, coverageOf, isUnread } from "@/lib/analysis/report/coverage";
 
 export interface EstateVerdict {
   /** Its word is the sentence. */

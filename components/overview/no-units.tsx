@@ -1,6 +1,6 @@
-import { EmptyState, Pending } from "../controls/empty-state";
-import { useEstate } from "../data/live-estate";
-import { UnresolvedList } from "../inspector/unresolved-list";
+import { EmptyState, Pending } from "@/components/controls/empty-state";
+import { useEstate } from "@/components/data/live-estate";
+import { UnresolvedList } from "@/components/inspector/unresolved-list";
 
 export function NoUnits() {
   const { loading, live, unresolved, clusters } = useEstate();

@@ -1,15 +1,15 @@
 "use client";
 
 import { useMemo } from "react";
-import { coverageText } from "@/lib/format/coverage";
-import { figure } from "@/lib/layout/words";
+import { coverageText } from "@/lib/view/coverage";
+import { figure } from "@/lib/view/words";
 import { countOf } from "@/lib/model/message";
 import type { UnitSummary } from "@/lib/model/report";
-import { ChoiceFilter, TextFilter } from "../controls/filters";
-import { PageFrame, PageSection } from "../controls/page-frame";
-import { PageLink } from "../controls/page-link";
-import { useEstate } from "../data/live-estate";
-import { changeAddress, useAddress } from "../data/use-address";
+import { ChoiceFilter, TextFilter } from "@/components/controls/filters";
+import { PageFrame, PageSection } from "@/components/controls/page-frame";
+import { PageLink } from "@/components/controls/page-link";
+import { useEstate } from "@/components/data/live-estate";
+import { changeAddress, useAddress } from "@/components/data/use-address";
 import { CauseList } from "./cause-list";
 import { CoveragePanel } from "./coverage-panel";
 import { FACETS, FILTER_NAMES, filterEstate } from "./estate-filter";

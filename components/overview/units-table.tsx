@@ -1,13 +1,13 @@
-import { SEVERITY_MARKS } from "@/lib/layout/marks";
-import { unitMark } from "@/lib/layout/unit-mark";
-import { operatorName, unitName } from "@/lib/layout/words";
+import { SEVERITY_MARKS } from "@/lib/view/marks";
+import { unitMark } from "@/lib/present/layout/unit-mark";
+import { operatorName, unitName } from "@/lib/view/words";
 import { SEVERITIES } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import type { UnitSummary } from "@/lib/model/report";
-import { PageLink } from "../controls/page-link";
-import { Paged } from "../controls/paged";
-import { StateIcon, StateMark } from "../marks/state-mark";
-import { WaveStrip } from "../marks/wave-strip";
+import { PageLink } from "@/components/controls/page-link";
+import { Paged } from "@/components/controls/paged";
+import { StateIcon, StateMark } from "@/components/marks/state-mark";
+import { WaveStrip } from "@/components/marks/wave-strip";
 
 type Unit = UnitSummary<string>;
 

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import type { EstateView } from "@/lib/api/views";
-import { figure } from "@/lib/layout/words";
-import { unitMark } from "@/lib/layout/unit-mark";
-import { groupBy } from "@/lib/model/collections";
-import { useLiveEstate } from "../data/live-estate";
-import { changeAddress, useAddress } from "../data/use-address";
-import { StateIcon } from "../marks/state-mark";
+import type { EstateView } from "@/lib/view/views";
+import { figure } from "@/lib/view/words";
+import { unitMark } from "@/lib/present/layout/unit-mark";
+import { groupBy } from "@/lib/base/collections";
+import { useLiveEstate } from "@/components/data/live-estate";
+import { changeAddress, useAddress } from "@/components/data/use-address";
+import { StateIcon } from "@/components/marks/state-mark";
 import { estateVerdict } from "./estate-verdict";
 
 /** The answer for the whole estate, and its units by state, each of which filters the page. */

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import type { RehearsalView, RehearsedUnit } from "@/lib/api/rehearsal-views";
-import { offsetText } from "@/lib/history/words";
-import { markOf, type Mark } from "@/lib/layout/marks";
+import type { RehearsalView, RehearsedUnit } from "@/lib/features/rehearsal/views";
+import { offsetText } from "@/lib/features/history/words";
+import { markOf, type Mark } from "@/lib/view/marks";
 import { countOf } from "@/lib/model/message";
-import { Paged } from "../controls/paged";
-import { StateIcon } from "../marks/state-mark";
+import { Paged } from "@/components/controls/paged";
+import { StateIcon } from "@/components/marks/state-mark";
 import { seek } from "./question";
 
 const GROUPS: [RehearsedUnit["state"], Mark][] = [

@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useState } from "react";
-import type { RehearsedUnitView } from "@/lib/api/rehearsal-views";
-import { chartOf } from "@/lib/history/chart";
-import { Icon } from "../controls/icon";
-import { ChartLegend } from "../timeline/chart-legend";
-import { SyncChart } from "../timeline/sync-chart";
-import { useDraggedParameter } from "../timeline/use-dragged-parameter";
+import type { RehearsedUnitView } from "@/lib/features/rehearsal/views";
+import { chartOf } from "@/lib/features/history/chart";
+import { Icon } from "@/components/controls/icon";
+import { ChartLegend } from "@/components/timeline/chart-legend";
+import { SyncChart } from "@/components/timeline/sync-chart";
+import { useDraggedParameter } from "@/components/timeline/use-dragged-parameter";
 import { elapsedText, seek } from "./question";
 
 /** Long enough to read a headline. */

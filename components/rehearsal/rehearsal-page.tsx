@@ -1,11 +1,11 @@
 "use client";
 
-import type { RehearsalView } from "@/lib/api/rehearsal-views";
-import { EmptyState } from "../controls/empty-state";
-import { useEstate } from "../data/live-estate";
-import { useApi } from "../data/queries";
-import { useAddress } from "../data/use-address";
-import { NoUnits } from "../overview/no-units";
+import type { RehearsalView } from "@/lib/features/rehearsal/views";
+import { EmptyState } from "@/components/controls/empty-state";
+import { useEstate } from "@/components/data/live-estate";
+import { useApi } from "@/components/data/queries";
+import { useAddress } from "@/components/data/use-address";
+import { NoUnits } from "@/components/overview/no-units";
 import { Outcome } from "./outcome";
 import { ask, useQuestion } from "./question";
 import { ScenarioForm } from "./scenario-form";

@@ -1,6 +1,6 @@
-import type { RehearsalView } from "@/lib/api/rehearsal-views";
-import { whatIfText } from "@/lib/rehearsal/words";
-import { Icon } from "../controls/icon";
+import type { RehearsalView } from "@/lib/features/rehearsal/views";
+import { whatIfText } from "@/lib/features/rehearsal/words";
+import { Icon } from "@/components/controls/icon";
 import { ask, useQuestion } from "./question";
 
 const TIMES = [

@@ -1,13 +1,13 @@
 import { useMemo } from "react";
-import type { RehearsalView, RehearsedUnitView } from "@/lib/api/rehearsal-views";
-import type { UnitView } from "@/lib/api/views";
-import { offsetText } from "@/lib/history/words";
-import { Pending } from "../controls/empty-state";
-import { ClockContext } from "../data/clock";
-import { useApi } from "../data/queries";
-import { useAddress } from "../data/use-address";
-import { Answer } from "../waves/answer";
-import { UnitWorkspace } from "../waves/unit-workspace";
+import type { RehearsalView, RehearsedUnitView } from "@/lib/features/rehearsal/views";
+import type { UnitView } from "@/lib/view/views";
+import { offsetText } from "@/lib/features/history/words";
+import { Pending } from "@/components/controls/empty-state";
+import { ClockContext } from "@/components/data/clock";
+import { useApi } from "@/components/data/queries";
+import { useAddress } from "@/components/data/use-address";
+import { Answer } from "@/components/waves/answer";
+import { UnitWorkspace } from "@/components/waves/unit-workspace";
 import { Player } from "./player";
 import { seek, STAGE_ID, useQuestion } from "./question";
 

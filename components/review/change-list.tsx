@@ -1,21 +1,21 @@
 import type { ReactNode } from "react";
-import type { ReviewView, StoriedFinding } from "@/lib/api/views";
-import type { FindingChange, Place, ResourceChange } from "@/lib/diff/model";
-import { changesByStory, UNSEEN_TITLE } from "@/lib/format/diff-summary";
-import { byStory, followersText } from "@/lib/format/stories";
-import { CHANGE_MARKS } from "@/lib/layout/compare-units";
-import { gateMark, type Mark } from "@/lib/layout/marks";
-import { figure, shortKind } from "@/lib/layout/words";
-import { uniqueBy } from "@/lib/model/collections";
+import type { ReviewView, StoriedFinding } from "@/lib/view/views";
+import type { FindingChange, Place, ResourceChange } from "@/lib/features/diff/model";
+import { changesByStory, UNSEEN_TITLE } from "@/lib/present/format/diff-summary";
+import { byStory, followersText } from "@/lib/view/stories";
+import { CHANGE_MARKS } from "@/lib/present/layout/compare-units";
+import { gateMark, type Mark } from "@/lib/view/marks";
+import { figure, shortKind } from "@/lib/view/words";
+import { uniqueBy } from "@/lib/base/collections";
 import type { Gate } from "@/lib/model/report";
-import { PageSection } from "../controls/page-frame";
-import { Paged } from "../controls/paged";
-import { changeAddress } from "../data/use-address";
-import { FindingDetails } from "../findings/finding-details";
-import { FindingList } from "../findings/finding-list";
-import { FindingRow } from "../findings/finding-row";
-import { StateMark } from "../marks/state-mark";
-import { NO_SELECTION } from "../waves/selection";
+import { PageSection } from "@/components/controls/page-frame";
+import { Paged } from "@/components/controls/paged";
+import { changeAddress } from "@/components/data/use-address";
+import { FindingDetails } from "@/components/findings/finding-details";
+import { FindingList } from "@/components/findings/finding-list";
+import { FindingRow } from "@/components/findings/finding-row";
+import { StateMark } from "@/components/marks/state-mark";
+import { NO_SELECTION } from "@/components/waves/selection";
 
 function Group<Item>({
   title,

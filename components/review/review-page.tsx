@@ -1,12 +1,12 @@
 "use client";
 
-import { Pending } from "../controls/empty-state";
-import { PageFrame, PageSection, PageTitle } from "../controls/page-frame";
-import { PageLink } from "../controls/page-link";
-import { useEstate } from "../data/live-estate";
-import { useUnit } from "../data/queries";
-import { useAddress } from "../data/use-address";
-import { NoUnits } from "../overview/no-units";
+import { Pending } from "@/components/controls/empty-state";
+import { PageFrame, PageSection, PageTitle } from "@/components/controls/page-frame";
+import { PageLink } from "@/components/controls/page-link";
+import { useEstate } from "@/components/data/live-estate";
+import { useUnit } from "@/components/data/queries";
+import { useAddress } from "@/components/data/use-address";
+import { NoUnits } from "@/components/overview/no-units";
 import { Comparison } from "./comparison";
 import { RevisionPicker } from "./revision-picker";
 import { UnitChoice } from "./unit-choice";

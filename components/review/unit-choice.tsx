@@ -1,6 +1,6 @@
-import { unitName } from "@/lib/layout/words";
-import { changeAddress } from "../data/use-address";
-import { NO_SELECTION } from "../waves/selection";
+import { unitName } from "@/lib/view/words";
+import { changeAddress } from "@/components/data/use-address";
+import { NO_SELECTION } from "@/components/waves/selection";
 
 export function UnitChoice({ units, current }: { units: string[]; current: string }) {
   return (

@@ -1,13 +1,13 @@
-import type { UnitView } from "@/lib/api/views";
-import { listSome } from "@/lib/format/names";
-import { gateMark, needMark, worstNeedFirst } from "@/lib/layout/marks";
-import { figure, shortKind, waveTitle } from "@/lib/layout/words";
-import { groupBy, uniqueBy } from "@/lib/model/collections";
+import type { UnitView } from "@/lib/view/views";
+import { listSome } from "@/lib/model/names";
+import { gateMark, needMark, worstNeedFirst } from "@/lib/view/marks";
+import { figure, shortKind, waveTitle } from "@/lib/view/words";
+import { groupBy, uniqueBy } from "@/lib/base/collections";
 import type { NodeReport } from "@/lib/model/report";
-import { TablePanel } from "../controls/page-frame";
-import { Prose } from "../marks/prose";
-import { StateIcon, StatePill } from "../marks/state-mark";
-import { nodesById } from "../waves/selection";
+import { TablePanel } from "@/components/controls/page-frame";
+import { Prose } from "@/components/marks/prose";
+import { StateIcon, StatePill } from "@/components/marks/state-mark";
+import { nodesById } from "@/components/waves/selection";
 
 const MOST_LINES = 6;
 

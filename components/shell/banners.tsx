@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { listSome } from "@/lib/format/names";
-import { markOf, type Mark } from "@/lib/layout/marks";
-import { useLiveEstate } from "../data/live-estate";
-import { Age } from "../marks/age";
-import { StateIcon } from "../marks/state-mark";
+import { listSome } from "@/lib/model/names";
+import { markOf, type Mark } from "@/lib/view/marks";
+import { useLiveEstate } from "@/components/data/live-estate";
+import { Age } from "@/components/marks/age";
+import { StateIcon } from "@/components/marks/state-mark";
 
 function Banner({ mark, children }: { mark: Mark; children: ReactNode }) {
   return (

@@ -1,16 +1,16 @@
 import { useRouter } from "next/navigation";
 import { useDeferredValue, useState, type KeyboardEvent } from "react";
-import type { SearchView } from "@/lib/api/views";
-import type { Mark } from "@/lib/layout/marks";
-import { unitMark } from "@/lib/layout/unit-mark";
-import { shortKind, unitName } from "@/lib/layout/words";
-import { Dialog } from "../controls/dialog";
-import { hasWords } from "../controls/filters";
-import { Icon } from "../controls/icon";
-import { useEstate } from "../data/live-estate";
-import { useApi } from "../data/queries";
-import { useAddress } from "../data/use-address";
-import { StateIcon } from "../marks/state-mark";
+import type { SearchView } from "@/lib/view/views";
+import type { Mark } from "@/lib/view/marks";
+import { unitMark } from "@/lib/present/layout/unit-mark";
+import { shortKind, unitName } from "@/lib/view/words";
+import { Dialog } from "@/components/controls/dialog";
+import { hasWords } from "@/components/controls/filters";
+import { Icon } from "@/components/controls/icon";
+import { useEstate } from "@/components/data/live-estate";
+import { useApi } from "@/components/data/queries";
+import { useAddress } from "@/components/data/use-address";
+import { StateIcon } from "@/components/marks/state-mark";
 import { PAGES } from "./pages";
 import { switchTheme } from "./theme";
 

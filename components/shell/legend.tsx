@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { ACTUAL_MARKS, BELIEVED_MARKS, gateMark } from "@/lib/layout/marks";
-import { LINE_DASHES, type Link } from "@/lib/layout/scene";
-import { Dialog } from "../controls/dialog";
-import { Section } from "../inspector/section";
-import { StateMark, StatePill } from "../marks/state-mark";
+import { ACTUAL_MARKS, BELIEVED_MARKS, gateMark } from "@/lib/view/marks";
+import { LINE_DASHES, type Link } from "@/lib/present/layout/scene";
+import { Dialog } from "@/components/controls/dialog";
+import { Section } from "@/components/inspector/section";
+import { StateMark, StatePill } from "@/components/marks/state-mark";
 
 const LINES: (Pick<Link, "tone" | "line"> & { meaning: string })[] = [
   { tone: "bad", line: "solid", meaning: "Broken now, or a deadlock" },

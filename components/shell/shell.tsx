@@ -1,11 +1,11 @@
 "use client";
 
 import { useEffect, useState, type ReactNode } from "react";
-import { Pending } from "../controls/empty-state";
-import { Icon, IconButton } from "../controls/icon";
-import { PageLink } from "../controls/page-link";
-import { useLiveEstate } from "../data/live-estate";
-import { changeAddress, useAddress } from "../data/use-address";
+import { Pending } from "@/components/controls/empty-state";
+import { Icon, IconButton } from "@/components/controls/icon";
+import { PageLink } from "@/components/controls/page-link";
+import { useLiveEstate } from "@/components/data/live-estate";
+import { changeAddress, useAddress } from "@/components/data/use-address";
 import { Banners } from "./banners";
 import { CommandPalette } from "./command-palette";
 import { Legend } from "./legend";

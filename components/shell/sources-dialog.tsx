@@ -1,14 +1,14 @@
-import type { EstateView } from "@/lib/api/views";
-import { timeText } from "@/lib/format/names";
-import { markOf, type Mark } from "@/lib/layout/marks";
-import { shortHashes } from "@/lib/layout/words";
+import type { EstateView } from "@/lib/view/views";
+import { timeText } from "@/lib/model/names";
+import { markOf, type Mark } from "@/lib/view/marks";
+import { shortHashes } from "@/lib/view/words";
 import type { Connection } from "@/lib/model/cluster";
 import type { ClusterSummary } from "@/lib/model/report";
-import { Dialog } from "../controls/dialog";
-import { Paged } from "../controls/paged";
-import { Section } from "../inspector/section";
-import { UnresolvedList } from "../inspector/unresolved-list";
-import { StateMark } from "../marks/state-mark";
+import { Dialog } from "@/components/controls/dialog";
+import { Paged } from "@/components/controls/paged";
+import { Section } from "@/components/inspector/section";
+import { UnresolvedList } from "@/components/inspector/unresolved-list";
+import { StateMark } from "@/components/marks/state-mark";
 
 const CONNECTION_MARKS: Record<Connection["state"], Mark> = {
   connecting: markOf("unknown", "connecting", "half"),

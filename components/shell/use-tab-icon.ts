@@ -1,7 +1,7 @@
 import { useEffect } from "react";
-import { SHAPES } from "@/lib/layout/marks";
-import { useLiveEstate } from "../data/live-estate";
-import { useAddress } from "../data/use-address";
+import { SHAPES } from "@/lib/view/marks";
+import { useLiveEstate } from "@/components/data/live-estate";
+import { useAddress } from "@/components/data/use-address";
 
 function iconOf(background: string, shape: string): string {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-4 -4 24 24"><rect x="-4" y="-4" width="24" height="24" rx="6" fill="${background}"/>${shape}</svg>`;

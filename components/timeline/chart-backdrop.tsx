@@ -1,6 +1,6 @@
-import { ticksOf } from "@/lib/history/axis";
-import type { Chart } from "@/lib/history/chart";
-import { offsetText } from "@/lib/history/words";
+import { ticksOf } from "@/lib/features/history/axis";
+import type { Chart } from "@/lib/features/history/chart";
+import { offsetText } from "@/lib/features/history/words";
 import { GAP_PATTERN, leftOf, spanOf } from "./chart-marks";
 
 const MOST_TICKS = 8;

@@ -1,7 +1,7 @@
 import type { KeyboardEvent, PointerEvent } from "react";
-import { changesOf, nextChange, stepOf } from "@/lib/history/axis";
-import type { Chart } from "@/lib/history/chart";
-import { clamp } from "@/lib/layout/clamp";
+import { changesOf, nextChange, stepOf } from "@/lib/features/history/axis";
+import type { Chart } from "@/lib/features/history/chart";
+import { clamp } from "@/lib/present/layout/clamp";
 import { leftOf, shareOf } from "./chart-marks";
 
 /** The pointer lands on a change that is this near. */

@@ -1,5 +1,5 @@
-import { MILESTONES, type Chart } from "@/lib/history/chart";
-import { WAVE_MARKS } from "@/lib/layout/marks";
+import { MILESTONES, type Chart } from "@/lib/features/history/chart";
+import { WAVE_MARKS } from "@/lib/view/marks";
 import { Bar, GAP_PATTERN, MILESTONE_NAMES, MilestoneMark } from "./chart-marks";
 
 const ITEM = "flex items-center gap-1.5";

@@ -1,10 +1,10 @@
 import type { CSSProperties } from "react";
-import type { Milestone } from "@/lib/history/chart";
-import type { Period } from "@/lib/history/model";
-import { clamp } from "@/lib/layout/clamp";
-import { WAVE_MARKS } from "@/lib/layout/marks";
+import type { Milestone } from "@/lib/features/history/chart";
+import type { Period } from "@/lib/features/history/model";
+import { clamp } from "@/lib/present/layout/clamp";
+import { WAVE_MARKS } from "@/lib/view/marks";
 import type { WaveState } from "@/lib/model/report";
-import { StateIcon } from "../marks/state-mark";
+import { StateIcon } from "@/components/marks/state-mark";
 
 export const shareOf = ({ from, to }: Period, time: number) => clamp((time - from) / (to - from), 0, 1);
 

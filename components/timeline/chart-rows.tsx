@@ -1,4 +1,4 @@
-import { MILESTONES, type Chart, type ChartRow, type Milestone } from "@/lib/history/chart";
+import { MILESTONES, type Chart, type ChartRow, type Milestone } from "@/lib/features/history/chart";
 import { Bar, leftOf, MILESTONE_NAMES, MilestoneMark, spanOf } from "./chart-marks";
 
 const CENTRED = "absolute top-1/2 -translate-y-1/2";

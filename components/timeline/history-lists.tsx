@@ -1,16 +1,16 @@
 import type { ReactNode } from "react";
-import type { LeaksView, TimelineView } from "@/lib/api/history-views";
-import { timeText } from "@/lib/format/names";
-import type { SyncRecord } from "@/lib/history/model";
-import { syncMark, tellingMoment } from "@/lib/history/outcome";
-import { waveTimes } from "@/lib/history/statistics";
-import { lengthText } from "@/lib/history/words";
-import type { Tone } from "@/lib/layout/marks";
-import { unitName } from "@/lib/layout/words";
+import type { LeaksView, TimelineView } from "@/lib/features/history/views";
+import { timeText } from "@/lib/model/names";
+import type { SyncRecord } from "@/lib/features/history/model";
+import { syncMark, tellingMoment } from "@/lib/features/history/outcome";
+import { waveTimes } from "@/lib/features/history/statistics";
+import { lengthText } from "@/lib/features/history/words";
+import type { Tone } from "@/lib/view/marks";
+import { unitName } from "@/lib/view/words";
 import { countOf, durationText } from "@/lib/model/message";
-import { PageLink } from "../controls/page-link";
-import { Paged } from "../controls/paged";
-import { StateIcon } from "../marks/state-mark";
+import { PageLink } from "@/components/controls/page-link";
+import { Paged } from "@/components/controls/paged";
+import { StateIcon } from "@/components/marks/state-mark";
 import { useHistory } from "./use-replay";
 
 const ROW = "block rounded-lg px-2.5 py-1.5 -outline-offset-2";

@@ -1,4 +1,4 @@
-import { timeText } from "@/lib/format/names";
+import { timeText } from "@/lib/model/names";
 import { SyncChart } from "./sync-chart";
 import type { Replaying } from "./use-replay";
 

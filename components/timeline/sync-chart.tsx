@@ -1,5 +1,5 @@
-import type { Chart } from "@/lib/history/chart";
-import { offsetText } from "@/lib/history/words";
+import type { Chart } from "@/lib/features/history/chart";
+import { offsetText } from "@/lib/features/history/words";
 import { ChartBackdrop, ChartLeads } from "./chart-backdrop";
 import { ChartCursor } from "./chart-cursor";
 import { ChartRows } from "./chart-rows";

@@ -1,10 +1,10 @@
-import { timeText } from "@/lib/format/names";
-import { nextChange } from "@/lib/history/axis";
-import type { SyncRecord } from "@/lib/history/model";
-import { syncMark, tellingMoment } from "@/lib/history/outcome";
-import { shortHashes } from "@/lib/layout/words";
-import { Icon } from "../controls/icon";
-import { changeAddress } from "../data/use-address";
+import { timeText } from "@/lib/model/names";
+import { nextChange } from "@/lib/features/history/axis";
+import type { SyncRecord } from "@/lib/features/history/model";
+import { syncMark, tellingMoment } from "@/lib/features/history/outcome";
+import { shortHashes } from "@/lib/view/words";
+import { Icon } from "@/components/controls/icon";
+import { changeAddress } from "@/components/data/use-address";
 import { ChartLegend } from "./chart-legend";
 import { ReplayChart } from "./replay-chart";
 import { SyncSummary } from "./sync-summary";

@@ -1,6 +1,6 @@
-import { syncMark } from "@/lib/history/outcome";
-import { markOf } from "@/lib/layout/marks";
-import { StateIcon } from "../marks/state-mark";
+import { syncMark } from "@/lib/features/history/outcome";
+import { markOf } from "@/lib/view/marks";
+import { StateIcon } from "@/components/marks/state-mark";
 import type { Replaying } from "./use-replay";
 
 const MOST_SENTENCES = 3;

@@ -1,16 +1,16 @@
 "use client";
 
 import { useEffect } from "react";
-import type { SyncsView } from "@/lib/api/history-views";
-import { timeText } from "@/lib/format/names";
-import { EmptyState, Pending } from "../controls/empty-state";
-import { useEstate } from "../data/live-estate";
-import { useUnit } from "../data/queries";
-import { changeAddress, useAddress } from "../data/use-address";
-import { NoUnits } from "../overview/no-units";
-import { Answer } from "../waves/answer";
-import { UnitTrail } from "../waves/unit-trail";
-import { UnitWorkspace } from "../waves/unit-workspace";
+import type { SyncsView } from "@/lib/features/history/views";
+import { timeText } from "@/lib/model/names";
+import { EmptyState, Pending } from "@/components/controls/empty-state";
+import { useEstate } from "@/components/data/live-estate";
+import { useUnit } from "@/components/data/queries";
+import { changeAddress, useAddress } from "@/components/data/use-address";
+import { NoUnits } from "@/components/overview/no-units";
+import { Answer } from "@/components/waves/answer";
+import { UnitTrail } from "@/components/waves/unit-trail";
+import { UnitWorkspace } from "@/components/waves/unit-workspace";
 import { LeakingGates, RecentSyncs, SlowestWaves } from "./history-lists";
 import { SyncPanel } from "./sync-panel";
 import { useHistory, useReplay } from "./use-replay";

@@ -1,5 +1,5 @@
 import type { UnitSummary } from "@/lib/model/report";
-import { PageLink } from "../controls/page-link";
+import { PageLink } from "@/components/controls/page-link";
 import { ReplayChart } from "./replay-chart";
 import { SyncSummary } from "./sync-summary";
 import { useReplay } from "./use-replay";

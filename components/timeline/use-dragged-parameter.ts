@@ -1,5 +1,5 @@
 import { startTransition, useCallback, useEffect, useRef, useState } from "react";
-import { changeAddress, useAddress } from "../data/use-address";
+import { changeAddress, useAddress } from "@/components/data/use-address";
 
 /** Browsers limit how often the address may change, and each change fetches a moment. */
 const ADDRESS_PAUSE_MS = 150;

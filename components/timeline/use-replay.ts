@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import type { TimelineView } from "@/lib/api/history-views";
-import { replayOf } from "@/lib/history/replay";
-import { apiQuery } from "../data/queries";
-import { useAddress } from "../data/use-address";
+import type { TimelineView } from "@/lib/features/history/views";
+import { replayOf } from "@/lib/features/history/replay";
+import { apiQuery } from "@/components/data/queries";
+import { useAddress } from "@/components/data/use-address";
 import { useDraggedParameter } from "./use-dragged-parameter";
 
 /** A sync that is under way grows with the clock. */

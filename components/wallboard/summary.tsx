@@ -1,8 +1,8 @@
-import type { WallboardView } from "@/lib/api/wallboard-view";
-import { markOf, type Mark } from "@/lib/layout/marks";
-import { figure } from "@/lib/layout/words";
-import { arrangeCells, type Room } from "@/lib/wallboard/arrange";
-import { StateIcon } from "../marks/state-mark";
+import type { WallboardView } from "@/lib/features/wallboard/views";
+import { markOf, type Mark } from "@/lib/view/marks";
+import { figure } from "@/lib/view/words";
+import { arrangeCells, type Room } from "@/lib/features/wallboard/arrange";
+import { StateIcon } from "@/components/marks/state-mark";
 import { useRoom } from "./use-room";
 
 type Counts = WallboardView["counts"];

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import type { WallboardView } from "@/lib/api/wallboard-view";
-import { figure } from "@/lib/layout/words";
-import { arrangeTiles, TILE, type Room } from "@/lib/wallboard/arrange";
+import type { WallboardView } from "@/lib/features/wallboard/views";
+import { figure } from "@/lib/view/words";
+import { arrangeTiles, TILE, type Room } from "@/lib/features/wallboard/arrange";
 import { Mosaic, Tally } from "./summary";
 import { Tile } from "./tile";
 import { useRoom } from "./use-room";

@@ -1,9 +1,9 @@
-import type { WallboardTile } from "@/lib/api/wallboard-view";
-import { UNIT_MARKS } from "@/lib/layout/marks";
-import { Age } from "../marks/age";
-import { Prose } from "../marks/prose";
-import { StateIcon } from "../marks/state-mark";
-import { WaveTrack } from "../marks/wave-strip";
+import type { WallboardTile } from "@/lib/features/wallboard/views";
+import { UNIT_MARKS } from "@/lib/view/marks";
+import { Age } from "@/components/marks/age";
+import { Prose } from "@/components/marks/prose";
+import { StateIcon } from "@/components/marks/state-mark";
+import { WaveTrack } from "@/components/marks/wave-strip";
 
 const LONG_NAME = 20;
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import type { ErrorView } from "@/lib/api/views";
-import type { WallboardView } from "@/lib/api/wallboard-view";
+import type { ErrorView } from "@/lib/view/views";
+import type { WallboardView } from "@/lib/features/wallboard/views";
 
 const PAUSE_MS = 2_000;
 /** A server that hangs is given up on, so that the next try can find the one that replaced it. */

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import type { Room } from "@/lib/wallboard/arrange";
-import { useSize } from "../data/use-size";
+import type { Room } from "@/lib/features/wallboard/arrange";
+import { useSize } from "@/components/data/use-size";
 
 /** An element's size in rem, and the ref that measures it. */
 export function useRoom() {

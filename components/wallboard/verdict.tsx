@@ -1,8 +1,8 @@
-import type { WallboardView } from "@/lib/api/wallboard-view";
-import { HEADLINE_MARKS, markOf, type Mark } from "@/lib/layout/marks";
-import { Age } from "../marks/age";
-import { Prose } from "../marks/prose";
-import { StateIcon } from "../marks/state-mark";
+import type { WallboardView } from "@/lib/features/wallboard/views";
+import { HEADLINE_MARKS, markOf, type Mark } from "@/lib/view/marks";
+import { Age } from "@/components/marks/age";
+import { Prose } from "@/components/marks/prose";
+import { StateIcon } from "@/components/marks/state-mark";
 import { Mosaic, Tally } from "./summary";
 
 const FEW_UNITS = 30;

@@ -1,12 +1,12 @@
 "use client";
 
 import { useMemo } from "react";
-import type { WallboardView } from "@/lib/api/wallboard-view";
-import { timeText } from "@/lib/format/names";
-import { markOf, type Mark } from "@/lib/layout/marks";
-import { STALE_VERDICT } from "@/lib/wallboard/wallboard";
-import { ClockContext, useNow } from "../data/clock";
-import { StateMark } from "../marks/state-mark";
+import type { WallboardView } from "@/lib/features/wallboard/views";
+import { timeText } from "@/lib/model/names";
+import { markOf, type Mark } from "@/lib/view/marks";
+import { STALE_VERDICT } from "@/lib/features/wallboard/wallboard";
+import { ClockContext, useNow } from "@/components/data/clock";
+import { StateMark } from "@/components/marks/state-mark";
 import { TilePages } from "./tile-pages";
 import { useBoard } from "./use-board";
 import { useTelevision } from "./use-television";

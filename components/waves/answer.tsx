@@ -1,8 +1,8 @@
-import { HEADLINE_MARKS } from "@/lib/layout/marks";
+import { HEADLINE_MARKS } from "@/lib/view/marks";
 import type { Headline } from "@/lib/model/report";
-import { Age } from "../marks/age";
-import { Prose } from "../marks/prose";
-import { StateIcon } from "../marks/state-mark";
+import { Age } from "@/components/marks/age";
+import { Prose } from "@/components/marks/prose";
+import { StateIcon } from "@/components/marks/state-mark";
 
 /** The one sentence that a tired person can act on. */
 export function Answer({ headline }: { headline: Headline<string> }) {

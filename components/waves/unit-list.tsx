@@ -1,16 +1,16 @@
 import { memo, useState } from "react";
-import { unitMark } from "@/lib/layout/unit-mark";
-import { figure } from "@/lib/layout/words";
-import { groupBy } from "@/lib/model/collections";
+import { unitMark } from "@/lib/present/layout/unit-mark";
+import { figure } from "@/lib/view/words";
+import { groupBy } from "@/lib/base/collections";
 import type { UnitSummary } from "@/lib/model/report";
-import { hasWords } from "../controls/filters";
-import { IconButton } from "../controls/icon";
-import { PageLink } from "../controls/page-link";
-import { Paged } from "../controls/paged";
-import { useAddress } from "../data/use-address";
-import { Age } from "../marks/age";
-import { Name } from "../marks/name";
-import { StateIcon } from "../marks/state-mark";
+import { hasWords } from "@/components/controls/filters";
+import { IconButton } from "@/components/controls/icon";
+import { PageLink } from "@/components/controls/page-link";
+import { Paged } from "@/components/controls/paged";
+import { useAddress } from "@/components/data/use-address";
+import { Age } from "@/components/marks/age";
+import { Name } from "@/components/marks/name";
+import { StateIcon } from "@/components/marks/state-mark";
 
 type Unit = UnitSummary<string>;
 

@@ -1,8 +1,8 @@
 import type { UnitSummary } from "@/lib/model/report";
-import { Icon } from "../controls/icon";
-import { PageLink } from "../controls/page-link";
-import { useEstate } from "../data/live-estate";
-import { useAddress } from "../data/use-address";
+import { Icon } from "@/components/controls/icon";
+import { PageLink } from "@/components/controls/page-link";
+import { useEstate } from "@/components/data/live-estate";
+import { useAddress } from "@/components/data/use-address";
 import { openUnit } from "./selection";
 
 type Unit = UnitSummary<string>;

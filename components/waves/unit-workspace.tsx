@@ -1,12 +1,12 @@
 import { useMemo, type ReactNode } from "react";
-import type { UnitView } from "@/lib/api/views";
-import { layoutUnit, linkUnit, type LayoutOptions } from "@/lib/layout/layout-unit";
-import { EmptyState } from "../controls/empty-state";
-import { Segmented } from "../controls/segmented";
-import { changeAddress, useAddress } from "../data/use-address";
-import { SceneCanvas } from "../graph/scene-canvas";
-import { Inspector } from "../inspector/inspector";
-import { UnresolvedList } from "../inspector/unresolved-list";
+import type { UnitView } from "@/lib/view/views";
+import { layoutUnit, linkUnit, type LayoutOptions } from "@/lib/present/layout/layout-unit";
+import { EmptyState } from "@/components/controls/empty-state";
+import { Segmented } from "@/components/controls/segmented";
+import { changeAddress, useAddress } from "@/components/data/use-address";
+import { SceneCanvas } from "@/components/graph/scene-canvas";
+import { Inspector } from "@/components/inspector/inspector";
+import { UnresolvedList } from "@/components/inspector/unresolved-list";
 import { openUnit, selectedNode, selectGate, selectNode } from "./selection";
 import { UnitTable } from "./unit-table";
 

@@ -1,13 +1,13 @@
 "use client";
 
 import { memo, useEffect } from "react";
-import type { UnitView } from "@/lib/api/views";
-import { Pending } from "../controls/empty-state";
-import { useEstate } from "../data/live-estate";
-import { useUnit } from "../data/queries";
-import { changeAddress, useAddress } from "../data/use-address";
-import { NoUnits } from "../overview/no-units";
-import { UnitTimeline } from "../timeline/unit-timeline";
+import type { UnitView } from "@/lib/view/views";
+import { Pending } from "@/components/controls/empty-state";
+import { useEstate } from "@/components/data/live-estate";
+import { useUnit } from "@/components/data/queries";
+import { changeAddress, useAddress } from "@/components/data/use-address";
+import { NoUnits } from "@/components/overview/no-units";
+import { UnitTimeline } from "@/components/timeline/unit-timeline";
 import { Answer } from "./answer";
 import { UnitList } from "./unit-list";
 import { UnitTrail } from "./unit-trail";

@@ -1,5 +1,5 @@
 import type { ClusterState, KindTable, LiveObject } from "./cluster";
-import { groupBy } from "./collections";
+import { groupBy } from "@/lib/base/collections";
 import { bucketsOf } from "./kind-table";
 import { KIND } from "./kinds";
 import { HOME_CLUSTER, kindKeyOf, type KindKey } from "./ref";

@@ -3,7 +3,7 @@ import type { Believed, Remedy } from "./health";
 import type { Live } from "./live";
 import type { Message } from "./message";
 import type { Ref } from "./ref";
-import type { Steps } from "./steps";
+import type { Steps } from "@/lib/base/steps";
 import type { ControllerName, Resource, SyncState, Unit } from "./unit";
 
 /** The order that a fault calls for, to be put in the controller's own words. */

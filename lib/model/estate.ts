@@ -1,5 +1,5 @@
-import type { ArgoSettings } from "../argocd/settings/model";
-import type { FluxSettings } from "../flux/expressions";
+import type { ArgoSettings } from "@/lib/controllers/argocd/settings/model";
+import type { FluxSettings } from "@/lib/controllers/flux/expressions";
 import type { ClusterState } from "./cluster";
 import type { Config } from "./config";
 import type { Message } from "./message";

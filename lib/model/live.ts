@@ -1,5 +1,5 @@
 import { holdsObjects, type Bucket, type ClusterState, type Coverage, type LiveObject } from "./cluster";
-import { byIdentity } from "./collections";
+import { byIdentity } from "@/lib/base/collections";
 import { objectsIn } from "./kind-table";
 import { clusterOf, kindKey, type KindKey, type Ref } from "./ref";
 

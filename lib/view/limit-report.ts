@@ -1,4 +1,4 @@
-import { byIdentity } from "@/lib/model/collections";
+import { byIdentity } from "@/lib/base/collections";
 import type { Finding, Story } from "@/lib/model/finding";
 import { clusterOf, kindKey, unitId, type Ref } from "@/lib/model/ref";
 import type { ClusterSummary, Report, UnitDetail, UnitPlan, UnitSummary } from "@/lib/model/report";

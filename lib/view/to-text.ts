@@ -1,4 +1,4 @@
-import { byIdentity } from "@/lib/model/collections";
+import { byIdentity } from "@/lib/base/collections";
 import type { Finding, Story } from "@/lib/model/finding";
 import type { Actual, Evidence, HealthCheck, Remedy } from "@/lib/model/health";
 import { plainText, type Message } from "@/lib/model/message";
@@ -12,8 +12,8 @@ import type {
   Unresolved,
   WaveSummary,
 } from "@/lib/model/report";
-import { scrub } from "@/lib/redact/scrub";
-import { scrubRepeated } from "@/lib/redact/scrub-repeated";
+import { scrub } from "@/lib/kube/redact/scrub";
+import { scrubRepeated } from "@/lib/kube/redact/scrub-repeated";
 
 export const textOf = (message: Message): string => scrubRepeated(plainText(message));
 

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { analyze, createAnalyzer } from "@/lib/analyze";
+import { analyze, createAnalyzer } from "@/lib/analysis/analyze";
 import { loadEstates } from "@/server/engine/load-estates";
-import { PLANTED, writeTenants } from "@/server/engine/testing/tenants";
+import { PLANTED, writeTenants } from "@/e2e/support/builders/tenants";
 import { UNLIMITED } from "./scope";
-import { everything } from "./testing/everything";
+import { everything } from "@/e2e/support/whole-view";
 import { view } from "./view";
 
 const SHOP = "Application/argocd/shop";

@@ -1,11 +1,11 @@
 import { dump } from "js-yaml";
-import type { FindingsView, ManifestView, SearchView, StoriedFinding, UnitView } from "@/lib/api/views";
+import type { FindingsView, ManifestView, SearchView, StoriedFinding, UnitView } from "./views";
 import type { Finding, Story } from "@/lib/model/finding";
 import type { KubeObject } from "@/lib/model/kube";
 import type { HealthCheckUse, Report, ReportHead, ResourceHealth, UnitPlan, UnitSummary } from "@/lib/model/report";
-import { redactManifest } from "@/lib/redact/redact-manifest";
+import { redactManifest } from "@/lib/kube/redact/redact-manifest";
 import { limitReport } from "./limit-report";
-import { once } from "@/lib/model/collections";
+import { once } from "@/lib/base/collections";
 import { UNLIMITED, type Scope } from "./scope";
 import { textConverter, textOf, type TextConverter } from "./to-text";
 

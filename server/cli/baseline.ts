@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { baselineText } from "@/lib/baseline/baseline";
-import { checkResult } from "@/lib/format/check-result";
-import { coverageLine } from "@/lib/format/coverage-text";
-import { tally } from "@/lib/format/severity";
-import { BASELINE_NAME } from "@/server/config/load-baseline";
+import { baselineText } from "@/lib/features/baseline/baseline";
+import { checkResult } from "@/lib/view/check-result";
+import { coverageLine } from "@/lib/present/format/coverage-text";
+import { tally } from "@/lib/model/severity";
+import { BASELINE_NAME } from "@/server/sources/config/load-baseline";
 import { loadViews } from "./load-views";
 import { emit, type OutputFlags, outputOption, tell } from "./output";
 import { type SourceFlags, sourceOptions, withRepositoryFlags } from "./source-flags";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { builtCli } from "./testing/built-cli";
-import { REMOTE, repository } from "./testing/repository";
+import { builtCli } from "@/e2e/support/cli/built-cli";
+import { REMOTE, repository } from "@/e2e/support/cli/repository";
 
 const { wavegate } = builtCli();
 

@@ -4,10 +4,19 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import Ajv from "ajv-draft-04";
 import { describe, expect, it } from "vitest";
-import { scratchFolder } from "@/server/render/testing/repository";
-import { builtCli } from "./testing/built-cli";
-import { APP_OF_APPS, application, BLOCKED, inWave, ISSUER, kustomization, object, yaml } from "./testing/manifests";
-import { repository } from "./testing/repository";
+import { scratchFolder } from "@/e2e/support/render/repository";
+import { builtCli } from "@/e2e/support/cli/built-cli";
+import {
+  APP_OF_APPS,
+  application,
+  BLOCKED,
+  inWave,
+  ISSUER,
+  kustomization,
+  object,
+  yaml,
+} from "@/e2e/support/cli/manifests";
+import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate, bin, env } = builtCli();
 const json = (folder, ...args) => JSON.parse(wavegate(folder, ...args, "--format", "json").stdout);

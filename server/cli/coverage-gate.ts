@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
-import { coverageText, type Sight } from "@/lib/format/coverage";
-import { oneLine } from "@/lib/format/escape";
-import { percentCovered } from "@/lib/report/coverage";
+import { coverageText, type Sight } from "@/lib/view/coverage";
+import { oneLine } from "@/lib/base/escape";
+import { percentCovered } from "@/lib/analysis/report/coverage";
 import { EXIT } from "./exit-status";
 import { tell } from "./output";
 

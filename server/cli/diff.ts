@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { diffAlternatives, regressions } from "@/lib/diff/diff-alternatives";
-import { sightJson } from "@/lib/format/coverage";
-import { diffMarkdown } from "@/lib/format/diff-markdown";
-import type { NamedDiff } from "@/lib/format/diff-summary";
-import { diffText } from "@/lib/format/diff-text";
+import { diffAlternatives, regressions } from "@/lib/features/diff/diff-alternatives";
+import { sightJson } from "@/lib/view/coverage";
+import { diffMarkdown } from "@/lib/present/format/diff-markdown";
+import type { NamedDiff } from "@/lib/present/format/diff-summary";
+import { diffText } from "@/lib/present/format/diff-text";
 import type { SourceOptions } from "@/server/engine/options";
 import { type CoverageFlags, minCoverageOption, refuseToPassBlind } from "./coverage-gate";
 import { exitStatusFor, failOnOption, type FindingFlags, notesOption } from "./finding-flags";
@@ -50,7 +50,7 @@ export function addDiff(program: Command): void {
 
 async function run(base: string, head: string | undefined, flags: DiffFlags): Promise<void> {
   const source = { ...sourceOptions(flags.directory, flags), revision: head };
-  const { comparisonBase } = await import("@/server/git/merge-base");
+  const { comparisonBase } = await import("@/server/sources/git/merge-base");
   const from = await comparisonBase(flags.directory, base, head);
   const before = await loadViews({ ...source, revision: from });
   const names = { base, mergeBase: from === base ? undefined : from, head: head ?? "the working tree" };

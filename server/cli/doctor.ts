@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type Diagnosis, diagnosesText } from "@/server/doctor/diagnosis";
+import { type Diagnosis, diagnosesText } from "@/server/features/doctor/diagnosis";
 import { EXIT } from "./exit-status";
 import { emit, formatOption, jsonText, terminalFor } from "./output";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
@@ -26,7 +26,7 @@ export function addDoctor(program: Command): void {
 }
 
 async function run(repo: string | undefined, flags: SourceFlags & { format: keyof typeof FORMATS }): Promise<void> {
-  const { examine } = await import("@/server/doctor/examine");
+  const { examine } = await import("@/server/features/doctor/examine");
   const diagnoses = await examine(sourceOptions(repo, flags, "default"));
   await emit(FORMATS[flags.format](diagnoses), {});
   if (diagnoses.some(({ state }) => state === "missing")) process.exitCode = EXIT.found;

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { reaches } from "@/lib/format/severity";
+import { reaches } from "@/lib/model/severity";
 import { SEVERITIES, type Severity } from "@/lib/model/finding";
 import { EXIT } from "./exit-status";
 

@@ -1,16 +1,16 @@
 import type { Command } from "commander";
-import type { Fix } from "@/lib/fixes/model";
-import { unreadRepositories } from "@/lib/fixes/reasons";
-import { fixTexts } from "@/lib/fixes/tell";
-import { sightOfViews } from "@/lib/format/check-result";
-import { coverageLine } from "@/lib/format/coverage-text";
-import { printable } from "@/lib/format/escape";
-import { tally } from "@/lib/format/severity";
+import type { Fix } from "@/lib/features/fixes/model";
+import { unreadRepositories } from "@/lib/features/fixes/reasons";
+import { fixTexts } from "@/lib/present/format/fix-result";
+import { sightOfViews } from "@/lib/view/check-result";
+import { coverageLine } from "@/lib/present/format/coverage-text";
+import { printable } from "@/lib/base/escape";
+import { tally } from "@/lib/model/severity";
 import type { Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import { textOf } from "@/lib/view/to-text";
 import type { SourceOptions } from "@/server/engine/options";
-import type { Fixer } from "@/server/fixes/fixer";
+import type { Fixer } from "@/server/features/fixes/fixer";
 import { refuseToPassBlind } from "./coverage-gate";
 import { exitStatusFor, failOnOption, type FindingFlags } from "./finding-flags";
 import { repeated } from "./flag-values";
@@ -52,7 +52,7 @@ export function addFix(program: Command): void {
 
 async function openFixer(folder: string, source: SourceOptions): Promise<Fixer> {
   const { loadEstates, rendererFor } = await import("@/server/engine/load-estates");
-  const { Fixer } = await import("@/server/fixes/fixer");
+  const { Fixer } = await import("@/server/features/fixes/fixer");
   const renderer = rendererFor(source);
   return Fixer.open(folder, (overlay) =>
     loadEstates({ ...source, overlay, onProgress: overlay.size > 0 ? undefined : source.onProgress }, renderer),

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { parseMoment } from "@/lib/config/moment";
+import { parseMoment } from "@/lib/base/timestamp";
 
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { builtCli } from "./testing/built-cli";
-import { application, inWave, object, yaml } from "./testing/manifests";
-import { repository } from "./testing/repository";
+import { builtCli } from "@/e2e/support/cli/built-cli";
+import { application, inWave, object, yaml } from "@/e2e/support/cli/manifests";
+import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate } = builtCli();
 

@@ -59,12 +59,12 @@ async function run(repo: string | undefined, flags: SourceFlags): Promise<void> 
   ] = await Promise.all([
     import("@/server/engine/load-estates"),
     import("@/server/engine/render-options"),
-    import("@/lib/analyze"),
-    import("@/lib/config/starter/roots"),
-    import("@/lib/config/starter/stand-ins"),
-    import("@/lib/config/starter/starter-config"),
+    import("@/lib/analysis/analyze"),
+    import("@/lib/features/config/starter/roots"),
+    import("@/lib/features/config/starter/stand-ins"),
+    import("@/lib/features/config/starter/starter-config"),
   ]);
-  const { repositoryRoot } = await import("@/server/render/sources/working-folder");
+  const { repositoryRoot } = await import("@/server/sources/render/sources/working-folder");
   const options = sourceOptions(repo, flags);
   const renderer = rendererFor(options);
   const config = await configFor(options);

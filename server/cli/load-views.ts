@@ -6,7 +6,7 @@ import { showProgress } from "./progress";
 export async function loadViews(options: SourceOptions): Promise<View[]> {
   const [{ loadEstates }, { analyze }, { view }, { UNLIMITED }] = await Promise.all([
     import("@/server/engine/load-estates"),
-    import("@/lib/analyze"),
+    import("@/lib/analysis/analyze"),
     import("@/lib/view/view"),
     import("@/lib/view/scope"),
   ]);

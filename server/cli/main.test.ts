@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
-import { builtCli } from "./testing/built-cli";
-import { application, BLOCKED, yaml } from "./testing/manifests";
-import { REMOTE, repository } from "./testing/repository";
+import { builtCli } from "@/e2e/support/cli/built-cli";
+import { application, BLOCKED, yaml } from "@/e2e/support/cli/manifests";
+import { REMOTE, repository } from "@/e2e/support/cli/repository";
 
 const { bin, env, wavegate } = builtCli();
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { fstatSync } from "node:fs";
 import { CommanderError } from "commander";
-import { printable } from "@/lib/format/escape";
-import { scrub } from "@/lib/redact/scrub";
+import { printable } from "@/lib/base/escape";
+import { scrub } from "@/lib/kube/redact/scrub";
 import { EXIT } from "./exit-status";
 import { createProgram } from "./program";
 import { endProgress } from "./progress";

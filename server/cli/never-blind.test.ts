@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { scratchFolder } from "@/server/render/testing/repository";
-import { builtCli } from "./testing/built-cli";
+import { scratchFolder } from "@/e2e/support/render/repository";
+import { builtCli } from "@/e2e/support/cli/built-cli";
 import {
   APP_OF_APPS,
   application,
@@ -17,8 +17,8 @@ import {
   kustomization,
   object,
   yaml,
-} from "./testing/manifests";
-import { repository } from "./testing/repository";
+} from "@/e2e/support/cli/manifests";
+import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate, bin, env } = builtCli();
 

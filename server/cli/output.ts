@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { Option } from "commander";
-import { printableJson } from "@/lib/format/escape";
-import type { Terminal } from "@/lib/format/terminal";
+import { printableJson } from "@/lib/base/escape";
+import type { Terminal } from "@/lib/base/terminal";
 import { endProgress } from "./progress";
 
 export interface OutputFlags {

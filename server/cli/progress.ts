@@ -1,4 +1,4 @@
-import { oneLine } from "@/lib/format/escape";
+import { oneLine } from "@/lib/base/escape";
 
 const CLEAR_LINE = "\r\x1b[K";
 

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { oneLine } from "@/lib/format/escape";
+import { oneLine } from "@/lib/base/escape";
 import { HOME_CLUSTER } from "@/lib/model/ref";
-import type { Grantee, ROLE_FORMATS } from "@/server/rbac/roles";
+import type { Grantee, ROLE_FORMATS } from "@/server/features/rbac/roles";
 import { emit, type OutputFlags, outputOption, tell } from "./output";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
 
@@ -48,9 +48,9 @@ export function addRbac(program: Command): void {
 async function run(repo: string | undefined, flags: RbacFlags): Promise<void> {
   const [{ loadEstates }, { neededReads }, { caveats }, { ROLE_FORMATS }] = await Promise.all([
     import("@/server/engine/load-estates"),
-    import("@/server/rbac/needed-reads"),
-    import("@/server/rbac/caveats"),
-    import("@/server/rbac/roles"),
+    import("@/server/features/rbac/needed-reads"),
+    import("@/server/features/rbac/caveats"),
+    import("@/server/features/rbac/roles"),
   ]);
   const estates = await loadEstates(sourceOptions(repo, flags, "default"));
   const byCluster = neededReads(estates);

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { builtCli } from "./testing/built-cli";
-import { APP_OF_APPS } from "./testing/manifests";
-import { repository } from "./testing/repository";
+import { builtCli } from "@/e2e/support/cli/built-cli";
+import { APP_OF_APPS } from "@/e2e/support/cli/manifests";
+import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate } = builtCli();
 

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { sightOfViews } from "@/lib/format/check-result";
-import { type Sight, sightJson } from "@/lib/format/coverage";
-import type { Terminal } from "@/lib/format/terminal";
-import type { Script } from "@/lib/rehearsal/script";
-import { rehearsalText } from "@/lib/rehearsal/text";
-import type { RehearsalView } from "@/lib/api/rehearsal-views";
+import { sightOfViews } from "@/lib/view/check-result";
+import { type Sight, sightJson } from "@/lib/view/coverage";
+import type { Terminal } from "@/lib/base/terminal";
+import type { Script } from "@/lib/features/rehearsal/script";
+import { rehearsalText } from "@/lib/present/format/rehearsal-text";
+import type { RehearsalView } from "@/lib/features/rehearsal/views";
 import { refuseToPassBlind } from "./coverage-gate";
 import { EXIT } from "./exit-status";
 import { repeated } from "./flag-values";
@@ -50,9 +50,9 @@ async function run(repo: string | undefined, flags: RehearseFlags): Promise<void
   const [{ loadEstates }, { rehearse }, { scriptOf }, { BadRequest, parseWhatIf }, { view }, { UNLIMITED }] =
     await Promise.all([
       import("@/server/engine/load-estates"),
-      import("@/lib/rehearsal/rehearse"),
-      import("@/lib/rehearsal/script"),
-      import("@/lib/rehearsal/what-if"),
+      import("@/lib/features/rehearsal/rehearse"),
+      import("@/lib/features/rehearsal/script"),
+      import("@/lib/features/rehearsal/what-if"),
       import("@/lib/view/view"),
       import("@/lib/view/scope"),
     ]);

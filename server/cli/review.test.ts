@@ -3,11 +3,11 @@ import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { packageFile } from "@/server/engine/package-file";
-import { scratchFolder } from "@/server/render/testing/repository";
-import { builtCli } from "./testing/built-cli";
-import { APP_OF_APPS, application, BLOCKED, CERT_MANAGER, inWave, yaml } from "./testing/manifests";
-import { repository } from "./testing/repository";
+import { packageFile } from "@/server/base/package-file";
+import { scratchFolder } from "@/e2e/support/render/repository";
+import { builtCli } from "@/e2e/support/cli/built-cli";
+import { APP_OF_APPS, application, BLOCKED, CERT_MANAGER, inWave, yaml } from "@/e2e/support/cli/manifests";
+import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate, bin, env } = builtCli();
 

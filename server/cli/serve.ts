@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { isLoopback } from "@/server/access/addresses";
+import { isLoopback } from "@/server/base/addresses";
 import type { HistoryOptions } from "@/server/engine/options";
-import { DEFAULT_HISTORY_DAYS, DEFAULT_HISTORY_MB } from "@/server/history/defaults";
+import { DEFAULT_HISTORY_DAYS, DEFAULT_HISTORY_MB } from "@/server/features/history/defaults";
 import { announce, type ListenFlags, listenOptions, withListenFlags } from "./listen-flags";
 import { tell } from "./output";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";

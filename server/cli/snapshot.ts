@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { oneLine } from "@/lib/format/escape";
+import { oneLine } from "@/lib/base/escape";
 import { countOf } from "@/lib/model/message";
 import { type OutputFlags, outputOption, tell } from "./output";
 import { endProgress } from "./progress";
@@ -25,7 +25,7 @@ export function addSnapshot(program: Command): void {
 
 async function run(repo: string | undefined, flags: SourceFlags & OutputFlags): Promise<void> {
   const { loadEstates } = await import("@/server/engine/load-estates");
-  const { writeSnapshot } = await import("@/server/snapshot/write-snapshot");
+  const { writeSnapshot } = await import("@/server/sources/snapshot/write-snapshot");
   const [estate] = await loadEstates(sourceOptions(repo, flags, "always"));
   if (!estate) throw new Error("Nothing was read.");
   const named = flags.output ?? (process.stdout.isTTY ? DEFAULT_FILE : "-");

@@ -1,8 +1,8 @@
-import { analyzerInSteps, createAnalyzer } from "@/lib/analyze";
+import { analyzerInSteps, createAnalyzer } from "@/lib/analysis/analyze";
 import { NOTHING_SEEN, type Estate, type Seen } from "@/lib/model/estate";
 import type { Report } from "@/lib/model/report";
-import { remember } from "@/lib/seen";
-import { hasSameClusters, hasSameStructure, withStructureOf } from "@/lib/structure/same-structure";
+import { remember } from "@/lib/analysis/seen";
+import { hasSameClusters, hasSameStructure, withStructureOf } from "@/lib/analysis/structure/same-structure";
 import { Pacer, type Pace } from "./pacer";
 import { takeSteps } from "./take-steps";
 

@@ -1,5 +1,5 @@
 import type { ScriptVerdict } from "@/lib/model/cluster";
-import { memoize, uniqueBy } from "@/lib/model/collections";
+import { memoize, uniqueBy } from "@/lib/base/collections";
 import type { Judge } from "@/lib/model/judge";
 import { kindKeyOf, type KindKey } from "@/lib/model/ref";
 

@@ -1,15 +1,15 @@
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
-import { analyze } from "@/lib/analyze";
+import { analyze } from "@/lib/analysis/analyze";
 import { UNLIMITED } from "@/lib/view/scope";
 import { view } from "@/lib/view/view";
-import { DEMO_REPOSITORY_URL, synced } from "@/server/demo/objects/application";
-import { namespace, object } from "@/server/demo/objects/object";
-import { deployment } from "@/server/demo/objects/workloads";
-import { apiClient, changesOf } from "@/server/http/testing/api";
-import { startControlPlane } from "@/server/testing/control-plane";
+import { DEMO_REPOSITORY_URL, synced } from "@/server/features/demo/objects/application";
+import { namespace, object } from "@/server/features/demo/objects/object";
+import { deployment } from "@/server/features/demo/objects/workloads";
+import { apiClient, changesOf } from "@/e2e/support/http/api";
+import { startControlPlane } from "@/e2e/support/cluster/control-plane";
 import { startEngine } from "./engine";
 import { loadEstates } from "./load-estates";
-import { writeTenants } from "./testing/tenants";
+import { writeTenants } from "@/e2e/support/builders/tenants";
 
 const UNIT = "Application/argocd/site";
 const at = Date.now() - 3_600_000;

@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { applyChange } from "@/lib/api/apply-change";
-import { apiClient, changesOf } from "@/server/http/testing/api";
+import { applyChange } from "@/lib/view/apply-change";
+import { apiClient, changesOf } from "@/e2e/support/http/api";
 import { startEngine } from "./engine";
 import { loadEstates } from "./load-estates";
-import { writeTenants } from "./testing/tenants";
+import { writeTenants } from "@/e2e/support/builders/tenants";
 
 const SHOP = "Application/argocd/shop";
 const configMap = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n`;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import type { EstateView } from "@/lib/api/views";
+import type { EstateView } from "@/lib/view/views";
 import type { Config } from "@/lib/model/config";
 import { NOTHING_SEEN, type Estate, type Seen } from "@/lib/model/estate";
 import { Analysis, type Background, type Moment } from "./analysis";
-import { failureText, logFailure } from "./failure";
+import { failureText, logFailure } from "@/server/base/failure";
 import { openLiveInput, type LiveInput } from "./live-input";
 import { loadEstates, rendererFor } from "./load-estates";
 import type { SourceOptions } from "./options";

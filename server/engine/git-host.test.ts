@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
-import { apiClient } from "@/server/http/testing/api";
+import { apiClient } from "@/e2e/support/http/api";
 import {
   application,
   commitFiles,
@@ -8,8 +8,8 @@ import {
   repository,
   scratchFolder,
   writeFiles,
-} from "@/server/render/testing/repository";
-import { serve, serveGit } from "@/server/render/testing/servers";
+} from "@/e2e/support/render/repository";
+import { serve, serveGit } from "@/e2e/support/render/servers";
 import { startEngine } from "./engine";
 
 const UNIT = "Application/argocd/app";

@@ -1,4 +1,4 @@
-import type { ClusterWatch } from "@/server/cluster/watch-clusters";
+import type { ClusterWatch } from "@/server/sources/cluster/watch-clusters";
 import type { Config } from "@/lib/model/config";
 import type { Judge } from "@/lib/model/judge";
 import type { ClusterState } from "@/lib/model/cluster";
@@ -26,7 +26,7 @@ export const NO_LIVE_INPUT: LiveInput = {
 };
 
 async function recordedInput(file: string, givenNow: number | undefined): Promise<LiveInput> {
-  const { readRecorded } = await import("@/server/snapshot/read-recorded");
+  const { readRecorded } = await import("@/server/sources/snapshot/read-recorded");
   const recorded = await readRecorded(file);
   const now = recorded.at ?? givenNow ?? Date.now();
   const definitions = recorded.definitions();
@@ -49,6 +49,6 @@ async function recordedInput(file: string, givenNow: number | undefined): Promis
 export async function openLiveInput({ snapshot, cluster, now }: SourceOptions, config: Config): Promise<LiveInput> {
   if (snapshot !== undefined) return recordedInput(snapshot, now);
   if (!cluster) return { ...NO_LIVE_INPUT, now: () => now ?? Date.now() };
-  const { watchClusters } = await import("@/server/cluster/watch-clusters");
+  const { watchClusters } = await import("@/server/sources/cluster/watch-clusters");
   return { ...(await watchClusters({ ...cluster, known: config.clusters })), now: () => Date.now() };
 }

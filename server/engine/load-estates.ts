@@ -1,7 +1,7 @@
 import { NOTHING_SEEN, type Estate } from "@/lib/model/estate";
 import { HOME_CLUSTER } from "@/lib/model/ref";
-import type { RenderProgress } from "@/server/render/options";
-import { createRenderer, type Renderer } from "@/server/render/renderer";
+import type { RenderProgress } from "@/server/sources/render/options";
+import { createRenderer, type Renderer } from "@/server/sources/render/renderer";
 import { openLiveInput, type LiveInput } from "./live-input";
 import type { SourceOptions } from "./options";
 import { Reader } from "./reader";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { Config, RootConfig } from "@/lib/model/config";
-import { loadConfig } from "@/server/config/load-config";
-import type { RenderOptions } from "@/server/render/options";
+import { loadConfig } from "@/server/sources/config/load-config";
+import type { RenderOptions } from "@/server/sources/render/options";
 import type { SourceOptions } from "./options";
 
 const absolute = (paths: Record<string, string> = {}) =>

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { analyze } from "@/lib/analyze";
-import type { RevisionsView } from "@/lib/api/views";
-import { scrub } from "@/lib/redact/scrub";
+import { analyze } from "@/lib/analysis/analyze";
+import type { RevisionsView } from "@/lib/view/views";
+import { scrub } from "@/lib/kube/redact/scrub";
 import { UNLIMITED } from "@/lib/view/scope";
 import { view, type View } from "@/lib/view/view";
-import { git } from "@/server/git/git";
-import { comparisonBase } from "@/server/git/merge-base";
-import { RenderInputError } from "@/server/render/options";
-import type { Renderer } from "@/server/render/renderer";
+import { git } from "@/server/sources/git/git";
+import { comparisonBase } from "@/server/sources/git/merge-base";
+import { RenderInputError } from "@/server/sources/render/options";
+import type { Renderer } from "@/server/sources/render/renderer";
 import { loadEstates } from "./load-estates";
 import type { SourceOptions } from "./options";
 

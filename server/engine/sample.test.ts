@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { analyze } from "@/lib/analyze";
+import { analyze } from "@/lib/analysis/analyze";
 import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
-import { estateOf } from "@/lib/testing/estates";
+import { estateOf } from "@/e2e/support/builders/estates";
 import { sampleOf } from "./sample";
 
 const group = "argoproj.io";

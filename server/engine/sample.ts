@@ -2,7 +2,7 @@ import type { ClusterState, LiveObject } from "@/lib/model/cluster";
 import type { Estate } from "@/lib/model/estate";
 import { bucketsOf, objectsIn } from "@/lib/model/kind-table";
 import { conditionOf, itemsAt, textAt } from "@/lib/model/kube";
-import { UNIT_KINDS } from "@/server/cluster/wanted";
+import { UNIT_KINDS } from "@/server/sources/cluster/wanted";
 
 type Input = Omit<Estate, "seen">;
 

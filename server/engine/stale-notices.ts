@@ -1,7 +1,7 @@
-import { listSome } from "@/lib/format/names";
+import { listSome } from "@/lib/model/names";
 import { countOf } from "@/lib/model/message";
 import type { Rendering } from "@/lib/model/rendering";
-import { byIdentity } from "@/lib/model/collections";
+import { byIdentity } from "@/lib/base/collections";
 
 /** Says for the whole estate what each unit's `unresolved` says of itself: that a host is down, and a copy is shown. */
 export const staleNotices = byIdentity((renderings: readonly Rendering[]): string[] => {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Steps } from "@/lib/model/steps";
+import type { Steps } from "@/lib/base/steps";
 
 const SLICE_MS = 20;
 

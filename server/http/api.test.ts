@@ -1,11 +1,11 @@
 import Ajv from "ajv/dist/2020";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import openApi from "@/docs/openapi.json";
-import { startDemo } from "@/server/demo/start-demo";
+import { startDemo } from "@/server/features/demo/start-demo";
 import { startEngine } from "@/server/engine/engine";
-import { writeTenants } from "@/server/engine/testing/tenants";
+import { writeTenants } from "@/e2e/support/builders/tenants";
 import { ROUTES } from "./routes";
-import { apiClient, changesOf } from "./testing/api";
+import { apiClient, changesOf } from "@/e2e/support/http/api";
 
 const SHOP = "Application/argocd/shop";
 const tenants = writeTenants();

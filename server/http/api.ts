@@ -1,7 +1,7 @@
-import type { ErrorView } from "@/lib/api/views";
-import { viewerOf } from "@/server/access/guard";
-import { mayOpen } from "@/server/access/viewer";
-import { logFailure } from "@/server/engine/failure";
+import type { ErrorView } from "@/lib/view/views";
+import { viewerOf } from "./access/guard";
+import { mayOpen } from "./access/viewer";
+import { logFailure } from "@/server/base/failure";
 import { Feeds } from "./feeds";
 import { jsonResponse } from "./json";
 import { Refusal, type Call, type Services } from "./route";

@@ -1,5 +1,5 @@
-import type { ChangeEvent, EstateView } from "@/lib/api/views";
-import { isSameData, isSameList } from "@/lib/model/same-data";
+import type { ChangeEvent, EstateView } from "@/lib/view/views";
+import { isSameData, isSameList } from "@/lib/base/same-data";
 
 /** A change that changes nothing, and applies to no version: who holds another version fetches again. */
 export function greetingOf(estate: EstateView): ChangeEvent {

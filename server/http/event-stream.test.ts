@@ -1,6 +1,6 @@
 import { afterEach, expect, it, vi } from "vitest";
 import { eventStream } from "./event-stream";
-import { changesOf } from "./testing/api";
+import { changesOf } from "@/e2e/support/http/api";
 
 afterEach(() => vi.useRealTimers());
 

@@ -1,5 +1,5 @@
-import type { BeatEvent, ChangeEvent } from "@/lib/api/views";
-import { byIdentity } from "@/lib/model/collections";
+import type { BeatEvent, ChangeEvent } from "@/lib/view/views";
+import { byIdentity } from "@/lib/base/collections";
 import type { Feed } from "./feed";
 
 const BEAT_MS = 5000;

@@ -1,7 +1,7 @@
-import type { ChangeEvent, EstateView, UnitView } from "@/lib/api/views";
+import type { ChangeEvent, EstateView, UnitView } from "@/lib/view/views";
 import type { Report } from "@/lib/model/report";
-import { isSameData } from "@/lib/model/same-data";
-import { coverageOf } from "@/lib/report/coverage";
+import { isSameData } from "@/lib/base/same-data";
+import { coverageOf } from "@/lib/analysis/report/coverage";
 import { UNLIMITED, type Scope } from "@/lib/view/scope";
 import { view, type View } from "@/lib/view/view";
 import type { EngineStatus } from "@/server/engine/engine";

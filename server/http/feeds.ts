@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Scope } from "@/lib/view/scope";
-import { logFailure } from "@/server/engine/failure";
-import { BUILD } from "@/server/engine/package-file";
+import { logFailure } from "@/server/base/failure";
+import { BUILD } from "@/server/base/package-file";
 import { Feed } from "./feed";
 import { Refusal, type Services } from "./route";
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { byIdentity } from "@/lib/model/collections";
+import { byIdentity } from "@/lib/base/collections";
 
 /** Many viewers ask for the same body, which keeps its identity until it changes. */
 const encode = byIdentity((body: object) => {

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
-import { createGuard } from "@/server/access/guard";
-import { DEFAULT_HOST, type Policy } from "@/server/access/policy";
-import { logFailure } from "@/server/engine/failure";
+import { createGuard } from "./access/guard";
+import { DEFAULT_HOST, type Policy } from "./access/policy";
+import { logFailure } from "@/server/base/failure";
 import type { ListenOptions } from "@/server/engine/options";
 import { routeAt } from "./routes";
 import type { WebHandler } from "./web";

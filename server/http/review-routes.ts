@@ -1,7 +1,7 @@
-import type { ReviewUnitView, ReviewView, RevisionsView } from "@/lib/api/views";
-import { diffAlternatives } from "@/lib/diff/diff-alternatives";
+import type { ReviewUnitView, ReviewView, RevisionsView } from "@/lib/view/views";
+import { diffAlternatives } from "@/lib/features/diff/diff-alternatives";
 import type { View } from "@/lib/view/view";
-import { failureText } from "@/server/engine/failure";
+import { failureText } from "@/server/base/failure";
 import { found, Refusal, type Call } from "./route";
 
 function reviewerOf({ engine }: Call) {

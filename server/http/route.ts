@@ -1,7 +1,7 @@
 import type { Scope } from "@/lib/view/scope";
-import type { Audience } from "@/server/access/viewer";
+import type { Audience } from "./access/viewer";
 import type { Engine } from "@/server/engine/engine";
-import type { History } from "@/server/history/history";
+import type { History } from "@/server/features/history/history";
 import type { Feed, Shown } from "./feed";
 
 /** An answer other than 200, with a message for the caller. */
@@ -41,7 +41,7 @@ export interface Route {
   /** These three are for the OpenAPI file. A parameter that ends in "?" is optional. */
   summary: string;
   parameters?: string[];
-  /** The name of a type in lib/api, or a media type. */
+  /** The name of a type in a views.ts, or a media type. */
   body: string;
   /** A Response, or an object to send as JSON. */
   answer(call: Call): object | Promise<object>;

@@ -1,8 +1,8 @@
 import openApi from "@/docs/openapi.json";
-import { fixRoute } from "@/server/fixes/fix-route";
-import { leaksRoute, syncsRoute, timelineRoute } from "@/server/history/routes";
-import { metricsRoute } from "@/server/metrics/metrics";
-import { REHEARSAL_ROUTES } from "@/server/rehearsal/routes";
+import { fixRoute } from "./fix-route";
+import { leaksRoute, syncsRoute, timelineRoute } from "./history-routes";
+import { metricsRoute } from "@/server/features/metrics/metrics";
+import { REHEARSAL_ROUTES } from "./rehearsal-routes";
 import { eventStream } from "./event-stream";
 import { review, reviewUnit, revisions } from "./review-routes";
 import { found, Refusal, type Route } from "./route";

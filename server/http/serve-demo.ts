@@ -1,4 +1,4 @@
-import { startDemo } from "@/server/demo/start-demo";
+import { startDemo } from "@/server/features/demo/start-demo";
 import type { ListenOptions } from "@/server/engine/options";
 import type { Listening } from "./listen";
 import { serveEngine } from "./serve-engine";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { once } from "@/lib/model/collections";
-import { loadPolicy } from "@/server/access/policy";
+import { once } from "@/lib/base/collections";
+import { loadPolicy } from "./access/policy";
 import { keepHeapSmall } from "@/server/engine/heap";
 import type { ListenOptions } from "@/server/engine/options";
 import { createApi } from "./api";

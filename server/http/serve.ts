@@ -1,6 +1,6 @@
 import { startEngine } from "@/server/engine/engine";
 import type { ServeOptions } from "@/server/engine/options";
-import { recordHistory } from "@/server/history/open-history";
+import { recordHistory } from "@/server/features/history/open-history";
 import type { Listening } from "./listen";
 import { serveEngine } from "./serve-engine";
 

@@ -1,6 +1,6 @@
-import type { WallboardView } from "@/lib/api/wallboard-view";
-import { filterFrom } from "@/lib/wallboard/filter";
-import { wallboardOf } from "@/lib/wallboard/wallboard";
+import type { WallboardView } from "@/lib/features/wallboard/views";
+import { filterFrom } from "@/lib/features/wallboard/filter";
+import { wallboardOf } from "@/lib/features/wallboard/wallboard";
 import type { Call } from "./route";
 
 export function wallboardRoute(call: Call): WallboardView {

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import type next from "next";
-import { BUILD, packageFile } from "@/server/engine/package-file";
+import { BUILD, packageFile } from "@/server/base/package-file";
 
 export type WebHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 

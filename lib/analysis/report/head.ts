@@ -1,0 +1,51 @@
+import type { Estate } from "@/lib/model/estate";
+import type { ClusterSummary, ReportHead, Unresolved } from "@/lib/model/report";
+import type { Cell, Pass } from "../status/cells";
+import { unresolvedIn, unresolvedPart } from "./unresolved";
+
+const unresolved: Cell<undefined, Unresolved[]> = (_, { structure, estate }) => [
+  ...(estate.rendering?.unread ?? []).map((part) => unresolvedPart(part)),
+  ...structure.units.flatMap(unresolvedIn),
+];
+
+const destinations: Cell<undefined, string[]> = (_, { structure }) =>
+  [...new Set(structure.units.map((unit) => unit.cluster))].sort();
+
+function connectedClusters({ clusters }: Estate): ClusterSummary[] {
+  return [...clusters.values()].map(({ id, origin, connection, kinds }) => {
+    const gaps: ClusterSummary["gaps"] = [];
+    for (const [kind, { coverage }] of kinds)
+      if (coverage.state !== "listed" && coverage.state !== "not-served") gaps.push({ kind, coverage });
+    return { id, origin, connection, gaps };
+  });
+}
+
+function unreadKinds(clusters: readonly ClusterSummary[]): Unresolved[] {
+  return clusters.flatMap(({ id, gaps }) =>
+    gaps
+      .filter(({ coverage }) => coverage.state === "forbidden" || coverage.state === "failed")
+      .map(({ kind, coverage }) => ({
+        reason: `${kind} could not be listed on ${id}, so its objects are unknown: ${coverage.error ?? coverage.state}`,
+        hint: coverage.state === "forbidden" ? "wavegate rbac prints the role that Wavegate needs." : undefined,
+      })),
+  );
+}
+
+export function headOf(pass: Pass): ReportHead {
+  const { estate, structure } = pass;
+  const connected = connectedClusters(estate);
+  const others = pass.read(destinations, undefined).filter((id) => !estate.clusters.has(id));
+  const [{ version, versionFrom, url }] = estate.argocd.instances;
+  const hasArgoCd = structure.units.some((unit) => unit.controller === "argocd");
+  const unread = unreadKinds(connected);
+  return {
+    now: estate.now,
+    live: estate.clusters.size > 0,
+    root: estate.rendering?.name,
+    repository: estate.rendering?.repository,
+    argocd: hasArgoCd ? { version: `${version.major}.${version.minor}`, from: versionFrom, url } : undefined,
+    clusters: [...connected, ...others.map((id) => ({ id, gaps: [] }))],
+    assumptions: estate.rendering?.assumptions,
+    unresolved: unread.length > 0 ? [...pass.read(unresolved, undefined), ...unread] : pass.read(unresolved, undefined),
+  };
+}

@@ -1,0 +1,189 @@
+import { locationOf } from "@/lib/model/names";
+import type { RuleName } from "@/lib/model/finding";
+import { countOf, mention, say, type Message } from "@/lib/model/message";
+import { clusterOf } from "@/lib/model/ref";
+import type { Headline, UnitState, WaveSummary } from "@/lib/model/report";
+import type { Unit } from "@/lib/model/unit";
+import { isDown } from "@/lib/kube/readiness/verdict";
+import type { Result } from "../rules/draft";
+import { capitalised, waveName } from "../rules/phrases";
+import { tracked, type Reader } from "../status/cells";
+import { observe } from "../status/observation";
+import { unitActual } from "../status/unit-actual";
+import { isOpaque } from "../structure/infer-resources";
+import { resultsOf, storyIdsOf } from "./unit-results";
+
+export interface Standing {
+  state: UnitState;
+  status: Message;
+  headline: Headline;
+}
+
+const FEW_WORDS: Record<RuleName, string> = {
+  deadlock: "deadlock",
+  "dry-run-blocked": "dry run blocked",
+  "leaky-gate": "a gate leaks",
+  unordered: "an unordered need",
+  "missing-provider": "an API is missing",
+  "unknown-dependency": "unknown dependency",
+  "manual-approval": "needs an approval",
+  "render-failed": "does not render",
+  "inert-setting": "a setting does nothing",
+  "invalid-health-check": "a broken health check",
+  "wave-convention": "breaks a convention",
+  "stale-gate": "leaks on upgrade",
+  "silent-omission": "may omit something",
+  "early-wave": "ran ahead",
+  "unmet-need": "an apply is refused",
+  "false-healthy": "green, but not ready",
+  "operator-down": "operator down",
+  "operator-stuck": "install stuck",
+  "stuck-sync": "stuck",
+};
+
+function fewWords({ finding, draft }: Result, unit: Unit, waves: readonly WaveSummary[]): string {
+  const held = unit.waves.find((_, index) => ["waiting", "failed"].includes(waves[index]?.state ?? ""));
+  const involved = draft.unit === unit || draft.order?.later?.unit === unit;
+  if (!involved) return "holds up others";
+  if (finding.rule === "early-wave" && draft.order?.later?.unit === unit && !draft.order.dependency)
+    return `${waveName(draft.order.later.wave)} ran ahead`;
+  if (finding.reason === "given-up") return "gave up";
+  if (finding.rule === "stuck-sync" && held) return `waiting at ${waveName(held)}`;
+  return FEW_WORDS[finding.rule];
+}
+
+/** `about` is a unit that the finding is about. */
+function told(result: Result, about: Unit, reader: Reader): Headline {
+  const { id, rule, severity, message, source, unit, since } = result.finding;
+  const place = rule === "render-failed" && source && unit && say`It is in ${mention(unit, locationOf(source))}.`;
+  const detail = place || result.finding.detail;
+  const story = reader.read(storyIdsOf, about)[id];
+  return { tone: severity, title: message, detail, since, story };
+}
+
+function planned(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], reader: Reader): Standing {
+  const [worst] = results;
+  if (worst && worst.finding.severity !== "note")
+    return { state: "planned", status: say`${fewWords(worst, unit, waves)}`, headline: told(worst, unit, reader) };
+  const notes =
+    results.length > 0 ? say`${countOf(results.length, "note")} on what heals itself or is not known.` : undefined;
+  if (isOpaque(unit)) {
+    const title = say`${unit.contents === "unread" ? "What is in" : "Part of"} ${unit.ref} could not be read, so its order is not known.`;
+    return {
+      state: "planned",
+      status: say`${unit.contents === "unread" ? "not read" : "partly read"}`,
+      headline: { tone: "unknown", title, detail: notes },
+    };
+  }
+  const leak = waves.find(({ gate }) => gate?.verdict === "leaks")?.gate;
+  const title = say`Nothing in ${unit.ref} is known to fail on a fresh cluster.`;
+  const detail = leak ? say`A gate leaks, but no apply is known to depend on it. ${leak.why}` : notes;
+  return {
+    state: "planned",
+    status: say`${countOf(waves.length, "wave")}`,
+    headline: { tone: leak ? "note" : "ok", title, detail },
+  };
+}
+
+const lostClusters = tracked(({ clusters }) =>
+  [...clusters.values()].flatMap(({ id, connection }) => (connection.state === "lost" ? id : [])),
+);
+
+function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], reader: Reader): Standing {
+  const { actual } = reader.read(unitActual, unit);
+  const { sync } = reader.read(observe, unit);
+  const detail = capitalised(say`${actual.summary}.`);
+  const lost = reader.read(lostClusters, undefined);
+  if (lost.includes(unit.cluster) || lost.includes(clusterOf(unit.ref)))
+    return {
+      state: "unknown",
+      status: say`connection lost`,
+      headline: { tone: "unknown", title: say`The state of ${unit.ref} is unknown: its cluster does not answer.` },
+    };
+  if (actual.state === "unknown") {
+    const status = reader.live.isConnected(unit.cluster) ? "unknown" : "cluster not connected";
+    return {
+      state: "unknown",
+      status: say`${status}`,
+      headline: { tone: "unknown", title: say`The state of ${unit.ref} is unknown.`, detail },
+    };
+  }
+  if (actual.state === "absent")
+    return {
+      state: "syncing",
+      status: say`not created yet`,
+      headline: { tone: "note", title: say`${unit.ref} is in Git, but not on the cluster.` },
+    };
+  if (actual.state === "failed")
+    return {
+      state: "warning",
+      status: say`not healthy`,
+      headline: { tone: "warning", title: say`${unit.ref} is not healthy.`, detail, since: actual.since },
+    };
+  if (actual.state === "progressing") {
+    const current = unit.waves.length > 1 ? unit.waves.find((_, index) => waves[index]?.state !== "done") : undefined;
+    const active = sync.phase === "running" || sync.phase === "retrying";
+    const idle = sync.phase === "never" ? "not synced yet" : "not ready yet";
+    const busy = unit.controller === "flux" ? "reconciling" : "syncing";
+    const status = active ? `${busy}${current && busy === "syncing" ? ` ${waveName(current)}` : ""}` : idle;
+    return {
+      state: "syncing",
+      status: say`${status}`,
+      headline: {
+        tone: "note",
+        title: say`${unit.ref} is ${active ? busy : "not ready yet"}.`,
+        detail,
+        since: actual.since,
+      },
+    };
+  }
+  const risk =
+    results.find(({ finding }) => finding.severity !== "note") ?? results.find(({ finding }) => finding.when === "now");
+  const aside = risk && say`${risk.finding.when === "now" ? "Earlier: " : "On a rebuild: "}${risk.finding.message}`;
+  const suspended = sync.phase === "suspended";
+  return {
+    state: "ready",
+    status: say`${suspended ? "suspended" : "ready"}`,
+    headline: {
+      tone: "ok",
+      title: say`Everything in ${unit.ref} is ready${suspended ? ", and it is suspended" : ""}.`,
+      detail: aside,
+    },
+  };
+}
+
+const isAlarm = ({ finding }: Result) => finding.when === "now" && finding.severity !== "note";
+
+/** The alarm of the unit inside this one that keeps it from being ready. */
+function alarmBelow(unit: Unit, reader: Reader): Headline | undefined {
+  const { actual, worst } = reader.read(unitActual, unit);
+  const child = isDown(actual) ? worst?.child : undefined;
+  if (!child) return undefined;
+  const alarm = reader.read(resultsOf, child).find(isAlarm);
+  return alarm ? told(alarm, child, reader) : alarmBelow(child, reader);
+}
+
+/** A unit's state and its one-sentence answer. With live state, only what is wrong now counts. */
+export function standingOf(
+  unit: Unit,
+  results: readonly Result[],
+  waves: readonly WaveSummary[],
+  reader: Reader,
+): Standing {
+  if (reader.estate.clusters.size === 0) return planned(unit, results, waves, reader);
+  const alarms = results.filter(isAlarm);
+  const [first] = alarms;
+  if (!first) {
+    const standing = quiet(unit, results, waves, reader);
+    // The state stays its own, so that one fault does not count once for each level above it.
+    const below = standing.state === "unknown" ? undefined : alarmBelow(unit, reader);
+    return below ? { ...standing, headline: below } : standing;
+  }
+  const stall = alarms.find(
+    ({ finding, draft }) => finding.rule === "stuck-sync" && draft.unit === unit && finding.reason !== "given-up",
+  );
+  const waits = first.finding.rule === "operator-stuck" || first === stall;
+  const lead = waits ? (stall ?? first) : first;
+  const state = first.finding.severity === "warning" ? "warning" : waits ? "stuck" : "failing";
+  return { state, status: say`${fewWords(lead, unit, waves)}`, headline: told(lead, unit, reader) };
+}

@@ -1,0 +1,41 @@
+import type { Ignore } from "@/lib/model/config";
+import type { Finding } from "@/lib/model/finding";
+import type { Ref } from "@/lib/model/ref";
+import { matchesPattern, selects } from "@/lib/model/selector";
+import type { Result } from "../rules/draft";
+import { allResults } from "../rules/run-rules";
+import type { Cell } from "../status/cells";
+
+function covers({ id, rule, unit, cause, subject }: Ignore, finding: Finding): boolean {
+  const fits = (selector: Ignore["unit"], ref: Ref | undefined) =>
+    !selector || (ref !== undefined && selects(selector, ref));
+  return (
+    (id === undefined || id === finding.id) &&
+    (rule === undefined || matchesPattern(rule, finding.rule)) &&
+    fits(unit, finding.unit) &&
+    fits(cause, finding.cause) &&
+    // An ignore for one resource must not hide the others of the same finding.
+    (!subject || (finding.subjects.length > 0 && finding.subjects.every((ref) => fits(subject, ref))))
+  );
+}
+
+export interface Sifted {
+  results: Result[];
+  findings: Finding[];
+  ignored: { finding: Finding; reason: string }[];
+}
+
+/** Sets aside the findings that `wavegate.yaml` ignores, for as long as it does. */
+export const sifted: Cell<undefined, Sifted> = (_, reader) => {
+  const ignores = reader.estate.config.ignore.filter(
+    ({ expires }) => expires === undefined || !reader.live.hasLasted(expires, 0),
+  );
+  const results: Result[] = [];
+  const ignored: Sifted["ignored"] = [];
+  for (const result of reader.read(allResults, undefined)) {
+    const ignore = ignores.find((candidate) => covers(candidate, result.finding));
+    if (ignore) ignored.push({ finding: result.finding, reason: ignore.reason });
+    else results.push(result);
+  }
+  return { results, findings: results.map(({ finding }) => finding), ignored };
+};

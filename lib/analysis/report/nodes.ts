@@ -1,0 +1,152 @@
+import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
+import { addTo } from "@/lib/base/collections";
+import { NO_CHECK, type Actual } from "@/lib/model/health";
+import { KIND } from "@/lib/model/kinds";
+import { countOf, mention, say } from "@/lib/model/message";
+import { makeRef, refOf } from "@/lib/model/ref";
+import type { NodeReport, Role } from "@/lib/model/report";
+import { matchesPattern } from "@/lib/model/selector";
+import { resourcesOf, waveId, type Resource } from "@/lib/model/unit";
+import { groupOfCrdName } from "../needs/api-offer";
+import { PACKAGE_KINDS } from "../needs/package-offers";
+import { actualOf } from "@/lib/kube/readiness/actual";
+import { worstOf } from "@/lib/kube/readiness/verdict";
+import { isResource, type Result } from "../rules/draft";
+import type { Cell, Reader } from "../status/cells";
+import { observe } from "../status/observation";
+import { actualOfResource } from "../status/unit-actual";
+import { holdersOf } from "@/lib/model/unit-tree";
+import { nodeId } from "./node-id";
+
+const INSTALLERS: readonly string[] = [
+  KIND.operatorGroup,
+  KIND.catalogSource,
+  KIND.apiService,
+  KIND.validatingWebhook,
+  KIND.mutatingWebhook,
+];
+
+/** A resource's lane and the API groups that it brings. A unit takes the lane of what it installs. */
+const partOf: Cell<Resource, { role: Role; provides: string[] }> = (resource, reader) => {
+  const { kind, ref, child } = resource;
+  const operator = reader.structure.operators.get(resource);
+  if (operator) return { role: "operator", provides: operator.groups };
+  if (kind === KIND.crd || kind === KIND.xrd) return { role: "crd", provides: [groupOfCrdName(ref.name)] };
+  if (!child)
+    return {
+      role: INSTALLERS.includes(kind) ? "operator" : isKubernetesGroup(ref.group) ? "other" : "custom-resource",
+      provides: [],
+    };
+  const parts = resourcesOf(child)
+    .filter((inner) => !INSTALLERS.includes(inner.kind))
+    .map((inner) => partOf(inner, reader));
+  const role = (["operator", "crd", "custom-resource"] as const).find((candidate) =>
+    parts.some((part) => part.role === candidate),
+  );
+  return { role: role ?? "other", provides: [...new Set(parts.flatMap((part) => part.provides))] };
+};
+
+/** How each resource, and each unit around it, figures in some findings. */
+export class Marks {
+  readonly #findings = new Map<Resource, string[]>();
+  readonly #marks = new Map<Resource, NodeReport["mark"]>();
+
+  /** The results come worst first, so a resource's first mark stands. */
+  constructor(results: readonly Result[], live: boolean) {
+    for (const { finding, draft } of results) {
+      const { id, severity, rule, when } = finding;
+      const marks = severity !== "note" && (when === "now" || !live);
+      const subjects = new Set(draft.subjects.filter(isResource).flatMap(holdersOf));
+      const causes = new Set(draft.culprit ? holdersOf(draft.culprit) : []);
+      for (const resource of new Set([...causes, ...subjects])) {
+        addTo(this.#findings, resource, id);
+        const isCause = causes.has(resource) && (resource === draft.culprit || !subjects.has(resource));
+        if (marks && !this.#marks.has(resource))
+          this.#marks.set(resource, {
+            as: isCause ? "cause" : rule === "early-wave" ? "ran-ahead" : "subject",
+            severity,
+          });
+      }
+    }
+  }
+
+  of(resource: Resource): Pick<NodeReport, "mark" | "findings"> {
+    return { mark: this.#marks.get(resource), findings: this.#findings.get(resource) ?? [] };
+  }
+}
+
+function statusOf(resource: Resource, reader: Reader): Pick<NodeReport, "believed" | "actual" | "result"> {
+  if (reader.estate.clusters.size === 0) return {};
+  const { sync, resources } = reader.read(observe, resource.unit);
+  const observed = resources.get(resource);
+  const result = sync.results.get(resource);
+  return {
+    believed: resource.inferred ? undefined : observed?.believed,
+    actual:
+      resource.child || resource.inferred || !observed ? reader.read(actualOfResource, resource) : observed.actual,
+    result: result && { ...result, message: result.message ? [mention(resource.ref, result.message)] : undefined },
+  };
+}
+
+export function nodeOf(resource: Resource, marks: Marks, reader: Reader): NodeReport {
+  const { role, provides } = resource.child ? reader.read(partOf, resource) : partOf(resource, reader);
+  return {
+    id: nodeId(resource),
+    ref: resource.ref,
+    unit: resource.unit.id,
+    wave: waveId(resource.wave),
+    role,
+    source: resource.source,
+    hook: resource.hook,
+    inferred: resource.inferred ? "from the catalog" : resource.implicit ? "made by CreateNamespace" : undefined,
+    hoistedFrom: resource.hoistedFrom,
+    child: resource.child?.id,
+    provides: provides.length > 0 ? provides : undefined,
+    check: resource.check,
+    ...statusOf(resource, reader),
+    ...marks.of(resource),
+  };
+}
+
+function crdsActual(groups: readonly string[], cluster: string, { live }: Reader): Actual {
+  const reader = live.cluster(cluster);
+  const crds = reader
+    .list(KIND.crd, "")
+    .filter(({ metadata }) => groups.some((group) => matchesPattern(group, groupOfCrdName(metadata.name))));
+  const worst = worstOf(crds.map((crd) => actualOf(refOf(crd, cluster), live)));
+  if (!worst)
+    return {
+      state: reader.knows(KIND.crd) ? "absent" : "unknown",
+      summary: say`the operator has not made them yet`,
+      evidence: [],
+    };
+  return worst.state === "ready"
+    ? { state: "ready", summary: say`${countOf(crds.length, "CRD is", "CRDs are")} established`, evidence: [] }
+    : worst;
+}
+
+export const madeCrdsId = (operator: Resource) => `${nodeId(operator)}~crds`;
+
+/** The CRDs that a package brings at run time, as a node of their own. */
+export function madeCrdsOf(operator: Resource, reader: Reader): NodeReport | undefined {
+  const groups = PACKAGE_KINDS.includes(operator.kind) ? reader.structure.operators.get(operator)?.groups : undefined;
+  if (!groups?.[0]) return undefined;
+  return {
+    id: madeCrdsId(operator),
+    ref: makeRef(
+      "apiextensions.k8s.io",
+      "CustomResourceDefinition",
+      undefined,
+      `*.${groups[0].replace("*.", "")}`,
+      operator.ref.cluster,
+    ),
+    unit: operator.unit.id,
+    wave: waveId(operator.wave),
+    role: "crd",
+    inferred: "made by the operator",
+    provides: groups,
+    check: NO_CHECK,
+    actual: reader.estate.clusters.size > 0 ? crdsActual(groups, operator.unit.cluster, reader) : undefined,
+    findings: [],
+  };
+}

@@ -1,0 +1,65 @@
+import { compareText, once } from "@/lib/base/collections";
+import { Live } from "@/lib/model/live";
+import type { Report, UnitSummary } from "@/lib/model/report";
+import { resourcesOf, type Unit } from "@/lib/model/unit";
+import { controllerInstalls, unmanagedInstalls } from "../rules/installs";
+import type { Cell, Pass } from "../status/cells";
+import { actualOfResource } from "../status/unit-actual";
+import { headOf } from "./head";
+import { sifted } from "./ignores";
+import { healthChecks, plan, resourceHealth } from "./listings";
+import { nodeId } from "./node-id";
+import { search } from "./search";
+import { stories } from "./stories";
+import { unitDetail } from "./unit-detail";
+import { unitSummary, worstFirst } from "./unit-summary";
+
+/** Most units are in the same state, so this is nearly the order in which they are listed. */
+const unitsByName: Cell<undefined, Unit[]> = (_, { structure }) =>
+  structure.units.toSorted((a, b) => compareText(a.ref.name, b.ref.name));
+
+const summaries: Cell<undefined, UnitSummary[]> = (_, reader) =>
+  reader
+    .read(unitsByName, undefined)
+    .map((unit) => reader.read(unitSummary, unit))
+    .sort(worstFirst);
+
+const operators: Cell<undefined, ReturnType<Report["operators"]>> = (_, reader) => {
+  if (reader.estate.clusters.size === 0) return [];
+  const managed = [...reader.structure.operators.keys()]
+    .filter(({ inferred }) => !inferred)
+    .map((resource) => ({ ref: resource.ref, actual: reader.read(actualOfResource, resource) }));
+  return [...managed, ...reader.read(unmanagedInstalls, undefined), ...reader.read(controllerInstalls, undefined)]
+    .filter(({ actual }) => actual.state !== "unknown")
+    .map(({ ref, actual }) => ({ ref, uid: reader.live.get(ref)?.metadata.uid, ready: actual.state === "ready" }));
+};
+
+export function reportOf(pass: Pass): Report {
+  const { structure, estate } = pass;
+  const { findings, ignored, results } = pass.read(sifted, undefined);
+  const byId = once(() => new Map(results.map(({ finding, draft }) => [finding.id, draft])));
+  return {
+    ...headOf(pass),
+    findings,
+    ignored,
+    stories: () => pass.read(stories, undefined),
+    units: () => pass.read(summaries, undefined),
+    detail(id) {
+      const unit = structure.byId.get(id);
+      return unit && pass.read(unitDetail, unit);
+    },
+    plan: () => pass.read(plan, undefined),
+    resources: () => pass.read(resourceHealth, undefined),
+    healthChecks: () => pass.read(healthChecks, undefined),
+    search: (query, limit) => search(structure, query, limit),
+    problems: (finding) => byId().get(finding)?.problems?.() ?? [],
+    operators: () => pass.read(operators, undefined),
+    objects(id, node) {
+      const unit = structure.byId.get(id);
+      const resource = unit && resourcesOf(unit).find((candidate) => nodeId(candidate) === node);
+      if (!resource) return undefined;
+      const live = new Live(estate.clusters, estate.now).get(resource.ref);
+      return { wanted: resource.source ? resource.object : undefined, live };
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { compareText } from "@/lib/base/collections";
+import type { Story } from "@/lib/model/finding";
+import { countOf, say, type Message } from "@/lib/model/message";
+import { isSameData, isSameList } from "@/lib/base/same-data";
+import { weakLinkOf } from "../order/declared-order";
+import { isResource, type Result } from "../rules/draft";
+import { providerPhrase } from "../rules/phrases";
+import { urgencyOf } from "../rules/run-rules";
+import { shortHash } from "@/lib/base/short-hash";
+import type { Cell, Reader } from "../status/cells";
+import { holdersOf } from "@/lib/model/unit-tree";
+import { heldUpBy, stoppedUnitOf } from "./held-up";
+import { sifted } from "./ignores";
+import { nodeId } from "./node-id";
+import { groupsOf, identityOf, type Group } from "./story-groups";
+
+/** Where one fault fails many units alike, no single finding speaks for them. */
+function titleOf(lead: Result, results: readonly Result[], { structure }: Reader): Message {
+  const { rule, message, unit } = lead.finding;
+  const { culprit } = lead.draft;
+  const racing = results.filter(({ finding }) => finding.rule === "leaky-gate" || finding.rule === "unordered");
+  const units = new Set(racing.map(({ draft }) => draft.unit));
+  if (!culprit || units.size < 2 || racing[0] !== lead) return message;
+  const kinds = new Set([...units].map((one) => one?.ref.kind));
+  const counted = countOf(units.size, kinds.size === 1 && unit ? unit.kind : "unit");
+  const weak = lead.draft.order && weakLinkOf(lead.draft.order);
+  if (weak && racing.some(({ draft }) => draft.culprit?.unit !== culprit.unit)) {
+    const why =
+      weak.unit.controller === "flux"
+        ? say`${weak.unit.ref} is Ready too soon`
+        : say`each ${weak.ref.kind} passes its gate too soon`;
+    return say`${counted} can start before what they need is ready, because ${why}.`;
+  }
+  const isOne = racing.every(({ draft }) => draft.culprit === culprit || draft.cause === lead.draft.cause);
+  const provider = isOne ? providerPhrase(culprit, structure) : say`what is`;
+  const ending = rule === "leaky-gate" ? "the gate after it opens too soon" : "nothing puts that first";
+  return say`${counted} need ${provider} in ${culprit.unit.ref}, and ${ending}.`;
+}
+
+function storyOf(group: Group, reader: Reader): Story {
+  const [{ finding, draft }] = group;
+  const alike = group.filter(
+    (result) =>
+      result.finding.when === finding.when && (result.finding.severity !== "note" || finding.severity === "note"),
+  );
+  const findings = alike.map((result) => result.finding);
+  const firstSubject = draft.subjects.find(isResource);
+  // The picture that shows it best is that of the unit whose gate failed.
+  const unit = (draft.order?.providerFirst ? draft.order.later?.unit : undefined) ?? draft.unit;
+  const node = [draft.culprit, firstSubject]
+    .flatMap((resource) => (resource ? holdersOf(resource) : []))
+    .find((holder) => holder.unit === unit && holder.wave.step >= 0);
+  const times = findings.flatMap(({ since }) => since ?? []);
+  const stall = finding.rule.startsWith("operator-") ? findings.find(({ rule }) => rule === "stuck-sync") : undefined;
+  const queued = findings.find(({ reason }) => reason === "fix-queued");
+  return {
+    id: `story-${shortHash(identityOf(group))}`,
+    when: finding.when,
+    severity: finding.severity,
+    rule: finding.rule,
+    title: titleOf(group[0], alike, reader),
+    detail: stall
+      ? say`${finding.detail ?? []} ${stall.message}${queued?.remedy ? say` ${queued.remedy.advice}` : ""}`
+      : finding.detail,
+    cause: finding.cause,
+    unit: unit?.id,
+    node: node && nodeId(node),
+    findings: group.map((result) => result.finding.id),
+    since: times.length > 0 ? Math.min(...times) : undefined,
+    evidence: findings.find(({ evidence }) => evidence?.length)?.evidence ?? [],
+    remedy: findings.find(({ remedy }) => remedy)?.remedy,
+    advice: group.find((result) => result.finding.advice)?.finding.advice,
+    heldUp: heldUpBy(alike, reader),
+  };
+}
+
+/** By leading finding. Groups come and go, so they cannot be the keys of a cell. */
+const told = new WeakMap<Result, { group: Group; story: Story }>();
+
+/** The same object for as long as it says the same. */
+function lastingStoryOf(group: Group, reader: Reader): Story {
+  const last = told.get(group[0]);
+  if (last && isSameList(last.group, group) && !group.some(stoppedUnitOf)) return last.story;
+  const next = storyOf(group, reader);
+  const story = last && isSameData(last.story, next) ? last.story : next;
+  told.set(group[0], { group, story });
+  return story;
+}
+
+/** One story for each thing to do, ranked by severity and by what it holds up. */
+export const stories: Cell<undefined, Story[]> = (_, reader) =>
+  groupsOf(reader.read(sifted, undefined).results)
+    .map((group) => lastingStoryOf(group, reader))
+    .sort(
+      (a, b) =>
+        urgencyOf(a) - urgencyOf(b) ||
+        b.heldUp.units.length - a.heldUp.units.length ||
+        b.heldUp.resources - a.heldUp.resources ||
+        compareText(a.id, b.id),
+    );
+
+export const storyByFinding: Cell<undefined, Map<string, Story>> = (_, reader) => {
+  const byFinding = new Map<string, Story>();
+  for (const story of reader.read(stories, undefined)) for (const id of story.findings) byFinding.set(id, story);
+  return byFinding;
+};

@@ -1,0 +1,74 @@
+import { say } from "@/lib/model/message";
+import type { NeedReport, NodeReport, UnitDetail } from "@/lib/model/report";
+import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
+import { bulky, type Reader } from "../status/cells";
+import { shortfallsOf } from "../status/shortfalls";
+import { consumingUnit } from "../structure/structure";
+import { drawnNeedsOf, whyOf, type DrawnNeed } from "./drawn-needs";
+import { nodeId } from "./node-id";
+import { madeCrdsId, madeCrdsOf, Marks, nodeOf } from "./nodes";
+import { resultsWithin, storiesWithin } from "./unit-results";
+import { unitSummary } from "./unit-summary";
+import { unresolvedIn } from "./unresolved";
+
+function needReportsOf(
+  drawn: readonly DrawnNeed[],
+  made: ReadonlyMap<Resource, NodeReport>,
+  reader: Reader,
+): NeedReport[] {
+  const units = reader.estate.clusters.size > 0 ? new Set(drawn.flatMap(({ all }) => all.map(consumingUnit))) : [];
+  const broken = new Set([...units].flatMap((unit) => reader.read(shortfallsOf, unit).map(({ need }) => need)));
+  const needs = drawn.map((edge): NeedReport => {
+    const { provider, consumer, need, offer, all } = edge;
+    return {
+      provider: offer.event === "served" && made.has(offer.resource) ? madeCrdsId(provider) : nodeId(provider),
+      consumer: nodeId(consumer),
+      type: need.type,
+      moment: need.moment,
+      // Waiting is the very order that the other needs rely on.
+      verdict:
+        need.verdict === "race" && ["wait", "depends-on", "first-pod"].includes(need.type)
+          ? "guaranteed"
+          : need.verdict,
+      why: whyOf(edge),
+      confidence: offer.confidence,
+      brokenNow: all.some((one) => broken.has(one)) || undefined,
+    };
+  });
+  const makes = [...made].map(([operator, crds]): NeedReport => ({
+    provider: nodeId(operator),
+    consumer: crds.id,
+    type: "makes",
+    moment: "ready",
+    verdict: "guaranteed",
+    why: say`${operator.ref} installs these CRDs at run time.`,
+    confidence: "catalog",
+  }));
+  return [...needs, ...makes];
+}
+
+export const unitDetail = bulky<Unit, UnitDetail>((unit, reader) => {
+  const results = reader.read(resultsWithin, unit);
+  const marks = new Marks(results, reader.estate.clusters.size > 0);
+  const resources = resourcesOf(unit);
+  const drawn = drawnNeedsOf(unit, reader);
+  const made = new Map(
+    resources.flatMap((resource) => {
+      const crds = madeCrdsOf(resource, reader);
+      return crds ? [[resource, crds] as const] : [];
+    }),
+  );
+  const outside = new Set(drawn.map(({ provider }) => provider).filter((provider) => provider.unit !== unit));
+  return {
+    unit: reader.read(unitSummary, unit),
+    nodes: resources.flatMap((resource) => [
+      nodeOf(resource, marks, reader),
+      ...[made.get(resource)].filter((crds) => crds !== undefined),
+    ]),
+    outside: [...outside].map((provider) => nodeOf(provider, marks, reader)),
+    needs: needReportsOf(drawn, made, reader),
+    findings: results.map(({ finding }) => finding),
+    stories: reader.read(storiesWithin, unit),
+    unresolved: unresolvedIn(unit),
+  };
+});

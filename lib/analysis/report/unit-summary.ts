@@ -1,0 +1,106 @@
+import { compareText, groupBy } from "@/lib/base/collections";
+import { mention } from "@/lib/model/message";
+import { refKey } from "@/lib/model/ref";
+import { UNIT_STATES, type SyncSummary, type UnitSummary, type Verdict } from "@/lib/model/report";
+import { selects } from "@/lib/model/selector";
+import type { SyncState, Unit } from "@/lib/model/unit";
+import { API_NEEDS } from "../needs/need";
+import { PACKAGE_KINDS } from "../needs/package-offers";
+import type { Result } from "../rules/draft";
+import { causeOf, choiceOf } from "../rules/need-groups";
+import type { Cell } from "../status/cells";
+import { observe } from "../status/observation";
+import { standingOf } from "./headline";
+import { resultsOf } from "./unit-results";
+import { readingOfUnit } from "./unresolved";
+import { waveSummariesOf } from "./wave-summaries";
+
+export const VERDICTS: readonly Verdict[] = ["deadlock", "race", "unknown", "guaranteed"];
+
+const operatorsNeeded: Cell<Unit, UnitSummary["needs"]> = (unit, { structure }) => {
+  const needs = structure
+    .needsOf(unit)
+    .filter(({ type, offers }) => API_NEEDS.includes(type) && offers.every(({ resource }) => resource.unit !== unit));
+  const byProvider = groupBy(needs, (need) => choiceOf(need).offer.resource);
+  const ranked = [...byProvider].sort(
+    ([a], [b]) => Number(structure.operators.has(b)) - Number(structure.operators.has(a)),
+  );
+  // The CRDs of an install count towards its operator.
+  const byInstall = groupBy(ranked, ([provider, [need]]) =>
+    PACKAGE_KINDS.includes(provider.kind)
+      ? refKey(provider.ref)
+      : `${provider.unit.id} ${provider.chart ? "" : need.consumer.ref.group}`,
+  );
+  return [...byInstall.values()].map((group) => {
+    const [[provider]] = group;
+    const verdicts = new Set(group.flatMap(([, some]) => some.map(({ verdict }) => verdict)));
+    return {
+      unit: provider.unit.id,
+      operator: causeOf(provider),
+      verdict: VERDICTS.find((verdict) => verdicts.has(verdict)) ?? "unknown",
+    };
+  });
+};
+
+function countsOf(results: readonly Result[]): UnitSummary["counts"] {
+  const counts = { now: { error: 0, warning: 0, note: 0 }, rebuild: { error: 0, warning: 0, note: 0 } };
+  for (const { finding } of results) counts[finding.when][finding.severity]++;
+  return counts;
+}
+
+function syncSummaryOf(unit: Unit, sync: SyncState): SyncSummary {
+  const { phase, startedAt, finishedAt, attempt, revision, queuedRevision, message, retriesLeft } = sync;
+  return {
+    phase,
+    startedAt,
+    finishedAt,
+    attempt,
+    revision,
+    queuedRevision,
+    message: message ? [mention(unit.ref, message)] : undefined,
+    retriesLeft: retriesLeft === Infinity ? "endless" : retriesLeft,
+  };
+}
+
+export const unitSummary: Cell<Unit, UnitSummary> = (unit, reader) => {
+  const { estate, live } = reader;
+  const results = reader.read(resultsOf, unit);
+  const waves = waveSummariesOf(unit, results, reader);
+  const silence = estate.config.silences.find(
+    ({ unit: selector, expires }) => selects(selector, unit.ref) && !live.hasLasted(expires, 0),
+  );
+  return {
+    id: unit.id,
+    ref: unit.ref,
+    controller: unit.controller,
+    cluster: unit.cluster,
+    namespace: unit.namespace,
+    project: unit.project,
+    labels: unit.definition.metadata.labels ?? {},
+    parent: unit.self?.unit.id,
+    source: unit.source,
+    contents: unit.contents,
+    reading: readingOfUnit(unit),
+    repository: unit.repository,
+    ...standingOf(unit, results, waves, reader),
+    counts: countsOf(results),
+    waves,
+    sync: estate.clusters.size > 0 && !unit.assumed ? syncSummaryOf(unit, reader.read(observe, unit).sync) : undefined,
+    needs: reader.read(operatorsNeeded, unit),
+    silenced: silence && { reason: silence.reason, until: silence.expires },
+  };
+};
+
+function gravityOf({ counts, state }: UnitSummary): number {
+  const { error, warning } = counts[state === "planned" ? "rebuild" : "now"];
+  return error > 0 ? 2 : warning > 0 ? 1 : 0;
+}
+
+export function worstFirst(a: UnitSummary, b: UnitSummary): number {
+  return (
+    UNIT_STATES.indexOf(a.state) - UNIT_STATES.indexOf(b.state) ||
+    gravityOf(b) - gravityOf(a) ||
+    compareText(a.ref.name, b.ref.name) ||
+    compareText(a.id, b.id)
+  );
+}

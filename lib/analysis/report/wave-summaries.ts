@@ -1,0 +1,79 @@
+import type { WaveState, WaveSummary } from "@/lib/model/report";
+import { waveId, type Unit, type Wave } from "@/lib/model/unit";
+import { isDown } from "@/lib/kube/readiness/verdict";
+import type { Result } from "../rules/draft";
+import { namedWavesOf } from "../rules/wave-convention";
+import type { Reader } from "../status/cells";
+import { observe } from "../status/observation";
+import { countsForUnit, unitActual } from "../status/unit-actual";
+import { gatesOf } from "./gates";
+
+const isRunningAhead = ({ finding }: Result) => finding.rule === "early-wave" && finding.severity !== "note";
+
+function liveStateOf(unit: Unit, wave: Wave, reader: Reader): Pick<WaveSummary, "state" | "failed" | "progress"> {
+  const { sync, resources } = reader.read(observe, unit);
+  const settled = sync.phase === "succeeded" || sync.phase === "suspended";
+  const tally = { failed: 0, missing: 0, tried: 0, awaited: 0, down: 0, believedDown: 0, unknown: 0 };
+  for (const resource of wave.resources) {
+    const observed = resources.get(resource);
+    if (!observed) continue;
+    const whole = resource.inferred ? unit : resource.child;
+    const actual = whole ? reader.read(unitActual, whole).actual : observed.actual;
+    const outcome = sync.results.get(resource)?.outcome;
+    const counts = whole !== undefined || countsForUnit(resource, observed, sync);
+    if (outcome) tally.tried++;
+    if (outcome === "refused" || outcome === "failed") tally.failed++;
+    else if (outcome === "waiting") tally.awaited++;
+    if (
+      outcome === "refused" ||
+      (!outcome && (resource.hook || resource.inferred ? !settled : counts && actual.state === "absent"))
+    )
+      tally.missing++;
+    if (!counts) continue;
+    if (actual.state === "unknown") tally.unknown++;
+    if (isDown(actual)) tally.down++;
+    if (isDown(actual) && !["Healthy", "NoCheck"].includes(observed.believed.health)) tally.believedDown++;
+  }
+  const steps = [...sync.results].filter(([, result]) => !result.atDryRun).map(([resource]) => resource.wave.step);
+  const overtaken = steps.some((step) => step > wave.step);
+  const queued = sync.phase === "running" && steps.length > 0 && tally.tried === 0 && !overtaken;
+  const applied = !queued && tally.missing === 0 && sync.phase !== "never";
+  const passed = applied && tally.failed === 0 && (overtaken || (tally.awaited === 0 && tally.believedDown === 0));
+  const ready = applied && tally.down === 0 && tally.unknown === 0;
+  const stateOf = (): WaveState => {
+    if (tally.failed > 0) return "failed";
+    if (wave.phase === "SyncFail" && tally.tried === 0) return "not-started";
+    if (!applied && tally.tried === 0) return tally.unknown > 0 && sync.phase === "unknown" ? "unknown" : "not-started";
+    if (tally.down > 0) return passed ? "passed-not-ready" : "waiting";
+    if (tally.unknown > 0 || !reader.live.isConnected(unit.cluster)) return "unknown";
+    return passed ? "done" : "waiting";
+  };
+  return { state: stateOf(), failed: tally.failed, progress: { applied: applied || tally.tried > 0, passed, ready } };
+}
+
+export function waveSummariesOf(unit: Unit, results: readonly Result[], reader: Reader): WaveSummary[] {
+  const gates = reader.read(gatesOf, unit);
+  const names = namedWavesOf(unit, reader.estate.config);
+  const early = results.filter(isRunningAhead).map(({ draft }) => draft);
+  return unit.waves.map((wave) => {
+    const gate = gates.get(wave);
+    const status =
+      reader.estate.clusters.size > 0 ? liveStateOf(unit, wave, reader) : ({ state: "planned", failed: 0 } as const);
+    const ranAhead = early.some(
+      ({ order, subjects }) =>
+        order?.later?.wave === wave || subjects.some((subject) => "wave" in subject && subject.wave === wave),
+    );
+    const leakingNow = early.some(({ order }) => order?.earlier?.wave === wave);
+    return {
+      id: waveId(wave),
+      phase: wave.phase,
+      wave: wave.wave,
+      label: wave.label,
+      name: wave.phase === "Sync" ? names.find((named) => named.wave === wave.wave)?.name : undefined,
+      size: wave.resources.length,
+      ...status,
+      state: ranAhead ? "ran-ahead" : status.state,
+      gate: gate && leakingNow ? { ...gate, verdict: "leaks", leakingNow } : gate,
+    };
+  });
+}

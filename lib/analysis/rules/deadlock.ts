@@ -1,0 +1,123 @@
+import { compareText, groupBy } from "@/lib/base/collections";
+import type { Estate } from "@/lib/model/estate";
+import { say } from "@/lib/model/message";
+import { API_NEEDS, type Need } from "../needs/need";
+import { blocksOwnProvider, isGuess, type CircleStep, type Cycle } from "../order/deadlocks";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { consumingUnit, type Structure } from "../structure/structure";
+import { circlePath } from "./circle-path";
+import { findingId, type Draft } from "./draft";
+import { aboutGroup, consumersOf, groupByCause, readingOf, type NeedGroup, type Reading } from "./need-groups";
+import { capitalised, consumersPhrase, wantedPhrase, waveName } from "./phrases";
+import { bootstrapWayOut, unreadWayOut, withWayOut } from "./ways-out";
+
+interface Blamed extends Reading {
+  cycle: Cycle;
+}
+
+type Circle = [Blamed, ...Blamed[]];
+
+/** A group can hold thousands of needs, whose circles differ only in their consumer. */
+const MOST_PATHS_COMPARED = 8;
+
+const byUnit = (a: { unit: { id: string } }, b: typeof a) => compareText(a.unit.id, b.unit.id);
+
+const restsOnGuess = (path: readonly CircleStep[]) => path.some(({ need }) => need && isGuess(need));
+
+function shortestOf(blamed: readonly [Blamed, ...Blamed[]]): Blamed {
+  return blamed
+    .slice(0, MOST_PATHS_COMPARED)
+    .reduce((best, other) => (other.cycle.path().length < best.cycle.path().length ? other : best));
+}
+
+function circleOfDependencies(circle: Circle, structure: Structure, estate: Estate): Draft {
+  const [lead] = circle.sort((a, b) => compareText(consumingUnit(a.need).id, consumingUnit(b.need).id));
+  const unit = consumingUnit(lead.need);
+  const members = [...new Set(circle.map(({ need }) => need.consumer))] as [Need["consumer"], ...Need["consumer"][]];
+  const problem = { rule: "deadlock", consumer: lead.need.consumer, provider: lead.need.offers[0].resource } as const;
+  const wayOut = bootstrapWayOut(lead.cycle, structure, estate);
+  const path = shortestOf(circle).cycle.path();
+  const detail = say`What it depends on can never be ready, so it never applies anything.`;
+  return {
+    ...withWayOut(wayOut, detail, CONTROLLERS[unit.controller].orderAdvice(problem)),
+    rule: "deadlock",
+    when: "rebuild",
+    severity: wayOut || restsOnGuess(path) ? "warning" : "error",
+    uncertain: restsOnGuess(path),
+    reason: "dependency-cycle",
+    unit,
+    cause: problem.provider.ref,
+    culprit: problem.provider,
+    subjects: members,
+    message: say`${consumersPhrase(members)} can never start: dependsOn leads round in a circle.`,
+    path: circlePath(path, structure),
+    problems: () => [problem],
+  };
+}
+
+function messageOf(group: NeedGroup<Blamed>, structure: Structure, isCertain: boolean) {
+  const [{ need, offer, order }] = group.readings;
+  const provider = offer.resource;
+  const consumers = consumersOf(group);
+  const isByWaves = order?.earlier && order.later && !order.providerFirst && !order.dependency;
+  const here = isByWaves && order.earlier ? say` in ${waveName(order.earlier.wave)}` : "";
+  const there = isByWaves && order.later ? say` in ${waveName(order.later.wave)}` : "";
+  const elsewhere = there || provider.unit === group.unit ? "" : say` in ${provider.unit.ref}`;
+  return capitalised(
+    say`${consumersPhrase(consumers)}${here} ${consumers.length > 1 ? "need" : "needs"} ${wantedPhrase(need, provider, structure)}${elsewhere}${there}, which ${isCertain ? "can only come afterwards" : "may never come"}.`,
+  );
+}
+
+/** `groups` close one circle together. The first tells it. */
+function waitForLater(
+  groups: [NeedGroup<Blamed>, ...NeedGroup<Blamed>[]],
+  structure: Structure,
+  estate: Estate,
+): Draft {
+  const [group] = groups.sort((a, b) => byUnit(a, b) || compareText(a.key, b.key));
+  const [{ need, offer, cycle }] = group.readings;
+  const about = aboutGroup(group, "deadlock", structure);
+  const path = shortestOf(group.readings).cycle.path();
+  const isCertain = structure.cycles.has(need);
+  const guess = restsOnGuess(path);
+  const wayOut = bootstrapWayOut(cycle, structure, estate) ?? unreadWayOut(need, cycle, structure);
+  const outlook = isCertain
+    ? say`On a fresh cluster ${group.unit.ref} never gets past this, and no retry helps.`
+    : say`On a fresh cluster ${group.unit.ref} hangs here, and no retry helps, unless a gate on the path opens before what it waits for is well.`;
+  return {
+    ...about,
+    ...withWayOut(wayOut, say`${outlook} The need is known because ${offer.evidence}.`, about.advice),
+    // A baseline knows a need that is only a race by this id, and a hang is a race that can be lost for good.
+    id: isCertain ? undefined : findingId("unordered", group.unit, group.key),
+    rule: "deadlock",
+    when: "rebuild",
+    severity: guess || wayOut || !isCertain ? "warning" : "error",
+    uncertain: guess,
+    subjects: groups.flatMap(consumersOf),
+    message: messageOf(group, structure, isCertain),
+    path: circlePath(path, structure),
+  };
+}
+
+/** One list for each circle: the groups whose needs close it only together, or else a group by itself. */
+function byCircle(groups: readonly NeedGroup<Blamed>[]) {
+  const keyOf = (group: NeedGroup<Blamed>) =>
+    group.readings.every(({ cycle }) => cycle.links.length > 1) ? group.readings[0].cycle.links : group;
+  return [...groupBy(groups, keyOf).values()];
+}
+
+export function deadlock(structure: Structure, estate: Estate): Draft[] {
+  const blamedIn = (cycles: Structure["cycles"]) => [...cycles].map(([need, cycle]) => ({ ...readingOf(need), cycle }));
+  const blamed = blamedIn(structure.cycles).filter(({ need }) => need.verdict === "deadlock");
+  // `dry-run-blocked` tells of these resources, and the operator that they also wait for comes with their CRD.
+  const blocked = new Set(blamed.flatMap(({ need }) => (blocksOwnProvider(need) ? need.consumer : [])));
+  const certain = blamed.filter(({ need }) => !(blocked.has(need.consumer) && API_NEEDS.includes(need.type)));
+  const isDependency = ({ need }: Blamed) => need.type === "depends-on";
+  const circles = groupBy(certain.filter(isDependency), ({ cycle }) => cycle.links);
+  return [
+    ...[...circles.values()].map((circle) => circleOfDependencies(circle, structure, estate)),
+    ...[certain.filter((one) => !isDependency(one)), blamedIn(structure.hangs)]
+      .flatMap((some) => byCircle(groupByCause(some)))
+      .map((groups) => waitForLater(groups, structure, estate)),
+  ];
+}

@@ -1,0 +1,77 @@
+import { uniqueBy } from "@/lib/base/collections";
+import type { OrderProblem } from "@/lib/model/controller";
+import type { Finding } from "@/lib/model/finding";
+import { refKey, type Ref } from "@/lib/model/ref";
+import type { Resource, Unit } from "@/lib/model/unit";
+import type { DeclaredOrder } from "../order/declared-order";
+import { shortHash } from "@/lib/base/short-hash";
+
+/** What a rule reports. `finish` derives the id, the refs and the source lines. */
+export interface Draft extends Omit<Finding, "id" | "subjects" | "unit" | "causeUnit" | "causeSource"> {
+  /** Only for a finding that goes on from an earlier one. */
+  id?: string;
+  unit?: Unit;
+  subjects: readonly (Resource | Ref)[];
+  /** The node that stands for the cause. */
+  culprit?: Resource;
+  /** The rest of the cause's install that is at fault: findings about those belong to the same story. */
+  alsoAtFault?: readonly Ref[];
+  /** The declared order that fails. */
+  order?: DeclaredOrder;
+  problems?: () => OrderProblem[];
+  /** Units that it holds up, besides its own. */
+  heldUnits?: readonly Unit[];
+  /** What tells it from the rule's other findings on the same unit. Default: the cause, else the first subject. */
+  identity?: string;
+}
+
+export interface Result {
+  finding: Finding;
+  draft: Draft;
+}
+
+export const isResource = (subject: Resource | Ref): subject is Resource => "ref" in subject;
+
+/** The ref of what the user wrote: for a stand-in, that is its unit. */
+export function writtenRef(subject: Resource | Ref): Ref {
+  if (!isResource(subject)) return subject;
+  return subject.inferred || subject.implicit ? subject.unit.ref : subject.ref;
+}
+
+export function findingId(rule: string, unit: Unit | undefined, identity: string, reason = ""): string {
+  return `${rule}-${shortHash([unit?.id, identity, reason].join("\n"))}`;
+}
+
+export function finish(draft: Draft): Result {
+  const { rule, when, severity, reason, message, detail, cause, unit, culprit } = draft;
+  const refs = draft.subjects.map(writtenRef);
+  const mayRepeat = draft.subjects.some((subject) => !isResource(subject) || subject.hook || subject.inferred);
+  const subjects = mayRepeat ? uniqueBy(refs, refKey) : refs;
+  const named = cause ?? subjects[0];
+  const identity = draft.identity ?? (named ? refKey(named) : "");
+  const first = draft.subjects.find(isResource);
+  const finding: Finding = {
+    // The reason of a live finding can change while it is still the same incident.
+    id: draft.id ?? findingId(rule, unit, identity, when === "rebuild" ? reason : undefined),
+    rule,
+    when,
+    severity,
+    reason,
+    message,
+    detail,
+    cause,
+    subjects,
+    unit: unit?.ref,
+    causeUnit: culprit?.unit.ref,
+    source: draft.source ?? first?.source ?? unit?.source,
+    causeSource: culprit && (cause === culprit.unit.ref ? culprit.unit.source : culprit.source),
+    since: draft.since,
+    uncertain: draft.uncertain || undefined,
+    path: draft.path,
+    evidence: draft.evidence,
+    remedy: draft.remedy,
+    advice: draft.advice,
+    mayBeSupplied: draft.mayBeSupplied,
+  };
+  return { finding, draft };
+}

@@ -1,0 +1,50 @@
+import { groupBy } from "@/lib/base/collections";
+import { timeAt } from "@/lib/model/kube";
+import { say } from "@/lib/model/message";
+import { refKey } from "@/lib/model/ref";
+import type { Resource, Unit } from "@/lib/model/unit";
+import type { Reader } from "../status/cells";
+import { observe } from "../status/observation";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
+import type { Draft } from "./draft";
+import { callsHealthy } from "./live-phrases";
+import { asPronoun, capitalised, consumersPhrase } from "./phrases";
+import { rootCauseOf } from "./root-cause";
+
+/** Most things are not ready for a moment after they are applied. */
+const GRACE_MS = 60_000;
+
+export function falseHealthy(unit: Unit, reader: Reader): Draft[] {
+  const { live } = reader;
+  const { title } = CONTROLLERS[unit.controller];
+  const passed = [...reader.read(observe, unit).resources].filter(([resource, { believed, actual }]) => {
+    if (resource.child || resource.hook || (actual.state !== "progressing" && actual.state !== "failed")) return false;
+    if (believed.health !== "Healthy" && believed.health !== "NoCheck") return false;
+    const since = actual.since ?? timeAt(live.get(resource.ref), "metadata", "creationTimestamp");
+    return since === undefined || live.hasLasted(since, GRACE_MS);
+  });
+  return [...groupBy(passed, ([{ ref }, { actual }]) => refKey(rootCauseOf(actual.evidence) ?? ref)).values()].map(
+    (group): Draft => {
+      const [[resource, { believed, actual }]] = group;
+      const subjects = group.map(([subject]) => subject) as [Resource, ...Resource[]];
+      const belief =
+        believed.health === "Healthy"
+          ? callsHealthy(unit, consumersPhrase(subjects))
+          : say`passes ${consumersPhrase(subjects)} unchecked`;
+      return {
+        rule: "false-healthy",
+        when: "now",
+        severity: "warning",
+        unit,
+        cause: resource.ref,
+        culprit: resource,
+        subjects,
+        message: say`${title} ${belief}, but ${subjects.length === 1 ? asPronoun(actual.summary, resource.ref) : actual.summary}.`,
+        detail: resource.check.weakness ? capitalised(say`${resource.check.weakness}.`) : undefined,
+        since: actual.since,
+        evidence: actual.evidence,
+        remedy: actual.remedy,
+      };
+    },
+  );
+}

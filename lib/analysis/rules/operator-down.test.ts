@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { analyze } from "../analyze";
+import { remember } from "../seen";
+import { app, wordsOf } from "@/e2e/support/builders/estates";
+import {
+  establishedCrd,
+  liveEstate,
+  liveReport,
+  nowLines,
+  runningDeployment,
+  syncing,
+} from "@/e2e/support/builders/live-estates";
+import { widgetCrd, widgetOperator } from "@/e2e/support/builders/manifests";
+
+const operator = app("operator", [widgetCrd(), widgetOperator("operator")]);
+const install = (state, minutes = 0) => [
+  syncing(operator, "Succeeded"),
+  establishedCrd(),
+  runningDeployment("widget-operator", "operator", state, minutes),
+];
+const DOWN = "error operator-down Deployment/widget-operator > Deployment/widget-operator";
+
+test("an operator that had been ready, once it is more than a restart", () => {
+  expect(nowLines(liveReport(operator, install("down", 10), { minutes: 10.5 }))).toEqual([]);
+  expect(nowLines(liveReport(operator, install("down", 10), { minutes: 12 }))).toEqual([DOWN]);
+});
+
+test("watching remembers a readiness that the status no longer shows", () => {
+  const before = liveEstate(operator, install("ready"));
+  expect(nowLines(liveReport(operator, install("starting", 3), { minutes: 5 }))).toEqual([]);
+  expect(
+    nowLines(liveReport(operator, install("starting", 3), { minutes: 5, seen: remember(before, analyze(before)) })),
+  ).toEqual([DOWN]);
+});
+
+test("Argo CD's own controller counts, and holds up every Application", () => {
+  const report = liveReport(operator, [
+    install("ready"),
+    runningDeployment("argocd-application-controller", "argocd", "down"),
+  ]);
+  expect(report.stories()).toMatchObject([
+    { rule: "operator-down", heldUp: { units: ["Application/argocd/operator"] } },
+  ]);
+  expect(wordsOf(report.stories()[0])).toContain("Argo CD's own application-controller is down");
+});

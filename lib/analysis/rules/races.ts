@@ -1,0 +1,99 @@
+import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
+import { byIdentity, groupBy, once } from "@/lib/base/collections";
+import { SEVERITIES, type Severity } from "@/lib/model/finding";
+import { KIND } from "@/lib/model/kinds";
+import type { Need, NeedType } from "../needs/need";
+import type { Structure } from "../structure/structure";
+import { choiceOf, groupByCause, type NeedGroup, type Reading } from "./need-groups";
+
+/** Needs that are an order in themselves, or that another rule reads. */
+const NO_RACE: readonly NeedType[] = ["wait", "depends-on", "first-pod", "injector", "capability"];
+
+export interface Race extends Reading {
+  severity: Severity;
+}
+
+/** The Kubernetes way: objects of one wave find each other in whatever order they come. */
+function sortsItselfOut({ type, consumer, offers, moment }: Need): boolean {
+  return (
+    moment === "ready" &&
+    type !== "operator" &&
+    type !== "declared" &&
+    offers.some(({ resource }) => resource.wave === consumer.wave)
+  );
+}
+
+/** A check that reads only a child's health is fooled just for the seconds in which its first wave is applied. */
+function leaksForAMoment({ order, offer }: Reading): boolean {
+  if (!order?.links.some(({ check }) => check.proves === "health")) return false;
+  const weak = order.links.filter(({ check }) => check.proves !== "readiness");
+  const fooled = weak.filter((link) => link !== offer.resource || offer.event !== "applied");
+  return (
+    fooled.length > 0 &&
+    fooled.every(({ check }) => check.proves === "health") &&
+    order.links.slice(1).every(({ wave }) => wave.step === 0)
+  );
+}
+
+/** Losing it fails no apply, or none that the first retry would not mend, or too little is known to say. */
+export function isHarmless({ need, offer: { resource, confidence }, order }: Reading): boolean {
+  const { unit, ref } = need.consumer;
+  if (need.verdict === "unknown" || need.moment === "ready" || need.moment === "start") return true;
+  // Whether such a webhook really catches a built-in kind turns on selectors that the catalog does not hold.
+  if (need.type === "webhook" && confidence !== "certain" && isKubernetesGroup(ref.group)) return true;
+  // CreateNamespace acts in the first moment of a sync, so one retry is enough.
+  if (resource.implicit && resource.unit.automated && unit.retry.limit > 0 && order?.providerFirst !== false)
+    return true;
+  // Its own CRD is served by the first retry.
+  return need.type === "crd" && resource.kind === KIND.crd && resource.unit === unit;
+}
+
+function severityOf(reading: Reading): Severity {
+  const { need, order } = reading;
+  const { retry } = need.consumer.unit;
+  if (isHarmless(reading)) return "note";
+  if (order?.providerFirst) return leaksForAMoment(reading) ? "note" : "warning";
+  return retry.limit === Infinity || (need.moment === "dry-run" && retry.dryRunIsEndless) ? "note" : "warning";
+}
+
+/**
+ * CRDs that come apart from their operator, but behind the same gate and for the same consumers, are the same fault.
+ * Their needs join the operator's group.
+ */
+function withCrdsJoined(groups: NeedGroup<Race>[]): NeedGroup<Race>[] {
+  const gateOf = ({ readings: [{ order }] }: NeedGroup<Race>) => (order?.providerFirst ? order.earlier : undefined);
+  const isForCrds = ({ readings }: NeedGroup<Race>) => readings.every(({ need }) => need.type === "crd");
+  const rank = ({ readings: [{ severity }] }: NeedGroup<Race>) => SEVERITIES.indexOf(severity);
+  const byUnit = once(() => groupBy(groups, ({ unit }) => unit));
+  const covers = (install: NeedGroup<Race>, crds: NeedGroup<Race>) => {
+    if (gateOf(install) !== gateOf(crds) || rank(install) > rank(crds)) return false;
+    const served = new Set(install.readings.flatMap(({ need }) => (need.type === "operator" ? need.consumer : [])));
+    return crds.readings.every(({ need }) => served.has(need.consumer));
+  };
+  return groups.filter((group) => {
+    const rivals = gateOf(group) && isForCrds(group) ? byUnit().get(group.unit) : undefined;
+    const install = rivals?.find((other) => covers(other, group));
+    if (install) install.readings = [...install.readings, ...group.readings];
+    return !install;
+  });
+}
+
+/** The needs that are neither guaranteed nor deadlocked, by cause and unit. `leaky-gate` and `unordered` share them out. */
+export const racesOf = byIdentity((structure: Structure): NeedGroup<Race>[] => {
+  const deadlocked = [...structure.cycles.keys()].filter(({ verdict }) => verdict === "deadlock");
+  const doomed = new Set([...deadlocked, ...structure.hangs.keys()].map(({ consumer }) => consumer));
+  const races: Race[] = [];
+  for (const need of structure.needs) {
+    if (
+      need.verdict === "guaranteed" ||
+      need.quiet ||
+      NO_RACE.includes(need.type) ||
+      (doomed.size > 0 && doomed.has(need.consumer)) ||
+      sortsItselfOut(need)
+    )
+      continue;
+    const { offer, order } = choiceOf(need);
+    races.push({ need, offer, order, severity: severityOf({ need, offer, order }) });
+  }
+  return withCrdsJoined(groupByCause(races, ({ severity }) => SEVERITIES.indexOf(severity)));
+});

@@ -1,0 +1,142 @@
+import type { Actual } from "@/lib/model/health";
+import { timeAt } from "@/lib/model/kube";
+import { mention, say, type Message } from "@/lib/model/message";
+import { unitId, type Ref } from "@/lib/model/ref";
+import type { Resource, SyncState, Unit } from "@/lib/model/unit";
+import { selfOf } from "../needs/unit-needs";
+import { isDown } from "@/lib/kube/readiness/verdict";
+import type { Reader } from "../status/cells";
+import { syncOf } from "../status/observation";
+import { shortfallsOf } from "../status/shortfalls";
+import { actualOfResource, unitActual } from "../status/unit-actual";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
+import type { Draft } from "./draft";
+import { outlookOf, thenResume } from "./live-phrases";
+import { causeOf } from "./need-groups";
+import { capitalised, sentence, waveName } from "./phrases";
+import { rootCauseOf } from "./root-cause";
+
+interface Holder {
+  cause?: Ref;
+  culprit?: Resource;
+  actual: Actual;
+}
+
+/** The resource that the latest attempt stopped at: refused, failed or still awaited, in that order. */
+function stoppedAt(sync: SyncState, reader: Reader): Resource | undefined {
+  const withOutcome = (outcome: string) =>
+    [...sync.results].filter(([, result]) => result.outcome === outcome).map(([resource]) => resource);
+  const waiting = withOutcome("waiting");
+  return (
+    withOutcome("refused")[0] ??
+    withOutcome("failed")[0] ??
+    waiting.find((resource) => isDown(reader.read(actualOfResource, resource))) ??
+    waiting[0]
+  );
+}
+
+/** Follows dependencies, child units and unmet needs down to what really holds a unit. */
+function holderOf(unit: Unit, reader: Reader, visited = new Set<Unit>()): Holder {
+  const sync = reader.read(syncOf, unit);
+  const { actual, worst } = reader.read(unitActual, unit);
+  const own = {
+    cause: visited.size > 0 ? unit.ref : undefined,
+    culprit: visited.size > 0 ? unit.self : undefined,
+    actual,
+  };
+  if (visited.has(unit)) return own;
+  visited.add(unit);
+  if (sync.phase === "blocked") {
+    const blocker = sync.blockedBy && reader.structure.byId.get(unitId(sync.blockedBy));
+    if (!blocker) return { ...own, cause: own.cause ?? sync.blockedBy };
+    const behind = holderOf(blocker, reader, visited);
+    // The first unit that is really broken is the cause, not the ones that wait for it.
+    return reader.read(syncOf, blocker).phase === "blocked"
+      ? behind
+      : { ...behind, cause: blocker.ref, culprit: selfOf(blocker) };
+  }
+  const resource = stoppedAt(sync, reader) ?? worst;
+  if (!resource) return own;
+  const shortfall = reader
+    .read(shortfallsOf, unit)
+    .filter(({ need }) => need.consumer === resource)
+    .sort((a, b) => Number(b.refused) - Number(a.refused))[0];
+  const isRefused = sync.results.get(resource)?.outcome === "refused";
+  if (shortfall && (shortfall.refused || (!isRefused && shortfall.actual.state !== "absent")))
+    return {
+      cause: causeOf(shortfall.offer.resource, unit),
+      culprit: shortfall.offer.resource,
+      actual: isDown(shortfall.actual) ? shortfall.actual : actual,
+    };
+  if (resource.child && !isRefused) return holderOf(resource.child, reader, visited);
+  return {
+    cause: resource.ref,
+    culprit: resource,
+    actual: isRefused ? actual : reader.read(actualOfResource, resource),
+  };
+}
+
+function waitingSince(sync: SyncState, resource: Resource | undefined, { live }: Reader): number | undefined {
+  if (sync.phase !== "running" || !resource || sync.startedAt === undefined) return sync.startedAt;
+  // The controller does not record when a wave began, but it cannot have waited for an object before that existed.
+  return Math.max(sync.startedAt, timeAt(live.get(resource.ref), "metadata", "creationTimestamp") ?? 0);
+}
+
+function headline(unit: Unit, sync: SyncState, resource: Resource | undefined): Message {
+  const place = resource && !sync.results.get(resource)?.atDryRun ? ` at ${waveName(resource.wave)}` : "";
+  if (sync.phase === "failed")
+    return say`${unit.ref} has given up${place}${resource ? say`, on ${resource.ref}` : ""}.`;
+  if (sync.phase === "retrying")
+    return say`${unit.ref} keeps failing${place}${resource ? say`, on ${resource.ref}` : ""}.`;
+  if (sync.phase === "blocked")
+    return say`${unit.ref} cannot start${sync.blockedBy ? say`: it waits for ${sync.blockedBy}` : ""}.`;
+  return say`${unit.ref} is stuck${place}${resource ? say`, waiting for ${resource.ref}` : ""}.`;
+}
+
+export function stuckSync(unit: Unit, reader: Reader): Draft[] {
+  const sync = reader.read(syncOf, unit);
+  if (!["running", "retrying", "blocked", "failed"].includes(sync.phase)) return [];
+  const resource = stoppedAt(sync, reader);
+  const since = waitingSince(sync, resource, reader);
+  const patience = reader.estate.config.stuckAfterSeconds * 1000;
+  if (sync.phase !== "failed" && (since === undefined || !reader.live.hasLasted(since, patience))) return [];
+  const { cause, culprit, actual } = holderOf(unit, reader);
+  const controller = CONTROLLERS[unit.controller];
+  const resume = controller.resumeAdvice(unit, sync);
+  const explained = rootCauseOf(actual.evidence) !== undefined && actual.evidence.at(-1)?.ref !== unit.ref;
+  const said =
+    (resource && sync.results.get(resource)?.outcome !== "waiting" ? sync.results.get(resource)?.message : undefined) ??
+    sync.message;
+  const why =
+    explained || !said
+      ? capitalised(say`${isDown(actual) ? actual.summary : (actual.notice ?? actual.summary)}.`)
+      : say`${controller.title} says: ${mention(unit.ref, sentence(said))}`;
+  const queued = sync.queuedRevision && resume ? say` ${resume.advice}` : "";
+  return [
+    {
+      rule: "stuck-sync",
+      when: "now",
+      severity: "error",
+      reason:
+        sync.phase === "failed"
+          ? "given-up"
+          : sync.queuedRevision
+            ? "fix-queued"
+            : sync.phase === "running"
+              ? "waiting"
+              : sync.phase,
+      unit,
+      identity: "",
+      cause,
+      culprit,
+      subjects: [unit.ref],
+      message: headline(unit, sync, resource),
+      detail: say`${why}${outlookOf(unit, sync)}${queued}`,
+      since,
+      evidence: actual.evidence,
+      remedy: sync.queuedRevision
+        ? resume
+        : (thenResume(actual.remedy, sync.phase === "failed" ? resume : undefined) ?? resume),
+    },
+  ];
+}

@@ -1,0 +1,77 @@
+import { contentsOf } from "@/lib/kube/catalog/contents";
+import { holdsVariable } from "@/lib/controllers/flux/substitute";
+import { groupBy } from "@/lib/base/collections";
+import type { Estate } from "@/lib/model/estate";
+import { Live } from "@/lib/model/live";
+import { mention, say, type Message } from "@/lib/model/message";
+import { clusterOf, kindKey, refKey, type Ref } from "@/lib/model/ref";
+import type { UnreadPart } from "@/lib/model/rendering";
+import type { Unit } from "@/lib/model/unit";
+import type { Structure } from "../structure/structure";
+import type { Draft } from "./draft";
+
+/** A source that was not read, or that failed to build, may define any unit. Charts hardly ever do. */
+function mayHideUnits({ ref, unread, failures }: Unit): boolean {
+  if (ref.kind === "HelmRelease") return false;
+  const hides = (part: UnreadPart) =>
+    !part.dataOnly && !part.stale && !contentsOf(part) && (part.type !== "chart" || ref.kind === "ResourceSet");
+  return failures.length > 0 || unread.some(hides);
+}
+
+function adviceFor(unit: Unit, wanted: Ref, namesakes: readonly Unit[]): Message {
+  const elsewhere = namesakes.find(({ ref }) => ref.kind === wanted.kind);
+  if (elsewhere)
+    return say`Add namespace: ${mention(elsewhere.ref, elsewhere.ref.namespace ?? "")} to that dependsOn entry.`;
+  const [other] = namesakes;
+  const holder = (wanted.kind === "HelmRelease" ? unit : other)?.self?.unit;
+  if (!other || !holder || unit.ref.kind === "ResourceSet")
+    return say`Correct the name, or remove that dependsOn entry.`;
+  return wanted.kind === "HelmRelease"
+    ? say`Move that dependsOn entry to ${holder.ref}, which holds the HelmRelease.`
+    : say`Name ${holder.ref}, which holds ${other.ref}, and give it wait: true.`;
+}
+
+export function unknownDependency({ units, waitsForStartOf }: Structure, estate: Estate): Draft[] {
+  const dangling = units.flatMap((unit) =>
+    unit.dependsOn
+      .filter(({ ref, unit: found }) => !found && !holdsVariable(`${ref.namespace}/${ref.name}`))
+      .map(({ ref }) => [unit, ref] as const),
+  );
+  if (dangling.length === 0) return [];
+  const live = new Live(estate.clusters, estate.now);
+  const byName = groupBy(
+    units.filter((unit) => unit.controller === "flux"),
+    (unit) => unit.ref.name,
+  );
+  const hiders = units.filter(mayHideUnits);
+
+  return dangling.map(([unit, wanted]) => {
+    const namesakes = (byName.get(wanted.name) ?? []).filter(
+      (one) => one !== unit && one.ref.cluster === wanted.cluster,
+    );
+    const otherKind = namesakes.find(({ ref }) => ref.kind !== wanted.kind);
+    const isLive = live.get(unit.ref) !== undefined;
+    const isAbsentNow = isLive && live.cluster(clusterOf(wanted)).knows(kindKey(wanted), wanted.namespace);
+    const hider = hiders.find((one) => one.cluster === clusterOf(wanted) && !waitsForStartOf(one, unit));
+    const isUncertain = !isAbsentNow && !otherKind && (hider !== undefined || !estate.rendering?.units.length);
+    const fault =
+      otherKind && unit.ref.kind !== "ResourceSet" && !namesakes.some(({ ref }) => ref.kind === wanted.kind)
+        ? say`but that is ${otherKind.ref}, and a ${wanted.kind} can depend only on its own kind`
+        : say`but no ${wanted.kind} of that name ${isUncertain ? "was found" : "exists"} in ${mention(wanted, wanted.namespace ?? "any namespace")}`;
+    return {
+      rule: "unknown-dependency",
+      when: isAbsentNow ? "now" : "rebuild",
+      severity: isUncertain ? "note" : "error",
+      unit,
+      identity: refKey(wanted),
+      cause: wanted,
+      subjects: [unit.ref],
+      uncertain: isUncertain,
+      message: say`${unit.ref} depends on ${mention(wanted, wanted.name)}, ${fault}.`,
+      detail: isUncertain
+        ? say`It may be in ${hider ? say`the unread source of ${hider.ref}` : "a namespace that was not read"}.`
+        : say`It stays in DependencyNotReady, and applies nothing.`,
+      advice: adviceFor(unit, wanted, namesakes),
+    };
+  });
+}

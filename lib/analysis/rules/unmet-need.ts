@@ -1,0 +1,69 @@
+import { groupBy } from "@/lib/base/collections";
+import type { Actual } from "@/lib/model/health";
+import { mention, say } from "@/lib/model/message";
+import { refKey } from "@/lib/model/ref";
+import type { Resource, Unit } from "@/lib/model/unit";
+import { isDown } from "@/lib/kube/readiness/verdict";
+import type { Reader } from "../status/cells";
+import { syncOf } from "../status/observation";
+import { wantOf } from "../status/refusals";
+import { shortfallsOf } from "../status/shortfalls";
+import { traceRefusal } from "../status/traced-needs";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
+import type { Draft } from "./draft";
+import { earlyShortfalls } from "./early-wave";
+import { outlookOf } from "./live-phrases";
+import { aboutGroup, consumersOf, groupByCause } from "./need-groups";
+import { capitalised, consumersPhrase, providerPhrase, sentence } from "./phrases";
+
+export function unmetNeed(unit: Unit, reader: Reader): Draft[] {
+  const sync = reader.read(syncOf, unit);
+  const refused = [...sync.results.keys()].filter((resource) => wantOf(resource, sync));
+  if (refused.length === 0) return [];
+  const { structure } = reader;
+  const shortfalls = reader.read(shortfallsOf, unit).filter((shortfall) => shortfall.refused);
+  const told = new Set(earlyShortfalls(unit, reader).map(({ need }) => need.consumer));
+  const about = (actual: Actual, consumer: Resource) => ({
+    rule: "unmet-need" as const,
+    when: "now" as const,
+    severity: "error" as const,
+    detail: say`${isDown(actual) ? capitalised(say`${actual.summary}.`) : say`The cluster said: ${mention(consumer.ref, sentence(sync.results.get(consumer)?.message ?? ""))}`}${outlookOf(unit, sync)}`,
+    since: sync.startedAt,
+    evidence: isDown(actual) ? actual.evidence : undefined,
+    remedy: (isDown(actual) ? actual.remedy : undefined) ?? CONTROLLERS[unit.controller].resumeAdvice(unit, sync),
+  });
+
+  const known = groupByCause(
+    shortfalls.filter(({ need }) => !told.has(need.consumer) && need.verdict !== "deadlock"),
+  ).map((group): Draft => {
+    const [{ need, offer, actual, order }] = group.readings;
+    const ordered = order?.providerFirst;
+    const message = say`${consumersPhrase(consumersOf(group), "is", "are")} refused for want of ${providerPhrase(offer.resource, structure)}${ordered ? "" : ", which nothing puts first"}.`;
+    return {
+      ...aboutGroup(group, ordered ? "leaky-gate" : "unordered", reader.structure),
+      ...about(actual, need.consumer),
+      message: capitalised(message),
+    };
+  });
+
+  // A kind that nothing provides is `missing-provider`'s to tell.
+  const explained = new Set([
+    ...shortfalls.map(({ need }) => need.consumer),
+    ...structure.gaps.filter(({ consumer }) => wantOf(consumer, sync) === "crd").map(({ consumer }) => consumer),
+  ]);
+  const traced = refused
+    .filter((consumer) => !explained.has(consumer))
+    .map((consumer) => ({
+      consumer,
+      ...traceRefusal(consumer, sync, reader.live),
+    }));
+  const unmanaged = [...groupBy(traced, ({ cause, consumer }) => (cause ? refKey(cause) : consumer.ref.group))].map(
+    ([identity, group]): Draft => {
+      const [{ consumer, cause, actual }] = group;
+      const subjects = group.map((item) => item.consumer) as [Resource, ...Resource[]];
+      const message = say`${consumersPhrase(subjects, "is", "are")} refused for want of ${cause ?? say`the API ${mention(consumer.ref, consumer.ref.group)}`}, which nothing puts first.`;
+      return { ...about(actual, consumer), unit, identity, cause, subjects, message };
+    },
+  );
+  return [...known, ...unmanaged];
+}

@@ -1,0 +1,46 @@
+import type { Config, NamedWave } from "@/lib/model/config";
+import type { Estate } from "@/lib/model/estate";
+import { say } from "@/lib/model/message";
+import { selects } from "@/lib/model/selector";
+import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
+import type { Structure } from "../structure/structure";
+import type { Draft } from "./draft";
+import { consumersPhrase } from "./phrases";
+
+export function namedWavesOf(unit: Unit, config: Config): NamedWave[] {
+  return config.waves.filter(({ units }) => !units || selects(units, unit.ref));
+}
+
+/** Checks the team's named waves against what each resource's own annotation asks for. */
+export function waveConvention(structure: Structure, { config }: Estate): Draft[] {
+  if (config.waves.length === 0) return [];
+  return structure.units.flatMap((unit) => {
+    const conventions = namedWavesOf(unit, config);
+    // A chart's own resources are not the team's to place, and a resource follows the first convention that names it.
+    const placed = resourcesOf(unit).filter(
+      ({ wave, implicit, inferred, chart, child }) =>
+        wave.phase === "Sync" && !implicit && !inferred && (!chart || child),
+    );
+    const conventionOf = ({ ref }: Resource) =>
+      conventions.find(({ resources }) => resources?.some((selector) => selects(selector, ref)));
+    return conventions.flatMap((convention): Draft[] => {
+      const [stray, ...strays] = placed.filter(
+        (resource) =>
+          conventionOf(resource) === convention && (resource.hoistedFrom ?? resource.wave).wave !== convention.wave,
+      );
+      if (!stray) return [];
+      return [
+        {
+          rule: "wave-convention",
+          when: "rebuild",
+          severity: "warning",
+          unit,
+          identity: convention.name,
+          subjects: [stray, ...strays],
+          message: say`${consumersPhrase([stray, ...strays], "belongs", "belong")} in wave ${convention.wave} (${convention.name}), not in ${(stray.hoistedFrom ?? stray.wave).wave}.`,
+          advice: say`Change the wave, or the convention in wavegate.yaml.`,
+        },
+      ];
+    });
+  });
+}

@@ -1,0 +1,79 @@
+import type { Actual } from "@/lib/model/health";
+import { KIND } from "@/lib/model/kinds";
+import { textAt } from "@/lib/model/kube";
+import type { Live } from "@/lib/model/live";
+import { clusterOf, kindKey, makeRef, refOf, type Ref } from "@/lib/model/ref";
+import type { Resource, SyncState } from "@/lib/model/unit";
+import { need, offer, type Need } from "../needs/need";
+import { declaredOrder } from "../order/declared-order";
+import { actualOf, operatorActual } from "@/lib/kube/readiness/actual";
+import { apiActual } from "@/lib/kube/readiness/api";
+import { workloadsBehind } from "@/lib/kube/readiness/services";
+import { isDown } from "@/lib/kube/readiness/verdict";
+import type { Reader } from "./cells";
+import { serviceIn, wantOf } from "./refusals";
+import { actualOfResource } from "./unit-actual";
+
+export interface Trace {
+  cause?: Ref;
+  actual: Actual;
+}
+
+/** Follows the words of a refusal to the live object that was wanted. */
+export function traceRefusal(consumer: Resource, sync: SyncState, live: Live): Trace {
+  const { ref, unit, version } = consumer;
+  const message = sync.results.get(consumer)?.message ?? "";
+  const cluster = live.cluster(unit.cluster);
+  const service = serviceIn(message);
+  if (wantOf(consumer, sync) === "namespace") {
+    const cause = makeRef("", "Namespace", undefined, /namespaces "([^"]+)"/.exec(message)?.[1] ?? "", unit.cluster);
+    return { cause, actual: actualOf(cause, live) };
+  }
+  if (!service) return { actual: apiActual(ref, version, live) };
+  const { namespace, name } = service;
+  const [workload] = workloadsBehind(namespace, name, cluster);
+  const csv = ((workload && live.get(workload)) ?? cluster.get(KIND.service, namespace, name))?.metadata.labels?.[
+    "olm.owner"
+  ];
+  const subscription = csv
+    ? cluster
+        .list(KIND.subscription, namespace)
+        .find((candidate) => textAt(candidate, "status", "installedCSV") === csv)
+    : undefined;
+  const cause = subscription
+    ? refOf(subscription, unit.cluster)
+    : (workload ?? makeRef("", "Service", namespace, name, unit.cluster));
+  return { cause, actual: operatorActual(cause, live) };
+}
+
+function providerBehind(consumer: Resource, sync: SyncState, { cause }: Trace, reader: Reader): Resource | undefined {
+  const context = reader.structure.contexts.get(clusterOf(consumer.ref));
+  if (wantOf(consumer, sync) === "crd")
+    return context?.providers.unknownPackages.find(
+      (candidate) =>
+        declaredOrder(candidate, consumer)?.providerFirst && isDown(reader.read(actualOfResource, candidate)),
+    );
+  const [managed] = (cause && context?.inventory.named(kindKey(cause), cause.namespace, cause.name)) ?? [];
+  if (managed || wantOf(consumer, sync) !== "webhook") return managed;
+  // Operators register webhooks over their own kinds at run time, often from a second Deployment that they create.
+  const [operator] = context?.providers.of("operator", consumer.kind) ?? [];
+  const isOwn =
+    operator?.resource.ref.namespace === cause?.namespace ||
+    sync.results.get(consumer)?.message?.includes(`.${consumer.ref.group}"`);
+  return isOwn ? operator?.resource : undefined;
+}
+
+/** A need that no manifest shows, and that a refusal proves. */
+export function tracedNeed(
+  consumer: Resource,
+  sync: SyncState,
+  reader: Reader,
+): { need: Need; actual: Actual } | undefined {
+  const type = wantOf(consumer, sync);
+  const trace = traceRefusal(consumer, sync, reader.live);
+  const provider = type && providerBehind(consumer, sync, trace, reader);
+  if (!type || !provider) return undefined;
+  const own = reader.read(actualOfResource, provider);
+  const proven = need(type, consumer, "apply", [offer(provider, "ready", "the cluster's refusal points at it")]);
+  return { need: { ...proven, verdict: "race" }, actual: isDown(own) || !isDown(trace.actual) ? own : trace.actual };
+}

@@ -1,0 +1,93 @@
+import type { Actual, Readiness } from "@/lib/model/health";
+import { KIND } from "@/lib/model/kinds";
+import { mention, say, type Message } from "@/lib/model/message";
+import { unitId } from "@/lib/model/ref";
+import type { Resource, SyncState, Unit } from "@/lib/model/unit";
+import { actualOf } from "@/lib/kube/readiness/actual";
+import { existenceSuffices } from "@/lib/kube/readiness/existence";
+import { isDown, verdict } from "@/lib/kube/readiness/verdict";
+import { sentence } from "../rules/phrases";
+import { byContent, type Cell, type Reader } from "./cells";
+import { observe, observeResource, type Observed } from "./observation";
+
+export interface UnitActual {
+  actual: Actual;
+  /** The resource in it that is furthest from ready. */
+  worst?: Resource;
+}
+
+const GRAVITY: Record<Readiness, number> = { failed: 4, progressing: 3, absent: 2, unknown: 1, ready: 0 };
+
+/** Whether a resource's state says anything about its unit. */
+export function countsForUnit(resource: Resource, { actual, exists }: Observed, sync: SyncState): boolean {
+  if ((resource.inferred && !exists) || resource.wave.phase === "SyncFail") return false;
+  if (resource.hook)
+    return sync.phase !== "succeeded" && ["waiting", "failed"].includes(sync.results.get(resource)?.outcome ?? "");
+  // A finished Job may have been cleaned up. Secrets are never read, and many kinds of configuration have no status.
+  if (actual.state === "absent") return resource.kind !== KIND.job || sync.phase !== "succeeded";
+  return actual.state !== "unknown" || (!exists && !existenceSuffices(resource.kind));
+}
+
+/** Puts a unit at the head of the chain that leads to its cause. */
+function through(unit: Unit, state: Readiness, summary: Message, cause: Actual): Actual {
+  return { ...cause, state, stuck: undefined, evidence: [{ ref: unit.ref, state, summary }, ...cause.evidence] };
+}
+
+function ownTrouble(unit: Unit, sync: SyncState, reader: Reader): Actual | undefined {
+  const said = (clause: string) =>
+    sync.message ? say`${clause}: ${mention(unit.ref, sentence(sync.message).slice(0, -1))}` : say`${clause}`;
+  const since = sync.startedAt;
+  switch (sync.phase) {
+    case "failed":
+      return verdict(unit.ref, "failed", said("has given up"), { since });
+    case "retrying":
+      return verdict(unit.ref, "progressing", said("failed and will retry"), { since });
+    case "running":
+      return verdict(unit.ref, "progressing", "is syncing", { since });
+    case "never":
+      return verdict(unit.ref, "progressing", unit.automated ? "has not synced yet" : "waits for someone to sync it");
+    case "blocked": {
+      const isUnit = sync.blockedBy && reader.structure.byId.has(unitId(sync.blockedBy));
+      const blocker = sync.blockedBy && !isUnit ? actualOf(sync.blockedBy, reader.live) : undefined;
+      if (blocker && isDown(blocker))
+        return through(unit, blocker.state === "failed" ? "failed" : "progressing", said("cannot start"), blocker);
+      return verdict(unit.ref, "progressing", said("cannot start"), { since });
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** A unit is as ready as what is in it, once its own sync has gone through. */
+export const unitActual: Cell<Unit, UnitActual> = byContent((unit, reader) => {
+  const { live } = reader;
+  if (!unit.assumed && !live.get(unit.ref)) return { actual: actualOf(unit.ref, live) };
+  const { sync, resources } = reader.read(observe, unit);
+  let worst: { resource: Resource; actual: Actual } | undefined;
+  for (const [resource, observed] of resources) {
+    const actual = resource.child ? reader.read(unitActual, resource.child).actual : observed.actual;
+    const counts = resource.child !== undefined || countsForUnit(resource, observed, sync);
+    if (counts && GRAVITY[actual.state] > GRAVITY[worst?.actual.state ?? "ready"]) worst = { resource, actual };
+  }
+  const own = ownTrouble(unit, sync, reader);
+  const inside = worst?.actual.state;
+  if (own && (sync.phase === "blocked" || (inside !== "failed" && inside !== "progressing"))) return { actual: own };
+  if (!live.isConnected(unit.cluster))
+    return { actual: verdict(unit.ref, "unknown", "goes to a cluster that is not connected") };
+  if (!worst) {
+    const unseen = unit.contents === "unread" && sync.phase !== "succeeded";
+    return {
+      actual: verdict(unit.ref, unseen ? "unknown" : "ready", unseen ? "reports nothing" : "is ready", {
+        since: sync.finishedAt,
+      }),
+    };
+  }
+  const state = own?.state === "failed" ? "failed" : inside === "absent" ? "progressing" : worst.actual.state;
+  return { actual: through(unit, state, say`holds ${worst.resource.ref}`, worst.actual), worst: worst.resource };
+});
+
+/** Whether a resource can do its job. It depends on that resource alone, so that its consumers are rarely judged again. */
+export const actualOfResource: Cell<Resource, Actual> = byContent((resource, reader) => {
+  const whole = resource.inferred ? resource.unit : resource.child;
+  return (whole ? reader.read(unitActual, whole) : reader.read(observeResource, resource)).actual;
+});

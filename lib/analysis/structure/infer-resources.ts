@@ -1,0 +1,77 @@
+import { parseWave, WAVE_ANNOTATION, OPTIONS_ANNOTATION, SKIP_DRY_RUN } from "@/lib/controllers/argocd/annotations";
+import { hasAppOption } from "@/lib/controllers/argocd/application-spec";
+import { contentsOf } from "@/lib/kube/catalog/contents";
+import { NO_CHECK, type HealthCheck } from "@/lib/model/health";
+import { KIND } from "@/lib/model/kinds";
+import { makeRef, parseKindKey, type KindKey } from "@/lib/model/ref";
+import type { UnreadPart } from "@/lib/model/rendering";
+import type { Inferred, Resource, Unit, Wave } from "@/lib/model/unit";
+
+const WORKLOAD_CHECK: HealthCheck = { origin: "built-in", label: "built-in", proves: "readiness" };
+
+const RANKS = { crds: -2, operator: -1, resource: Number.MAX_SAFE_INTEGER } as const;
+
+function waveFor(unit: Unit, part: UnreadPart): Wave | undefined {
+  const number = parseWave(part.annotations?.[WAVE_ANNOTATION]) ?? 0;
+  return (
+    unit.waves.find(({ phase, wave }) => phase === "Install" || (phase === "Sync" && wave === number)) ??
+    unit.waves.at(-1)
+  );
+}
+
+/** Adds what the catalog says that a unit's unread charts and remote manifests hold. */
+export function addInferredResources(unit: Unit): void {
+  if (unit.contents === "inventory") return;
+  for (const from of unit.unread) {
+    const contents = contentsOf(from);
+    const wave = contents && waveFor(unit, from);
+    if (!contents || !wave) continue;
+    const { entry, guess, holds } = contents;
+    const standIn = (part: Inferred["part"], kind: KindKey, name: string): Resource => {
+      const { group, kind: kindName } = parseKindKey(kind);
+      const namespace = part === "crds" ? undefined : (from.namespace ?? unit.namespace);
+      return {
+        ref: makeRef(group, kindName, namespace, name, unit.cluster),
+        kind,
+        version: part === "resource" ? "" : "v1",
+        source: from.source ?? unit.source,
+        chart: from.name,
+        unit,
+        wave,
+        rank: RANKS[part],
+        skipsDryRun:
+          hasAppOption(unit.definition, SKIP_DRY_RUN) || from.annotations?.[OPTIONS_ANNOTATION]?.includes(SKIP_DRY_RUN),
+        check: part === "operator" ? (unit.unreadCheck ?? WORKLOAD_CHECK) : NO_CHECK,
+        inferred: { operator: entry.id, part, from, guess },
+      };
+    };
+    const isNew = (kind: KindKey) =>
+      !wave.resources.some((resource) => resource.inferred?.operator === entry.id && resource.kind === kind);
+    const [group] = entry.groups;
+    if (contents.operator && isNew(KIND.deployment))
+      wave.resources.unshift(standIn("operator", KIND.deployment, entry.id));
+    if (contents.crds && group && isNew(KIND.crd)) wave.resources.unshift(standIn("crds", KIND.crd, `*.${group}`));
+    if (holds && isNew(holds)) wave.resources.push(standIn("resource", holds, entry.id));
+  }
+}
+
+/** The parts of a unit that could hold anything. */
+export function unidentifiedParts(unit: Unit): UnreadPart[] {
+  return unit.contents === "inventory"
+    ? []
+    : unit.unread.filter((part) => !part.dataOnly && !part.stale && !contentsOf(part));
+}
+
+/** Whether its name, or that of a part that was not read, says that it may hold any CRD. */
+export function mayHoldCrds(unit: Unit): boolean {
+  return isOpaque(unit) && [unit.ref, ...unidentifiedParts(unit)].some(({ name }) => /crd/i.test(name));
+}
+
+export function isOpaque(unit: Unit): boolean {
+  if (unit.contents === "inventory") return false;
+  return (
+    unit.failures.length > 0 ||
+    unidentifiedParts(unit).length > 0 ||
+    (unit.contents === "unread" && unit.unread.length === 0)
+  );
+}

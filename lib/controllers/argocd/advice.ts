@@ -1,0 +1,86 @@
+import type { OrderProblem } from "@/lib/model/controller";
+import type { Remedy } from "@/lib/model/health";
+import { KIND } from "@/lib/model/kinds";
+import { mention, say, type Message } from "@/lib/model/message";
+import { kindKey } from "@/lib/model/ref";
+import type { Resource, SyncState, Unit } from "@/lib/model/unit";
+import { commonSides } from "@/lib/model/sides";
+import { notAFlag, shellQuote } from "@/lib/base/shell";
+import { OPTIONS_ANNOTATION, SKIP_DRY_RUN } from "./annotations";
+
+const WAIT_JOB = "add a Job in a wave between them that waits for the operator's ClusterServiceVersion and Deployments";
+const STRICT_CHECK = "a strict health check for Applications";
+
+function tighten(weakLink: Resource): Message {
+  if (weakLink.kind === KIND.subscription) return say`No health check can see past a Subscription: ${WAIT_JOB}.`;
+  if (weakLink.kind === KIND.applicationSet)
+    return say`An ApplicationSet's health says nothing about its Applications. Order them with RollingSync steps in one set, or use an app of apps.`;
+  if (weakLink.outsideUnitHealth && weakLink.check.proves === "readiness")
+    return say`Let ${weakLink.ref} count for the health of ${weakLink.unit.ref}, or put a later wave or a PostSync hook behind it.`;
+  if (weakLink.kind !== KIND.application)
+    return say`Give ${weakLink.kind} a health check that stays Progressing until it is ready.`;
+  const strict = "that stays Progressing until the child is Synced, Healthy and has finished its sync";
+  if (weakLink.check.origin === "custom") return say`Replace the health check for Applications with one ${strict}.`;
+  return say`Add a health check for argoproj.io/Application ${strict}. None was found; if yours is in another repository, point at it with --repo URL=PATH, or read the cluster with --context.`;
+}
+
+/** The wave that an object is in can change. A CRD's cannot, since Argo CD puts it ahead of its resources. */
+function reorder({ rule, consumer, provider, isMutual }: OrderProblem): Message {
+  if (consumer.kind === KIND.crd)
+    return say`Keep ${consumer.ref} ahead of its resources, and let the webhook of ${provider.unit.ref} pass CRDs, or register it only once its server is ready.`;
+  if (isMutual)
+    return say`${provider.unit.ref} also needs something of ${consumer.unit.ref}, so neither can simply go first. Move ${consumer.ref} to an Application of its own, in a wave after both.`;
+  const sides = commonSides(provider, consumer);
+  if (!sides)
+    return say`Let an app of apps put ${provider.unit.ref} in an earlier wave than ${consumer.unit.ref}, with ${STRICT_CHECK}.`;
+  const [first, second] = [sides.provider, sides.consumer].map((side) =>
+    side.inferred ? say`the chart of ${side.unit.ref}` : say`${side.ref}`,
+  ) as [Message, Message];
+  if (sides.provider === sides.consumer)
+    return say`Move ${provider.ref} out of ${second}, to a wave before it or to what applies it.`;
+  if (kindKey(sides.provider.unit.ref) === KIND.applicationSet)
+    return say`Give ${sides.provider.unit.ref} RollingSync steps that put ${first} before ${second}.`;
+  if (sides.provider.wave.phase !== sides.consumer.wave.phase && rule === "deadlock")
+    return say`Phases come before waves: put ${first} and ${second} in one phase, with the first in an earlier wave.`;
+  const gate = sides.provider.child
+    ? `, with ${STRICT_CHECK}`
+    : provider.kind === KIND.subscription && rule !== "deadlock"
+      ? `, and ${WAIT_JOB}`
+      : "";
+  return rule === "deadlock" || sides.provider.child
+    ? say`Move ${first} to a wave before ${second}${gate}.`
+    : say`Move ${second} to a wave after ${first}${gate}.`;
+}
+
+export function argoOrderAdvice(problem: OrderProblem): Message {
+  const { rule, consumer, provider, weakLink } = problem;
+  if (rule === "leaky-gate") return tighten(weakLink ?? provider);
+  if (rule === "dry-run-blocked")
+    return say`Annotate ${consumer.ref}, and every other resource of that API, with ${OPTIONS_ANNOTATION}: ${SKIP_DRY_RUN} and keep them in a later wave, or move them to an Application of their own.`;
+  if (
+    rule === "deadlock" &&
+    consumer.kind === KIND.claim &&
+    provider.kind !== KIND.storageClass &&
+    provider.unit === consumer.unit
+  )
+    return say`Put ${consumer.ref} in the same wave as ${provider.ref}.`;
+  return rule === "deadlock" || consumer.unit.retry.limit === Infinity
+    ? reorder(problem)
+    : say`${reorder(problem)} The weaker fallback is retry.limit: -1 with self-heal.`;
+}
+
+export function argoResumeAdvice(unit: Unit, sync: SyncState): Remedy | undefined {
+  if (kindKey(unit.ref) !== KIND.application) return undefined;
+  const command = (verb: string) =>
+    say`${mention(unit.ref, `argocd app ${verb} ${shellQuote(notAFlag(`${unit.ref.namespace}/${unit.ref.name}`))}`)}`;
+  if (sync.queuedRevision)
+    return {
+      advice: say`Commit ${mention(unit.ref, sync.queuedRevision.slice(0, 7))} is queued behind this sync and will not start until it ends. If that commit is the fix, stop the sync.`,
+      command: command("terminate-op"),
+    };
+  if (sync.phase !== "failed") return undefined;
+  return {
+    advice: say`Argo CD will not retry this revision${unit.automated ? ", even with self-heal" : ""}. Once the cause is gone, sync again or push a commit.`,
+    command: command("sync"),
+  };
+}

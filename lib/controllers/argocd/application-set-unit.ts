@@ -1,0 +1,91 @@
+import { compareText } from "@/lib/base/collections";
+import { NO_CHECK, type HealthCheck } from "@/lib/model/health";
+import { KIND } from "@/lib/model/kinds";
+import { itemsAt, matchesSelector, textAt, type KubeObject } from "@/lib/model/kube";
+import { say } from "@/lib/model/message";
+import { clusterOf, makeRef } from "@/lib/model/ref";
+import type { Manifest } from "@/lib/model/rendering";
+import type { InertSetting, Unit } from "@/lib/model/unit";
+import { waveOf } from "./annotations";
+import { sharedFields, type Definition, type Surroundings } from "./definition";
+import type { Task } from "./order";
+import { placeTasks } from "./place-tasks";
+import { instanceFor } from "./settings/instance-for";
+
+const ROLLING_SYNC: HealthCheck = { origin: "built-in", label: "RollingSync: Healthy and Synced", proves: "readiness" };
+
+const ALL_AT_ONCE: HealthCheck = { ...NO_CHECK, weakness: "an ApplicationSet creates all of its Applications at once" };
+
+function generatedBy({ ref, rendered }: Definition, { live }: Surroundings): Manifest[] {
+  const owned = (application: KubeObject) =>
+    application.metadata.ownerReferences?.some((owner) => owner.kind === ref.kind && owner.name === ref.name);
+  const fromGit = rendered?.manifests ?? [];
+  const names = new Set(fromGit.map(({ object }) => object.metadata.name));
+  const fromCluster = live
+    .cluster(clusterOf(ref))
+    .list(KIND.application, ref.namespace ?? "")
+    .filter(owned);
+  return [...fromGit, ...fromCluster.filter(({ metadata }) => !names.has(metadata.name)).map((object) => ({ object }))];
+}
+
+function inertSettingsOf({ ref, rendered }: Definition, generated: Manifest[], asksToRoll: boolean, rolls: boolean) {
+  const settings: InertSetting[] = [];
+  const source = rendered?.definition.source;
+  if (!rolls && new Set(generated.map(({ object }) => waveOf(object))).size > 1)
+    settings.push({
+      subject: ref,
+      source,
+      reason: "wave-on-generated-application",
+      message: say`The waves on the Applications of ${ref} do nothing: no sync applies them, and all are created at once.`,
+      advice: say`Order them with a RollingSync strategy, or let an app of apps apply them.`,
+    });
+  if (asksToRoll && !rolls)
+    settings.push({
+      subject: ref,
+      source,
+      reason: "progressive-syncs-off",
+      message: say`The RollingSync steps of ${ref} do nothing, because progressive syncs are switched off.`,
+      advice: say`Set applicationsetcontroller.enable.progressive.syncs: "true" in argocd-cmd-params-cm.`,
+    });
+  return settings;
+}
+
+/** An ApplicationSet as a unit: one wave of Applications, or one for each RollingSync step. */
+export function applicationSetUnit(definition: Definition, surroundings: Surroundings): Unit {
+  const { ref, object, rendered } = definition;
+  const generated = generatedBy(definition, surroundings);
+  const asksToRoll = textAt(object, "spec", "strategy", "type") === "RollingSync";
+  const rolls = asksToRoll && instanceFor(surroundings.settings, object).progressiveSyncs !== false;
+  const steps = rolls ? itemsAt(object, "spec", "strategy", "rollingSync", "steps") : [];
+  const tasks = generated.map(({ object: application, source }): Task => {
+    const step = steps.findIndex((selector) => matchesSelector(selector, application.metadata.labels));
+    return {
+      ref: makeRef(ref.group, "Application", ref.namespace, application.metadata.name, ref.cluster),
+      kind: KIND.application,
+      version: "v1alpha1",
+      object: application,
+      source,
+      phase: step < 0 ? "Generate" : "Step",
+      wave: step + 1,
+    };
+  });
+  const unit: Unit = {
+    ...sharedFields(definition),
+    cluster: clusterOf(ref),
+    namespace: ref.namespace,
+    project: textAt(generated[0]?.object, "spec", "project"),
+    contents: rendered?.manifests.length ? "git" : generated.length > 0 ? "inventory" : "unread",
+    retry: {
+      limit: Infinity,
+      baseMs: 5000,
+      factor: 2,
+      maxMs: 180_000,
+      cost: "The ApplicationSet controller tries again without limit.",
+    },
+    automated: true,
+    inertSettings: inertSettingsOf(definition, generated, asksToRoll, rolls),
+  };
+  tasks.sort((a, b) => a.wave - b.wave || compareText(a.ref.name, b.ref.name));
+  placeTasks(unit, tasks, (task) => (task.phase === "Step" ? ROLLING_SYNC : ALL_AT_ONCE));
+  return unit;
+}

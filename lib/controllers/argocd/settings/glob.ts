@@ -1,0 +1,10 @@
+import { matchesGlob as matchesWithReach } from "../applicationset/glob";
+
+export function isGlob(pattern: string): boolean {
+  return /[*?[{\\]/.test(pattern);
+}
+
+/** Argo CD's settings use wildcards with no separator, so `*` crosses dots and slashes. A bad one never matches. */
+export function matchesGlob(pattern: string, text: string): boolean {
+  return matchesWithReach(pattern, text, "anywhere");
+}

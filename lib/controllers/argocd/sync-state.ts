@@ -1,0 +1,144 @@
+import { KIND } from "@/lib/model/kinds";
+import {
+  conditionsOf,
+  fieldsAt,
+  itemsAt,
+  numberAt,
+  textAt,
+  textsAt,
+  timeAt,
+  type Fields,
+  type KubeObject,
+} from "@/lib/model/kube";
+import type { Live } from "@/lib/model/live";
+import { clusterOf, kindKey } from "@/lib/model/ref";
+import { resourcesOf, type Resource, type SyncResult, type SyncState, type Unit } from "@/lib/model/unit";
+import { groupBy } from "@/lib/base/collections";
+import { retryLimitOf } from "./application-spec";
+import { failedItsDryRun, syncResultsOf } from "./tasks";
+
+const NO_RESULTS: SyncState["results"] = new Map();
+const BLOCKING_CONDITIONS = ["ComparisonError", "InvalidSpecError"];
+
+function outcomeOf(entry: Fields, running: boolean): SyncResult["outcome"] {
+  if (entry.status === "SyncFailed") return "refused";
+  if (entry.hookPhase === "Failed" || entry.hookPhase === "Error") return "failed";
+  if (entry.hookPhase === "Succeeded") return "passed";
+  // The last wave stays Running for good, since Argo CD does not wait for it.
+  return running ? "waiting" : "applied";
+}
+
+function resultsOf(unit: Unit, application: KubeObject, running: boolean): SyncState["results"] {
+  const entries = syncResultsOf(application).filter(
+    (entry) => entry.status !== "Pruned" && entry.status !== "PruneSkipped",
+  );
+  if (entries.length === 0) return NO_RESULTS;
+  const resources = resourcesOf(unit);
+  const byName = groupBy(resources, ({ ref, wave }) => `${wave.phase}/${ref.group}/${ref.kind}/${ref.name}`);
+  const generated = resources.filter(({ object }) => object?.metadata.generateName && !object.metadata.name);
+  const atDryRun = failedItsDryRun(application) || undefined;
+  const results = new Map<Resource, SyncResult>();
+  for (const entry of entries) {
+    const text = (field: string) => textAt(entry, field) ?? "";
+    const phase = text("syncPhase") || "Sync";
+    // A result gives even a cluster-scoped object the destination's namespace.
+    const resource =
+      byName
+        .get(`${phase}/${text("group")}/${text("kind")}/${text("name")}`)
+        ?.find(({ ref }) => !ref.namespace || !text("namespace") || ref.namespace === text("namespace")) ??
+      generated.find(
+        ({ ref, wave }) => wave.phase === phase && ref.kind === text("kind") && text("name").startsWith(ref.name),
+      );
+    if (resource)
+      results.set(resource, { outcome: outcomeOf(entry, running), message: textAt(entry, "message"), atDryRun });
+  }
+  return results;
+}
+
+function phaseOf(application: KubeObject, operation: Fields): SyncState["phase"] {
+  switch (operation.phase) {
+    case "Succeeded":
+      return "succeeded";
+    case "Running":
+    case "Terminating":
+      if (textAt(operation, "message")?.includes("blocked by sync window")) return "suspended";
+      return operation.finishedAt ? "retrying" : "running";
+    case "Failed":
+    case "Error": {
+      // The record of a failure stays until the next sync, even after everything has come right by itself.
+      const healed =
+        textAt(application, "status", "sync", "status") === "Synced" &&
+        textAt(application, "status", "health", "status") === "Healthy" &&
+        !syncResultsOf(application).some((entry) => entry.hookType && entry.hookPhase !== "Succeeded");
+      return healed ? "succeeded" : "failed";
+    }
+    default:
+      return "unknown";
+  }
+}
+
+function revisionOf(fields: Fields | undefined): string | undefined {
+  return textAt(fields, "revision") || textsAt(fields, "revisions").join(", ") || undefined;
+}
+
+function applicationState(unit: Unit, application: KubeObject): SyncState {
+  const operation = fieldsAt(application, "status", "operationState");
+  const compared = revisionOf(fieldsAt(application, "status", "sync"));
+  const inSync = textAt(application, "status", "sync", "status") === "Synced";
+  const phase = operation ? phaseOf(application, operation) : inSync ? "succeeded" : "never";
+  const active = phase === "running" || phase === "retrying";
+  const blocker = conditionsOf(application).find(({ type }) => BLOCKING_CONDITIONS.includes(type));
+  if (blocker && !active)
+    return {
+      phase: "blocked",
+      message: blocker.message,
+      startedAt: blocker.changedAt,
+      revision: compared,
+      results: NO_RESULTS,
+    };
+  if (!operation) return { phase, revision: compared, results: NO_RESULTS };
+  const retries = numberAt(operation, "retryCount") ?? 0;
+  const revision =
+    revisionOf(fieldsAt(operation, "syncResult")) ?? revisionOf(fieldsAt(operation, "operation", "sync"));
+  // While it backs off, the count already includes the retry that is yet to run.
+  const begun = phase === "retrying" ? Math.max(0, retries - 1) : retries;
+  const stale = phase === "succeeded" && operation.phase !== "Succeeded";
+  return {
+    phase,
+    message: textAt(operation, "message"),
+    startedAt: timeAt(operation, "startedAt"),
+    finishedAt: timeAt(operation, "finishedAt"),
+    attempt: begun + 1,
+    retriesLeft: active ? Math.max(0, retryLimitOf(fieldsAt(operation, "operation", "retry")) - begun) : 0,
+    revision,
+    queuedRevision: active && revision && compared && compared !== revision ? compared : undefined,
+    results: stale ? NO_RESULTS : resultsOf(unit, application, phase === "running"),
+  };
+}
+
+function applicationSetState(unit: Unit, set: KubeObject): SyncState {
+  const error = conditionsOf(set).find(({ type, status }) => type === "ErrorOccurred" && status === "True");
+  if (error) return { phase: "blocked", message: error.message, startedAt: error.changedAt, results: NO_RESULTS };
+  const steps = new Map(itemsAt(set, "status", "applicationStatus").map((entry) => [entry.application, entry]));
+  const results = new Map<Resource, SyncResult>();
+  let startedAt: number | undefined;
+  for (const resource of resourcesOf(unit)) {
+    const entry = steps.get(resource.ref.name);
+    if (!entry || entry.status === "Waiting") continue;
+    results.set(resource, {
+      outcome: entry.status === "Healthy" ? "passed" : "waiting",
+      message: textAt(entry, "message"),
+    });
+    if (entry.status !== "Healthy") startedAt ??= timeAt(entry, "lastTransitionTime");
+  }
+  const rolling = [...steps.values()].some((entry) => entry.status !== "Healthy");
+  return { phase: rolling ? "running" : "succeeded", startedAt, results };
+}
+
+export function argoSyncState(unit: Unit, live: Live): SyncState {
+  const object = live.get(unit.ref);
+  const kind = kindKey(unit.ref);
+  if (object) return kind === KIND.applicationSet ? applicationSetState(unit, object) : applicationState(unit, object);
+  const absent = !unit.assumed && live.cluster(clusterOf(unit.ref)).knows(kind, unit.ref.namespace);
+  return { phase: absent ? "never" : "unknown", results: NO_RESULTS };
+}

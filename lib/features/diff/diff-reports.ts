@@ -1,0 +1,85 @@
+import { compareText } from "@/lib/base/collections";
+import { refKey, unitId, type Ref } from "@/lib/model/ref";
+import type { Gate, UnitPlan } from "@/lib/model/report";
+import { waveId } from "@/lib/model/unit";
+import { diffFindings } from "./diff-findings";
+import { lostSight } from "./lost-sight";
+import type { Comparable, GateChange, Place, ReportDiff, ResourceChange } from "./model";
+
+/** How order and findings change from `base` to `head`. */
+export function diffReports(base: Comparable, head: Comparable): ReportDiff {
+  const [before, after] = [base.plan(), head.plan()];
+  const isLost = lostSight(base, head);
+  const resources = diffResources(before, after);
+  // What can no longer be read is not known to be removed.
+  return {
+    units: {
+      added: unitsOnlyIn(after, before),
+      removed: unitsOnlyIn(before, after).filter((ref) => !isLost(unitId(ref))),
+    },
+    resources: { ...resources, removed: resources.removed.filter((change) => !isLost(change.before?.unitId)) },
+    gates: diffGates(base, head).filter((change) => change.after || !isLost(change.place.unitId)),
+    findings: diffFindings(base, head, isLost),
+  };
+}
+
+function unitsOnlyIn(plan: UnitPlan[], other: UnitPlan[]): Ref[] {
+  const known = new Set(other.map(({ ref }) => unitId(ref)));
+  return plan.map(({ ref }) => ref).filter((ref) => !known.has(unitId(ref)));
+}
+
+const placeKey = (place: Place) => `${place.unitId} ${waveId(place)}`;
+
+/** An object can have several places: a hook runs in each of its phases, and two units can hold the same object. */
+function placesByResource(plan: UnitPlan[]): Map<string, { ref: Ref; places: Place[] }> {
+  const found = new Map<string, { ref: Ref; places: Place[] }>();
+  for (const { ref: unit, waves } of plan) {
+    for (const { phase, wave, resources } of waves) {
+      const place = { unit, unitId: unitId(unit), phase, wave };
+      for (const ref of resources) {
+        const key = refKey(ref);
+        found.set(key, { ref, places: [...(found.get(key)?.places ?? []), place] });
+      }
+    }
+  }
+  return found;
+}
+
+function without(places: Place[], others: Place[]): Place[] {
+  return places.filter((place) => !others.some((other) => placeKey(other) === placeKey(place)));
+}
+
+function diffResources(base: UnitPlan[], head: UnitPlan[]): ReportDiff["resources"] {
+  const [before, after] = [placesByResource(base), placesByResource(head)];
+  const changes: ResourceChange[] = [];
+  for (const [key, { ref }] of new Map([...after, ...before])) {
+    const [was, is] = [before.get(key)?.places ?? [], after.get(key)?.places ?? []];
+    const [left, entered] = [without(was, is), without(is, was)];
+    for (let index = 0; index < Math.max(left.length, entered.length); index++)
+      changes.push({ ref, before: left[index], after: entered[index] });
+  }
+  return {
+    moved: changes.filter((change) => change.before && change.after),
+    added: changes.filter((change) => !change.before),
+    removed: changes.filter((change) => !change.after),
+  };
+}
+
+function gatesOf(report: Comparable): Map<string, { place: Place; label: string; gate: Gate<string> }> {
+  return new Map(
+    report.units().flatMap(({ id, ref, waves }) =>
+      waves.flatMap(({ phase, wave, label, gate }) => {
+        const place = { unit: ref, unitId: id, phase, wave };
+        return gate ? [[placeKey(place), { place, label, gate }] as const] : [];
+      }),
+    ),
+  );
+}
+
+function diffGates(base: Comparable, head: Comparable): GateChange[] {
+  const [before, after] = [gatesOf(base), gatesOf(head)];
+  return [...new Map([...before, ...after])]
+    .map(([key, { place, label }]) => ({ place, label, before: before.get(key)?.gate, after: after.get(key)?.gate }))
+    .filter((change) => change.before?.verdict !== change.after?.verdict)
+    .sort((a, b) => compareText(a.place.unitId, b.place.unitId) || a.place.wave - b.place.wave);
+}

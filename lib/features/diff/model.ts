@@ -1,0 +1,53 @@
+import type { StoriedFinding } from "@/lib/view/views";
+import type { Ref } from "@/lib/model/ref";
+import type { Gate } from "@/lib/model/report";
+import type { View } from "@/lib/view/view";
+
+/** What a comparison reads of one revision. */
+export type Comparable = Pick<View, "head" | "findings" | "units" | "plan" | "detail">;
+
+export interface Place {
+  unit: Ref;
+  unitId: string;
+  phase: string;
+  wave: number;
+}
+
+/** A resource that was added has only `after`, and one that was removed only `before`. */
+export interface ResourceChange {
+  ref: Ref;
+  before?: Place;
+  after?: Place;
+}
+
+/** The gate after the wave at `place`. A side is absent where that revision has no such gate. */
+export interface GateChange {
+  place: Place;
+  label: string;
+  before?: Gate<string>;
+  after?: Gate<string>;
+}
+
+export interface FindingChange {
+  before: StoriedFinding;
+  after: StoriedFinding;
+}
+
+export interface ReportDiff {
+  units: { added: Ref[]; removed: Ref[] };
+  /** `moved` changed its wave, phase or unit. */
+  resources: { moved: ResourceChange[]; added: ResourceChange[]; removed: ResourceChange[] };
+  gates: GateChange[];
+  findings: {
+    new: StoriedFinding[];
+    /** Seen to be gone. */
+    fixed: StoriedFinding[];
+    /** At another severity, under another id, or eased to a milder rule. */
+    changed: FindingChange[];
+    /** Gone only because its need has a worse finding, or another. If that one is new, it is under `new` too. */
+    replaced: FindingChange[];
+    /** Its unit, or its provider's, is now unread or broken, so it may still be there. */
+    unseen: StoriedFinding[];
+    unchanged: number;
+  };
+}

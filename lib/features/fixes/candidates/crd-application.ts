@@ -1,0 +1,50 @@
+import { WAVE_ANNOTATION } from "@/lib/controllers/argocd/annotations";
+import { sourcesOf } from "@/lib/controllers/argocd/application-spec";
+import { KIND } from "@/lib/model/kinds";
+import { fieldsAt, textAt } from "@/lib/model/kube";
+import { countOf, say } from "@/lib/model/message";
+import { kindKey } from "@/lib/model/ref";
+import { resourcesOf } from "@/lib/model/unit";
+import { moveObjects } from "../files";
+import type { Candidate } from "../model";
+import { copyOf, placeBeside } from "./new-unit";
+import { meetingOf, type Situation } from "./situation";
+
+/** For CRDs whose Application cannot itself go first. */
+export function crdApplicationCandidates(situation: Situation): Candidate[] {
+  const holder = situation.provider.unit;
+  const meeting = meetingOf(situation);
+  const isChild = meeting?.giving.child === holder && kindKey(meeting.unit.ref) === KIND.application;
+  const crds = resourcesOf(holder).filter(({ kind }) => kind === KIND.crd);
+  if (!meeting || !isChild || kindKey(holder.ref) !== KIND.application || situation.provider.kind !== KIND.crd)
+    return [];
+  const wave = Math.min(...[meeting.giving, ...meeting.needing].map((link) => link.wave.wave)) - 1;
+  const source = sourcesOf(holder.definition).find((each) => textAt(each, "path") !== undefined);
+  return [
+    {
+      kind: "crd-application",
+      title: say`Move the ${countOf(crds.length, "CRD")} of ${holder.ref} to an Application of their own, in wave ${wave}.`,
+      moves: crds,
+      edit(draft) {
+        for (const crd of crds) draft.locate(crd);
+        const { folder, name } = placeBeside(draft, holder, textAt(source, "path"), "crds");
+        const { spec, metadata, ...head } = copyOf(draft, holder, name, ["project", "destination"]);
+        const automated = fieldsAt(holder.definition, "spec", "syncPolicy", "automated");
+        draft.addAfter(holder, {
+          ...head,
+          metadata: { ...metadata, annotations: { [WAVE_ANNOTATION]: String(wave) } },
+          spec: {
+            ...spec,
+            source: { repoURL: holder.repository?.url, targetRevision: textAt(source, "targetRevision"), path: folder },
+            // Pruning a CRD deletes all of its objects, and a large one does not fit a client-side apply.
+            syncPolicy: {
+              automated: automated && { ...automated, prune: false },
+              syncOptions: ["ServerSideApply=true"],
+            },
+          },
+        });
+        moveObjects(draft, crds, folder);
+      },
+    },
+  ];
+}

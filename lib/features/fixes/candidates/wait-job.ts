@@ -1,0 +1,84 @@
+import { HOOK_ANNOTATION, WAVE_ANNOTATION } from "@/lib/controllers/argocd/annotations";
+import { KIND } from "@/lib/model/kinds";
+import { textAt } from "@/lib/model/kube";
+import { say } from "@/lib/model/message";
+import type { Resource } from "@/lib/model/unit";
+import { addFileBeside } from "../files";
+import type { Candidate } from "../model";
+import { yamlLike } from "../text/yaml-file";
+import type { Situation } from "./situation";
+
+const IMAGE = "registry.k8s.io/kubectl:v1.34.0";
+const RBAC = "rbac.authorization.k8s.io";
+/** Of a label's name, and so of a Job's. */
+const LONGEST_NAME = 63;
+
+const shortened = (name: string) => name.slice(0, LONGEST_NAME).replace(/[^a-z0-9]+$/i, "");
+
+function waiter(name: string, namespace: string, ...args: string[]) {
+  return {
+    name,
+    image: IMAGE,
+    command: ["kubectl", "wait", ...args, `--namespace=${namespace}`, "--timeout=15m"],
+    securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
+  };
+}
+
+/** It joins the Subscription's own wave, so no other resource has to move. */
+function waitObjects({ ref, object, unit, wave }: Resource, name: string): object[] {
+  const { namespace = "" } = ref;
+  const inWave = unit.controller === "argocd" && wave.wave !== 0 ? { [WAVE_ANNOTATION]: String(wave.wave) } : undefined;
+  const metadata = { name, namespace, annotations: inWave };
+  const rerun =
+    unit.controller === "argocd" ? { [HOOK_ANNOTATION]: "Sync" } : { "kustomize.toolkit.fluxcd.io/force": "enabled" };
+  const label = `operators.coreos.com/${shortened(`${textAt(object, "spec", "name") ?? ref.name}.${namespace}`)}`;
+  const installed = [`subscriptions.operators.coreos.com/${ref.name}`, "--for=jsonpath={.status.installedCSV}"];
+  const succeeded = [
+    "clusterserviceversions.operators.coreos.com",
+    `--selector=${label}`,
+    "--for=jsonpath={.status.phase}=Succeeded",
+  ];
+  const pod = {
+    serviceAccountName: name,
+    restartPolicy: "Never",
+    initContainers: [waiter("installed", namespace, ...installed)],
+    containers: [waiter("succeeded", namespace, ...succeeded)],
+  };
+  const rule = {
+    apiGroups: [ref.group],
+    resources: ["subscriptions", "clusterserviceversions"],
+    verbs: ["get", "list", "watch"],
+  };
+  return [
+    { apiVersion: "v1", kind: "ServiceAccount", metadata },
+    { apiVersion: `${RBAC}/v1`, kind: "Role", metadata, rules: [rule] },
+    {
+      apiVersion: `${RBAC}/v1`,
+      kind: "RoleBinding",
+      metadata,
+      roleRef: { apiGroup: RBAC, kind: "Role", name },
+      subjects: [{ kind: "ServiceAccount", name, namespace }],
+    },
+    {
+      apiVersion: "batch/v1",
+      kind: "Job",
+      metadata: { ...metadata, annotations: { ...rerun, ...inWave } },
+      spec: { backoffLimit: 10, template: { spec: pod } },
+    },
+  ];
+}
+
+export function waitJobCandidates({ weakLink }: Situation): Candidate[] {
+  if (weakLink?.kind !== KIND.subscription) return [];
+  const name = shortened(`wait-for-${weakLink.ref.name}`);
+  const objects = waitObjects(weakLink, name);
+  return [
+    {
+      kind: "wait-job",
+      title: say`Add a Job, with its RBAC, that waits until the operator behind ${weakLink.ref} has started.`,
+      caution: say`The Job pulls ${IMAGE}. Change that if your cluster needs a mirror or another version.`,
+      snippet: objects.map((object) => yamlLike("", object)).join("---\n"),
+      edit: (draft) => addFileBeside(draft, weakLink, name, objects),
+    },
+  ];
+}

@@ -1,0 +1,62 @@
+import { HOOK_ANNOTATION, PHASES, WAVE_ANNOTATION } from "@/lib/controllers/argocd/annotations";
+import { KIND } from "@/lib/model/kinds";
+import { say } from "@/lib/model/message";
+import { kindKey } from "@/lib/model/ref";
+import { type Resource, resourcesOf } from "@/lib/model/unit";
+import type { Draft } from "../draft";
+import type { Candidate } from "../model";
+import { yamlLike } from "../text/yaml-file";
+import { passesCrd } from "./crd-order";
+import { meetingOf, namesOf, type Situation } from "./situation";
+
+export function annotate(draft: Draft, resource: Resource, key: string, value: string): void {
+  draft.set(resource, ["metadata", "annotations", key], value);
+}
+
+export function annotationSnippet(key: string, value: string): string {
+  return yamlLike("", { metadata: { annotations: { [key]: value } } });
+}
+
+function moveTo(resources: Resource[], wave: number): Candidate {
+  return {
+    kind: "wave",
+    title: say`Move ${namesOf(resources)} to wave ${wave}.`,
+    snippet: annotationSnippet(WAVE_ANNOTATION, String(wave)),
+    edit: (draft) => resources.forEach((resource) => annotate(draft, resource, WAVE_ANNOTATION, String(wave))),
+  };
+}
+
+/** A PreSync hook joins the Sync phase after its provider, and still ahead of everything that it preceded. */
+function intoSyncPhase(hooks: Resource[], giving: Resource): Candidate {
+  const others = resourcesOf(giving.unit).filter(
+    (each) => each.wave.phase === "Sync" && each !== giving && !each.implicit,
+  );
+  const wave = others.reduce((first, each) => Math.min(first, each.wave.wave), giving.wave.wave + 2) - 1;
+  const ahead = giving.wave.wave >= wave ? moveTo([giving], wave - 1) : undefined;
+  return {
+    kind: "wave",
+    title: say`Make ${namesOf(hooks)} a Sync hook in wave ${wave}, between ${giving.ref}${ahead ? ` (moved to wave ${wave - 1})` : ""} and the rest.`,
+    edit(draft) {
+      for (const hook of hooks) annotate(draft, hook, HOOK_ANNOTATION, "Sync");
+      moveTo(hooks, wave).edit(draft);
+      ahead?.edit(draft);
+    },
+  };
+}
+
+export function waveCandidates(situation: Situation): Candidate[] {
+  const meeting = meetingOf(situation);
+  if (!meeting || kindKey(meeting.unit.ref) !== KIND.application || situation.rule === "dry-run-blocked") return [];
+  const { giving } = meeting;
+  const early = meeting.needing.filter(({ wave }) => wave.step <= giving.wave.step);
+  if (early.length === 0) return [];
+  if (situation.consumer.kind === KIND.claim && situation.rule === "deadlock") return [moveTo(early, giving.wave.wave)];
+  const inEarlierPhase = early.filter(({ wave }) => PHASES.indexOf(wave.phase) < PHASES.indexOf(giving.wave.phase));
+  if (inEarlierPhase.length > 0) return giving.wave.phase === "Sync" ? [intoSyncPhase(inEarlierPhase, giving)] : [];
+  const safeMove = (moved: Resource[], wave: number) =>
+    moved.some((each) => passesCrd(each, wave)) ? [] : [moveTo(moved, wave)];
+  const later = safeMove(early, giving.wave.wave + 1);
+  const sooner = safeMove([giving], Math.min(...early.map(({ wave }) => wave.wave)) - 1);
+  // A unit brings all that it needs along, so one edit can serve every consumer.
+  return giving.child ? [...sooner, ...later] : [...later, ...sooner];
+}

@@ -1,0 +1,82 @@
+/* Why there is no patch, in the user's words. */
+import { groupBy } from "@/lib/base/collections";
+import type { Estate } from "@/lib/model/estate";
+import type { Finding } from "@/lib/model/finding";
+import { plainText } from "@/lib/model/message";
+import { describeRef, type Ref } from "@/lib/model/ref";
+import type { UnreadPart } from "@/lib/model/rendering";
+import type { Analysis, Open } from "./compare";
+
+const PLACES: Record<UnreadPart["type"], string> = {
+  chart: "the remote chart",
+  git: "the repository",
+  oci: "the OCI artifact",
+  url: "the URL",
+  plugin: "the plugin",
+  path: "the path",
+  generator: "the generator",
+};
+
+/** Completes "X comes from …". */
+export function unreadPlace({ type, name }: UnreadPart): string {
+  return `${PLACES[type]} ${name}, which was not read`;
+}
+
+/** Completes "X comes from …", for a file that was read but is not in the working folder. */
+export function otherPlace(repository: string, chart: string | undefined): string {
+  return chart ? `the remote chart ${chart}, of ${repository}` : `another repository, ${repository}`;
+}
+
+/** Completes "it would …", for a patch that was tried for `target` and leaves `open`. */
+export function effectOf(target: Finding, open: Open[]): string {
+  const faults = open.filter(({ finding }) => finding.severity !== "note");
+  const brought = (faults.length > 0 ? faults : open).find(({ finding }) => finding.id !== target.id)?.finding;
+  return brought
+    ? `bring a new ${brought.severity}, ${brought.rule}: ${plainText(brought.message).replace(/\.$/, "")}`
+    : "leave this finding as it is";
+}
+
+/** Why nothing was proposed. */
+export function nothingToTry({ finding, report }: Open): string {
+  const [problem] = report.problems(finding.id);
+  if (!problem) return `Wavegate knows no patch for this kind of finding (${finding.rule}).`;
+  const { weakLink, consumer, provider } = problem;
+  const unread = [weakLink, consumer, provider].find((each) => each?.inferred)?.inferred?.from;
+  const known = "None of the edits that Wavegate knows can put these two in order.";
+  return unread ? `${known} One comes from ${unreadPlace(unread)}.` : known;
+}
+
+/** For a finding in a unit whose files came from a Git repository that is not the working folder's. */
+export function remoteMismatch({ finding, report, estate }: Open): string | undefined {
+  const [problem] = report.problems(finding.id);
+  const fetched = [problem?.consumer, problem?.weakLink, problem?.provider].find(
+    (each) => each?.source?.repository && !each.chart,
+  );
+  const url = fetched?.source?.repository;
+  if (!url) return undefined;
+  return notThisFolder(estate, fetched.unit.ref, url);
+}
+
+function notThisFolder({ rendering }: Estate, unit: Ref, url: string): string {
+  const remote = rendering?.repository?.url;
+  const own = remote ? `This folder's remote is ${remote}` : "This folder has no remote";
+  return `${own}, and ${describeRef(unit)} syncs from ${url}. Run fix there, or pass --repo ${url}=. if this folder is a copy of it.`;
+}
+
+const MOST_REPOSITORIES = 3;
+
+/** The renderer gives this hint when the working folder holds the unit's path. */
+const mayBeThisFolder = ({ name, hint }: UnreadPart) => hint?.includes(`--repo ${name}=.`);
+
+/** An unread unit has no findings, so no fix would tell that the folder may be its repository under another URL. */
+export function unreadRepositories(analyses: Analysis[]): string[] {
+  const unread = analyses.flatMap(({ estate }) =>
+    (estate.rendering?.units ?? []).flatMap(({ ref, unread: parts }) =>
+      parts.filter(mayBeThisFolder).map(({ name }) => ({ estate, ref, name })),
+    ),
+  );
+  return [...groupBy(unread, ({ name }) => name).values()]
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_REPOSITORIES)
+    .map(([{ estate, ref, name }]) => `No patch for what was not read. ${notThisFolder(estate, ref, name)}`);
+}

@@ -1,0 +1,74 @@
+import { addTo } from "@/lib/base/collections";
+import type { Estate } from "@/lib/model/estate";
+import { refKey, unitId, type Ref } from "@/lib/model/ref";
+import type { Report } from "@/lib/model/report";
+import type { Resource, Unit } from "@/lib/model/unit";
+import type { Need } from "@/lib/analysis/needs/need";
+import { isHoisted } from "@/lib/analysis/order/placement";
+import { reportOf } from "@/lib/analysis/report/report";
+import { Pass } from "@/lib/analysis/status/cells";
+import { buildStructure, consumingUnit, type Structure } from "@/lib/analysis/structure/structure";
+import { paceOf, type Pace } from "./timing";
+
+export interface UnitScript {
+  pace: Pace;
+  /** By step, in the order of their apply. */
+  steps: Resource[][];
+  /** What it waits for before it starts, and before it counts as done. */
+  before: Need[];
+  after: Need[];
+  /** A dependency that does not exist. */
+  lacks?: Ref;
+}
+
+/** An estate, arranged for being played any number of times. */
+export interface Script {
+  estate: Estate;
+  structure: Structure;
+  report: Report;
+  units: ReadonlyMap<Unit, UnitScript>;
+  /** The needs for want of which a resource is refused, and those without which it does not become ready. */
+  toBeApplied: ReadonlyMap<Resource, Need[]>;
+  toBeReady: ReadonlyMap<Resource, Need[]>;
+  /** Resources whose kind is known to be missing. Where it may come from outside, it is taken to be there. */
+  unserved: ReadonlySet<Resource>;
+}
+
+function stepsOf({ waves }: Unit): Resource[][] {
+  const steps: Resource[][] = [];
+  for (const { phase, step, resources } of waves)
+    if (phase !== "SyncFail") steps[step] = steps[step]?.concat(resources) ?? [...resources];
+  return Array.from(steps, (resources = []) => resources.sort((a, b) => a.rank - b.rank));
+}
+
+export function scriptOf(estate: Estate): Script {
+  const structure = buildStructure(estate);
+  const report = reportOf(new Pass(structure, estate));
+  const units = new Map(
+    structure.units.map((unit): [Unit, UnitScript] => [
+      unit,
+      { pace: paceOf(unit, estate), steps: stepsOf(unit), before: [], after: [] },
+    ]),
+  );
+  const toBeApplied = new Map<Resource, Need[]>();
+  const toBeReady = new Map<Resource, Need[]>();
+  for (const need of structure.needs) {
+    const { strength, registration, consumer, moment, type } = need;
+    if ((strength !== "hard" && !registration) || isHoisted(need)) continue;
+    if (consumer.child && (moment === "start" || type === "wait"))
+      units.get(consumingUnit(need))?.[moment === "start" ? "before" : "after"].push(need);
+    else addTo(moment === "ready" ? toBeReady : toBeApplied, consumer, need);
+  }
+
+  const missing = new Set<string>();
+  for (const { rule, severity, subjects, unit, cause } of report.findings) {
+    if (severity === "note") continue;
+    if (rule === "missing-provider") for (const subject of subjects) missing.add(refKey(subject));
+    const dependent = rule === "unknown-dependency" && unit ? structure.byId.get(unitId(unit)) : undefined;
+    const script = dependent && units.get(dependent);
+    if (script) script.lacks = cause;
+  }
+  const gaps = missing.size > 0 ? structure.gaps.map(({ consumer }) => consumer) : [];
+  const unserved = new Set(gaps.filter(({ ref }) => missing.has(refKey(ref))));
+  return { estate, structure, report, units, toBeApplied, toBeReady, unserved };
+}

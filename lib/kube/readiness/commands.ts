@@ -1,0 +1,25 @@
+import type { Remedy } from "@/lib/model/health";
+import { mention, type Message } from "@/lib/model/message";
+import type { Ref } from "@/lib/model/ref";
+import { notAFlag, shellQuote } from "@/lib/base/shell";
+
+/** With its group, since several operators have a kind called Subscription, Certificate or Provider. */
+function resourceName({ group, kind }: Ref): string {
+  return group.includes(".") ? `${kind.toLowerCase()}.${group}` : kind.toLowerCase();
+}
+
+/** A kubectl command in the namespace of an object. */
+export function kubectl(ref: Ref, ...words: string[]): Message {
+  const scope = ref.namespace ? ["-n", ref.namespace] : [];
+  const safe = words.map((word) => (word === ref.name || word === resourceName(ref) ? notAFlag(word) : word));
+  return [mention(ref, ["kubectl", ...scope, ...safe].map(shellQuote).join(" "))];
+}
+
+/** A kubectl command on an object. */
+export function kubectlOn(verb: string, ref: Ref, ...flags: string[]): Message {
+  return kubectl(ref, verb, resourceName(ref), ref.name, ...flags);
+}
+
+export function inspect(ref: Ref, advice: string): Remedy {
+  return { advice: [advice], command: kubectlOn("describe", ref) };
+}

@@ -1,0 +1,60 @@
+import type { StoriedFinding } from "@/lib/view/views";
+import type { FindingChange } from "@/lib/features/diff/model";
+import { findingLine, storyText, type TextOptions } from "./check-text";
+import { sightBlocks } from "./coverage-text";
+import {
+  baseText,
+  changesByStory,
+  coverageChange,
+  diffSummary,
+  gateCells,
+  moveCells,
+  type NamedDiff,
+  UNSEEN_TITLE,
+} from "./diff-summary";
+import { oneLine } from "@/lib/base/escape";
+import { fullName } from "@/lib/model/names";
+import { byStory, countSuffix } from "@/lib/view/stories";
+import { paint, wrap } from "@/lib/base/terminal";
+
+const storyLines = (findings: StoriedFinding[]) =>
+  byStory(findings).map((story) => findingLine(story[0]) + countSuffix(story));
+
+const changeLines = (changes: FindingChange[]) =>
+  changesByStory(changes).map((group) => {
+    const [{ before, after }] = group;
+    return `${before.severity}[${before.rule}] -> ${findingLine(after)}${countSuffix(group)}`;
+  });
+
+export function diffText(diff: NamedDiff, options: TextOptions): string {
+  const { units, resources, gates, findings } = diff;
+  const section = (title: string, lines: string[]) =>
+    lines.length > 0
+      ? [[paint(options, "bold", title), ...lines.map((line) => `  ${wrap(options, line, 4)}`)].join("\n")]
+      : [];
+  const isTold = ({ severity }: StoriedFinding) => options.notes || severity !== "note";
+  const told = byStory(findings.new.filter(isTold)).map((story) => storyText(story, diff.roots.length, options));
+  const blocks = [
+    ...section("Units", [
+      ...units.added.map((ref) => `+ ${fullName(ref)}`),
+      ...units.removed.map((ref) => `- ${fullName(ref)}`),
+    ]),
+    ...section(
+      "Moved",
+      resources.moved.map(moveCells).map(([name, from, to]) => `${name}: ${from} -> ${to}`),
+    ),
+    ...section(
+      "Gates",
+      gates.map(gateCells).map(([name, was, is, why]) => `${name}: ${was} -> ${is}${why && `. ${why}`}`),
+    ),
+    ...section("Fixed", storyLines(findings.fixed)),
+    ...section("Changed", changeLines(findings.changed)),
+    ...section("Not fixed, but replaced", changeLines(findings.replaced)),
+    ...section(UNSEEN_TITLE, storyLines(findings.unseen)),
+    ...section("New notes", storyLines(findings.new.filter((finding) => !isTold(finding)))),
+    ...(told.length > 0 ? [paint(options, "bold", "New findings"), ...told] : []),
+    ...sightBlocks(diff, options, options.notes ? undefined : "--notes"),
+    `${coverageChange(diff)}\nFrom ${oneLine(baseText(diff))} to ${oneLine(diff.head)}: ${diffSummary(diff)}.`,
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}

@@ -1,0 +1,32 @@
+import { type CheckResult, groupByStory, summaryOf, type ToldFinding } from "@/lib/view/check-result";
+import { sightLines } from "@/lib/view/coverage";
+import { oneLine, printable } from "@/lib/base/escape";
+import { findingPlainText } from "./finding-facts";
+import { followersSentence } from "@/lib/view/stories";
+
+const COMMANDS = { error: "error", warning: "warning", note: "notice" };
+
+const escapeData = (text: string) => printable(text).replace(/[%\n]/g, encodeURIComponent);
+const escapeProperty = (text: string) => escapeData(text).replace(/[:,]/g, encodeURIComponent);
+
+function annotation(story: [ToldFinding, ...ToldFinding[]], rootCount: number): string {
+  const [finding] = story;
+  const also = story.length > 1 ? `\nalso: ${followersSentence(story)}` : "";
+  const source = [finding.source, finding.causeSource].find((place) => place && !place.repository);
+  const properties = [
+    ...(source ? [`file=${escapeProperty(source.file)}`, `line=${source.line ?? 1}`] : []),
+    `title=Wavegate ${finding.rule}`,
+  ];
+  return `::${COMMANDS[finding.severity]} ${properties.join(",")}::${escapeData(findingPlainText(finding, rootCount) + also)}`;
+}
+
+/** GitHub Actions workflow commands, which put each story beside the line of its leading finding. */
+export function checkGithub(result: CheckResult, withNotes: boolean): string {
+  const shown = result.findings.filter(({ severity }) => withNotes || severity !== "note");
+  const annotations = groupByStory(shown, result.alternatives).map((story) =>
+    annotation(story, result.alternatives.length),
+  );
+  const { sight } = result;
+  if (sight.blind) annotations.push(`::error title=Wavegate coverage::${escapeData(sight.blind)}`);
+  return [...annotations, ...sightLines(sight).map(oneLine), `Wavegate: ${summaryOf(result)}.\n`].join("\n");
+}

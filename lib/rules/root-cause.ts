@@ -1,7 +1,0 @@
-import type { Evidence } from "../model/health";
-import type { Ref } from "../model/ref";
-
-/** The deepest object in a chain that is not ready. */
-export function rootCauseOf(evidence: readonly Evidence[] = []): Ref | undefined {
-  return evidence.findLast(({ state }) => state !== "ready" && state !== "unknown")?.ref;
-}

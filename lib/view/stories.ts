@@ -1,0 +1,28 @@
+import { groupBy } from "@/lib/base/collections";
+import type { Finding } from "@/lib/model/finding";
+import { countOf } from "@/lib/model/message";
+import { listSome } from "@/lib/model/names";
+
+type Told = Pick<Finding<string>, "id" | "when" | "rule" | "unit"> & { story?: string };
+
+/** The findings of each story, in the order given. */
+export function byStory<Item extends Told>(findings: readonly Item[]): [Item, ...Item[]][] {
+  return [...groupBy(findings, ({ story, id }) => story ?? id).values()];
+}
+
+/** "19 more findings that the same change cures". */
+export function followersText(lead: Pick<Told, "when" | "rule">, count: number): string {
+  const cure = lead.rule === "unordered" ? "putting the same provider first" : "the same change";
+  return `${countOf(count, "more finding")} ${lead.when === "now" ? "with the same cause" : `that ${cure} cures`}`;
+}
+
+/** The same, with some of their units. */
+export function followersSentence([lead, ...others]: [Told, ...Told[]]): string {
+  const units = listSome([...new Set(others.flatMap(({ unit }) => unit?.name ?? []))], 5);
+  return `${followersText(lead, others.length)}${units && `, in ${units}`}`;
+}
+
+/** " (and 19 more like it)", or nothing for a story of one finding. */
+export function countSuffix({ length }: readonly unknown[]): string {
+  return length > 1 ? ` (and ${length - 1} more like it)` : "";
+}

@@ -1,0 +1,116 @@
+import type { RevisionDiff } from "@/lib/features/diff/diff-alternatives";
+import type { Fix } from "@/lib/features/fixes/model";
+import type { Finding, Story } from "@/lib/model/finding";
+import type { Ref } from "@/lib/model/ref";
+import type { HealthCheckUse, ReportHead, UnitCoverage, UnitDetail, UnitSummary, Unresolved } from "@/lib/model/report";
+
+/*
+ * The bodies of the JSON API under /api/v1. Every route takes `root=NAME` to pick an alternative, and the routes
+ * that history can answer take `at=MILLISECONDS`.
+ */
+
+/** GET /api/v1/estate */
+export interface EstateView extends ReportHead {
+  /** Grows with every change that the server announces. */
+  version: number;
+  /** Changes when the server restarts, and `build` when it is upgraded. */
+  server: { id: string; build: string };
+  /** It shows the bundled example. */
+  example: boolean;
+  /** What is still being read. Until it is empty, the view is partial. */
+  loading: string[];
+  /** Trouble of Wavegate's own, such as an unreachable Git host or a full disk. */
+  notices: string[];
+  /** Set while a large estate's waves and needs are worked out again. Statuses are current; those are from before. */
+  outdatedSince?: number;
+  /** The alternatives that `root` can pick. */
+  roots: string[];
+  /** Revisions can be compared, which takes a Git working folder. */
+  canReview: boolean;
+  /** Of the units that the viewer may see. */
+  coverage: UnitCoverage;
+  units: UnitSummary<string>[];
+  stories: Story<string>[];
+}
+
+/** GET /api/v1/unit?id= */
+export type UnitView = UnitDetail<string>;
+
+export interface StoriedFinding extends Finding<string> {
+  /** The same for findings that one change cures. */
+  story: string;
+}
+
+/** GET /api/v1/findings */
+export interface FindingsView {
+  findings: StoriedFinding[];
+  ignored: { finding: StoriedFinding; reason: string }[];
+}
+
+/** GET /api/v1/health-checks */
+export interface HealthChecksView {
+  checks: HealthCheckUse[];
+}
+
+/** GET /api/v1/search?q= */
+export interface SearchView {
+  hits: { ref: Ref; unit: string; node?: string }[];
+}
+
+/** GET /api/v1/manifest?unit=&node= : redacted YAML. */
+export interface ManifestView {
+  wanted?: string;
+  live?: string;
+}
+
+/** GET /api/v1/review?base=&head= */
+export type ReviewView = RevisionDiff;
+
+/** GET /api/v1/review/unit?base=&head=&id= : one unit at each revision. Without `head`: the working folder. */
+export interface ReviewUnitView {
+  base?: UnitView;
+  head?: UnitView;
+}
+
+/** GET /api/v1/revisions : what `base` and `head` can name, newest first. */
+export interface RevisionsView {
+  revisions: { name: string; type: "branch" | "tag" | "commit"; commit: string; subject: string; at: number }[];
+}
+
+/** GET /healthz and /readyz */
+export interface ProbeView {
+  ok: true;
+}
+
+/** GET /api/v1/fix?finding= */
+export type FixView = Fix;
+
+/** The body of every answer that is not 200. */
+export interface ErrorView {
+  error: string;
+}
+
+/** GET /api/v1/events sends `change` at once and on every change, and `beat` every 5 s. */
+export interface ChangeEvent {
+  version: number;
+  /** The version that it applies to. A client that holds another one fetches the estate again. */
+  after?: number;
+  head: Omit<EstateView, "units" | "stories" | "unresolved">;
+  /** Units whose summary or detail changed. */
+  units: UnitSummary<string>[];
+  removedUnits: string[];
+  /** The ids of all units, worst first. Absent when that list did not change. */
+  order?: string[];
+  /** With `compact=true`, in place of `order` when no other unit moved: the new index of each of `units`. */
+  places?: number[];
+  /** Stories that are new or changed. */
+  stories: Story<string>[];
+  /** The ids of all stories, by rank. Absent when that list did not change. */
+  storyOrder?: string[];
+  /** Absent when it did not change. */
+  unresolved?: Unresolved[];
+}
+
+export interface BeatEvent {
+  now: number;
+}

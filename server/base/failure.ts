@@ -1,0 +1,12 @@
+import { printable } from "@/lib/base/escape";
+import { scrub } from "@/lib/kube/redact/scrub";
+
+/** What went wrong, fit for a page or a log. */
+export function failureText(error: unknown): string {
+  return printable(scrub(error instanceof Error ? error.message : String(error)));
+}
+
+/** For faults of Wavegate's own, which need a stack to be reported. */
+export function logFailure(context: string, error: unknown): void {
+  console.error(printable(`${context}: ${scrub((error instanceof Error && error.stack) || String(error))}`));
+}

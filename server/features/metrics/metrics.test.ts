@@ -1,0 +1,93 @@
+import { readFileSync } from "node:fs";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { startEngine } from "@/server/engine/engine";
+import { packageFile } from "@/server/base/package-file";
+import { PLANTED, writeTenants } from "@/e2e/support/builders/tenants";
+import { apiClient } from "@/e2e/support/http/api";
+import { metricsOf } from "./metrics";
+
+const tenants = writeTenants();
+let engine, estate, findings;
+
+beforeAll(async () => {
+  engine = await startEngine(tenants.recorded);
+  await vi.waitUntil(() => engine.isReady(), 60_000);
+  const api = apiClient({ engine });
+  estate = await api.json("estate");
+  ({ findings } = await api.json("findings"));
+});
+afterAll(async () => {
+  await engine.close();
+  tenants.remove();
+});
+
+const scrape = async (scope) => (await apiClient({ engine }, scope).get("/metrics")).text();
+const samples = (text, name) => text.split("\n").filter((line) => new RegExp(`^wavegate_${name}[ {]`).test(line));
+const sum = (text, name) => samples(text, name).reduce((total, line) => total + Number(line.split(" ").at(-1)), 0);
+
+function estateOf(names, fields = {}) {
+  const refs = names.map((name) => ({ group: "argoproj.io", kind: "Application", namespace: "argocd", name }));
+  const units = refs.map((ref) => ({ id: `Application/argocd/${ref.name}`, ref, state: "failing", ...fields }));
+  const alarms = refs.map((unit) => ({ when: "now", severity: "error", rule: "early-wave", unit }));
+  return [{ ...estate, units }, alarms];
+}
+
+it("counts the units, and the errors and warnings about now", async () => {
+  const text = await scrape();
+  const alarms = findings.filter(({ when, severity }) => when === "now" && severity !== "note");
+  expect(alarms.length).toBeGreaterThan(0);
+  expect(alarms.length).toBeLessThan(findings.length);
+  expect([sum(text, "findings"), sum(text, "unit_findings")]).toEqual([alarms.length, alarms.length]);
+  expect(sum(text, "units")).toBe(estate.units.length);
+  expect(text).toContain('unit="Application/argocd/shop",project="shop",destination="in-cluster"');
+  expect(text).not.toMatch(PLANTED);
+});
+
+it("gives a limited viewer only their own units", async () => {
+  const text = await scrape([{ projects: ["shop"] }]);
+  expect(text).toContain("Application/argocd/shop");
+  expect(text).not.toContain("zebra");
+});
+
+it("bounds the series, keeps the worst, and still counts all", () => {
+  const text = metricsOf(...estateOf(Array.from({ length: 5000 }, (_, at) => `unit-${at}`)));
+  expect(samples(text, "unit_findings")).toHaveLength(200);
+  expect(samples(text, "unit_findings")[0]).toContain('/unit-0"');
+  expect([sum(text, "unit_findings_omitted"), sum(text, "findings")]).toEqual([4800, 5000]);
+});
+
+it("keeps a name inside its label", () => {
+  const [line] = samples(metricsOf(...estateOf(["a"], { project: '\\"} 1\nup 0\r\u001b' })), "unit_findings");
+  expect(line).toContain(String.raw`project="\\\"} 1\nup 0",`);
+});
+
+it("raises nothing for a silenced unit", () => {
+  const text = metricsOf(...estateOf(["a"], { silenced: { reason: "Known.", until: Infinity } }));
+  expect(sum(text, "findings")).toBe(0);
+  expect(text).toContain('wavegate_units{state="silenced"} 1');
+});
+
+it("says nothing about a partial view", () => {
+  const text = metricsOf({ ...estate, loading: ["Pods"] }, findings);
+  expect(samples(text, "ready")).toEqual(["wavegate_ready 0"]);
+  expect([...samples(text, "units"), ...samples(text, "findings")]).toEqual([]);
+});
+
+it("has series only for the clusters that it was given", () => {
+  const gaps = [{ kind: "Pod", coverage: { state: "stale" } }];
+  const clusters = [
+    { id: "in-cluster", connection: { state: "lost" }, gaps },
+    { id: "named-by-a-tenant", gaps: [] },
+  ];
+  const text = metricsOf({ ...estate, clusters }, []);
+  expect(samples(text, "cluster_connected")).toEqual(['wavegate_cluster_connected{destination="in-cluster"} 0']);
+  expect(text).toContain('wavegate_unread_kinds{destination="in-cluster",state="stale"} 1');
+});
+
+it("has the metrics that the docs list, among them all that the alert rules use", async () => {
+  const namesIn = (text) => new Set(text.match(/\bwavegate_\w+/g));
+  const served = namesIn(await scrape());
+  const named = (file) => namesIn(readFileSync(packageFile(file), "utf8"));
+  expect(named("docs/monitoring.md")).toEqual(served);
+  expect([...served]).toEqual(expect.arrayContaining([...named("deploy/chart/alerts.yaml")]));
+});

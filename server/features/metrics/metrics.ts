@@ -1,0 +1,99 @@
+import type { EstateView } from "@/lib/view/views";
+import { groupBy } from "@/lib/base/collections";
+import type { Finding } from "@/lib/model/finding";
+import { unitId } from "@/lib/model/ref";
+import { UNIT_STATES } from "@/lib/model/report";
+import { version } from "@/package.json";
+import type { Call } from "@/server/http/route";
+import { exposition, type Gauge } from "./exposition";
+
+/** However much breaks at once, Prometheus gets no more series than this for it. */
+const MOST_UNIT_SERIES = 200;
+
+const UNREAD_STATES = ["forbidden", "failed", "stale"] as const;
+
+const gauge = (name: string, help: string, samples: Gauge["samples"] | number): Gauge => ({
+  name: `wavegate_${name}`,
+  help,
+  samples: typeof samples === "number" ? [{ value: samples }] : samples,
+});
+
+/** In the order in which each set first appears. */
+function counted(labelSets: Record<string, string>[]): Gauge["samples"] {
+  const groups = groupBy(labelSets, (labels) => JSON.stringify(labels));
+  return [...groups.values()].map((group) => ({ labels: group[0], value: group.length }));
+}
+
+function unitGauge({ units }: EstateView): Gauge {
+  // A silence hides bad news only, as on the wallboard.
+  const states = units.map(({ state, silenced }) => (silenced && state !== "ready" ? "silenced" : state));
+  const samples = [...UNIT_STATES, "silenced"].map((state) => ({
+    labels: { state },
+    value: states.filter((each) => each === state).length,
+  }));
+  return gauge("units", "Units by state.", samples);
+}
+
+function findingGauges({ units }: EstateView, findings: Finding<string>[]): Gauge[] {
+  const byId = new Map(units.map((unit) => [unit.id, unit]));
+  const alarms = findings.flatMap(({ when, severity, rule, unit: subject, causeUnit }) => {
+    const owner = subject ?? causeUnit;
+    const unit = owner && byId.get(unitId(owner));
+    return when === "now" && severity !== "note" && !unit?.silenced ? { rule, severity, unit } : [];
+  });
+  const byRule = counted(alarms.map(({ rule, severity }) => ({ rule, severity })));
+  const byUnit = counted(
+    alarms.map(({ rule, severity, unit }) => ({
+      unit: unit?.id ?? "",
+      project: unit?.project ?? "",
+      destination: unit?.cluster ?? "",
+      rule,
+      severity,
+    })),
+  );
+  return [
+    gauge("findings", "Errors and warnings about now, but for those of silenced units.", byRule),
+    gauge("unit_findings", `The same by unit, for the worst ${MOST_UNIT_SERIES}.`, byUnit.slice(0, MOST_UNIT_SERIES)),
+    gauge("unit_findings_omitted", "Series left out of wavegate_unit_findings.", byUnit.slice(MOST_UNIT_SERIES).length),
+  ];
+}
+
+function clusterGauges({ clusters }: EstateView): Gauge[] {
+  // Anyone who writes an Application can name a destination, so only those that Wavegate was given have series.
+  const given = clusters.filter(({ connection }) => connection && connection.state !== "recorded");
+  const connected = given.map(({ id, connection }) => ({
+    labels: { destination: id },
+    value: Number(connection?.state === "live"),
+  }));
+  const unread = given.flatMap(({ id, gaps }) =>
+    UNREAD_STATES.map((state) => ({
+      labels: { destination: id, state },
+      value: gaps.filter(({ coverage }) => coverage.state === state).length,
+    })),
+  );
+  return [
+    gauge("cluster_connected", "1 while the cluster is being watched.", connected),
+    gauge("unread_kinds", "Kinds that are needed and not being watched, by cause.", unread),
+  ];
+}
+
+export function metricsOf(estate: EstateView, findings: Finding<string>[]): string {
+  const isReady = estate.loading.length === 0;
+  const unresolved = gauge("unresolved_sources", "Sources that could not be read.", estate.unresolved.length);
+  return exposition([
+    gauge("build_info", "Always 1.", [{ labels: { version }, value: 1 }]),
+    gauge("ready", "1 once the whole estate has been read.", Number(isReady)),
+    gauge("last_analysis_timestamp_seconds", "The moment that the latest analysis is about.", estate.now / 1000),
+    gauge("notices", "Troubles of Wavegate's own, such as a full disk.", estate.notices.length),
+    ...clusterGauges(estate),
+    // A partial view would report faults that are not there, and miss those that are.
+    ...(isReady ? [unitGauge(estate), ...findingGauges(estate, findings), unresolved] : []),
+  ]);
+}
+
+export function metricsRoute(call: Call): Response {
+  const { estate, view } = call.feed().current();
+  return new Response(metricsOf(estate, view.findings().findings), {
+    headers: { "content-type": "text/plain; version=0.0.4; charset=utf-8", "cache-control": "no-store" },
+  });
+}

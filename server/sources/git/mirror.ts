@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { Unavailable } from "../render/contents";
+import { digest, keepNewest, partialName, touch, writeWhole } from "@/server/base/disk-store";
+import { newestMatching } from "../render/sources/versions";
+import { git, GitError, type GitOptions } from "./git";
+import type { GitUrl } from "./git-url";
+import type { GitRoute } from "./route";
+
+const COMMIT = /^([\da-f]{40}|[\da-f]{64})$/;
+const SHORT_COMMIT = /^[\da-f]{7,39}$/;
+const COMMITS_KEPT = 24;
+
+/** The host answered, and does not have it. */
+export class NoSuchRevision extends Unavailable {}
+
+/** Runs a command of git's by a route that has been checked. `local` is for asking git about its settings. */
+export type Connect = (run: (route: GitRoute) => Promise<string>, local: GitOptions) => Promise<string>;
+
+export function isCommit(revision: string): boolean {
+  return COMMIT.test(revision);
+}
+
+/**
+ * The private copy of one remote repository: a shallow bare repository for each commit. Each is fetched aside and
+ * renamed into place, so neither a kill, a force-push nor a second process can leave one half made.
+ */
+export class Mirror {
+  readonly #folder: string;
+
+  constructor(
+    cacheFolder: string,
+    private readonly url: GitUrl,
+    private readonly options: GitOptions,
+    private readonly connect: Connect,
+  ) {
+    this.#folder = join(cacheFolder, "git", digest(url.identity, url.port, options.anonymous ? "anonymous" : ""));
+  }
+
+  folderOf(commit: string): string {
+    return join(this.#folder, "commits", commit);
+  }
+
+  has(commit: string): boolean {
+    touch(this.folderOf(commit));
+    return existsSync(this.folderOf(commit));
+  }
+
+  #remote(command: string[], refspecs: string[], cwd: string): Promise<string> {
+    const local = { ...this.options, cwd, env: { GIT_DIR: "." } };
+    return this.connect(({ url, settings, env }) => {
+      const flags = ["http.followRedirects=false", ...settings].flatMap((pair) => ["-c", pair]);
+      const options = { ...local, env: { ...local.env, ...env }, network: true };
+      return git([...flags, ...command, "--", url, ...refspecs], options);
+    }, local);
+  }
+
+  /** The commit of each branch, tag and other ref. */
+  async listRefs(): Promise<Map<string, string>> {
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    const refs = new Map<string, string>();
+    for (const line of (await this.#remote(["ls-remote"], [], this.#folder)).split("\n")) {
+      const [commit = "", name = ""] = line.split("\t");
+      if (isCommit(commit)) refs.set(name.replace(/\^\{\}$/, ""), commit);
+    }
+    return refs;
+  }
+
+  /** A revision is only ever looked up among the refs, so its text never reaches git. */
+  async resolve(revision: string, refs: ReadonlyMap<string, string>): Promise<string> {
+    const tags = [...refs.keys()].filter((name) => name.startsWith("refs/tags/")).map((name) => name.slice(10));
+    // A tag that is one number, such as a date, would beat every release.
+    const versions = tags.filter((tag) => tag.includes("."));
+    const named = refs.get(revision) ?? refs.get(`refs/heads/${revision}`) ?? refs.get(`refs/tags/${revision}`);
+    const commit = named ?? refs.get(`refs/tags/${newestMatching(versions, revision) ?? ""}`);
+    if (!commit && !SHORT_COMMIT.test(revision))
+      throw new NoSuchRevision(`${this.url.shown} has no branch, tag or commit named ${revision}.`);
+    const found = commit ?? (await this.fetch(revision));
+    writeWhole(this.#noteOf(revision), found);
+    return found;
+  }
+
+  #noteOf(revision: string): string {
+    return join(this.#folder, "revisions", digest(revision));
+  }
+
+  /** What a revision was when its host last answered, if that commit is still here. */
+  async lastKnown(revision: string): Promise<string | undefined> {
+    const commit = await readFile(this.#noteOf(revision), "utf8").catch(() => "");
+    return isCommit(commit) && this.has(commit) ? commit : undefined;
+  }
+
+  /** Brings in a commit, given in full or cut short, and returns its full name. */
+  async fetch(wanted: string): Promise<string> {
+    if (isCommit(wanted) && this.has(wanted)) return wanted;
+    const partial = partialName(this.folderOf(wanted));
+    await mkdir(partial, { recursive: true, mode: 0o700 });
+    try {
+      const format = wanted.length === 64 ? ["--object-format=sha256"] : [];
+      await git(["init", "--quiet", "--bare", "--template=", ...format, "."], { ...this.options, cwd: partial });
+      const fetch = (flags: string[], refspec: string) =>
+        this.#remote(["fetch", "-q", "--no-tags", "--no-write-fetch-head", ...flags], [refspec], partial);
+      // Some hosts serve no single commit, and none serves one by a short name.
+      await fetch(["--depth=1"], wanted).catch((error: unknown) => {
+        if (!(error instanceof GitError)) throw error;
+        return fetch([], "+refs/*:refs/fetched/*");
+      });
+      const local = { ...this.options, cwd: partial, env: { GIT_DIR: "." } };
+      const commit = await git(["rev-parse", "--verify", `${wanted}^{commit}`], local).catch(() => {
+        throw new NoSuchRevision(`${this.url.shown} has no commit ${wanted}.`);
+      });
+      await rename(partial, this.folderOf(commit)).catch((error: unknown) => {
+        if (!this.has(commit)) throw error;
+      });
+      await keepNewest(join(this.#folder, "commits"), COMMITS_KEPT);
+      return commit;
+    } finally {
+      await rm(partial, { recursive: true, force: true });
+    }
+  }
+}

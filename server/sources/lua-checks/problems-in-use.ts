@@ -1,0 +1,67 @@
+/** Faults of custom checks that show only against the kinds and objects that are really there. */
+import { scriptsFor } from "@/lib/controllers/argocd/health/check-for";
+import { isGlob } from "@/lib/controllers/argocd/settings/glob";
+import type { CustomCheck, HealthCheckProblem } from "@/lib/controllers/argocd/settings/model";
+import type { Bucket, ClusterState } from "@/lib/model/cluster";
+import { byIdentity } from "@/lib/base/collections";
+import { mention, say } from "@/lib/model/message";
+import { kindKeyOf, refOf, type KindKey } from "@/lib/model/ref";
+import type { Rendering } from "@/lib/model/rendering";
+import { parseFault } from "./health-script";
+
+const renderedKinds = byIdentity((rendering: Rendering) => {
+  const kinds = new Set<KindKey>();
+  for (const unit of rendering.units) for (const { object } of unit.manifests) kinds.add(kindKeyOf(object));
+  return [...kinds];
+});
+
+/** One warning for each set of different wildcard scripts that share a kind. */
+export function overlapProblems(
+  checks: readonly CustomCheck[],
+  clusters: readonly ClusterState[],
+  rendering?: Rendering,
+): HealthCheckProblem[] {
+  if (checks.filter(({ key }) => isGlob(key)).length < 2) return [];
+  const liveKinds = clusters.flatMap(({ kinds }) => [...kinds].filter(([, table]) => table.namespaces.size > 0));
+  const kinds = new Set([...(rendering ? renderedKinds(rendering) : []), ...liveKinds.map(([kind]) => kind)]);
+  return [...kinds].sort().flatMap((kind) => {
+    const [first, ...others] = scriptsFor(checks, kind);
+    if (!first || others.every(({ scriptId }) => scriptId === first.scriptId)) return [];
+    const keys = [first, ...others].map(({ key }) => key).sort();
+    const clause = `the wildcards ${keys.join(" and ")} match ${kind}, and Argo CD picks one at random each time`;
+    return {
+      severity: "warning",
+      reason: `wildcards-overlap:${keys.join()}`,
+      subject: first.carrier,
+      source: first.source,
+      message: say`In ${first.carrier}, ${mention(first.carrier, clause)}.`,
+      advice: say`Narrow the wildcards until each kind matches one, or give the kind an entry of its own.`,
+    };
+  });
+}
+
+const failedIn = byIdentity((bucket: Bucket) =>
+  [...bucket.values()].filter(({ verdicts }) => verdicts && Object.values(verdicts).some(({ failed }) => failed)),
+);
+
+/** A problem for each object on which a script failed. */
+export function liveFailures(checks: readonly CustomCheck[], cluster: ClusterState): HealthCheckProblem[] {
+  return [...cluster.kinds].flatMap(([kind, table]) =>
+    scriptsFor(checks, kind).flatMap(({ key, scriptId, carrier, source }) => {
+      const failed = [...table.namespaces.values()].flatMap((bucket) => failedIn(bucket));
+      const object = failed.find(({ verdicts }) => verdicts?.[scriptId]?.failed);
+      if (!object) return [];
+      const ref = refOf(object, cluster.id);
+      const { line, text } = parseFault(object.verdicts?.[scriptId]?.message);
+      const check = mention(carrier, `the health check for ${key} fails${line ? ` at its line ${line}` : ""}`);
+      return {
+        severity: "error",
+        reason: `fails:${key}`,
+        subject: carrier,
+        source,
+        message: say`In ${carrier}, ${check} on ${ref}: ${mention(ref, text)}.`,
+        advice: say`Correct the script. While it fails, Argo CD cannot sync an Application that holds ${ref}.`,
+      };
+    }),
+  );
+}

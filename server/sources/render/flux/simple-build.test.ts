@@ -1,0 +1,75 @@
+import { expect, it } from "vitest";
+import { kustomization, object, release } from "@/e2e/support/builders/flux";
+import { configMap, countCalls, repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
+
+const patch = (target, spec, head = {}) => ({
+  target,
+  patch: JSON.stringify({ apiVersion: "any/v1", kind: "Any", metadata: { name: "_" }, spec, ...head }),
+});
+const labelled = (base, labels) => ({ ...base, metadata: { ...base.metadata, labels } });
+
+const FILES = {
+  "app/kustomization.yaml": { resources: ["all.yaml", "inner"] },
+  "app/all.yaml": [
+    release("old/web", { values: { list: [{ name: "a" }], deep: { kept: 1, changed: 1 } } }),
+    labelled(release("db"), { defaults: "off" }),
+    object("v1", "Namespace", "_"),
+    object("storage.k8s.io/v1", "StorageClass", "fast"),
+    object("cert-manager.io/v1", "ClusterIssuer", "public"),
+    object("apps/v1", "Deployment", "api", { spec: { template: { spec: { containers: [{ name: "a" }] } } } }),
+  ],
+  "app/inner/kustomization.yaml": { namespace: "inner", resources: ["a.yaml"] },
+  "app/inner/a.yaml": configMap("a"),
+  "extra/kustomization.yaml": {
+    apiVersion: "kustomize.config.k8s.io/v1alpha1",
+    kind: "Component",
+    resources: ["b.yaml"],
+    patches: [patch({ kind: "HelmRelease" }, { timeout: "1m", interval: "1m" })],
+  },
+  "extra/b.yaml": release("cache"),
+};
+
+/** An image that nothing uses changes no object, but only the program can build it. */
+const NEEDS_PROGRAM = { images: [{ name: "unused", newTag: "v1" }] };
+
+async function build(spec, files = {}) {
+  const folder = repository({ ...FILES, ...files, "clusters/prod/app.yaml": kustomization("app", spec) });
+  const [rendering] = await testRenderer()({ folder });
+  const { manifests, failures } = unitNamed(rendering, "app");
+  expect(failures).toEqual([]);
+  return Object.fromEntries(manifests.map((one) => [`${one.object.kind} ${one.object.metadata.name}`, one.object]));
+}
+
+it("builds namespaces, components and merge patches as kustomize does, with no program", async () => {
+  const calls = countCalls();
+  const spec = {
+    targetNamespace: "shop",
+    components: ["../extra"],
+    patches: [
+      patch({ kind: "HelmRelease", name: "web" }, { values: { list: [{ name: "b" }], deep: { changed: 2 } } }),
+      patch({ group: "helm.toolkit.fluxcd.io", labelSelector: "defaults notin (off, no)" }, { timeout: "9m" }),
+      patch({ labelSelector: "defaults=off" }, { suspend: true }),
+    ],
+  };
+  const built = await build(spec);
+  expect(calls()).toEqual([]);
+  expect(built["HelmRelease web"].spec.values).toEqual({ list: [{ name: "b" }], deep: { kept: 1, changed: 2 } });
+  expect(built).toEqual(await build({ ...spec, ...NEEDS_PROGRAM }));
+  expect(calls()).toEqual(["kustomize"]);
+});
+
+const containers = { template: { spec: { containers: [{ name: "b" }] } } };
+const binding = object("rbac.authorization.k8s.io/v1", "RoleBinding", "reader", {
+  subjects: [{ kind: "ServiceAccount", name: "default" }],
+});
+
+it.each([
+  ["a patch of a built-in kind", { patches: [patch({ kind: "Deployment" }, containers)] }, {}],
+  ["a patch that deletes", { patches: [patch({ kind: "HelmRelease" }, { values: null })] }, {}],
+  ["a name that is a pattern", { patches: [patch({ kind: "HelmRelease", name: "w.*" }, { timeout: "9m" })] }, {}],
+  ["a namespace that a subject takes too", { targetNamespace: "shop" }, { "app/inner/a.yaml": binding }],
+])("leaves %s to kustomize", async (_, spec, files) => {
+  const calls = countCalls();
+  await build(spec, files);
+  expect(calls()).toEqual(["kustomize"]);
+});

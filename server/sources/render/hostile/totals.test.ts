@@ -1,0 +1,91 @@
+/** Units that each keep to their own limits, and are too much together. The limits are lowered, to keep this cheap. */
+import { join } from "node:path";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { LIMITS } from "@/server/base/limits";
+import { troubleOf } from "@/e2e/support/render/hostile";
+import {
+  application,
+  chart,
+  commitFiles,
+  configMap,
+  repository,
+  scratchFolder,
+  testRenderer,
+} from "@/e2e/support/render/repository";
+import { serveFiles, serveGit } from "@/e2e/support/render/servers";
+
+const TEXT = "x".repeat(10_000);
+const many = (make) => Array.from({ length: 60 }, (_, index) => make(index));
+
+function lower(limit, value) {
+  const spy = vi.spyOn(LIMITS, limit, "get").mockReturnValue(value);
+  onTestFinished(() => spy.mockRestore());
+}
+
+async function renderUnits(units, files, options = {}) {
+  const folder = repository({ "units.yaml": units, ...files });
+  const [rendering] = await testRenderer()({ folder, roots: [{ path: "units.yaml" }], ...options });
+  return rendering.units;
+}
+
+const sharing = () =>
+  renderUnits(
+    many((index) => application(`a${index}`, "d")),
+    { "d/a.yaml": configMap("a", { TEXT }) },
+  );
+
+function expectLaterUnread(units, cause) {
+  expect(units[0]).toMatchObject({ manifests: [{}], unread: [] });
+  expect(units.at(-1)).toMatchObject({ manifests: [], unread: [{ reason: expect.stringContaining(cause) }] });
+  expect(units.flatMap(({ failures }) => failures)).toEqual([]);
+}
+
+it("leaves units unread once the estate has too many objects", async () => {
+  lower("estateObjects", 10);
+  expectLaterUnread(await sharing(), "over 10 objects");
+});
+
+it("leaves units unread once its manifests are too large, counting what they share once", async () => {
+  lower("estateBytes", 5 * TEXT.length);
+  expect((await sharing()).map(troubleOf).filter(Boolean)).toEqual([]);
+  const files = Object.fromEntries(many((index) => [`d${index}/a.yaml`, configMap("a", { TEXT })]));
+  expectLaterUnread(
+    await renderUnits(
+      many((index) => application(`a${index}`, `d${index}`)),
+      files,
+    ),
+    "manifests come to over",
+  );
+});
+
+it("admits no more units than the limit", async () => {
+  lower("units", 10);
+  const units = await renderUnits([application("root", "d")], {
+    "d/a.yaml": many((index) => application(`a${index}`, "e")),
+  });
+  expect(units.map(troubleOf)).toEqual(["The estate has more than 10 units."]);
+});
+
+it("opens no more commits once the sources are too large", async () => {
+  lower("fetchedBytes", TEXT.length);
+  const root = scratchFolder();
+  const { url, host } = await serveGit(root);
+  const from = (name) => application(name, { repoURL: `${url}/${name}`, path: "d" });
+  commitFiles(repository({}, join(root, "large")), { "d/a.yaml": from("later"), "text.txt": TEXT });
+  commitFiles(repository({}, join(root, "later")), { "d/a.yaml": configMap("a") });
+  expectLaterUnread(
+    await renderUnits([from("large")], {}, { offline: false, allowedHosts: [host] }),
+    "sources come to over",
+  );
+});
+
+it("downloads no more once the sources are too large", async () => {
+  lower("fetchedBytes", TEXT.length);
+  const { url, host, requests } = await serveFiles({ "/a.yaml": `a: ${TEXT}`, "/b.yaml": "b: 1" });
+  const source = { path: "c", helm: { valueFiles: [`${url}/a.yaml`, `${url}/b.yaml`] } };
+  const [unit] = await renderUnits([application("a", source)], chart("c", "c"), {
+    offline: false,
+    allowedHosts: [host],
+  });
+  expect([troubleOf(unit), requests]).toEqual([expect.stringContaining("sources come to over"), ["/a.yaml"]]);
+});

@@ -1,0 +1,103 @@
+import { availableParallelism } from "node:os";
+import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
+import { once as lazily } from "@/lib/base/collections";
+import { DEFAULT_CONFIG } from "@/lib/model/config";
+import { unitId } from "@/lib/model/ref";
+import type { Rendering } from "@/lib/model/rendering";
+import { defaultCacheFolder } from "@/server/base/disk-store";
+import { renderCluster, renderFolder } from "./estates";
+import { LiveDefinitions } from "./live-definitions";
+import { Memo } from "@/server/base/memo";
+import type { RendererSettings, RenderOptions } from "./options";
+import { Progress } from "./progress";
+import type { Session } from "./session";
+import { Hosts, systemResolver } from "./sources/hosts";
+import { Remotes } from "./sources/remotes";
+import { Sources } from "./sources/sources";
+import { syncedRepositories } from "./sources/synced-repositories";
+import { openWorkingFolder } from "./sources/working-folder";
+import { RenderCache } from "./tools/render-cache";
+import { ToolRunner } from "./tools/tool-runner";
+import { UnitSlots } from "./unit-slots";
+
+export interface Renderer {
+  /**
+   * One Rendering for each alternative, and at least one; the one most like the clusters comes first. What did not
+   * change since an earlier call keeps its identity. Calls take turns. Rejects with a RenderInputError.
+   */
+  render(options: RenderOptions): Promise<Rendering[]>;
+}
+
+/** The working folder's, and those of the two sides of a comparison or of a fix being tried. */
+const VERSIONS_KEPT = 4;
+
+function earlierEqual<T>(lasting: Memo, key: string, value: T): T {
+  const versions = lasting.get(key, (): T[] => []);
+  const index = versions.findIndex((earlier) => isDeepStrictEqual(earlier, value));
+  const [kept = value] = index < 0 ? [] : versions.splice(index, 1);
+  if (versions.unshift(kept) > VERSIONS_KEPT) versions.pop();
+  return kept;
+}
+
+function withIdentity(lasting: Memo, rendering: Rendering): Rendering {
+  const same = <T>(part: string, value: T) => earlierEqual(lasting, `same ${rendering.name} ${part}`, value);
+  return same("whole", {
+    ...rendering,
+    units: rendering.units.map((unit) => same(unitId(unit.ref), unit)),
+    bootstrap: same("bootstrap", rendering.bootstrap),
+    settings: same("settings", rendering.settings),
+    settingCharts: same("settingCharts", rendering.settingCharts),
+    clusters: same("clusters", rendering.clusters),
+  });
+}
+
+export function createRenderer(settings: RendererSettings = {}): Renderer {
+  const {
+    cacheFolder = defaultCacheFolder(),
+    concurrency = availableParallelism() + 1,
+    timeoutMs = 90_000,
+    refreshMs = 30_000,
+  } = settings;
+  const lasting = new Memo();
+  const cache = new RenderCache(cacheFolder);
+  const [turns, programs] = [pLimit(1), pLimit(concurrency)];
+
+  async function render(options: RenderOptions): Promise<Rendering[]> {
+    const { folder, config = DEFAULT_CONFIG, offline, allowedHosts, signal } = options;
+    signal?.throwIfAborted();
+    const once = new Memo();
+    const working = folder === undefined ? undefined : await openWorkingFolder(folder, options);
+    const [live, progress, slots] = [
+      new LiveDefinitions(options.live),
+      new Progress(options.onProgress),
+      new UnitSlots(),
+    ];
+    const network = {
+      ...{ offline, allowedHosts, timeoutMs, signal },
+      knownHosts: new Set([...(working?.remotes ?? [])].map((identity) => identity.replace(/\/.*/, ""))),
+      syncedRepositories: lazily(() => syncedRepositories(live)),
+      resolver: settings.resolver ?? systemResolver(),
+      hosts: new Hosts((hosts) => progress.waitFor(hosts)),
+    };
+    const remotes = new Remotes(network, cacheFolder, slots, lasting, once, refreshMs);
+    const session: Session = {
+      options,
+      config,
+      clusters: config.clusters,
+      sources: new Sources(remotes, config, working),
+      tools: new ToolRunner(cache, programs, lasting, { timeoutMs, signal }),
+      live,
+      progress,
+      lasting,
+      once,
+    };
+    const renderings = working ? await renderFolder(session, working) : await renderCluster(session);
+    const stable = renderings.map((rendering) => withIdentity(lasting, rendering));
+    lasting.age();
+    await cache.prune();
+    return stable;
+  }
+
+  return { render: (options) => turns(() => render(options)) };
+}

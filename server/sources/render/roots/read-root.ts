@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import { isAbsolute, posix } from "node:path";
+import type { RootConfig } from "@/lib/model/config";
+import { HOME_CLUSTER } from "@/lib/model/ref";
+import { decodeText } from "@/lib/base/yaml/decode";
+import { withAppsChart } from "../argocd/apps-chart";
+import { renderDirectory } from "../argocd/directory";
+import { attempt, joinContents, Unavailable, unlessBroken, type Contents } from "../contents";
+import { DIALECTS } from "../dialects";
+import type { Session } from "../session";
+import { childPath, type Tree } from "../sources/tree";
+import { readManifests } from "../tools/read-manifests";
+import { renderChart, ValuesText } from "../tools/helm";
+import { kustomizationIn } from "../tools/kustomization";
+import { kustomizeBuild } from "../tools/kustomize";
+import type { Scan } from "./scan";
+
+export function readValues(tree: Tree, file: string): ValuesText {
+  const text = isAbsolute(file) ? decodeText(readFileSync(file)) : tree.text(file);
+  if (text === undefined)
+    throw new Unavailable(`The values file ${file} does not exist.`, "Correct the root's values.");
+  return new ValuesText(text, { file });
+}
+
+/** No Application is pointed at it, so a `package.json` beside the manifests is no fault. */
+async function readFolder(session: Session, tree: Tree, path: string): Promise<Contents> {
+  const contents = await renderDirectory({ session, spec: {}, expand: String }, { tree, path });
+  const isManifest = (file = "") => unlessBroken(() => tree.text(file))?.includes("apiVersion") ?? true;
+  const failures = contents.failures.filter(({ source }) => isManifest(source?.file));
+  return { ...contents, failures };
+}
+
+async function read(session: Session, scan: Scan, root: RootConfig): Promise<Contents> {
+  const { tree } = scan;
+  const { path } = root;
+  if (!tree.typeOf(path)) throw new Unavailable(`The root ${path} does not exist.`, "Correct the root's path.");
+  for (const dialect of DIALECTS) {
+    const contents = await dialect.readRoot?.(session, scan, root);
+    if (contents) return contents;
+  }
+  if (tree.typeOf(path) === "file") return joinContents([readManifests(session, tree, path)]);
+  if (kustomizationIn(tree, path)) return kustomizeBuild(session, { tree, path });
+  if (!tree.typeOf(childPath(path, "Chart.yaml"))) return readFolder(session, tree, path);
+  return renderChart(session, {
+    chart: { tree, path },
+    releaseName:
+      root.releaseName ??
+      (posix
+        .basename(path)
+        .toLowerCase()
+        .replace(/[^a-z\d]+/g, "-")
+        .replace(/^-|-$/g, "") ||
+        "root"),
+    namespace: "argocd",
+    values: (root.values ?? []).map((file) => readValues(tree, file)),
+    set: root.set,
+    cluster: HOME_CLUSTER,
+    source: tree.source(childPath(path, "Chart.yaml")),
+  });
+}
+
+/** What a root holds. Its path, and its values files unless they are absolute, are paths in the working tree. */
+export function readRoot(session: Session, scan: Scan, root: RootConfig): Promise<Contents> {
+  return session.once.get(`root ${JSON.stringify(root)}`, () =>
+    attempt({ type: "path", name: root.path || "." }, async () => withAppsChart(await read(session, scan, root))),
+  );
+}

@@ -1,0 +1,46 @@
+/** Flux has no list of what a tenant may read. What its source-controller did fetch for the tenant stands in. */
+import { FLUX_KIND } from "@/lib/controllers/flux/kinds";
+import { sourceRefOf } from "@/lib/controllers/flux/spec";
+import { textAt, type KubeObject } from "@/lib/model/kube";
+import { clusterOf } from "@/lib/model/ref";
+import { repositoryIdentity } from "@/server/sources/git/git-url";
+import type { Placed } from "../dialect";
+import { revisionOf } from "../flux/open-source";
+import type { Session } from "../session";
+import { isSourceAccepted, servesCharts } from "./flux-status";
+import { ALL, type Tenant } from "./tenant";
+
+/** The commit or digest in a revision such as `main@sha1:…`. Only controllers write a status. */
+function contentIn(object: KubeObject | undefined, ...path: string[]): string[] {
+  return /(?:\b[\da-f]{40}|sha256:[\da-f]{64})$/.exec(textAt(object, "status", ...path) ?? "")?.slice(0, 1) ?? [];
+}
+
+/** Undefined where the cluster shows no source of Flux. */
+export function fluxTenant({ live }: Session, { ref }: Placed): Tenant | undefined {
+  const kinds = [FLUX_KIND.gitRepository, FLUX_KIND.ociRepository, FLUX_KIND.helmRepository];
+  const running = live.find(ref)?.whole;
+  if (kinds.every((kind) => live.ofKind(kind).length === 0)) return undefined;
+  const borrowed = running && isSourceAccepted(running) ? sourceRefOf(running, ref)?.namespace : undefined;
+  const reaches = (source: KubeObject) => [ref.namespace, borrowed].includes(source.metadata.namespace);
+
+  return ({ type, url, revision }) => {
+    const identity = repositoryIdentity(url);
+    const sources = kinds
+      .flatMap((kind) => live.ofKind(kind))
+      .filter((source) => clusterOf(source.ref) === clusterOf(ref))
+      .flatMap((source) => live.find(source.ref)?.whole ?? []);
+    const identityOf = (source: KubeObject) => repositoryIdentity(textAt(source, "spec", "url") ?? "");
+    if (type === "chart") {
+      const serves = (source: KubeObject) => `${identity}/`.startsWith(`${identityOf(source)}/`);
+      return sources.some((source) => servesCharts(source) && serves(source)) ? ALL : { type: "only", revisions: [] };
+    }
+    const fetched = sources
+      .filter((source) => source.kind === (type === "git" ? "GitRepository" : "OCIRepository"))
+      .filter((source) => reaches(source) && revisionOf(source) === revision && identityOf(source) === identity)
+      .flatMap((source) => contentIn(source, "artifact", "revision"));
+    const tried = fetched.length > 0 ? contentIn(running, "lastAttemptedRevision") : [];
+    // Anything else would be looked up as a branch, which moves.
+    const fits = (content: string) => content.startsWith("sha256:") === (type === "oci");
+    return { type: "only", revisions: [...fetched, ...tried].filter(fits) };
+  };
+}

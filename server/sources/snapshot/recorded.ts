@@ -1,0 +1,13 @@
+import type { ClusterState } from "@/lib/model/cluster";
+import type { Judge } from "@/lib/model/judge";
+import type { LiveDefinition } from "../render/options";
+
+/** Cluster state from a file. */
+export interface Recorded {
+  /** When it was taken. A dump does not say. */
+  at?: number;
+  /** A dump's objects are judged here. A snapshot's keep the verdicts that they had. */
+  clusters(now: number, judge?: Judge): ReadonlyMap<string, ClusterState>;
+  /** Units and their sources, for the renderer. A snapshot gives only the units that lost nothing to trimming. */
+  definitions(): readonly LiveDefinition[];
+}
