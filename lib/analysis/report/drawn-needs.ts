@@ -4,7 +4,7 @@ import type { NeedReport } from "@/lib/model/report";
 import type { Resource, Unit } from "@/lib/model/unit";
 import type { Need, NeedType, Offer } from "../needs/need";
 import { choiceOf } from "../rules/need-groups";
-import type { Cell, Reader } from "../status/cells";
+import type { Cell, Tracker } from "../status/cells";
 import { holdersOf } from "@/lib/model/unit-tree";
 import { VERDICTS } from "./unit-summary";
 
@@ -58,12 +58,12 @@ const needsByPicture: Cell<undefined, Map<Unit, Need[]>> = (_, { structure }) =>
 const gravityOf = ({ verdict, moment }: Pick<NeedReport, "verdict" | "moment">) =>
   VERDICTS.indexOf(verdict) * 2 + (moment === "ready" ? 1 : 0);
 
-export function drawnNeedsOf(unit: Unit, reader: Reader): DrawnNeed[] {
+export function drawnNeedsOf(unit: Unit, tracker: Tracker): DrawnNeed[] {
   const nodeFor = memoize(
     (resource: Resource) => holdersOf(resource).find((holder) => holder.unit === unit) ?? resource,
   );
   const drawn = new Map<Resource, DrawnNeed[]>();
-  for (const need of reader.read(needsByPicture, undefined).get(unit) ?? []) {
+  for (const need of tracker.read(needsByPicture, undefined).get(unit) ?? []) {
     const { offer } = choiceOf(need);
     const provider = nodeFor(offer.resource);
     const consumer = nodeFor(need.consumer);

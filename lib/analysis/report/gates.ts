@@ -50,14 +50,14 @@ function whyItHolds(unit: Unit, wave: Wave, structure: Structure, byDependsOn: b
 }
 
 /** Whether passing the boundary after each wave proves that the providers behind it are ready. */
-export const gatesOf: Cell<Unit, Map<Wave, Gate>> = (unit, reader) => {
-  const { structure } = reader;
+export const gatesOf: Cell<Unit, Map<Wave, Gate>> = (unit, tracker) => {
+  const { structure } = tracker;
   const gates = new Map<Wave, Gate>();
   unit.waves.forEach((wave, index) => {
     const next = unit.waves[index + 1];
     if (!next || next.phase === "SyncFail") return;
     const byDependsOn = next.step === wave.step;
-    const races = reader.read(racesByWave, undefined).get(wave) ?? [];
+    const races = tracker.read(racesByWave, undefined).get(wave) ?? [];
     const race = races.find(({ need }) => need.verdict === "race") ?? races[0];
     const isDependency = ({ child }: Resource) =>
       next.resources.some((later) => later.child?.dependsOn.some((dependency) => dependency.unit === child));

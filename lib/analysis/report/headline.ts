@@ -7,7 +7,7 @@ import type { Unit } from "@/lib/model/unit";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Result } from "../rules/draft";
 import { capitalised, waveName } from "../rules/phrases";
-import { tracked, type Reader } from "../status/cells";
+import { tracked, type Tracker } from "../status/cells";
 import { observe } from "../status/observation";
 import { unitActual } from "../status/unit-actual";
 import { isOpaque } from "../structure/infer-resources";
@@ -53,18 +53,18 @@ function fewWords({ finding, draft }: Result, unit: Unit, waves: readonly WaveSu
 }
 
 /** `about` is a unit that the finding is about. */
-function told(result: Result, about: Unit, reader: Reader): Headline {
+function told(result: Result, about: Unit, tracker: Tracker): Headline {
   const { id, rule, severity, message, source, unit, since } = result.finding;
   const place = rule === "render-failed" && source && unit && say`It is in ${mention(unit, locationOf(source))}.`;
   const detail = place || result.finding.detail;
-  const story = reader.read(storyIdsOf, about)[id];
+  const story = tracker.read(storyIdsOf, about)[id];
   return { tone: severity, title: message, detail, since, story };
 }
 
-function planned(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], reader: Reader): Standing {
+function planned(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], tracker: Tracker): Standing {
   const [worst] = results;
   if (worst && worst.finding.severity !== "note")
-    return { state: "planned", status: say`${fewWords(worst, unit, waves)}`, headline: told(worst, unit, reader) };
+    return { state: "planned", status: say`${fewWords(worst, unit, waves)}`, headline: told(worst, unit, tracker) };
   const notes =
     results.length > 0 ? say`${countOf(results.length, "note")} on what heals itself or is not known.` : undefined;
   if (isOpaque(unit)) {
@@ -89,11 +89,11 @@ const lostClusters = tracked(({ clusters }) =>
   [...clusters.values()].flatMap(({ id, connection }) => (connection.state === "lost" ? id : [])),
 );
 
-function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], reader: Reader): Standing {
-  const { actual } = reader.read(unitActual, unit);
-  const { sync } = reader.read(observe, unit);
+function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], tracker: Tracker): Standing {
+  const { actual } = tracker.read(unitActual, unit);
+  const { sync } = tracker.read(observe, unit);
   const detail = capitalised(say`${actual.summary}.`);
-  const lost = reader.read(lostClusters, undefined);
+  const lost = tracker.read(lostClusters, undefined);
   if (lost.includes(unit.cluster) || lost.includes(clusterOf(unit.ref)))
     return {
       state: "unknown",
@@ -101,7 +101,7 @@ function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSumma
       headline: { tone: "unknown", title: say`The state of ${unit.ref} is unknown: its cluster does not answer.` },
     };
   if (actual.state === "unknown") {
-    const status = reader.live.isConnected(unit.cluster) ? "unknown" : "cluster not connected";
+    const status = tracker.live.isConnected(unit.cluster) ? "unknown" : "cluster not connected";
     return {
       state: "unknown",
       status: say`${status}`,
@@ -155,12 +155,12 @@ function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSumma
 const isAlarm = ({ finding }: Result) => finding.when === "now" && finding.severity !== "note";
 
 /** The alarm of the unit inside this one that keeps it from being ready. */
-function alarmBelow(unit: Unit, reader: Reader): Headline | undefined {
-  const { actual, worst } = reader.read(unitActual, unit);
+function alarmBelow(unit: Unit, tracker: Tracker): Headline | undefined {
+  const { actual, worst } = tracker.read(unitActual, unit);
   const child = isDown(actual) ? worst?.child : undefined;
   if (!child) return undefined;
-  const alarm = reader.read(resultsOf, child).find(isAlarm);
-  return alarm ? told(alarm, child, reader) : alarmBelow(child, reader);
+  const alarm = tracker.read(resultsOf, child).find(isAlarm);
+  return alarm ? told(alarm, child, tracker) : alarmBelow(child, tracker);
 }
 
 /** A unit's state and its one-sentence answer. With live state, only what is wrong now counts. */
@@ -168,15 +168,15 @@ export function standingOf(
   unit: Unit,
   results: readonly Result[],
   waves: readonly WaveSummary[],
-  reader: Reader,
+  tracker: Tracker,
 ): Standing {
-  if (reader.estate.clusters.size === 0) return planned(unit, results, waves, reader);
+  if (tracker.estate.clusters.size === 0) return planned(unit, results, waves, tracker);
   const alarms = results.filter(isAlarm);
   const [first] = alarms;
   if (!first) {
-    const standing = quiet(unit, results, waves, reader);
+    const standing = quiet(unit, results, waves, tracker);
     // The state stays its own, so that one fault does not count once for each level above it.
-    const below = standing.state === "unknown" ? undefined : alarmBelow(unit, reader);
+    const below = standing.state === "unknown" ? undefined : alarmBelow(unit, tracker);
     return below ? { ...standing, headline: below } : standing;
   }
   const stall = alarms.find(
@@ -185,5 +185,5 @@ export function standingOf(
   const waits = first.finding.rule === "operator-stuck" || first === stall;
   const lead = waits ? (stall ?? first) : first;
   const state = first.finding.severity === "warning" ? "warning" : waits ? "stuck" : "failing";
-  return { state, status: say`${fewWords(lead, unit, waves)}`, headline: told(lead, unit, reader) };
+  return { state, status: say`${fewWords(lead, unit, waves)}`, headline: told(lead, unit, tracker) };
 }

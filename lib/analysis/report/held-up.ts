@@ -2,7 +2,7 @@ import { addTo } from "@/lib/base/collections";
 import type { Story } from "@/lib/model/finding";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
 import { isResource, type Result } from "../rules/draft";
-import type { Cell, Reader } from "../status/cells";
+import type { Cell, Tracker } from "../status/cells";
 import { observe } from "../status/observation";
 
 /** The unit whose sync a finding has stopped. What that holds up changes with its status. */
@@ -12,8 +12,8 @@ export function stoppedUnitOf({ draft, finding }: Result): Unit | undefined {
 }
 
 /** What waits behind a sync that has stopped: everything that it has not got to. */
-function notReached(unit: Unit, reader: Reader): Resource[] {
-  const { sync, resources } = reader.read(observe, unit);
+function notReached(unit: Unit, tracker: Tracker): Resource[] {
+  const { sync, resources } = tracker.read(observe, unit);
   const reached = Math.max(
     -1,
     ...new Set([...sync.results].filter(([, result]) => !result.atDryRun).map(([{ wave }]) => wave.step)),
@@ -33,7 +33,7 @@ const consumersByProvider: Cell<undefined, Map<Resource, Resource[]>> = (_, { st
   return consumers;
 };
 
-export function heldUpBy(results: readonly Result[], reader: Reader): Story["heldUp"] {
+export function heldUpBy(results: readonly Result[], tracker: Tracker): Story["heldUp"] {
   const resources = new Set<Resource>();
   const units = new Set<Unit>();
   const culprits = new Set(results.flatMap(({ draft }) => draft.culprit ?? []));
@@ -41,12 +41,12 @@ export function heldUpBy(results: readonly Result[], reader: Reader): Story["hel
     const { heldUnits = [], unit, subjects } = result.draft;
     const stopped = stoppedUnitOf(result);
     for (const held of [...heldUnits, ...(unit ? [unit] : [])]) units.add(held);
-    for (const subject of [...subjects.filter(isResource), ...(stopped ? notReached(stopped, reader) : [])])
+    for (const subject of [...subjects.filter(isResource), ...(stopped ? notReached(stopped, tracker) : [])])
       if (!culprits.has(subject)) resources.add(subject);
   }
   if (results.some(({ finding }) => finding.rule === "operator-down" || finding.rule === "operator-stuck"))
     for (const culprit of culprits)
-      for (const consumer of reader.read(consumersByProvider, undefined).get(culprit) ?? []) resources.add(consumer);
+      for (const consumer of tracker.read(consumersByProvider, undefined).get(culprit) ?? []) resources.add(consumer);
   for (const { unit, child } of resources) units.add(child ?? unit);
   return { units: [...units].map(({ id }) => id).sort(), resources: resources.size };
 }

@@ -26,13 +26,13 @@ export interface Sifted {
 }
 
 /** Sets aside the findings that `wavegate.yaml` ignores, for as long as it does. */
-export const sifted: Cell<undefined, Sifted> = (_, reader) => {
-  const ignores = reader.estate.config.ignore.filter(
-    ({ expires }) => expires === undefined || !reader.live.hasLasted(expires, 0),
+export const sifted: Cell<undefined, Sifted> = (_, tracker) => {
+  const ignores = tracker.estate.config.ignore.filter(
+    ({ expires }) => expires === undefined || !tracker.live.hasLasted(expires, 0),
   );
   const results: Result[] = [];
   const ignored: Sifted["ignored"] = [];
-  for (const result of reader.read(allResults, undefined)) {
+  for (const result of tracker.read(allResults, undefined)) {
     const ignore = ignores.find((candidate) => covers(candidate, result.finding));
     if (ignore) ignored.push({ finding: result.finding, reason: ignore.reason });
     else results.push(result);

@@ -20,18 +20,18 @@ export const unitPlan: Cell<Unit, UnitPlan> = ({ ref, waves }) => ({
     .filter(({ resources }) => resources.length > 0),
 });
 
-export const plan: Cell<undefined, UnitPlan[]> = (_, reader) =>
-  reader.structure.units.map((unit) => reader.read(unitPlan, unit));
+export const plan: Cell<undefined, UnitPlan[]> = (_, tracker) =>
+  tracker.structure.units.map((unit) => tracker.read(unitPlan, unit));
 
-export const resourceHealth: Cell<undefined, ResourceHealth[]> = (_, reader) =>
-  (reader.estate.clusters.size > 0 ? reader.structure.units : []).flatMap((unit) =>
-    [...reader.read(observe, unit).resources]
+export const resourceHealth: Cell<undefined, ResourceHealth[]> = (_, tracker) =>
+  (tracker.estate.clusters.size > 0 ? tracker.structure.units : []).flatMap((unit) =>
+    [...tracker.read(observe, unit).resources]
       .filter(([resource]) => isWritten(resource))
       .map(([{ ref, child }, { believed, actual }]) => ({
         ref,
         unit: unit.ref,
         believed: believed.health,
-        actual: (child ? reader.read(unitActual, child).actual : actual).state,
+        actual: (child ? tracker.read(unitActual, child).actual : actual).state,
       })),
   );
 

@@ -12,7 +12,7 @@ import { PACKAGE_KINDS } from "../needs/package-offers";
 import { actualOf } from "@/lib/kube/readiness/actual";
 import { worstOf } from "@/lib/kube/readiness/verdict";
 import { isResource, type Result } from "../rules/draft";
-import type { Cell, Reader } from "../status/cells";
+import type { Cell, Tracker } from "../status/cells";
 import { observe } from "../status/observation";
 import { actualOfResource } from "../status/unit-actual";
 import { holdersOf } from "@/lib/model/unit-tree";
@@ -27,9 +27,9 @@ const INSTALLERS: readonly string[] = [
 ];
 
 /** A resource's lane and the API groups that it brings. A unit takes the lane of what it installs. */
-const partOf: Cell<Resource, { role: Role; provides: string[] }> = (resource, reader) => {
+const partOf: Cell<Resource, { role: Role; provides: string[] }> = (resource, tracker) => {
   const { kind, ref, child } = resource;
-  const operator = reader.structure.operators.get(resource);
+  const operator = tracker.structure.operators.get(resource);
   if (operator) return { role: "operator", provides: operator.groups };
   if (kind === KIND.crd || kind === KIND.xrd) return { role: "crd", provides: [groupOfCrdName(ref.name)] };
   if (!child)
@@ -39,7 +39,7 @@ const partOf: Cell<Resource, { role: Role; provides: string[] }> = (resource, re
     };
   const parts = resourcesOf(child)
     .filter((inner) => !INSTALLERS.includes(inner.kind))
-    .map((inner) => partOf(inner, reader));
+    .map((inner) => partOf(inner, tracker));
   const role = (["operator", "crd", "custom-resource"] as const).find((candidate) =>
     parts.some((part) => part.role === candidate),
   );
@@ -75,21 +75,21 @@ export class Marks {
   }
 }
 
-function statusOf(resource: Resource, reader: Reader): Pick<NodeReport, "believed" | "actual" | "result"> {
-  if (reader.estate.clusters.size === 0) return {};
-  const { sync, resources } = reader.read(observe, resource.unit);
+function statusOf(resource: Resource, tracker: Tracker): Pick<NodeReport, "believed" | "actual" | "result"> {
+  if (tracker.estate.clusters.size === 0) return {};
+  const { sync, resources } = tracker.read(observe, resource.unit);
   const observed = resources.get(resource);
   const result = sync.results.get(resource);
   return {
     believed: resource.inferred ? undefined : observed?.believed,
     actual:
-      resource.child || resource.inferred || !observed ? reader.read(actualOfResource, resource) : observed.actual,
+      resource.child || resource.inferred || !observed ? tracker.read(actualOfResource, resource) : observed.actual,
     result: result && { ...result, message: result.message ? [mention(resource.ref, result.message)] : undefined },
   };
 }
 
-export function nodeOf(resource: Resource, marks: Marks, reader: Reader): NodeReport {
-  const { role, provides } = resource.child ? reader.read(partOf, resource) : partOf(resource, reader);
+export function nodeOf(resource: Resource, marks: Marks, tracker: Tracker): NodeReport {
+  const { role, provides } = resource.child ? tracker.read(partOf, resource) : partOf(resource, tracker);
   return {
     id: nodeId(resource),
     ref: resource.ref,
@@ -103,20 +103,20 @@ export function nodeOf(resource: Resource, marks: Marks, reader: Reader): NodeRe
     child: resource.child?.id,
     provides: provides.length > 0 ? provides : undefined,
     check: resource.check,
-    ...statusOf(resource, reader),
+    ...statusOf(resource, tracker),
     ...marks.of(resource),
   };
 }
 
-function crdsActual(groups: readonly string[], cluster: string, { live }: Reader): Actual {
-  const reader = live.cluster(cluster);
-  const crds = reader
+function crdsActual(groups: readonly string[], cluster: string, { live }: Tracker): Actual {
+  const tracker = live.cluster(cluster);
+  const crds = tracker
     .list(KIND.crd, "")
     .filter(({ metadata }) => groups.some((group) => matchesPattern(group, groupOfCrdName(metadata.name))));
   const worst = worstOf(crds.map((crd) => actualOf(refOf(crd, cluster), live)));
   if (!worst)
     return {
-      state: reader.knows(KIND.crd) ? "absent" : "unknown",
+      state: tracker.knows(KIND.crd) ? "absent" : "unknown",
       summary: say`the operator has not made them yet`,
       evidence: [],
     };
@@ -128,8 +128,8 @@ function crdsActual(groups: readonly string[], cluster: string, { live }: Reader
 export const madeCrdsId = (operator: Resource) => `${nodeId(operator)}~crds`;
 
 /** The CRDs that a package brings at run time, as a node of their own. */
-export function madeCrdsOf(operator: Resource, reader: Reader): NodeReport | undefined {
-  const groups = PACKAGE_KINDS.includes(operator.kind) ? reader.structure.operators.get(operator)?.groups : undefined;
+export function madeCrdsOf(operator: Resource, tracker: Tracker): NodeReport | undefined {
+  const groups = PACKAGE_KINDS.includes(operator.kind) ? tracker.structure.operators.get(operator)?.groups : undefined;
   if (!groups?.[0]) return undefined;
   return {
     id: madeCrdsId(operator),
@@ -146,7 +146,7 @@ export function madeCrdsOf(operator: Resource, reader: Reader): NodeReport | und
     inferred: "made by the operator",
     provides: groups,
     check: NO_CHECK,
-    actual: reader.estate.clusters.size > 0 ? crdsActual(groups, operator.unit.cluster, reader) : undefined,
+    actual: tracker.estate.clusters.size > 0 ? crdsActual(groups, operator.unit.cluster, tracker) : undefined,
     findings: [],
   };
 }

@@ -18,20 +18,20 @@ import { unitSummary, worstFirst } from "./unit-summary";
 const unitsByName: Cell<undefined, Unit[]> = (_, { structure }) =>
   structure.units.toSorted((a, b) => compareText(a.ref.name, b.ref.name));
 
-const summaries: Cell<undefined, UnitSummary[]> = (_, reader) =>
-  reader
+const summaries: Cell<undefined, UnitSummary[]> = (_, tracker) =>
+  tracker
     .read(unitsByName, undefined)
-    .map((unit) => reader.read(unitSummary, unit))
+    .map((unit) => tracker.read(unitSummary, unit))
     .sort(worstFirst);
 
-const operators: Cell<undefined, ReturnType<Report["operators"]>> = (_, reader) => {
-  if (reader.estate.clusters.size === 0) return [];
-  const managed = [...reader.structure.operators.keys()]
+const operators: Cell<undefined, ReturnType<Report["operators"]>> = (_, tracker) => {
+  if (tracker.estate.clusters.size === 0) return [];
+  const managed = [...tracker.structure.operators.keys()]
     .filter(({ inferred }) => !inferred)
-    .map((resource) => ({ ref: resource.ref, actual: reader.read(actualOfResource, resource) }));
-  return [...managed, ...reader.read(unmanagedInstalls, undefined), ...reader.read(controllerInstalls, undefined)]
+    .map((resource) => ({ ref: resource.ref, actual: tracker.read(actualOfResource, resource) }));
+  return [...managed, ...tracker.read(unmanagedInstalls, undefined), ...tracker.read(controllerInstalls, undefined)]
     .filter(({ actual }) => actual.state !== "unknown")
-    .map(({ ref, actual }) => ({ ref, uid: reader.live.get(ref)?.metadata.uid, ready: actual.state === "ready" }));
+    .map(({ ref, actual }) => ({ ref, uid: tracker.live.get(ref)?.metadata.uid, ready: actual.state === "ready" }));
 };
 
 export function reportOf(pass: Pass): Report {

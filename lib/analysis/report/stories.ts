@@ -7,7 +7,7 @@ import { isResource, type Result } from "../rules/draft";
 import { providerPhrase } from "../rules/phrases";
 import { urgencyOf } from "../rules/run-rules";
 import { shortHash } from "@/lib/base/short-hash";
-import type { Cell, Reader } from "../status/cells";
+import type { Cell, Tracker } from "../status/cells";
 import { holdersOf } from "@/lib/model/unit-tree";
 import { heldUpBy, stoppedUnitOf } from "./held-up";
 import { sifted } from "./ignores";
@@ -15,7 +15,7 @@ import { nodeId } from "./node-id";
 import { groupsOf, identityOf, type Group } from "./story-groups";
 
 /** Where one fault fails many units alike, no single finding speaks for them. */
-function titleOf(lead: Result, results: readonly Result[], { structure }: Reader): Message {
+function titleOf(lead: Result, results: readonly Result[], { structure }: Tracker): Message {
   const { rule, message, unit } = lead.finding;
   const { culprit } = lead.draft;
   const racing = results.filter(({ finding }) => finding.rule === "leaky-gate" || finding.rule === "unordered");
@@ -37,7 +37,7 @@ function titleOf(lead: Result, results: readonly Result[], { structure }: Reader
   return say`${counted} need ${provider} in ${culprit.unit.ref}, and ${ending}.`;
 }
 
-function storyOf(group: Group, reader: Reader): Story {
+function storyOf(group: Group, tracker: Tracker): Story {
   const [{ finding, draft }] = group;
   const alike = group.filter(
     (result) =>
@@ -58,7 +58,7 @@ function storyOf(group: Group, reader: Reader): Story {
     when: finding.when,
     severity: finding.severity,
     rule: finding.rule,
-    title: titleOf(group[0], alike, reader),
+    title: titleOf(group[0], alike, tracker),
     detail: stall
       ? say`${finding.detail ?? []} ${stall.message}${queued?.remedy ? say` ${queued.remedy.advice}` : ""}`
       : finding.detail,
@@ -70,7 +70,7 @@ function storyOf(group: Group, reader: Reader): Story {
     evidence: findings.find(({ evidence }) => evidence?.length)?.evidence ?? [],
     remedy: findings.find(({ remedy }) => remedy)?.remedy,
     advice: group.find((result) => result.finding.advice)?.finding.advice,
-    heldUp: heldUpBy(alike, reader),
+    heldUp: heldUpBy(alike, tracker),
   };
 }
 
@@ -78,19 +78,19 @@ function storyOf(group: Group, reader: Reader): Story {
 const told = new WeakMap<Result, { group: Group; story: Story }>();
 
 /** The same object for as long as it says the same. */
-function lastingStoryOf(group: Group, reader: Reader): Story {
+function lastingStoryOf(group: Group, tracker: Tracker): Story {
   const last = told.get(group[0]);
   if (last && isSameList(last.group, group) && !group.some(stoppedUnitOf)) return last.story;
-  const next = storyOf(group, reader);
+  const next = storyOf(group, tracker);
   const story = last && isSameData(last.story, next) ? last.story : next;
   told.set(group[0], { group, story });
   return story;
 }
 
 /** One story for each thing to do, ranked by severity and by what it holds up. */
-export const stories: Cell<undefined, Story[]> = (_, reader) =>
-  groupsOf(reader.read(sifted, undefined).results)
-    .map((group) => lastingStoryOf(group, reader))
+export const stories: Cell<undefined, Story[]> = (_, tracker) =>
+  groupsOf(tracker.read(sifted, undefined).results)
+    .map((group) => lastingStoryOf(group, tracker))
     .sort(
       (a, b) =>
         urgencyOf(a) - urgencyOf(b) ||
@@ -99,8 +99,8 @@ export const stories: Cell<undefined, Story[]> = (_, reader) =>
         compareText(a.id, b.id),
     );
 
-export const storyByFinding: Cell<undefined, Map<string, Story>> = (_, reader) => {
+export const storyByFinding: Cell<undefined, Map<string, Story>> = (_, tracker) => {
   const byFinding = new Map<string, Story>();
-  for (const story of reader.read(stories, undefined)) for (const id of story.findings) byFinding.set(id, story);
+  for (const story of tracker.read(stories, undefined)) for (const id of story.findings) byFinding.set(id, story);
   return byFinding;
 };

@@ -1,7 +1,7 @@
 import { say } from "@/lib/model/message";
 import type { NeedReport, NodeReport, UnitDetail } from "@/lib/model/report";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
-import { bulky, type Reader } from "../status/cells";
+import { bulky, type Tracker } from "../status/cells";
 import { shortfallsOf } from "../status/shortfalls";
 import { consumingUnit } from "../structure/structure";
 import { drawnNeedsOf, whyOf, type DrawnNeed } from "./drawn-needs";
@@ -14,10 +14,10 @@ import { unresolvedIn } from "./unresolved";
 function needReportsOf(
   drawn: readonly DrawnNeed[],
   made: ReadonlyMap<Resource, NodeReport>,
-  reader: Reader,
+  tracker: Tracker,
 ): NeedReport[] {
-  const units = reader.estate.clusters.size > 0 ? new Set(drawn.flatMap(({ all }) => all.map(consumingUnit))) : [];
-  const broken = new Set([...units].flatMap((unit) => reader.read(shortfallsOf, unit).map(({ need }) => need)));
+  const units = tracker.estate.clusters.size > 0 ? new Set(drawn.flatMap(({ all }) => all.map(consumingUnit))) : [];
+  const broken = new Set([...units].flatMap((unit) => tracker.read(shortfallsOf, unit).map(({ need }) => need)));
   const needs = drawn.map((edge): NeedReport => {
     const { provider, consumer, need, offer, all } = edge;
     return {
@@ -47,28 +47,28 @@ function needReportsOf(
   return [...needs, ...makes];
 }
 
-export const unitDetail = bulky<Unit, UnitDetail>((unit, reader) => {
-  const results = reader.read(resultsWithin, unit);
-  const marks = new Marks(results, reader.estate.clusters.size > 0);
+export const unitDetail = bulky<Unit, UnitDetail>((unit, tracker) => {
+  const results = tracker.read(resultsWithin, unit);
+  const marks = new Marks(results, tracker.estate.clusters.size > 0);
   const resources = resourcesOf(unit);
-  const drawn = drawnNeedsOf(unit, reader);
+  const drawn = drawnNeedsOf(unit, tracker);
   const made = new Map(
     resources.flatMap((resource) => {
-      const crds = madeCrdsOf(resource, reader);
+      const crds = madeCrdsOf(resource, tracker);
       return crds ? [[resource, crds] as const] : [];
     }),
   );
   const outside = new Set(drawn.map(({ provider }) => provider).filter((provider) => provider.unit !== unit));
   return {
-    unit: reader.read(unitSummary, unit),
+    unit: tracker.read(unitSummary, unit),
     nodes: resources.flatMap((resource) => [
-      nodeOf(resource, marks, reader),
+      nodeOf(resource, marks, tracker),
       ...[made.get(resource)].filter((crds) => crds !== undefined),
     ]),
-    outside: [...outside].map((provider) => nodeOf(provider, marks, reader)),
-    needs: needReportsOf(drawn, made, reader),
+    outside: [...outside].map((provider) => nodeOf(provider, marks, tracker)),
+    needs: needReportsOf(drawn, made, tracker),
     findings: results.map(({ finding }) => finding),
-    stories: reader.read(storiesWithin, unit),
+    stories: tracker.read(storiesWithin, unit),
     unresolved: unresolvedIn(unit),
   };
 });

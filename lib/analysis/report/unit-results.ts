@@ -2,7 +2,7 @@ import { addTo, byIdentity } from "@/lib/base/collections";
 import type { Story } from "@/lib/model/finding";
 import type { Unit } from "@/lib/model/unit";
 import { isResource, type Result } from "../rules/draft";
-import { byContent, type Cell, type Reader } from "../status/cells";
+import { byContent, type Cell, type Tracker } from "../status/cells";
 import { lineageOf } from "@/lib/model/unit-tree";
 import { sifted } from "./ignores";
 import { storyByFinding } from "./stories";
@@ -24,34 +24,34 @@ const unitsAround = byIdentity(({ draft }: Result) =>
   distinct([draft.culprit?.unit, ...(draft.unit ? lineageOf(draft.unit) : [])]),
 );
 
-function resultsBy(unitsOf: (result: Result) => Unit[], reader: Reader): Map<Unit, Result[]> {
+function resultsBy(unitsOf: (result: Result) => Unit[], tracker: Tracker): Map<Unit, Result[]> {
   const byUnit = new Map<Unit, Result[]>();
-  for (const result of reader.read(sifted, undefined).results)
+  for (const result of tracker.read(sifted, undefined).results)
     for (const unit of unitsOf(result)) addTo(byUnit, unit, result);
   return byUnit;
 }
 
-const aboutUnits: Cell<undefined, Map<Unit, Result[]>> = (_, reader) => resultsBy(unitsAbout, reader);
+const aboutUnits: Cell<undefined, Map<Unit, Result[]>> = (_, tracker) => resultsBy(unitsAbout, tracker);
 
-const withinUnits: Cell<undefined, Map<Unit, Result[]>> = (_, reader) => resultsBy(unitsAround, reader);
+const withinUnits: Cell<undefined, Map<Unit, Result[]>> = (_, tracker) => resultsBy(unitsAround, tracker);
 
 /** The findings about one unit, the most telling first. */
-export const resultsOf: Cell<Unit, Result[]> = (unit, reader) =>
-  (reader.read(aboutUnits, undefined).get(unit) ?? []).toSorted(byTelling);
+export const resultsOf: Cell<Unit, Result[]> = (unit, tracker) =>
+  (tracker.read(aboutUnits, undefined).get(unit) ?? []).toSorted(byTelling);
 
 /** The findings about a unit, about the units inside it, and those whose cause it holds. */
-export const resultsWithin: Cell<Unit, Result[]> = (unit, reader) => {
-  const inside = reader.read(withinUnits, undefined).get(unit) ?? [];
-  return [...new Set([...reader.read(resultsOf, unit), ...inside])].sort(byTelling);
+export const resultsWithin: Cell<Unit, Result[]> = (unit, tracker) => {
+  const inside = tracker.read(withinUnits, undefined).get(unit) ?? [];
+  return [...new Set([...tracker.read(resultsOf, unit), ...inside])].sort(byTelling);
 };
 
 /** For each finding about a unit, the id of its story. */
-export const storyIdsOf = byContent<Unit, Record<string, string | undefined>>((unit, reader) => {
-  const stories = reader.read(storyByFinding, undefined);
-  return Object.fromEntries(reader.read(resultsOf, unit).map(({ finding: { id } }) => [id, stories.get(id)?.id]));
+export const storyIdsOf = byContent<Unit, Record<string, string | undefined>>((unit, tracker) => {
+  const stories = tracker.read(storyByFinding, undefined);
+  return Object.fromEntries(tracker.read(resultsOf, unit).map(({ finding: { id } }) => [id, stories.get(id)?.id]));
 });
 
-export const storiesWithin: Cell<Unit, Story[]> = (unit, reader) => {
-  const stories = reader.read(storyByFinding, undefined);
-  return [...new Set(reader.read(resultsWithin, unit).flatMap(({ finding }) => stories.get(finding.id) ?? []))];
+export const storiesWithin: Cell<Unit, Story[]> = (unit, tracker) => {
+  const stories = tracker.read(storyByFinding, undefined);
+  return [...new Set(tracker.read(resultsWithin, unit).flatMap(({ finding }) => stories.get(finding.id) ?? []))];
 };

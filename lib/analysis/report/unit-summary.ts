@@ -62,10 +62,10 @@ function syncSummaryOf(unit: Unit, sync: SyncState): SyncSummary {
   };
 }
 
-export const unitSummary: Cell<Unit, UnitSummary> = (unit, reader) => {
-  const { estate, live } = reader;
-  const results = reader.read(resultsOf, unit);
-  const waves = waveSummariesOf(unit, results, reader);
+export const unitSummary: Cell<Unit, UnitSummary> = (unit, tracker) => {
+  const { estate, live } = tracker;
+  const results = tracker.read(resultsOf, unit);
+  const waves = waveSummariesOf(unit, results, tracker);
   const silence = estate.config.silences.find(
     ({ unit: selector, expires }) => selects(selector, unit.ref) && !live.hasLasted(expires, 0),
   );
@@ -82,11 +82,11 @@ export const unitSummary: Cell<Unit, UnitSummary> = (unit, reader) => {
     contents: unit.contents,
     reading: readingOfUnit(unit),
     repository: unit.repository,
-    ...standingOf(unit, results, waves, reader),
+    ...standingOf(unit, results, waves, tracker),
     counts: countsOf(results),
     waves,
-    sync: estate.clusters.size > 0 && !unit.assumed ? syncSummaryOf(unit, reader.read(observe, unit).sync) : undefined,
-    needs: reader.read(operatorsNeeded, unit),
+    sync: estate.clusters.size > 0 && !unit.assumed ? syncSummaryOf(unit, tracker.read(observe, unit).sync) : undefined,
+    needs: tracker.read(operatorsNeeded, unit),
     silenced: silence && { reason: silence.reason, until: silence.expires },
   };
 };

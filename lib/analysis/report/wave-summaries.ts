@@ -3,22 +3,22 @@ import { waveId, type Unit, type Wave } from "@/lib/model/unit";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Result } from "../rules/draft";
 import { namedWavesOf } from "../rules/wave-convention";
-import type { Reader } from "../status/cells";
+import type { Tracker } from "../status/cells";
 import { observe } from "../status/observation";
 import { countsForUnit, unitActual } from "../status/unit-actual";
 import { gatesOf } from "./gates";
 
 const isRunningAhead = ({ finding }: Result) => finding.rule === "early-wave" && finding.severity !== "note";
 
-function liveStateOf(unit: Unit, wave: Wave, reader: Reader): Pick<WaveSummary, "state" | "failed" | "progress"> {
-  const { sync, resources } = reader.read(observe, unit);
+function liveStateOf(unit: Unit, wave: Wave, tracker: Tracker): Pick<WaveSummary, "state" | "failed" | "progress"> {
+  const { sync, resources } = tracker.read(observe, unit);
   const settled = sync.phase === "succeeded" || sync.phase === "suspended";
   const tally = { failed: 0, missing: 0, tried: 0, awaited: 0, down: 0, believedDown: 0, unknown: 0 };
   for (const resource of wave.resources) {
     const observed = resources.get(resource);
     if (!observed) continue;
     const whole = resource.inferred ? unit : resource.child;
-    const actual = whole ? reader.read(unitActual, whole).actual : observed.actual;
+    const actual = whole ? tracker.read(unitActual, whole).actual : observed.actual;
     const outcome = sync.results.get(resource)?.outcome;
     const counts = whole !== undefined || countsForUnit(resource, observed, sync);
     if (outcome) tally.tried++;
@@ -45,20 +45,20 @@ function liveStateOf(unit: Unit, wave: Wave, reader: Reader): Pick<WaveSummary, 
     if (wave.phase === "SyncFail" && tally.tried === 0) return "not-started";
     if (!applied && tally.tried === 0) return tally.unknown > 0 && sync.phase === "unknown" ? "unknown" : "not-started";
     if (tally.down > 0) return passed ? "passed-not-ready" : "waiting";
-    if (tally.unknown > 0 || !reader.live.isConnected(unit.cluster)) return "unknown";
+    if (tally.unknown > 0 || !tracker.live.isConnected(unit.cluster)) return "unknown";
     return passed ? "done" : "waiting";
   };
   return { state: stateOf(), failed: tally.failed, progress: { applied: applied || tally.tried > 0, passed, ready } };
 }
 
-export function waveSummariesOf(unit: Unit, results: readonly Result[], reader: Reader): WaveSummary[] {
-  const gates = reader.read(gatesOf, unit);
-  const names = namedWavesOf(unit, reader.estate.config);
+export function waveSummariesOf(unit: Unit, results: readonly Result[], tracker: Tracker): WaveSummary[] {
+  const gates = tracker.read(gatesOf, unit);
+  const names = namedWavesOf(unit, tracker.estate.config);
   const early = results.filter(isRunningAhead).map(({ draft }) => draft);
   return unit.waves.map((wave) => {
     const gate = gates.get(wave);
     const status =
-      reader.estate.clusters.size > 0 ? liveStateOf(unit, wave, reader) : ({ state: "planned", failed: 0 } as const);
+      tracker.estate.clusters.size > 0 ? liveStateOf(unit, wave, tracker) : ({ state: "planned", failed: 0 } as const);
     const ranAhead = early.some(
       ({ order, subjects }) =>
         order?.later?.wave === wave || subjects.some((subject) => "wave" in subject && subject.wave === wave),

@@ -2,7 +2,7 @@ import { say } from "@/lib/model/message";
 import type { Resource, Unit } from "@/lib/model/unit";
 import { apiActual } from "@/lib/kube/readiness/api";
 import { isDown } from "@/lib/kube/readiness/verdict";
-import type { Reader } from "../status/cells";
+import type { Tracker } from "../status/cells";
 import { syncOf } from "../status/observation";
 import { wantOf } from "../status/refusals";
 import { shortfallsOf } from "../status/shortfalls";
@@ -14,14 +14,14 @@ import { outlookOf } from "./live-phrases";
 const GRACE_MS = 60_000;
 
 /** A fault of a rebuild that the live cluster is running into keeps its id, and becomes an error about now. */
-export function bitesNow({ finding, draft }: Result, unit: Unit, reader: Reader): Result[] {
+export function bitesNow({ finding, draft }: Result, unit: Unit, tracker: Tracker): Result[] {
   const { rule } = finding;
   if (rule !== "deadlock" && rule !== "dry-run-blocked" && rule !== "missing-provider") return [];
-  const { live } = reader;
-  const sync = reader.read(syncOf, unit);
+  const { live } = tracker;
+  const sync = tracker.read(syncOf, unit);
   const subjects = draft.subjects.filter(isResource);
   const isTraced = (subject: Resource) =>
-    reader.read(shortfallsOf, unit).some(({ need, refused }) => refused && need.consumer === subject);
+    tracker.read(shortfallsOf, unit).some(({ need, refused }) => refused && need.consumer === subject);
   if (rule === "missing-provider" && subjects.some(isTraced)) return [];
   const hasLasted = sync.startedAt !== undefined && live.hasLasted(sync.startedAt, GRACE_MS);
   const isHeld = (subject: Resource) => {
@@ -31,7 +31,7 @@ export function bitesNow({ finding, draft }: Result, unit: Unit, reader: Reader)
       stalled &&
       hasLasted &&
       draft.culprit !== undefined &&
-      reader.read(actualOfResource, draft.culprit).state !== "ready"
+      tracker.read(actualOfResource, draft.culprit).state !== "ready"
     );
   };
   // A provider among the unread sources may simply not have synced yet.

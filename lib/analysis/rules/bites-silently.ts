@@ -7,7 +7,7 @@ import { containersOf, podTemplateOf } from "../needs/pod-template";
 import { webhooksOf } from "../needs/webhooks";
 import type { DeclaredOrder } from "../order/declared-order";
 import { isDown } from "@/lib/kube/readiness/verdict";
-import type { Reader } from "../status/cells";
+import type { Tracker } from "../status/cells";
 import { observeResource, syncOf } from "../status/observation";
 import { actualOfResource } from "../status/unit-actual";
 import { isResource, type Result } from "./draft";
@@ -25,16 +25,16 @@ interface Suspicion {
 }
 
 /** What the cluster shows of the fault, as a sentence. */
-type Witness = (suspicion: Suspicion, reader: Reader) => Message | undefined;
+type Witness = (suspicion: Suspicion, tracker: Tracker) => Message | undefined;
 
-const wentPastStaleStatus: Witness = ({ order, provider }, reader) => {
+const wentPastStaleStatus: Witness = ({ order, provider }, tracker) => {
   const { earlier, later } = order ?? {};
   if (!earlier || !later) return undefined;
-  const sync = reader.read(syncOf, earlier.unit);
+  const sync = tracker.read(syncOf, earlier.unit);
   const isFooled =
-    reader.read(observeResource, earlier).believed.health === "Healthy" &&
-    isDown(reader.read(actualOfResource, provider));
-  const wasChanged = (reader.live.get(earlier.ref)?.metadata.generation ?? 1) > 1;
+    tracker.read(observeResource, earlier).believed.health === "Healthy" &&
+    isDown(tracker.read(actualOfResource, provider));
+  const wasChanged = (tracker.live.get(earlier.ref)?.metadata.generation ?? 1) > 1;
   return isFooled &&
     wasChanged &&
     sync.results.has(later) &&
@@ -43,10 +43,10 @@ const wentPastStaleStatus: Witness = ({ order, provider }, reader) => {
     : undefined;
 };
 
-const wentAtOldRevision: Witness = ({ order }, reader) => {
+const wentAtOldRevision: Witness = ({ order }, tracker) => {
   const [first, second] = [order?.earlier?.child, order?.later?.child];
   if (!first || !second) return undefined;
-  const [leading, following] = [reader.read(syncOf, first), reader.read(syncOf, second)];
+  const [leading, following] = [tracker.read(syncOf, first), tracker.read(syncOf, second)];
   const isUnfinished = ["running", "retrying", "failed"].includes(leading.phase);
   const hasGone = ["running", "retrying", "failed", "succeeded"].includes(following.phase);
   const lag = (following.startedAt ?? -Infinity) - (leading.startedAt ?? Infinity);
@@ -55,22 +55,22 @@ const wentAtOldRevision: Witness = ({ order }, reader) => {
     : undefined;
 };
 
-const walkedPastOnRetry: Witness = ({ order, provider }, reader) => {
+const walkedPastOnRetry: Witness = ({ order, provider }, tracker) => {
   const { earlier, later } = order ?? {};
   if (!earlier || !later) return undefined;
-  const { attempt = 1, results } = reader.read(syncOf, earlier.unit);
-  return attempt > 1 && !results.has(earlier) && results.has(later) && isDown(reader.read(actualOfResource, provider))
+  const { attempt = 1, results } = tracker.read(syncOf, earlier.unit);
+  return attempt > 1 && !results.has(earlier) && results.has(later) && isDown(tracker.read(actualOfResource, provider))
     ? say`Attempt ${attempt} left out ${earlier.ref}, which is not ready, and went on to ${later.ref}.`
     : undefined;
 };
 
-const leftResourcesOut: Witness = ({ unit, provider }, reader) => {
-  const sync = reader.read(syncOf, unit);
-  const apiSince = timeAt(reader.live.get(provider.ref), "metadata", "creationTimestamp");
+const leftResourcesOut: Witness = ({ unit, provider }, tracker) => {
+  const sync = tracker.read(syncOf, unit);
+  const apiSince = timeAt(tracker.live.get(provider.ref), "metadata", "creationTimestamp");
   if (sync.phase !== "succeeded" || (apiSince ?? -Infinity) <= (sync.startedAt ?? Infinity)) return undefined;
   const probed = new Set(unit.probedApis?.map((api) => api.split("/")[0]));
   const [first, ...others] = resourcesOf(unit).filter(
-    (resource) => probed.has(resource.ref.group) && reader.read(observeResource, resource).actual.state === "absent",
+    (resource) => probed.has(resource.ref.group) && tracker.read(observeResource, resource).actual.state === "absent",
   );
   return (
     first &&
@@ -83,11 +83,11 @@ function takesOptIn(settings: Fields): boolean {
   return ["namespaceSelector", "objectSelector"].some((field) => !matchesSelector(settings[field], {}));
 }
 
-const admittedBeforeInjector: Witness = ({ provider, subjects }, reader) => {
-  const { live, structure, estate } = reader;
+const admittedBeforeInjector: Witness = ({ provider, subjects }, tracker) => {
+  const { live, structure, estate } = tracker;
   const context = structure.contexts.get(clusterOf(provider.ref));
   const upSince =
-    reader.read(actualOfResource, provider).firstReadyAt ??
+    tracker.read(actualOfResource, provider).firstReadyAt ??
     timeAt(live.get(provider.ref), "metadata", "creationTimestamp");
   if (!context || upSince === undefined) return undefined;
   const bare = subjects.flatMap((workload) => {
@@ -118,13 +118,13 @@ const WITNESSES: Partial<Record<string, Witness>> = {
 };
 
 /** A fault that a first install does not show is a note. Where the cluster shows it, it becomes a warning about now. */
-export function bitesSilently({ finding, draft }: Result, unit: Unit, reader: Reader): Result[] {
+export function bitesSilently({ finding, draft }: Result, unit: Unit, tracker: Tracker): Result[] {
   const witness = WITNESSES[`${finding.rule} ${finding.reason}`];
   const { culprit: provider, order } = draft;
   const evidence =
-    provider && witness?.({ unit, provider, order, subjects: draft.subjects.filter(isResource) }, reader);
+    provider && witness?.({ unit, provider, order, subjects: draft.subjects.filter(isResource) }, tracker);
   // A wave that is failing for it is `early-wave`'s to tell.
-  if (!evidence || earlyShortfalls(unit, reader).some(({ offer }) => offer.resource === provider)) return [];
+  if (!evidence || earlyShortfalls(unit, tracker).some(({ offer }) => offer.resource === provider)) return [];
   const detail = say`${evidence} ${finding.detail ?? ""}`;
   return [{ draft, finding: { ...finding, when: "now", severity: "warning", detail } }];
 }

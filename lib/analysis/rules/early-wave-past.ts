@@ -3,7 +3,7 @@ import type { SeenEarlyWave } from "@/lib/model/estate";
 import { timeAt } from "@/lib/model/kube";
 import { durationText, say } from "@/lib/model/message";
 import type { Unit } from "@/lib/model/unit";
-import { tracked, type Cell, type Reader } from "../status/cells";
+import { tracked, type Cell, type Tracker } from "../status/cells";
 import { actualOfResource } from "../status/unit-actual";
 import type { Draft } from "./draft";
 import { CLOCK_SLACK_MS, wentAhead } from "./early-wave";
@@ -14,11 +14,11 @@ export const REMEMBERED_MS = 24 * 3_600_000;
 
 const seenWaves = tracked(({ seen }) => seen.earlyWaves);
 
-const seenWavesOf: Cell<Unit, SeenEarlyWave[]> = (unit, reader) =>
-  [...reader.read(seenWaves, undefined).values()].filter((wave) => wave.unit === unit.id);
+const seenWavesOf: Cell<Unit, SeenEarlyWave[]> = (unit, tracker) =>
+  [...tracker.read(seenWaves, undefined).values()].filter((wave) => wave.unit === unit.id);
 
-function seenWhileWatching(unit: Unit, reader: Reader): Draft[] {
-  return reader.read(seenWavesOf, unit).map(({ cause, subjects, message, id, seenAt }) => ({
+function seenWhileWatching(unit: Unit, tracker: Tracker): Draft[] {
+  return tracker.read(seenWavesOf, unit).map(({ cause, subjects, message, id, seenAt }) => ({
     rule: "early-wave",
     when: "now",
     severity: "note",
@@ -34,12 +34,12 @@ function seenWhileWatching(unit: Unit, reader: Reader): Draft[] {
 }
 
 /** Creation times before an operator's first readiness suggest a race, but cannot prove one. */
-function suggestedByTimestamps(unit: Unit, reader: Reader): Draft[] {
-  const { live, structure } = reader;
+function suggestedByTimestamps(unit: Unit, tracker: Tracker): Draft[] {
+  const { live, structure } = tracker;
   const createdAt = (ref: Unit["ref"]) => timeAt(live.get(ref), "metadata", "creationTimestamp") ?? NaN;
   const needs = structure.needsOf(unit).filter(({ type }) => type === "operator");
   const early = [...groupBy(needs, ({ offers }) => offers)].flatMap(([[{ resource }], group]) => {
-    const { state, firstReadyAt } = reader.read(actualOfResource, resource);
+    const { state, firstReadyAt } = tracker.read(actualOfResource, resource);
     if (state !== "ready" || firstReadyAt === undefined || live.hasLasted(firstReadyAt, REMEMBERED_MS)) return [];
     const between = group.filter(
       ({ consumer }) =>
@@ -56,7 +56,7 @@ function suggestedByTimestamps(unit: Unit, reader: Reader): Draft[] {
     const detail = say`${need.consumer.ref} was created ${durationText(lead)} before the operator was first ready. Only timestamps say so.`;
     return [
       {
-        ...aboutGroup(group, "leaky-gate", reader.structure),
+        ...aboutGroup(group, "leaky-gate", tracker.structure),
         rule: "early-wave",
         when: "now",
         severity: "note",
@@ -71,6 +71,6 @@ function suggestedByTimestamps(unit: Unit, reader: Reader): Draft[] {
 }
 
 /** Early waves that are over. While one is going on, it has the same id and outranks its note. */
-export function earlyWavePast(unit: Unit, reader: Reader): Draft[] {
-  return [...seenWhileWatching(unit, reader), ...suggestedByTimestamps(unit, reader)];
+export function earlyWavePast(unit: Unit, tracker: Tracker): Draft[] {
+  return [...seenWhileWatching(unit, tracker), ...suggestedByTimestamps(unit, tracker)];
 }

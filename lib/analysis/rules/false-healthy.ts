@@ -3,7 +3,7 @@ import { timeAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
 import type { Resource, Unit } from "@/lib/model/unit";
-import type { Reader } from "../status/cells";
+import type { Tracker } from "../status/cells";
 import { observe } from "../status/observation";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Draft } from "./draft";
@@ -14,10 +14,10 @@ import { rootCauseOf } from "./root-cause";
 /** Most things are not ready for a moment after they are applied. */
 const GRACE_MS = 60_000;
 
-export function falseHealthy(unit: Unit, reader: Reader): Draft[] {
-  const { live } = reader;
+export function falseHealthy(unit: Unit, tracker: Tracker): Draft[] {
+  const { live } = tracker;
   const { title } = CONTROLLERS[unit.controller];
-  const passed = [...reader.read(observe, unit).resources].filter(([resource, { believed, actual }]) => {
+  const passed = [...tracker.read(observe, unit).resources].filter(([resource, { believed, actual }]) => {
     if (resource.child || resource.hook || (actual.state !== "progressing" && actual.state !== "failed")) return false;
     if (believed.health !== "Healthy" && believed.health !== "NoCheck") return false;
     const since = actual.since ?? timeAt(live.get(resource.ref), "metadata", "creationTimestamp");

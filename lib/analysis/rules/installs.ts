@@ -6,7 +6,7 @@ import { mention, say, type Message } from "@/lib/model/message";
 import { refKey, refOf, type Ref } from "@/lib/model/ref";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
 import { operatorActual } from "@/lib/kube/readiness/actual";
-import type { Cell, Reader } from "../status/cells";
+import type { Cell, Tracker } from "../status/cells";
 import { actualOfResource } from "../status/unit-actual";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { operatorWords, providerPhrase } from "./phrases";
@@ -21,8 +21,8 @@ export interface Install {
   serves?: Unit[];
 }
 
-export function installsIn(unit: Unit, reader: Reader): Install[] {
-  const { structure } = reader;
+export function installsIn(unit: Unit, tracker: Tracker): Install[] {
+  const { structure } = tracker;
   return resourcesOf(unit)
     .filter(
       (resource) =>
@@ -31,7 +31,7 @@ export function installsIn(unit: Unit, reader: Reader): Install[] {
     .map((resource) => ({
       ref: resource.ref,
       name: providerPhrase(resource, structure),
-      actual: reader.read(actualOfResource, resource),
+      actual: tracker.read(actualOfResource, resource),
       resource,
     }));
 }

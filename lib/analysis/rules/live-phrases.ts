@@ -1,7 +1,7 @@
 import type { Actual, Remedy } from "@/lib/model/health";
 import { countOf, say, type Message } from "@/lib/model/message";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
-import type { Reader } from "../status/cells";
+import type { Tracker } from "../status/cells";
 import { observeResource } from "../status/observation";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { capitalised } from "./phrases";
@@ -12,8 +12,8 @@ export function callsHealthy({ controller }: Unit, what: Message): Message {
 }
 
 /** "Argo CD calls Subscription x Healthy, but Pod y cannot pull its image." */
-export function beliefAgainst(actual: Actual, passed: Resource | undefined, reader: Reader): Message {
-  const believed = passed && reader.read(observeResource, passed).believed.health;
+export function beliefAgainst(actual: Actual, passed: Resource | undefined, tracker: Tracker): Message {
+  const believed = passed && tracker.read(observeResource, passed).believed.health;
   if (!passed || (believed !== "Healthy" && believed !== "NoCheck")) return capitalised(say`${actual.summary}.`);
   const { title } = CONTROLLERS[passed.unit.controller];
   const belief =

@@ -1,10 +1,10 @@
 import { say } from "@/lib/model/message";
-import type { Reader } from "../status/cells";
+import type { Tracker } from "../status/cells";
 import type { Draft } from "./draft";
 import type { Install } from "./installs";
 import { beliefAgainst } from "./live-phrases";
 
-export function operatorStuck({ ref, name, actual, resource }: Install, reader: Reader): Draft[] {
+export function operatorStuck({ ref, name, actual, resource }: Install, tracker: Tracker): Draft[] {
   const { stuck } = actual;
   if (!stuck) return [];
   return [
@@ -19,7 +19,7 @@ export function operatorStuck({ ref, name, actual, resource }: Install, reader: 
       culprit: resource,
       subjects: [resource ?? ref],
       message: say`The install of ${name}${resource ? say` in ${resource.unit.ref}` : ""} cannot finish by itself.`,
-      detail: beliefAgainst(actual, resource, reader),
+      detail: beliefAgainst(actual, resource, tracker),
       since: actual.since,
       evidence: actual.evidence,
       remedy: actual.remedy,

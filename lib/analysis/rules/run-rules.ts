@@ -4,7 +4,7 @@ import { SEVERITIES, type Finding } from "@/lib/model/finding";
 import { refKey } from "@/lib/model/ref";
 import type { Steps } from "@/lib/base/steps";
 import type { Unit } from "@/lib/model/unit";
-import type { Cell, Pass, Reader } from "../status/cells";
+import type { Cell, Pass, Tracker } from "../status/cells";
 import type { Structure } from "../structure/structure";
 import { bitesNow } from "./bites-now";
 import { bitesSilently } from "./bites-silently";
@@ -50,7 +50,7 @@ const STRUCTURE_RULES: StructureRule[] = [
   silentOmission,
 ];
 
-const UNIT_RULES: ((unit: Unit, reader: Reader) => Draft[])[] = [
+const UNIT_RULES: ((unit: Unit, tracker: Tracker) => Draft[])[] = [
   earlyWave,
   earlyWaveUnneeded,
   earlyWavePast,
@@ -59,33 +59,33 @@ const UNIT_RULES: ((unit: Unit, reader: Reader) => Draft[])[] = [
   stuckSync,
 ];
 
-const INSTALL_RULES: ((install: Install, reader: Reader) => Draft[])[] = [operatorDown, operatorStuck];
+const INSTALL_RULES: ((install: Install, tracker: Tracker) => Draft[])[] = [operatorDown, operatorStuck];
 
-const judgeInstalls = (installs: Install[], reader: Reader) =>
-  installs.flatMap((install) => INSTALL_RULES.flatMap((rule) => rule(install, reader)));
+const judgeInstalls = (installs: Install[], tracker: Tracker) =>
+  installs.flatMap((install) => INSTALL_RULES.flatMap((rule) => rule(install, tracker)));
 
 const ruleResults: Cell<StructureRule, Result[]> = (rule, { structure, estate }) => rule(structure, estate).map(finish);
 
-const structureResults: Cell<undefined, Map<Unit | undefined, Result[]>> = (_, reader) =>
+const structureResults: Cell<undefined, Map<Unit | undefined, Result[]>> = (_, tracker) =>
   groupBy(
-    STRUCTURE_RULES.flatMap((rule) => reader.read(ruleResults, rule)),
+    STRUCTURE_RULES.flatMap((rule) => tracker.read(ruleResults, rule)),
     ({ draft }) => draft.unit,
   );
 
-const unitResults: Cell<Unit, Result[]> = (unit, reader) => [
-  ...[...UNIT_RULES.flatMap((rule) => rule(unit, reader)), ...judgeInstalls(installsIn(unit, reader), reader)].map(
+const unitResults: Cell<Unit, Result[]> = (unit, tracker) => [
+  ...[...UNIT_RULES.flatMap((rule) => rule(unit, tracker)), ...judgeInstalls(installsIn(unit, tracker), tracker)].map(
     finish,
   ),
-  ...(reader.read(structureResults, undefined).get(unit) ?? []).flatMap((result) => [
-    ...bitesNow(result, unit, reader),
-    ...bitesSilently(result, unit, reader),
+  ...(tracker.read(structureResults, undefined).get(unit) ?? []).flatMap((result) => [
+    ...bitesNow(result, unit, tracker),
+    ...bitesSilently(result, unit, tracker),
   ]),
 ];
 
-const unmanagedResults: Cell<undefined, Result[]> = (_, reader) =>
+const unmanagedResults: Cell<undefined, Result[]> = (_, tracker) =>
   judgeInstalls(
-    [...reader.read(unmanagedInstalls, undefined), ...reader.read(controllerInstalls, undefined)],
-    reader,
+    [...tracker.read(unmanagedInstalls, undefined), ...tracker.read(controllerInstalls, undefined)],
+    tracker,
   ).map(finish);
 
 /** Errors and warnings about now come first, then everything else by severity. */
@@ -116,8 +116,8 @@ const worstFirst = (a: Result, b: Result) =>
 const idOf = ({ finding }: Result) => finding.id;
 
 /** They far outnumber the live ones, and never change. */
-const rankedStructureResults: Cell<undefined, Result[]> = (_, reader) =>
-  [...reader.read(structureResults, undefined).values()].flat().sort(worstFirst);
+const rankedStructureResults: Cell<undefined, Result[]> = (_, tracker) =>
+  [...tracker.read(structureResults, undefined).values()].flat().sort(worstFirst);
 
 /** Does most of the work for `allResults`, a rule or a unit at a time. */
 export function* resultsInSteps(pass: Pass): Steps<void> {
@@ -126,11 +126,11 @@ export function* resultsInSteps(pass: Pass): Steps<void> {
 }
 
 /** Every rule's findings, worst first. */
-export const allResults: Cell<undefined, Result[]> = (_, reader) => {
-  const ranked = reader.read(rankedStructureResults, undefined);
-  if (reader.estate.clusters.size === 0) return uniqueBy(ranked, idOf);
+export const allResults: Cell<undefined, Result[]> = (_, tracker) => {
+  const ranked = tracker.read(rankedStructureResults, undefined);
+  if (tracker.estate.clusters.size === 0) return uniqueBy(ranked, idOf);
   const live: Result[] = [];
-  for (const unit of reader.structure.units) for (const result of reader.read(unitResults, unit)) live.push(result);
-  const told = withoutEchoes(live.concat(reader.read(unmanagedResults, undefined))).sort(worstFirst);
+  for (const unit of tracker.structure.units) for (const result of tracker.read(unitResults, unit)) live.push(result);
+  const told = withoutEchoes(live.concat(tracker.read(unmanagedResults, undefined))).sort(worstFirst);
   return uniqueBy(mergeSorted(told, ranked, worstFirst), idOf);
 };

@@ -5,7 +5,7 @@ import { unitId, type Ref } from "@/lib/model/ref";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
 import { selfOf } from "../needs/unit-needs";
 import { isDown } from "@/lib/kube/readiness/verdict";
-import type { Reader } from "../status/cells";
+import type { Tracker } from "../status/cells";
 import { syncOf } from "../status/observation";
 import { shortfallsOf } from "../status/shortfalls";
 import { actualOfResource, unitActual } from "../status/unit-actual";
@@ -23,22 +23,22 @@ interface Holder {
 }
 
 /** The resource that the latest attempt stopped at: refused, failed or still awaited, in that order. */
-function stoppedAt(sync: SyncState, reader: Reader): Resource | undefined {
+function stoppedAt(sync: SyncState, tracker: Tracker): Resource | undefined {
   const withOutcome = (outcome: string) =>
     [...sync.results].filter(([, result]) => result.outcome === outcome).map(([resource]) => resource);
   const waiting = withOutcome("waiting");
   return (
     withOutcome("refused")[0] ??
     withOutcome("failed")[0] ??
-    waiting.find((resource) => isDown(reader.read(actualOfResource, resource))) ??
+    waiting.find((resource) => isDown(tracker.read(actualOfResource, resource))) ??
     waiting[0]
   );
 }
 
 /** Follows dependencies, child units and unmet needs down to what really holds a unit. */
-function holderOf(unit: Unit, reader: Reader, visited = new Set<Unit>()): Holder {
-  const sync = reader.read(syncOf, unit);
-  const { actual, worst } = reader.read(unitActual, unit);
+function holderOf(unit: Unit, tracker: Tracker, visited = new Set<Unit>()): Holder {
+  const sync = tracker.read(syncOf, unit);
+  const { actual, worst } = tracker.read(unitActual, unit);
   const own = {
     cause: visited.size > 0 ? unit.ref : undefined,
     culprit: visited.size > 0 ? unit.self : undefined,
@@ -47,17 +47,17 @@ function holderOf(unit: Unit, reader: Reader, visited = new Set<Unit>()): Holder
   if (visited.has(unit)) return own;
   visited.add(unit);
   if (sync.phase === "blocked") {
-    const blocker = sync.blockedBy && reader.structure.byId.get(unitId(sync.blockedBy));
+    const blocker = sync.blockedBy && tracker.structure.byId.get(unitId(sync.blockedBy));
     if (!blocker) return { ...own, cause: own.cause ?? sync.blockedBy };
-    const behind = holderOf(blocker, reader, visited);
+    const behind = holderOf(blocker, tracker, visited);
     // The first unit that is really broken is the cause, not the ones that wait for it.
-    return reader.read(syncOf, blocker).phase === "blocked"
+    return tracker.read(syncOf, blocker).phase === "blocked"
       ? behind
       : { ...behind, cause: blocker.ref, culprit: selfOf(blocker) };
   }
-  const resource = stoppedAt(sync, reader) ?? worst;
+  const resource = stoppedAt(sync, tracker) ?? worst;
   if (!resource) return own;
-  const shortfall = reader
+  const shortfall = tracker
     .read(shortfallsOf, unit)
     .filter(({ need }) => need.consumer === resource)
     .sort((a, b) => Number(b.refused) - Number(a.refused))[0];
@@ -68,15 +68,15 @@ function holderOf(unit: Unit, reader: Reader, visited = new Set<Unit>()): Holder
       culprit: shortfall.offer.resource,
       actual: isDown(shortfall.actual) ? shortfall.actual : actual,
     };
-  if (resource.child && !isRefused) return holderOf(resource.child, reader, visited);
+  if (resource.child && !isRefused) return holderOf(resource.child, tracker, visited);
   return {
     cause: resource.ref,
     culprit: resource,
-    actual: isRefused ? actual : reader.read(actualOfResource, resource),
+    actual: isRefused ? actual : tracker.read(actualOfResource, resource),
   };
 }
 
-function waitingSince(sync: SyncState, resource: Resource | undefined, { live }: Reader): number | undefined {
+function waitingSince(sync: SyncState, resource: Resource | undefined, { live }: Tracker): number | undefined {
   if (sync.phase !== "running" || !resource || sync.startedAt === undefined) return sync.startedAt;
   // The controller does not record when a wave began, but it cannot have waited for an object before that existed.
   return Math.max(sync.startedAt, timeAt(live.get(resource.ref), "metadata", "creationTimestamp") ?? 0);
@@ -93,14 +93,14 @@ function headline(unit: Unit, sync: SyncState, resource: Resource | undefined): 
   return say`${unit.ref} is stuck${place}${resource ? say`, waiting for ${resource.ref}` : ""}.`;
 }
 
-export function stuckSync(unit: Unit, reader: Reader): Draft[] {
-  const sync = reader.read(syncOf, unit);
+export function stuckSync(unit: Unit, tracker: Tracker): Draft[] {
+  const sync = tracker.read(syncOf, unit);
   if (!["running", "retrying", "blocked", "failed"].includes(sync.phase)) return [];
-  const resource = stoppedAt(sync, reader);
-  const since = waitingSince(sync, resource, reader);
-  const patience = reader.estate.config.stuckAfterSeconds * 1000;
-  if (sync.phase !== "failed" && (since === undefined || !reader.live.hasLasted(since, patience))) return [];
-  const { cause, culprit, actual } = holderOf(unit, reader);
+  const resource = stoppedAt(sync, tracker);
+  const since = waitingSince(sync, resource, tracker);
+  const patience = tracker.estate.config.stuckAfterSeconds * 1000;
+  if (sync.phase !== "failed" && (since === undefined || !tracker.live.hasLasted(since, patience))) return [];
+  const { cause, culprit, actual } = holderOf(unit, tracker);
   const controller = CONTROLLERS[unit.controller];
   const resume = controller.resumeAdvice(unit, sync);
   const explained = rootCauseOf(actual.evidence) !== undefined && actual.evidence.at(-1)?.ref !== unit.ref;

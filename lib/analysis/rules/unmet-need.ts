@@ -4,7 +4,7 @@ import { mention, say } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
 import type { Resource, Unit } from "@/lib/model/unit";
 import { isDown } from "@/lib/kube/readiness/verdict";
-import type { Reader } from "../status/cells";
+import type { Tracker } from "../status/cells";
 import { syncOf } from "../status/observation";
 import { wantOf } from "../status/refusals";
 import { shortfallsOf } from "../status/shortfalls";
@@ -16,13 +16,13 @@ import { outlookOf } from "./live-phrases";
 import { aboutGroup, consumersOf, groupByCause } from "./need-groups";
 import { capitalised, consumersPhrase, providerPhrase, sentence } from "./phrases";
 
-export function unmetNeed(unit: Unit, reader: Reader): Draft[] {
-  const sync = reader.read(syncOf, unit);
+export function unmetNeed(unit: Unit, tracker: Tracker): Draft[] {
+  const sync = tracker.read(syncOf, unit);
   const refused = [...sync.results.keys()].filter((resource) => wantOf(resource, sync));
   if (refused.length === 0) return [];
-  const { structure } = reader;
-  const shortfalls = reader.read(shortfallsOf, unit).filter((shortfall) => shortfall.refused);
-  const told = new Set(earlyShortfalls(unit, reader).map(({ need }) => need.consumer));
+  const { structure } = tracker;
+  const shortfalls = tracker.read(shortfallsOf, unit).filter((shortfall) => shortfall.refused);
+  const told = new Set(earlyShortfalls(unit, tracker).map(({ need }) => need.consumer));
   const about = (actual: Actual, consumer: Resource) => ({
     rule: "unmet-need" as const,
     when: "now" as const,
@@ -40,7 +40,7 @@ export function unmetNeed(unit: Unit, reader: Reader): Draft[] {
     const ordered = order?.providerFirst;
     const message = say`${consumersPhrase(consumersOf(group), "is", "are")} refused for want of ${providerPhrase(offer.resource, structure)}${ordered ? "" : ", which nothing puts first"}.`;
     return {
-      ...aboutGroup(group, ordered ? "leaky-gate" : "unordered", reader.structure),
+      ...aboutGroup(group, ordered ? "leaky-gate" : "unordered", tracker.structure),
       ...about(actual, need.consumer),
       message: capitalised(message),
     };
@@ -55,7 +55,7 @@ export function unmetNeed(unit: Unit, reader: Reader): Draft[] {
     .filter((consumer) => !explained.has(consumer))
     .map((consumer) => ({
       consumer,
-      ...traceRefusal(consumer, sync, reader.live),
+      ...traceRefusal(consumer, sync, tracker.live),
     }));
   const unmanaged = [...groupBy(traced, ({ cause, consumer }) => (cause ? refKey(cause) : consumer.ref.group))].map(
     ([identity, group]): Draft => {

@@ -56,7 +56,7 @@ test("the CRD and the workload of one install are one finding", () => {
 test("a workload that only reads a kind is not its operator", () => {
   const apps = [
     app("crds", [widgetCrd(), inWave(1, widget())]),
-    app("reader", widgetOperator("reader", ["widgets"], ["get", "watch"])),
+    app("tracker", widgetOperator("tracker", ["widgets"], ["get", "watch"])),
   ];
   expect(linesOf(apps)).toEqual([]);
 });

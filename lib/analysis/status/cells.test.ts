@@ -21,9 +21,9 @@ function cells() {
     runs.push(name);
     return { size: live.cluster(HOME_CLUSTER).get("ConfigMap", "shop", name)?.size ?? 0 };
   });
-  const total = (_, reader) => {
+  const total = (_, tracker) => {
     runs.push("total");
-    return reader.read(size, "a").size + reader.read(size, "b").size;
+    return tracker.read(size, "a").size + tracker.read(size, "b").size;
   };
   return { runs, size, total };
 }
@@ -67,7 +67,7 @@ test("a pass that has been overtaken still answers for its own moment", () => {
   expect([third, first, second].map((pass) => pass.read(total))).toEqual([4, 1, 2]);
 });
 
-test("a change that a cell's reader slept through is not lost", () => {
+test("a change that a cell's tracker slept through is not lost", () => {
   const { size, total } = cells();
   const first = new Pass(structure, estateOf({ "shop/a": one }));
   first.read(total);

@@ -5,7 +5,7 @@ import type { Structure } from "../structure/structure";
 import { Ledger } from "./ledger";
 
 /** What a computation may read. Every read is recorded, so its result is kept until one of them changes. */
-export interface Reader {
+export interface Tracker {
   readonly structure: Structure;
   /** For the parts that the structure stands on. Status must be read through `live`. */
   readonly estate: Estate;
@@ -17,7 +17,7 @@ export interface Reader {
 
 /** A function of live state whose results are cached by key. It must be defined once, at the top of a module. */
 export interface Cell<Key, Value> {
-  (key: Key, reader: Reader): Value;
+  (key: Key, tracker: Tracker): Value;
   /** Whether a new result is no news to its readers. Default: it is the same object, or a list of the same. */
   isSame?(before: unknown, after: unknown): boolean;
   /** Its results are large, and no cell reads them. Only those that were asked for lately are kept. */
@@ -35,14 +35,14 @@ export function byContent<Key, Value>(cell: Cell<Key, Value>): Cell<Key, Value> 
 
 /** A cell for a part of the estate that is not an object's status. It is looked at again in every pass. */
 export function tracked<Value>(select: (estate: Estate) => Value): Cell<undefined, Value> {
-  return (_, reader) => reader.track(select);
+  return (_, tracker) => tracker.track(select);
 }
 
 /** The cells of one structure at one moment. */
 export class Pass {
   readonly structure: Structure;
   readonly estate: Estate;
-  readonly reader: Reader;
+  readonly tracker: Tracker;
   readonly #ledger: Ledger | undefined;
   readonly #number: number;
   /** What was asked for from outside, and what had to be computed after a later pass took the ledger over. */
@@ -55,7 +55,7 @@ export class Pass {
     const ledger = earlier === "only" ? undefined : ((earlier && earlier.#handOver(this)) ?? new Ledger(estate));
     this.#ledger = ledger;
     this.#number = ledger?.latest ?? 0;
-    this.reader = {
+    this.tracker = {
       structure,
       estate,
       live: new Live(estate.clusters, estate.now, ledger),
@@ -82,7 +82,7 @@ export class Pass {
     const ledger = this.#ledger;
     if (ledger?.latest === this.#number) return ledger.read(cell, key, this);
     const held = ledger?.heldAt(this.#number, cell, key);
-    return held ? held.value : cell(key, this.reader);
+    return held ? held.value : cell(key, this.tracker);
   }
 
   #handOver({ structure, estate }: Pass): Ledger | undefined {

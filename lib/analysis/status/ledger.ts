@@ -150,7 +150,7 @@ export class Ledger implements ReadLog {
     this.#spans.delete(entry);
     this.#computing = { entry, sources };
     try {
-      const value = entry.cell(entry.key as never, pass.reader);
+      const value = entry.cell(entry.key as never, pass.tracker);
       if (entry.changedAt === 0 || !(entry.cell.isSame ?? isSameList)(entry.value, value)) {
         entry.value = value;
         entry.changedAt = this.latest;

@@ -34,9 +34,9 @@ export const observeResource = byContent<Resource, Observed>((resource, { live, 
 export const syncOf: Cell<Unit, SyncState> = (unit, { live }) => CONTROLLERS[unit.controller].syncState(unit, live);
 
 /** What the cluster says of one unit and of each resource in it. */
-export const observe: Cell<Unit, Observation> = (unit, reader) => {
+export const observe: Cell<Unit, Observation> = (unit, tracker) => {
   const resources = new Map<Resource, Observed>();
   for (const wave of unit.waves)
-    for (const resource of wave.resources) resources.set(resource, reader.read(observeResource, resource));
-  return { sync: reader.read(syncOf, unit), resources };
+    for (const resource of wave.resources) resources.set(resource, tracker.read(observeResource, resource));
+  return { sync: tracker.read(syncOf, unit), resources };
 };

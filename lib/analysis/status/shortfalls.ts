@@ -7,7 +7,7 @@ import { API_NEEDS, type Need } from "../needs/need";
 import { apiActual } from "@/lib/kube/readiness/api";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import { choiceOf, type Reading } from "../rules/need-groups";
-import { tracked, type Cell, type Reader } from "./cells";
+import { tracked, type Cell, type Tracker } from "./cells";
 import { syncOf } from "./observation";
 import { serviceIn, wantOf } from "./refusals";
 import { tracedNeed } from "./traced-needs";
@@ -21,17 +21,19 @@ export interface Shortfall extends Reading {
 }
 
 /** Why none of a need's providers can meet it, if that is known. */
-function unmetBecause(need: Need, reader: Reader): Actual | undefined {
+function unmetBecause(need: Need, tracker: Tracker): Actual | undefined {
   const { type, consumer, offers, registration } = need;
-  const provider = reader.read(actualOfResource, choiceOf(need).offer.resource);
+  const provider = tracker.read(actualOfResource, choiceOf(need).offer.resource);
   if (type === "crd") {
-    const api = apiActual(consumer.ref, consumer.version, reader.live);
+    const api = apiActual(consumer.ref, consumer.version, tracker.live);
     return isDown(api) ? (isDown(provider) ? provider : api) : undefined;
   }
   const registered =
-    registration && WEBHOOK_KINDS.includes(registration.kind) ? reader.read(actualOfResource, registration) : undefined;
+    registration && WEBHOOK_KINDS.includes(registration.kind)
+      ? tracker.read(actualOfResource, registration)
+      : undefined;
   if (registered?.state === "absent") return undefined;
-  if (offers.every(({ resource }) => isDown(reader.read(actualOfResource, resource)))) return provider;
+  if (offers.every(({ resource }) => isDown(tracker.read(actualOfResource, resource)))) return provider;
   return registered && isDown(registered) ? registered : undefined;
 }
 
@@ -46,9 +48,9 @@ function blames(message: string | undefined, { resource }: Need["offers"][0]): b
   );
 }
 
-export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, reader) => {
-  const sync = reader.read(syncOf, unit);
-  const needs = reader.structure
+export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, tracker) => {
+  const sync = tracker.read(syncOf, unit);
+  const needs = tracker.structure
     .needsOf(unit)
     .filter(
       ({ type, strength }) =>
@@ -59,7 +61,7 @@ export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, reader) => {
     for (const alike of groupBy(shared, ({ type, consumer }) =>
       API_NEEDS.includes(type) ? `${type} ${consumer.kind} ${consumer.version}` : type,
     ).values()) {
-      const unmet = unmetBecause(alike[0], reader);
+      const unmet = unmetBecause(alike[0], tracker);
       for (const need of alike) {
         const wanted = wantOf(need.consumer, sync) === need.type;
         if (!unmet && !wanted) continue;
@@ -71,13 +73,13 @@ export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, reader) => {
             offer,
             order,
             refused,
-            actual: unmet ?? reader.read(actualOfResource, offer.resource),
+            actual: unmet ?? tracker.read(actualOfResource, offer.resource),
           });
       }
     }
   const explained = new Set(shortfalls.filter(({ refused }) => refused).map(({ need }) => need.consumer));
   for (const consumer of sync.results.keys()) {
-    const traced = wantOf(consumer, sync) && !explained.has(consumer) ? tracedNeed(consumer, sync, reader) : undefined;
+    const traced = wantOf(consumer, sync) && !explained.has(consumer) ? tracedNeed(consumer, sync, tracker) : undefined;
     if (traced) shortfalls.push({ ...traced, ...choiceOf(traced.need), refused: true });
   }
   return shortfalls;
@@ -86,9 +88,9 @@ export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, reader) => {
 const readyOperators = tracked(({ seen }) => seen.readyOperators);
 
 /** When an operator that had been ready was lost, as its own status or the watching tells; undefined if it never was. */
-export function outageOf(ref: Ref, actual: Actual, reader: Reader): { since?: number } | undefined {
-  const seen = reader.read(readyOperators, undefined).get(refKey(ref));
-  const uid = reader.live.get(ref)?.metadata.uid;
+export function outageOf(ref: Ref, actual: Actual, tracker: Tracker): { since?: number } | undefined {
+  const seen = tracker.read(readyOperators, undefined).get(refKey(ref));
+  const uid = tracker.live.get(ref)?.metadata.uid;
   // Under a new uid it is a new install.
   const wasSeenReady = seen !== undefined && (uid === undefined || seen.uid === uid);
   return actual.wasReady || wasSeenReady ? { since: actual.since ?? seen?.lostAt } : undefined;

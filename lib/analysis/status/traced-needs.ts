@@ -10,7 +10,7 @@ import { actualOf, operatorActual } from "@/lib/kube/readiness/actual";
 import { apiActual } from "@/lib/kube/readiness/api";
 import { workloadsBehind } from "@/lib/kube/readiness/services";
 import { isDown } from "@/lib/kube/readiness/verdict";
-import type { Reader } from "./cells";
+import type { Tracker } from "./cells";
 import { serviceIn, wantOf } from "./refusals";
 import { actualOfResource } from "./unit-actual";
 
@@ -46,12 +46,12 @@ export function traceRefusal(consumer: Resource, sync: SyncState, live: Live): T
   return { cause, actual: operatorActual(cause, live) };
 }
 
-function providerBehind(consumer: Resource, sync: SyncState, { cause }: Trace, reader: Reader): Resource | undefined {
-  const context = reader.structure.contexts.get(clusterOf(consumer.ref));
+function providerBehind(consumer: Resource, sync: SyncState, { cause }: Trace, tracker: Tracker): Resource | undefined {
+  const context = tracker.structure.contexts.get(clusterOf(consumer.ref));
   if (wantOf(consumer, sync) === "crd")
     return context?.providers.unknownPackages.find(
       (candidate) =>
-        declaredOrder(candidate, consumer)?.providerFirst && isDown(reader.read(actualOfResource, candidate)),
+        declaredOrder(candidate, consumer)?.providerFirst && isDown(tracker.read(actualOfResource, candidate)),
     );
   const [managed] = (cause && context?.inventory.named(kindKey(cause), cause.namespace, cause.name)) ?? [];
   if (managed || wantOf(consumer, sync) !== "webhook") return managed;
@@ -67,13 +67,13 @@ function providerBehind(consumer: Resource, sync: SyncState, { cause }: Trace, r
 export function tracedNeed(
   consumer: Resource,
   sync: SyncState,
-  reader: Reader,
+  tracker: Tracker,
 ): { need: Need; actual: Actual } | undefined {
   const type = wantOf(consumer, sync);
-  const trace = traceRefusal(consumer, sync, reader.live);
-  const provider = type && providerBehind(consumer, sync, trace, reader);
+  const trace = traceRefusal(consumer, sync, tracker.live);
+  const provider = type && providerBehind(consumer, sync, trace, tracker);
   if (!type || !provider) return undefined;
-  const own = reader.read(actualOfResource, provider);
+  const own = tracker.read(actualOfResource, provider);
   const proven = need(type, consumer, "apply", [offer(provider, "ready", "the cluster's refusal points at it")]);
   return { need: { ...proven, verdict: "race" }, actual: isDown(own) || !isDown(trace.actual) ? own : trace.actual };
 }

@@ -7,7 +7,7 @@ import { actualOf } from "@/lib/kube/readiness/actual";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
 import { isDown, verdict } from "@/lib/kube/readiness/verdict";
 import { sentence } from "../rules/phrases";
-import { byContent, type Cell, type Reader } from "./cells";
+import { byContent, type Cell, type Tracker } from "./cells";
 import { observe, observeResource, type Observed } from "./observation";
 
 export interface UnitActual {
@@ -33,7 +33,7 @@ function through(unit: Unit, state: Readiness, summary: Message, cause: Actual):
   return { ...cause, state, stuck: undefined, evidence: [{ ref: unit.ref, state, summary }, ...cause.evidence] };
 }
 
-function ownTrouble(unit: Unit, sync: SyncState, reader: Reader): Actual | undefined {
+function ownTrouble(unit: Unit, sync: SyncState, tracker: Tracker): Actual | undefined {
   const said = (clause: string) =>
     sync.message ? say`${clause}: ${mention(unit.ref, sentence(sync.message).slice(0, -1))}` : say`${clause}`;
   const since = sync.startedAt;
@@ -47,8 +47,8 @@ function ownTrouble(unit: Unit, sync: SyncState, reader: Reader): Actual | undef
     case "never":
       return verdict(unit.ref, "progressing", unit.automated ? "has not synced yet" : "waits for someone to sync it");
     case "blocked": {
-      const isUnit = sync.blockedBy && reader.structure.byId.has(unitId(sync.blockedBy));
-      const blocker = sync.blockedBy && !isUnit ? actualOf(sync.blockedBy, reader.live) : undefined;
+      const isUnit = sync.blockedBy && tracker.structure.byId.has(unitId(sync.blockedBy));
+      const blocker = sync.blockedBy && !isUnit ? actualOf(sync.blockedBy, tracker.live) : undefined;
       if (blocker && isDown(blocker))
         return through(unit, blocker.state === "failed" ? "failed" : "progressing", said("cannot start"), blocker);
       return verdict(unit.ref, "progressing", said("cannot start"), { since });
@@ -59,17 +59,17 @@ function ownTrouble(unit: Unit, sync: SyncState, reader: Reader): Actual | undef
 }
 
 /** A unit is as ready as what is in it, once its own sync has gone through. */
-export const unitActual: Cell<Unit, UnitActual> = byContent((unit, reader) => {
-  const { live } = reader;
+export const unitActual: Cell<Unit, UnitActual> = byContent((unit, tracker) => {
+  const { live } = tracker;
   if (!unit.assumed && !live.get(unit.ref)) return { actual: actualOf(unit.ref, live) };
-  const { sync, resources } = reader.read(observe, unit);
+  const { sync, resources } = tracker.read(observe, unit);
   let worst: { resource: Resource; actual: Actual } | undefined;
   for (const [resource, observed] of resources) {
-    const actual = resource.child ? reader.read(unitActual, resource.child).actual : observed.actual;
+    const actual = resource.child ? tracker.read(unitActual, resource.child).actual : observed.actual;
     const counts = resource.child !== undefined || countsForUnit(resource, observed, sync);
     if (counts && GRAVITY[actual.state] > GRAVITY[worst?.actual.state ?? "ready"]) worst = { resource, actual };
   }
-  const own = ownTrouble(unit, sync, reader);
+  const own = ownTrouble(unit, sync, tracker);
   const inside = worst?.actual.state;
   if (own && (sync.phase === "blocked" || (inside !== "failed" && inside !== "progressing"))) return { actual: own };
   if (!live.isConnected(unit.cluster))
@@ -87,7 +87,7 @@ export const unitActual: Cell<Unit, UnitActual> = byContent((unit, reader) => {
 });
 
 /** Whether a resource can do its job. It depends on that resource alone, so that its consumers are rarely judged again. */
-export const actualOfResource: Cell<Resource, Actual> = byContent((resource, reader) => {
+export const actualOfResource: Cell<Resource, Actual> = byContent((resource, tracker) => {
   const whole = resource.inferred ? resource.unit : resource.child;
-  return (whole ? reader.read(unitActual, whole) : reader.read(observeResource, resource)).actual;
+  return (whole ? tracker.read(unitActual, whole) : tracker.read(observeResource, resource)).actual;
 });
