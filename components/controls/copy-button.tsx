@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { Icon } from "./icon";
+import { Icon } from "@/components/widgets/icon";
 
 /** The clipboard API is missing on plain http, which is common inside a company's network. */
 async function copy(text: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { fullName, listSome } from "@/lib/model/names";
 import { RULE_SUMMARIES } from "@/lib/analysis/rules/rule-summaries";
 import type { Finding } from "@/lib/model/finding";
-import { Facts, Section } from "@/components/inspector/section";
+import { Facts, Section } from "@/components/controls/section";
 import { Advice, Prose } from "@/components/marks/prose";
 import { SourceLink } from "@/components/marks/source-link";
 import { CheckedFix, isFixable } from "./checked-fix";

@@ -9,9 +9,9 @@ import { PageLink } from "@/components/controls/page-link";
 import { Paged } from "@/components/controls/paged";
 import { useEstate } from "@/components/data/live-estate";
 import { changeAddress, useAddress } from "@/components/data/use-address";
-import { EvidenceChain } from "@/components/inspector/evidence-chain";
-import { NextStep } from "@/components/inspector/next-step";
-import { CopyStory } from "@/components/inspector/story-parts";
+import { EvidenceChain } from "./evidence-chain";
+import { NextStep } from "./next-step";
+import { CopyStory } from "./story-parts";
 import { FindingDetails } from "./finding-details";
 import { FindingRow } from "./finding-row";
 

@@ -1,6 +1,6 @@
 import type { Finding } from "@/lib/model/finding";
 import { Paged } from "@/components/controls/paged";
-import { Section } from "@/components/inspector/section";
+import { Section } from "@/components/controls/section";
 import { FindingDetails } from "./finding-details";
 import { FindingRow } from "./finding-row";
 

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { SEVERITY_MARKS } from "@/lib/view/marks";
 import type { Finding } from "@/lib/model/finding";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { Age } from "@/components/marks/age";
 import { Prose } from "@/components/marks/prose";
 import { StateIcon } from "@/components/marks/state-mark";

@@ -10,11 +10,11 @@ import { unreadCount } from "@/lib/analysis/report/coverage";
 import { EmptyState, Pending } from "@/components/controls/empty-state";
 import { ChoiceFilter, hasWords, TextFilter } from "@/components/controls/filters";
 import { PageFrame, PageSection, PageTitle } from "@/components/controls/page-frame";
-import { Segmented } from "@/components/controls/segmented";
+import { Segmented } from "@/components/widgets/segmented";
 import { useEstate } from "@/components/data/live-estate";
 import { useApi } from "@/components/data/queries";
 import { changeAddress, useAddress, type Parameters } from "@/components/data/use-address";
-import { UnresolvedList } from "@/components/inspector/unresolved-list";
+import { UnresolvedList } from "@/components/coverage/unresolved-list";
 import { StateIcon } from "@/components/marks/state-mark";
 import { FindingGroup } from "./finding-group";
 

@@ -1,5 +1,5 @@
 import type { Finding, RuleName } from "@/lib/model/finding";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { PageLink } from "@/components/controls/page-link";
 
 const RACES: readonly RuleName[] = ["leaky-gate", "unordered", "early-wave", "unmet-need"];

@@ -1,6 +1,6 @@
 import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
 import type { Card } from "@/lib/present/layout/scene";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { Name } from "@/components/marks/name";
 import { StateMark } from "@/components/marks/state-mark";
 

@@ -3,7 +3,7 @@ import { useState, type KeyboardEvent, type MouseEvent, type ReactNode } from "r
 import { neighbourOf } from "@/lib/present/layout/neighbour";
 import type { Card, Column, Point, Scene } from "@/lib/present/layout/scene";
 import { sceneSvg } from "@/lib/present/layout/scene-svg";
-import { Icon, IconButton } from "@/components/controls/icon";
+import { Icon, IconButton } from "@/components/widgets/icon";
 import { CardView } from "./card-node";
 import { GraphKey } from "./graph-key";
 import { GridBackdrop } from "./grid-backdrop";

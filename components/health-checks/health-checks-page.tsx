@@ -14,7 +14,7 @@ import { useAddress } from "@/components/data/use-address";
 import { Prose } from "@/components/marks/prose";
 import { SourceLink } from "@/components/marks/source-link";
 import { StateMark } from "@/components/marks/state-mark";
-import { UnitChips } from "@/components/marks/unit-chips";
+import { UnitChips } from "@/components/controls/unit-chips";
 
 const MOST_UNITS = 3;
 

@@ -1,5 +1,5 @@
 import type { UnitSummary } from "@/lib/model/report";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { useEstate } from "@/components/data/live-estate";
 import { argoCdAddress } from "@/components/marks/web-links";
 

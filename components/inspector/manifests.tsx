@@ -3,9 +3,9 @@ import type { ManifestView } from "@/lib/view/views";
 import { fullName } from "@/lib/model/names";
 import type { NodeReport } from "@/lib/model/report";
 import { CopyButton } from "@/components/controls/copy-button";
-import { Dialog } from "@/components/controls/dialog";
+import { Dialog } from "@/components/widgets/dialog";
 import { EmptyState, Pending } from "@/components/controls/empty-state";
-import { Segmented } from "@/components/controls/segmented";
+import { Segmented } from "@/components/widgets/segmented";
 import { useApi } from "@/components/data/queries";
 
 const SIDES = [

@@ -3,8 +3,8 @@ import type { Mark } from "@/lib/view/marks";
 import type { NodeReport } from "@/lib/model/report";
 import { Paged } from "@/components/controls/paged";
 import { StateMark } from "@/components/marks/state-mark";
-import { selectNode } from "@/components/waves/selection";
-import { Section } from "./section";
+import { selectNode } from "@/components/data/selection";
+import { Section } from "@/components/controls/section";
 
 export interface NodeRow {
   node: NodeReport<string>;

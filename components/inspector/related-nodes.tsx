@@ -4,7 +4,7 @@ import { needMark, worstNeedFirst } from "@/lib/view/marks";
 import { indexFindings, nodeMark } from "@/lib/present/layout/node-mark";
 import { figure } from "@/lib/view/words";
 import { uniqueBy } from "@/lib/base/collections";
-import { nodesById } from "@/components/waves/selection";
+import { nodesById } from "@/components/data/selection";
 import { NodeList, type NodeRow } from "./node-list";
 
 /** The nodes that share a card. */

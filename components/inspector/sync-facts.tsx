@@ -2,7 +2,7 @@ import { countOf } from "@/lib/model/message";
 import type { SyncSummary } from "@/lib/model/report";
 import { Age } from "@/components/marks/age";
 import { shortHashes } from "@/lib/view/words";
-import { Facts, Section } from "./section";
+import { Facts, Section } from "@/components/controls/section";
 
 type Sync = SyncSummary<string>;
 

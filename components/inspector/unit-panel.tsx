@@ -3,20 +3,20 @@ import { timeText } from "@/lib/model/names";
 import { gateMark } from "@/lib/view/marks";
 import { CONTROLLER_NAMES, shortHashes, waveTitle } from "@/lib/view/words";
 import type { UnitSummary, WaveSummary } from "@/lib/model/report";
-import { IconButton } from "@/components/controls/icon";
+import { IconButton } from "@/components/widgets/icon";
 import { Paged } from "@/components/controls/paged";
 import { FindingList } from "@/components/findings/finding-list";
 import { Prose } from "@/components/marks/prose";
 import { SourceLink } from "@/components/marks/source-link";
 import { StatePill } from "@/components/marks/state-mark";
-import { selectNode } from "@/components/waves/selection";
+import { selectNode } from "@/components/data/selection";
 import { ArgoCdLink } from "./argocd-link";
-import { EvidenceChain } from "./evidence-chain";
-import { NextStep } from "./next-step";
-import { Facts, Section } from "./section";
-import { CopyStory, HeldUp } from "./story-parts";
+import { EvidenceChain } from "@/components/findings/evidence-chain";
+import { NextStep } from "@/components/findings/next-step";
+import { Facts, Section } from "@/components/controls/section";
+import { CopyStory, HeldUp } from "@/components/findings/story-parts";
 import { SyncFacts } from "./sync-facts";
-import { UnresolvedList } from "./unresolved-list";
+import { UnresolvedList } from "@/components/coverage/unresolved-list";
 
 const CONTENTS_WORDS: Record<UnitSummary["contents"], string> = {
   git: "From Git",

@@ -2,7 +2,7 @@ import { SEVERITY_MARKS } from "@/lib/view/marks";
 import { deepestFault, heldUpText } from "@/lib/view/words";
 import type { Story } from "@/lib/model/finding";
 import type { UnitSummary } from "@/lib/model/report";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { PageLink } from "@/components/controls/page-link";
 import { Paged } from "@/components/controls/paged";
 import { Age } from "@/components/marks/age";

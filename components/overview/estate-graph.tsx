@@ -4,7 +4,7 @@ import { layoutEstate } from "@/lib/present/layout/layout-estate";
 import type { Card } from "@/lib/present/layout/scene";
 import { countOf } from "@/lib/model/message";
 import type { UnitSummary } from "@/lib/model/report";
-import { Dialog } from "@/components/controls/dialog";
+import { Dialog } from "@/components/widgets/dialog";
 import { PageSection } from "@/components/controls/page-frame";
 import { useAddress } from "@/components/data/use-address";
 import { useSize } from "@/components/data/use-size";

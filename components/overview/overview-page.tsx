@@ -11,11 +11,11 @@ import { PageLink } from "@/components/controls/page-link";
 import { useEstate } from "@/components/data/live-estate";
 import { changeAddress, useAddress } from "@/components/data/use-address";
 import { CauseList } from "./cause-list";
-import { CoveragePanel } from "./coverage-panel";
+import { CoveragePanel } from "@/components/coverage/coverage-panel";
 import { FACETS, FILTER_NAMES, filterEstate } from "./estate-filter";
 import { EstateGraph } from "./estate-graph";
 import { pressingStories } from "./estate-verdict";
-import { NoUnits } from "./no-units";
+import { NoUnits } from "@/components/coverage/no-units";
 import { UnitsTable } from "./units-table";
 import { VerdictBanner } from "./verdict-banner";
 

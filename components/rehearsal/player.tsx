@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from "react";
 import type { RehearsedUnitView } from "@/lib/features/rehearsal/views";
 import { chartOf } from "@/lib/features/history/chart";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { ChartLegend } from "@/components/timeline/chart-legend";
 import { SyncChart } from "@/components/timeline/sync-chart";
 import { useDraggedParameter } from "@/components/timeline/use-dragged-parameter";

@@ -1,5 +1,5 @@
 import { changeAddress, useAddress, type Parameters } from "@/components/data/use-address";
-import { NO_SELECTION } from "@/components/waves/selection";
+import { NO_SELECTION } from "@/components/data/selection";
 
 export const STAGE_ID = "stage";
 

@@ -5,7 +5,7 @@ import { EmptyState } from "@/components/controls/empty-state";
 import { useEstate } from "@/components/data/live-estate";
 import { useApi } from "@/components/data/queries";
 import { useAddress } from "@/components/data/use-address";
-import { NoUnits } from "@/components/overview/no-units";
+import { NoUnits } from "@/components/coverage/no-units";
 import { Outcome } from "./outcome";
 import { ask, useQuestion } from "./question";
 import { ScenarioForm } from "./scenario-form";

@@ -1,6 +1,6 @@
 import type { RehearsalView } from "@/lib/features/rehearsal/views";
 import { whatIfText } from "@/lib/features/rehearsal/words";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { ask, useQuestion } from "./question";
 
 const TIMES = [

@@ -6,8 +6,8 @@ import { Pending } from "@/components/controls/empty-state";
 import { ClockContext } from "@/components/data/clock";
 import { useApi } from "@/components/data/queries";
 import { useAddress } from "@/components/data/use-address";
-import { Answer } from "@/components/waves/answer";
-import { UnitWorkspace } from "@/components/waves/unit-workspace";
+import { Answer } from "@/components/workspace/answer";
+import { UnitWorkspace } from "@/components/workspace/unit-workspace";
 import { Player } from "./player";
 import { seek, STAGE_ID, useQuestion } from "./question";
 

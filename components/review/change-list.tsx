@@ -15,7 +15,7 @@ import { FindingDetails } from "@/components/findings/finding-details";
 import { FindingList } from "@/components/findings/finding-list";
 import { FindingRow } from "@/components/findings/finding-row";
 import { StateMark } from "@/components/marks/state-mark";
-import { NO_SELECTION } from "@/components/waves/selection";
+import { NO_SELECTION } from "@/components/data/selection";
 
 function Group<Item>({
   title,

@@ -6,7 +6,7 @@ import { PageLink } from "@/components/controls/page-link";
 import { useEstate } from "@/components/data/live-estate";
 import { useUnit } from "@/components/data/queries";
 import { useAddress } from "@/components/data/use-address";
-import { NoUnits } from "@/components/overview/no-units";
+import { NoUnits } from "@/components/coverage/no-units";
 import { Comparison } from "./comparison";
 import { RevisionPicker } from "./revision-picker";
 import { UnitChoice } from "./unit-choice";

@@ -1,9 +1,9 @@
 import type { FormEvent } from "react";
 import type { RevisionsView } from "@/lib/view/views";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { useApi } from "@/components/data/queries";
 import { changeAddress, useAddress } from "@/components/data/use-address";
-import { NO_SELECTION } from "@/components/waves/selection";
+import { NO_SELECTION } from "@/components/data/selection";
 
 function onSubmit(event: FormEvent<HTMLFormElement>) {
   event.preventDefault();

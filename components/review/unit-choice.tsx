@@ -1,6 +1,6 @@
 import { unitName } from "@/lib/view/words";
 import { changeAddress } from "@/components/data/use-address";
-import { NO_SELECTION } from "@/components/waves/selection";
+import { NO_SELECTION } from "@/components/data/selection";
 
 export function UnitChoice({ units, current }: { units: string[]; current: string }) {
   return (

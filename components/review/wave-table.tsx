@@ -7,7 +7,7 @@ import type { NodeReport } from "@/lib/model/report";
 import { TablePanel } from "@/components/controls/page-frame";
 import { Prose } from "@/components/marks/prose";
 import { StateIcon, StatePill } from "@/components/marks/state-mark";
-import { nodesById } from "@/components/waves/selection";
+import { nodesById } from "@/components/data/selection";
 
 const MOST_LINES = 6;
 

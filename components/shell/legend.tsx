@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { ACTUAL_MARKS, BELIEVED_MARKS, gateMark } from "@/lib/view/marks";
 import { LINE_DASHES, type Link } from "@/lib/present/layout/scene";
-import { Dialog } from "@/components/controls/dialog";
-import { Section } from "@/components/inspector/section";
+import { Dialog } from "@/components/widgets/dialog";
+import { Section } from "@/components/controls/section";
 import { StateMark, StatePill } from "@/components/marks/state-mark";
 
 const LINES: (Pick<Link, "tone" | "line"> & { meaning: string })[] = [

@@ -2,7 +2,7 @@
 
 import { useEffect, useState, type ReactNode } from "react";
 import { Pending } from "@/components/controls/empty-state";
-import { Icon, IconButton } from "@/components/controls/icon";
+import { Icon, IconButton } from "@/components/widgets/icon";
 import { PageLink } from "@/components/controls/page-link";
 import { useLiveEstate } from "@/components/data/live-estate";
 import { changeAddress, useAddress } from "@/components/data/use-address";

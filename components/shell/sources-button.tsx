@@ -2,11 +2,11 @@ import { useState } from "react";
 import { timeText } from "@/lib/model/names";
 import { clusterName } from "@/lib/view/words";
 import { countOf } from "@/lib/model/message";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { useLiveEstate } from "@/components/data/live-estate";
 import { changeAddress, useAddress } from "@/components/data/use-address";
 import { StatePill } from "@/components/marks/state-mark";
-import { NO_SELECTION } from "@/components/waves/selection";
+import { NO_SELECTION } from "@/components/data/selection";
 import { revisionText, SourcesDialog } from "./sources-dialog";
 
 /** It takes the place of the live label, so that the page does not move while a moment is dragged. */

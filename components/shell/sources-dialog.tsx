@@ -4,10 +4,10 @@ import { markOf, type Mark } from "@/lib/view/marks";
 import { shortHashes } from "@/lib/view/words";
 import type { Connection } from "@/lib/model/cluster";
 import type { ClusterSummary } from "@/lib/model/report";
-import { Dialog } from "@/components/controls/dialog";
+import { Dialog } from "@/components/widgets/dialog";
 import { Paged } from "@/components/controls/paged";
-import { Section } from "@/components/inspector/section";
-import { UnresolvedList } from "@/components/inspector/unresolved-list";
+import { Section } from "@/components/controls/section";
+import { UnresolvedList } from "@/components/coverage/unresolved-list";
 import { StateMark } from "@/components/marks/state-mark";
 
 const CONNECTION_MARKS: Record<Connection["state"], Mark> = {

@@ -3,7 +3,7 @@ import { nextChange } from "@/lib/features/history/axis";
 import type { SyncRecord } from "@/lib/features/history/model";
 import { syncMark, tellingMoment } from "@/lib/features/history/outcome";
 import { shortHashes } from "@/lib/view/words";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { changeAddress } from "@/components/data/use-address";
 import { ChartLegend } from "./chart-legend";
 import { ReplayChart } from "./replay-chart";

@@ -4,7 +4,7 @@ import { figure } from "@/lib/view/words";
 import { groupBy } from "@/lib/base/collections";
 import type { UnitSummary } from "@/lib/model/report";
 import { hasWords } from "@/components/controls/filters";
-import { IconButton } from "@/components/controls/icon";
+import { IconButton } from "@/components/widgets/icon";
 import { PageLink } from "@/components/controls/page-link";
 import { Paged } from "@/components/controls/paged";
 import { useAddress } from "@/components/data/use-address";

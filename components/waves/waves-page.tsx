@@ -6,12 +6,12 @@ import { Pending } from "@/components/controls/empty-state";
 import { useEstate } from "@/components/data/live-estate";
 import { useUnit } from "@/components/data/queries";
 import { changeAddress, useAddress } from "@/components/data/use-address";
-import { NoUnits } from "@/components/overview/no-units";
+import { NoUnits } from "@/components/coverage/no-units";
 import { UnitTimeline } from "@/components/timeline/unit-timeline";
-import { Answer } from "./answer";
+import { Answer } from "@/components/workspace/answer";
 import { UnitList } from "./unit-list";
-import { UnitTrail } from "./unit-trail";
-import { UnitWorkspace } from "./unit-workspace";
+import { UnitTrail } from "@/components/workspace/unit-trail";
+import { UnitWorkspace } from "@/components/workspace/unit-workspace";
 
 /** It is drawn again when its own unit changes, not when any other does. */
 const LiveWorkspace = memo(function LiveWorkspace({ view }: { view: UnitView }) {

@@ -3,7 +3,7 @@ import type { Remedy } from "@/lib/model/health";
 import { CopyButton } from "@/components/controls/copy-button";
 import { Advice } from "@/components/marks/prose";
 import { StateIcon } from "@/components/marks/state-mark";
-import { Section } from "./section";
+import { Section } from "@/components/controls/section";
 
 export function NextStep({ remedy: { advice, command, destroys } }: { remedy: Remedy<string> }) {
   return (

@@ -4,8 +4,8 @@ import type { Story } from "@/lib/model/finding";
 import { CopyButton } from "@/components/controls/copy-button";
 import { Paged } from "@/components/controls/paged";
 import { useAddress } from "@/components/data/use-address";
-import { UnitChips } from "@/components/marks/unit-chips";
-import { Section } from "./section";
+import { UnitChips } from "@/components/controls/unit-chips";
+import { Section } from "@/components/controls/section";
 
 export function HeldUp({ story }: { story: Story<string> }) {
   const text = heldUpText(story.heldUp);

@@ -1,9 +1,9 @@
 import type { UnitSummary } from "@/lib/model/report";
-import { Icon } from "@/components/controls/icon";
+import { Icon } from "@/components/widgets/icon";
 import { PageLink } from "@/components/controls/page-link";
 import { useEstate } from "@/components/data/live-estate";
 import { useAddress } from "@/components/data/use-address";
-import { openUnit } from "./selection";
+import { openUnit } from "@/components/data/selection";
 
 type Unit = UnitSummary<string>;
 

@@ -12,7 +12,7 @@ import { Paged } from "@/components/controls/paged";
 import { useAddress } from "@/components/data/use-address";
 import { Prose } from "@/components/marks/prose";
 import { StateMark, StatePill } from "@/components/marks/state-mark";
-import { nodesById, selectNode } from "./selection";
+import { nodesById, selectNode } from "@/components/data/selection";
 
 type Node = NodeReport<string>;
 

@@ -1,6 +1,6 @@
 import { EmptyState, Pending } from "@/components/controls/empty-state";
 import { useEstate } from "@/components/data/live-estate";
-import { UnresolvedList } from "@/components/inspector/unresolved-list";
+import { UnresolvedList } from "./unresolved-list";
 
 export function NoUnits() {
   const { loading, live, unresolved, clusters } = useEstate();

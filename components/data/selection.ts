@@ -1,6 +1,6 @@
 import type { UnitView } from "@/lib/view/views";
 import type { NodeReport } from "@/lib/model/report";
-import { changeAddress } from "@/components/data/use-address";
+import { changeAddress } from "./use-address";
 
 /** In the URL, says that the user has put the inspector's own choice away. */
 const NO_NODE = "none";

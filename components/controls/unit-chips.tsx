@@ -1,5 +1,5 @@
 import { unitName } from "@/lib/view/words";
-import { PageLink } from "@/components/controls/page-link";
+import { PageLink } from "./page-link";
 
 /** Units by their ids, each a link to its waves. */
 export function UnitChips({ units }: { units: readonly string[] }) {

@@ -2,12 +2,12 @@ import { useMemo, type ReactNode } from "react";
 import type { UnitView } from "@/lib/view/views";
 import { layoutUnit, linkUnit, type LayoutOptions } from "@/lib/present/layout/layout-unit";
 import { EmptyState } from "@/components/controls/empty-state";
-import { Segmented } from "@/components/controls/segmented";
+import { Segmented } from "@/components/widgets/segmented";
 import { changeAddress, useAddress } from "@/components/data/use-address";
 import { SceneCanvas } from "@/components/graph/scene-canvas";
 import { Inspector } from "@/components/inspector/inspector";
-import { UnresolvedList } from "@/components/inspector/unresolved-list";
-import { openUnit, selectedNode, selectGate, selectNode } from "./selection";
+import { UnresolvedList } from "@/components/coverage/unresolved-list";
+import { openUnit, selectedNode, selectGate, selectNode } from "@/components/data/selection";
 import { UnitTable } from "./unit-table";
 
 interface UnitWorkspaceProps {
