@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { HOME_CLUSTER, kindKeyOf } from "@/lib/model/ref";
-import { admit } from "@/server/sources/cluster/admit";
+import { judgeAndRedact } from "@/server/sources/cluster/judge-and-redact";
 import { ClusterStore } from "@/server/sources/cluster/store";
 import { writeSnapshot } from "@/server/sources/snapshot/write-snapshot";
 import type { Row } from "./row";
@@ -14,7 +14,7 @@ async function writeEstate(file: string, times: number): Promise<void> {
   const size = { applications: applications * times, resources: resources * times, crds: crds * times };
   const store = new ClusterStore("bench", () => {});
   for (const object of scaleEstate(size)) {
-    store.put(kindKeyOf(object), admit(object, undefined));
+    store.put(kindKeyOf(object), judgeAndRedact(object, undefined));
     store.setCoverage(kindKeyOf(object), { state: "listed" });
   }
   await writeSnapshot(file, new Map([[HOME_CLUSTER, store.state(HOME_CLUSTER)]]), Date.now());

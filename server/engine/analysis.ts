@@ -6,7 +6,7 @@ import { hasSameClusters, hasSameStructure, withStructureOf } from "@/lib/analys
 import { Pacer, type Pace } from "./pacer";
 import { takeSteps } from "./take-steps";
 
-export interface Moment {
+export interface AnalysedEstate {
   estate: Estate;
   report: Report;
   /** Everything had been read. A partial view must not be taken for what happened. */
@@ -20,7 +20,7 @@ export interface Background {
   /** With fewer resources than this, a new structure is built at once. */
   fromResources: number;
   pace: Pace;
-  /** The next Moment will have the new structure. */
+  /** The next AnalysedEstate will have the new structure. */
   onBuilt(): void;
 }
 
@@ -32,7 +32,7 @@ function sizeOf(report: Report): number {
 export class Analysis {
   #analyzer = createAnalyzer();
   #seen: Seen;
-  #last: Moment | undefined;
+  #last: AnalysedEstate | undefined;
   /** The estate whose structure the analyzer holds, and the latest that was given. */
   #held: Estate | undefined;
   #wanted: Estate | undefined;
@@ -47,7 +47,7 @@ export class Analysis {
     this.#builder = background && new Pacer(() => this.#build(), background.pace);
   }
 
-  next(input: Omit<Estate, "seen">, isComplete: boolean): Moment {
+  next(input: Omit<Estate, "seen">, isComplete: boolean): AnalysedEstate {
     const wanted = (this.#wanted = { ...input, seen: this.#seen });
     const held = this.#held;
     const isReshaped = held !== undefined && !hasSameStructure(held, wanted);

@@ -27,7 +27,7 @@ async function start(options = {}) {
 
 const namesInShop = () =>
   engine
-    .moment()
+    .latest()
     .report.detail(SHOP)
     .nodes.map(({ ref }) => ref.name);
 
@@ -54,12 +54,12 @@ it("follows files as they are saved, in new folders too, and commits", async () 
   tenants.git("add", ".");
   tenants.git("commit", "-q", "--no-gpg-sign", "-m", "Move the shop");
   const revision = String(tenants.git("rev-parse", "HEAD")).trim();
-  await eventually(() => expect(engine.moment().report.repository).toMatchObject({ revision, modified: false }));
+  await eventually(() => expect(engine.latest().report.repository).toMatchObject({ revision, modified: false }));
 });
 
 it("keeps the last good configuration while wavegate.yaml has a mistake", async () => {
   await start();
-  const ignored = () => engine.moment().report.ignored.map(({ finding }) => finding.rule);
+  const ignored = () => engine.latest().report.ignored.map(({ finding }) => finding.rule);
   tenants.write("wavegate.yaml", "version: 1\nignore:\n  - rule: render-failed\n    reason: known\n");
   await eventually(() => expect(ignored()).toEqual(["render-failed"]));
   tenants.write("wavegate.yaml", "version: 1\nignroe: []\n");

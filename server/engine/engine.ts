@@ -2,15 +2,15 @@ import { existsSync } from "node:fs";
 import type { EstateView } from "@/lib/view/views";
 import type { Config } from "@/lib/model/config";
 import { NOTHING_SEEN, type Estate, type Seen } from "@/lib/model/estate";
-import { Analysis, type Background, type Moment } from "./analysis";
+import { Analysis, type Background, type AnalysedEstate } from "./analysis";
 import { failureText, logFailure } from "@/server/base/failure";
 import { openLiveInput, type LiveInput } from "./live-input";
 import { loadEstates, rendererFor } from "./load-estates";
 import type { SourceOptions } from "./options";
 import { Pacer, type Pace } from "./pacer";
-import type { Alternatives } from "./reader";
+import type { Alternatives } from "./estate-loader";
 import { configFor } from "./render-options";
-import { Reviewer } from "./reviewer";
+import { Reviewer } from "@/server/features/review/reviewer";
 import { sampleOf } from "./sample";
 import { Sources } from "./sources";
 
@@ -47,13 +47,13 @@ export class Engine {
 
   readonly #live: LiveInput;
   readonly #sources: Sources;
-  readonly #listeners = new Set<(moment: Moment) => void>();
+  readonly #listeners = new Set<(analysed: AnalysedEstate) => void>();
   readonly #pacer = new Pacer(() => this.#advance(), LIVE_PACE);
   readonly #tick = setInterval(() => this.#pacer.request(), TICK_MS);
   readonly #background: Background = { ...LARGE_ESTATE, onBuilt: () => this.#pacer.request() };
   readonly #analyses = new Map<string | undefined, Analysis>();
-  /** The moments of `#inputs`. Other roots than the first are analysed when someone asks. */
-  #moments = new Map<string | undefined, Moment>();
+  /** The results of `#inputs`. Other roots than the first are analysed when someone asks. */
+  #latest = new Map<string | undefined, AnalysedEstate>();
   #inputs: Inputs;
   #status: EngineStatus;
   #run: number | undefined;
@@ -75,7 +75,7 @@ export class Engine {
     this.patched = options.repo === undefined ? undefined : (overlay) => loadEstates({ ...fresh, overlay }, renderer);
     this.#inputs = this.#currentInputs();
     this.#status = this.#currentStatus(example);
-    this.moment();
+    this.latest();
     live.subscribe(() => this.#pacer.request());
     this.#sources.load().catch((error: unknown) => logFailure("Could not read the estate", error));
   }
@@ -90,23 +90,23 @@ export class Engine {
   }
 
   /** The latest analysis of a root. Without one, or if it is gone: of the first. */
-  moment(root?: string): Moment {
+  latest(root?: string): AnalysedEstate {
     const { alternatives, isComplete, ...live } = this.#inputs;
     const alternative = alternatives.find(({ rendering }) => rendering?.name === root) ?? alternatives[0];
     const name = alternative.rendering?.name;
-    let moment = this.#moments.get(name);
-    if (!moment) {
+    let analysed = this.#latest.get(name);
+    if (!analysed) {
       const analysis = this.#analyses.get(name) ?? new Analysis(NOTHING_SEEN, this.#background);
       this.#analyses.set(name, analysis);
       const input = { ...alternative, ...live };
-      moment = analysis.next(isComplete ? input : sampleOf(input, PARTIAL_VIEW_RESOURCES), isComplete);
-      this.#moments.set(name, moment);
+      analysed = analysis.next(isComplete ? input : sampleOf(input, PARTIAL_VIEW_RESOURCES), isComplete);
+      this.#latest.set(name, analysed);
     }
-    return moment;
+    return analysed;
   }
 
-  /** Calls back with the first root's Moment after every change, and at least every 2 s. Gives the way to stop. */
-  subscribe(listener: (moment: Moment) => void): () => void {
+  /** Calls back with the first root's AnalysedEstate after every change, and at least every 2 s. Gives the way to stop. */
+  subscribe(listener: (analysed: AnalysedEstate) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
@@ -145,11 +145,11 @@ export class Engine {
   #advance(): void {
     const startedAt = performance.now();
     if (this.#sources.loading && startedAt < this.#partialViewAt) return;
-    const moment = this.#analyse();
+    const analysed = this.#analyse();
     this.#status = this.#currentStatus(this.#status.example);
     for (const listener of this.#listeners) {
       try {
-        listener(moment);
+        listener(analysed);
       } catch (error) {
         logFailure("Could not pass on a change", error);
       }
@@ -166,12 +166,12 @@ export class Engine {
   }
 
   /** If the analysis fails, the last good one stays on the screen, with a notice. */
-  #analyse(): Moment {
-    const last = { inputs: this.#inputs, moments: this.#moments };
+  #analyse(): AnalysedEstate {
+    const last = { inputs: this.#inputs, results: this.#latest };
     try {
       this.#sources.followCluster();
       this.#inputs = this.#currentInputs();
-      this.#moments = new Map();
+      this.#latest = new Map();
       const roots = this.#inputs.alternatives.map(({ rendering }) => rendering?.name);
       const run = this.#live.run?.();
       this.#dropAnalyses((name) => run !== this.#run || !roots.includes(name));
@@ -182,15 +182,15 @@ export class Engine {
         this.#analyses.set(roots[0], new Analysis(this.#recalled, this.#background));
         this.#recalled = undefined;
       }
-      const moment = this.moment();
+      const analysed = this.latest();
       this.#failure = undefined;
-      return moment;
+      return analysed;
     } catch (error) {
       if (!this.#failure) logFailure("The analysis failed", error);
       this.#failure = `The analysis failed, so this view is out of date: ${failureText(error)}`;
       this.#dropAnalyses(() => true);
-      [this.#inputs, this.#moments] = [last.inputs, last.moments];
-      return this.moment();
+      [this.#inputs, this.#latest] = [last.inputs, last.results];
+      return this.latest();
     }
   }
 }

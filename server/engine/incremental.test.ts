@@ -8,7 +8,7 @@ import { HOME_CLUSTER, kindKeyOf, refKey, refOf } from "@/lib/model/ref";
 import { UNLIMITED } from "@/lib/view/scope";
 import { everything } from "@/e2e/support/whole-view";
 import { view } from "@/lib/view/view";
-import { admit } from "@/server/sources/cluster/admit";
+import { judgeAndRedact } from "@/server/sources/cluster/judge-and-redact";
 import { ClusterStore } from "@/server/sources/cluster/store";
 import { DEMO_LOOP_MS } from "@/server/features/demo/clock";
 import { DEMO_REPOSITORY_URL } from "@/server/features/demo/objects/application";
@@ -23,7 +23,7 @@ const [base] = await loadEstates({ repo, repos: { [DEMO_REPOSITORY_URL]: repo },
 
 /** Every state that each object of the demo is ever in. Any mix of them is a cluster that could be seen. */
 const scenes = Array.from({ length: 12 }, (_, step) =>
-  demoObjects(START, (step * DEMO_LOOP_MS) / 12).map((object) => admit(object, undefined)),
+  demoObjects(START, (step * DEMO_LOOP_MS) / 12).map((object) => judgeAndRedact(object, undefined)),
 );
 const lives = [...groupBy(uniqueBy(scenes.flat(), JSON.stringify), (object) => refKey(refOf(object))).values()];
 const states = lives.flat();
@@ -83,7 +83,7 @@ it("the incremental result, and a viewer's copy of it, always equal a full analy
     const analysis = new Analysis();
     let moment = analysis.next(estate(), true);
     const status = { example: false, loading: [], notices: [], roots: [], canReview: false };
-    const feed = new Feed({ engine: { moment: () => moment, status: () => status } }, { id: "", build: "" }, scope);
+    const feed = new Feed({ engine: { latest: () => moment, status: () => status } }, { id: "", build: "" }, scope);
     let copy = feed.current().estate;
     const details = new Map();
     feed.subscribe((event) => {

@@ -4,7 +4,7 @@ import type { RenderProgress } from "@/server/sources/render/options";
 import { createRenderer, type Renderer } from "@/server/sources/render/renderer";
 import { openLiveInput, type LiveInput } from "./live-input";
 import type { SourceOptions } from "./options";
-import { Reader } from "./reader";
+import { EstateLoader } from "./estate-loader";
 import { configFor } from "./render-options";
 
 export const rendererFor = ({ cacheDir }: SourceOptions) => createRenderer({ cacheFolder: cacheDir });
@@ -26,18 +26,18 @@ export async function loadEstates(
   try {
     if (isLive) options.onProgress?.("Reading the cluster");
     await readCluster(live);
-    const reader = new Reader(options, renderer, live);
+    const loader = new EstateLoader(options, renderer, live);
     const onProgress = ({ done, total, unit, fetching }: RenderProgress) =>
       options.onProgress?.(
         `Rendering ${done} of ${total}: ${fetching ? `fetching from ${fetching.join(", ")}` : unit}`,
         fetching !== undefined,
       );
-    const renderings = await reader.render(config, { onProgress });
-    let alternatives = await reader.settle(config, renderings);
+    const renderings = await loader.render(config, { onProgress });
+    let alternatives = await loader.settle(config, renderings);
     if (isLive) {
       // Git has named more kinds to read, and a script that fails on a live object is a finding.
       await readCluster(live);
-      alternatives = await reader.settle(config, renderings);
+      alternatives = await loader.settle(config, renderings);
       await readCluster(live);
     }
     const moment = { now: live.now(), clusters: live.clusters(), seen: NOTHING_SEEN };

@@ -12,7 +12,7 @@ import { failureText } from "@/server/base/failure";
 import type { LiveInput } from "./live-input";
 import type { SourceOptions } from "./options";
 import { Pacer } from "./pacer";
-import { Reader, type Alternatives } from "./reader";
+import { EstateLoader, type Alternatives } from "./estate-loader";
 import { configFor } from "./render-options";
 import { staleNotices } from "./stale-notices";
 import { watchFiles } from "./watch-files";
@@ -32,7 +32,7 @@ export class Sources {
   /** Counts the changes to the working folder. */
   edits = 0;
 
-  readonly #reader: Reader;
+  readonly #loader: EstateLoader;
   readonly #troubles = new Map<Step | "watch", string>();
   readonly #abort = new AbortController();
   readonly #rendering = new Pacer(() => this.#render(), { settleMs: 50, restMs: (took) => Math.min(took * 4, 5000) });
@@ -50,7 +50,7 @@ export class Sources {
     private readonly live: LiveInput,
     private readonly onChange: () => void,
   ) {
-    this.#reader = new Reader(options, renderer, live);
+    this.#loader = new EstateLoader(options, renderer, live);
     this.#wanted = { config, renderings: [] };
     this.alternatives = [{ config, argocd: defaultArgoSettings() }];
   }
@@ -144,7 +144,7 @@ export class Sources {
     });
     this.#renderingSince = Date.now();
     await this.#attempt("render", "Git could not be read", async () => {
-      renderings = await this.#reader.render(config, { onProgress, signal: this.#abort.signal });
+      renderings = await this.#loader.render(config, { onProgress, signal: this.#abort.signal });
     });
     this.#renderingSince = undefined;
     // Counted from here, or every second poll would come just too soon to ask the hosts again.
@@ -159,7 +159,7 @@ export class Sources {
 
   async #settle(): Promise<void> {
     await this.#attempt("settings", "The health checks could not be read", async () => {
-      this.alternatives = await this.#reader.settle(this.#wanted.config, this.#wanted.renderings);
+      this.alternatives = await this.#loader.settle(this.#wanted.config, this.#wanted.renderings);
     });
     this.onChange();
   }

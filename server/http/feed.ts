@@ -56,7 +56,7 @@ export class Feed {
   /** Catches up with the engine, and tells the listeners what changed. */
   current(): Shown {
     const { engine, history } = this.services;
-    const { report, outdatedSince } = engine.moment(this.root);
+    const { report, outdatedSince } = engine.latest(this.root);
     const own = engine.status();
     const status = { ...own, notices: [...own.notices, ...(history?.notices() ?? [])] };
     const last = this.#last;

@@ -8,7 +8,7 @@ let queue: Promise<unknown> = Promise.resolve();
 
 export function fixRoute({ engine, required, optional }: Call): Promise<Fix> {
   const id = required("finding");
-  const { report } = engine.moment(optional("root"));
+  const { report } = engine.latest(optional("root"));
   const finding = found(
     report.findings.find((each) => each.id === id),
     "finding",

@@ -18,7 +18,7 @@ beforeAll(async () => {
   engine = await startEngine(tenants.recorded);
   await vi.waitUntil(() => engine.isReady(), 60_000);
   history = await openHistory({ file, exhaustive: true, ...BOUNDS });
-  history.record(engine.moment());
+  history.record(engine.latest());
 });
 afterAll(async () => {
   await engine.close();

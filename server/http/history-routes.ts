@@ -13,7 +13,7 @@ const MOST_SIFTED = 1000;
 /** Only the first root is recorded. */
 function historyFor(call: Call) {
   const root = call.optional("root");
-  return root === undefined || root === call.engine.moment().report.root ? call.history : undefined;
+  return root === undefined || root === call.engine.latest().report.root ? call.history : undefined;
 }
 
 /** Keeps the syncs of the units that the viewer sees, and names only the operators that those units hold. */

@@ -25,7 +25,7 @@ async function playbackFor({ engine, optional }: Call): Promise<Playback> {
     import("@/lib/features/rehearsal/playback"),
     import("@/lib/features/rehearsal/what-if"),
   ]);
-  const { estate, report } = engine.moment(optional("root"));
+  const { estate, report } = engine.latest(optional("root"));
   const finding = optional("finding");
   const slow = optional("slow");
   let known = kept.get(engine);

@@ -5,12 +5,12 @@ import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
 import type { Judge } from "@/lib/model/judge";
 import { itemsAt } from "@/lib/model/kube";
 import type { Report } from "@/lib/model/report";
-import { admit } from "@/server/sources/cluster/admit";
+import { judgeAndRedact } from "@/server/sources/cluster/judge-and-redact";
 import { Analysis } from "@/server/engine/analysis";
 import { NO_LIVE_INPUT } from "@/server/engine/live-input";
 import { rendererFor } from "@/server/engine/load-estates";
 import { packageFile } from "@/server/base/package-file";
-import { Reader } from "@/server/engine/reader";
+import { EstateLoader } from "@/server/engine/estate-loader";
 import { configFor } from "@/server/engine/render-options";
 import { START } from "@/e2e/support/cluster/objects";
 import { DEMO_LOOP_MS } from "./clock";
@@ -24,18 +24,18 @@ beforeAll(async () => {
   const options = { repo, repos: { [DEMO_REPOSITORY_URL]: repo }, offline: true };
   let judge: Judge | undefined;
   const clustersAt = (second: number) => {
-    const objects = demoObjects(START, second * 1000).map((object) => admit(object, judge));
+    const objects = demoObjects(START, second * 1000).map((object) => judgeAndRedact(object, judge));
     const cluster = clusterFromObjects(objects, START);
     return new Map([[cluster.id, cluster]]);
   };
   const setJudge = (next: Judge) => void (judge = next);
-  const reader = new Reader(options, rendererFor(options), {
+  const loader = new EstateLoader(options, rendererFor(options), {
     ...NO_LIVE_INPUT,
     clusters: () => clustersAt(0),
     setJudge,
   });
   const config = await configFor(options);
-  const [alternative] = await reader.settle(config, await reader.render(config, {}));
+  const [alternative] = await loader.settle(config, await loader.render(config, {}));
   const analysis = new Analysis();
   for (const second of [0, 61, 89, 95, 103, 110, 121, 126, 131, 135, 179]) {
     const moment = { now: START + second * 1000, clusters: clustersAt(second) };

@@ -6,7 +6,7 @@ import { KIND } from "@/lib/model/kinds";
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { HOME_CLUSTER, kindKeyOf } from "@/lib/model/ref";
 import { changesStructure } from "@/lib/analysis/structure/structure-change";
-import { admit } from "@/server/sources/cluster/admit";
+import { judgeAndRedact } from "@/server/sources/cluster/judge-and-redact";
 
 /** Turns each list of a cluster's objects into its state. As in a watch, what did not change keeps its identity. */
 export function scriptedCluster(id: string, since: number, judge: Judge | undefined) {
@@ -21,7 +21,7 @@ export function scriptedCluster(id: string, since: number, judge: Judge | undefi
       const known = before.get(object.metadata.uid);
       held.set(
         object.metadata.uid,
-        known && known.version === version ? known : { version, live: admit(object, judge) },
+        known && known.version === version ? known : { version, live: judgeAndRedact(object, judge) },
       );
     }
     const changed = [...new Set([...before.keys(), ...held.keys()])].filter((uid) => before.get(uid) !== held.get(uid));

@@ -4,7 +4,7 @@ import { PART, replayedReport, seenFrom } from "@/lib/features/history/parts";
 import { gapsIn } from "@/lib/features/history/periods";
 import type { Seen } from "@/lib/model/estate";
 import type { Report } from "@/lib/model/report";
-import type { Moment } from "@/server/engine/analysis";
+import type { AnalysedEstate } from "@/server/engine/analysis";
 import { Database, type Driver } from "./database";
 import { readPart } from "./part-log";
 import { prune, type Bounds } from "./prune";
@@ -51,7 +51,7 @@ export class History {
     this.#attempt("write", () => this.#open());
   }
 
-  record({ estate, report, isComplete }: Moment): void {
+  record({ estate, report, isComplete }: AnalysedEstate): void {
     const { now } = report;
     // A clock that was set back must catch up first, or the past would change.
     if (!isComplete || now < this.#retryAt || now <= this.#lastAt) return;

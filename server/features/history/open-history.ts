@@ -29,7 +29,7 @@ export function defaultHistoryFile({ repo, root, cluster }: SourceOptions, conte
 export async function recordHistory(engine: Engine, options: HistoryOptions): Promise<History | undefined> {
   const { history: file } = options;
   if (file === false || !engine.options.cluster || engine.options.snapshot !== undefined) return undefined;
-  const [home] = engine.moment().estate.clusters.values();
+  const [home] = engine.latest().estate.clusters.values();
   const history = await openHistory({
     file: file === undefined ? defaultHistoryFile(engine.options, home?.origin ?? "cluster") : resolve(file),
     ...boundsOf(options),

@@ -5,7 +5,7 @@ import { KIND } from "@/lib/model/kinds";
 import type { KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
 import { isSameData } from "@/lib/base/same-data";
-import { admit } from "./admit";
+import { judgeAndRedact } from "./judge-and-redact";
 import { BASE_KINDS } from "./base-kinds";
 import { credentialsFor } from "./credentials";
 import type { Apis } from "./discovery";
@@ -126,7 +126,7 @@ export class ClusterWatcher {
       link: this.#link,
       store: this.store,
       partial: keeps !== undefined,
-      admit: (whole) => (keeps?.(whole) === false ? undefined : admit(whole, this.#judge)),
+      judgeAndRedact: (whole) => (keeps?.(whole) === false ? undefined : judgeAndRedact(whole, this.#judge)),
       onChange: (isReshaped) => {
         if (changesApis) this.#heartbeat.checkSoon();
         const namesOthers = UNIT_KINDS.includes(kind) || (kind === KIND.pod && watch.isForbiddenAcrossCluster);

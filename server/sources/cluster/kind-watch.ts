@@ -19,8 +19,8 @@ export interface KindWatchOptions {
   endpoint: Endpoint;
   link: Link;
   store: ClusterStore;
-  admit(whole: KubeObject): LiveObject | undefined;
-  /** `admit` leaves some out, so a missing object proves nothing. */
+  judgeAndRedact(whole: KubeObject): LiveObject | undefined;
+  /** `judgeAndRedact` leaves some out, so a missing object proves nothing. */
   partial: boolean;
   /** Read only these, and never the whole cluster. */
   namespaces?: readonly string[];
@@ -111,7 +111,7 @@ export class KindWatch {
   }
 
   #reflector(namespace: string | undefined): Reflector {
-    const { kind: key, endpoint, link, store, admit, onChange } = this.#options;
+    const { kind: key, endpoint, link, store, judgeAndRedact, onChange } = this.#options;
     const { group, kind } = parseKindKey(key);
     const apiVersion = apiVersionOf(group, endpoint.version);
     const scope = namespace === undefined ? "" : `/namespaces/${encodeURIComponent(namespace)}`;
@@ -127,8 +127,10 @@ export class KindWatch {
       pageSize: pageSizeOf(key),
       watchable: endpoint.watchable,
       // The items of a built-in list carry no kind.
-      admit: (item: Fields) =>
-        textAt(item, "metadata", "name") ? admit(Object.assign(item, { apiVersion, kind }) as KubeObject) : undefined,
+      judgeAndRedact: (item: Fields) =>
+        textAt(item, "metadata", "name")
+          ? judgeAndRedact(Object.assign(item, { apiVersion, kind }) as KubeObject)
+          : undefined,
       replace: thenTell((objects) => store.replace(key, namespace, objects)),
       put: (object) => onChange(store.put(key, object)),
       delete: thenTell((from, name) => store.delete(key, from, name)),

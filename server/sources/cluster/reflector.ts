@@ -20,7 +20,7 @@ export interface Collection {
   pageSize: number;
   watchable: boolean;
   /** Nothing: the object is left out. */
-  admit(whole: Fields): LiveObject | undefined;
+  judgeAndRedact(whole: Fields): LiveObject | undefined;
   replace(objects: readonly LiveObject[]): void;
   put(object: LiveObject): void;
   delete(namespace: string, name: string): void;
@@ -91,7 +91,7 @@ export class Reflector {
   }
 
   async #list(signal: AbortSignal): Promise<void> {
-    const { path, selectors, pageSize, admit, replace } = this.#collection;
+    const { path, selectors, pageSize, judgeAndRedact, replace } = this.#collection;
     const objects: LiveObject[] = [];
     let page: unknown;
     let next = "";
@@ -101,7 +101,7 @@ export class Reflector {
       signal.throwIfAborted();
       if (!fieldsAt(page, "metadata")) throw new Error("The answer is not a list.");
       for (const item of itemsAt(page, "items")) {
-        const object = admit(item);
+        const object = judgeAndRedact(item);
         if (object) objects.push(object);
       }
       next = textAt(page, "metadata", "continue") ?? "";
@@ -145,7 +145,7 @@ export class Reflector {
     this.#failures = 0;
     this.#version = textAt(whole, "metadata", "resourceVersion") ?? this.#version;
     if (type === "BOOKMARK") return;
-    const object = type === "DELETED" ? undefined : this.#collection.admit(whole);
+    const object = type === "DELETED" ? undefined : this.#collection.judgeAndRedact(whole);
     if (object) this.#collection.put(object);
     else this.#collection.delete(textAt(whole, "metadata", "namespace") ?? "", textAt(whole, "metadata", "name") ?? "");
   }

@@ -4,7 +4,7 @@ import { groupBy, once } from "@/lib/base/collections";
 import type { Judge } from "@/lib/model/judge";
 import { isFields, textAt, type KubeObject } from "@/lib/model/kube";
 import { kindKeyOf, type KindKey } from "@/lib/model/ref";
-import { admit } from "../cluster/admit";
+import { judgeAndRedact } from "../cluster/judge-and-redact";
 import { createDefinitionReader } from "../cluster/definitions";
 import { isNamedObject } from "./format";
 import type { Recorded } from "./recorded";
@@ -41,7 +41,7 @@ export function openDump(documents: readonly unknown[], file: string): Recorded 
     for (const [kind, wholes] of byKind) {
       const fingerprint = judge?.fingerprint(kind);
       if (!admitted.has(kind) || admitted.get(kind)?.fingerprint !== fingerprint)
-        admitted.set(kind, { fingerprint, objects: wholes.map((whole) => admit(whole, judge)) });
+        admitted.set(kind, { fingerprint, objects: wholes.map((whole) => judgeAndRedact(whole, judge)) });
     }
     const state = clusterFromObjects(
       [...admitted.values()].flatMap((kind) => kind.objects),

@@ -21,7 +21,7 @@ export type Alternative = Pick<Estate, "rendering" | "argocd" | "flux" | "config
 export type Alternatives = readonly [Alternative, ...Alternative[]];
 
 /** The steps from the sources to an Estate, which one-shot commands take once and the engine again and again. */
-export class Reader {
+export class EstateLoader {
   readonly #fluxLoader = memoize<string | undefined, ReturnType<typeof createFluxLoader>>(createFluxLoader);
   #renderings: readonly Rendering[] = [];
 

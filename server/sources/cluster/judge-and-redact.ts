@@ -17,7 +17,7 @@ function scrubbed(verdicts: Record<string, ScriptVerdict>, mayQuoteSecret: boole
   );
 }
 
-export function admit(whole: KubeObject, judge: Judge | undefined): LiveObject {
+export function judgeAndRedact(whole: KubeObject, judge: Judge | undefined): LiveObject {
   const kind = kindKeyOf(whole);
   const object = trimLive(whole);
   const verdicts = judge?.fingerprint(kind) === undefined ? undefined : judge.verdicts(whole);

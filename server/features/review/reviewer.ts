@@ -9,8 +9,8 @@ import { git } from "@/server/sources/git/git";
 import { comparisonBase } from "@/server/sources/git/merge-base";
 import { RenderInputError } from "@/server/sources/render/options";
 import type { Renderer } from "@/server/sources/render/renderer";
-import { loadEstates } from "./load-estates";
-import type { SourceOptions } from "./options";
+import { loadEstates } from "@/server/engine/load-estates";
+import type { SourceOptions } from "@/server/engine/options";
 
 const KEPT_SIDES = 4;
 const MAX_REFS = 200;
