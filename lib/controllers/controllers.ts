@@ -4,3 +4,5 @@ import type { Controller } from "@/lib/model/controller";
 import type { ControllerName } from "@/lib/model/unit";
 
 export const CONTROLLERS: Record<ControllerName, Controller> = { argocd, flux };
+
+export const ALL_CONTROLLERS: readonly Controller[] = Object.values(CONTROLLERS);

@@ -4,6 +4,9 @@ import type { Live } from "./live";
 import type { Message } from "./message";
 import type { Ref } from "./ref";
 import type { Steps } from "@/lib/base/steps";
+import type { KubeObject } from "./kube";
+import type { UnreadPart } from "./rendering";
+import type { ReportHead } from "./report";
 import type { ControllerName, Resource, SyncState, Unit } from "./unit";
 
 /** The order that a fault calls for, to be put in the controller's own words. */
@@ -21,13 +24,44 @@ export interface OrderProblem {
   isMutual?: boolean;
 }
 
+/** How to recognise a controller's own installation among manifests and live objects. */
+export interface Footprint {
+  /** Matches the names of the workloads that apply manifests. */
+  applierName: RegExp;
+  /** The Helm charts that install the controller. */
+  charts: readonly string[];
+  ownsGroup(apiGroup: string): boolean;
+}
+
+/** A controller's own terms, for sentences about its units. */
+export interface ControllerWords {
+  /** What a unit is doing while it is applied: "syncing wave 2", "reconciling". */
+  atWork(currentWave?: string): string;
+  /** The predicate for a check that succeeds: "calls X Healthy", "passes X". */
+  passes(what: Message): Message;
+  /** Why a weak check lets many units start early, as a clause. */
+  passesTooSoon(weakLink: Resource): Message;
+}
+
 /** All that the analysis knows of one GitOps controller. */
 export interface Controller {
   readonly name: ControllerName;
   /** "Argo CD". */
   readonly title: string;
+  readonly words: ControllerWords;
+  readonly footprint: Footprint;
+  /** The annotation that asks the controller to look at an object again. It says nothing of the object itself. */
+  readonly refreshAnnotation: string;
+  /** Whether one health check setting covers everything in a unit, or one kind in every unit. */
+  readonly checksAreSetPer: "unit" | "kind";
   /** Its units, from Git and from the clusters, not yet linked. Reads specs and inventories, never other status. */
   units(estate: Estate): Steps<Unit[]>;
+  /** Where the resources of an unread part would go in one of its units. */
+  placeUnread(unit: Unit, part: UnreadPart): Pick<Resource, "wave" | "skipsDryRun"> | undefined;
+  /** The parts of a live object's status that `units` reads. A change in them is a change of structure. */
+  structuralStatus(object: KubeObject): unknown;
+  /** What a report says of the installation, when some unit is this controller's. */
+  reportHead?(estate: Estate): Partial<ReportHead>;
   syncState(unit: Unit, live: Live): SyncState;
   /** What the gate after this resource of one of its units sees. */
   believed(resource: Resource, live: Live, estate: Estate): Believed;

@@ -1,10 +1,10 @@
-import type { ArgoSettings } from "@/lib/controllers/argocd/settings/model";
-import type { FluxSettings } from "@/lib/controllers/flux/expressions";
 import type { ClusterState } from "./cluster";
 import type { Config } from "./config";
+import type { HealthCheckProblem } from "./health";
 import type { Message } from "./message";
 import type { Ref } from "./ref";
 import type { Rendering } from "./rendering";
+import type { ControllerName } from "./unit";
 
 /** A wave that was seen to go ahead of an operator. The controller keeps no record of it. */
 export interface SeenEarlyWave {
@@ -28,15 +28,20 @@ export interface Seen {
 
 export const NOTHING_SEEN: Seen = { earlyWaves: new Map(), readyOperators: new Map() };
 
-/** All the input at one moment. Immutable: a part that did not change keeps its identity from one to the next. */
-export interface Estate {
+/** What all may read of a controller's settings. The controller's own folder declares the rest. */
+export interface ControllerSettings {
+  problems: readonly HealthCheckProblem[];
+}
+
+/**
+ * All the input at one time, with each controller's settings under its name. Immutable: a part that did not change
+ * keeps its identity from one Estate to the next.
+ */
+export interface Estate extends Partial<Record<ControllerName, ControllerSettings>> {
   now: number;
   rendering?: Rendering;
   /** By canonical id. With none, the analysis judges a fresh cluster. */
   clusters: ReadonlyMap<string, ClusterState>;
-  argocd: ArgoSettings;
-  /** Absent: no CEL expression was run, so what each proves is unknown. */
-  flux?: FluxSettings;
   config: Config;
   seen: Seen;
 }

@@ -87,3 +87,14 @@ export interface Actual<Text = Message> {
   /** Worth knowing, and no fault: "an upgrade waits for approval". */
   notice?: Text;
 }
+
+/** A custom health check that cannot load or run, or whose choice is left to chance. */
+export interface HealthCheckProblem {
+  severity: "error" | "warning";
+  /** Tells it from others on the same subject. */
+  reason: string;
+  subject: Ref;
+  source?: Source;
+  message: Message;
+  advice: Message;
+}

@@ -57,6 +57,10 @@ export interface Wave {
    * are applied together, and only `dependsOn` orders the units in them.
    */
   readonly step: number;
+  /** The controller applies this wave only after a sync has failed, so it is no part of the order. */
+  readonly onlyOnFailure?: boolean;
+  /** The manifests' authors choose this wave's number, so `wavegate.yaml` can give it a name and a convention. */
+  readonly numberedByAuthor?: boolean;
   readonly resources: Resource[];
 }
 
@@ -115,6 +119,12 @@ export interface Unit {
    * nothing, so namespaces and webhooks count too.
    */
   readonly dryRun: "unit" | "step";
+  /** A kind whose CRD is among the unit's own manifests is spared the dry run, whatever their waves. */
+  readonly ownCrdsSkipDryRun?: boolean;
+  /** Unless a check waits for one of the unit's own CRDs, the next step may start before that CRD is served. */
+  readonly outrunsOwnCrds?: boolean;
+  /** A part of the unit that was not read may define further units, for any destination. */
+  readonly mayHoldUnitsForAnyCluster?: boolean;
   readonly retry: Retry;
   /** It syncs without a person. */
   readonly automated: boolean;

@@ -12,14 +12,14 @@ import { need, nonEmpty, offer, type Offers, type ProviderEvent } from "./need";
 
 type Consumers = readonly [Resource, ...Resource[]];
 
-/** Whether a CRD among the unit's own manifests defines the kind, which spares it Argo CD's dry run. */
+/** Whether a CRD among the unit's own manifests defines the kind, which spares it the dry run. */
 const shipsWith = (consumer: Resource, offers: Offers) =>
   offers.some(
     ({ resource }) =>
       resource.unit === consumer.unit &&
       resource.kind === KIND.crd &&
       // Helm looks up every kind of a release at once, so only a CRD that it installs beforehand counts.
-      (consumer.unit.controller === "argocd" || resource.inferred || resource.wave.step < consumer.wave.step),
+      (consumer.unit.ownCrdsSkipDryRun || resource.inferred || resource.wave.step < consumer.wave.step),
   );
 
 function momentOfCrdNeed(consumer: Resource, offers: Offers): Moment {
@@ -58,7 +58,7 @@ function guessed(packages: readonly Resource[], evidence: string): ApiProviders 
 function asSeenBy({ unit, wave }: Resource, offers: Offers): Offers {
   const own = offers.find(({ resource }) => resource.unit === unit && resource.kind === KIND.crd);
   const isNotAwaited =
-    unit.controller === "flux" && own?.resource.check.origin === "none" && own.resource.wave.step < wave.step;
+    unit.outrunsOwnCrds && own?.resource.check.origin === "none" && own.resource.wave.step < wave.step;
   return isNotAwaited ? [{ ...own, event: "ready" }] : offers;
 }
 

@@ -32,8 +32,7 @@ export interface Inference {
 function orderedResources(units: readonly Unit[]): Resource[] {
   const resources: Resource[] = [];
   for (const { waves } of units)
-    for (const wave of waves)
-      if (wave.phase !== "SyncFail") for (const resource of wave.resources) resources.push(resource);
+    for (const wave of waves) if (!wave.onlyOnFailure) for (const resource of wave.resources) resources.push(resource);
   return resources;
 }
 

@@ -1,3 +1,4 @@
+import { ALL_CONTROLLERS } from "@/lib/controllers/controllers";
 import type { CatalogEntry } from "@/lib/kube/catalog/operators";
 import type { Estate } from "@/lib/model/estate";
 import { KIND, SERVER_KINDS } from "@/lib/model/kinds";
@@ -8,8 +9,8 @@ import type { Context } from "./context";
 import { need, nonEmpty, offer } from "./need";
 import { podTemplateOf } from "./pod-template";
 
-const CONTROLLER_NAME = /^(kustomize-controller|flux-operator|.*application-controller)$/;
-const CONTROLLER_CHARTS = ["argo-cd", "flux2", "flux-operator"];
+const isApplier = (name: string) => ALL_CONTROLLERS.some(({ footprint }) => footprint.applierName.test(name));
+const CONTROLLER_CHARTS = ALL_CONTROLLERS.flatMap(({ footprint }) => footprint.charts);
 
 /** Whether a chart's values put any of its Pods on the host's network. */
 function asksForHostNetwork(values: unknown): boolean {
@@ -28,7 +29,7 @@ function controllersOnHost({ inventory }: Context, { rendering }: Estate): boole
   const workloads = [
     ...inventory.ofKind(...SERVER_KINDS).flatMap(({ object }) => object ?? []),
     ...(rendering?.bootstrap ?? []).map(({ object }) => object),
-  ].filter(({ kind, metadata }) => /^(Deployment|StatefulSet)$/.test(kind) && CONTROLLER_NAME.test(metadata.name));
+  ].filter(({ kind, metadata }) => /^(Deployment|StatefulSet)$/.test(kind) && isApplier(metadata.name));
   const charts = [...(rendering?.units ?? []).flatMap(({ unread }) => unread), ...(rendering?.settingCharts ?? [])];
   return [
     ...workloads.map(runsOnHost),

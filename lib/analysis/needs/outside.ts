@@ -1,3 +1,4 @@
+import { ALL_CONTROLLERS } from "@/lib/controllers/controllers";
 import { entryOfPackage } from "@/lib/kube/catalog/operators";
 import { isPlatformKind, isPlatformNamespace } from "@/lib/kube/catalog/platform";
 import type { Estate } from "@/lib/model/estate";
@@ -48,7 +49,7 @@ export function outsideOf(inventory: Inventory, estate: Estate, units: readonly 
   const roots = units.filter((unit) => !unit.self && clusterOf(unit.ref) === inventory.live.id);
   const rootNamespaces = new Set(roots.map((unit) => unit.ref.namespace));
   const openShift = isOpenShift(inventory);
-  const isControllers = ({ group }: Kind) => group === "argoproj.io" || group.endsWith(".fluxcd.io");
+  const isControllers = ({ group }: Kind) => ALL_CONTROLLERS.some(({ footprint }) => footprint.ownsGroup(group));
   const mayBringKind = ({ group, kind }: Kind) => isPlatformKind(group, kind, openShift);
   return {
     mayBringKind,

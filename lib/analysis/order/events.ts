@@ -152,7 +152,7 @@ export class Events {
 
   #drawUnit(unit: Unit): UnitEvents {
     const start = this.#add({ event: "start", unit });
-    const waves = unit.waves.filter(({ phase }) => phase !== "SyncFail");
+    const waves = unit.waves.filter((wave) => !wave.onlyOnFailure);
     const lastStep = waves.at(-1)?.step ?? 0;
     const open: number[] = [];
     const checked: number[] = [];

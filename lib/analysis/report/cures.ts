@@ -1,3 +1,4 @@
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { KIND } from "@/lib/model/kinds";
 import { plainText } from "@/lib/model/message";
 import { clusterOf, describeRef, refKey } from "@/lib/model/ref";
@@ -9,9 +10,9 @@ import type { Result } from "../rules/draft";
 /** No health check can see past these, so each one takes a change of its own. */
 const UNCHECKABLE: readonly string[] = [KIND.subscription, KIND.applicationSet];
 
-/** The setting that would make one link hold: Flux has it on the unit, and Argo CD has one for the whole kind. */
+/** The setting that would make one link hold. */
 function settingFor({ unit, kind, ref, check }: Resource): string {
-  if (unit.controller === "flux") return `checks of ${unit.id}`;
+  if (CONTROLLERS[unit.controller].checksAreSetPer === "unit") return `checks of ${unit.id}`;
   if (UNCHECKABLE.includes(kind) || check.proves === "readiness") return refKey(ref);
   return `check for ${kind} in ${check.carrier ? refKey(check.carrier) : `${clusterOf(unit.ref)}/${unit.ref.namespace}`}`;
 }

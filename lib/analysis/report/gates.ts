@@ -55,7 +55,7 @@ export const gatesOf: Cell<Unit, Map<Wave, Gate>> = (unit, tracker) => {
   const gates = new Map<Wave, Gate>();
   unit.waves.forEach((wave, index) => {
     const next = unit.waves[index + 1];
-    if (!next || next.phase === "SyncFail") return;
+    if (!next || next.onlyOnFailure) return;
     const byDependsOn = next.step === wave.step;
     const races = tracker.read(racesByWave, undefined).get(wave) ?? [];
     const race = races.find(({ need }) => need.verdict === "race") ?? races[0];

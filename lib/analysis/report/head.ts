@@ -1,3 +1,4 @@
+import { ALL_CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Estate } from "@/lib/model/estate";
 import type { ClusterSummary, ReportHead, Unresolved } from "@/lib/model/report";
 import type { Cell, Pass } from "../status/cells";
@@ -35,15 +36,14 @@ export function headOf(pass: Pass): ReportHead {
   const { estate, structure } = pass;
   const connected = connectedClusters(estate);
   const others = pass.read(destinations, undefined).filter((id) => !estate.clusters.has(id));
-  const [{ version, versionFrom, url }] = estate.argocd.instances;
-  const hasArgoCd = structure.units.some((unit) => unit.controller === "argocd");
+  const inUse = ALL_CONTROLLERS.filter(({ name }) => structure.units.some((unit) => unit.controller === name));
   const unread = unreadKinds(connected);
   return {
     now: estate.now,
     live: estate.clusters.size > 0,
     root: estate.rendering?.name,
     repository: estate.rendering?.repository,
-    argocd: hasArgoCd ? { version: `${version.major}.${version.minor}`, from: versionFrom, url } : undefined,
+    ...inUse.reduce((fields, controller) => ({ ...fields, ...controller.reportHead?.(estate) }), {}),
     clusters: [...connected, ...others.map((id) => ({ id, gaps: [] }))],
     assumptions: estate.rendering?.assumptions,
     unresolved: unread.length > 0 ? [...pass.read(unresolved, undefined), ...unread] : pass.read(unresolved, undefined),

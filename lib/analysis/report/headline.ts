@@ -1,3 +1,4 @@
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { locationOf } from "@/lib/model/names";
 import type { RuleName } from "@/lib/model/finding";
 import { countOf, mention, say, type Message } from "@/lib/model/message";
@@ -124,14 +125,14 @@ function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSumma
     const current = unit.waves.length > 1 ? unit.waves.find((_, index) => waves[index]?.state !== "done") : undefined;
     const active = sync.phase === "running" || sync.phase === "retrying";
     const idle = sync.phase === "never" ? "not synced yet" : "not ready yet";
-    const busy = unit.controller === "flux" ? "reconciling" : "syncing";
-    const status = active ? `${busy}${current && busy === "syncing" ? ` ${waveName(current)}` : ""}` : idle;
+    const { words } = CONTROLLERS[unit.controller];
+    const status = active ? words.atWork(current && waveName(current)) : idle;
     return {
       state: "syncing",
       status: say`${status}`,
       headline: {
         tone: "note",
-        title: say`${unit.ref} is ${active ? busy : "not ready yet"}.`,
+        title: say`${unit.ref} is ${active ? words.atWork() : "not ready yet"}.`,
         detail,
         since: actual.since,
       },

@@ -21,8 +21,7 @@ function notReached(unit: Unit, tracker: Tracker): Resource[] {
   return sync.phase === "succeeded"
     ? []
     : resourcesOf(unit).filter(
-        (resource) =>
-          resource.wave.step > reached && resource.wave.phase !== "SyncFail" && !resources.get(resource)?.exists,
+        (resource) => resource.wave.step > reached && !resource.wave.onlyOnFailure && !resources.get(resource)?.exists,
       );
 }
 

@@ -38,7 +38,7 @@ export const resourceHealth: Cell<undefined, ResourceHealth[]> = (_, tracker) =>
 export const healthChecks: Cell<undefined, HealthCheckUse[]> = (_, { structure }) => {
   const resources = structure.units.flatMap(resourcesOf).filter(isWritten);
   const isGate = ({ unit, wave }: Resource) =>
-    unit.waves.some(({ step, phase }) => step > wave.step && phase !== "SyncFail");
+    unit.waves.some(({ step, onlyOnFailure }) => step > wave.step && !onlyOnFailure);
   return [...groupBy(resources, ({ unit, kind, check }) => `${unit.controller} ${kind} ${check.label}`)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, group]) => {

@@ -1,3 +1,4 @@
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { compareText } from "@/lib/base/collections";
 import type { Story } from "@/lib/model/finding";
 import { countOf, say, type Message } from "@/lib/model/message";
@@ -25,10 +26,7 @@ function titleOf(lead: Result, results: readonly Result[], { structure }: Tracke
   const counted = countOf(units.size, kinds.size === 1 && unit ? unit.kind : "unit");
   const weak = lead.draft.order && weakLinkOf(lead.draft.order);
   if (weak && racing.some(({ draft }) => draft.culprit?.unit !== culprit.unit)) {
-    const why =
-      weak.unit.controller === "flux"
-        ? say`${weak.unit.ref} is Ready too soon`
-        : say`each ${weak.ref.kind} passes its gate too soon`;
+    const why = CONTROLLERS[weak.unit.controller].words.passesTooSoon(weak);
     return say`${counted} can start before what they need is ready, because ${why}.`;
   }
   const isOne = racing.every(({ draft }) => draft.culprit === culprit || draft.cause === lead.draft.cause);

@@ -42,7 +42,7 @@ function liveStateOf(unit: Unit, wave: Wave, tracker: Tracker): Pick<WaveSummary
   const ready = applied && tally.down === 0 && tally.unknown === 0;
   const stateOf = (): WaveState => {
     if (tally.failed > 0) return "failed";
-    if (wave.phase === "SyncFail" && tally.tried === 0) return "not-started";
+    if (wave.onlyOnFailure && tally.tried === 0) return "not-started";
     if (!applied && tally.tried === 0) return tally.unknown > 0 && sync.phase === "unknown" ? "unknown" : "not-started";
     if (tally.down > 0) return passed ? "passed-not-ready" : "waiting";
     if (tally.unknown > 0 || !tracker.live.isConnected(unit.cluster)) return "unknown";
@@ -69,7 +69,7 @@ export function waveSummariesOf(unit: Unit, results: readonly Result[], tracker:
       phase: wave.phase,
       wave: wave.wave,
       label: wave.label,
-      name: wave.phase === "Sync" ? names.find((named) => named.wave === wave.wave)?.name : undefined,
+      name: wave.numberedByAuthor ? names.find((named) => named.wave === wave.wave)?.name : undefined,
       size: wave.resources.length,
       ...status,
       state: ranAhead ? "ran-ahead" : status.state,

@@ -20,7 +20,7 @@ const GRAVITY: Record<Readiness, number> = { failed: 4, progressing: 3, absent: 
 
 /** Whether a resource's state says anything about its unit. */
 export function countsForUnit(resource: Resource, { actual, exists }: Observed, sync: SyncState): boolean {
-  if ((resource.inferred && !exists) || resource.wave.phase === "SyncFail") return false;
+  if ((resource.inferred && !exists) || resource.wave.onlyOnFailure) return false;
   if (resource.hook)
     return sync.phase !== "succeeded" && ["waiting", "failed"].includes(sync.results.get(resource)?.outcome ?? "");
   // A finished Job may have been cleaned up. Secrets are never read, and many kinds of configuration have no status.

@@ -1,31 +1,23 @@
-import { parseWave, WAVE_ANNOTATION, OPTIONS_ANNOTATION, SKIP_DRY_RUN } from "@/lib/controllers/argocd/annotations";
-import { hasAppOption } from "@/lib/controllers/argocd/application-spec";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { contentsOf } from "@/lib/kube/catalog/contents";
 import { NO_CHECK, type HealthCheck } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { makeRef, parseKindKey, type KindKey } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
-import type { Inferred, Resource, Unit, Wave } from "@/lib/model/unit";
+import type { Inferred, Resource, Unit } from "@/lib/model/unit";
 
 const WORKLOAD_CHECK: HealthCheck = { origin: "built-in", label: "built-in", proves: "readiness" };
 
 const RANKS = { crds: -2, operator: -1, resource: Number.MAX_SAFE_INTEGER } as const;
-
-function waveFor(unit: Unit, part: UnreadPart): Wave | undefined {
-  const number = parseWave(part.annotations?.[WAVE_ANNOTATION]) ?? 0;
-  return (
-    unit.waves.find(({ phase, wave }) => phase === "Install" || (phase === "Sync" && wave === number)) ??
-    unit.waves.at(-1)
-  );
-}
 
 /** Adds what the catalog says that a unit's unread charts and remote manifests hold. */
 export function addInferredResources(unit: Unit): void {
   if (unit.contents === "inventory") return;
   for (const from of unit.unread) {
     const contents = contentsOf(from);
-    const wave = contents && waveFor(unit, from);
-    if (!contents || !wave) continue;
+    const place = contents && CONTROLLERS[unit.controller].placeUnread(unit, from);
+    if (!contents || !place) continue;
+    const { wave, skipsDryRun } = place;
     const { entry, guess, holds } = contents;
     const standIn = (part: Inferred["part"], kind: KindKey, name: string): Resource => {
       const { group, kind: kindName } = parseKindKey(kind);
@@ -39,8 +31,7 @@ export function addInferredResources(unit: Unit): void {
         unit,
         wave,
         rank: RANKS[part],
-        skipsDryRun:
-          hasAppOption(unit.definition, SKIP_DRY_RUN) || from.annotations?.[OPTIONS_ANNOTATION]?.includes(SKIP_DRY_RUN),
+        skipsDryRun,
         check: part === "operator" ? (unit.unreadCheck ?? WORKLOAD_CHECK) : NO_CHECK,
         inferred: { operator: entry.id, part, from, guess },
       };

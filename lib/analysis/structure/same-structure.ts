@@ -1,3 +1,4 @@
+import { ALL_CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Estate } from "@/lib/model/estate";
 
 export function hasSameClusters(a: Estate, b: Estate): boolean {
@@ -8,8 +9,7 @@ export function hasSameClusters(a: Estate, b: Estate): boolean {
 export function hasSameStructure(a: Estate, b: Estate): boolean {
   return (
     a.rendering === b.rendering &&
-    a.argocd === b.argocd &&
-    a.flux === b.flux &&
+    ALL_CONTROLLERS.every(({ name }) => a[name] === b[name]) &&
     a.config === b.config &&
     hasSameClusters(a, b) &&
     [...a.clusters].every(([id, cluster]) => b.clusters.get(id)?.structure === cluster.structure)
@@ -17,9 +17,9 @@ export function hasSameStructure(a: Estate, b: Estate): boolean {
 }
 
 /** The statuses and the time of `estate`, over the structure of an earlier one with the same clusters. */
-export function withStructureOf({ rendering, argocd, flux, config, clusters }: Estate, estate: Estate): Estate {
+export function withStructureOf(earlier: Estate, estate: Estate): Estate {
   const kept = [...estate.clusters].map(
-    ([id, cluster]) => [id, { ...cluster, structure: (clusters.get(id) ?? cluster).structure }] as const,
+    ([id, cluster]) => [id, { ...cluster, structure: (earlier.clusters.get(id) ?? cluster).structure }] as const,
   );
-  return { ...estate, rendering, argocd, flux, config, clusters: new Map(kept) };
+  return { ...earlier, now: estate.now, seen: estate.seen, clusters: new Map(kept) };
 }

@@ -1,5 +1,4 @@
-import { failedItsDryRun } from "@/lib/controllers/argocd/tasks";
-import { refusedId } from "@/lib/controllers/flux/refusal";
+import { ALL_CONTROLLERS } from "@/lib/controllers/controllers";
 import { holdsObjects, type Coverage, type LiveObject } from "@/lib/model/cluster";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, itemsAt, textAt, valueAt } from "@/lib/model/kube";
@@ -8,27 +7,20 @@ import { isSameData } from "@/lib/base/same-data";
 
 const STATUS_ONLY: readonly string[] = [KIND.pod, KIND.replicaSet, KIND.event, KIND.endpointSlice];
 
-/** They ask a controller to look again, and say nothing of what an object is. */
-const WITHOUT_NUDGES = { "argocd.argoproj.io/refresh": undefined, "reconcile.fluxcd.io/requestedAt": undefined };
+const WITHOUT_REFRESH_REQUESTS = Object.fromEntries(ALL_CONTROLLERS.map((one) => [one.refreshAnnotation, undefined]));
 
 /** Labels, annotations and everything but the status and a requested sync; and the parts of a status that list what an object holds. */
 function shapeOf(object: LiveObject): unknown[] {
   const { metadata, status } = object;
   // Autoscalers change the count all the time, and only "none" matters here.
   const spec = { ...fieldsAt(object, "spec"), replicas: valueAt(object, "spec", "replicas") === 0 };
-  const members = (...path: string[]) =>
-    itemsAt(status, ...path).map((item) => [item.kind, item.namespace, item.name, item.syncWave, item.requiresPruning]);
-  const hooks = itemsAt(status, "operationState", "syncResult", "resources").filter((result) => result.hookType);
   return [
-    [metadata.labels, { ...metadata.annotations, ...WITHOUT_NUDGES }],
+    [metadata.labels, { ...metadata.annotations, ...WITHOUT_REFRESH_REQUESTS }],
     { ...object, spec, metadata: undefined, operation: undefined, status: undefined, verdicts: undefined },
-    failedItsDryRun(object),
-    refusedId(object),
-    members("resources"),
-    members("objectRefs"),
-    hooks.map((hook) => [hook.kind, hook.name, hook.syncPhase]),
+    ALL_CONTROLLERS.map((controller) => controller.structuralStatus(object)),
+    itemsAt(status, "objectRefs").map(({ kind, namespace, name }) => [kind, namespace, name]),
     itemsAt(status, "plan").map((step) => textAt(step, "resource", "name")),
-    ["inventory", "installedCSV", "currentCSV", "currentRevision"].map((field) => valueAt(status, field)),
+    ["installedCSV", "currentCSV", "currentRevision"].map((field) => valueAt(status, field)),
   ];
 }
 

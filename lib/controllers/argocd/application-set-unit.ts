@@ -75,6 +75,7 @@ export function applicationSetUnit(definition: Definition, surroundings: Surroun
     namespace: ref.namespace,
     project: textAt(generated[0]?.object, "spec", "project"),
     contents: rendered?.manifests.length ? "git" : generated.length > 0 ? "inventory" : "unread",
+    mayHoldUnitsForAnyCluster: true,
     retry: {
       limit: Infinity,
       baseMs: 5000,

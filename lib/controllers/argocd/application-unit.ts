@@ -111,6 +111,9 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
       revision: rendered?.revision,
       newerRevision: rendered?.newerRevision,
     },
+    ownCrdsSkipDryRun: true,
+    // Applications take effect only in Argo CD's own namespace.
+    mayHoldUnitsForAnyCluster: to.cluster === clusterOf(ref) && to.namespace === ref.namespace,
     retry,
     automated,
     inputs: projectOf(definition, instance),

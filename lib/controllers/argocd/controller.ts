@@ -1,17 +1,38 @@
 import type { Controller } from "@/lib/model/controller";
 import { textAt } from "@/lib/model/kube";
+import { say } from "@/lib/model/message";
 import { clusterOf } from "@/lib/model/ref";
 import { argoOrderAdvice, argoResumeAdvice } from "./advice";
 import { argoBelieved } from "./health/believed";
 import { argoWorkloads } from "./health/workloads";
+import { placeUnread } from "./place-tasks";
 import { instanceFor } from "./settings/instance-for";
 import { argoSyncState } from "./sync-state";
+import { structuralStatus } from "./tasks";
 import { argoUnits } from "./units";
 
 export const argocd: Controller = {
   name: "argocd",
   title: "Argo CD",
+  words: {
+    atWork: (currentWave) => (currentWave ? `syncing ${currentWave}` : "syncing"),
+    passes: (what) => say`calls ${what} Healthy`,
+    passesTooSoon: ({ ref }) => say`each ${ref.kind} passes its gate too soon`,
+  },
+  footprint: {
+    applierName: /application-controller$/,
+    charts: ["argo-cd"],
+    ownsGroup: (group) => group === "argoproj.io",
+  },
+  refreshAnnotation: "argocd.argoproj.io/refresh",
+  checksAreSetPer: "kind",
   units: argoUnits,
+  placeUnread,
+  structuralStatus,
+  reportHead(estate) {
+    const [{ version, versionFrom, url }] = estate.argocd.instances;
+    return { argocd: { version: `${version.major}.${version.minor}`, from: versionFrom, url } };
+  },
   syncState: argoSyncState,
   believed(resource, live, estate) {
     const { unit, check } = resource;

@@ -1,5 +1,8 @@
 import type { HealthCheck } from "@/lib/model/health";
+import type { UnreadPart } from "@/lib/model/rendering";
 import type { Unit, Wave } from "@/lib/model/unit";
+import { OPTIONS_ANNOTATION, parseWave, SKIP_DRY_RUN, WAVE_ANNOTATION } from "./annotations";
+import { hasAppOption } from "./application-spec";
 import { compareSteps, type Task } from "./order";
 
 type Step = Pick<Task, "phase" | "wave">;
@@ -32,6 +35,8 @@ export function placeTasks(
       wave: step.wave,
       label: labelOf(step),
       step: unit.waves.length,
+      onlyOnFailure: step.phase === "SyncFail",
+      numberedByAuthor: step.phase === "Sync",
       resources: [],
     });
   let wave: Wave | undefined;
@@ -61,4 +66,13 @@ export function placeTasks(
       child: undefined,
     });
   }
+}
+
+/** The annotations that a kustomization puts on all of an unread part decide its wave and its sync options. */
+export function placeUnread(unit: Unit, { annotations }: UnreadPart) {
+  const number = parseWave(annotations?.[WAVE_ANNOTATION]) ?? 0;
+  const wave = unit.waves.find((one) => isSameStep(one, { phase: "Sync", wave: number })) ?? unit.waves.at(-1);
+  const skipsDryRun =
+    hasAppOption(unit.definition, SKIP_DRY_RUN) || annotations?.[OPTIONS_ANNOTATION]?.includes(SKIP_DRY_RUN);
+  return wave && { wave, skipsDryRun };
 }

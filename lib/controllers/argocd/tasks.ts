@@ -95,3 +95,14 @@ export function tasksFromInventory(application: KubeObject, to: Destination, liv
   for (const result of hookResults) add(result, textAt(result, "syncPhase") ?? "Sync");
   return [...tasks.values()];
 }
+
+/** All that `tasksFromInventory` reads of an Application's status. */
+export function structuralStatus(application: KubeObject): unknown {
+  const members = itemsAt(application, "status", "resources");
+  const hooks = syncResultsOf(application).filter((result) => result.hookType);
+  return [
+    failedItsDryRun(application),
+    members.map((member) => [member.kind, member.namespace, member.name, member.syncWave, member.requiresPruning]),
+    hooks.map((hook) => [hook.kind, hook.name, hook.syncPhase]),
+  ];
+}

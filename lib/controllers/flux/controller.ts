@@ -1,11 +1,15 @@
 import type { Controller } from "@/lib/model/controller";
 import { KIND } from "@/lib/model/kinds";
+import { valueAt } from "@/lib/model/kube";
 import type { Live } from "@/lib/model/live";
+import { say } from "@/lib/model/message";
 import { clusterOf, refOf, type Ref } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
 import { orderAdvice, resumeAdvice } from "./advice";
 import { believedOf } from "./believed";
 import { DEFAULT_NAMESPACE, RECONCILER } from "./kinds";
+import { refusedId } from "./refusal";
+import { INSTALL } from "./stages";
 import { syncStateOf } from "./sync-state";
 import { fluxUnits } from "./units";
 
@@ -22,7 +26,24 @@ function workloads({ ref }: Unit, live: Live): Ref[] {
 export const flux: Controller = {
   name: "flux",
   title: "Flux",
+  words: {
+    atWork: () => "reconciling",
+    passes: (what) => say`passes ${what}`,
+    passesTooSoon: ({ unit }) => say`${unit.ref} is Ready too soon`,
+  },
+  footprint: {
+    applierName: /^(kustomize-controller|flux-operator)$/,
+    charts: ["flux2", "flux-operator"],
+    ownsGroup: (group) => group.endsWith(".fluxcd.io"),
+  },
+  refreshAnnotation: "reconcile.fluxcd.io/requestedAt",
+  checksAreSetPer: "unit",
   units: fluxUnits,
+  placeUnread({ waves }) {
+    const wave = waves.find(({ phase }) => phase === INSTALL.phase) ?? waves.at(-1);
+    return wave && { wave };
+  },
+  structuralStatus: (object) => [refusedId(object), valueAt(object, "status", "inventory")],
   syncState: syncStateOf,
   believed: believedOf,
   workloads,

@@ -1,4 +1,4 @@
-import type { HealthCheckProblem } from "../argocd/settings/model";
+import type { ControllerSettings } from "@/lib/model/estate";
 import type { HealthCheck } from "@/lib/model/health";
 import { groupOf, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { refKey, type Ref } from "@/lib/model/ref";
@@ -16,10 +16,16 @@ export interface HealthExpressions {
 export type Probe = Pick<HealthCheck, "proves" | "weakness" | "passesStaleStatus" | "broken">;
 
 /** What running the users' CEL found. */
-export interface FluxSettings {
+export interface FluxSettings extends ControllerSettings {
   /** By `expressionsId` or `readyExprId`. */
   probes: ReadonlyMap<string, Probe>;
-  problems: readonly HealthCheckProblem[];
+}
+
+declare module "@/lib/model/estate" {
+  interface Estate {
+    /** Absent: no CEL expression was run, so what each proves is unknown. */
+    flux?: FluxSettings;
+  }
 }
 
 export function healthExpressionsOf({ spec }: KubeObject): HealthExpressions[] {

@@ -101,6 +101,7 @@ function translate(definition: Definition, contents: Contents, shared: Shared): 
     },
     waves: [],
     dryRun: isRelease ? "unit" : "step",
+    outrunsOwnCrds: true,
     retry: retryOf(object, context.installation),
     automated: !flagAt(object, "spec", "suspend"),
     dependsOn: dependenciesOf(definition, context),

@@ -1,4 +1,3 @@
-import type { HealthCheckProblem } from "@/lib/controllers/argocd/settings/model";
 import { definitionsOf, type Definition } from "@/lib/controllers/flux/definitions";
 import { expressionsId, healthExpressionsOf, readyExprId } from "@/lib/controllers/flux/expressions";
 import type { FluxSettings, HealthExpressions, Probe } from "@/lib/controllers/flux/expressions";
@@ -7,6 +6,7 @@ import { dependsOnOf, healthChecksOf } from "@/lib/controllers/flux/spec";
 import { holdsVariable } from "@/lib/controllers/flux/substitute";
 import type { ScriptVerdict } from "@/lib/model/cluster";
 import type { Estate } from "@/lib/model/estate";
+import type { HealthCheckProblem } from "@/lib/model/health";
 import type { Judge } from "@/lib/model/judge";
 import { KIND, SERVER_KINDS } from "@/lib/model/kinds";
 import { flagAt, type KubeObject } from "@/lib/model/kube";

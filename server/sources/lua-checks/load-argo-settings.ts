@@ -1,12 +1,7 @@
 import { exclusionsOf } from "@/lib/controllers/argocd/settings/exclusions";
 import { cluesInCluster, cluesInRepository, rootNamespaceOf } from "@/lib/controllers/argocd/settings/find-clues";
 import { installationsOf, type Installation } from "@/lib/controllers/argocd/settings/installations";
-import type {
-  ArgoInstance,
-  ArgoSettings,
-  ArgoVersion,
-  HealthCheckProblem,
-} from "@/lib/controllers/argocd/settings/model";
+import type { ArgoInstance, ArgoSettings, ArgoVersion } from "@/lib/controllers/argocd/settings/model";
 import type { ClusterState } from "@/lib/model/cluster";
 import { uniqueBy } from "@/lib/base/collections";
 import type { Judge } from "@/lib/model/judge";
@@ -14,6 +9,7 @@ import { textAt } from "@/lib/model/kube";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
 import { loadYaml } from "@/lib/base/yaml/documents";
+import type { HealthCheckProblem } from "@/lib/model/health";
 import { loadCarrier, type LoadedCheck } from "./load-carrier";
 import { luaJudge } from "./lua-judge";
 import { liveFailures, overlapProblems } from "./problems-in-use";

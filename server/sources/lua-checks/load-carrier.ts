@@ -1,8 +1,9 @@
 import type { Carrier } from "@/lib/controllers/argocd/settings/clues";
 import { customizationsOf, type Place, type SettingFault } from "@/lib/controllers/argocd/settings/customizations";
 import { locate } from "@/lib/controllers/argocd/settings/locate";
-import type { CustomCheck, HealthCheckProblem } from "@/lib/controllers/argocd/settings/model";
+import type { CustomCheck } from "@/lib/controllers/argocd/settings/model";
 import { once } from "@/lib/base/collections";
+import type { HealthCheckProblem } from "@/lib/model/health";
 import { mention, say } from "@/lib/model/message";
 import type { Source } from "@/lib/model/ref";
 import { readOwnFile } from "../config/read-user-file";

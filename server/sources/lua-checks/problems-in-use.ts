@@ -1,9 +1,10 @@
 /** Faults of custom checks that show only against the kinds and objects that are really there. */
 import { scriptsFor } from "@/lib/controllers/argocd/health/check-for";
 import { isGlob } from "@/lib/controllers/argocd/settings/glob";
-import type { CustomCheck, HealthCheckProblem } from "@/lib/controllers/argocd/settings/model";
+import type { CustomCheck } from "@/lib/controllers/argocd/settings/model";
 import type { Bucket, ClusterState } from "@/lib/model/cluster";
 import { byIdentity } from "@/lib/base/collections";
+import type { HealthCheckProblem } from "@/lib/model/health";
 import { mention, say } from "@/lib/model/message";
 import { kindKeyOf, refOf, type KindKey } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";

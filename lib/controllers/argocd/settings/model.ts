@@ -1,5 +1,5 @@
+import type { ControllerSettings } from "@/lib/model/estate";
 import type { HealthCheck } from "@/lib/model/health";
-import type { Message } from "@/lib/model/message";
 import type { Ref, Source } from "@/lib/model/ref";
 
 export interface ArgoVersion {
@@ -54,19 +54,13 @@ export interface ArgoInstance {
   customizedKeys: ReadonlySet<string>;
 }
 
-/** A custom health check that cannot load or run, or whose choice is left to chance. */
-export interface HealthCheckProblem {
-  severity: "error" | "warning";
-  /** Tells it from others on the same subject. */
-  reason: string;
-  subject: Ref;
-  source?: Source;
-  message: Message;
-  advice: Message;
-}
-
-export interface ArgoSettings {
+export interface ArgoSettings extends ControllerSettings {
   /** The first is the default. */
   instances: readonly [ArgoInstance, ...ArgoInstance[]];
-  problems: readonly HealthCheckProblem[];
+}
+
+declare module "@/lib/model/estate" {
+  interface Estate {
+    argocd: ArgoSettings;
+  }
 }
