@@ -64,7 +64,7 @@ async function run(repo: string | undefined, flags: SourceFlags): Promise<void> 
     import("@/lib/features/config/starter/stand-ins"),
     import("@/lib/features/config/starter/starter-config"),
   ]);
-  const { repositoryRoot } = await import("@/server/sources/render/sources/working-folder");
+  const { repositoryRoot } = await import("@/server/sources/render/fetch/working-folder");
   const options = sourceOptions(repo, flags);
   const renderer = rendererFor(options);
   const config = await configFor(options);

@@ -3,8 +3,8 @@ import { excerptOf } from "@/lib/present/format/excerpt";
 import { memoize } from "@/lib/base/collections";
 import { scrub } from "@/lib/kube/redact/scrub";
 import type { SourceOptions } from "@/server/engine/options";
-import { unlessBroken } from "@/server/sources/render/contents";
-import type { Tree } from "@/server/sources/render/sources/tree";
+import { unlessBroken } from "@/server/sources/render/model/contents";
+import type { Tree } from "@/server/base/files/tree";
 import { type FindingFlags, showsNotes } from "./finding-flags";
 import { type OutputFlags, terminalFor } from "./output";
 
@@ -25,6 +25,6 @@ export async function textOptions(source: SourceOptions, flags: OutputFlags & Fi
 async function treeOf(source: SourceOptions): Promise<Tree | undefined> {
   if (source.repo === undefined) return undefined;
   const { configFor } = await import("@/server/engine/render-options");
-  const { openWorkingFolder } = await import("@/server/sources/render/sources/working-folder");
+  const { openWorkingFolder } = await import("@/server/sources/render/fetch/working-folder");
   return (await openWorkingFolder(source.repo, { revision: source.revision, config: await configFor(source) })).tree;
 }

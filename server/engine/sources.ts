@@ -7,7 +7,7 @@ import type { Rendering } from "@/lib/model/rendering";
 import { isSameList } from "@/lib/base/same-data";
 import type { RenderProgress } from "@/server/sources/render/options";
 import type { Renderer } from "@/server/sources/render/renderer";
-import { repositoryRoot } from "@/server/sources/render/sources/working-folder";
+import { repositoryRoot } from "@/server/sources/render/fetch/working-folder";
 import { failureText } from "@/server/base/failure";
 import type { LiveInput } from "./live-input";
 import type { SourceOptions } from "./options";

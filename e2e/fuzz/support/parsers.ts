@@ -20,10 +20,10 @@ import { matchesPattern } from "@/lib/model/selector";
 import { scrub } from "@/lib/kube/redact/scrub";
 import { waitCommands } from "@/lib/kube/redact/wait-commands";
 import { parseManifests } from "@/lib/kube/manifests";
-import { parseGitUrl, repositoryIdentity, withoutCredentials } from "@/server/sources/git/git-url";
+import { parseGitUrl, repositoryIdentity, withoutCredentials } from "@/server/base/network/git-url";
 import { newerSyntaxIn, toChunk } from "@/server/sources/lua-checks/lua/dialect";
 import { tokenize } from "@/server/sources/lua-checks/lua/tokens";
-import { imageEntry } from "@/server/sources/render/argocd/kustomize-source";
+import { imageEntry } from "@/server/sources/render/renderers/argocd/kustomize-source";
 import {
   groupsOfAppliedUrls,
   groupsOfCommands,
@@ -31,15 +31,15 @@ import {
   namespacesOfCommands,
 } from "@/server/sources/render/bootstrap/commands";
 import { groupsOfHelmfile } from "@/server/sources/render/bootstrap/helmfile";
-import { Broken } from "@/server/sources/render/contents";
-import { asGoTemplate } from "@/server/sources/render/flux/resource-set";
-import { withoutIgnored } from "@/server/sources/render/flux/source-ignore";
-import { memoryStorage } from "@/server/sources/render/sources/storage";
-import { pathInside, Tree } from "@/server/sources/render/sources/tree";
-import { ignoredBy } from "@/server/sources/render/tools/helm-ignore";
-import { applySet } from "@/server/sources/render/tools/helm-values";
-import { importsIn } from "@/server/sources/render/tools/jsonnet-stage";
-import { isRemote, parseRemoteBase } from "@/server/sources/render/tools/kustomize-references";
+import { Broken } from "@/server/sources/render/model/contents";
+import { asGoTemplate } from "@/server/sources/render/renderers/flux/resource-set";
+import { withoutIgnored } from "@/server/sources/render/renderers/flux/source-ignore";
+import { memoryStorage } from "@/server/base/files/storage";
+import { pathInside, Tree } from "@/server/base/files/tree";
+import { ignoredBy } from "@/server/sources/render/stage/helm-ignore";
+import { applySet } from "@/server/sources/render/parse/helm-values";
+import { importsIn } from "@/server/sources/render/stage/jsonnet-stage";
+import { isRemote, parseRemoteBase } from "@/server/sources/render/parse/kustomize-references";
 
 const words = (text) => [...text.split(" "), " ", "\n", "a", "1"];
 const isA = (type) => (error) => error instanceof type;

@@ -9,7 +9,7 @@ import { patchOf } from "@/lib/features/fixes/text/patch";
 import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
 import { textOf } from "@/lib/view/to-text";
-import { repositoryRoot } from "@/server/sources/render/sources/working-folder";
+import { repositoryRoot } from "@/server/sources/render/fetch/working-folder";
 import { type Analyse, Checker, halves, type Outcome, type State } from "./checker";
 import { type Attempt, faultsOf, Search, type Searching } from "./search";
 import { WorkingFiles } from "./working-files";

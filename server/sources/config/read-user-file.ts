@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { decodeText } from "@/lib/base/yaml/decode";
-import { folderStorage } from "../render/sources/storage";
-import { Tree } from "../render/sources/tree";
+import { folderStorage } from "@/server/base/files/storage";
+import { Tree } from "@/server/base/files/tree";
 
 /** A file that comes with the repository, and so may not be a link that leaves it. */
 export function readOwnFile(folder: string, name: string): string | undefined {

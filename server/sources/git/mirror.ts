@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { Unavailable } from "../render/contents";
+import { Unavailable } from "../render/model/contents";
 import { digest, keepNewest, partialName, touch, writeWhole } from "@/server/base/disk-store";
-import { newestMatching } from "../render/sources/versions";
+import { newestMatching } from "@/server/base/versions";
 import { git, GitError, type GitOptions } from "./git";
-import type { GitUrl } from "./git-url";
+import type { GitUrl } from "@/server/base/network/git-url";
 import type { GitRoute } from "./route";
 
 const COMMIT = /^([\da-f]{40}|[\da-f]{64})$/;

@@ -1,6 +1,6 @@
-import { Broken } from "../render/contents";
+import { Broken } from "../render/model/contents";
 import { LIMITS, megabytes } from "@/server/base/limits";
-import type { StoredFile } from "../render/sources/storage";
+import type { StoredFile } from "@/server/base/files/storage";
 import { gitBytes, type GitOptions } from "./git";
 
 /** No renderer looks inside these, so a large one is kept as an empty file. */

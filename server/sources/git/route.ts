@@ -1,10 +1,10 @@
 /** Holds git to the addresses that the network policy has checked, whatever the transport. */
 import { isIPv4, isIPv6 } from "node:net";
 import { runProgram } from "@/server/base/run-program";
-import { Unavailable } from "../render/contents";
-import { checkedAddresses, isVouchedFor, Refused, type NetworkPolicy } from "../render/sources/network-policy";
+import { Unavailable } from "../render/model/contents";
+import { checkedAddresses, isVouchedFor, Refused, type NetworkPolicy } from "@/server/base/network/network-policy";
 import { credentialEnvironment, git, type GitOptions } from "./git";
-import { parseGitUrl, type GitUrl } from "./git-url";
+import { parseGitUrl, type GitUrl } from "@/server/base/network/git-url";
 
 export interface GitRoute {
   /** What git is given. */

@@ -2,7 +2,7 @@ import type { ClusterState } from "@/lib/model/cluster";
 import type { Config, RootConfig } from "@/lib/model/config";
 import type { KubeObject } from "@/lib/model/kube";
 import type { Ref } from "@/lib/model/ref";
-import type { Resolver } from "./sources/network-policy";
+import type { Resolver } from "@/server/base/network/network-policy";
 
 /** A whole object, with its spec and status: a unit, a source that units name, or an AppProject. */
 export interface LiveDefinition {

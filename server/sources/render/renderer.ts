@@ -7,19 +7,19 @@ import { unitId } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
 import { defaultCacheFolder } from "@/server/base/disk-store";
 import { renderCluster, renderFolder } from "./estates";
-import { LiveDefinitions } from "./live-definitions";
+import { LiveDefinitions } from "./model/live-definitions";
 import { Memo } from "@/server/base/memo";
 import type { RendererSettings, RenderOptions } from "./options";
-import { Progress } from "./progress";
+import { Progress } from "./walk/progress";
 import type { Session } from "./session";
-import { Hosts, systemResolver } from "./sources/hosts";
-import { Remotes } from "./sources/remotes";
-import { Sources } from "./sources/sources";
-import { syncedRepositories } from "./sources/synced-repositories";
-import { openWorkingFolder } from "./sources/working-folder";
-import { RenderCache } from "./tools/render-cache";
-import { ToolRunner } from "./tools/tool-runner";
-import { UnitSlots } from "./unit-slots";
+import { Hosts, systemResolver } from "@/server/base/network/hosts";
+import { Remotes } from "./fetch/remotes";
+import { Sources } from "./fetch/fetcher";
+import { syncedRepositories } from "./tenancy/synced-repositories";
+import { openWorkingFolder } from "./fetch/working-folder";
+import { RenderCache } from "./renderers/tools/render-cache";
+import { ToolRunner } from "./renderers/tools/tool-runner";
+import { UnitSlots } from "./fetch/unit-slots";
 
 export interface Renderer {
   /**

@@ -1,10 +1,10 @@
 import type { Config, KnownCluster } from "@/lib/model/config";
-import type { LiveDefinitions } from "./live-definitions";
+import type { LiveDefinitions } from "./model/live-definitions";
 import type { Memo } from "@/server/base/memo";
 import type { RenderOptions } from "./options";
-import type { Progress } from "./progress";
-import type { Sources } from "./sources/sources";
-import type { ToolRunner } from "./tools/tool-runner";
+import type { Progress } from "./walk/progress";
+import type { Sources } from "./fetch/fetcher";
+import type { ToolRunner } from "./renderers/tools/tool-runner";
 
 /** One call of `render`. */
 export interface Session {

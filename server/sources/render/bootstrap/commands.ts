@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { textAt } from "@/lib/model/kube";
 import type { RenderedUnit } from "@/lib/model/rendering";
-import { sourcesOf } from "../argocd/source";
+import { sourcesOf } from "../renderers/argocd/source";
 import { groupsOfChart, groupsOfUnit, groupsOfUrls } from "./groups";
 
 const LONGEST_COMMAND = 2000;

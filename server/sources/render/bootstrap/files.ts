@@ -1,7 +1,7 @@
 import { byIdentity } from "@/lib/base/collections";
-import { unlessBroken } from "../contents";
-import type { Scan } from "../roots/scan";
-import { baseName } from "../sources/tree";
+import { unlessBroken } from "../model/contents";
+import type { Scan } from "../parse/scan";
+import { baseName } from "@/server/base/files/tree";
 
 export const HELMFILE = /helmfile.*\.ya?ml(\.gotmpl)?$/;
 export const SCRIPT = /(\.(sh|bash|ps1|just|mk)|justfile|Makefile|Taskfile\.ya?ml)$/i;

@@ -2,7 +2,7 @@ import { contentsOf } from "@/lib/kube/catalog/contents";
 import { entryOfChart, entryOfUrl, type CatalogEntry } from "@/lib/kube/catalog/operators";
 import { textAt } from "@/lib/model/kube";
 import type { RenderedUnit } from "@/lib/model/rendering";
-import { baseName } from "../sources/tree";
+import { baseName } from "@/server/base/files/tree";
 
 function groupsOfEntry(entry: CatalogEntry | undefined): string[] {
   return entry ? [...entry.groups, ...(entry.bundledGroups ?? [])] : [];

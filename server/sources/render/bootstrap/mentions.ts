@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { byIdentity } from "@/lib/base/collections";
 import type { Source } from "@/lib/model/ref";
-import type { Scan } from "../roots/scan";
-import { baseName, parentPath } from "../sources/tree";
+import type { Scan } from "../parse/scan";
+import { baseName, parentPath } from "@/server/base/files/tree";
 import { HELMFILE, repositoryFiles, SCRIPT, TERRAFORM } from "./files";
 
 /** A line of a script, helmfile or Terraform file that lies in or beside a statement that installs something. */

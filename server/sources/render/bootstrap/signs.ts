@@ -5,8 +5,8 @@ import { textAt } from "@/lib/model/kube";
 import { kindKeyOf, parseKindKey, refOf } from "@/lib/model/ref";
 import type { Manifest, RenderedUnit } from "@/lib/model/rendering";
 import { madeBy } from "@/lib/analysis/needs/made-objects";
-import type { Scan } from "../roots/scan";
-import { baseName, parentPath } from "../sources/tree";
+import type { Scan } from "../parse/scan";
+import { baseName, parentPath } from "@/server/base/files/tree";
 import { isPassedOver } from "./files";
 import { mentionsOf, type Mention } from "./mentions";
 

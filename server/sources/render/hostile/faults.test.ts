@@ -14,7 +14,7 @@ import {
   testRenderer,
   writeFiles,
 } from "@/e2e/support/render/repository";
-import { RenderCache } from "../tools/render-cache";
+import { RenderCache } from "../renderers/tools/render-cache";
 
 const isRunning = (id) => {
   try {

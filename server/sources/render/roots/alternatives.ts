@@ -1,5 +1,5 @@
 import { addTo } from "@/lib/base/collections";
-import { isBelow, parentPath } from "../sources/tree";
+import { isBelow, parentPath } from "@/server/base/files/tree";
 
 /** A root that nothing else reaches. */
 export interface Top {

@@ -1,13 +1,13 @@
 import type { KubeObject } from "@/lib/model/kube";
 import { kindKeyOf } from "@/lib/model/ref";
 import type { RenderFailure } from "@/lib/model/rendering";
-import type { Dialect } from "../dialect";
-import { DIALECTS, rendererFor } from "../dialects";
-import { baseName, childPath, isBelow, parentPath } from "../sources/tree";
-import { KUSTOMIZATION_FILES } from "../tools/kustomization";
-import { linksOf, type Links } from "./links";
-import { SAMPLES } from "./samples";
-import type { Scan } from "./scan";
+import type { Dialect } from "../renderers/controller";
+import { DIALECTS, rendererFor } from "../renderers/controllers";
+import { baseName, childPath, isBelow, parentPath } from "@/server/base/files/tree";
+import { KUSTOMIZATION_FILES } from "../parse/kustomization";
+import { linksOf, type Links } from "../parse/links";
+import { SAMPLES } from "../parse/samples";
+import type { Scan } from "../parse/scan";
 
 /** Paths that may be roots, in the order in which they are tried: what one kind reaches, no later kind need try. */
 export interface Candidates {

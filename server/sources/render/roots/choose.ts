@@ -1,15 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { RootConfig } from "@/lib/model/config";
-import { unlessBroken } from "../contents";
+import { unlessBroken } from "../model/contents";
 import { RenderInputError } from "../options";
 import type { Session } from "../session";
-import { childPath, parentPath } from "../sources/tree";
-import type { WorkingFolder } from "../sources/working-folder";
-import { kustomizationIn } from "../tools/kustomization";
+import { childPath, parentPath } from "@/server/base/files/tree";
+import type { WorkingFolder } from "../fetch/working-folder";
+import { kustomizationIn } from "../parse/kustomization";
 import { findCandidates } from "./candidates";
 import { discoverRoots, type RootSet } from "./discover";
-import type { Scan } from "./scan";
+import type { Scan } from "../parse/scan";
 
 const setOf = (name: string, roots: RootConfig[]): RootSet => ({ name, roots, failures: [], unread: [] });
 

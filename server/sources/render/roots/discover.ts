@@ -2,17 +2,17 @@ import type { RootConfig } from "@/lib/model/config";
 import { KIND } from "@/lib/model/kinds";
 import { kindKey, unitId } from "@/lib/model/ref";
 import type { RenderedUnit, RenderFailure, UnreadPart, WantedValues } from "@/lib/model/rendering";
-import type { Contents } from "../contents";
-import { asUnread } from "../doubts";
+import type { Contents } from "../model/contents";
+import { asUnread } from "../model/missing-inputs";
 import type { Session } from "../session";
-import { isBelow, parentPath } from "../sources/tree";
-import { summaryOf } from "../summary";
-import { unitsAmong, Walk } from "../walk";
+import { isBelow, parentPath } from "@/server/base/files/tree";
+import { summaryOf } from "../walk/summary";
+import { unitsAmong, Walk } from "../walk/walk";
 import { groupAlternatives } from "./alternatives";
 import { findCandidates } from "./candidates";
 import { leftoversAmong, type ReachingTop } from "./leftovers";
 import { readRoot } from "./read-root";
-import type { Scan } from "./scan";
+import type { Scan } from "../parse/scan";
 import { valuesHint, wantedValues } from "./wanted-values";
 
 /** The roots of one Rendering. Paths are paths in the working tree. */

@@ -1,4 +1,4 @@
-import { isBelow, parentPath } from "../sources/tree";
+import { isBelow, parentPath } from "@/server/base/files/tree";
 import type { Top } from "./alternatives";
 
 export interface ReachingTop extends Top {

@@ -3,17 +3,17 @@ import { isAbsolute, posix } from "node:path";
 import type { RootConfig } from "@/lib/model/config";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import { decodeText } from "@/lib/base/yaml/decode";
-import { withAppsChart } from "../argocd/apps-chart";
-import { renderDirectory } from "../argocd/directory";
-import { attempt, joinContents, Unavailable, unlessBroken, type Contents } from "../contents";
-import { DIALECTS } from "../dialects";
+import { withAppsChart } from "../renderers/argocd/apps-chart";
+import { renderDirectory } from "../renderers/argocd/directory";
+import { attempt, joinContents, Unavailable, unlessBroken, type Contents } from "../model/contents";
+import { DIALECTS } from "../renderers/controllers";
 import type { Session } from "../session";
-import { childPath, type Tree } from "../sources/tree";
-import { readManifests } from "../tools/read-manifests";
-import { renderChart, ValuesText } from "../tools/helm";
-import { kustomizationIn } from "../tools/kustomization";
-import { kustomizeBuild } from "../tools/kustomize";
-import type { Scan } from "./scan";
+import { childPath, type Tree } from "@/server/base/files/tree";
+import { readManifests } from "../parse/read-manifests";
+import { renderChart, ValuesText } from "../renderers/tools/helm";
+import { kustomizationIn } from "../parse/kustomization";
+import { kustomizeBuild } from "../renderers/tools/kustomize";
+import type { Scan } from "../parse/scan";
 
 export function readValues(tree: Tree, file: string): ValuesText {
   const text = isAbsolute(file) ? decodeText(readFileSync(file)) : tree.text(file);

@@ -6,11 +6,11 @@ import { fieldsAt, isFields, itemsAt, textAt, textsAt, type Fields, type KubeObj
 import { kindKeyOf } from "@/lib/model/ref";
 import type { Manifest, Rendering, UnreadPart } from "@/lib/model/rendering";
 import { SETTINGS_CONFIG_MAPS } from "@/lib/kube/redact/argo-settings";
-import { unlessBroken } from "../contents";
-import { parentPath, pathInside } from "../sources/tree";
-import { KUSTOMIZATION_FILES, listOf } from "../tools/kustomization";
-import { readDocuments, readFields } from "../tools/read-fields";
-import type { Scan } from "./scan";
+import { unlessBroken } from "../model/contents";
+import { parentPath, pathInside } from "@/server/base/files/tree";
+import { KUSTOMIZATION_FILES, listOf } from "../parse/kustomization";
+import { readDocuments, readFields } from "../parse/read-fields";
+import type { Scan } from "../parse/scan";
 
 const MENTIONS_SETTINGS = /argocd-cm|kind["']?\s*:\s*["']?ArgoCD|application-controller/;
 const MENTIONS_CHART_SETTINGS = /^[ \t]*(configs|server):/m;

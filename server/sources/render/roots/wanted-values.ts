@@ -2,12 +2,12 @@ import { isAbsolute } from "node:path";
 import type { RootConfig } from "@/lib/model/config";
 import { isFields, valueAt, type Fields } from "@/lib/model/kube";
 import type { WantedValues } from "@/lib/model/rendering";
-import { unlessBroken } from "../contents";
-import { childPath } from "../sources/tree";
-import { applySet, mergeValues } from "../tools/helm-values";
-import { readDocuments } from "../tools/read-fields";
+import { unlessBroken } from "../model/contents";
+import { childPath } from "@/server/base/files/tree";
+import { applySet, mergeValues } from "../parse/helm-values";
+import { readDocuments } from "../parse/read-fields";
 import { readValues } from "./read-root";
-import type { Scan } from "./scan";
+import type { Scan } from "../parse/scan";
 
 const ACTION = /\{\{-?\s*([^{}]*)\}\}/g;
 const REFERENCE = /\.Values((?:\.\w+)+)/g;

@@ -4,7 +4,7 @@ import { matchesGlob } from "@/lib/controllers/argocd/applicationset/glob";
 import { destinationCluster } from "@/lib/model/destination";
 import { itemsAt, textAt, textsAt, valueAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { HOME_CLUSTER, type Ref } from "@/lib/model/ref";
-import { repositoryIdentity, withoutLastSlashes } from "@/server/sources/git/git-url";
+import { repositoryIdentity, withoutLastSlashes } from "@/server/base/network/git-url";
 
 function covers(pattern: string, url: string): boolean {
   const plain = pattern.replace(/^([\w+]+:\/\/)?([^@/]*@)?/, "").replace(/:(\d+(?=\/))?\/?/, "/");

@@ -1,10 +1,10 @@
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf, type Ref } from "@/lib/model/ref";
-import { withoutCredentials } from "@/server/sources/git/git-url";
-import type { Placed } from "../dialect";
+import { withoutCredentials } from "@/server/base/network/git-url";
+import type { Placed } from "../renderers/controller";
 import type { Session } from "../session";
 import { admitsNamespace, mayCreate, permitsSource } from "./app-project";
-import { ALL, type Tenant } from "./tenant";
+import { ALL, type Tenant } from "../fetch/tenant";
 
 export interface ProjectBounds {
   tenant: Tenant;

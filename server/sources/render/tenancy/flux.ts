@@ -3,12 +3,12 @@ import { FLUX_KIND } from "@/lib/controllers/flux/kinds";
 import { sourceRefOf } from "@/lib/controllers/flux/spec";
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf } from "@/lib/model/ref";
-import { repositoryIdentity } from "@/server/sources/git/git-url";
-import type { Placed } from "../dialect";
-import { revisionOf } from "../flux/open-source";
+import { repositoryIdentity } from "@/server/base/network/git-url";
+import type { Placed } from "../renderers/controller";
+import { revisionOf } from "../renderers/flux/open-source";
 import type { Session } from "../session";
 import { isSourceAccepted, servesCharts } from "./flux-status";
-import { ALL, type Tenant } from "./tenant";
+import { ALL, type Tenant } from "../fetch/tenant";
 
 /** The commit or digest in a revision such as `main@sha1:…`. Only controllers write a status. */
 function contentIn(object: KubeObject | undefined, ...path: string[]): string[] {

@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import { DEFAULT_NAMESPACE } from "@/lib/controllers/flux/kinds";
 import { isFields, textAt } from "@/lib/model/kube";
 import type { Ref } from "@/lib/model/ref";
-import type { Placed } from "../dialect";
+import type { Placed } from "../renderers/controller";
 import type { Session } from "../session";
 import { projectBounds } from "./argocd";
 import { fluxTenant } from "./flux";
-import { both, type Tenant } from "./tenant";
+import { both, type Tenant } from "../fetch/tenant";
 
 export interface Tenancy {
   /** Absent: it may read whatever the user may. */

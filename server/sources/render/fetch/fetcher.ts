@@ -1,0 +1,245 @@
+import { realpathSync, statSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
+import type { Config } from "@/lib/model/config";
+import type { UnreadPart } from "@/lib/model/rendering";
+import { repositoryIdentity, withoutCredentials, withoutLastSlashes } from "@/server/base/network/git-url";
+import { Broken, Unavailable } from "../model/contents";
+import { digest } from "@/server/base/disk-store";
+import { ALL, type Grant, type SourceRequest, type Tenant } from "./tenant";
+import type { UnitSlots } from "./unit-slots";
+import { unpack } from "@/server/base/files/archive";
+import { download, webUrl } from "@/server/base/network/download";
+import { downloadChart, type ChartName } from "./helm-repository";
+import { downloadLayer, isFixedReference } from "./oci-registry";
+import { RemoteGit } from "./remote-git";
+import type { Download, Remotes } from "./remotes";
+import { folderStorage } from "@/server/base/files/storage";
+import { pathInside, Tree } from "@/server/base/files/tree";
+import type { WorkingFolder } from "./working-folder";
+
+export interface GitRequest {
+  url: string;
+  /** A branch, tag, ref, commit or version range. Default: HEAD. */
+  revision?: string;
+  /** The commit that the cluster is syncing. It is used where it can be had. */
+  pinned?: string;
+  /** A path that the repository should hold. By it, a working folder with no remote is recognised. */
+  probe?: string;
+}
+
+export interface TreeFolder {
+  tree: Tree;
+  path: string;
+}
+
+const WITHOUT_CREDENTIALS = "Your credentials are used only once the cluster has fetched it for this unit.";
+
+/** Says that a tree is an older copy, if it is. */
+export function staleParts({ origin }: Tree, type: UnreadPart["type"]): UnreadPart[] {
+  return origin.stale ? [{ type, name: origin.repository ?? "", reason: origin.stale, stale: true }] : [];
+}
+
+async function withHint<T>(hint: string, open: () => Promise<T>): Promise<T> {
+  try {
+    return await open();
+  } catch (error) {
+    throw error instanceof Unavailable && !error.hint ? new Unavailable(error.message, hint) : error;
+  }
+}
+
+/** Opens what a manifest names. Every method throws Unavailable or Broken. */
+export class Sources {
+  constructor(
+    private readonly remotes: Remotes,
+    private readonly config: Config,
+    readonly working?: WorkingFolder,
+    private readonly tenant: Tenant = () => ALL,
+    private readonly isLocalOnly = false,
+  ) {}
+
+  /** Opens only the working folder and stand-ins. */
+  localOnly(): Sources {
+    return new Sources(this.remotes, this.config, this.working, this.tenant, true);
+  }
+
+  #requireRemotes(): void {
+    if (this.isLocalOnly) throw new Unavailable("It is not at hand.");
+  }
+
+  get slots(): UnitSlots {
+    return this.remotes.slots;
+  }
+
+  limitedTo(tenant: Tenant): Sources {
+    return new Sources(this.remotes, this.config, this.working, tenant, this.isLocalOnly);
+  }
+
+  #grantFor(request: SourceRequest): Exclude<Grant, { type: "none" }> {
+    const grant = this.tenant(request);
+    if (grant.type === "none") throw new Unavailable(grant.reason, grant.hint);
+    return grant;
+  }
+
+  /** The revision that the cluster has fetched for a tenant, or else what anyone can fetch. */
+  async #grantedOrPublic(granted: string | undefined, open: (granted?: string) => Promise<Tree>): Promise<Tree> {
+    if (granted) return open(granted).catch((error: unknown) => open().catch(() => Promise.reject(error)));
+    return open().catch((error: unknown) => {
+      if (!(error instanceof Unavailable) || this.remotes.network.offline) throw error;
+      throw new Unavailable(`${error.message} ${WITHOUT_CREDENTIALS}`, error.hint);
+    });
+  }
+
+  #standIn(folder: string, repository: string): TreeFolder {
+    const { working } = this;
+    const given = resolve(working ? join(working.root, working.scope) : ".", folder);
+    if (!statSync(given, { throwIfNoEntry: false })?.isDirectory())
+      throw new Unavailable(`${folder}, which stands in for ${repository}, is not a folder.`, "Correct that path.");
+    const real = realpathSync(given);
+    if (working && `${real}${sep}`.startsWith(`${working.root}${sep}`))
+      return { tree: working.tree, path: relative(working.root, real).split(sep).join("/") };
+    const open = () => new Tree(folderStorage(real), { repository });
+    return { tree: this.remotes.once.get(`stand-in ${repository} ${real}`, open), path: "" };
+  }
+
+  #localRepository(url: string): Tree | undefined {
+    return (
+      this.remotes.once.get(`local ${url}`, () => {
+        const identity = repositoryIdentity(url);
+        const folder = Object.entries(this.config.repos).find(([key]) => repositoryIdentity(key) === identity)?.[1];
+        if (folder === undefined) return this.working?.remotes.has(identity) ? this.working.tree : null;
+        const { tree, path } = this.#standIn(folder, withoutCredentials(url));
+        return path === "" ? tree : tree.subtree(path);
+      }) ?? undefined
+    );
+  }
+
+  #guessedRepository(url: string, probe = ""): Tree | undefined {
+    const { working } = this;
+    if (!working || /^[./]*$/.test(probe)) return undefined;
+    // A template repository has a word such as `<REPO_URL>` or `${HOST}/a` in place of its own address.
+    const mayBeWhole = working.remotes.size === 0 || /^[^:@/]*$|^\$\{/.test(url);
+    if (!mayBeWhole && !working.scope) return undefined;
+    const scoped = this.remotes.once.get("scoped", () =>
+      working.scope ? working.tree.subtree(working.scope) : working.tree,
+    );
+    const path = pathInside("", probe.replace(/^\/+/, ""));
+    return [scoped, ...(mayBeWhole ? [working.tree] : [])].find((tree) => tree.typeOf(path));
+  }
+
+  /** A fork or a mirror names another URL for the same files. */
+  #mayBeWorkingFolder(probe = ""): boolean {
+    try {
+      return !/^[./]*$/.test(probe) && this.working?.tree.typeOf(pathInside("", probe)) !== undefined;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Whether the working folder is known, not guessed, to hold all that a controller gets for this request. */
+  isCheckedOut(request: GitRequest): boolean {
+    const { working } = this;
+    if (!working || working.isSparse || this.#localRepository(request.url) !== working.tree) return false;
+    return this.followsWorkingFolder(request);
+  }
+
+  /** Whether the working folder stands for the requested revision. */
+  followsWorkingFolder({ revision }: GitRequest): boolean {
+    return this.working?.branches.has(revision?.replace(/^refs\/heads\//, "") || "HEAD") ?? false;
+  }
+
+  async git({ url, revision, pinned, probe }: GitRequest): Promise<Tree> {
+    const grant = this.#grantFor({ type: "git", url, revision });
+    const local = this.#localRepository(url) ?? this.#guessedRepository(url, probe);
+    if (local) return local;
+    this.#requireRemotes();
+    const flag = `--repo ${withoutCredentials(url) || "URL"}`;
+    const hint = this.#mayBeWorkingFolder(probe)
+      ? `If that is this repository, pass ${flag}=. to read it here.`
+      : `${flag}=PATH`;
+    return withHint(hint, () => {
+      if (grant.type === "all") return new RemoteGit(this.remotes, url).open(revision || "HEAD", pinned);
+      const commit = grant.revisions.find((granted) => granted === pinned) ?? grant.revisions[0];
+      return this.#grantedOrPublic(commit, async (granted) =>
+        granted
+          ? new RemoteGit(this.remotes, url).open(granted)
+          : new RemoteGit(this.remotes, url, true).open(revision || "HEAD", pinned),
+      );
+    });
+  }
+
+  /** The head of the requested revision, when `tree` is the pinned commit and the head has moved on. */
+  async newerRevision({ url, revision, pinned }: GitRequest, tree: Tree): Promise<string | undefined> {
+    if (!pinned || !tree.origin.repository || tree.origin.revision !== pinned) return undefined;
+    const head = await new RemoteGit(this.remotes, url).head(revision || "HEAD").catch(() => undefined);
+    return head === pinned ? undefined : head;
+  }
+
+  async #archive(repository: string, request: Download): Promise<Tree> {
+    this.#requireRemotes();
+    const { bytes, stale } = await this.remotes.download(request);
+    return this.remotes.once.get(`archive ${request.key}`, async () => {
+      const storage = await this.remotes.storage(`archive ${digest(bytes)}`, () => unpack(bytes, repository));
+      return new Tree(storage, { repository, stale });
+    });
+  }
+
+  #artifact(url: string, revision: string, network = this.remotes.network): Promise<Tree> {
+    const fetch = () => downloadLayer(network, url, revision);
+    return this.#archive(withoutCredentials(url), {
+      key: `${url} ${revision} ${network.anonymous === true}`,
+      fixed: isFixedReference(revision),
+      fetch,
+    });
+  }
+
+  /** `revision` is a tag, a digest or a version range. */
+  async oci({ url, revision }: Pick<GitRequest, "url" | "revision">): Promise<Tree> {
+    const grant = this.#grantFor({ type: "oci", url, revision });
+    const open = () => {
+      if (grant.type === "all") return this.#artifact(url, revision || "latest");
+      return this.#grantedOrPublic(grant.revisions[0], (granted) =>
+        this.#artifact(url, granted ?? (revision || "latest"), { ...this.remotes.network, anonymous: !granted }),
+      );
+    };
+    return this.#localRepository(url) ?? withHint(`--repo ${withoutCredentials(url)}=PATH`, open);
+  }
+
+  /** A repository without a scheme is an OCI registry, as in Argo CD. */
+  async chart(chart: ChartName): Promise<TreeFolder> {
+    const { repository, name, version = "" } = chart;
+    const shown = withoutCredentials(repository);
+    const standIn = Object.hasOwn(this.config.charts, name) ? this.config.charts[name] : undefined;
+    if (standIn !== undefined) return this.#standIn(standIn, shown);
+    // A chart's dependencies are seldom listed in a project, so a public one is still fetched.
+    const anonymous = [repository, `${repository}/${name}`].every(
+      (url) => this.tenant({ type: "chart", url }).type !== "all",
+    );
+    const network = { ...this.remotes.network, anonymous };
+    const fetch = () => downloadChart(network, chart, this.remotes.once);
+    const tree = await withHint(`--chart ${name}=PATH`, () =>
+      /^(?!oci:)([\w+]+:\/\/|@|alias:)/.test(repository)
+        ? this.#archive(shown, {
+            key: `${repository} ${name} ${version} ${anonymous}`,
+            fixed: isFixedReference(version),
+            fetch,
+          })
+        : this.#artifact(`${withoutLastSlashes(repository)}/${name}`, version || "*", network),
+    );
+    const path = tree.list("").find(([folder]) => tree.typeOf(`${folder}/Chart.yaml`))?.[0];
+    if (path === undefined) throw new Broken(`The archive of chart ${name} holds no Chart.yaml.`);
+    return { tree, path };
+  }
+
+  /** A single file from the web. */
+  async file(url: string): Promise<Buffer> {
+    this.#requireRemotes();
+    const fetch = async () => download(this.remotes.network, webUrl(url));
+    const hint = this.remotes.network.offline ? "Run without --offline." : "Commit a copy of the file.";
+    try {
+      return (await this.remotes.download({ key: url, fixed: false, fetch })).bytes;
+    } catch (error) {
+      if (!(error instanceof Unavailable)) throw error;
+      throw new Unavailable(`${withoutCredentials(url)} was not read. ${error.message}`, error.hint ?? hint);
+    }
+  }
+}

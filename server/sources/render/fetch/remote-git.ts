@@ -1,0 +1,128 @@
+import { scrub } from "@/lib/kube/redact/scrub";
+import { GitError, type GitOptions } from "@/server/sources/git/git";
+import { parseGitUrl, withoutCredentials, withoutLastSlashes, type GitUrl } from "@/server/base/network/git-url";
+import { isCommit, Mirror, NoSuchRevision } from "@/server/sources/git/mirror";
+import { readCommit } from "@/server/sources/git/read-commit";
+import { routeTo, type GitRoute } from "@/server/sources/git/route";
+import { ProgramError } from "@/server/base/run-program";
+import { Unavailable } from "../model/contents";
+import { redirectOf, send, webUrl, type Network } from "@/server/base/network/download";
+import { checkHost, forRepository, Refused } from "@/server/base/network/network-policy";
+import type { Remotes } from "./remotes";
+import { Tree } from "@/server/base/files/tree";
+
+const REFS = "/info/refs?service=git-upload-pack";
+
+/** Where a repository has moved. Git would go there unchecked, so it follows no redirect and the host is asked again. */
+async function movedTo(network: Network, from: GitUrl, hops: number): Promise<GitUrl | undefined> {
+  const asked = webUrl(withoutLastSlashes(from.text) + REFS);
+  const next = redirectOf(await send(network, asked, {}), asked, hops);
+  return next?.href.endsWith(REFS) ? parseGitUrl(next.href.slice(0, -REFS.length)) : undefined;
+}
+
+/** One remote Git repository, for the length of one render. */
+export class RemoteGit {
+  readonly #url: GitUrl;
+  readonly #mirror: Mirror;
+  /** Names it in memos. */
+  readonly #key: string;
+
+  constructor(
+    private readonly remotes: Remotes,
+    url: string,
+    /** The user's credentials, and all that was fetched with them, are left unused. */
+    anonymous = false,
+  ) {
+    const parsed = parseGitUrl(url.trim());
+    if (!parsed) throw new Unavailable(`${withoutCredentials(url) || "An empty URL"} is not an https, ssh or git URL.`);
+    const { timeoutMs, signal, allowedHosts } = remotes.network;
+    // What the mirror holds of a host is as much out of bounds as the host.
+    checkHost({ allowedHosts }, parsed);
+    this.#url = parsed;
+    this.#key = `${anonymous} ${parsed.text}`;
+    const network = forRepository(remotes.network, url, parsed);
+    this.#mirror = new Mirror(remotes.cacheFolder, parsed, { timeoutMs, signal, anonymous }, (run, local) =>
+      this.#connect(network, parsed, run, local),
+    );
+  }
+
+  async #connect(
+    network: Network,
+    url: GitUrl,
+    run: (route: GitRoute) => Promise<string>,
+    local: GitOptions,
+    hops = 0,
+  ): Promise<string> {
+    try {
+      return await network.hosts.call(url, async () => run(await routeTo(network, url, local)));
+    } catch (error) {
+      const isRedirect =
+        error instanceof GitError && url.scheme.startsWith("http") && /error: 30\d/.test(error.message);
+      const next = isRedirect ? await movedTo(network, url, hops) : undefined;
+      if (!next) throw error;
+      return this.#connect(network, next, run, local, hops + 1);
+    }
+  }
+
+  async #call<T>(work: () => Promise<T>): Promise<T> {
+    checkHost(this.remotes.network, this.#url);
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof GitError || error instanceof ProgramError || (error as NodeJS.ErrnoException).syscall))
+        throw error;
+      const cause = scrub((error as Error).message.replaceAll(this.#url.text, this.#url.shown));
+      throw new Unavailable(`${this.#url.shown} could not be fetched: ${cause}`);
+    }
+  }
+
+  /** The commit that a revision names on the host. */
+  async head(revision: string): Promise<string> {
+    if (isCommit(revision)) return revision;
+    const { once } = this.remotes;
+    const refs = await this.remotes.recent(`refs ${this.#key}`, () => this.#call(() => this.#mirror.listRefs()));
+    return once.get(`head ${this.#key} ${revision}`, () => this.#call(() => this.#mirror.resolve(revision, refs)));
+  }
+
+  #tree(commit: string, stale?: string): Promise<Tree> {
+    const { once, network } = this.remotes;
+    const { shown } = this.#url;
+    return once.get(`tree ${this.#key} ${commit} ${stale}`, async () => {
+      const storage = await this.remotes.storage(`commit ${this.#mirror.folderOf(commit)}`, async () => {
+        if (!this.#mirror.has(commit)) await this.#call(() => this.#mirror.fetch(commit));
+        const options = { cwd: this.#mirror.folderOf(commit), env: { GIT_DIR: "." }, signal: network.signal };
+        return readCommit(commit, options).catch((error: unknown) => {
+          if (!(error instanceof GitError || error instanceof ProgramError)) throw error;
+          throw new Unavailable(
+            `The cached copy of ${shown} cannot be read: ${error.message}`,
+            "Delete Wavegate's cache folder.",
+          );
+        });
+      });
+      return new Tree(storage, { repository: shown, revision: commit, stale });
+    });
+  }
+
+  /** The pinned commit if it can be had, else the revision's head, else what the revision was when last fetched. */
+  open(revision: string, pinned?: string): Promise<Tree> {
+    return this.remotes.slots.waitFor(this.#open(revision, pinned));
+  }
+
+  async #open(revision: string, pinned?: string): Promise<Tree> {
+    try {
+      if (pinned && isCommit(pinned)) return await this.#tree(pinned);
+    } catch (error) {
+      if (!(error instanceof Unavailable)) throw error;
+    }
+    try {
+      return await this.#tree(await this.head(revision));
+    } catch (error) {
+      if (!(error instanceof Unavailable) || error instanceof NoSuchRevision || error instanceof Refused) throw error;
+      const earlier = await this.remotes.once.get(`last ${this.#key} ${revision}`, () =>
+        this.#mirror.lastKnown(revision),
+      );
+      if (!earlier) throw error;
+      return this.#tree(earlier, `${error.message} Commit ${earlier.slice(0, 7)}, fetched earlier, is shown instead.`);
+    }
+  }
+}

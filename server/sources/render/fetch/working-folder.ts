@@ -1,0 +1,118 @@
+import { realpath, stat } from "node:fs/promises";
+import { relative, resolve, sep } from "node:path";
+import type { Config } from "@/lib/model/config";
+import type { Rendering } from "@/lib/model/rendering";
+import { git } from "@/server/sources/git/git";
+import { repositoryIdentity, withoutCredentials } from "@/server/base/network/git-url";
+import { readCommit } from "@/server/sources/git/read-commit";
+import { RenderInputError, type RenderOptions } from "../options";
+import { folderStorage, memoryStorage } from "@/server/base/files/storage";
+import { Tree, type Storage } from "@/server/base/files/tree";
+
+export interface WorkingFolder {
+  tree: Tree;
+  /** The repository's root on disk. */
+  root: string;
+  /** The folder that the user named, as a path in `tree`. */
+  scope: string;
+  /** The identity of each of its remotes. */
+  remotes: ReadonlySet<string>;
+  /** The revisions that its files stand for: HEAD, its own branch, and the default branch that it will be merged to. */
+  branches: ReadonlySet<string>;
+  /** Git holds files that are not checked out. */
+  isSparse: boolean;
+  /** Files and folders that Git ignores. */
+  ignored: ReadonlySet<string>;
+  state: Promise<NonNullable<Rendering["repository"]>>;
+}
+
+/** A folder need not be a Git repository, and git need not be installed. */
+const ask = (cwd: string, ...args: string[]) => git(args, { cwd }).catch(() => undefined);
+
+const realFolder = (path: string) => realpath(path).catch(() => path);
+
+async function locate(folder: string, config?: Config): Promise<{ path: string; root: string; isGit: boolean }> {
+  const path = await realFolder(resolve(folder));
+  if (!(await stat(path).catch(() => undefined))?.isDirectory())
+    throw new RenderInputError(`${folder} is not a folder.`);
+  const top = await ask(path, "rev-parse", "--show-toplevel");
+  const standIns = await Promise.all(Object.values(config?.repos ?? {}).map((to) => realFolder(resolve(path, to))));
+  const root = top && !standIns.includes(path) ? resolve(top) : path;
+  return { path, root, isGit: top !== undefined && resolve(top) === root };
+}
+
+/** What the paths of a folder's Sources start at: its Git top level, unless the folder stands in for a URL. */
+export async function repositoryRoot(folder: string, config?: Config): Promise<string> {
+  return (await locate(folder, config)).root;
+}
+
+async function commitStorage(root: string, revision: string): Promise<{ storage: Storage; commit: string }> {
+  const commit = revision.startsWith("-")
+    ? undefined
+    : await ask(root, "rev-parse", "--verify", `${revision}^{commit}`);
+  if (!commit) throw new RenderInputError(`${root} has no revision ${revision}. In a shallow clone, fetch it first.`);
+  const files = await readCommit(commit, { cwd: root }).catch((error: unknown) => {
+    throw new RenderInputError(`Revision ${revision} cannot be read: ${(error as Error).message}`);
+  });
+  const prefix = await git(["rev-parse", "--show-prefix"], { cwd: root });
+  const inside = [...files].filter(([path]) => path.startsWith(prefix));
+  return { commit, storage: memoryStorage(new Map(inside.map(([path, file]) => [path.slice(prefix.length), file]))) };
+}
+
+/** A CI job's clone seldom records the remote's default branch. */
+function defaultBranches(remoteHead: string | undefined, branch = ""): string[] {
+  if (remoteHead) return [remoteHead.replace(/^origin\//, "")];
+  const customary = ["main", "master"];
+  return customary.includes(branch) ? [branch] : customary;
+}
+
+export async function openWorkingFolder(folder: string, options: RenderOptions): Promise<WorkingFolder> {
+  const { path, root, isGit } = await locate(folder, options.config);
+  const { revision, overlay } = options;
+  const ofRepository = (...args: string[]) => (isGit ? ask(root, ...args) : Promise.resolve(undefined));
+  const ofWorkTree = (...args: string[]) =>
+    revision === undefined ? ofRepository(...args) : Promise.resolve(undefined);
+  const changes = ofWorkTree("status", "--porcelain", "--ignore-submodules");
+  const [committed, head, branch, listed, ignored, remoteHead, sparse] = await Promise.all([
+    revision === undefined ? undefined : commitStorage(root, revision),
+    ofWorkTree("rev-parse", "--verify", "--quiet", "HEAD"),
+    ofRepository("symbolic-ref", "--quiet", "--short", "HEAD"),
+    ofRepository("config", "--get-regexp", String.raw`^remote\..*\.(push)?url$`),
+    ofWorkTree("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"),
+    ofRepository("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"),
+    ofWorkTree("config", "--bool", "core.sparseCheckout"),
+  ]);
+  const remotes = [...(listed ?? "").matchAll(/^remote\.(\S+)\.\w+ (.+)$/gm)].map(([, name, url = ""]) => ({
+    name,
+    url,
+  }));
+  const url = (remotes.find(({ name }) => name === "origin") ?? remotes[0])?.url;
+  const commit = committed?.commit ?? head;
+
+  let storage = committed?.storage ?? folderStorage(root);
+  if (overlay?.size)
+    storage = memoryStorage(
+      new Map([...overlay].map(([file, text]) => [file, text === null ? null : Buffer.from(text)])),
+      storage,
+    );
+  return {
+    tree: new Tree(storage, { revision: commit }),
+    root,
+    scope: relative(root, path).split(sep).join("/"),
+    remotes: new Set(remotes.map((remote) => repositoryIdentity(remote.url))),
+    branches: new Set(["HEAD", ...defaultBranches(remoteHead, branch), branch ?? "HEAD"]),
+    isSparse: sparse === "true",
+    ignored: new Set(
+      ignored
+        ?.split("\0")
+        .map((entry) => entry.replace(/\/$/, ""))
+        .filter(Boolean),
+    ),
+    state: changes.then((status) => ({
+      url: url && withoutCredentials(url),
+      branch: revision === undefined ? branch : undefined,
+      revision: commit,
+      modified: status === undefined ? undefined : status !== "",
+    })),
+  };
+}

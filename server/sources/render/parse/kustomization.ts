@@ -1,0 +1,48 @@
+import { fieldsAt, textAt, type Fields } from "@/lib/model/kube";
+import type { UnreadPart } from "@/lib/model/rendering";
+import { childPath, type Tree } from "@/server/base/files/tree";
+import { readFields } from "./read-fields";
+
+export const KUSTOMIZATION_FILES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+/** Fields that lead to a file, a host or a program. Kustomize takes them in any case, so they are respelled. */
+const GUARDED = new Map(
+  [
+    ...["resources", "bases", "components", "crds", "configurations", "generators", "transformers", "validators"],
+    ...["patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "openapi", "buildMetadata"],
+    ...["configMapGenerator", "secretGenerator", "helmCharts", "helmGlobals", "helmChartInflationGenerator"],
+    ...["path", "paths", "files", "envs", "env", "targetFilePath", "apiVersion", "kind", "items"],
+  ].map((name) => [name.toLowerCase(), name]),
+);
+
+export function respelled(fields: Fields): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => [GUARDED.get(key.toUpperCase().toLowerCase()) ?? key, value]),
+  );
+}
+
+export function kustomizationIn(tree: Tree, folder: string): string | undefined {
+  return KUSTOMIZATION_FILES.map((name) => childPath(folder, name)).find((file) => tree.typeOf(file) === "file");
+}
+
+/** Throws Broken. */
+export function readKustomization(tree: Tree, file: string): Fields {
+  return respelled(readFields(tree, file));
+}
+
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** What a kustomization and those around it add to everything inside. */
+export type Inherited = Pick<UnreadPart, "namespace" | "annotations">;
+
+export function inheritedBy(kustomization: Fields, outer: Inherited): Inherited {
+  const added = Object.entries(fieldsAt(kustomization, "commonAnnotations") ?? {}).map(
+    ([key, value]) => [key, String(value)] as const,
+  );
+  return {
+    namespace: outer.namespace ?? textAt(kustomization, "namespace"),
+    annotations: added.length > 0 ? { ...Object.fromEntries(added), ...outer.annotations } : outer.annotations,
+  };
+}

@@ -1,0 +1,34 @@
+import type { Parsed } from "@/lib/kube/manifests";
+import { unlessBroken } from "../model/contents";
+import type { Session } from "../session";
+import type { Tree } from "@/server/base/files/tree";
+import type { WorkingFolder } from "../fetch/working-folder";
+import { MANIFEST_FILE, readManifests } from "./read-manifests";
+
+const NOT_THE_USERS = /(^|\/)(node_modules|\.terraform|\.venv|\.github)$/;
+
+/** The YAML and JSON files of the working folder, to look for roots and settings in. */
+export class Scan {
+  readonly tree: Tree;
+  readonly files: readonly string[];
+
+  constructor(
+    private readonly session: Session,
+    { tree, ignored }: WorkingFolder,
+  ) {
+    const skips = (folder: string) =>
+      ignored.has(folder) || NOT_THE_USERS.test(folder) || !unlessBroken(() => tree.list(folder));
+    this.tree = tree;
+    this.files = tree
+      .filesBelow("", skips)
+      .filter((file) => (MANIFEST_FILE.test(file) || file.endsWith("Kustomization")) && !ignored.has(file));
+  }
+
+  text(file: string): string {
+    return unlessBroken(() => this.tree.text(file)) ?? "";
+  }
+
+  parsed(file: string): Parsed {
+    return unlessBroken(() => readManifests(this.session, this.tree, file)) ?? { manifests: [], failures: [] };
+  }
+}

@@ -1,0 +1,72 @@
+import { generateApplications } from "@/lib/controllers/argocd/applicationset/generate";
+import { TemplateError } from "@/lib/controllers/argocd/applicationset/template/template-error";
+import type { GeneratorInputs } from "@/lib/controllers/argocd/applicationset/generators";
+import type { Repository } from "@/lib/controllers/argocd/applicationset/git-generator";
+import { KIND } from "@/lib/model/kinds";
+import { clusterOf } from "@/lib/model/ref";
+import type { Manifest, UnreadPart } from "@/lib/model/rendering";
+import { manifestsOf } from "@/lib/kube/manifests";
+import { withoutCredentials } from "@/server/base/network/git-url";
+import { Broken, joinContents, unreadPart } from "@/server/sources/render/model/contents";
+import type { UnitContents, UnitContext } from "../controller";
+import { staleParts } from "@/server/sources/render/fetch/fetcher";
+import { childPath, type Tree } from "@/server/base/files/tree";
+
+/** Argo CD does not look into hidden folders. */
+function foldersBelow(tree: Tree, folder: string): string[] {
+  return tree
+    .list(folder)
+    .filter(([name, type]) => type === "folder" && !name.startsWith("."))
+    .flatMap(([name]) => [childPath(folder, name), ...foldersBelow(tree, childPath(folder, name))]);
+}
+
+function repositoryOf(tree: Tree): Repository {
+  return {
+    folders: (below) => foldersBelow(tree, below),
+    files: (below) => tree.filesBelow(below),
+    text: (file) => tree.text(file) ?? "",
+  };
+}
+
+function generatedInCluster({ session, ref }: UnitContext): Manifest[] {
+  return session.live
+    .ofKind(KIND.application)
+    .filter((application) => application.ref.namespace === ref.namespace && application.ref.cluster === ref.cluster)
+    .map(({ manifest }) => manifest)
+    .filter(({ object }) =>
+      object.metadata.ownerReferences?.some(({ kind, name }) => kind === ref.kind && name === ref.name),
+    );
+}
+
+/** The Applications of a set: those that its cluster has, or else those that its generators give. */
+export async function renderApplicationSet(unit: UnitContext): Promise<UnitContents> {
+  const { session, ref, manifest, live } = unit;
+  const source = manifest.source && { ...manifest.source, generated: true };
+  const destination = { cluster: clusterOf(ref), namespace: ref.namespace };
+  const running = generatedInCluster(unit);
+  if (running.length > 0 || (live && !session.sources.working))
+    return { ...joinContents([{ manifests: running.map(({ object }) => ({ object, source })) }]), destination };
+
+  const unread = new Map<string, UnreadPart>();
+  const inputs: GeneratorInputs = {
+    clusters: session.clusters,
+    skip: (name, reason, hint) => unread.set(name, { type: "generator", name, reason, hint, source: manifest.source }),
+    async repository(url, revision, probe) {
+      const name = withoutCredentials(url);
+      try {
+        const tree = await session.sources.git({ url, revision, probe });
+        for (const part of staleParts(tree, "generator")) unread.set(name, part);
+        return repositoryOf(tree);
+      } catch (error) {
+        unread.set(name, unreadPart(error, { type: "generator", name, source: manifest.source }));
+        return undefined;
+      }
+    },
+  };
+  try {
+    const applications = await generateApplications(manifest.object, ref.namespace, inputs);
+    return { ...joinContents([manifestsOf(applications, source), { unread: [...unread.values()] }]), destination };
+  } catch (error) {
+    throw error instanceof TemplateError ? new Broken(`${error.message}.`) : error;
+  }
+}

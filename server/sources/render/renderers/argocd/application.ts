@@ -1,0 +1,190 @@
+import { destinationCluster } from "@/lib/model/destination";
+import { fieldsAt, isFields, textAt, type Fields } from "@/lib/model/kube";
+import { clusterOf } from "@/lib/model/ref";
+import { manifestsOf } from "@/lib/kube/manifests";
+import { withoutCredentials } from "@/server/base/network/git-url";
+import { attempt, Broken, joinContents, unlessBroken, type Contents } from "@/server/sources/render/model/contents";
+import type { UnitContents, UnitContext } from "../controller";
+import { asUnread, type Doubt } from "@/server/sources/render/model/missing-inputs";
+import { lackingPath } from "@/server/sources/render/model/missing-path";
+import { staleParts, type GitRequest, type TreeFolder } from "@/server/sources/render/fetch/fetcher";
+import { refuseAbsentSubmodule } from "@/server/sources/render/fetch/submodules";
+import { baseName, childPath, pathInside, type Tree } from "@/server/base/files/tree";
+import { mergeValues } from "@/server/sources/render/parse/helm-values";
+import { kustomizationIn } from "@/server/sources/render/parse/kustomization";
+import { readFields } from "@/server/sources/render/parse/read-fields";
+import { withAppsChart } from "./apps-chart";
+import { renderDirectory } from "./directory";
+import { renderHelmSource } from "./helm-source";
+import { renderKustomizeSource } from "./kustomize-source";
+import { expander, isZero, sourcesOf, syncedRevisions, type AppSource } from "./source";
+
+const TOOLS = ["kustomize", "helm", "directory", "plugin"] as const;
+
+/** `.argocd-source.yaml` can change how a source is rendered, but not where it is. */
+function withOverrides({ spec, application }: AppSource, { tree, path }: TreeFolder): Fields {
+  const overrides = [".argocd-source.yaml", `.argocd-source-${application.name}.yaml`]
+    .map((name) => childPath(path, name))
+    .filter((file) => tree.typeOf(file))
+    .map((file) => readFields(tree, file));
+  return overrides.length > 0 ? mergeValues(spec, ...overrides) : spec;
+}
+
+function toolFor(spec: Fields, { tree, path }: TreeFolder): (typeof TOOLS)[number] {
+  const named = TOOLS.filter((tool) => (tool === "plugin" ? isFields(spec.plugin) : !isZero(spec[tool])));
+  if (named.length > 1) throw new Broken(`A source may use one tool, but this one names ${named.join(" and ")}.`);
+  return (
+    named[0] ??
+    (kustomizationIn(tree, path) ? "kustomize" : tree.typeOf(childPath(path, "Chart.yaml")) ? "helm" : "directory")
+  );
+}
+
+async function renderFolder(given: AppSource, folder: TreeFolder): Promise<Contents> {
+  const source = { ...given, spec: withOverrides(given, folder) };
+  const plugin = textAt(source.spec, "plugin", "name") || "*";
+  const written = toolFor(source.spec, folder);
+  const { plugins } = source.session.config;
+  const tool = written === "plugin" ? (Object.hasOwn(plugins, plugin) ? plugins[plugin] : undefined) : written;
+  if (tool === "kustomize") return renderKustomizeSource(source, folder);
+  if (tool === "helm") return renderHelmSource(source, folder);
+  if (tool === "directory") return renderDirectory(source, folder);
+  const reason = `It is rendered by ${plugin === "*" ? "a plugin" : `the plugin ${plugin}`}, which Wavegate never runs.`;
+  const hint = `If it is plain Kustomize or Helm, list "${plugin}" under plugins in wavegate.yaml.`;
+  const unread = [{ type: "plugin" as const, name: plugin, reason, hint, source: source.at }];
+  return joinContents([{ unread, folders: folder.tree.workingFolders(folder.path) }]);
+}
+
+/** A chart's archive holds it in a folder. */
+function onlyChartIn(tree: Tree): string | undefined {
+  const [name, ...others] = tree.list("").map(([each]) => each);
+  return name !== undefined && others.length === 0 && tree.typeOf(`${name}/Chart.yaml`) ? name : undefined;
+}
+
+function requestFor(spec: Fields, pinned: string | undefined): GitRequest {
+  return {
+    url: textAt(spec, "repoURL") ?? "",
+    revision: String(spec.targetRevision ?? ""),
+    pinned,
+    probe: textAt(spec, "path"),
+  };
+}
+
+const otherRevision = ({ revision }: GitRequest): Doubt => ({
+  reason: `It follows ${revision}, and the working folder was read in its place.`,
+  hint: `Run it on a checkout of ${revision}.`,
+});
+
+async function renderSource(
+  base: Omit<AppSource, "expand">,
+  request: GitRequest,
+  project: string,
+): Promise<UnitContents> {
+  const { session, spec, application, destination, at } = base;
+  const complete = (revision?: string) => ({
+    ...base,
+    expand: expander(application, project, destination.namespace, spec, revision),
+  });
+  const chart = textAt(spec, "chart");
+  if (chart) {
+    const version = request.pinned && !session.sources.working ? request.pinned : request.revision;
+    const render = () => renderHelmSource(complete(version), { repository: request.url, name: chart, version });
+    return attempt({ type: "chart", name: chart, source: at }, render);
+  }
+  const written = textAt(spec, "path") ?? "";
+  const type = request.url.startsWith("oci://") ? "oci" : "git";
+  if (type === "oci" && !isZero(spec.helm) && /^\.?$/.test(written)) {
+    const name = baseName(request.url);
+    const named = { repository: request.url.slice(0, -name.length - 1), name, version: request.revision };
+    return attempt({ type, name, source: at }, () => renderHelmSource(complete(request.revision), named));
+  }
+  if (!written && type === "git") return joinContents([]);
+
+  return attempt(
+    { type, name: withoutCredentials(request.url), namespace: destination.namespace, source: at },
+    async () => {
+      const tree = await (type === "oci" ? session.sources.oci(request) : session.sources.git(request));
+      const rendered = await attempt({ type: "path", name: written, source: at }, () => {
+        const path = pathInside("", written);
+        refuseAbsentSubmodule(tree, path);
+        if (tree.typeOf(path) !== "folder")
+          throw lackingPath(
+            `${tree.origin.repository ?? "The repository"} has no folder ${written}.`,
+            written,
+            session.sources.isCheckedOut(request),
+            "Correct the source's path.",
+          );
+        const inner = type === "oci" && path === "" ? onlyChartIn(tree) : undefined;
+        return renderFolder(complete(tree.origin.revision), { tree, path: inner ?? path });
+      });
+      const newerRevision = await session.sources.newerRevision(request, tree);
+      const isStoodIn = tree === session.sources.working?.tree && !session.sources.followsWorkingFolder(request);
+      const doubted = isStoodIn ? rendered.failures : [];
+      return {
+        ...rendered,
+        // A folder that fails to render is no root either.
+        folders: [
+          ...(rendered.folders ?? []),
+          ...tree.workingFolders(unlessBroken(() => pathInside("", written)) ?? ""),
+        ],
+        failures: isStoodIn ? [] : rendered.failures,
+        unread: [
+          ...rendered.unread,
+          ...doubted.map((failure) => asUnread(failure, written, otherRevision(request))),
+          ...staleParts(tree, type),
+        ],
+        revision: tree.origin.revision,
+        newerRevision,
+      };
+    },
+  );
+}
+
+async function render(
+  unit: UnitContext,
+  destination: AppSource["destination"],
+  pinned: readonly string[],
+): Promise<UnitContents> {
+  const { object, source: at } = unit.manifest;
+  const project = textAt(object, "spec", "project") || "default";
+  const { session } = unit;
+  const sources = sourcesOf(object).map((spec, index) => ({ spec, request: requestFor(spec, pinned[index]) }));
+  if (sources.length === 0) throw new Broken("The Application has no source.");
+  const refs = new Map(sources.filter(({ spec }) => spec.ref).map(({ spec, request }) => [String(spec.ref), request]));
+  const parts = await Promise.all(
+    sources.map(({ spec, request }) =>
+      renderSource({ session, application: unit.ref, at, destination, spec, refs }, request, project),
+    ),
+  );
+  const { revision, newerRevision } = parts.find((part) => part.revision) ?? {};
+  let contents = withAppsChart(joinContents(parts));
+  // A repository that gives both values and manifests is listed once.
+  contents.unread = [
+    ...new Map(contents.unread.map((part) => [part.type === "git" ? part.name : part, part])).values(),
+  ];
+  if (contents.unread.some(({ type }) => type === "plugin")) {
+    const supplied = await session.options.pluginManifests?.(unit.ref).catch(() => undefined);
+    if (supplied) contents = joinContents([manifestsOf(supplied), { folders: contents.folders }]);
+  }
+  return { ...contents, destination, revision, newerRevision };
+}
+
+export function renderApplication(unit: UnitContext): Promise<UnitContents> {
+  const { session, ref, manifest, live } = unit;
+  const written = fieldsAt(manifest.object, "spec", "destination");
+  const destination = {
+    cluster: destinationCluster(
+      { server: textAt(written, "server"), name: textAt(written, "name") },
+      session.clusters,
+      clusterOf(ref),
+    ),
+    namespace: textAt(written, "namespace") || undefined,
+  };
+  // A commit that the cluster is syncing means nothing to a source that Git has since pointed elsewhere.
+  const liveSources = live ? sourcesOf(live) : [];
+  const pinned = syncedRevisions(live).map((revision, index) => {
+    const [wanted, synced] = [sourcesOf(manifest.object)[index], liveSources[index]];
+    return wanted?.repoURL === synced?.repoURL && wanted?.targetRevision === synced?.targetRevision ? revision : "";
+  });
+  const key = `application ${JSON.stringify([ref, manifest.source, destination, pinned, manifest.object.spec])}`;
+  return session.once.get(key, () => render(unit, destination, pinned));
+}

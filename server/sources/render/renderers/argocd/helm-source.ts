@@ -1,0 +1,129 @@
+import { matchesGlob } from "@/lib/controllers/argocd/applicationset/glob";
+import { fieldsAt, flagAt, itemsAt, textAt, textsAt } from "@/lib/model/kube";
+import type { UnreadPart } from "@/lib/model/rendering";
+import { decodeText } from "@/lib/base/yaml/decode";
+import { withoutCredentials } from "@/server/base/network/git-url";
+import { Broken, joinContents, unreadPart, type Contents, type PartName } from "@/server/sources/render/model/contents";
+import type { ChartName } from "@/server/sources/render/fetch/helm-repository";
+import { lackingPath } from "@/server/sources/render/model/missing-path";
+import type { TreeFolder } from "@/server/sources/render/fetch/fetcher";
+import { SUBMODULES_FILE } from "@/server/sources/render/fetch/submodules";
+import { parentPath, pathInside, type Tree } from "@/server/base/files/tree";
+import { renderChart, ValuesText } from "../tools/helm";
+import type { AppSource } from "./source";
+
+const REF = /^\$([\w-]+)\/(.*)$/s;
+const URL_LIKE = /^[\w+-]+:\/\//;
+
+function filesAt(tree: Tree, folder: string, reference: string): ValuesText[] {
+  const path = reference.startsWith("/")
+    ? pathInside("", reference.replace(/^\/+/, ""))
+    : pathInside(folder, reference);
+  const wildcard = path.search(/[*?[]/);
+  const below = wildcard < 0 ? [path] : tree.filesBelow(parentPath(path.slice(0, wildcard)));
+  return below
+    .filter((file) => (wildcard < 0 || matchesGlob(path, file, "folder")) && tree.typeOf(file) === "file")
+    .map((file) => new ValuesText(tree.text(file) ?? "", tree.source(file)));
+}
+
+/** Reads the files that an Application's `helm` block names, and notes those that cannot be had. */
+class ValueFiles {
+  readonly unread: UnreadPart[] = [];
+  isIncomplete = false;
+
+  constructor(
+    private readonly source: AppSource,
+    private readonly chart: TreeFolder | ChartName,
+  ) {}
+
+  async #open(reference: string): Promise<ValuesText[]> {
+    const { session, refs, expand, at } = this.source;
+    const [, name = "", rest = ""] = REF.exec(reference) ?? [];
+    const request = refs.get(name);
+    if (request) return filesAt(await session.sources.git({ ...request, probe: expand(rest) }), "", expand(rest));
+    if (name && !name.startsWith("ARGOCD_"))
+      throw new Broken(`${reference} names $${name}, but no source has that ref.`, at);
+    if (URL_LIKE.test(reference)) return [new ValuesText(decodeText(await session.sources.file(reference)), at)];
+    const { tree, path } = "tree" in this.chart ? this.chart : await session.sources.chart(this.chart);
+    return filesAt(tree, path, expand(reference));
+  }
+
+  #isCheckedOut(reference: string): boolean {
+    const { session, refs, spec } = this.source;
+    const request = refs.get(REF.exec(reference)?.[1] ?? "");
+    if (!request && !("tree" in this.chart)) return false;
+    // A submodule may hold the file.
+    if (session.sources.working?.tree.typeOf(SUBMODULES_FILE)) return false;
+    return session.sources.isCheckedOut(
+      request ?? { url: textAt(spec, "repoURL") ?? "", revision: textAt(spec, "targetRevision") },
+    );
+  }
+
+  #note(error: unknown, reference: string): void {
+    const url = this.source.refs.get(REF.exec(reference)?.[1] ?? "")?.url;
+    const type = url === undefined ? (URL_LIKE.test(reference) ? "url" : "path") : "git";
+    const part: PartName = { type, name: withoutCredentials(url ?? reference), source: this.source.at };
+    const unread = unreadPart(error, part);
+    // A file inside a chart that cannot be had is part of that chart.
+    const isInChart = type === "path" && unread.hint?.startsWith("--chart");
+    if (!isInChart && !this.unread.some(({ name }) => name === part.name)) this.unread.push(unread);
+    if (!isInChart || reference !== "values.yaml") this.isIncomplete = true;
+  }
+
+  async read(reference: string, mayBeMissing = false): Promise<ValuesText[]> {
+    try {
+      const files = await this.#open(reference);
+      if (files.length > 0 || mayBeMissing) return files;
+      const message = `The values file ${reference} does not exist.`;
+      const path = reference.replace(REF, "$2");
+      throw lackingPath(message, path, this.#isCheckedOut(reference), "Add it, or set ignoreMissingValueFiles.");
+    } catch (error) {
+      this.#note(error, reference);
+      return [];
+    }
+  }
+}
+
+/** Argo CD escapes commas, unless the value is a list. */
+function escaped(value: string): string {
+  return value.startsWith("{") && value.endsWith("}") ? value : value.replace(/(?<!\\),/g, "\\,");
+}
+
+export async function renderHelmSource(source: AppSource, chart: TreeFolder | ChartName): Promise<Contents> {
+  const { session, spec, application, destination, at, expand } = source;
+  const helm = fieldsAt(spec, "helm");
+  const files = new ValueFiles(source, chart);
+  const values: (ValuesText | Record<string, unknown>)[] = [];
+  for (const reference of textsAt(helm, "valueFiles"))
+    values.push(...(await files.read(reference, flagAt(helm, "ignoreMissingValueFiles"))));
+  const inline = textAt(helm, "values");
+  values.push(fieldsAt(helm, "valuesObject") ?? (inline ? new ValuesText(inline, at) : {}));
+
+  const setFile = new Map<string, string>();
+  for (const parameter of itemsAt(helm, "fileParameters"))
+    for (const { text } of await files.read(textAt(parameter, "path") ?? ""))
+      setFile.set(textAt(parameter, "name") ?? "", text);
+  const parameters = (asString: boolean) =>
+    itemsAt(helm, "parameters")
+      .filter(({ forceString }) => (forceString === true) === asString)
+      .map(({ name, value }) => `${String(name)}=${escaped(expand(String(value ?? "")))}`);
+
+  const contents = await renderChart(session, {
+    chart,
+    releaseName: textAt(helm, "releaseName") || application.name,
+    namespace: textAt(helm, "namespace") || destination.namespace,
+    values,
+    set: parameters(false),
+    setString: parameters(true),
+    setFile,
+    valuesIncomplete: files.isIncomplete || undefined,
+    skipCrds: flagAt(helm, "skipCrds"),
+    skipTests: flagAt(helm, "skipTests"),
+    skipSchemaValidation: flagAt(helm, "skipSchemaValidation"),
+    cluster: destination.cluster,
+    kubeVersion: textAt(helm, "kubeVersion"),
+    apiVersions: textsAt(helm, "apiVersions"),
+    source: at,
+  });
+  return joinContents([contents, { unread: files.unread }]);
+}

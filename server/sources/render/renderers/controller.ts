@@ -1,0 +1,54 @@
+import type { RootConfig } from "@/lib/model/config";
+import type { KubeObject } from "@/lib/model/kube";
+import type { KindKey, Ref } from "@/lib/model/ref";
+import type { Manifest } from "@/lib/model/rendering";
+import type { Contents } from "../model/contents";
+import type { Scan } from "../parse/scan";
+import type { Session } from "../session";
+
+/** An object of the estate, from Git or else from a cluster. */
+export interface Placed {
+  /** With the namespace and cluster that it gets. */
+  ref: Ref;
+  manifest: Manifest;
+}
+
+export interface UnitContext extends Placed {
+  session: Session;
+  /** The unit as its cluster has it, with its status. */
+  live?: KubeObject;
+  /** Objects of a kind that the root, the units rendered so far and the clusters hold. Git's come first. */
+  objectsOf(kind: KindKey): readonly Placed[];
+}
+
+export interface UnitContents extends Contents {
+  /** Where its manifests go. Default: the unit's own cluster, and no namespace. */
+  destination?: { cluster: string; namespace?: string };
+  revision?: string;
+  newerRevision?: string;
+}
+
+export interface UnitRenderer {
+  /** For a definition that gets a namespace from nowhere else. */
+  defaultNamespace: string;
+  /** May throw Unavailable or Broken. It is called again for each estate that holds the unit. */
+  render(unit: UnitContext): Promise<UnitContents>;
+  /** Above 0, puts the unit off while others with a lower number are left, since one may hold what it needs. */
+  delay?(unit: UnitContext): number;
+}
+
+/** How one GitOps controller's units are found and rendered. */
+export interface Dialect {
+  renderers: Readonly<Record<KindKey, UnitRenderer>>;
+  /** Whether a file's text may define a unit. Called for every file, so it must be quick. */
+  mentionsUnits(text: string): boolean;
+  /** Whether a unit lacks what the API server requires, and so can only be a patch for another. */
+  isPatch(unit: KubeObject): boolean;
+  /**
+   * Entry folders that the controller's conventions give away, from the YAML and JSON files below `folder`. Where
+   * there are any, no other unit of this controller is taken for a root.
+   */
+  findRoots?(scan: Scan, files: readonly string[], folder: string): string[];
+  /** Reads a root in the controller's own way, or declines. `root.path` is a path in the working tree. */
+  readRoot?(session: Session, scan: Scan, root: RootConfig): Promise<Contents | undefined>;
+}

@@ -1,0 +1,137 @@
+import { createHash } from "node:crypto";
+import { DEFAULT_NAMESPACE } from "@/lib/controllers/flux/kinds";
+import { chartNameOf, releaseNamespaceOf, skipsCrds } from "@/lib/controllers/flux/release";
+import { dataInputsOf, destinationOf, sourceRefOf } from "@/lib/controllers/flux/spec";
+import { holdsVariable } from "@/lib/controllers/flux/substitute";
+import { fieldsAt, flagAt, isFields, itemsAt, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
+import { describeRef, type Ref } from "@/lib/model/ref";
+import { withoutLastSlashes } from "@/server/base/network/git-url";
+import { attempt, Broken, joinContents, Unavailable, type Contents } from "@/server/sources/render/model/contents";
+import type { UnitContents, UnitContext, UnitRenderer } from "../controller";
+import { lackingPath } from "@/server/sources/render/model/missing-path";
+import { memoryStorage } from "@/server/base/files/storage";
+import { Tree } from "@/server/base/files/tree";
+import { renderChart, type ChartRequest } from "../tools/helm";
+import { applySet, mergeValues, setValue } from "@/server/sources/render/parse/helm-values";
+import { kustomizeBuild } from "../tools/kustomize";
+import { readDocuments, readFields } from "@/server/sources/render/parse/read-fields";
+import { withPatches } from "./folder-build";
+import { delayForInputs } from "./kustomization";
+import { dataAt, objectAt } from "./lookup";
+import { certainlyLacks, openSource, revisionOf } from "./open-source";
+import { postBuild } from "./post-build";
+import { specPath } from "./spec-path";
+
+const LONGEST_RELEASE_NAME = 53;
+
+function releaseNameOf({ spec, metadata }: KubeObject): string {
+  const name =
+    textAt(spec, "releaseName") || [textAt(spec, "targetNamespace"), metadata.name].filter(Boolean).join("-");
+  if (name.length <= LONGEST_RELEASE_NAME) return name;
+  return `${name.slice(0, 40)}-${createHash("sha256").update(name).digest("hex").slice(0, 12)}`;
+}
+
+/** `valuesFrom` in order, then the inline values. */
+function valuesOf(unit: UnitContext): { values: Fields; valuesIncomplete: boolean } {
+  const { object, source } = unit.manifest;
+  const inline = fieldsAt(object, "spec", "values") ?? {};
+  let values: Fields = {};
+  let valuesIncomplete = holdsVariable(JSON.stringify(inline));
+  for (const { ref, entry, optional } of dataInputsOf(object, unit.ref)) {
+    const data = dataAt(unit, ref);
+    const key = textAt(entry, "valuesKey") || "values.yaml";
+    const text = data?.get(key);
+    const path = textAt(entry, "targetPath");
+    if (data && !data.has(key) && !optional) throw new Broken(`${describeRef(ref)} has no key ${key}.`, source);
+    if (text === undefined) valuesIncomplete ||= !data || data.has(key);
+    else if (!path) values = mergeValues(values, ...readDocuments(text, source).filter(isFields));
+    else values = flagAt(entry, "literal") ? setValue(values, path, text) : applySet(values, `${path}=${text}`);
+  }
+  return { values: mergeValues(values, inline), valuesIncomplete };
+}
+
+interface Located {
+  chart: ChartRequest["chart"];
+  /** From `valuesFiles`. */
+  values?: Fields[];
+}
+
+/** `template` is the `chart.spec` of a HelmRelease, or the spec of a HelmChart. */
+async function locate(unit: UnitContext, ref: Ref | undefined, template: unknown): Promise<Located> {
+  if (!ref) throw new Broken("It needs either chart.spec.sourceRef or chartRef.", unit.manifest.source);
+  const source = objectAt(unit, ref);
+  const url = withoutLastSlashes(textAt(source, "spec", "url") ?? "");
+  const name = textAt(template, "chart") ?? "";
+  if (source && ref.kind === "HelmChart" && !template) return locate(unit, sourceRefOf(source, ref), source.spec);
+  if (holdsVariable(url + name)) throw new Unavailable("Its chart is named by a variable that cannot be read.");
+  if (source && ref.kind === "OCIRepository") {
+    const cut = url.lastIndexOf("/");
+    return { chart: { repository: url.slice(0, cut), name: url.slice(cut + 1), version: revisionOf(source) } };
+  }
+  const hasStandIn = Object.hasOwn(unit.session.config.charts, name);
+  const isPackaged = ref.kind === "HelmRepository" && (source || hasStandIn);
+  const named = { repository: url, name, version: textAt(template, "version") };
+  const files = textsAt(template, "valuesFiles");
+  if (isPackaged && files.length === 0) return { chart: named };
+  const chart = isPackaged
+    ? await unit.session.sources.chart(named)
+    : { tree: (await openSource(unit, ref, { path: specPath(name) })).tree, path: specPath(name) };
+  if (!chart.tree.typeOf(chart.path))
+    throw lackingPath(
+      `Its chart, ${name}, is not in its source.`,
+      name,
+      certainlyLacks(unit, ref, chart.path),
+      "Correct the source's path.",
+    );
+  const inSource = (file: string) => specPath(isPackaged ? `${chart.path}/${file}` : file);
+  return { chart, values: files.map((file) => readFields(chart.tree, inSource(file))) };
+}
+
+async function postRender({ session, manifest }: UnitContext, rendered: Contents): Promise<Contents> {
+  let contents = rendered;
+  for (const { kustomize } of itemsAt(manifest.object, "spec", "postRenderers")) {
+    if (contents.manifests.length === 0) break;
+    const tree = new Tree(memoryStorage(new Map()), {}, () => manifest.source ?? { file: "" });
+    const generate = () => withPatches({}, kustomize);
+    const patched = await kustomizeBuild(session, { tree, path: "", generate, given: contents.manifests });
+    contents = joinContents([
+      { ...contents, manifests: [] },
+      { ...patched, folders: [] },
+    ]);
+  }
+  return contents;
+}
+
+async function render(unit: UnitContext): Promise<UnitContents> {
+  const { session, ref, manifest } = unit;
+  const { object, source } = manifest;
+  const sourceRef = sourceRefOf(object, ref);
+  const namespace = releaseNamespaceOf(object, ref);
+  const cluster = destinationOf(object, ref, session.clusters);
+  const { values, valuesIncomplete } = valuesOf(unit);
+  const name = chartNameOf(object, sourceRef && objectAt(unit, sourceRef));
+  const version = textAt(object, "spec", "chart", "spec", "version");
+  const shared = { namespace, valuesIncomplete, source };
+  const contents = await attempt(
+    { ...shared, type: "chart", name, version, values, skipsCrds: skipsCrds(object) },
+    async () => {
+      const { chart, values: files = [] } = await locate(unit, sourceRef, fieldsAt(object, "spec", "chart", "spec"));
+      const rendered = await renderChart(session, {
+        ...shared,
+        chart,
+        cluster,
+        releaseName: releaseNameOf(object),
+        values: [...files, values],
+        skipCrds: skipsCrds(object),
+        skipTests: true,
+        looksUp: true,
+        skipSchemaValidation: flagAt(object, "spec", "install", "disableSchemaValidation"),
+      });
+      const patched = await postRender(unit, rendered);
+      return { ...rendered, ...postBuild(unit, patched) };
+    },
+  );
+  return { ...contents, destination: { cluster, namespace } };
+}
+
+export const helmReleaseRenderer: UnitRenderer = { defaultNamespace: DEFAULT_NAMESPACE, render, delay: delayForInputs };

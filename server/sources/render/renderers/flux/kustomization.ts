@@ -1,0 +1,71 @@
+import { DEFAULT_NAMESPACE } from "@/lib/controllers/flux/kinds";
+import { dataInputsOf, destinationOf, sourceRefOf } from "@/lib/controllers/flux/spec";
+import { holdsVariable } from "@/lib/controllers/flux/substitute";
+import { textAt } from "@/lib/model/kube";
+import type { Ref } from "@/lib/model/ref";
+import { withoutCredentials } from "@/server/base/network/git-url";
+import { attempt, Broken, joinContents, Unavailable, type PartName } from "@/server/sources/render/model/contents";
+import type { UnitContents, UnitContext, UnitRenderer } from "../controller";
+import { lackingPath } from "@/server/sources/render/model/missing-path";
+import { staleParts } from "@/server/sources/render/fetch/fetcher";
+import { refuseAbsentSubmodule } from "@/server/sources/render/fetch/submodules";
+import { buildFolder } from "./folder-build";
+import { objectAt } from "./lookup";
+import { certainlyLacks, isSourceKnown, openSource, type OpenedSource } from "./open-source";
+import { postBuild } from "./post-build";
+import { clampedPath } from "./spec-path";
+
+/**
+ * Its source, or a ConfigMap or Secret that it reads, may be in a unit that is not rendered yet. One that lacks only
+ * the latter goes first, since it can be built without, and may hold the sources of others.
+ */
+export function delayForInputs(unit: UnitContext): number {
+  const source = sourceRefOf(unit.manifest.object, unit.ref);
+  if (source && !isSourceKnown(unit, source)) return 2;
+  return dataInputsOf(unit.manifest.object, unit.ref).some(({ ref }) => !objectAt(unit, ref)) ? 1 : 0;
+}
+
+function partFor(unit: UnitContext, source: Ref): PartName {
+  const { object } = unit.manifest;
+  const url = textAt(objectAt(unit, source), "spec", "url");
+  const path = textAt(object, "spec", "path")?.replace(/^[./]+/, "");
+  // As kustomize writes a remote folder. The catalog tells a folder of CRDs by its path.
+  const name = url ? [withoutCredentials(url), path].filter(Boolean).join("//") : source.name;
+  const namespace = textAt(object, "spec", "targetNamespace");
+  return { type: source.kind === "OCIRepository" ? "oci" : "git", name, namespace, source: unit.manifest.source };
+}
+
+async function render(unit: UnitContext): Promise<UnitContents> {
+  const { session, ref, manifest, live } = unit;
+  const source = sourceRefOf(manifest.object, ref);
+  if (!source) throw new Broken("It has no sourceRef with a kind and a name.", manifest.source);
+  const part = partFor(unit, source);
+  let opened: OpenedSource | undefined;
+  const contents = await attempt(part, async () => {
+    const written = textAt(manifest.object, "spec", "path");
+    if (holdsVariable(written)) throw new Unavailable(`Its path, ${written}, holds a variable that cannot be read.`);
+    const path = clampedPath(written);
+    const pinned = /(?:sha1:|\/)([\da-f]{40})$/.exec(textAt(live, "status", "lastAttemptedRevision") ?? "")?.[1];
+    const { tree } = (opened = await openSource(unit, source, { path, pinned }));
+    refuseAbsentSubmodule(tree, path);
+    if (tree.typeOf(path) !== "folder")
+      throw lackingPath(
+        `Its path, ${written}, is no folder in its source.`,
+        path,
+        certainlyLacks(unit, source, path),
+        "Correct the source's path.",
+      );
+    const built = await buildFolder(session, tree, path, manifest.object.spec);
+    return joinContents([postBuild(unit, built), { unread: staleParts(tree, part.type) }]);
+  });
+  const cluster = destinationOf(manifest.object, ref, session.clusters);
+  const revision = opened?.tree.origin.revision;
+  const assumptions = opened?.assumption === undefined ? [] : [opened.assumption];
+  return { ...contents, assumptions, destination: { cluster }, revision, newerRevision: opened?.newerRevision };
+}
+
+export const kustomizationRenderer: UnitRenderer = {
+  defaultNamespace: DEFAULT_NAMESPACE,
+  render,
+  delay: delayForInputs,
+};

@@ -1,0 +1,95 @@
+import { configuresFlux, installationOf } from "@/lib/controllers/flux/installation";
+import { FLUX_KIND } from "@/lib/controllers/flux/kinds";
+import { dataInputsOf } from "@/lib/controllers/flux/spec";
+import { substitute, TooMuchText, type Substituted, type Variables } from "@/lib/controllers/flux/substitute";
+import { KIND } from "@/lib/model/kinds";
+import { fieldsAt, textAt, type KubeObject } from "@/lib/model/kube";
+import { describeRef, refOf } from "@/lib/model/ref";
+import type { Manifest } from "@/lib/model/rendering";
+import { Broken, joinContents, type Contents } from "@/server/sources/render/model/contents";
+import type { UnitContext } from "../controller";
+import { LIMITS } from "@/server/base/limits";
+import { dataAt } from "./lookup";
+
+/** Undefined when Flux would not substitute at all. */
+function variablesOf(unit: UnitContext): Variables | undefined {
+  const { object } = unit.manifest;
+  const values = new Map<string, string | undefined>();
+  let open = false;
+  for (const { ref } of dataInputsOf(object, unit.ref)) {
+    const data = dataAt(unit, ref);
+    // Even an optional one may be on the cluster, put there by an operator or by hand.
+    open ||= !data;
+    for (const [name, value] of data ?? []) values.set(name, value?.replaceAll("\n", ""));
+  }
+  for (const [name, value] of Object.entries(fieldsAt(object, "spec", "postBuild", "substitute") ?? {}))
+    values.set(name, String(value ?? "").replaceAll("\n", ""));
+  const always = textAt(object, "spec", "postBuild", "substituteStrategy") === "Always";
+  return values.size > 0 || open || always ? { values, open } : undefined;
+}
+
+function isStrict(unit: UnitContext): boolean | undefined {
+  const carriers = [KIND.helmRelease, FLUX_KIND.fluxInstance, KIND.deployment].flatMap((kind) => unit.objectsOf(kind));
+  return installationOf(carriers.map(({ manifest }) => manifest.object).filter(configuresFlux)).strictSubstitution;
+}
+
+function missingVariables(unit: UnitContext, { object, source }: Manifest, names: string[]): Partial<Contents> {
+  const cause = `${describeRef(refOf(object))} uses \${${names.join("}, ${")}}, which no postBuild input sets.`;
+  const strict = isStrict(unit);
+  if (strict) return { failures: [{ message: `${cause} That fails the build.`, source }] };
+  const effect =
+    strict === false ? "It becomes empty." : "From Flux 2.9 that fails the build; before, it becomes empty.";
+  const hint = "Set it in postBuild, give it a default, or write $$ for a dollar sign that is meant as such.";
+  const reason = `${cause} ${effect}`;
+  return { unread: [{ type: "generator", name: names.join(", "), dataOnly: true, reason, hint, source }] };
+}
+
+function tooMuchText({ object, source }: Manifest): Broken {
+  return new Broken(`The variables in ${describeRef(refOf(object))} come to more text than Wavegate takes.`, source);
+}
+
+function withVariables(manifest: Manifest, variables: Variables | undefined): Substituted {
+  try {
+    return variables ? substitute(manifest.object, variables) : { object: manifest.object, missing: [], characters: 0 };
+  } catch (error) {
+    throw error instanceof TooMuchText ? tooMuchText(manifest) : error;
+  }
+}
+
+function withCommonMetadata(object: KubeObject, spec: unknown): KubeObject {
+  const metadata = { ...object.metadata };
+  for (const field of ["labels", "annotations"] as const) {
+    const common = Object.entries(fieldsAt(spec, "commonMetadata", field) ?? {});
+    const added = Object.fromEntries(common.map(([key, value]) => [key, String(value)]));
+    if (common.length > 0) metadata[field] = { ...metadata[field], ...added };
+  }
+  return { ...object, metadata };
+}
+
+/** What Flux does to built objects: it substitutes variables, then adds `commonMetadata`. */
+export function postBuild(unit: UnitContext, built: Contents): Contents {
+  const { spec } = unit.manifest.object;
+  const variables = unit.ref.kind === "Kustomization" ? variablesOf(unit) : undefined;
+  const common = fieldsAt(spec, "commonMetadata");
+  const isOpaque = ({ object }: Manifest) => object.kind.startsWith("ENC[");
+  if (!variables && !common && !built.manifests.some(isOpaque)) return built;
+
+  const key = `flux post-build ${JSON.stringify([[...(variables?.values ?? [])], variables?.open, common])}`;
+  const done = unit.session.lasting.get(key, () => new WeakMap<Manifest, Substituted & { manifest: Manifest }>());
+  let characters = 0;
+  const parts = built.manifests.map((original): Partial<Contents> => {
+    const { source } = original;
+    if (isOpaque(original))
+      return { unread: [{ type: "path", name: source?.file ?? "", reason: "SOPS encrypted all of it.", source }] };
+    let result = done.get(original);
+    if (!result) {
+      const substituted = withVariables(original, variables);
+      const manifest = { ...original, object: withCommonMetadata(substituted.object, spec) };
+      done.set(original, (result = { ...substituted, manifest }));
+    }
+    if ((characters += result.characters) > LIMITS.outputBytes) throw tooMuchText(original);
+    const faults = result.missing.length > 0 ? missingVariables(unit, original, result.missing) : undefined;
+    return { ...faults, manifests: [result.manifest] };
+  });
+  return joinContents([{ ...built, manifests: [] }, ...parts]);
+}

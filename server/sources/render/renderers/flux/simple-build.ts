@@ -1,0 +1,135 @@
+/**
+ * Most Flux folders only list files, set a namespace and patch defaults into custom resources. Kustomize loads its
+ * whole OpenAPI schema for each such patch, so these builds are done here. Anything else is left to the program.
+ */
+import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
+import { groupOf, isFields, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
+import { describeRef, refKey, refOf } from "@/lib/model/ref";
+import type { Manifest, RenderFailure } from "@/lib/model/rendering";
+import type { Parsed } from "@/lib/kube/manifests";
+import { joinContents, type Contents } from "@/server/sources/render/model/contents";
+import { LIMITS } from "@/server/base/limits";
+import type { Session } from "@/server/sources/render/session";
+import { pathInside, type Tree } from "@/server/base/files/tree";
+import { readManifests } from "@/server/sources/render/parse/read-manifests";
+import { kustomizationIn, listOf, readKustomization } from "@/server/sources/render/parse/kustomization";
+import { isRemote } from "@/server/sources/render/parse/kustomize-references";
+import { mergePatch } from "./merge-patch";
+
+const LISTS = ["resources", "components", "patches"];
+const SIMPLE_FIELDS = ["apiVersion", "kind", "metadata", "namespace", ...LISTS];
+
+/** Built-in kinds in which a new namespace changes no other field. */
+const NAMESPACED = new Set(
+  (
+    "ConfigMap Secret Service ServiceAccount PersistentVolumeClaim Deployment StatefulSet DaemonSet Job CronJob Role " +
+    "Ingress NetworkPolicy HorizontalPodAutoscaler PodDisruptionBudget ResourceQuota LimitRange ResourceClaimTemplate"
+  ).split(" "),
+);
+const CLUSTER_SCOPED = new Set(["ClusterRole", "StorageClass", "PriorityClass", "IngressClass"]);
+
+export function isEmpty(value: unknown): boolean {
+  return Array.isArray(value) ? value.length === 0 : isFields(value) ? Object.keys(value).length === 0 : !value;
+}
+
+function inNamespace(object: KubeObject, namespace: string): KubeObject | undefined {
+  const { apiVersion, kind, metadata } = object;
+  if (!isKubernetesGroup(groupOf(apiVersion)) || NAMESPACED.has(kind))
+    return { ...object, metadata: { ...metadata, namespace } };
+  if (metadata.namespace) return undefined;
+  if (kind === "Namespace") return { ...object, metadata: { ...metadata, name: namespace } };
+  return CLUSTER_SCOPED.has(kind) ? object : undefined;
+}
+
+/** Undefined as soon as one change is. */
+function changeEach(manifests: readonly Manifest[], change: (object: KubeObject) => KubeObject | undefined) {
+  const changed: Manifest[] = [];
+  for (const manifest of manifests) {
+    const object = change(manifest.object);
+    if (!object) return undefined;
+    changed.push(object === manifest.object ? manifest : { ...manifest, object });
+  }
+  return changed;
+}
+
+function transform({ once }: Session, manifests: Manifest[], fields: Fields): Manifest[] | undefined {
+  let current: Manifest[] | undefined = manifests;
+  for (const entry of listOf(fields.patches)) {
+    // A parent often gives all its children the same patches.
+    const patch = once.get(`flux patch ${JSON.stringify(entry)}`, () => mergePatch(entry) ?? null) ?? undefined;
+    current = patch && current && changeEach(current, patch);
+  }
+  const namespace = textAt(fields, "namespace");
+  return namespace && current ? changeEach(current, (object) => inNamespace(object, namespace)) : current;
+}
+
+function isSimple(fields: Fields): boolean {
+  const references = [...listOf(fields.resources), ...listOf(fields.components)];
+  return (
+    Object.entries(fields).every(([key, value]) => SIMPLE_FIELDS.includes(key) || isEmpty(value)) &&
+    LISTS.every((key) => Array.isArray(fields[key] ?? [])) &&
+    typeof (fields.namespace ?? "") === "string" &&
+    references.every((reference) => typeof reference === "string" && !isRemote(reference))
+  );
+}
+
+/** Unlike kubectl, kustomize turns some scalars in metadata into strings, and skips a document that is `{}` or `[]`. */
+function mayBeForgiven({ failures }: Parsed, text: string): boolean {
+  return failures.some(({ message }) => message.endsWith("quote it.") || /^(\{\s*\}|\[\s*\])\s*$/m.test(text));
+}
+
+class SimpleBuild {
+  /** All that the files hold besides their objects. */
+  readonly parts: Partial<Contents>[] = [];
+
+  constructor(
+    private readonly session: Session,
+    private readonly tree: Tree,
+  ) {}
+
+  #nested(path: string, kind: string, given: Manifest[], depth: number): Manifest[] | undefined {
+    const file = kustomizationIn(this.tree, path);
+    const fields = file === undefined ? undefined : readKustomization(this.tree, file);
+    return fields && (fields.kind ?? "Kustomization") === kind ? this.build(path, fields, given, depth + 1) : undefined;
+  }
+
+  /** A component is `given` what its parent has gathered, and transforms that too. */
+  build(folder: string, fields: Fields, given: Manifest[] = [], depth = 0): Manifest[] | undefined {
+    const { session, tree, parts } = this;
+    if (!isSimple(fields) || depth > LIMITS.includeDepth || parts.length > LIMITS.kustomizeFiles) return undefined;
+    parts.push({ folders: tree.workingFolders(folder) });
+    const gathered = [given];
+    for (const path of textsAt(fields, "resources").map((resource) => pathInside(folder, resource))) {
+      const file = tree.typeOf(path) === "file" ? readManifests(session, tree, path) : undefined;
+      if (file && mayBeForgiven(file, tree.text(path) ?? "")) return undefined;
+      const manifests = file?.manifests ?? this.#nested(path, "Kustomization", [], depth);
+      if (!manifests) return undefined;
+      parts.push({ ...file, manifests: [] });
+      gathered.push(manifests);
+    }
+    let manifests: Manifest[] | undefined = gathered.flat();
+    for (const component of textsAt(fields, "components"))
+      manifests &&= this.#nested(pathInside(folder, component), "Component", manifests, depth);
+    return manifests && transform(session, manifests, fields);
+  }
+}
+
+function duplicatesAmong(manifests: readonly Manifest[]): RenderFailure[] {
+  const seen = new Set<string>();
+  return manifests.flatMap(({ object, source }) => {
+    const id = `${object.apiVersion} ${refKey(refOf(object))}`;
+    if (seen.size < seen.add(id).size) return [];
+    return [{ message: `${describeRef(refOf(object))} is defined twice, which fails the build.`, source }];
+  });
+}
+
+/** What kustomize would make of a kustomization's `fields`. Undefined if only the program can tell. */
+export function simpleBuild(session: Session, tree: Tree, folder: string, fields: Fields): Contents | undefined {
+  const build = new SimpleBuild(session, tree);
+  const manifests = build
+    .build(folder, fields)
+    ?.filter(
+      ({ object }) => (object.metadata.annotations?.["config.kubernetes.io/local-config"] ?? "false") === "false",
+    );
+  return manifests && joinContents([...build.parts, { manifests, failures: duplicatesAmong(manifests) }]);
+}

@@ -1,0 +1,45 @@
+import { itemsAt, textAt, textsAt } from "@/lib/model/kube";
+import { manifestsOf } from "@/lib/kube/manifests";
+import { Broken, joinContents, type Contents } from "@/server/sources/render/model/contents";
+import type { Session } from "@/server/sources/render/session";
+import { parentPath, pathInside, type Tree } from "@/server/base/files/tree";
+import { importsIn, ROOT, stageProgram } from "@/server/sources/render/stage/jsonnet-stage";
+import { toolMessage } from "./tool-message";
+
+/** Evaluates one file. `settings` is an Application's `directory.jsonnet`. Throws Unavailable or Broken. */
+export async function evaluateJsonnet(
+  session: Session,
+  tree: Tree,
+  file: string,
+  settings: unknown,
+  expand: (text: string) => string,
+): Promise<Contents> {
+  const source = { ...tree.source(file), generated: true };
+  const libraries = [parentPath(file), ...textsAt(settings, "libs").map((folder) => pathInside("", folder))];
+  const stage = stageProgram(tree, file, libraries);
+  const variables = (field: string, flag: string) =>
+    itemsAt(settings, field).map((variable) => {
+      const name = textAt(variable, "name")?.replace(/^-+/, "") || "_";
+      const assignment = `${name}=${expand(String(variable.value ?? ""))}`;
+      if (variable.code === true && importsIn(assignment).length > 0)
+        throw new Broken("A Jsonnet variable may not import.", source);
+      return [`--${flag}-${variable.code === true ? "code" : "str"}`, assignment];
+    });
+  const paths = libraries.map((folder) => ["--jpath", `${ROOT}/${folder}`]);
+  const args = [...paths, ...variables("tlas", "tla"), ...variables("extVars", "ext"), `${ROOT}/${file}`].flat();
+  const output = await session.tools.run("jsonnet", args, stage);
+  if (!output.ok) {
+    const line = /^:\(?(\d+)/.exec(output.text.split(`${ROOT}/${file}`)[1] ?? "")?.[1];
+    // Its later lines quote the code.
+    const message = toolMessage((output.text.split("\n")[0] ?? "").replaceAll(`${ROOT}/`, ""), stage, settings);
+    throw new Broken(`jsonnet: ${message}`, { ...source, line: line ? Number(line) : undefined });
+  }
+  return session.lasting.get(`jsonnet ${output.key} ${JSON.stringify(source)}`, () =>
+    joinContents([
+      manifestsOf(
+        [JSON.parse(output.text) as unknown].flat().filter((item) => item !== null),
+        source,
+      ),
+    ]),
+  );
+}

@@ -1,0 +1,83 @@
+import { fieldsAt, flagAt, itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kube";
+import { decodeText } from "@/lib/base/yaml/decode";
+import { Broken, joinContents, Unavailable, type Contents } from "@/server/sources/render/model/contents";
+import type { Session } from "@/server/sources/render/session";
+import { pathInside } from "@/server/base/files/tree";
+import { renderChart, ValuesText } from "./helm";
+import { isRemote } from "@/server/sources/render/parse/kustomize-references";
+import type { Layer } from "@/server/sources/render/stage/kustomize-stage";
+
+async function valuesFile(
+  session: Session,
+  { tree, path, source }: Layer,
+  reference: string,
+): Promise<ValuesText | undefined> {
+  if (isRemote(reference)) {
+    try {
+      return new ValuesText(decodeText(await session.sources.file(reference)), source);
+    } catch (error) {
+      if (error instanceof Unavailable) return undefined;
+      throw error;
+    }
+  }
+  const file = pathInside(path, reference);
+  const text = tree.text(file);
+  if (text === undefined) throw new Broken(`The values file ${reference} does not exist.`, source);
+  return new ValuesText(text, tree.source(file));
+}
+
+async function inflate(session: Session, layer: Layer, entry: Fields, home: string): Promise<Contents> {
+  const name = textAt(entry, "name") ?? "";
+  const repository = textAt(entry, "repo");
+  const version = entry.version === undefined ? undefined : String(entry.version);
+  const local = [`${name}-${version}/${name}`, name]
+    .map((folder) => pathInside(layer.path, `${home}/${folder}`))
+    .find((path) => layer.tree.typeOf(`${path}/Chart.yaml`));
+  if (local === undefined && !repository)
+    throw new Broken(`The chart ${name} is not in ${home}, and has no repo.`, layer.source);
+
+  const read = (references: readonly string[]) =>
+    Promise.all(references.map((reference) => valuesFile(session, layer, reference)));
+  const inline = fieldsAt(entry, "valuesInline");
+  const file = await read([textAt(entry, "valuesFile") ?? ""].filter(Boolean));
+  const mode = inline ? textAt(entry, "valuesMerge") : undefined;
+  const own = mode === "replace" ? [inline] : mode === "merge" ? [inline, ...file] : [...file, inline ?? {}];
+  const values = [...own, ...(await read(textsAt(entry, "additionalValuesFiles")))];
+  const contents = await renderChart(session, {
+    chart: local === undefined ? { repository: repository ?? "", name, version } : { tree: layer.tree, path: local },
+    releaseName: textAt(entry, "releaseName") ?? textAt(entry, "nameTemplate") ?? "release-name",
+    namespace: textAt(entry, "namespace") ?? layer.inherited.namespace,
+    values: values.filter((layer) => layer !== undefined),
+    valuesIncomplete: values.includes(undefined) || undefined,
+    skipCrds: !flagAt(entry, "includeCRDs"),
+    skipTests: flagAt(entry, "skipTests"),
+    kubeVersion: textAt(entry, "kubeVersion"),
+    apiVersions: textsAt(entry, "apiVersions"),
+    source: layer.source,
+  });
+  const skipsHooks = flagAt(entry, "skipHooks");
+  const { namespace, annotations } = layer.inherited;
+  return {
+    ...contents,
+    manifests: contents.manifests.filter(
+      ({ object }) => !(skipsHooks && object.metadata.annotations?.["helm.sh/hook"]),
+    ),
+    unread: contents.unread.map((part) => ({ ...part, namespace: namespace ?? part.namespace, annotations })),
+  };
+}
+
+/** A kustomization's charts are rendered here, so that Kustomize never runs Helm or fetches. */
+export async function inflateCharts(session: Session, layer: Layer, kustomization: Fields): Promise<Contents> {
+  const home = textAt(kustomization, "helmGlobals", "chartHome") ?? "charts";
+  const legacy = itemsAt(kustomization, "helmChartInflationGenerator").map((entry) => ({
+    name: entry.chartName,
+    version: entry.chartVersion,
+    repo: entry.chartRepoUrl,
+    releaseName: entry.releaseName,
+    namespace: entry.releaseNamespace,
+    valuesFile: entry.values,
+    valuesInline: entry.valuesLocal,
+  }));
+  const entries = [...itemsAt(kustomization, "helmCharts"), ...legacy];
+  return joinContents(await Promise.all(entries.map((entry) => inflate(session, layer, entry, home))));
+}

@@ -1,0 +1,200 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { addTo } from "@/lib/base/collections";
+import type { KnownCluster } from "@/lib/model/config";
+import {
+  HOME_CLUSTER,
+  clusterOf,
+  kindKey,
+  kindKeyOf,
+  parseKindKey,
+  refOf,
+  unitId,
+  type KindKey,
+} from "@/lib/model/ref";
+import type { Manifest, RenderedUnit } from "@/lib/model/rendering";
+import { scrub } from "@/lib/kube/redact/scrub";
+import { attempt, Broken, Unavailable } from "../model/contents";
+import type { Placed, UnitContents, UnitContext } from "../renderers/controller";
+import { rendererFor } from "../renderers/controllers";
+import { EstateTotal } from "./estate-total";
+import { LIMITS } from "@/server/base/limits";
+import type { Session } from "../session";
+import { summaryOf } from "./summary";
+import { tenancyOf, type Tenancy } from "../tenancy/tenancy";
+
+type Destination = NonNullable<UnitContents["destination"]>;
+
+interface Pending extends Placed {
+  id: string;
+  parent?: string;
+  depth: number;
+  tenancy: Tenancy;
+}
+
+/** Plain folders render without ever waiting, and a server must go on answering meanwhile. */
+const LONGEST_TURN_MS = 25;
+
+function place(session: Session, manifest: Manifest, { cluster, namespace }: Destination): Placed {
+  const ref = refOf(manifest.object, cluster);
+  if (ref.namespace) return { ref, manifest };
+  const namesakes = namespace ? [] : session.live.ofKind(kindKey(ref)).filter((live) => live.ref.name === ref.name);
+  const filled = namespace ?? namesakes[0]?.ref.namespace ?? rendererFor(manifest.object)?.defaultNamespace;
+  return { ref: refOf({ ...manifest.object, metadata: { name: ref.name, namespace: filled } }, cluster), manifest };
+}
+
+export function unitsAmong(
+  session: Session,
+  manifests: readonly Manifest[],
+  destination: Destination = { cluster: HOME_CLUSTER },
+): Placed[] {
+  return summaryOf(manifests).units.map((manifest) => place(session, manifest, destination));
+}
+
+/** Renders units level by level, so that each has the same parent whichever program ends first. */
+export class Walk {
+  readonly units: RenderedUnit[] = [];
+  readonly clusters: KnownCluster[] = [];
+  readonly folders = new Set<string>();
+  readonly assumptions = new Set<string>();
+  /** For a unit that was reached already, the other units that hold it. */
+  readonly claims = new Map<string, string[]>();
+  readonly #seen = new Set<string>();
+  readonly #batches: { manifests: readonly Manifest[]; destination: Destination }[];
+  readonly #index = new Map<KindKey, Placed[]>();
+  readonly #total = new EstateTotal();
+  #turnStart = performance.now();
+
+  constructor(
+    private readonly session: Session,
+    bootstrap: readonly Manifest[],
+  ) {
+    this.#batches = [{ manifests: bootstrap, destination: { cluster: HOME_CLUSTER } }];
+  }
+
+  #objectsOf(key: KindKey): readonly Placed[] {
+    const known = this.#index.get(key);
+    if (known) return known;
+    const { kind } = parseKindKey(key);
+    const fromGit = this.#batches.flatMap(({ manifests, destination }) =>
+      manifests
+        .filter(({ object }) => object.kind === kind && kindKeyOf(object) === key)
+        .map((manifest) => place(this.session, manifest, destination)),
+    );
+    const all = [...fromGit, ...this.session.live.ofKind(key)];
+    this.#index.set(key, all);
+    return all;
+  }
+
+  #context({ ref, manifest, tenancy: { tenant } }: Pending): UnitContext {
+    const session = tenant ? { ...this.session, sources: this.session.sources.limitedTo(tenant) } : this.session;
+    return { session, ref, manifest, live: session.live.find(ref)?.whole, objectsOf: (kind) => this.#objectsOf(kind) };
+  }
+
+  #admit(found: readonly Placed[], parent?: Pending): Pending[] {
+    // Of two definitions in one place, the controller applies the last.
+    return [...new Map(found.map((placed) => [unitId(placed.ref), placed]))].flatMap(([id, { ref, manifest }]) => {
+      if (this.#seen.has(id)) {
+        if (parent) addTo(this.claims, id, parent.id);
+        return [];
+      }
+      this.#seen.add(id);
+      // With no working folder, the subject is what the cluster is doing, and that follows its own copy.
+      const live = this.session.sources.working ? undefined : this.session.live.find(ref)?.placed.manifest;
+      const definition = live ? { ...manifest, object: live.object } : manifest;
+      const tenancy = tenancyOf(this.session, { ref, manifest: definition }, parent?.tenancy);
+      return [{ id, ref, manifest: definition, parent: parent?.id, depth: parent ? parent.depth + 1 : 0, tenancy }];
+    });
+  }
+
+  async #render(unit: Pending): Promise<UnitContents> {
+    const { options, progress } = this.session;
+    if (performance.now() - this.#turnStart > LONGEST_TURN_MS) {
+      await nextTurn();
+      this.#turnStart = performance.now();
+    }
+    options.signal?.throwIfAborted();
+    const contents = await attempt({ type: "path", name: unit.ref.name, source: unit.manifest.source }, async () => {
+      if (unit.depth >= LIMITS.unitDepth) throw new Broken(`Units nest more than ${LIMITS.unitDepth} deep.`);
+      this.#total.requireRoom();
+      try {
+        const renderer = rendererFor(unit.manifest.object);
+        if (!renderer) throw new Error("it is no unit");
+        return await renderer.render(this.#context(unit));
+      } catch (error) {
+        options.signal?.throwIfAborted();
+        if (error instanceof Broken || error instanceof Unavailable) throw error;
+        throw new Unavailable(`Wavegate could not render it: ${scrub((error as Error).message)}`);
+      }
+    });
+    this.#total.add(contents.manifests);
+    progress.finish(unit.id);
+    return contents;
+  }
+
+  #record(unit: Pending, contents: UnitContents): Pending[] {
+    const { manifests, unread, revision, newerRevision, destination = { cluster: clusterOf(unit.ref) } } = contents;
+    const children = unitsAmong(this.session, manifests, destination);
+    const isTooMany = this.#seen.size + children.length > LIMITS.units;
+    const refusal = { message: `The estate has more than ${LIMITS.units} units.`, source: unit.manifest.source };
+    const failures = isTooMany ? [...contents.failures, refusal] : contents.failures;
+    const probedApis = contents.probedApis?.length ? [...new Set(contents.probedApis)] : undefined;
+    const { ref, manifest: definition, parent } = unit;
+    this.units.push({ ref, definition, parent, manifests, unread, failures, revision, newerRevision, probedApis });
+    this.#batches.push({ manifests, destination });
+    for (const cluster of contents.clusters ?? []) this.clusters.push(cluster);
+    for (const folder of contents.folders ?? []) this.folders.add(folder);
+    for (const assumption of contents.assumptions ?? []) this.assumptions.add(assumption);
+    return isTooMany ? [] : this.#admit(children, unit);
+  }
+
+  /** Renders those of `tops` that were not reached yet, and all below them. */
+  async from(tops: readonly Placed[]): Promise<this> {
+    const limit = this.session.sources.slots.run;
+    for (let pending = this.#admit(tops); pending.length > 0;) {
+      const delays = pending.map((unit) => rendererFor(unit.manifest.object)?.delay?.(this.#context(unit)) ?? 0);
+      const least = delays.reduce((a, b) => Math.min(a, b));
+      const level = pending.filter((_, at) => delays[at] === least);
+      const waiting = pending.filter((_, at) => delays[at] !== least);
+      for (const { id } of level) this.session.progress.expect(id);
+      const rendered = await Promise.all(
+        level.map((unit) => limit(async () => ({ unit, contents: await this.#render(unit) }))),
+      );
+      pending = [...waiting, ...rendered.flatMap(({ unit, contents }) => this.#record(unit, contents))];
+      this.#index.clear();
+    }
+    return this;
+  }
+}
+
+/** The tops that another unit holds. One that holds itself, or the first of a cycle, stays a top. */
+function adoptedTops({ units, claims }: Walk): Set<string> {
+  const parents = new Map(units.map(({ ref, parent }) => [unitId(ref), parent]));
+  const isAbove = (id: string, other: string | undefined): boolean =>
+    other !== undefined && (other === id || isAbove(id, parents.get(other)));
+  const adopted = new Set<string>();
+  for (const [id, parent] of [...parents].reverse()) {
+    const holder = parent === undefined ? claims.get(id)?.find((claimant) => !isAbove(id, claimant)) : undefined;
+    if (holder === undefined) continue;
+    parents.set(id, holder);
+    adopted.add(id);
+  }
+  return adopted;
+}
+
+/** Walks from each group of tops in turn. A top that turns out to be another's child is rendered as that child. */
+export async function walkEstate(
+  session: Session,
+  bootstrap: readonly Manifest[],
+  groups: readonly (readonly Placed[])[],
+): Promise<Walk> {
+  const walk = async (order: typeof groups) => {
+    const result = new Walk(session, bootstrap);
+    for (const tops of order) await result.from(tops);
+    return result;
+  };
+  const first = await walk(groups);
+  const adopted = adoptedTops(first);
+  if (adopted.size === 0) return first;
+  const tops = first.units.filter(({ ref, parent }) => parent === undefined && !adopted.has(unitId(ref)));
+  return walk([tops.map(({ ref, definition }) => ({ ref, manifest: definition })), ...groups]);
+}
