@@ -3,7 +3,7 @@ import type { KubeObject } from "./kube";
 import type { KindKey } from "./ref";
 
 /** What a user's Lua script or CEL expression said about an object, before the object was trimmed. */
-export interface ScriptVerdict {
+export interface ScriptAnswer {
   /** Absent when the script returned no status, or failed. */
   health?: Health;
   message?: string;
@@ -13,7 +13,7 @@ export interface ScriptVerdict {
 /** A live object, trimmed to the fields that the analysis and the inspector need. Never mutated. */
 export interface LiveObject extends KubeObject {
   /** By script id. */
-  verdicts?: Record<string, ScriptVerdict>;
+  verdicts?: Record<string, ScriptAnswer>;
 }
 
 /** How much is known of one kind. Only where it was listed does a missing object count as absent. */

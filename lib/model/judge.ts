@@ -1,4 +1,4 @@
-import type { ScriptVerdict } from "./cluster";
+import type { ScriptAnswer } from "./cluster";
 import type { KubeObject } from "./kube";
 import type { KindKey } from "./ref";
 
@@ -7,5 +7,5 @@ export interface Judge {
   /** Names the scripts in force for a kind, if any. When it changes, that kind's objects must be judged again. */
   fingerprint(kind: KindKey): string | undefined;
   /** By script id. */
-  verdicts(object: KubeObject): Record<string, ScriptVerdict> | undefined;
+  verdicts(object: KubeObject): Record<string, ScriptAnswer> | undefined;
 }

@@ -1,4 +1,4 @@
-import type { ScriptVerdict } from "@/lib/model/cluster";
+import type { ScriptAnswer } from "@/lib/model/cluster";
 import { memoize, uniqueBy } from "@/lib/base/collections";
 import type { Judge } from "@/lib/model/judge";
 import { kindKeyOf, type KindKey } from "@/lib/model/ref";
@@ -17,7 +17,7 @@ export function combineJudges(judges: readonly Judge[]): Judge {
         .map((judge) => judge.fingerprint(kind))
         .join("\n") || undefined,
     verdicts(object) {
-      let all: Record<string, ScriptVerdict> | undefined;
+      let all: Record<string, ScriptAnswer> | undefined;
       for (const judge of inForce(kindKeyOf(object))) {
         const verdicts = judge.verdicts(object);
         if (verdicts) all = { ...all, ...verdicts };

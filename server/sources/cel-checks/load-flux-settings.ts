@@ -4,7 +4,7 @@ import type { FluxSettings, HealthExpressions, Probe } from "@/lib/controllers/f
 import { FLUX_UNIT_KINDS } from "@/lib/controllers/flux/kinds";
 import { dependsOnOf, healthChecksOf } from "@/lib/controllers/flux/spec";
 import { holdsVariable } from "@/lib/controllers/flux/substitute";
-import type { ScriptVerdict } from "@/lib/model/cluster";
+import type { ScriptAnswer } from "@/lib/model/cluster";
 import type { Estate } from "@/lib/model/estate";
 import type { HealthCheckProblem } from "@/lib/model/health";
 import type { Judge } from "@/lib/model/judge";
@@ -43,7 +43,7 @@ function judgeOf(entries: readonly HealthExpressions[]): Judge {
     const { group, kind } = parseKindKey(key);
     return entries.filter((entry) => entry.group === group && (entry.kind ?? kind) === kind);
   };
-  const verdictOf = (entry: HealthExpressions, object: KubeObject): ScriptVerdict => {
+  const verdictOf = (entry: HealthExpressions, object: KubeObject): ScriptAnswer => {
     const program = programs.get(expressionsId(entry)) ?? compileHealth(entry);
     programs.set(expressionsId(entry), program);
     const health = typeof program === "object" ? program : program(object);

@@ -1,5 +1,5 @@
 /** The one door through which an object from a cluster or a dump enters: judge, then redact. */
-import type { LiveObject, ScriptVerdict } from "@/lib/model/cluster";
+import type { LiveObject, ScriptAnswer } from "@/lib/model/cluster";
 import type { Judge } from "@/lib/model/judge";
 import { KIND } from "@/lib/model/kinds";
 import type { KubeObject } from "@/lib/model/kube";
@@ -8,7 +8,7 @@ import { scrub } from "@/lib/kube/redact/scrub";
 import { trimLive } from "@/lib/kube/redact/trim-live";
 import { keepWholeSpec } from "./definitions";
 
-function scrubbed(verdicts: Record<string, ScriptVerdict>, mayQuoteSecret: boolean): Record<string, ScriptVerdict> {
+function scrubbed(verdicts: Record<string, ScriptAnswer>, mayQuoteSecret: boolean): Record<string, ScriptAnswer> {
   return Object.fromEntries(
     Object.entries(verdicts).map(([id, { message, ...verdict }]) => [
       id,

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { isHealth } from "@/lib/controllers/argocd/health/health-names";
 import { probeScript, type Probing } from "@/lib/controllers/argocd/health/probe";
-import type { ScriptVerdict } from "@/lib/model/cluster";
+import type { ScriptAnswer } from "@/lib/model/cluster";
 import { scrub } from "@/lib/kube/redact/scrub";
 import { firstClosedUse, type ClosedUse } from "./lua/closed-libraries";
 import { newerSyntaxIn, toChunk } from "./lua/dialect";
@@ -90,7 +90,7 @@ export class HealthScript {
   }
 
   /** What Argo CD would make of the object. Absent where Wavegate cannot tell. */
-  verdict(object: unknown): ScriptVerdict | undefined {
+  verdict(object: unknown): ScriptAnswer | undefined {
     const result = this.run(object);
     if (!result || result.outcome === "unreadable") return undefined;
     const fault = faultOf(result);

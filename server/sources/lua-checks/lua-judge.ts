@@ -1,5 +1,5 @@
 import { scriptsFor } from "@/lib/controllers/argocd/health/check-for";
-import type { ScriptVerdict } from "@/lib/model/cluster";
+import type { ScriptAnswer } from "@/lib/model/cluster";
 import { memoize } from "@/lib/base/collections";
 import type { Judge } from "@/lib/model/judge";
 import { textAt, type KubeObject } from "@/lib/model/kube";
@@ -8,7 +8,7 @@ import type { HealthScript } from "./health-script";
 import type { LoadedCheck } from "./load-carrier";
 import { RecentValues } from "./recent-values";
 
-type Verdicts = Record<string, ScriptVerdict>;
+type Verdicts = Record<string, ScriptAnswer>;
 
 /** A list that is read again after a broken watch brings back the same versions of most objects. */
 const judged = new RecentValues<Verdicts>(50_000);

@@ -1,5 +1,5 @@
 import type { ProbeResult } from "../settings/model";
-import type { ScriptVerdict } from "@/lib/model/cluster";
+import type { ScriptAnswer } from "@/lib/model/cluster";
 import { KIND } from "@/lib/model/kinds";
 import type { KubeObject } from "@/lib/model/kube";
 import { kindKey } from "@/lib/model/ref";
@@ -8,7 +8,7 @@ import { APPLICATION_STATES, resourceStates } from "./probe-states";
 export interface Probeable {
   /** The identifiers and quoted strings in its source. */
   words: { names: ReadonlySet<string>; strings: ReadonlySet<string> };
-  verdict(object: KubeObject): ScriptVerdict | undefined;
+  verdict(object: KubeObject): ScriptAnswer | undefined;
 }
 
 export interface Probing {
@@ -54,7 +54,7 @@ function resourceProof(passes: Passes, { words }: Probeable, group: string, kind
 
 /** Runs a script on states of a kind that are not ready, and sees whether it says Healthy. */
 export function probeScript(script: Probeable, group: string, kind: string): Probing {
-  const verdicts: (ScriptVerdict | undefined)[] = [];
+  const verdicts: (ScriptAnswer | undefined)[] = [];
   const passes: Passes = (object) => {
     if (object) verdicts.push(script.verdict(object));
     return object !== undefined && verdicts.at(-1)?.health === "Healthy";
