@@ -1,7 +1,7 @@
 /** Each reader of users' text that the project wrote: the pieces of its syntax, and the errors that it may throw. */
-import { matchesGlob } from "@/lib/controllers/argocd/applicationset/glob";
-import { GoTemplates } from "@/lib/controllers/argocd/applicationset/template/execute";
-import { TemplateError } from "@/lib/controllers/argocd/applicationset/template/template-error";
+import { matchesGlob } from "@/lib/base/glob";
+import { GoTemplates } from "@/lib/controllers/go-template/execute";
+import { TemplateError } from "@/lib/controllers/go-template/template-error";
 import { commaList, parseWave } from "@/lib/controllers/argocd/annotations";
 import { parseArgoVersion, versionOfImage, versionOfUrl } from "@/lib/controllers/argocd/settings/version";
 import { parseBaseline } from "@/lib/features/baseline/baseline";

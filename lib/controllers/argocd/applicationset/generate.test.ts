@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { generateApplications } from "./generate";
-import { matchesGlob } from "./glob";
+import { matchesGlob } from "@/lib/base/glob";
 
 const FILES = {
   "envs/dev/config.json": '{"app": {"size": 1}}',

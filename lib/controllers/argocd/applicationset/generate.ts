@@ -1,10 +1,10 @@
 import { fieldsAt, isFields, itemsAt, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { checkCount, FROM_CLUSTER, loadTemplated, parametersOf, type GeneratorInputs } from "./generators";
 import { Syntax } from "./substitute";
-import { mergeInto } from "./template/data-functions";
-import { UnknownFunction } from "./template/execute";
-import { TemplateError } from "./template/template-error";
-import { own, sizeOf } from "./template/values";
+import { mergeInto } from "@/lib/controllers/go-template/data-functions";
+import { UnknownFunction } from "@/lib/controllers/go-template/execute";
+import { TemplateError } from "@/lib/controllers/go-template/template-error";
+import { own, sizeOf } from "@/lib/controllers/go-template/values";
 
 const MAX_TOTAL_SIZE = 64 * 2 ** 20;
 

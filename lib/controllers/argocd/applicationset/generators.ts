@@ -6,10 +6,10 @@ import { HOME_CLUSTER } from "@/lib/model/ref";
 import { loadYaml, YamlError } from "@/lib/base/yaml/documents";
 import { fixedFolder, gitParameters, type Repository } from "./git-generator";
 import { flattened, type Syntax } from "./substitute";
-import { mergeInto, STRING_MAPS } from "./template/data-functions";
-import { TemplateError } from "./template/template-error";
-import { normalizeName } from "./template/text-functions";
-import { isTrue, own } from "./template/values";
+import { mergeInto, STRING_MAPS } from "@/lib/controllers/go-template/data-functions";
+import { TemplateError } from "@/lib/controllers/go-template/template-error";
+import { normalizeName } from "@/lib/controllers/go-template/text-functions";
+import { isTrue, own } from "@/lib/controllers/go-template/values";
 
 export interface GeneratorInputs {
   clusters: readonly KnownCluster[];

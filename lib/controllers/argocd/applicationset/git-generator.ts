@@ -1,9 +1,9 @@
 import { isFields, itemsAt, textAt, type Fields } from "@/lib/model/kube";
 import { loadYaml, YamlError } from "@/lib/base/yaml/documents";
-import { matchesGlob } from "./glob";
+import { matchesGlob } from "@/lib/base/glob";
 import type { Syntax } from "./substitute";
-import { TemplateError } from "./template/template-error";
-import { normalizeName } from "./template/text-functions";
+import { TemplateError } from "@/lib/controllers/go-template/template-error";
+import { normalizeName } from "@/lib/controllers/go-template/text-functions";
 
 /** Lists give whole paths, of all that is below a folder. */
 export interface Repository {

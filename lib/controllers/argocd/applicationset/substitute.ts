@@ -1,6 +1,6 @@
 import { flagAt, isFields, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
-import { GoTemplates } from "./template/execute";
-import { checkSize, own, printed } from "./template/values";
+import { GoTemplates } from "@/lib/controllers/go-template/execute";
+import { checkSize, own, printed } from "@/lib/controllers/go-template/values";
 
 /** How one set fills in its templates: Go's syntax, or the older flat `{{name}}`. */
 export class Syntax {

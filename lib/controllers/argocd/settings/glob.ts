@@ -1,4 +1,4 @@
-import { matchesGlob as matchesWithReach } from "../applicationset/glob";
+import { matchesGlob as matchesWithReach } from "@/lib/base/glob";
 
 export function isGlob(pattern: string): boolean {
   return /[*?[{\\]/.test(pattern);

@@ -1,4 +1,4 @@
-import { matchesGlob } from "@/lib/controllers/argocd/applicationset/glob";
+import { matchesGlob } from "@/lib/base/glob";
 import { baseName } from "@/server/base/files/tree";
 
 /** The test that a `.helmignore` makes of a path in its chart. A folder is tested before what it holds. */

@@ -1,6 +1,6 @@
 /** What an Argo CD AppProject lets its Applications do. */
 import { RE2JS } from "re2js";
-import { matchesGlob } from "@/lib/controllers/argocd/applicationset/glob";
+import { matchesGlob } from "@/lib/base/glob";
 import { destinationCluster } from "@/lib/model/destination";
 import { itemsAt, textAt, textsAt, valueAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { HOME_CLUSTER, type Ref } from "@/lib/model/ref";

@@ -1,5 +1,5 @@
 import { generateApplications } from "@/lib/controllers/argocd/applicationset/generate";
-import { TemplateError } from "@/lib/controllers/argocd/applicationset/template/template-error";
+import { TemplateError } from "@/lib/controllers/go-template/template-error";
 import type { GeneratorInputs } from "@/lib/controllers/argocd/applicationset/generators";
 import type { Repository } from "@/lib/controllers/argocd/applicationset/git-generator";
 import { KIND } from "@/lib/model/kinds";

@@ -1,4 +1,4 @@
-import { matchesGlob } from "@/lib/controllers/argocd/applicationset/glob";
+import { matchesGlob } from "@/lib/base/glob";
 import { fieldsAt, textAt } from "@/lib/model/kube";
 import type { Parsed } from "@/lib/kube/manifests";
 import { attempt, Broken, joinContents, unlessBroken, type Contents } from "@/server/sources/render/model/contents";

@@ -1,4 +1,4 @@
-import { matchesGlob } from "@/lib/controllers/argocd/applicationset/glob";
+import { matchesGlob } from "@/lib/base/glob";
 import { fieldsAt, flagAt, itemsAt, textAt, textsAt } from "@/lib/model/kube";
 import type { UnreadPart } from "@/lib/model/rendering";
 import { decodeText } from "@/lib/base/yaml/decode";

@@ -1,6 +1,6 @@
 import { dump } from "js-yaml";
-import { GoTemplates, UnknownFunction } from "@/lib/controllers/argocd/applicationset/template/execute";
-import { TemplateError } from "@/lib/controllers/argocd/applicationset/template/template-error";
+import { GoTemplates, UnknownFunction } from "@/lib/controllers/go-template/execute";
+import { TemplateError } from "@/lib/controllers/go-template/template-error";
 import type { StagedManifest } from "@/lib/controllers/flux/contents";
 import { DEFAULT_NAMESPACE, FLUX_KIND } from "@/lib/controllers/flux/kinds";
 import { uniqueBy } from "@/lib/base/collections";

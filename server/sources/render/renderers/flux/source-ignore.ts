@@ -1,4 +1,4 @@
-import { matchesGlob } from "@/lib/controllers/argocd/applicationset/glob";
+import { matchesGlob } from "@/lib/base/glob";
 import { memoize } from "@/lib/base/collections";
 import { matchesPattern } from "@/lib/model/selector";
 import { Broken } from "@/server/sources/render/model/contents";

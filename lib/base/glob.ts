@@ -1,11 +1,11 @@
+import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
 
-/** Whether `*` stops at a slash, as in a shell, or crosses it, as in Argo CD's `include` and `exclude`. */
+/** Whether `*` stops at a slash, as in a shell, or crosses it. */
 type Reach = "folder" | "anywhere";
 
-const MAX_REMEMBERED = 2000;
 const LONGEST_GLOB = 1000;
-const compiled = new Map<string, RE2JS | undefined>();
+const compiled = new LRUCache<string, RE2JS | false>({ max: 2000 });
 
 function toExpression(glob: string, reach: Reach): string {
   const any = reach === "folder" ? "[^/]" : ".";
@@ -36,12 +36,12 @@ function compile(glob: string, reach: Reach): RE2JS | undefined {
   }
 }
 
-/** Linear in the text, since globs come from users. A malformed glob matches nothing. */
+/** Matching is linear in the text, since globs come from users. A malformed glob matches nothing. */
 export function matchesGlob(glob: string, text: string, reach: Reach): boolean {
   const literalStart = /^[^*?[{\\]*/.exec(glob)?.[0] ?? "";
   if (literalStart === glob || !text.startsWith(literalStart)) return glob === text;
   const key = `${reach} ${glob}`;
-  if (compiled.size > MAX_REMEMBERED) compiled.clear();
-  if (!compiled.has(key)) compiled.set(key, compile(glob, reach));
-  return compiled.get(key)?.matches(text) ?? false;
+  let expression = compiled.get(key);
+  if (expression === undefined) compiled.set(key, (expression = compile(glob, reach) ?? false));
+  return expression && expression.matches(text);
 }
