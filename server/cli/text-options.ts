@@ -3,7 +3,7 @@ import { excerptOf } from "@/lib/present/format/excerpt";
 import { memoize } from "@/lib/base/collections";
 import { scrub } from "@/lib/kube/redact/scrub";
 import type { SourceOptions } from "@/server/engine/options";
-import { unlessBroken } from "@/server/sources/render/model/contents";
+import { unlessBroken } from "@/server/base/source-errors";
 import type { Tree } from "@/server/base/files/tree";
 import { type FindingFlags, showsNotes } from "./finding-flags";
 import { type OutputFlags, terminalFor } from "./output";

@@ -31,7 +31,7 @@ import {
   namespacesOfCommands,
 } from "@/server/sources/render/bootstrap/commands";
 import { groupsOfHelmfile } from "@/server/sources/render/bootstrap/helmfile";
-import { Broken } from "@/server/sources/render/model/contents";
+import { Broken } from "@/server/base/source-errors";
 import { asGoTemplate } from "@/server/sources/render/renderers/flux/resource-set";
 import { withoutIgnored } from "@/server/sources/render/renderers/flux/source-ignore";
 import { memoryStorage } from "@/server/base/files/storage";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Parser, type ReadEntry } from "tar";
-import { Broken } from "@/server/sources/render/model/contents";
+import { Broken } from "@/server/base/source-errors";
 import { LIMITS, megabytes } from "../limits";
 import type { StoredFile } from "./storage";
 

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
-import { Broken } from "@/server/sources/render/model/contents";
+import { Broken } from "@/server/base/source-errors";
 import { LIMITS, megabytes } from "../limits";
 import { baseName, parentPath, type EntryType, type Storage } from "./tree";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Source } from "@/lib/model/ref";
 import { decodeText } from "@/lib/base/yaml/decode";
-import { Broken } from "@/server/sources/render/model/contents";
+import { Broken } from "@/server/base/source-errors";
 import { LIMITS } from "../limits";
 
 export type EntryType = "file" | "folder" | "link";
@@ -19,6 +19,11 @@ export interface Origin {
   revision?: string;
   /** Why this may not be the newest content. */
   stale?: string;
+}
+
+export interface TreeFolder {
+  tree: Tree;
+  path: string;
 }
 
 const MAX_LINKS = 40;

@@ -1,5 +1,5 @@
 import { withoutCredentials } from "./git-url";
-import { Unavailable } from "@/server/sources/render/model/contents";
+import { Unavailable } from "@/server/base/source-errors";
 import { LIMITS, megabytes } from "../limits";
 import type { Hosts } from "./hosts";
 import { checkedAddresses, endpointOf, type NetworkPolicy } from "./network-policy";

@@ -2,7 +2,7 @@ import { lookup } from "node:dns/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { memoize } from "@/lib/base/collections";
 import { ProgramError } from "../run-program";
-import { Unavailable } from "@/server/sources/render/model/contents";
+import { Unavailable } from "@/server/base/source-errors";
 import { nameOf, type Endpoint, type Resolver } from "./network-policy";
 
 const CALLS_PER_HOST = 6;

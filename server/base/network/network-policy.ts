@@ -1,14 +1,16 @@
 import { isIP } from "node:net";
 import { matchesPattern } from "@/lib/model/selector";
 import { parseGitUrl } from "./git-url";
-import { Unavailable } from "@/server/sources/render/model/contents";
-import type { RenderOptions } from "@/server/sources/render/options";
+import { Unavailable } from "@/server/base/source-errors";
 import { classOf, type AddressClass } from "./address-class";
 
-export interface NetworkPolicy extends Pick<RenderOptions, "offline" | "allowedHosts"> {
-  /** With no list, these may be private. Each is a name, or a name and a port. */
+export interface NetworkPolicy {
+  offline?: boolean;
+  /** Hosts that may be called, with `*` as a wildcard and an optional port. */
+  allowedHosts?: readonly string[];
+  /** Without `allowedHosts`, these hosts may have private addresses. Each is a name, or a name and a port. */
   knownHosts?: ReadonlySet<string>;
-  /** With no list, the host of one of these is known while that repository is read. See `repositoryKey`. */
+  /** Without `allowedHosts`, the host of such a repository is known while that repository is read. See `repositoryKey`. */
   syncedRepositories?: () => ReadonlySet<string>;
   resolver: Resolver;
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { Unavailable } from "../render/model/contents";
+import { Unavailable } from "@/server/base/source-errors";
 import { digest, keepNewest, partialName, touch, writeWhole } from "@/server/base/disk-store";
 import { newestMatching } from "@/server/base/versions";
 import { git, GitError, type GitOptions } from "./git";

@@ -1,4 +1,4 @@
-import { Broken } from "../render/model/contents";
+import { Broken } from "@/server/base/source-errors";
 import { LIMITS, megabytes } from "@/server/base/limits";
 import type { StoredFile } from "@/server/base/files/storage";
 import { gitBytes, type GitOptions } from "./git";

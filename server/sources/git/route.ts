@@ -1,7 +1,7 @@
 /** Holds git to the addresses that the network policy has checked, whatever the transport. */
 import { isIPv4, isIPv6 } from "node:net";
 import { runProgram } from "@/server/base/run-program";
-import { Unavailable } from "../render/model/contents";
+import { Unavailable } from "@/server/base/source-errors";
 import { checkedAddresses, isVouchedFor, Refused, type NetworkPolicy } from "@/server/base/network/network-policy";
 import { credentialEnvironment, git, type GitOptions } from "./git";
 import { parseGitUrl, type GitUrl } from "@/server/base/network/git-url";

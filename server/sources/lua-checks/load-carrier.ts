@@ -7,7 +7,7 @@ import type { HealthCheckProblem } from "@/lib/model/health";
 import { mention, say } from "@/lib/model/message";
 import type { Source } from "@/lib/model/ref";
 import { readOwnFile } from "../config/read-user-file";
-import { unlessBroken } from "../render/model/contents";
+import { unlessBroken } from "@/server/base/source-errors";
 import { HealthScript, scriptIdOf } from "./health-script";
 import { RecentValues } from "./recent-values";
 import { faultOfScript } from "./script-faults";

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { hubAliases } from "@/lib/controllers/argocd/hub-aliases";
-import type { KnownCluster } from "@/lib/model/config";
+import type { KnownCluster, RootConfig } from "@/lib/model/config";
 import { makeRef } from "@/lib/model/ref";
 import type { Manifest, RenderedUnit, Rendering, WantedValues } from "@/lib/model/rendering";
 import { findBootstrapStep } from "./bootstrap/bootstrap-step";
 import { joinContents, type Contents } from "./model/contents";
 import { rendererFor } from "./renderers/controllers";
-import { doubtAboutClusters, withDoubts, type Doubt } from "./model/missing-inputs";
+import { missingClusters, excuseFailures, type MissingInput } from "./model/missing-inputs";
 import { Memo } from "@/server/base/memo";
 import { Progress } from "./walk/progress";
 import { chooseRoots } from "./roots/choose";
@@ -17,11 +17,10 @@ import { isOthersSample } from "./parse/samples";
 import { Scan } from "./parse/scan";
 import { findClusters, findSettings } from "./roots/settings";
 import { valuesHint, wantedValues } from "./roots/wanted-values";
-import type { Session } from "./session";
 import { isBelow, parentPath } from "@/server/base/files/tree";
 import type { WorkingFolder } from "./fetch/working-folder";
 import { summaryOf } from "./walk/summary";
-import { unitsAmong, walkEstate, type Walk } from "./walk/walk";
+import { unitsAmong, walkEstate, type Walk, type WalkContext } from "./walk/walk";
 
 interface Walked {
   set: RootSet;
@@ -43,18 +42,18 @@ function byName(clusters: readonly KnownCluster[]): KnownCluster[] {
  * A unit may register a cluster that others deploy to or generate from, or show that a destination is the home
  * cluster. A walk that learns either is done again.
  */
-async function walkWithClusters(session: Session, root: Contents, known: KnownCluster[], withLive: boolean) {
+async function walkWithClusters(context: WalkContext, root: Contents, known: KnownCluster[], withLive: boolean) {
   const walk = (clusters: KnownCluster[]) => {
-    const informed = { ...session, clusters: byName([...session.config.clusters, ...clusters]) };
+    const informed = { ...context, clusters: byName([...context.config.clusters, ...clusters]) };
     return walkEstate(informed, root.manifests, [
-      unitsAmong(informed, root.manifests),
-      withLive ? session.live.units : [],
+      unitsAmong(context.live, root.manifests),
+      withLive ? context.live.units : [],
     ]);
   };
   const before = byName([...(root.clusters ?? []), ...known]);
   const first = await walk(before);
   const registered = [...before, ...first.clusters];
-  const aliases = hubAliases(first.units, [...session.config.clusters, ...registered]);
+  const aliases = hubAliases(first.units, [...context.config.clusters, ...registered]);
   const clusters = byName([...registered, ...aliases]);
   const hasLearnt = clusters.length > before.length || aliases.length > 0;
   return { walk: hasLearnt ? await walk(clusters) : first, clusters };
@@ -93,23 +92,27 @@ const lackOfValues = ({ chart, keys }: WantedValues) =>
     : `The root chart ${chart} was rendered with no value for ${keys.slice(0, 3).join(", ")}${keys.length > 3 ? " and more" : ""}.`;
 
 /** The units, with no failure that may rest on a value or a cluster that Wavegate was not given. */
-function certainUnits({ config, live }: Session, { walk }: Walked, wanted: readonly WantedValues[]): RenderedUnit[] {
+function certainUnits(
+  { config, live }: WalkContext,
+  { walk }: Walked,
+  wanted: readonly WantedValues[],
+): RenderedUnit[] {
   const knowsClusters = config.clusters.length > 0 || live.units.length > 0;
-  return withDoubts(walk.units, ({ definition }, parent): Doubt | undefined => {
-    if (parent) return knowsClusters ? undefined : doubtAboutClusters(parent);
+  return excuseFailures(walk.units, ({ definition }, parent): MissingInput | undefined => {
+    if (parent) return knowsClusters ? undefined : missingClusters(parent);
     const lack = wanted.find(({ chart }) => chart === "." || isBelow(chart, definition.source?.file ?? ""));
     return lack && { reason: lackOfValues(lack), hint: valuesHint(lack) };
   });
 }
 
 /** What the user should know about how an estate was read. */
-function withProvenance(session: Session, scan: Scan, walked: Walked, rendering: Rendering): Rendering {
+function withProvenance(context: WalkContext, scan: Scan, walked: Walked, rendering: Rendering): Rendering {
   const { set, walk } = walked;
   const wanted = walk.units.length > 0 ? set.roots.flatMap((root) => wantedValues(scan, root) ?? []) : [];
   const asked = wanted.map((lack) => `${lackOfValues(lack)} If its installer sets any, pass ${valuesHint(lack)}.`);
   return {
     ...rendering,
-    units: walk.units.length > 0 ? certainUnits(session, walked, wanted) : rendering.units,
+    units: walk.units.length > 0 ? certainUnits(context, walked, wanted) : rendering.units,
     roots: set.roots,
     wantedValues: [...wanted, ...(set.wantedValues ?? [])],
     assumptions: [...walk.assumptions, ...asked, ...(set.assumptions ?? [])],
@@ -155,7 +158,7 @@ function toRendering(scan: Scan, walked: Walked, isReached: (file: string) => bo
 }
 
 /** Positive when the clusters run most of an alternative's units, from the same places. */
-function likeness({ live }: Session, { walk }: Walked): number {
+function likeness({ live }: WalkContext, { walk }: Walked): number {
   const place = ({ spec }: Manifest["object"]) =>
     JSON.stringify(spec)
       ?.match(/"path":"[^"]*"/g)
@@ -166,11 +169,11 @@ function likeness({ live }: Session, { walk }: Walked): number {
   }, 0);
 }
 
-function walkSets(session: Session, scan: Scan, sets: readonly RootSet[], known: KnownCluster[], withLive = false) {
+function walkSets(context: WalkContext, scan: Scan, sets: readonly RootSet[], known: KnownCluster[], withLive = false) {
   return Promise.all(
     sets.map(async (set): Promise<Walked> => {
-      const root = joinContents(await Promise.all(set.roots.map((entry) => readRoot(session, scan, entry))));
-      return { set, root, ...(await walkWithClusters(session, root, known, withLive)) };
+      const root = joinContents(await Promise.all(set.roots.map((entry) => readRoot(context, scan, entry))));
+      return { set, root, ...(await walkWithClusters(context, root, known, withLive)) };
     }),
   );
 }
@@ -180,52 +183,53 @@ function walkSets(session: Session, scan: Scan, sets: readonly RootSet[], known:
  * root would be judged otherwise than when it is found. Nothing is fetched for them.
  */
 async function unaskedAlternatives(
-  asking: Session,
+  asking: WalkContext,
   scan: Scan,
   working: WorkingFolder,
   asked: readonly RootSet[],
   known: KnownCluster[],
 ) {
-  if (!asking.options.roots?.length) return [];
-  const options = { ...asking.options, roots: undefined };
-  const session = {
+  const context = {
     ...asking,
-    options,
-    sources: asking.sources.localOnly(),
-    once: new Memo(),
+    fetcher: asking.fetcher.localOnly(),
+    memo: new Memo(),
     progress: new Progress(),
   };
-  const found = await chooseRoots(session, scan, working);
+  const found = await chooseRoots(context, scan, working);
   const others = found.filter(({ name }) => !asked.some((set) => set.name === name));
-  return others.length < found.length ? walkSets(session, scan, others, known) : [];
+  return others.length < found.length ? walkSets(context, scan, others, known) : [];
 }
 
-export async function renderFolder(bare: Session, working: WorkingFolder): Promise<Rendering[]> {
-  const scan = new Scan(bare, working);
+export async function renderFolder(
+  bare: WalkContext,
+  working: WorkingFolder,
+  roots: readonly RootConfig[] = [],
+): Promise<Rendering[]> {
+  const scan = new Scan(bare.cache, working);
   const known = findClusters(scan);
   const config = { ...bare.config, plugins: { ...findPlugins(scan), ...bare.config.plugins } };
-  const session = { ...bare, config, clusters: byName([...bare.config.clusters, ...known]) };
-  const hasLive = session.live.units.length > 0;
-  const sets = await chooseRoots(session, scan, working);
-  const all = await walkSets(session, scan, sets, known, hasLive && sets.length === 1);
+  const context = { ...bare, config, clusters: byName([...bare.config.clusters, ...known]) };
+  const hasLive = context.live.units.length > 0;
+  const sets = await chooseRoots(context, scan, working, roots);
+  const all = await walkSets(context, scan, sets, known, hasLive && sets.length === 1);
   if (hasLive && sets.length > 1) {
-    const [best] = all.sort((a, b) => likeness(session, b) - likeness(session, a));
-    if (best) Object.assign(best, await walkWithClusters(session, best.root, known, true));
+    const [best] = all.sort((a, b) => likeness(context, b) - likeness(context, a));
+    if (best) Object.assign(best, await walkWithClusters(context, best.root, known, true));
   }
 
   // Settings in a file or kustomization that only another alternative reads are that alternative's.
-  const every = [...all, ...(await unaskedAlternatives(session, scan, working, sets, known))];
+  const every = [...all, ...(roots.length > 0 ? await unaskedAlternatives(context, scan, working, sets, known) : [])];
   const reached = every.map(filesOf);
   const reads = ({ root, walk }: Walked, folder: string) => walk.folders.has(folder) || root.folders?.includes(folder);
   const repository = await working.state;
   return all.map((walked) => {
     const isOthers = (folder: string) => !reads(walked, folder) && every.some((other) => reads(other, folder));
     const isReached = (file: string) => reached.some((files) => files.has(file)) || isOthers(parentPath(file));
-    return { ...withProvenance(session, scan, walked, toRendering(scan, walked, isReached)), repository };
+    return { ...withProvenance(context, scan, walked, toRendering(scan, walked, isReached)), repository };
   });
 }
 
-export async function renderCluster(session: Session): Promise<Rendering[]> {
-  const { walk, clusters } = await walkWithClusters(session, joinContents([]), [], true);
+export async function renderCluster(context: WalkContext): Promise<Rendering[]> {
+  const { walk, clusters } = await walkWithClusters(context, joinContents([]), [], true);
   return [{ ...NOTHING, name: "cluster", units: walk.units, clusters }];
 }

@@ -6,20 +6,21 @@ import { DEFAULT_CONFIG } from "@/lib/model/config";
 import { unitId } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
 import { defaultCacheFolder } from "@/server/base/disk-store";
-import { renderCluster, renderFolder } from "./estates";
-import { LiveDefinitions } from "./model/live-definitions";
-import { Memo } from "@/server/base/memo";
-import type { RendererSettings, RenderOptions } from "./options";
-import { Progress } from "./walk/progress";
-import type { Session } from "./session";
+import { AgingCache, Memo } from "@/server/base/memo";
 import { Hosts, systemResolver } from "@/server/base/network/hosts";
+import { renderCluster, renderFolder } from "./estates";
+import { Fetcher } from "./fetch/fetcher";
 import { Remotes } from "./fetch/remotes";
-import { Sources } from "./fetch/fetcher";
-import { syncedRepositories } from "./tenancy/synced-repositories";
+import { UnitSlots } from "./fetch/unit-slots";
 import { openWorkingFolder } from "./fetch/working-folder";
+import { LiveDefinitions } from "./model/live-definitions";
+import type { RendererSettings, RenderOptions } from "./options";
+import { rendererFor } from "./renderers/controllers";
 import { RenderCache } from "./renderers/tools/render-cache";
 import { ToolRunner } from "./renderers/tools/tool-runner";
-import { UnitSlots } from "./fetch/unit-slots";
+import { syncedRepositories } from "./tenancy/synced-repositories";
+import { Progress } from "./walk/progress";
+import type { WalkContext } from "./walk/walk";
 
 export interface Renderer {
   /**
@@ -32,16 +33,16 @@ export interface Renderer {
 /** The working folder's, and those of the two sides of a comparison or of a fix being tried. */
 const VERSIONS_KEPT = 4;
 
-function earlierEqual<T>(lasting: Memo, key: string, value: T): T {
-  const versions = lasting.get(key, (): T[] => []);
+function earlierEqual<T>(cache: AgingCache, key: string, value: T): T {
+  const versions = cache.get(key, (): T[] => []);
   const index = versions.findIndex((earlier) => isDeepStrictEqual(earlier, value));
   const [kept = value] = index < 0 ? [] : versions.splice(index, 1);
   if (versions.unshift(kept) > VERSIONS_KEPT) versions.pop();
   return kept;
 }
 
-function withIdentity(lasting: Memo, rendering: Rendering): Rendering {
-  const same = <T>(part: string, value: T) => earlierEqual(lasting, `same ${rendering.name} ${part}`, value);
+function withIdentity(cache: AgingCache, rendering: Rendering): Rendering {
+  const same = <T>(part: string, value: T) => earlierEqual(cache, `same ${rendering.name} ${part}`, value);
   return same("whole", {
     ...rendering,
     units: rendering.units.map((unit) => same(unitId(unit.ref), unit)),
@@ -59,17 +60,26 @@ export function createRenderer(settings: RendererSettings = {}): Renderer {
     timeoutMs = 90_000,
     refreshMs = 30_000,
   } = settings;
-  const lasting = new Memo();
-  const cache = new RenderCache(cacheFolder);
+  const cache = new AgingCache();
+  const diskCache = new RenderCache(cacheFolder);
   const [turns, programs] = [pLimit(1), pLimit(concurrency)];
 
   async function render(options: RenderOptions): Promise<Rendering[]> {
-    const { folder, config = DEFAULT_CONFIG, offline, allowedHosts, signal } = options;
+    const {
+      folder,
+      config = DEFAULT_CONFIG,
+      offline,
+      allowedHosts,
+      signal,
+      destinations,
+      pluginManifests,
+      revision,
+    } = options;
     signal?.throwIfAborted();
-    const once = new Memo();
+    const memo = new Memo();
     const working = folder === undefined ? undefined : await openWorkingFolder(folder, options);
     const [live, progress, slots] = [
-      new LiveDefinitions(options.live),
+      new LiveDefinitions(options.live ?? [], (object) => rendererFor(object) !== undefined),
       new Progress(options.onProgress),
       new UnitSlots(),
     ];
@@ -80,22 +90,22 @@ export function createRenderer(settings: RendererSettings = {}): Renderer {
       resolver: settings.resolver ?? systemResolver(),
       hosts: new Hosts((hosts) => progress.waitFor(hosts)),
     };
-    const remotes = new Remotes(network, cacheFolder, slots, lasting, once, refreshMs);
-    const session: Session = {
-      options,
+    const remotes = new Remotes(network, cacheFolder, slots, cache, memo, refreshMs);
+    const context: WalkContext = {
+      ...{ destinations, pluginManifests, revision, signal },
       config,
       clusters: config.clusters,
-      sources: new Sources(remotes, config, working),
-      tools: new ToolRunner(cache, programs, lasting, { timeoutMs, signal }),
+      fetcher: new Fetcher(remotes, config, working),
+      tools: new ToolRunner(diskCache, programs, cache, { timeoutMs, signal }),
       live,
       progress,
-      lasting,
-      once,
+      cache,
+      memo,
     };
-    const renderings = working ? await renderFolder(session, working) : await renderCluster(session);
-    const stable = renderings.map((rendering) => withIdentity(lasting, rendering));
-    lasting.age();
-    await cache.prune();
+    const renderings = working ? await renderFolder(context, working, options.roots) : await renderCluster(context);
+    const stable = renderings.map((rendering) => withIdentity(cache, rendering));
+    cache.endRound();
+    await diskCache.prune();
     return stable;
   }
 

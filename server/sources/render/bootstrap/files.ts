@@ -1,5 +1,5 @@
 import { byIdentity } from "@/lib/base/collections";
-import { unlessBroken } from "../model/contents";
+import { unlessBroken } from "@/server/base/source-errors";
 import type { Scan } from "../parse/scan";
 import { baseName } from "@/server/base/files/tree";
 

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { fieldsAt, itemsAt, textAt } from "@/lib/model/kube";
 import { loadYaml } from "@/lib/base/yaml/documents";
-import { credentialEnvironment } from "@/server/sources/git/git";
+import { fieldsAt, itemsAt, textAt } from "@/lib/model/kube";
+import { basicAuthorization } from "@/server/base/network/download";
 import { withoutLastSlashes } from "@/server/base/network/git-url";
 import { runProgram } from "@/server/base/run-program";
-import { basicAuthorization } from "@/server/base/network/download";
+import { credentialEnvironment } from "@/server/sources/git/git";
 
 function helmConfigFolder(): string {
   const { HELM_CONFIG_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;

@@ -2,19 +2,19 @@ import { realpathSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import type { Config } from "@/lib/model/config";
 import type { UnreadPart } from "@/lib/model/rendering";
-import { repositoryIdentity, withoutCredentials, withoutLastSlashes } from "@/server/base/network/git-url";
-import { Broken, Unavailable } from "../model/contents";
 import { digest } from "@/server/base/disk-store";
-import { ALL, type Grant, type SourceRequest, type Tenant } from "./tenant";
-import type { UnitSlots } from "./unit-slots";
 import { unpack } from "@/server/base/files/archive";
+import { folderStorage } from "@/server/base/files/storage";
+import { pathInside, Tree, type TreeFolder } from "@/server/base/files/tree";
 import { download, webUrl } from "@/server/base/network/download";
+import { repositoryIdentity, withoutCredentials, withoutLastSlashes } from "@/server/base/network/git-url";
+import { Broken, Unavailable } from "@/server/base/source-errors";
 import { downloadChart, type ChartName } from "./helm-repository";
 import { downloadLayer, isFixedReference } from "./oci-registry";
 import { RemoteGit } from "./remote-git";
 import type { Download, Remotes } from "./remotes";
-import { folderStorage } from "@/server/base/files/storage";
-import { pathInside, Tree } from "@/server/base/files/tree";
+import { ALL, type Grant, type SourceRequest, type Tenant } from "./tenant";
+import type { UnitSlots } from "./unit-slots";
 import type { WorkingFolder } from "./working-folder";
 
 export interface GitRequest {
@@ -25,11 +25,6 @@ export interface GitRequest {
   pinned?: string;
   /** A path that the repository should hold. By it, a working folder with no remote is recognised. */
   probe?: string;
-}
-
-export interface TreeFolder {
-  tree: Tree;
-  path: string;
 }
 
 const WITHOUT_CREDENTIALS = "Your credentials are used only once the cluster has fetched it for this unit.";
@@ -48,7 +43,7 @@ async function withHint<T>(hint: string, open: () => Promise<T>): Promise<T> {
 }
 
 /** Opens what a manifest names. Every method throws Unavailable or Broken. */
-export class Sources {
+export class Fetcher {
   constructor(
     private readonly remotes: Remotes,
     private readonly config: Config,
@@ -58,8 +53,8 @@ export class Sources {
   ) {}
 
   /** Opens only the working folder and stand-ins. */
-  localOnly(): Sources {
-    return new Sources(this.remotes, this.config, this.working, this.tenant, true);
+  localOnly(): Fetcher {
+    return new Fetcher(this.remotes, this.config, this.working, this.tenant, true);
   }
 
   #requireRemotes(): void {
@@ -70,8 +65,8 @@ export class Sources {
     return this.remotes.slots;
   }
 
-  limitedTo(tenant: Tenant): Sources {
-    return new Sources(this.remotes, this.config, this.working, tenant, this.isLocalOnly);
+  limitedTo(tenant: Tenant): Fetcher {
+    return new Fetcher(this.remotes, this.config, this.working, tenant, this.isLocalOnly);
   }
 
   #grantFor(request: SourceRequest): Exclude<Grant, { type: "none" }> {
@@ -98,12 +93,12 @@ export class Sources {
     if (working && `${real}${sep}`.startsWith(`${working.root}${sep}`))
       return { tree: working.tree, path: relative(working.root, real).split(sep).join("/") };
     const open = () => new Tree(folderStorage(real), { repository });
-    return { tree: this.remotes.once.get(`stand-in ${repository} ${real}`, open), path: "" };
+    return { tree: this.remotes.memo.get(`stand-in ${repository} ${real}`, open), path: "" };
   }
 
   #localRepository(url: string): Tree | undefined {
     return (
-      this.remotes.once.get(`local ${url}`, () => {
+      this.remotes.memo.get(`local ${url}`, () => {
         const identity = repositoryIdentity(url);
         const folder = Object.entries(this.config.repos).find(([key]) => repositoryIdentity(key) === identity)?.[1];
         if (folder === undefined) return this.working?.remotes.has(identity) ? this.working.tree : null;
@@ -119,7 +114,7 @@ export class Sources {
     // A template repository has a word such as `<REPO_URL>` or `${HOST}/a` in place of its own address.
     const mayBeWhole = working.remotes.size === 0 || /^[^:@/]*$|^\$\{/.test(url);
     if (!mayBeWhole && !working.scope) return undefined;
-    const scoped = this.remotes.once.get("scoped", () =>
+    const scoped = this.remotes.memo.get("scoped", () =>
       working.scope ? working.tree.subtree(working.scope) : working.tree,
     );
     const path = pathInside("", probe.replace(/^\/+/, ""));
@@ -177,7 +172,7 @@ export class Sources {
   async #archive(repository: string, request: Download): Promise<Tree> {
     this.#requireRemotes();
     const { bytes, stale } = await this.remotes.download(request);
-    return this.remotes.once.get(`archive ${request.key}`, async () => {
+    return this.remotes.memo.get(`archive ${request.key}`, async () => {
       const storage = await this.remotes.storage(`archive ${digest(bytes)}`, () => unpack(bytes, repository));
       return new Tree(storage, { repository, stale });
     });
@@ -215,7 +210,7 @@ export class Sources {
       (url) => this.tenant({ type: "chart", url }).type !== "all",
     );
     const network = { ...this.remotes.network, anonymous };
-    const fetch = () => downloadChart(network, chart, this.remotes.once);
+    const fetch = () => downloadChart(network, chart, this.remotes.memo);
     const tree = await withHint(`--chart ${name}=PATH`, () =>
       /^(?!oci:)([\w+]+:\/\/|@|alias:)/.test(repository)
         ? this.#archive(shown, {

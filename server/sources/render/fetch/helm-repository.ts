@@ -1,15 +1,15 @@
-import { itemsAt, textsAt, valueAt } from "@/lib/model/kube";
 import { decodeText } from "@/lib/base/yaml/decode";
 import { loadYaml, type YamlError } from "@/lib/base/yaml/documents";
-import { withoutLastSlashes } from "@/server/base/network/git-url";
-import { Unavailable } from "../model/contents";
+import { itemsAt, textsAt, valueAt } from "@/lib/model/kube";
 import { LIMITS } from "@/server/base/limits";
 import type { Memo } from "@/server/base/memo";
-import { storedHelmRepository } from "./credentials";
 import { download, webUrl, type Network } from "@/server/base/network/download";
+import { withoutLastSlashes } from "@/server/base/network/git-url";
 import { endpointOf, forRepository } from "@/server/base/network/network-policy";
-import { downloadLayer } from "./oci-registry";
+import { Unavailable } from "@/server/base/source-errors";
 import { newestMatching } from "@/server/base/versions";
+import { storedHelmRepository } from "./credentials";
+import { downloadLayer } from "./oci-registry";
 
 export interface ChartName {
   repository: string;
@@ -32,13 +32,13 @@ function parseIndex(bytes: Buffer, host: string): unknown {
   }
 }
 
-/** A chart's archive from a classic Helm repository. `once` spares a second download of its index. */
-export async function downloadChart(shared: Network, chart: ChartName, once: Memo): Promise<Buffer> {
+/** A chart's archive from a classic Helm repository. `memo` spares a second download of its index. */
+export async function downloadChart(shared: Network, chart: ChartName, memo: Memo): Promise<Buffer> {
   const stored = shared.anonymous ? undefined : storedHelmRepository(chart.repository);
   const base = webUrl(`${withoutLastSlashes(stored?.url ?? chart.repository)}/`);
   const network = forRepository(shared, base.href, endpointOf(base));
   const headers = stored?.authorization ? { authorization: stored.authorization } : {};
-  const index = await once.get(`index ${network.anonymous} ${base.href}`, async () =>
+  const index = await memo.get(`index ${network.anonymous} ${base.href}`, async () =>
     parseIndex(await download(network, webUrl("index.yaml", base), headers), base.host),
   );
   const releases = new Map(itemsAt(index, "entries", chart.name).map((e) => [String(valueAt(e, "version")), e]));

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { itemsAt, textAt, textsAt } from "@/lib/model/kube";
-import { withoutCredentials } from "@/server/base/network/git-url";
-import { Unavailable } from "../model/contents";
-import { registryLogin, type RegistryLogin } from "./credentials";
 import { bodyOf, download, get, NotFound, send, webUrl, type Network } from "@/server/base/network/download";
+import { withoutCredentials } from "@/server/base/network/git-url";
 import { endpointOf, forRepository } from "@/server/base/network/network-policy";
+import { Unavailable } from "@/server/base/source-errors";
 import { isExactVersion, newestMatching } from "@/server/base/versions";
+import { registryLogin, type RegistryLogin } from "./credentials";
 
 const REFERENCE = /^(?:oci:\/\/)?([\w.-]+(?::\d+)?)((?:\/[a-z\d][\w.-]*)+)\/*$/i;
 const TAG = /^\w[\w.+-]{0,127}$/;

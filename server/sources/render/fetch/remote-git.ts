@@ -1,15 +1,15 @@
 import { scrub } from "@/lib/kube/redact/scrub";
-import { GitError, type GitOptions } from "@/server/sources/git/git";
+import { Tree } from "@/server/base/files/tree";
+import { redirectOf, send, webUrl, type Network } from "@/server/base/network/download";
 import { parseGitUrl, withoutCredentials, withoutLastSlashes, type GitUrl } from "@/server/base/network/git-url";
+import { checkHost, forRepository, Refused } from "@/server/base/network/network-policy";
+import { ProgramError } from "@/server/base/run-program";
+import { Unavailable } from "@/server/base/source-errors";
+import { GitError, type GitOptions } from "@/server/sources/git/git";
 import { isCommit, Mirror, NoSuchRevision } from "@/server/sources/git/mirror";
 import { readCommit } from "@/server/sources/git/read-commit";
 import { routeTo, type GitRoute } from "@/server/sources/git/route";
-import { ProgramError } from "@/server/base/run-program";
-import { Unavailable } from "../model/contents";
-import { redirectOf, send, webUrl, type Network } from "@/server/base/network/download";
-import { checkHost, forRepository, Refused } from "@/server/base/network/network-policy";
 import type { Remotes } from "./remotes";
-import { Tree } from "@/server/base/files/tree";
 
 const REFS = "/info/refs?service=git-upload-pack";
 
@@ -79,15 +79,15 @@ export class RemoteGit {
   /** The commit that a revision names on the host. */
   async head(revision: string): Promise<string> {
     if (isCommit(revision)) return revision;
-    const { once } = this.remotes;
+    const { memo } = this.remotes;
     const refs = await this.remotes.recent(`refs ${this.#key}`, () => this.#call(() => this.#mirror.listRefs()));
-    return once.get(`head ${this.#key} ${revision}`, () => this.#call(() => this.#mirror.resolve(revision, refs)));
+    return memo.get(`head ${this.#key} ${revision}`, () => this.#call(() => this.#mirror.resolve(revision, refs)));
   }
 
   #tree(commit: string, stale?: string): Promise<Tree> {
-    const { once, network } = this.remotes;
+    const { memo, network } = this.remotes;
     const { shown } = this.#url;
-    return once.get(`tree ${this.#key} ${commit} ${stale}`, async () => {
+    return memo.get(`tree ${this.#key} ${commit} ${stale}`, async () => {
       const storage = await this.remotes.storage(`commit ${this.#mirror.folderOf(commit)}`, async () => {
         if (!this.#mirror.has(commit)) await this.#call(() => this.#mirror.fetch(commit));
         const options = { cwd: this.#mirror.folderOf(commit), env: { GIT_DIR: "." }, signal: network.signal };
@@ -118,7 +118,7 @@ export class RemoteGit {
       return await this.#tree(await this.head(revision));
     } catch (error) {
       if (!(error instanceof Unavailable) || error instanceof NoSuchRevision || error instanceof Refused) throw error;
-      const earlier = await this.remotes.once.get(`last ${this.#key} ${revision}`, () =>
+      const earlier = await this.remotes.memo.get(`last ${this.#key} ${revision}`, () =>
         this.#mirror.lastKnown(revision),
       );
       if (!earlier) throw error;

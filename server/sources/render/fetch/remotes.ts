@@ -1,14 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Unavailable } from "../model/contents";
 import { digest, keepNewest, touch, writeWhole } from "@/server/base/disk-store";
-import { LIMITS, megabytes, SPLIT_THE_ESTATE } from "@/server/base/limits";
-import type { Memo } from "@/server/base/memo";
-import type { UnitSlots } from "./unit-slots";
-import type { Network } from "@/server/base/network/download";
-import { Refused } from "@/server/base/network/network-policy";
 import { memoryStorage, type StoredFile } from "@/server/base/files/storage";
 import type { Storage } from "@/server/base/files/tree";
+import { LIMITS, megabytes, SPLIT_THE_ESTATE } from "@/server/base/limits";
+import type { AgingCache, Memo } from "@/server/base/memo";
+import type { Network } from "@/server/base/network/download";
+import { Refused } from "@/server/base/network/network-policy";
+import { Unavailable } from "@/server/base/source-errors";
+import type { UnitSlots } from "./unit-slots";
 
 const DOWNLOADS_KEPT = 1000;
 
@@ -35,14 +35,14 @@ export class Remotes {
     readonly network: Network,
     readonly cacheFolder: string,
     readonly slots: UnitSlots,
-    readonly lasting: Memo,
-    readonly once: Memo,
+    readonly cache: AgingCache,
+    readonly memo: Memo,
     private readonly refreshMs: number,
   ) {}
 
   /** Counts what stays in memory. Past the limit, nothing more is opened. */
   #hold<T>(key: string, open: () => Promise<T>, sizeOf: (value: T) => number): Promise<T> {
-    return this.once.get(`held ${key}`, async () => {
+    return this.memo.get(`held ${key}`, async () => {
       if (this.#heldBytes > LIMITS.fetchedBytes)
         throw new Unavailable(`The estate's sources come to over ${megabytes(LIMITS.fetchedBytes)}.`, SPLIT_THE_ESTATE);
       const value = await open();
@@ -60,7 +60,7 @@ export class Remotes {
     };
     const held = await this.#hold(
       key,
-      () => this.lasting.get(key, open),
+      () => this.cache.get(key, open),
       ({ size }) => size,
     );
     return held.storage;
@@ -69,8 +69,8 @@ export class Remotes {
   /** Asks a host at most once in a render, and not again while its last answer is recent. */
   recent<T>(key: string, ask: () => Promise<T>): Promise<T> {
     const policy = JSON.stringify([this.network.offline, this.network.allowedHosts]);
-    const outcome = this.once.get(`recent ${key}`, () => {
-      const last = this.lasting.get(`recent ${policy} ${key}`, (): { at: number; value?: T } => ({ at: -Infinity }));
+    const outcome = this.memo.get(`recent ${key}`, () => {
+      const last = this.cache.get(`recent ${policy} ${key}`, (): { at: number; value?: T } => ({ at: -Infinity }));
       const refresh = async () => {
         if (last.value !== undefined && performance.now() - last.at < this.refreshMs) return last.value;
         const value = await ask();

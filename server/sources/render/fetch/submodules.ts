@@ -1,5 +1,5 @@
-import { Unavailable, unlessBroken } from "../model/contents";
 import { isBelow, type Tree } from "@/server/base/files/tree";
+import { Unavailable, unlessBroken } from "@/server/base/source-errors";
 
 export const SUBMODULES_FILE = ".gitmodules";
 

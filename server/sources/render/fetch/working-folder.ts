@@ -2,12 +2,12 @@ import { realpath, stat } from "node:fs/promises";
 import { relative, resolve, sep } from "node:path";
 import type { Config } from "@/lib/model/config";
 import type { Rendering } from "@/lib/model/rendering";
-import { git } from "@/server/sources/git/git";
-import { repositoryIdentity, withoutCredentials } from "@/server/base/network/git-url";
-import { readCommit } from "@/server/sources/git/read-commit";
-import { RenderInputError, type RenderOptions } from "../options";
 import { folderStorage, memoryStorage } from "@/server/base/files/storage";
 import { Tree, type Storage } from "@/server/base/files/tree";
+import { repositoryIdentity, withoutCredentials } from "@/server/base/network/git-url";
+import { git } from "@/server/sources/git/git";
+import { readCommit } from "@/server/sources/git/read-commit";
+import { RenderInputError, type RenderOptions } from "../options";
 
 export interface WorkingFolder {
   tree: Tree;

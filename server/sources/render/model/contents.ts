@@ -1,6 +1,6 @@
-import type { Source } from "@/lib/model/ref";
-import type { UnreadPart } from "@/lib/model/rendering";
 import type { Parsed } from "@/lib/kube/manifests";
+import type { UnreadPart } from "@/lib/model/rendering";
+import { Broken, MissingProgram, Unavailable } from "@/server/base/source-errors";
 
 /** What a source renders to. Shared between renders, so never mutated. */
 export interface Contents extends Parsed {
@@ -38,42 +38,6 @@ export function joinContents(parts: readonly Partial<Contents>[]): Contents {
 /** Several times as fast as `flatMap`, and every manifest passes through here. */
 function append<T>(list: T[], items: readonly T[] | undefined): void {
   if (items) for (const item of items) list.push(item);
-}
-
-/** A source is not at hand. It becomes an UnreadPart. */
-export class Unavailable extends Error {
-  constructor(
-    reason: string,
-    readonly hint?: string,
-  ) {
-    super(reason);
-  }
-}
-
-export class MissingProgram extends Unavailable {
-  constructor(readonly program: string) {
-    super(`${program} is not installed, or not on PATH.`, `Install ${program}.`);
-  }
-}
-
-/** A source is at hand, and broken. It becomes a RenderFailure. */
-export class Broken extends Error {
-  constructor(
-    message: string,
-    readonly source?: Source,
-  ) {
-    super(message);
-  }
-}
-
-/** Looking around must not fail on a file that no unit may ever read. */
-export function unlessBroken<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Broken) return undefined;
-    throw error;
-  }
 }
 
 export type PartName = Omit<UnreadPart, "reason">;

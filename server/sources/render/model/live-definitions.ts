@@ -1,9 +1,8 @@
 import { addTo } from "@/lib/base/collections";
 import type { KubeObject } from "@/lib/model/kube";
 import { kindKey, refKey, refOf, type KindKey, type Ref } from "@/lib/model/ref";
-import type { Placed } from "../renderers/controller";
-import { rendererFor } from "../renderers/controllers";
 import type { LiveDefinition } from "../options";
+import type { PlacedManifest } from "./placed-manifest";
 
 /** What stays the same while a controller works on the object. */
 function definitionOf({ apiVersion, kind, metadata, spec }: KubeObject): KubeObject {
@@ -21,11 +20,11 @@ function definitionOf({ apiVersion, kind, metadata, spec }: KubeObject): KubeObj
 
 /** The units and sources that the clusters hold. */
 export class LiveDefinitions {
-  readonly units: Placed[] = [];
-  readonly #byKey = new Map<string, { whole: KubeObject; placed: Placed }>();
-  readonly #byKind = new Map<KindKey, Placed[]>();
+  readonly units: PlacedManifest[] = [];
+  readonly #byKey = new Map<string, { whole: KubeObject; placed: PlacedManifest }>();
+  readonly #byKind = new Map<KindKey, PlacedManifest[]>();
 
-  constructor(definitions: readonly LiveDefinition[] = []) {
+  constructor(definitions: readonly LiveDefinition[], isUnit: (object: KubeObject) => boolean) {
     const entries = definitions.map(({ object, cluster }) => ({
       object,
       key: refKey(refOf(object, cluster)),
@@ -35,15 +34,15 @@ export class LiveDefinitions {
       const placed = { ref: refOf(object, cluster), manifest: { object: definitionOf(object) } };
       addTo(this.#byKind, kindKey(placed.ref), placed);
       this.#byKey.set(key, { whole: object, placed });
-      if (rendererFor(object)) this.units.push(placed);
+      if (isUnit(object)) this.units.push(placed);
     }
   }
 
-  find(ref: Ref): { whole: KubeObject; placed: Placed } | undefined {
+  find(ref: Ref): { whole: KubeObject; placed: PlacedManifest } | undefined {
     return this.#byKey.get(refKey(ref));
   }
 
-  ofKind(kind: KindKey): readonly Placed[] {
+  ofKind(kind: KindKey): readonly PlacedManifest[] {
     return this.#byKind.get(kind) ?? [];
   }
 }

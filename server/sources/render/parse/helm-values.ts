@@ -1,5 +1,5 @@
 import { isFields, type Fields } from "@/lib/model/kube";
-import { Broken } from "../model/contents";
+import { Broken } from "@/server/base/source-errors";
 
 /** Each assignment copies what it passes through, and an index fills a list up to itself. */
 const MOST_ASSIGNMENTS = 1000;

@@ -1,8 +1,8 @@
 import { isFields, textAt, type Fields } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
-import { parseGitUrl } from "@/server/base/network/git-url";
 import { baseName } from "@/server/base/files/tree";
+import { parseGitUrl } from "@/server/base/network/git-url";
 import { respelled } from "./kustomization";
 import { readDocuments } from "./read-fields";
 

@@ -1,7 +1,7 @@
 import { byIdentity, memoize } from "@/lib/base/collections";
 import { itemsAt, textAt, textsAt } from "@/lib/model/kube";
-import { unlessBroken } from "../model/contents";
 import { isBelow, pathInside } from "@/server/base/files/tree";
+import { unlessBroken } from "@/server/base/source-errors";
 import { kustomizationIn, readKustomization } from "./kustomization";
 import { isRemote } from "./kustomize-references";
 import type { Scan } from "./scan";

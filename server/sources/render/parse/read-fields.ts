@@ -1,8 +1,8 @@
+import { loadAllYaml, YamlError } from "@/lib/base/yaml/documents";
 import { isFields, type Fields } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
-import { loadAllYaml, YamlError } from "@/lib/base/yaml/documents";
-import { Broken } from "../model/contents";
 import type { Tree } from "@/server/base/files/tree";
+import { Broken } from "@/server/base/source-errors";
 
 /** The documents in a file, or in a field of the object at `source` if that has a line. Throws Broken. */
 export function readDocuments(text: string, source?: Source): unknown[] {

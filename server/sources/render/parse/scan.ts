@@ -1,7 +1,7 @@
 import type { Parsed } from "@/lib/kube/manifests";
-import { unlessBroken } from "../model/contents";
-import type { Session } from "../session";
 import type { Tree } from "@/server/base/files/tree";
+import type { AgingCache } from "@/server/base/memo";
+import { unlessBroken } from "@/server/base/source-errors";
 import type { WorkingFolder } from "../fetch/working-folder";
 import { MANIFEST_FILE, readManifests } from "./read-manifests";
 
@@ -13,7 +13,7 @@ export class Scan {
   readonly files: readonly string[];
 
   constructor(
-    private readonly session: Session,
+    private readonly cache: AgingCache,
     { tree, ignored }: WorkingFolder,
   ) {
     const skips = (folder: string) =>
@@ -29,6 +29,6 @@ export class Scan {
   }
 
   parsed(file: string): Parsed {
-    return unlessBroken(() => readManifests(this.session, this.tree, file)) ?? { manifests: [], failures: [] };
+    return unlessBroken(() => readManifests(this.cache, this.tree, file)) ?? { manifests: [], failures: [] };
   }
 }

@@ -1,24 +1,30 @@
-import type { RootConfig } from "@/lib/model/config";
+import type { Config, KnownCluster, RootConfig } from "@/lib/model/config";
 import type { KubeObject } from "@/lib/model/kube";
-import type { KindKey, Ref } from "@/lib/model/ref";
-import type { Manifest } from "@/lib/model/rendering";
+import type { KindKey } from "@/lib/model/ref";
+import type { Memo } from "@/server/base/memo";
 import type { Contents } from "../model/contents";
+import type { LiveDefinitions } from "../model/live-definitions";
+import type { PlacedManifest } from "../model/placed-manifest";
+import type { RenderOptions } from "../options";
 import type { Scan } from "../parse/scan";
-import type { Session } from "../session";
+import type { ToolContext } from "./tools/tool-context";
 
-/** An object of the estate, from Git or else from a cluster. */
-export interface Placed {
-  /** With the namespace and cluster that it gets. */
-  ref: Ref;
-  manifest: Manifest;
+/** What a controller's renderer knows besides the unit. */
+export interface RenderContext extends ToolContext, Pick<RenderOptions, "pluginManifests" | "revision"> {
+  config: Config;
+  /** The clusters of the config, then those that the repository registers. */
+  clusters: readonly KnownCluster[];
+  live: LiveDefinitions;
+  /** The memo ends with this render. */
+  memo: Memo;
 }
 
-export interface UnitContext extends Placed {
-  session: Session;
+export interface UnitInput extends PlacedManifest {
+  context: RenderContext;
   /** The unit as its cluster has it, with its status. */
   live?: KubeObject;
   /** Objects of a kind that the root, the units rendered so far and the clusters hold. Git's come first. */
-  objectsOf(kind: KindKey): readonly Placed[];
+  objectsOf(kind: KindKey): readonly PlacedManifest[];
 }
 
 export interface UnitContents extends Contents {
@@ -32,13 +38,13 @@ export interface UnitRenderer {
   /** For a definition that gets a namespace from nowhere else. */
   defaultNamespace: string;
   /** May throw Unavailable or Broken. It is called again for each estate that holds the unit. */
-  render(unit: UnitContext): Promise<UnitContents>;
+  render(unit: UnitInput): Promise<UnitContents>;
   /** Above 0, puts the unit off while others with a lower number are left, since one may hold what it needs. */
-  delay?(unit: UnitContext): number;
+  delay?(unit: UnitInput): number;
 }
 
 /** How one GitOps controller's units are found and rendered. */
-export interface Dialect {
+export interface ControllerRenderer {
   renderers: Readonly<Record<KindKey, UnitRenderer>>;
   /** Whether a file's text may define a unit. Called for every file, so it must be quick. */
   mentionsUnits(text: string): boolean;
@@ -50,5 +56,5 @@ export interface Dialect {
    */
   findRoots?(scan: Scan, files: readonly string[], folder: string): string[];
   /** Reads a root in the controller's own way, or declines. `root.path` is a path in the working tree. */
-  readRoot?(session: Session, scan: Scan, root: RootConfig): Promise<Contents | undefined>;
+  readRoot?(context: RenderContext, scan: Scan, root: RootConfig): Promise<Contents | undefined>;
 }

@@ -1,11 +1,11 @@
 import { groupOf, type KubeObject } from "@/lib/model/kube";
-import { argocdDialect } from "./argocd/controller";
-import type { Dialect, UnitRenderer } from "./controller";
-import { fluxDialect } from "./flux/controller";
+import { argocdRenderer } from "./argocd/controller";
+import type { ControllerRenderer, UnitRenderer } from "./controller";
+import { fluxRenderer } from "./flux/controller";
 
-export const DIALECTS: readonly Dialect[] = [argocdDialect, fluxDialect];
+export const CONTROLLERS: readonly ControllerRenderer[] = [argocdRenderer, fluxRenderer];
 
-const RENDERERS = new Map(DIALECTS.flatMap((dialect) => Object.entries(dialect.renderers)));
+const RENDERERS = new Map(CONTROLLERS.flatMap((controller) => Object.entries(controller.renderers)));
 const UNIT_KINDS = new Set([...RENDERERS.keys()].map((key) => key.slice(key.indexOf("/") + 1)));
 
 /** Absent for an object that is no unit. */

@@ -1,8 +1,8 @@
 import type { KubeObject } from "@/lib/model/kube";
 import { kindKeyOf } from "@/lib/model/ref";
 import type { RenderFailure } from "@/lib/model/rendering";
-import type { Dialect } from "../renderers/controller";
-import { DIALECTS, rendererFor } from "../renderers/controllers";
+import type { ControllerRenderer } from "../renderers/controller";
+import { CONTROLLERS, rendererFor } from "../renderers/controllers";
 import { baseName, childPath, isBelow, parentPath } from "@/server/base/files/tree";
 import { KUSTOMIZATION_FILES } from "../parse/kustomization";
 import { linksOf, type Links } from "../parse/links";
@@ -25,16 +25,16 @@ const APPS_CHART = /name:\s*["']?[\w-]{0,40}?(argo(cd)?-app(lication)?s?(et)?|ap
 /** Helm values may hold a unit further in, and a template is not meant to parse. */
 const isPlainManifest = (text: string) => /^["']?(kind|apiVersion)\b/m.test(text) && !text.includes("{{");
 
-/** Only the units of `dialects` are looked for. */
+/** Only the units of `controllers` are looked for. */
 function candidatesAmong(
   scan: Scan,
   files: readonly string[],
   conventional: string[],
-  dialects: readonly Dialect[],
+  controllers: readonly ControllerRenderer[],
 ): Candidates {
-  const mentionsUnits = (text: string) => dialects.some((dialect) => dialect.mentionsUnits(text));
+  const mentionsUnits = (text: string) => controllers.some((controller) => controller.mentionsUnits(text));
   const isUnit = (object: KubeObject) =>
-    dialects.some((dialect) => kindKeyOf(object) in dialect.renderers && !dialect.isPatch(object));
+    controllers.some((controller) => kindKeyOf(object) in controller.renderers && !controller.isPatch(object));
   const kustomizations = new Map<string, Links>();
   const charts = new Set<string>();
   const mentioning: string[] = [];
@@ -89,13 +89,13 @@ function candidatesAmong(
 /** What could be a root below a folder. Examples, docs and tests count only when there is nothing else. */
 export function findCandidates(scan: Scan, folder: string): Candidates {
   const among = (files: readonly string[]) => {
-    const found = DIALECTS.map((dialect) => dialect.findRoots?.(scan, files, folder) ?? []);
+    const found = CONTROLLERS.map((controller) => controller.findRoots?.(scan, files, folder) ?? []);
     const conventional = found.flat();
     return candidatesAmong(
       scan,
       files.filter((file) => !conventional.some((root) => isBelow(root, file))),
       conventional,
-      DIALECTS.filter((_, at) => found[at]?.length === 0),
+      CONTROLLERS.filter((_, at) => found[at]?.length === 0),
     );
   };
   const all = scan.files.filter((file) => isBelow(folder, file));

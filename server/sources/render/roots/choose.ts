@@ -1,15 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { RootConfig } from "@/lib/model/config";
-import { unlessBroken } from "../model/contents";
+import { unlessBroken } from "@/server/base/source-errors";
 import { RenderInputError } from "../options";
-import type { Session } from "../session";
 import { childPath, parentPath } from "@/server/base/files/tree";
 import type { WorkingFolder } from "../fetch/working-folder";
 import { kustomizationIn } from "../parse/kustomization";
 import { findCandidates } from "./candidates";
 import { discoverRoots, type RootSet } from "./discover";
 import type { Scan } from "../parse/scan";
+import type { WalkContext } from "../walk/walk";
 
 const setOf = (name: string, roots: RootConfig[]): RootSet => ({ name, roots, failures: [], unread: [] });
 
@@ -54,13 +54,13 @@ function chartBelow(scan: Scan, root: RootConfig): RootSet {
 }
 
 /** A plain folder is searched for roots, and its own files are taken as applied with them. */
-async function expand(session: Session, scan: Scan, root: RootConfig): Promise<RootSet[]> {
+async function expand(context: WalkContext, scan: Scan, root: RootConfig): Promise<RootSet[]> {
   const { tree } = scan;
   const { path } = root;
   const isPlain =
     tree.typeOf(path) === "folder" && !kustomizationIn(tree, path) && !tree.typeOf(childPath(path, "Chart.yaml"));
   if (isPlain && (root.values?.length || root.set?.length)) return [chartBelow(scan, root)];
-  const found = isPlain ? await discoverRoots(session, scan, path) : [];
+  const found = isPlain ? await discoverRoots(context, scan, path) : [];
   const [only] = found;
   if (!only) return [setOf(path, [root])];
   if (found.length > 1) return found;
@@ -71,11 +71,11 @@ async function expand(session: Session, scan: Scan, root: RootConfig): Promise<R
   return [{ ...only, name: path, roots: [root, ...others], failures }];
 }
 
-async function setsOf(session: Session, scan: Scan, roots: readonly RootConfig[]): Promise<RootSet[]> {
+async function setsOf(context: WalkContext, scan: Scan, roots: readonly RootConfig[]): Promise<RootSet[]> {
   const sets: RootSet[] = [];
   for (const name of new Set(roots.map((root) => root.name))) {
     const expanded = await Promise.all(
-      roots.filter((root) => root.name === name).map((root) => expand(session, scan, root)),
+      roots.filter((root) => root.name === name).map((root) => expand(context, scan, root)),
     );
     const firsts = expanded.flatMap((alternatives) => alternatives.slice(0, 1));
     if (name === undefined && expanded.length === 1) sets.push(...expanded.flat());
@@ -92,15 +92,20 @@ async function setsOf(session: Session, scan: Scan, roots: readonly RootConfig[]
 }
 
 /** What `--root` means: a name from the config, a path, or the name of an alternative that was found. */
-async function asked(session: Session, scan: Scan, working: WorkingFolder, root: RootConfig): Promise<RootConfig[]> {
+async function asked(
+  context: WalkContext,
+  scan: Scan,
+  working: WorkingFolder,
+  root: RootConfig,
+): Promise<RootConfig[]> {
   const own =
     root.path.split(",").length > 1 && !unlessBroken(() => scan.tree.typeOf(inTree(working, root.path) ?? ""));
   if (own)
     return (
-      await Promise.all(root.path.split(",").map((path) => asked(session, scan, working, { ...root, path })))
+      await Promise.all(root.path.split(",").map((path) => asked(context, scan, working, { ...root, path })))
     ).flat();
   const given = located(working, root, true);
-  const configured = session.config.roots
+  const configured = context.config.roots
     .map((entry) => located(working, entry, false))
     .filter((entry) => entry.name === root.path || (entry.name === undefined && entry.path === given.path));
   if (configured.length > 0)
@@ -111,13 +116,13 @@ async function asked(session: Session, scan: Scan, working: WorkingFolder, root:
       releaseName: given.releaseName ?? entry.releaseName,
     }));
   if (unlessBroken(() => scan.tree.typeOf(given.path))) return [given];
-  const found = await discoverRoots(session, scan, working.scope);
+  const found = await discoverRoots(context, scan, working.scope);
   const named = found.find(({ name }) => name === root.path);
   if (named) return named.roots.map((entry) => ({ ...entry, name: named.name }));
   // An older revision may well lack it.
-  if (session.options.revision !== undefined) return [given];
+  if (context.revision !== undefined) return [given];
   const names = [
-    ...new Set([...session.config.roots.flatMap(({ name }) => name ?? []), ...found.map(({ name }) => name || ".")]),
+    ...new Set([...context.config.roots.flatMap(({ name }) => name ?? []), ...found.map(({ name }) => name || ".")]),
   ];
   throw new RenderInputError(
     `The root ${root.path} does not exist.${names.length > 0 ? ` These do: ${names.join(", ")}.` : ""}`,
@@ -125,13 +130,19 @@ async function asked(session: Session, scan: Scan, working: WorkingFolder, root:
 }
 
 /** The roots of each Rendering: those asked for, else those of the config, else those found. Never empty. */
-export async function chooseRoots(session: Session, scan: Scan, working: WorkingFolder): Promise<RootSet[]> {
-  const { options, config } = session;
-  const roots = options.roots?.length
-    ? (await Promise.all(options.roots.map((root) => asked(session, scan, working, root)))).flat()
-    : config.roots.map((root) => located(working, root, false));
+export async function chooseRoots(
+  context: WalkContext,
+  scan: Scan,
+  working: WorkingFolder,
+  given: readonly RootConfig[] = [],
+): Promise<RootSet[]> {
+  const { config } = context;
+  const roots =
+    given.length > 0
+      ? (await Promise.all(given.map((root) => asked(context, scan, working, root)))).flat()
+      : config.roots.map((root) => located(working, root, false));
   const sets =
-    roots.length > 0 ? await setsOf(session, scan, roots) : await discoverRoots(session, scan, working.scope);
-  const isFree = session.live.units.length === 0;
+    roots.length > 0 ? await setsOf(context, scan, roots) : await discoverRoots(context, scan, working.scope);
+  const isFree = context.live.units.length === 0;
   return sets.length > 0 ? sets : [setOf(working.scope, isFree ? [{ path: working.scope }] : [])];
 }

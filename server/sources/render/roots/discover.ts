@@ -4,10 +4,9 @@ import { kindKey, unitId } from "@/lib/model/ref";
 import type { RenderedUnit, RenderFailure, UnreadPart, WantedValues } from "@/lib/model/rendering";
 import type { Contents } from "../model/contents";
 import { asUnread } from "../model/missing-inputs";
-import type { Session } from "../session";
 import { isBelow, parentPath } from "@/server/base/files/tree";
 import { summaryOf } from "../walk/summary";
-import { unitsAmong, Walk } from "../walk/walk";
+import { unitsAmong, Walk, type WalkContext } from "../walk/walk";
 import { groupAlternatives } from "./alternatives";
 import { findCandidates } from "./candidates";
 import { leftoversAmong, type ReachingTop } from "./leftovers";
@@ -42,9 +41,11 @@ function foldersOfUnexpanded({ ref, definition, unread }: RenderedUnit): string[
   return [...written].map(([, path = ""]) => path.replace(/\/$/, ""));
 }
 
-async function tryRoot(session: Session, scan: Scan, path: string, all: ReadonlySet<string>): Promise<Tried> {
-  const contents = await readRoot(session, scan, { path });
-  const { units, folders } = await new Walk(session, contents.manifests).from(unitsAmong(session, contents.manifests));
+async function tryRoot(context: WalkContext, scan: Scan, path: string, all: ReadonlySet<string>): Promise<Tried> {
+  const contents = await readRoot(context, scan, { path });
+  const { units, folders } = await new Walk(context, contents.manifests).from(
+    unitsAmong(context.live, contents.manifests),
+  );
   const reaches = new Set([...folders, ...(contents.folders ?? [])].filter((folder) => all.has(folder)));
   for (const { manifests } of units)
     for (const file of summaryOf(manifests).files) if (all.has(file)) reaches.add(file);
@@ -76,14 +77,14 @@ function lonelyFirst(files: readonly string[]): string[] {
 }
 
 /** In growing batches: what an early one reaches need not be tried, and later ones keep the cores busy. */
-async function tryAll(session: Session, scan: Scan, stages: readonly string[][]): Promise<Tried[]> {
+async function tryAll(context: WalkContext, scan: Scan, stages: readonly string[][]): Promise<Tried[]> {
   const all = new Set(stages.flat());
   const reached = new Set<string>();
   const tried: Tried[] = [];
   for (const stage of stages)
     for (let start = 0, size = 1; start < stage.length; start += size, size = Math.min(4 * size, LARGEST_BATCH)) {
       const batch = stage.slice(start, start + size).filter((path) => !reached.has(path));
-      for (const result of await Promise.all(batch.map((path) => tryRoot(session, scan, path, all)))) {
+      for (const result of await Promise.all(batch.map((path) => tryRoot(context, scan, path, all)))) {
         tried.push(result);
         for (const path of result.reaches) reached.add(path);
       }
@@ -125,10 +126,10 @@ function passedOver(leftovers: readonly Tried[]): string[] {
 }
 
 /** The alternatives below a folder; none if nothing there looks like a unit. */
-export async function discoverRoots(session: Session, scan: Scan, folder: string): Promise<RootSet[]> {
+export async function discoverRoots(context: WalkContext, scan: Scan, folder: string): Promise<RootSet[]> {
   const { conventional, files, kustomizations, charts, failures } = findCandidates(scan, folder);
   const outerFirst = kustomizations.toSorted((a, b) => depthOf(a) - depthOf(b));
-  const found = unreached(await tryAll(session, scan, [conventional, lonelyFirst(files), outerFirst, charts]));
+  const found = unreached(await tryAll(context, scan, [conventional, lonelyFirst(files), outerFirst, charts]));
   const leftovers = leftoversAmong(found).filter(({ path }) => !conventional.includes(path));
   const tops = found.filter((top) => !leftovers.includes(top));
   const roots = tops.filter(({ units }) => units.size > 0);
@@ -136,9 +137,9 @@ export async function discoverRoots(session: Session, scan: Scan, folder: string
   // Nothing shows that a broken file or overlay is applied, unless it stands beside a root or is all that there is.
   const noteBroken = (path: string, faults: readonly RenderFailure[]) => {
     const isApplied = roots.length === 0 || roots.some((root) => parentPath(root.path) === parentPath(path));
-    const doubt = { reason: `${path} is broken, but may be applied by nothing.`, hint: `--root ${path}` };
+    const missing = { reason: `${path} is broken, but may be applied by nothing.`, hint: `--root ${path}` };
     if (isApplied) shared.failures.push(...faults);
-    else shared.unread.push(...faults.map((fault) => asUnread(fault, path, doubt)));
+    else shared.unread.push(...faults.map((fault) => asUnread(fault, path, missing)));
   };
   for (const failure of failures) noteBroken(failure.source?.file ?? "", [failure]);
   for (const top of tops.filter(({ units }) => units.size === 0)) {

@@ -1,6 +1,6 @@
 import type { Config } from "@/lib/model/config";
 import { fieldsAt, isFields, textAt, textsAt } from "@/lib/model/kube";
-import { unlessBroken } from "../model/contents";
+import { unlessBroken } from "@/server/base/source-errors";
 import { readDocuments } from "../parse/read-fields";
 import type { Scan } from "../parse/scan";
 

@@ -6,7 +6,7 @@ import { fieldsAt, isFields, itemsAt, textAt, textsAt, type Fields, type KubeObj
 import { kindKeyOf } from "@/lib/model/ref";
 import type { Manifest, Rendering, UnreadPart } from "@/lib/model/rendering";
 import { SETTINGS_CONFIG_MAPS } from "@/lib/kube/redact/argo-settings";
-import { unlessBroken } from "../model/contents";
+import { unlessBroken } from "@/server/base/source-errors";
 import { parentPath, pathInside } from "@/server/base/files/tree";
 import { KUSTOMIZATION_FILES, listOf } from "../parse/kustomization";
 import { readDocuments, readFields } from "../parse/read-fields";

@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import type { RootConfig } from "@/lib/model/config";
 import { isFields, valueAt, type Fields } from "@/lib/model/kube";
 import type { WantedValues } from "@/lib/model/rendering";
-import { unlessBroken } from "../model/contents";
+import { unlessBroken } from "@/server/base/source-errors";
 import { childPath } from "@/server/base/files/tree";
 import { applySet, mergeValues } from "../parse/helm-values";
 import { readDocuments } from "../parse/read-fields";

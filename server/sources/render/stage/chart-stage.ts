@@ -1,18 +1,18 @@
 import { fieldsAt, isFields, itemsAt, textAt, textsAt, valueAt, type Fields } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
-import { withoutCredentials } from "@/server/base/network/git-url";
-import { Broken, unreadPart, type PartName } from "../model/contents";
-import { LIMITS } from "@/server/base/limits";
-import type { Session } from "../session";
 import { unpack } from "@/server/base/files/archive";
-import type { TreeFolder } from "../fetch/fetcher";
 import { memoryStorage } from "@/server/base/files/storage";
+import { type TreeFolder, childPath, pathInside, Tree } from "@/server/base/files/tree";
+import { LIMITS } from "@/server/base/limits";
+import { withoutCredentials } from "@/server/base/network/git-url";
+import { Broken } from "@/server/base/source-errors";
+import type { Fetcher } from "../fetch/fetcher";
 import { refuseAbsentSubmodule } from "../fetch/submodules";
-import { childPath, pathInside, Tree } from "@/server/base/files/tree";
-import { ignoredBy } from "./helm-ignore";
+import { unreadPart, type PartName } from "../model/contents";
 import { mergeValues } from "../parse/helm-values";
 import { readFields } from "../parse/read-fields";
+import { ignoredBy } from "./helm-ignore";
 import { Stage } from "./stage";
 
 /** Helm follows a schema's references to other files and hosts. */
@@ -60,7 +60,7 @@ export class ChartStage {
   #tags: unknown;
 
   constructor(
-    private readonly session: Session,
+    private readonly fetcher: Fetcher,
     private readonly common: Pick<PartName, "namespace" | "skipsCrds" | "valuesIncomplete">,
   ) {}
 
@@ -121,7 +121,7 @@ export class ChartStage {
       (entry) => entry.name === name && entry.repository === repository,
     );
     const wanted = String(dependency.version ?? "");
-    return this.session.sources.chart({
+    return this.fetcher.chart({
       repository,
       name,
       version: /^v?\d[\w.+-]*\d$/.test(wanted) ? wanted : (textAt(locked, "version") ?? wanted),

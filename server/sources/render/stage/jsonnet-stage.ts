@@ -1,6 +1,6 @@
 /** Jsonnet would read any path, so each import is checked and copied here. */
-import { Broken } from "../model/contents";
 import { parentPath, pathInside, type Tree } from "@/server/base/files/tree";
+import { Broken } from "@/server/base/source-errors";
 import { Stage } from "./stage";
 
 export const ROOT = "repository";

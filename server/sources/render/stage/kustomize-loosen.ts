@@ -1,7 +1,7 @@
 import { isFields, itemsAt, textAt, type Fields } from "@/lib/model/kube";
 import { listOf } from "../parse/kustomization";
-import type { KustomizeStage } from "./kustomize-stage";
 import { readDocuments } from "../parse/read-fields";
+import type { KustomizeStage } from "./kustomize-stage";
 
 /** A patch with a target may match nothing; one without must match. */
 function withTargets(patch: unknown, read: (path: string) => string | undefined): unknown[] {

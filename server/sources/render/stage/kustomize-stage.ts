@@ -2,14 +2,13 @@ import { posix } from "node:path";
 import type { Fields } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
-import { withoutCredentials } from "@/server/base/network/git-url";
-import { Broken, unreadPart, type Contents, type PartName } from "../model/contents";
+import { type TreeFolder, pathInside, type Tree } from "@/server/base/files/tree";
 import { LIMITS } from "@/server/base/limits";
-import type { Session } from "../session";
-import { staleParts, type TreeFolder } from "../fetch/fetcher";
+import { withoutCredentials } from "@/server/base/network/git-url";
+import { Broken } from "@/server/base/source-errors";
+import { staleParts, type Fetcher } from "../fetch/fetcher";
 import { refuseAbsentSubmodule } from "../fetch/submodules";
-import { pathInside, type Tree } from "@/server/base/files/tree";
-import { inflateCharts } from "../renderers/tools/kustomize-charts";
+import { unreadPart, type Contents, type PartName } from "../model/contents";
 import {
   inheritedBy,
   kustomizationIn,
@@ -32,6 +31,14 @@ export interface Layer extends TreeFolder {
 /** What a staged file was made from: a file of some tree, or objects that were rendered already. */
 export type StagedFile = { source: Source } | { manifests: readonly Manifest[] };
 
+/** What must be rendered before a kustomization can be staged. */
+export interface InnerRenders {
+  /** The output of a kustomization that makes plugin configurations. */
+  folder(folder: TreeFolder, depth: number): Promise<string>;
+  /** The charts that these fields of a kustomization name. */
+  charts(layer: Layer, fields: Fields): Promise<Contents>;
+}
+
 /**
  * Copies just the files that a kustomization reads. Each goes into the folder of the kustomization that names it, so
  * that Kustomize's own load restriction can stay on. Remote parts are fetched here, or left out.
@@ -46,11 +53,10 @@ export class KustomizeStage {
   #count = 0;
 
   constructor(
-    private readonly session: Session,
-    /** Shared with the builds that this one starts. */
+    private readonly fetcher: Fetcher,
+    /** The count is shared with the builds that this one starts. */
     private readonly copied: { files: number },
-    /** Builds a folder by itself, for plugin configurations that a kustomization makes. */
-    private readonly buildText: (folder: TreeFolder, depth: number) => Promise<string>,
+    private readonly inner: InnerRenders,
   ) {}
 
   #nextNumber(source: Source): number {
@@ -97,7 +103,7 @@ export class KustomizeStage {
     if (isRemote(reference)) {
       const name = withoutCredentials(reference);
       const source = { file: posix.basename(name), repository: name };
-      const fetch = async () => this.place(layer, name, await this.session.sources.file(reference), { source });
+      const fetch = async () => this.place(layer, name, await this.fetcher.file(reference), { source });
       return this.#orUnread({ type: "url", name, source: layer.source, ...(inherited ?? { dataOnly: true }) }, fetch);
     }
     const path = pathInside(layer.path, reference);
@@ -126,7 +132,7 @@ export class KustomizeStage {
       ...layer.inherited,
     };
     return this.#orUnread(part, async () => {
-      const tree = await this.session.sources.git(base);
+      const tree = await this.fetcher.git(base);
       this.extras.push({ unread: staleParts(tree, "git") });
       return this.#include(layer, tree, pathInside("", base.path), reference);
     });
@@ -136,7 +142,7 @@ export class KustomizeStage {
     if (entry.includes("\n") || entry.startsWith("{")) return entry;
     const path = isRemote(entry) ? undefined : pathInside(layer.path, entry);
     if (path !== undefined && layer.tree.typeOf(path) === "folder")
-      return this.buildText({ tree: layer.tree, path }, layer.depth + 1);
+      return this.inner.folder({ tree: layer.tree, path }, layer.depth + 1);
     const file = await this.#file(layer, entry, {});
     return this.stage.files.get(`${layer.at}/${file}`)?.toString() ?? "";
   }
@@ -186,7 +192,7 @@ export class KustomizeStage {
       };
       for (const key of ["resources", "components"])
         if (!Array.isArray(written[key] ?? [])) throw new Broken(`${key} must be a list.`, source);
-      const charts = await inflateCharts(this.session, layer, { helmCharts, helmGlobals, helmChartInflationGenerator });
+      const charts = await this.inner.charts(layer, { helmCharts, helmGlobals, helmChartInflationGenerator });
       this.extras.push({ ...charts, manifests: [] });
       const rendered = this.placeManifests(layer, [...charts.manifests, ...(top?.given ?? [])]);
       fields.resources = [...(await include([...listOf(written.resources), ...listOf(bases)])), ...rendered];

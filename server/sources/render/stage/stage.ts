@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { decodeText } from "@/lib/base/yaml/decode";
-import { Broken } from "../model/contents";
 import { digest } from "@/server/base/disk-store";
-import { LIMITS, megabytes } from "@/server/base/limits";
 import { pathInside } from "@/server/base/files/tree";
+import { LIMITS, megabytes } from "@/server/base/limits";
+import { Broken } from "@/server/base/source-errors";
 
 const BYTE_ORDER_MARKS = new Set(["fffe", "feff", "efbb"]);
 const TEXT_FILE = /\.(ya?ml|json|tpl|env|txt|(j|lib)sonnet)$/i;

@@ -1,10 +1,10 @@
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf, type Ref } from "@/lib/model/ref";
 import { withoutCredentials } from "@/server/base/network/git-url";
-import type { Placed } from "../renderers/controller";
-import type { Session } from "../session";
-import { admitsNamespace, mayCreate, permitsSource } from "./app-project";
 import { ALL, type Tenant } from "../fetch/tenant";
+import type { LiveDefinitions } from "../model/live-definitions";
+import type { PlacedManifest } from "../model/placed-manifest";
+import { admitsNamespace, mayCreate, permitsSource } from "./app-project";
 
 export interface ProjectBounds {
   tenant: Tenant;
@@ -19,7 +19,11 @@ function projectNameOf({ kind, spec }: KubeObject): string {
 }
 
 /** Undefined where no AppProject bounds the unit: the cluster shows none, or the unit is an administrator's. */
-export function projectBounds({ live, sources }: Session, { ref, manifest }: Placed): ProjectBounds | undefined {
+export function projectBounds(
+  live: LiveDefinitions,
+  { ref, manifest }: PlacedManifest,
+  hasWorkingFolder: boolean,
+): ProjectBounds | undefined {
   const known = live
     .ofKind("argoproj.io/AppProject")
     .filter((project) => clusterOf(project.ref) === clusterOf(ref))
@@ -29,7 +33,7 @@ export function projectBounds({ live, sources }: Session, { ref, manifest }: Pla
   const named = known.filter(({ metadata }) => isTemplated || metadata.name === name);
   const isBeside = ({ metadata }: KubeObject) => (metadata.namespace ?? ref.namespace) === ref.namespace;
   // A project that only the working folder has is about to be merged.
-  const isOpen = isTemplated || (named.length === 0 && sources.working !== undefined);
+  const isOpen = isTemplated || (named.length === 0 && hasWorkingFolder);
   if (known.length === 0 || (isOpen && known.some(isBeside))) return undefined;
 
   const projects = named.some(isBeside)

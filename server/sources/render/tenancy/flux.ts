@@ -4,11 +4,11 @@ import { sourceRefOf } from "@/lib/controllers/flux/spec";
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf } from "@/lib/model/ref";
 import { repositoryIdentity } from "@/server/base/network/git-url";
-import type { Placed } from "../renderers/controller";
-import { revisionOf } from "../renderers/flux/open-source";
-import type { Session } from "../session";
-import { isSourceAccepted, servesCharts } from "./flux-status";
 import { ALL, type Tenant } from "../fetch/tenant";
+import type { LiveDefinitions } from "../model/live-definitions";
+import type { PlacedManifest } from "../model/placed-manifest";
+import { revisionOf } from "../renderers/flux/open-source";
+import { isSourceAccepted, servesCharts } from "./flux-status";
 
 /** The commit or digest in a revision such as `main@sha1:…`. Only controllers write a status. */
 function contentIn(object: KubeObject | undefined, ...path: string[]): string[] {
@@ -16,7 +16,7 @@ function contentIn(object: KubeObject | undefined, ...path: string[]): string[] 
 }
 
 /** Undefined where the cluster shows no source of Flux. */
-export function fluxTenant({ live }: Session, { ref }: Placed): Tenant | undefined {
+export function fluxTenant(live: LiveDefinitions, { ref }: PlacedManifest): Tenant | undefined {
   const kinds = [FLUX_KIND.gitRepository, FLUX_KIND.ociRepository, FLUX_KIND.helmRepository];
   const running = live.find(ref)?.whole;
   if (kinds.every((kind) => live.ofKind(kind).length === 0)) return undefined;

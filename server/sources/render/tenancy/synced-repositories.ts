@@ -5,8 +5,8 @@ import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, itemsAt, textAt, valueAt, type KubeObject } from "@/lib/model/kube";
 import type { KindKey, Ref } from "@/lib/model/ref";
 import { withoutLastSlashes } from "@/server/base/network/git-url";
-import type { LiveDefinitions } from "../model/live-definitions";
 import { repositoryKey } from "@/server/base/network/network-policy";
+import type { LiveDefinitions } from "../model/live-definitions";
 
 const withChart = (url = "", chart?: string) => (chart ? [url, `${withoutLastSlashes(url)}/${chart}`] : [url]);
 

@@ -1,8 +1,8 @@
 import { byIdentity } from "@/lib/base/collections";
 import { isFields } from "@/lib/model/kube";
 import type { Manifest } from "@/lib/model/rendering";
-import { Unavailable } from "../model/contents";
 import { LIMITS, megabytes, SPLIT_THE_ESTATE } from "@/server/base/limits";
+import { Unavailable } from "@/server/base/source-errors";
 
 /** About what a value takes in memory besides its text. */
 const BYTES_PER_VALUE = 64;

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { addTo } from "@/lib/base/collections";
+import { scrub } from "@/lib/kube/redact/scrub";
 import type { KnownCluster } from "@/lib/model/config";
 import {
   HOME_CLUSTER,
@@ -12,19 +13,26 @@ import {
   type KindKey,
 } from "@/lib/model/ref";
 import type { Manifest, RenderedUnit } from "@/lib/model/rendering";
-import { scrub } from "@/lib/kube/redact/scrub";
-import { attempt, Broken, Unavailable } from "../model/contents";
-import type { Placed, UnitContents, UnitContext } from "../renderers/controller";
-import { rendererFor } from "../renderers/controllers";
-import { EstateTotal } from "./estate-total";
 import { LIMITS } from "@/server/base/limits";
-import type { Session } from "../session";
-import { summaryOf } from "./summary";
+import { Broken, Unavailable } from "@/server/base/source-errors";
+import { attempt } from "../model/contents";
+import type { LiveDefinitions } from "../model/live-definitions";
+import type { PlacedManifest } from "../model/placed-manifest";
+import type { RenderContext, UnitContents, UnitInput } from "../renderers/controller";
+import { rendererFor } from "../renderers/controllers";
 import { tenancyOf, type Tenancy } from "../tenancy/tenancy";
+import { EstateTotal } from "./estate-total";
+import type { Progress } from "./progress";
+import { summaryOf } from "./summary";
+
+export interface WalkContext extends RenderContext {
+  progress: Progress;
+  signal?: AbortSignal;
+}
 
 type Destination = NonNullable<UnitContents["destination"]>;
 
-interface Pending extends Placed {
+interface Pending extends PlacedManifest {
   id: string;
   parent?: string;
   depth: number;
@@ -34,20 +42,20 @@ interface Pending extends Placed {
 /** Plain folders render without ever waiting, and a server must go on answering meanwhile. */
 const LONGEST_TURN_MS = 25;
 
-function place(session: Session, manifest: Manifest, { cluster, namespace }: Destination): Placed {
+function place(live: LiveDefinitions, manifest: Manifest, { cluster, namespace }: Destination): PlacedManifest {
   const ref = refOf(manifest.object, cluster);
   if (ref.namespace) return { ref, manifest };
-  const namesakes = namespace ? [] : session.live.ofKind(kindKey(ref)).filter((live) => live.ref.name === ref.name);
+  const namesakes = namespace ? [] : live.ofKind(kindKey(ref)).filter((other) => other.ref.name === ref.name);
   const filled = namespace ?? namesakes[0]?.ref.namespace ?? rendererFor(manifest.object)?.defaultNamespace;
   return { ref: refOf({ ...manifest.object, metadata: { name: ref.name, namespace: filled } }, cluster), manifest };
 }
 
 export function unitsAmong(
-  session: Session,
+  live: LiveDefinitions,
   manifests: readonly Manifest[],
   destination: Destination = { cluster: HOME_CLUSTER },
-): Placed[] {
-  return summaryOf(manifests).units.map((manifest) => place(session, manifest, destination));
+): PlacedManifest[] {
+  return summaryOf(manifests).units.map((manifest) => place(live, manifest, destination));
 }
 
 /** Renders units level by level, so that each has the same parent whichever program ends first. */
@@ -60,37 +68,40 @@ export class Walk {
   readonly claims = new Map<string, string[]>();
   readonly #seen = new Set<string>();
   readonly #batches: { manifests: readonly Manifest[]; destination: Destination }[];
-  readonly #index = new Map<KindKey, Placed[]>();
+  readonly #index = new Map<KindKey, PlacedManifest[]>();
   readonly #total = new EstateTotal();
   #turnStart = performance.now();
 
   constructor(
-    private readonly session: Session,
+    private readonly context: WalkContext,
     bootstrap: readonly Manifest[],
   ) {
     this.#batches = [{ manifests: bootstrap, destination: { cluster: HOME_CLUSTER } }];
   }
 
-  #objectsOf(key: KindKey): readonly Placed[] {
+  #objectsOf(key: KindKey): readonly PlacedManifest[] {
     const known = this.#index.get(key);
     if (known) return known;
     const { kind } = parseKindKey(key);
     const fromGit = this.#batches.flatMap(({ manifests, destination }) =>
       manifests
         .filter(({ object }) => object.kind === kind && kindKeyOf(object) === key)
-        .map((manifest) => place(this.session, manifest, destination)),
+        .map((manifest) => place(this.context.live, manifest, destination)),
     );
-    const all = [...fromGit, ...this.session.live.ofKind(key)];
+    const all = [...fromGit, ...this.context.live.ofKind(key)];
     this.#index.set(key, all);
     return all;
   }
 
-  #context({ ref, manifest, tenancy: { tenant } }: Pending): UnitContext {
-    const session = tenant ? { ...this.session, sources: this.session.sources.limitedTo(tenant) } : this.session;
-    return { session, ref, manifest, live: session.live.find(ref)?.whole, objectsOf: (kind) => this.#objectsOf(kind) };
+  #inputOf({ ref, manifest, tenancy: { tenant } }: Pending): UnitInput {
+    const context = tenant ? { ...this.context, fetcher: this.context.fetcher.limitedTo(tenant) } : this.context;
+    return { context, ref, manifest, live: context.live.find(ref)?.whole, objectsOf: (kind) => this.#objectsOf(kind) };
   }
 
-  #admit(found: readonly Placed[], parent?: Pending): Pending[] {
+  /** The units among `found` that are still to be rendered. */
+  #enqueue(found: readonly PlacedManifest[], parent?: Pending): Pending[] {
+    const { live, fetcher } = this.context;
+    const hasWorkingFolder = fetcher.working !== undefined;
     // Of two definitions in one place, the controller applies the last.
     return [...new Map(found.map((placed) => [unitId(placed.ref), placed]))].flatMap(([id, { ref, manifest }]) => {
       if (this.#seen.has(id)) {
@@ -99,29 +110,29 @@ export class Walk {
       }
       this.#seen.add(id);
       // With no working folder, the subject is what the cluster is doing, and that follows its own copy.
-      const live = this.session.sources.working ? undefined : this.session.live.find(ref)?.placed.manifest;
-      const definition = live ? { ...manifest, object: live.object } : manifest;
-      const tenancy = tenancyOf(this.session, { ref, manifest: definition }, parent?.tenancy);
+      const running = hasWorkingFolder ? undefined : live.find(ref)?.placed.manifest;
+      const definition = running ? { ...manifest, object: running.object } : manifest;
+      const tenancy = tenancyOf(live, { ref, manifest: definition }, hasWorkingFolder, parent?.tenancy);
       return [{ id, ref, manifest: definition, parent: parent?.id, depth: parent ? parent.depth + 1 : 0, tenancy }];
     });
   }
 
   async #render(unit: Pending): Promise<UnitContents> {
-    const { options, progress } = this.session;
+    const { signal, progress } = this.context;
     if (performance.now() - this.#turnStart > LONGEST_TURN_MS) {
       await nextTurn();
       this.#turnStart = performance.now();
     }
-    options.signal?.throwIfAborted();
+    signal?.throwIfAborted();
     const contents = await attempt({ type: "path", name: unit.ref.name, source: unit.manifest.source }, async () => {
       if (unit.depth >= LIMITS.unitDepth) throw new Broken(`Units nest more than ${LIMITS.unitDepth} deep.`);
       this.#total.requireRoom();
       try {
         const renderer = rendererFor(unit.manifest.object);
         if (!renderer) throw new Error("it is no unit");
-        return await renderer.render(this.#context(unit));
+        return await renderer.render(this.#inputOf(unit));
       } catch (error) {
-        options.signal?.throwIfAborted();
+        signal?.throwIfAborted();
         if (error instanceof Broken || error instanceof Unavailable) throw error;
         throw new Unavailable(`Wavegate could not render it: ${scrub((error as Error).message)}`);
       }
@@ -133,7 +144,7 @@ export class Walk {
 
   #record(unit: Pending, contents: UnitContents): Pending[] {
     const { manifests, unread, revision, newerRevision, destination = { cluster: clusterOf(unit.ref) } } = contents;
-    const children = unitsAmong(this.session, manifests, destination);
+    const children = unitsAmong(this.context.live, manifests, destination);
     const isTooMany = this.#seen.size + children.length > LIMITS.units;
     const refusal = { message: `The estate has more than ${LIMITS.units} units.`, source: unit.manifest.source };
     const failures = isTooMany ? [...contents.failures, refusal] : contents.failures;
@@ -144,18 +155,18 @@ export class Walk {
     for (const cluster of contents.clusters ?? []) this.clusters.push(cluster);
     for (const folder of contents.folders ?? []) this.folders.add(folder);
     for (const assumption of contents.assumptions ?? []) this.assumptions.add(assumption);
-    return isTooMany ? [] : this.#admit(children, unit);
+    return isTooMany ? [] : this.#enqueue(children, unit);
   }
 
   /** Renders those of `tops` that were not reached yet, and all below them. */
-  async from(tops: readonly Placed[]): Promise<this> {
-    const limit = this.session.sources.slots.run;
-    for (let pending = this.#admit(tops); pending.length > 0;) {
-      const delays = pending.map((unit) => rendererFor(unit.manifest.object)?.delay?.(this.#context(unit)) ?? 0);
+  async from(tops: readonly PlacedManifest[]): Promise<this> {
+    const limit = this.context.fetcher.slots.run;
+    for (let pending = this.#enqueue(tops); pending.length > 0;) {
+      const delays = pending.map((unit) => rendererFor(unit.manifest.object)?.delay?.(this.#inputOf(unit)) ?? 0);
       const least = delays.reduce((a, b) => Math.min(a, b));
       const level = pending.filter((_, at) => delays[at] === least);
       const waiting = pending.filter((_, at) => delays[at] !== least);
-      for (const { id } of level) this.session.progress.expect(id);
+      for (const { id } of level) this.context.progress.expect(id);
       const rendered = await Promise.all(
         level.map((unit) => limit(async () => ({ unit, contents: await this.#render(unit) }))),
       );
@@ -183,12 +194,12 @@ function adoptedTops({ units, claims }: Walk): Set<string> {
 
 /** Walks from each group of tops in turn. A top that turns out to be another's child is rendered as that child. */
 export async function walkEstate(
-  session: Session,
+  context: WalkContext,
   bootstrap: readonly Manifest[],
-  groups: readonly (readonly Placed[])[],
+  groups: readonly (readonly PlacedManifest[])[],
 ): Promise<Walk> {
   const walk = async (order: typeof groups) => {
-    const result = new Walk(session, bootstrap);
+    const result = new Walk(context, bootstrap);
     for (const tops of order) await result.from(tops);
     return result;
   };

@@ -1,16 +1,17 @@
 import { generateApplications } from "@/lib/controllers/argocd/applicationset/generate";
-import { TemplateError } from "@/lib/controllers/go-template/template-error";
 import type { GeneratorInputs } from "@/lib/controllers/argocd/applicationset/generators";
 import type { Repository } from "@/lib/controllers/argocd/applicationset/git-generator";
+import { TemplateError } from "@/lib/controllers/go-template/template-error";
+import { manifestsOf } from "@/lib/kube/manifests";
 import { KIND } from "@/lib/model/kinds";
 import { clusterOf } from "@/lib/model/ref";
 import type { Manifest, UnreadPart } from "@/lib/model/rendering";
-import { manifestsOf } from "@/lib/kube/manifests";
-import { withoutCredentials } from "@/server/base/network/git-url";
-import { Broken, joinContents, unreadPart } from "@/server/sources/render/model/contents";
-import type { UnitContents, UnitContext } from "../controller";
-import { staleParts } from "@/server/sources/render/fetch/fetcher";
 import { childPath, type Tree } from "@/server/base/files/tree";
+import { withoutCredentials } from "@/server/base/network/git-url";
+import { Broken } from "@/server/base/source-errors";
+import { staleParts } from "@/server/sources/render/fetch/fetcher";
+import { joinContents, unreadPart } from "@/server/sources/render/model/contents";
+import type { UnitContents, UnitInput } from "../controller";
 
 /** Argo CD does not look into hidden folders. */
 function foldersBelow(tree: Tree, folder: string): string[] {
@@ -28,8 +29,8 @@ function repositoryOf(tree: Tree): Repository {
   };
 }
 
-function generatedInCluster({ session, ref }: UnitContext): Manifest[] {
-  return session.live
+function generatedInCluster({ context, ref }: UnitInput): Manifest[] {
+  return context.live
     .ofKind(KIND.application)
     .filter((application) => application.ref.namespace === ref.namespace && application.ref.cluster === ref.cluster)
     .map(({ manifest }) => manifest)
@@ -39,22 +40,22 @@ function generatedInCluster({ session, ref }: UnitContext): Manifest[] {
 }
 
 /** The Applications of a set: those that its cluster has, or else those that its generators give. */
-export async function renderApplicationSet(unit: UnitContext): Promise<UnitContents> {
-  const { session, ref, manifest, live } = unit;
+export async function renderApplicationSet(unit: UnitInput): Promise<UnitContents> {
+  const { context, ref, manifest, live } = unit;
   const source = manifest.source && { ...manifest.source, generated: true };
   const destination = { cluster: clusterOf(ref), namespace: ref.namespace };
   const running = generatedInCluster(unit);
-  if (running.length > 0 || (live && !session.sources.working))
+  if (running.length > 0 || (live && !context.fetcher.working))
     return { ...joinContents([{ manifests: running.map(({ object }) => ({ object, source })) }]), destination };
 
   const unread = new Map<string, UnreadPart>();
   const inputs: GeneratorInputs = {
-    clusters: session.clusters,
+    clusters: context.clusters,
     skip: (name, reason, hint) => unread.set(name, { type: "generator", name, reason, hint, source: manifest.source }),
     async repository(url, revision, probe) {
       const name = withoutCredentials(url);
       try {
-        const tree = await session.sources.git({ url, revision, probe });
+        const tree = await context.fetcher.git({ url, revision, probe });
         for (const part of staleParts(tree, "generator")) unread.set(name, part);
         return repositoryOf(tree);
       } catch (error) {

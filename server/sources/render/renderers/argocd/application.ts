@@ -1,18 +1,19 @@
+import { manifestsOf } from "@/lib/kube/manifests";
 import { destinationCluster } from "@/lib/model/destination";
 import { fieldsAt, isFields, textAt, type Fields } from "@/lib/model/kube";
 import { clusterOf } from "@/lib/model/ref";
-import { manifestsOf } from "@/lib/kube/manifests";
+import { type TreeFolder, baseName, childPath, pathInside, type Tree } from "@/server/base/files/tree";
 import { withoutCredentials } from "@/server/base/network/git-url";
-import { attempt, Broken, joinContents, unlessBroken, type Contents } from "@/server/sources/render/model/contents";
-import type { UnitContents, UnitContext } from "../controller";
-import { asUnread, type Doubt } from "@/server/sources/render/model/missing-inputs";
-import { lackingPath } from "@/server/sources/render/model/missing-path";
-import { staleParts, type GitRequest, type TreeFolder } from "@/server/sources/render/fetch/fetcher";
+import { Broken, unlessBroken } from "@/server/base/source-errors";
+import { staleParts, type GitRequest } from "@/server/sources/render/fetch/fetcher";
 import { refuseAbsentSubmodule } from "@/server/sources/render/fetch/submodules";
-import { baseName, childPath, pathInside, type Tree } from "@/server/base/files/tree";
+import { attempt, joinContents, type Contents } from "@/server/sources/render/model/contents";
+import { asUnread, type MissingInput } from "@/server/sources/render/model/missing-inputs";
+import { missingPath } from "@/server/sources/render/model/missing-path";
 import { mergeValues } from "@/server/sources/render/parse/helm-values";
 import { kustomizationIn } from "@/server/sources/render/parse/kustomization";
 import { readFields } from "@/server/sources/render/parse/read-fields";
+import type { UnitContents, UnitInput } from "../controller";
 import { withAppsChart } from "./apps-chart";
 import { renderDirectory } from "./directory";
 import { renderHelmSource } from "./helm-source";
@@ -43,11 +44,11 @@ async function renderFolder(given: AppSource, folder: TreeFolder): Promise<Conte
   const source = { ...given, spec: withOverrides(given, folder) };
   const plugin = textAt(source.spec, "plugin", "name") || "*";
   const written = toolFor(source.spec, folder);
-  const { plugins } = source.session.config;
+  const { plugins } = source.context.config;
   const tool = written === "plugin" ? (Object.hasOwn(plugins, plugin) ? plugins[plugin] : undefined) : written;
   if (tool === "kustomize") return renderKustomizeSource(source, folder);
   if (tool === "helm") return renderHelmSource(source, folder);
-  if (tool === "directory") return renderDirectory(source, folder);
+  if (tool === "directory") return renderDirectory(source.context, source, folder);
   const reason = `It is rendered by ${plugin === "*" ? "a plugin" : `the plugin ${plugin}`}, which Wavegate never runs.`;
   const hint = `If it is plain Kustomize or Helm, list "${plugin}" under plugins in wavegate.yaml.`;
   const unread = [{ type: "plugin" as const, name: plugin, reason, hint, source: source.at }];
@@ -69,7 +70,7 @@ function requestFor(spec: Fields, pinned: string | undefined): GitRequest {
   };
 }
 
-const otherRevision = ({ revision }: GitRequest): Doubt => ({
+const otherRevision = ({ revision }: GitRequest): MissingInput => ({
   reason: `It follows ${revision}, and the working folder was read in its place.`,
   hint: `Run it on a checkout of ${revision}.`,
 });
@@ -79,14 +80,14 @@ async function renderSource(
   request: GitRequest,
   project: string,
 ): Promise<UnitContents> {
-  const { session, spec, application, destination, at } = base;
+  const { context, spec, application, destination, at } = base;
   const complete = (revision?: string) => ({
     ...base,
     expand: expander(application, project, destination.namespace, spec, revision),
   });
   const chart = textAt(spec, "chart");
   if (chart) {
-    const version = request.pinned && !session.sources.working ? request.pinned : request.revision;
+    const version = request.pinned && !context.fetcher.working ? request.pinned : request.revision;
     const render = () => renderHelmSource(complete(version), { repository: request.url, name: chart, version });
     return attempt({ type: "chart", name: chart, source: at }, render);
   }
@@ -102,23 +103,23 @@ async function renderSource(
   return attempt(
     { type, name: withoutCredentials(request.url), namespace: destination.namespace, source: at },
     async () => {
-      const tree = await (type === "oci" ? session.sources.oci(request) : session.sources.git(request));
+      const tree = await (type === "oci" ? context.fetcher.oci(request) : context.fetcher.git(request));
       const rendered = await attempt({ type: "path", name: written, source: at }, () => {
         const path = pathInside("", written);
         refuseAbsentSubmodule(tree, path);
         if (tree.typeOf(path) !== "folder")
-          throw lackingPath(
+          throw missingPath(
             `${tree.origin.repository ?? "The repository"} has no folder ${written}.`,
             written,
-            session.sources.isCheckedOut(request),
+            context.fetcher.isCheckedOut(request),
             "Correct the source's path.",
           );
         const inner = type === "oci" && path === "" ? onlyChartIn(tree) : undefined;
         return renderFolder(complete(tree.origin.revision), { tree, path: inner ?? path });
       });
-      const newerRevision = await session.sources.newerRevision(request, tree);
-      const isStoodIn = tree === session.sources.working?.tree && !session.sources.followsWorkingFolder(request);
-      const doubted = isStoodIn ? rendered.failures : [];
+      const newerRevision = await context.fetcher.newerRevision(request, tree);
+      const isStoodIn = tree === context.fetcher.working?.tree && !context.fetcher.followsWorkingFolder(request);
+      const excused = isStoodIn ? rendered.failures : [];
       return {
         ...rendered,
         // A folder that fails to render is no root either.
@@ -129,7 +130,7 @@ async function renderSource(
         failures: isStoodIn ? [] : rendered.failures,
         unread: [
           ...rendered.unread,
-          ...doubted.map((failure) => asUnread(failure, written, otherRevision(request))),
+          ...excused.map((failure) => asUnread(failure, written, otherRevision(request))),
           ...staleParts(tree, type),
         ],
         revision: tree.origin.revision,
@@ -140,19 +141,19 @@ async function renderSource(
 }
 
 async function render(
-  unit: UnitContext,
+  unit: UnitInput,
   destination: AppSource["destination"],
   pinned: readonly string[],
 ): Promise<UnitContents> {
   const { object, source: at } = unit.manifest;
   const project = textAt(object, "spec", "project") || "default";
-  const { session } = unit;
+  const { context } = unit;
   const sources = sourcesOf(object).map((spec, index) => ({ spec, request: requestFor(spec, pinned[index]) }));
   if (sources.length === 0) throw new Broken("The Application has no source.");
   const refs = new Map(sources.filter(({ spec }) => spec.ref).map(({ spec, request }) => [String(spec.ref), request]));
   const parts = await Promise.all(
     sources.map(({ spec, request }) =>
-      renderSource({ session, application: unit.ref, at, destination, spec, refs }, request, project),
+      renderSource({ context, application: unit.ref, at, destination, spec, refs }, request, project),
     ),
   );
   const { revision, newerRevision } = parts.find((part) => part.revision) ?? {};
@@ -162,19 +163,19 @@ async function render(
     ...new Map(contents.unread.map((part) => [part.type === "git" ? part.name : part, part])).values(),
   ];
   if (contents.unread.some(({ type }) => type === "plugin")) {
-    const supplied = await session.options.pluginManifests?.(unit.ref).catch(() => undefined);
+    const supplied = await context.pluginManifests?.(unit.ref).catch(() => undefined);
     if (supplied) contents = joinContents([manifestsOf(supplied), { folders: contents.folders }]);
   }
   return { ...contents, destination, revision, newerRevision };
 }
 
-export function renderApplication(unit: UnitContext): Promise<UnitContents> {
-  const { session, ref, manifest, live } = unit;
+export function renderApplication(unit: UnitInput): Promise<UnitContents> {
+  const { context, ref, manifest, live } = unit;
   const written = fieldsAt(manifest.object, "spec", "destination");
   const destination = {
     cluster: destinationCluster(
       { server: textAt(written, "server"), name: textAt(written, "name") },
-      session.clusters,
+      context.clusters,
       clusterOf(ref),
     ),
     namespace: textAt(written, "namespace") || undefined,
@@ -186,5 +187,5 @@ export function renderApplication(unit: UnitContext): Promise<UnitContents> {
     return wanted?.repoURL === synced?.repoURL && wanted?.targetRevision === synced?.targetRevision ? revision : "";
   });
   const key = `application ${JSON.stringify([ref, manifest.source, destination, pinned, manifest.object.spec])}`;
-  return session.once.get(key, () => render(unit, destination, pinned));
+  return context.memo.get(key, () => render(unit, destination, pinned));
 }

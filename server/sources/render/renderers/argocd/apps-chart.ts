@@ -1,6 +1,6 @@
+import { manifestsOf } from "@/lib/kube/manifests";
 import { fieldsAt, isFields, itemsAt, textAt, type Fields } from "@/lib/model/kube";
 import type { UnreadPart } from "@/lib/model/rendering";
-import { manifestsOf } from "@/lib/kube/manifests";
 import { joinContents, type Contents } from "@/server/sources/render/model/contents";
 
 const KINDS = { applications: "Application", applicationsets: "ApplicationSet" };

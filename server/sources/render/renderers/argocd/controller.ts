@@ -1,13 +1,13 @@
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, valueAt } from "@/lib/model/kube";
-import type { Dialect } from "../controller";
+import type { ControllerRenderer } from "../controller";
 import { renderApplication } from "./application";
 import { renderApplicationSet } from "./application-set";
 import { sourcesOf } from "./source";
 
 const UNIT_KIND = /kind["']?\s*:\s*["']?Application(Set)?\b/;
 
-export const argocdDialect: Dialect = {
+export const argocdRenderer: ControllerRenderer = {
   renderers: {
     [KIND.application]: { defaultNamespace: "argocd", render: renderApplication },
     [KIND.applicationSet]: { defaultNamespace: "argocd", render: renderApplicationSet },

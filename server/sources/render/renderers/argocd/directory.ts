@@ -1,22 +1,23 @@
 import { matchesGlob } from "@/lib/base/glob";
-import { fieldsAt, textAt } from "@/lib/model/kube";
 import type { Parsed } from "@/lib/kube/manifests";
-import { attempt, Broken, joinContents, unlessBroken, type Contents } from "@/server/sources/render/model/contents";
+import { fieldsAt, textAt } from "@/lib/model/kube";
+import type { TreeFolder, Tree } from "@/server/base/files/tree";
 import { LIMITS, megabytes } from "@/server/base/limits";
-import type { Session } from "@/server/sources/render/session";
-import type { TreeFolder } from "@/server/sources/render/fetch/fetcher";
-import type { Tree } from "@/server/base/files/tree";
+import type { AgingCache } from "@/server/base/memo";
+import { Broken, unlessBroken } from "@/server/base/source-errors";
+import { attempt, joinContents, type Contents } from "@/server/sources/render/model/contents";
 import { MANIFEST_FILE, readManifests } from "@/server/sources/render/parse/read-manifests";
 import { evaluateJsonnet } from "../tools/jsonnet";
+import type { ToolContext } from "../tools/tool-context";
 import type { AppSource } from "./source";
 
 const NOTHING: Parsed = { manifests: [], failures: [] };
 
-function readFile(session: Session, tree: Tree, file: string): Parsed {
+function readFile(cache: AgingCache, tree: Tree, file: string): Parsed {
   try {
     const text = tree.text(file) ?? "";
     if (text.includes("+argocd:skip-file-rendering")) return NOTHING;
-    const parsed = readManifests(session, tree, file);
+    const parsed = readManifests(cache, tree, file);
     const [failure] = parsed.failures;
     if (!failure || file.endsWith(".json")) return parsed;
     // A file that starts with something else, such as Helm values, is passed over unless it looks like a manifest.
@@ -30,10 +31,10 @@ function readFile(session: Session, tree: Tree, file: string): Parsed {
 
 /** A plain folder. Only Jsonnet files need a program. */
 export async function renderDirectory(
-  source: Pick<AppSource, "session" | "spec" | "expand">,
+  context: ToolContext,
+  { spec, expand }: Pick<AppSource, "spec" | "expand">,
   { tree, path }: TreeFolder,
 ): Promise<Contents> {
-  const { session, spec, expand } = source;
   const settings = fieldsAt(spec, "directory");
   const include = textAt(settings, "include");
   const exclude = textAt(settings, "exclude");
@@ -46,10 +47,10 @@ export async function renderDirectory(
     if (MANIFEST_FILE.test(file)) {
       size += unlessBroken(() => tree.text(file))?.length ?? 0;
       if (size > LIMITS.outputBytes) throw new Broken(`Its manifests come to over ${megabytes(LIMITS.outputBytes)}.`);
-      parts.push(readFile(session, tree, file));
+      parts.push(readFile(context.cache, tree, file));
     } else if (file.endsWith(".jsonnet")) {
       const part = { type: "path", name: file, source: tree.source(file) } as const;
-      parts.push(await attempt(part, () => evaluateJsonnet(session, tree, file, settings?.jsonnet, expand)));
+      parts.push(await attempt(part, () => evaluateJsonnet(context, tree, file, settings?.jsonnet, expand)));
     }
   }
   return joinContents(parts);

@@ -1,14 +1,14 @@
 import { matchesGlob } from "@/lib/base/glob";
+import { decodeText } from "@/lib/base/yaml/decode";
 import { fieldsAt, flagAt, itemsAt, textAt, textsAt } from "@/lib/model/kube";
 import type { UnreadPart } from "@/lib/model/rendering";
-import { decodeText } from "@/lib/base/yaml/decode";
+import { type TreeFolder, parentPath, pathInside, type Tree } from "@/server/base/files/tree";
 import { withoutCredentials } from "@/server/base/network/git-url";
-import { Broken, joinContents, unreadPart, type Contents, type PartName } from "@/server/sources/render/model/contents";
+import { Broken } from "@/server/base/source-errors";
 import type { ChartName } from "@/server/sources/render/fetch/helm-repository";
-import { lackingPath } from "@/server/sources/render/model/missing-path";
-import type { TreeFolder } from "@/server/sources/render/fetch/fetcher";
 import { SUBMODULES_FILE } from "@/server/sources/render/fetch/submodules";
-import { parentPath, pathInside, type Tree } from "@/server/base/files/tree";
+import { joinContents, unreadPart, type Contents, type PartName } from "@/server/sources/render/model/contents";
+import { missingPath } from "@/server/sources/render/model/missing-path";
 import { renderChart, ValuesText } from "../tools/helm";
 import type { AppSource } from "./source";
 
@@ -37,24 +37,24 @@ class ValueFiles {
   ) {}
 
   async #open(reference: string): Promise<ValuesText[]> {
-    const { session, refs, expand, at } = this.source;
+    const { context, refs, expand, at } = this.source;
     const [, name = "", rest = ""] = REF.exec(reference) ?? [];
     const request = refs.get(name);
-    if (request) return filesAt(await session.sources.git({ ...request, probe: expand(rest) }), "", expand(rest));
+    if (request) return filesAt(await context.fetcher.git({ ...request, probe: expand(rest) }), "", expand(rest));
     if (name && !name.startsWith("ARGOCD_"))
       throw new Broken(`${reference} names $${name}, but no source has that ref.`, at);
-    if (URL_LIKE.test(reference)) return [new ValuesText(decodeText(await session.sources.file(reference)), at)];
-    const { tree, path } = "tree" in this.chart ? this.chart : await session.sources.chart(this.chart);
+    if (URL_LIKE.test(reference)) return [new ValuesText(decodeText(await context.fetcher.file(reference)), at)];
+    const { tree, path } = "tree" in this.chart ? this.chart : await context.fetcher.chart(this.chart);
     return filesAt(tree, path, expand(reference));
   }
 
   #isCheckedOut(reference: string): boolean {
-    const { session, refs, spec } = this.source;
+    const { context, refs, spec } = this.source;
     const request = refs.get(REF.exec(reference)?.[1] ?? "");
     if (!request && !("tree" in this.chart)) return false;
     // A submodule may hold the file.
-    if (session.sources.working?.tree.typeOf(SUBMODULES_FILE)) return false;
-    return session.sources.isCheckedOut(
+    if (context.fetcher.working?.tree.typeOf(SUBMODULES_FILE)) return false;
+    return context.fetcher.isCheckedOut(
       request ?? { url: textAt(spec, "repoURL") ?? "", revision: textAt(spec, "targetRevision") },
     );
   }
@@ -76,7 +76,7 @@ class ValueFiles {
       if (files.length > 0 || mayBeMissing) return files;
       const message = `The values file ${reference} does not exist.`;
       const path = reference.replace(REF, "$2");
-      throw lackingPath(message, path, this.#isCheckedOut(reference), "Add it, or set ignoreMissingValueFiles.");
+      throw missingPath(message, path, this.#isCheckedOut(reference), "Add it, or set ignoreMissingValueFiles.");
     } catch (error) {
       this.#note(error, reference);
       return [];
@@ -90,7 +90,7 @@ function escaped(value: string): string {
 }
 
 export async function renderHelmSource(source: AppSource, chart: TreeFolder | ChartName): Promise<Contents> {
-  const { session, spec, application, destination, at, expand } = source;
+  const { context, spec, application, destination, at, expand } = source;
   const helm = fieldsAt(spec, "helm");
   const files = new ValueFiles(source, chart);
   const values: (ValuesText | Record<string, unknown>)[] = [];
@@ -108,7 +108,7 @@ export async function renderHelmSource(source: AppSource, chart: TreeFolder | Ch
       .filter(({ forceString }) => (forceString === true) === asString)
       .map(({ name, value }) => `${String(name)}=${escaped(expand(String(value ?? "")))}`);
 
-  const contents = await renderChart(session, {
+  const contents = await renderChart(context, {
     chart,
     releaseName: textAt(helm, "releaseName") || application.name,
     namespace: textAt(helm, "namespace") || destination.namespace,

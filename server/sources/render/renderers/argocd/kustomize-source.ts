@@ -1,7 +1,6 @@
 import { fieldsAt, itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kube";
+import { type TreeFolder, pathInside } from "@/server/base/files/tree";
 import type { Contents } from "@/server/sources/render/model/contents";
-import type { TreeFolder } from "@/server/sources/render/fetch/fetcher";
-import { pathInside } from "@/server/base/files/tree";
 import { listOf } from "@/server/sources/render/parse/kustomization";
 import { isRemote } from "@/server/sources/render/parse/kustomize-references";
 import { kustomizeBuild } from "../tools/kustomize";
@@ -50,9 +49,9 @@ function edited(written: Fields, options: Fields, { tree, path }: TreeFolder, ex
   return result;
 }
 
-export function renderKustomizeSource({ session, spec, expand }: AppSource, folder: TreeFolder): Promise<Contents> {
+export function renderKustomizeSource({ context, spec, expand }: AppSource, folder: TreeFolder): Promise<Contents> {
   const options = fieldsAt(spec, "kustomize");
-  return kustomizeBuild(session, {
+  return kustomizeBuild(context, {
     ...folder,
     edit: options && ((written) => edited(written, options, folder, expand)),
   });

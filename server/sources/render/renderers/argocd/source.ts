@@ -1,11 +1,11 @@
 import { fieldsAt, isFields, itemsAt, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import type { Ref, Source } from "@/lib/model/ref";
-import type { Session } from "@/server/sources/render/session";
 import type { GitRequest } from "@/server/sources/render/fetch/fetcher";
+import type { RenderContext } from "../controller";
 
 /** One source of an Application, with what its tools need to know of the Application. */
 export interface AppSource {
-  session: Session;
+  context: RenderContext;
   application: Ref;
   /** Where the Application is defined. */
   at?: Source;

@@ -1,14 +1,14 @@
 import { FLUX_KIND } from "@/lib/controllers/flux/kinds";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt } from "@/lib/model/kube";
-import type { Dialect } from "../controller";
+import type { ControllerRenderer } from "../controller";
 import { mentionsFluxUnits } from "./entries";
 import { helmReleaseRenderer } from "./helm-release";
 import { kustomizationRenderer } from "./kustomization";
 import { resourceSetRenderer } from "./resource-set";
 import { findFluxRoots, readFluxRoot } from "./roots";
 
-export const fluxDialect: Dialect = {
+export const fluxRenderer: ControllerRenderer = {
   renderers: {
     [KIND.kustomization]: kustomizationRenderer,
     [KIND.helmRelease]: helmReleaseRenderer,

@@ -1,16 +1,16 @@
+import { byIdentity } from "@/lib/base/collections";
 import { instanceSpecOf } from "@/lib/controllers/flux/installation";
 import { DEFAULT_NAMESPACE } from "@/lib/controllers/flux/kinds";
-import { byIdentity } from "@/lib/base/collections";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { kindKeyOf } from "@/lib/model/ref";
 import { matchesPattern } from "@/lib/model/selector";
-import { unlessBroken } from "@/server/sources/render/model/contents";
-import { inputsOf, linksOf } from "@/server/sources/render/parse/links";
-import type { Scan } from "@/server/sources/render/parse/scan";
 import { baseName, isBelow, parentPath, pathInside } from "@/server/base/files/tree";
+import { unlessBroken } from "@/server/base/source-errors";
 import { KUSTOMIZATION_FILES } from "@/server/sources/render/parse/kustomization";
+import { inputsOf, linksOf } from "@/server/sources/render/parse/links";
 import { readFields } from "@/server/sources/render/parse/read-fields";
+import type { Scan } from "@/server/sources/render/parse/scan";
 import { baseOf, specPath } from "./spec-path";
 
 const UNIT_API = /(kustomize|helm)\.toolkit\.fluxcd\.io\/v\d|fluxcd\.controlplane\.io\/v\d/;

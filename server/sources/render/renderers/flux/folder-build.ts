@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { flagAt, itemsAt, textAt, textsAt, valueAt, type Fields } from "@/lib/model/kube";
-import { Broken, type Contents } from "@/server/sources/render/model/contents";
-import type { Session } from "@/server/sources/render/session";
 import { childPath, pathInside, type Tree } from "@/server/base/files/tree";
+import { Broken } from "@/server/base/source-errors";
+import type { Contents } from "@/server/sources/render/model/contents";
 import { kustomizationIn, listOf, readKustomization } from "@/server/sources/render/parse/kustomization";
 import { isRemote } from "@/server/sources/render/parse/kustomize-references";
+import type { RenderContext } from "../controller";
 import { kustomizeBuild } from "../tools/kustomize";
 import { isEmpty, simpleBuild } from "./simple-build";
 
@@ -80,7 +81,7 @@ function withSpec(written: Fields, spec: unknown, tree: Tree, folder: string): F
 }
 
 /** Builds a folder with the settings in a Kustomization's spec. */
-export async function buildFolder(session: Session, tree: Tree, path: string, spec: unknown): Promise<Contents> {
+export async function buildFolder(context: RenderContext, tree: Tree, path: string, spec: unknown): Promise<Contents> {
   const file = kustomizationIn(tree, path);
   const fields = withSpec(
     file ? asFluxDecodes(readKustomization(tree, file)) : generated(tree, path),
@@ -89,7 +90,7 @@ export async function buildFolder(session: Session, tree: Tree, path: string, sp
     path,
   );
   return (
-    simpleBuild(session, tree, path, fields) ??
-    kustomizeBuild(session, { tree, path, generate: () => fields, edit: () => fields })
+    simpleBuild(context, tree, path, fields) ??
+    kustomizeBuild(context, { tree, path, generate: () => fields, edit: () => fields })
   );
 }

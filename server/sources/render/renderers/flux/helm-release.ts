@@ -5,16 +5,17 @@ import { dataInputsOf, destinationOf, sourceRefOf } from "@/lib/controllers/flux
 import { holdsVariable } from "@/lib/controllers/flux/substitute";
 import { fieldsAt, flagAt, isFields, itemsAt, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { describeRef, type Ref } from "@/lib/model/ref";
-import { withoutLastSlashes } from "@/server/base/network/git-url";
-import { attempt, Broken, joinContents, Unavailable, type Contents } from "@/server/sources/render/model/contents";
-import type { UnitContents, UnitContext, UnitRenderer } from "../controller";
-import { lackingPath } from "@/server/sources/render/model/missing-path";
 import { memoryStorage } from "@/server/base/files/storage";
 import { Tree } from "@/server/base/files/tree";
-import { renderChart, type ChartRequest } from "../tools/helm";
+import { withoutLastSlashes } from "@/server/base/network/git-url";
+import { Broken, Unavailable } from "@/server/base/source-errors";
+import { attempt, joinContents, type Contents } from "@/server/sources/render/model/contents";
+import { missingPath } from "@/server/sources/render/model/missing-path";
 import { applySet, mergeValues, setValue } from "@/server/sources/render/parse/helm-values";
-import { kustomizeBuild } from "../tools/kustomize";
 import { readDocuments, readFields } from "@/server/sources/render/parse/read-fields";
+import type { UnitContents, UnitInput, UnitRenderer } from "../controller";
+import { renderChart, type ChartRequest } from "../tools/helm";
+import { kustomizeBuild } from "../tools/kustomize";
 import { withPatches } from "./folder-build";
 import { delayForInputs } from "./kustomization";
 import { dataAt, objectAt } from "./lookup";
@@ -32,7 +33,7 @@ function releaseNameOf({ spec, metadata }: KubeObject): string {
 }
 
 /** `valuesFrom` in order, then the inline values. */
-function valuesOf(unit: UnitContext): { values: Fields; valuesIncomplete: boolean } {
+function valuesOf(unit: UnitInput): { values: Fields; valuesIncomplete: boolean } {
   const { object, source } = unit.manifest;
   const inline = fieldsAt(object, "spec", "values") ?? {};
   let values: Fields = {};
@@ -57,7 +58,7 @@ interface Located {
 }
 
 /** `template` is the `chart.spec` of a HelmRelease, or the spec of a HelmChart. */
-async function locate(unit: UnitContext, ref: Ref | undefined, template: unknown): Promise<Located> {
+async function locate(unit: UnitInput, ref: Ref | undefined, template: unknown): Promise<Located> {
   if (!ref) throw new Broken("It needs either chart.spec.sourceRef or chartRef.", unit.manifest.source);
   const source = objectAt(unit, ref);
   const url = withoutLastSlashes(textAt(source, "spec", "url") ?? "");
@@ -68,16 +69,16 @@ async function locate(unit: UnitContext, ref: Ref | undefined, template: unknown
     const cut = url.lastIndexOf("/");
     return { chart: { repository: url.slice(0, cut), name: url.slice(cut + 1), version: revisionOf(source) } };
   }
-  const hasStandIn = Object.hasOwn(unit.session.config.charts, name);
+  const hasStandIn = Object.hasOwn(unit.context.config.charts, name);
   const isPackaged = ref.kind === "HelmRepository" && (source || hasStandIn);
   const named = { repository: url, name, version: textAt(template, "version") };
   const files = textsAt(template, "valuesFiles");
   if (isPackaged && files.length === 0) return { chart: named };
   const chart = isPackaged
-    ? await unit.session.sources.chart(named)
+    ? await unit.context.fetcher.chart(named)
     : { tree: (await openSource(unit, ref, { path: specPath(name) })).tree, path: specPath(name) };
   if (!chart.tree.typeOf(chart.path))
-    throw lackingPath(
+    throw missingPath(
       `Its chart, ${name}, is not in its source.`,
       name,
       certainlyLacks(unit, ref, chart.path),
@@ -87,13 +88,13 @@ async function locate(unit: UnitContext, ref: Ref | undefined, template: unknown
   return { chart, values: files.map((file) => readFields(chart.tree, inSource(file))) };
 }
 
-async function postRender({ session, manifest }: UnitContext, rendered: Contents): Promise<Contents> {
+async function postRender({ context, manifest }: UnitInput, rendered: Contents): Promise<Contents> {
   let contents = rendered;
   for (const { kustomize } of itemsAt(manifest.object, "spec", "postRenderers")) {
     if (contents.manifests.length === 0) break;
     const tree = new Tree(memoryStorage(new Map()), {}, () => manifest.source ?? { file: "" });
     const generate = () => withPatches({}, kustomize);
-    const patched = await kustomizeBuild(session, { tree, path: "", generate, given: contents.manifests });
+    const patched = await kustomizeBuild(context, { tree, path: "", generate, given: contents.manifests });
     contents = joinContents([
       { ...contents, manifests: [] },
       { ...patched, folders: [] },
@@ -102,12 +103,12 @@ async function postRender({ session, manifest }: UnitContext, rendered: Contents
   return contents;
 }
 
-async function render(unit: UnitContext): Promise<UnitContents> {
-  const { session, ref, manifest } = unit;
+async function render(unit: UnitInput): Promise<UnitContents> {
+  const { context, ref, manifest } = unit;
   const { object, source } = manifest;
   const sourceRef = sourceRefOf(object, ref);
   const namespace = releaseNamespaceOf(object, ref);
-  const cluster = destinationOf(object, ref, session.clusters);
+  const cluster = destinationOf(object, ref, context.clusters);
   const { values, valuesIncomplete } = valuesOf(unit);
   const name = chartNameOf(object, sourceRef && objectAt(unit, sourceRef));
   const version = textAt(object, "spec", "chart", "spec", "version");
@@ -116,7 +117,7 @@ async function render(unit: UnitContext): Promise<UnitContents> {
     { ...shared, type: "chart", name, version, values, skipsCrds: skipsCrds(object) },
     async () => {
       const { chart, values: files = [] } = await locate(unit, sourceRef, fieldsAt(object, "spec", "chart", "spec"));
-      const rendered = await renderChart(session, {
+      const rendered = await renderChart(context, {
         ...shared,
         chart,
         cluster,

@@ -4,11 +4,12 @@ import { holdsVariable } from "@/lib/controllers/flux/substitute";
 import { textAt } from "@/lib/model/kube";
 import type { Ref } from "@/lib/model/ref";
 import { withoutCredentials } from "@/server/base/network/git-url";
-import { attempt, Broken, joinContents, Unavailable, type PartName } from "@/server/sources/render/model/contents";
-import type { UnitContents, UnitContext, UnitRenderer } from "../controller";
-import { lackingPath } from "@/server/sources/render/model/missing-path";
+import { Broken, Unavailable } from "@/server/base/source-errors";
 import { staleParts } from "@/server/sources/render/fetch/fetcher";
 import { refuseAbsentSubmodule } from "@/server/sources/render/fetch/submodules";
+import { attempt, joinContents, type PartName } from "@/server/sources/render/model/contents";
+import { missingPath } from "@/server/sources/render/model/missing-path";
+import type { UnitContents, UnitInput, UnitRenderer } from "../controller";
 import { buildFolder } from "./folder-build";
 import { objectAt } from "./lookup";
 import { certainlyLacks, isSourceKnown, openSource, type OpenedSource } from "./open-source";
@@ -19,13 +20,13 @@ import { clampedPath } from "./spec-path";
  * Its source, or a ConfigMap or Secret that it reads, may be in a unit that is not rendered yet. One that lacks only
  * the latter goes first, since it can be built without, and may hold the sources of others.
  */
-export function delayForInputs(unit: UnitContext): number {
+export function delayForInputs(unit: UnitInput): number {
   const source = sourceRefOf(unit.manifest.object, unit.ref);
   if (source && !isSourceKnown(unit, source)) return 2;
   return dataInputsOf(unit.manifest.object, unit.ref).some(({ ref }) => !objectAt(unit, ref)) ? 1 : 0;
 }
 
-function partFor(unit: UnitContext, source: Ref): PartName {
+function partFor(unit: UnitInput, source: Ref): PartName {
   const { object } = unit.manifest;
   const url = textAt(objectAt(unit, source), "spec", "url");
   const path = textAt(object, "spec", "path")?.replace(/^[./]+/, "");
@@ -35,8 +36,8 @@ function partFor(unit: UnitContext, source: Ref): PartName {
   return { type: source.kind === "OCIRepository" ? "oci" : "git", name, namespace, source: unit.manifest.source };
 }
 
-async function render(unit: UnitContext): Promise<UnitContents> {
-  const { session, ref, manifest, live } = unit;
+async function render(unit: UnitInput): Promise<UnitContents> {
+  const { context, ref, manifest, live } = unit;
   const source = sourceRefOf(manifest.object, ref);
   if (!source) throw new Broken("It has no sourceRef with a kind and a name.", manifest.source);
   const part = partFor(unit, source);
@@ -49,16 +50,16 @@ async function render(unit: UnitContext): Promise<UnitContents> {
     const { tree } = (opened = await openSource(unit, source, { path, pinned }));
     refuseAbsentSubmodule(tree, path);
     if (tree.typeOf(path) !== "folder")
-      throw lackingPath(
+      throw missingPath(
         `Its path, ${written}, is no folder in its source.`,
         path,
         certainlyLacks(unit, source, path),
         "Correct the source's path.",
       );
-    const built = await buildFolder(session, tree, path, manifest.object.spec);
+    const built = await buildFolder(context, tree, path, manifest.object.spec);
     return joinContents([postBuild(unit, built), { unread: staleParts(tree, part.type) }]);
   });
-  const cluster = destinationOf(manifest.object, ref, session.clusters);
+  const cluster = destinationOf(manifest.object, ref, context.clusters);
   const revision = opened?.tree.origin.revision;
   const assumptions = opened?.assumption === undefined ? [] : [opened.assumption];
   return { ...contents, assumptions, destination: { cluster }, revision, newerRevision: opened?.newerRevision };

@@ -1,7 +1,15 @@
 import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
-import { fieldsAt, groupOf, isFields, matchesSelector, textAt, versionOf } from "@/lib/model/kube";
-import type { Fields, KubeObject } from "@/lib/model/kube";
-import { unlessBroken } from "@/server/sources/render/model/contents";
+import {
+  fieldsAt,
+  groupOf,
+  isFields,
+  matchesSelector,
+  textAt,
+  versionOf,
+  type Fields,
+  type KubeObject,
+} from "@/lib/model/kube";
+import { unlessBroken } from "@/server/base/source-errors";
 import { readDocuments } from "@/server/sources/render/parse/read-fields";
 
 const IDENTITY: Record<string, (object: KubeObject) => string> = {

@@ -1,18 +1,18 @@
+import { byIdentity } from "@/lib/base/collections";
 import { DEFAULT_NAMESPACE, FLUX_KIND } from "@/lib/controllers/flux/kinds";
 import { sourceRefFrom, sourceRefOf } from "@/lib/controllers/flux/spec";
 import { holdsVariable } from "@/lib/controllers/flux/substitute";
-import { memoize } from "@/lib/base/collections";
 import { KIND } from "@/lib/model/kinds";
 import { flagAt, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { describeRef, refKey, type Ref } from "@/lib/model/ref";
-import { git } from "@/server/sources/git/git";
-import { repositoryIdentity, withoutLastSlashes } from "@/server/base/network/git-url";
-import { readCommit } from "@/server/sources/git/read-commit";
-import { Broken, Unavailable, unlessBroken } from "@/server/sources/render/model/contents";
-import type { UnitContext } from "../controller";
-import { Memo } from "@/server/base/memo";
 import { memoryStorage } from "@/server/base/files/storage";
 import { Tree } from "@/server/base/files/tree";
+import { Memo } from "@/server/base/memo";
+import { repositoryIdentity, withoutLastSlashes } from "@/server/base/network/git-url";
+import { Broken, Unavailable, unlessBroken } from "@/server/base/source-errors";
+import { git } from "@/server/sources/git/git";
+import { readCommit } from "@/server/sources/git/read-commit";
+import type { UnitInput } from "../controller";
 import { BOOTSTRAP_FILE } from "./entries";
 import { generateArtifact } from "./generated-artifact";
 import { objectAt } from "./lookup";
@@ -38,6 +38,9 @@ interface Wanted {
 
 const DEEPEST_SOURCE = 8;
 
+/** For each tree, what is left of it under each set of ignore rules. */
+const filteredTrees = byIdentity<Tree, Memo>(() => new Memo());
+
 /** In the order of precedence of a GitRepository and an OCIRepository. */
 export function revisionOf({ spec }: KubeObject): string | undefined {
   const fields = ["commit", "digest", "name", "semver", "tag", "branch"];
@@ -47,13 +50,13 @@ export function revisionOf({ spec }: KubeObject): string | undefined {
     ?.replace(/^refs\/heads\//, "");
 }
 
-function rootSourceOf(unit: UnitContext): Ref | undefined {
+function rootSourceOf(unit: UnitInput): Ref | undefined {
   const [root] = unit.objectsOf(KIND.kustomization);
   return root && sourceRefOf(root.manifest.object, root.ref);
 }
 
 /** `flux bootstrap` and the Flux Operator make the first source, so Git need not hold it. */
-function isBootstrapped(unit: UnitContext, ref: Ref): boolean {
+function isBootstrapped(unit: UnitInput, ref: Ref): boolean {
   const root = rootSourceOf(unit);
   return (
     ref.kind !== "ExternalArtifact" && (ref.name === DEFAULT_NAMESPACE || (!!root && refKey(root) === refKey(ref)))
@@ -61,7 +64,7 @@ function isBootstrapped(unit: UnitContext, ref: Ref): boolean {
 }
 
 /** Whether every unit that reads a source names a folder of the working tree, and one of them more than its top. */
-function fitsWorkingFolder(unit: UnitContext, ref: Ref, tree: Tree): boolean {
+function fitsWorkingFolder(unit: UnitInput, ref: Ref, tree: Tree): boolean {
   const paths = [...unit.objectsOf(KIND.kustomization), ...unit.objectsOf(KIND.helmRelease)]
     .filter((reader) => refKey(sourceRefOf(reader.manifest.object, reader.ref) ?? reader.ref) === refKey(ref))
     .map(
@@ -78,11 +81,11 @@ const takenForThisRepository = (ref: Ref, why: string) =>
   `${describeRef(ref)} in ${ref.namespace} is taken to be this repository: ${why}.`;
 
 /** What the root's source holds of the working folder, as the paths of its Kustomizations show. */
-function bootstrappedPart(unit: UnitContext, ref: Ref, { path }: Wanted): Tree | undefined {
-  const { sources, once } = unit.session;
-  const tree = sources.working?.tree;
+function bootstrappedPart(unit: UnitInput, ref: Ref, { path }: Wanted): Tree | undefined {
+  const { fetcher, memo } = unit.context;
+  const tree = fetcher.working?.tree;
   if (!tree) return undefined;
-  const part = (base: string) => once.get(`flux part ${base}`, () => withoutIgnored(base ? tree.subtree(base) : tree));
+  const part = (base: string) => memo.get(`flux part ${base}`, () => withoutIgnored(base ? tree.subtree(base) : tree));
   if (!isBootstrapped(unit, ref)) {
     const isUndefined = ["GitRepository", "OCIRepository", "Bucket"].includes(ref.kind) && !objectAt(unit, ref);
     // Beside a root whose source Git defines, a name that nothing defines is more likely a typo.
@@ -102,18 +105,18 @@ function bootstrappedPart(unit: UnitContext, ref: Ref, { path }: Wanted): Tree |
   return objectAt(unit, ref) && ref.kind !== "GitRepository" ? undefined : part("");
 }
 
-function openInner(unit: UnitContext, ref: Ref, { depth = 0, opened = new Map() }: Wanted): Promise<OpenedSource> {
+function openInner(unit: UnitInput, ref: Ref, { depth = 0, opened = new Map() }: Wanted): Promise<OpenedSource> {
   const key = `${depth} ${refKey(ref)}`;
   const source = opened.get(key) ?? openSource(unit, ref, { path: "", depth: depth + 1, opened });
   opened.set(key, source);
   return source;
 }
 
-function hasStandIn({ session }: UnitContext, url: string): boolean {
-  return Object.keys(session.config.repos).some((key) => repositoryIdentity(key) === repositoryIdentity(url));
+function hasStandIn({ context }: UnitInput, url: string): boolean {
+  return Object.keys(context.config.repos).some((key) => repositoryIdentity(key) === repositoryIdentity(url));
 }
 
-function generatorOf(unit: UnitContext, ref: Ref) {
+function generatorOf(unit: UnitInput, ref: Ref) {
   for (const generator of unit.objectsOf(FLUX_KIND.artifactGenerator)) {
     const { spec } = generator.manifest.object;
     const artifact = itemsAt(spec, "artifacts").find(({ name }) => name === ref.name);
@@ -122,25 +125,25 @@ function generatorOf(unit: UnitContext, ref: Ref) {
   return undefined;
 }
 
-export function isSourceKnown(unit: UnitContext, ref: Ref): boolean {
+export function isSourceKnown(unit: UnitInput, ref: Ref): boolean {
   if (ref.kind === "ExternalArtifact") return generatorOf(unit, ref) !== undefined;
   return isBootstrapped(unit, ref) || objectAt(unit, ref) !== undefined;
 }
 
 /** The working tree stands for what the root follows. Another branch or tag of it is read from the local clone. */
-async function otherRevision(unit: UnitContext, source: KubeObject, path: string): Promise<Tree | undefined> {
-  const { working } = unit.session.sources;
+async function otherRevision(unit: UnitInput, source: KubeObject, path: string): Promise<Tree | undefined> {
+  const { working } = unit.context.fetcher;
   const revision = revisionOf(source);
   const rootSource = rootSourceOf(unit);
   const followed = rootSource && objectAt(unit, rootSource);
   const own = followed ? [revisionOf(followed)] : ["main", "master", (await working?.state)?.branch];
-  if (!working || !revision || own.includes(revision) || unit.session.options.revision === revision) return undefined;
-  const found = await unit.session.once.get(`flux revision ${revision}`, async () => {
+  if (!working || !revision || own.includes(revision) || unit.context.revision === revision) return undefined;
+  const found = await unit.context.memo.get(`flux revision ${revision}`, async () => {
     const options = { cwd: working.root };
     for (const name of /^\w[\w./-]*$/.test(revision) ? [`origin/${revision}`, revision] : []) {
       const commit = await git(["rev-parse", "--verify", "--quiet", `${name}^{commit}`], options).catch(() => "");
       if (!commit) continue;
-      const files = await unit.session.lasting.get(`flux commit ${commit}`, () => readCommit(commit, options));
+      const files = await unit.context.cache.get(`flux commit ${commit}`, () => readCommit(commit, options));
       const repository = (await working.state).url ?? revision;
       return new Tree(memoryStorage(files), { repository, revision: commit });
     }
@@ -151,25 +154,24 @@ async function otherRevision(unit: UnitContext, source: KubeObject, path: string
 }
 
 /** The root's source is the working folder even where that is a fork, whose remote has another URL. */
-function forkOf(unit: UnitContext, ref: Ref, url: string, path: string): Tree | undefined {
-  const { sources } = unit.session;
+function forkOf(unit: UnitInput, ref: Ref, url: string, path: string): Tree | undefined {
+  const { fetcher } = unit.context;
   if (unit.live || hasStandIn(unit, url) || !isBootstrapped(unit, ref)) return undefined;
-  const holdsPath = path ? sources.working?.tree.typeOf(path) : ref.name === DEFAULT_NAMESPACE;
-  return holdsPath ? sources.working?.tree : undefined;
+  const holdsPath = path ? fetcher.working?.tree.typeOf(path) : ref.name === DEFAULT_NAMESPACE;
+  return holdsPath ? fetcher.working?.tree : undefined;
 }
 
-async function openGit(unit: UnitContext, ref: Ref, source: KubeObject, wanted: Wanted): Promise<OpenedSource> {
-  const { sources, once } = unit.session;
+async function openGit(unit: UnitInput, ref: Ref, source: KubeObject, wanted: Wanted): Promise<OpenedSource> {
+  const { fetcher } = unit.context;
   const url = textAt(source, "spec", "url") ?? "";
   const request = { url, revision: revisionOf(source), pinned: wanted.pinned, probe: wanted.path };
-  const opened = forkOf(unit, ref, url, wanted.path) ?? (await sources.git(request));
-  const tree = (opened === sources.working?.tree && (await otherRevision(unit, source, wanted.path))) || opened;
-  const filters = once.get("flux filtered", () => memoize<Tree, Memo>(() => new Memo()));
+  const opened = forkOf(unit, ref, url, wanted.path) ?? (await fetcher.git(request));
+  const tree = (opened === fetcher.working?.tree && (await otherRevision(unit, source, wanted.path))) || opened;
   const ignore = textAt(source, "spec", "ignore") ?? "";
   const recurses = flagAt(source, "spec", "recurseSubmodules");
-  const filtered = filters(tree).get(`${recurses} ${ignore}`, () => withoutIgnored(tree, ignore, recurses));
+  const filtered = filteredTrees(tree).get(`${recurses} ${ignore}`, () => withoutIgnored(tree, ignore, recurses));
 
-  const newerRevision = await sources.newerRevision(request, tree);
+  const newerRevision = await fetcher.newerRevision(request, tree);
   const includes = itemsAt(source, "spec", "include");
   if (includes.length === 0) return { tree: filtered, newerRevision };
   const copies = includes.map((include) => {
@@ -186,15 +188,15 @@ async function openGit(unit: UnitContext, ref: Ref, source: KubeObject, wanted: 
 }
 
 /** Whether a source is known to serve the working folder's files, and to lack `path` among them. */
-export function certainlyLacks(unit: UnitContext, ref: Ref, path: string): boolean {
-  const { sources } = unit.session;
+export function certainlyLacks(unit: UnitInput, ref: Ref, path: string): boolean {
+  const { fetcher } = unit.context;
   const source = ref.kind === "GitRepository" ? objectAt(unit, ref) : undefined;
-  if (!source || itemsAt(source, "spec", "include").length > 0 || sources.working?.tree.typeOf(path)) return false;
-  return sources.isCheckedOut({ url: textAt(source, "spec", "url") ?? "", revision: revisionOf(source) });
+  if (!source || itemsAt(source, "spec", "include").length > 0 || fetcher.working?.tree.typeOf(path)) return false;
+  return fetcher.isCheckedOut({ url: textAt(source, "spec", "url") ?? "", revision: revisionOf(source) });
 }
 
 /** The files of a source, as source-controller would serve them. Throws Unavailable or Broken. */
-export async function openSource(unit: UnitContext, ref: Ref, asked: Wanted): Promise<OpenedSource> {
+export async function openSource(unit: UnitInput, ref: Ref, asked: Wanted): Promise<OpenedSource> {
   const wanted = { opened: new Map(), ...asked };
   const { depth = 0 } = wanted;
   if (depth > DEEPEST_SOURCE) throw new Broken(`${describeRef(ref)} is made from itself.`);
@@ -223,6 +225,6 @@ export async function openSource(unit: UnitContext, ref: Ref, asked: Wanted): Pr
   if (holdsVariable(url)) throw new Unavailable(`The URL of ${describeRef(ref)} holds a variable that cannot be read.`);
   if (ref.kind === "GitRepository") return openGit(unit, ref, source, wanted);
   if (ref.kind === "OCIRepository")
-    return { tree: await unit.session.sources.oci({ url, revision: revisionOf(source) }) };
+    return { tree: await unit.context.fetcher.oci({ url, revision: revisionOf(source) }) };
   throw new Unavailable(`Its source is ${describeRef(ref)}, a kind that Wavegate does not read.`);
 }

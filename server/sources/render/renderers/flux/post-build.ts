@@ -6,13 +6,14 @@ import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { describeRef, refOf } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
-import { Broken, joinContents, type Contents } from "@/server/sources/render/model/contents";
-import type { UnitContext } from "../controller";
 import { LIMITS } from "@/server/base/limits";
+import { Broken } from "@/server/base/source-errors";
+import { joinContents, type Contents } from "@/server/sources/render/model/contents";
+import type { UnitInput } from "../controller";
 import { dataAt } from "./lookup";
 
 /** Undefined when Flux would not substitute at all. */
-function variablesOf(unit: UnitContext): Variables | undefined {
+function variablesOf(unit: UnitInput): Variables | undefined {
   const { object } = unit.manifest;
   const values = new Map<string, string | undefined>();
   let open = false;
@@ -28,12 +29,12 @@ function variablesOf(unit: UnitContext): Variables | undefined {
   return values.size > 0 || open || always ? { values, open } : undefined;
 }
 
-function isStrict(unit: UnitContext): boolean | undefined {
+function isStrict(unit: UnitInput): boolean | undefined {
   const carriers = [KIND.helmRelease, FLUX_KIND.fluxInstance, KIND.deployment].flatMap((kind) => unit.objectsOf(kind));
   return installationOf(carriers.map(({ manifest }) => manifest.object).filter(configuresFlux)).strictSubstitution;
 }
 
-function missingVariables(unit: UnitContext, { object, source }: Manifest, names: string[]): Partial<Contents> {
+function missingVariables(unit: UnitInput, { object, source }: Manifest, names: string[]): Partial<Contents> {
   const cause = `${describeRef(refOf(object))} uses \${${names.join("}, ${")}}, which no postBuild input sets.`;
   const strict = isStrict(unit);
   if (strict) return { failures: [{ message: `${cause} That fails the build.`, source }] };
@@ -67,7 +68,7 @@ function withCommonMetadata(object: KubeObject, spec: unknown): KubeObject {
 }
 
 /** What Flux does to built objects: it substitutes variables, then adds `commonMetadata`. */
-export function postBuild(unit: UnitContext, built: Contents): Contents {
+export function postBuild(unit: UnitInput, built: Contents): Contents {
   const { spec } = unit.manifest.object;
   const variables = unit.ref.kind === "Kustomization" ? variablesOf(unit) : undefined;
   const common = fieldsAt(spec, "commonMetadata");
@@ -75,7 +76,7 @@ export function postBuild(unit: UnitContext, built: Contents): Contents {
   if (!variables && !common && !built.manifests.some(isOpaque)) return built;
 
   const key = `flux post-build ${JSON.stringify([[...(variables?.values ?? [])], variables?.open, common])}`;
-  const done = unit.session.lasting.get(key, () => new WeakMap<Manifest, Substituted & { manifest: Manifest }>());
+  const done = unit.context.cache.get(key, () => new WeakMap<Manifest, Substituted & { manifest: Manifest }>());
   let characters = 0;
   const parts = built.manifests.map((original): Partial<Contents> => {
     const { source } = original;

@@ -1,16 +1,18 @@
 import { dump } from "js-yaml";
-import { GoTemplates, UnknownFunction } from "@/lib/controllers/go-template/execute";
-import { TemplateError } from "@/lib/controllers/go-template/template-error";
+import { uniqueBy } from "@/lib/base/collections";
 import type { StagedManifest } from "@/lib/controllers/flux/contents";
 import { DEFAULT_NAMESPACE, FLUX_KIND } from "@/lib/controllers/flux/kinds";
-import { uniqueBy } from "@/lib/base/collections";
+import { GoTemplates, UnknownFunction } from "@/lib/controllers/go-template/execute";
+import { TemplateError } from "@/lib/controllers/go-template/template-error";
+import { parseManifests } from "@/lib/kube/manifests";
 import { fieldsAt, itemsAt, matchesSelector, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { refKey, refOf } from "@/lib/model/ref";
-import { parseManifests } from "@/lib/kube/manifests";
-import { attempt, Broken, joinContents, Unavailable, type Contents } from "@/server/sources/render/model/contents";
-import type { Placed, UnitContext, UnitRenderer } from "../controller";
 import { digest } from "@/server/base/disk-store";
 import { LIMITS, megabytes } from "@/server/base/limits";
+import { Broken, Unavailable } from "@/server/base/source-errors";
+import { attempt, joinContents, type Contents } from "@/server/sources/render/model/contents";
+import type { PlacedManifest } from "@/server/sources/render/model/placed-manifest";
+import type { UnitInput, UnitRenderer } from "../controller";
 import { postBuild } from "./post-build";
 
 const MOST_INPUTS = 10_000;
@@ -30,7 +32,7 @@ export function asGoTemplate(text: string): string {
   return quoted(head) + actions.join("");
 }
 
-function providersOf(unit: UnitContext, entry: Fields): Placed[] {
+function providersOf(unit: UnitInput, entry: Fields): PlacedManifest[] {
   const providers = unit.objectsOf(FLUX_KIND.inputProvider).filter(({ ref, manifest }) => {
     const isNamed = entry.name
       ? ref.name === entry.name
@@ -46,7 +48,7 @@ function withProvider(input: Fields, index: number, { apiVersion, kind, metadata
 }
 
 /** By provider, the set itself first. Only a `Static` provider has inputs before run time. */
-function inputGroups(unit: UnitContext): [name: string, inputs: Fields[]][] {
+function inputGroups(unit: UnitInput): [name: string, inputs: Fields[]][] {
   const { object } = unit.manifest;
   const provided = itemsAt(object, "spec", "inputsFrom").flatMap((entry) => {
     const providers = providersOf(unit, entry).map(({ manifest }) => manifest.object);
@@ -63,7 +65,7 @@ function inputGroups(unit: UnitContext): [name: string, inputs: Fields[]][] {
   ];
 }
 
-function inputsOf(unit: UnitContext): Fields[] {
+function inputsOf(unit: UnitInput): Fields[] {
   const groups = inputGroups(unit).filter(([, inputs]) => inputs.length > 0);
   if (groups.length === 0) return [{}];
   if (textAt(unit.manifest.object, "spec", "inputStrategy", "name") !== "Permute")
@@ -79,7 +81,7 @@ function inputsOf(unit: UnitContext): Fields[] {
   return groups.reduce(permute, [{}]);
 }
 
-function expand(unit: UnitContext): Contents {
+function expand(unit: UnitInput): Contents {
   const { object, source } = unit.manifest;
   const steps = itemsAt(object, "spec", "steps");
   const inputs = inputsOf(unit);
@@ -109,7 +111,7 @@ function expand(unit: UnitContext): Contents {
   return { ...contents, manifests: uniqueBy(enabled, ({ object }) => refKey(refOf(object))) };
 }
 
-function render(unit: UnitContext): Promise<Contents> {
+function render(unit: UnitInput): Promise<Contents> {
   return attempt({ type: "generator", name: unit.ref.name, source: unit.manifest.source }, () => {
     try {
       return postBuild(unit, expand(unit));

@@ -4,12 +4,13 @@ import type { RootConfig } from "@/lib/model/config";
 import { fieldsAt, textAt } from "@/lib/model/kube";
 import { refOf } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
+import { childPath, isBelow } from "@/server/base/files/tree";
+import type { Fetcher } from "@/server/sources/render/fetch/fetcher";
 import { attempt, joinContents, type Contents } from "@/server/sources/render/model/contents";
 import { inputsOf } from "@/server/sources/render/parse/links";
 import { isOthersSample } from "@/server/sources/render/parse/samples";
 import type { Scan } from "@/server/sources/render/parse/scan";
-import type { Session } from "@/server/sources/render/session";
-import { childPath, isBelow } from "@/server/base/files/tree";
+import type { RenderContext } from "../controller";
 import { BOOTSTRAP_FILE, entriesOf, isKustomization, KUSTOMIZATION_API, mayName, pathOf, type Entry } from "./entries";
 import { buildFolder } from "./folder-build";
 import { withoutIgnored } from "./source-ignore";
@@ -50,25 +51,29 @@ export function findFluxRoots(scan: Scan, files: readonly string[], folder: stri
 }
 
 /** What `flux bootstrap` or the Flux Operator makes, which Git need not hold. */
-function assumedRoot({ sources }: Session, { path, sync, namespace = DEFAULT_NAMESPACE }: Entry): Manifest[] {
+function assumedRoot(fetcher: Fetcher, { path, sync, namespace = DEFAULT_NAMESPACE }: Entry): Manifest[] {
   const [name = namespace, kind = "GitRepository", url = "", revision] = ["name", "kind", "url", "ref"].map((field) =>
     textAt(sync, field),
   );
   const metadata = { name, namespace };
   const spec = { interval: "10m", path: `./${path}`, prune: true, sourceRef: { kind, name } };
   const root = { object: { apiVersion: "kustomize.toolkit.fluxcd.io/v1", kind: "Kustomization", metadata, spec } };
-  if (kind !== "GitRepository" || !sources.isCheckedOut({ url, revision })) return [root];
+  if (kind !== "GitRepository" || !fetcher.isCheckedOut({ url, revision })) return [root];
   const source = { apiVersion: "source.toolkit.fluxcd.io/v1", kind, metadata, spec: { url, ref: { name: revision } } };
   return [root, { object: source }];
 }
 
 /** Gives only the first Kustomization and its source. All else in the folder is what that Kustomization applies. */
-export async function readFluxRoot(session: Session, scan: Scan, { path }: RootConfig): Promise<Contents | undefined> {
+export async function readFluxRoot(
+  context: RenderContext,
+  scan: Scan,
+  { path }: RootConfig,
+): Promise<Contents | undefined> {
   const entries = entriesOf(scan).filter((one) => one.path === path);
   const entry = entries.find(({ sync }) => sync) ?? entries[0];
   if (!entry && !looksLikeEntry(scan, path)) return undefined;
   const tree = withoutIgnored(scan.tree);
-  const built = await attempt({ type: "path", name: path }, () => buildFolder(session, tree, path, {}));
+  const built = await attempt({ type: "path", name: path }, () => buildFolder(context, tree, path, {}));
   const units = built.manifests.filter(({ object }) => isKustomization(object));
   const root =
     units.find(({ object }) => pathOf(object) === path) ??
@@ -82,5 +87,5 @@ export async function readFluxRoot(session: Session, scan: Scan, { path }: RootC
   }
   // A folder that also holds what its Kustomizations apply is only a place to look in.
   if (!entry && units.some(({ object }) => isBelow(path, pathOf(object) ?? ""))) return undefined;
-  return joinContents([{ manifests: assumedRoot(session, entry ?? { path }) }]);
+  return joinContents([{ manifests: assumedRoot(context.fetcher, entry ?? { path }) }]);
 }

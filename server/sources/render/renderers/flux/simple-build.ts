@@ -3,18 +3,21 @@
  * whole OpenAPI schema for each such patch, so these builds are done here. Anything else is left to the program.
  */
 import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
+import type { Parsed } from "@/lib/kube/manifests";
 import { groupOf, isFields, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { describeRef, refKey, refOf } from "@/lib/model/ref";
 import type { Manifest, RenderFailure } from "@/lib/model/rendering";
-import type { Parsed } from "@/lib/kube/manifests";
-import { joinContents, type Contents } from "@/server/sources/render/model/contents";
-import { LIMITS } from "@/server/base/limits";
-import type { Session } from "@/server/sources/render/session";
 import { pathInside, type Tree } from "@/server/base/files/tree";
-import { readManifests } from "@/server/sources/render/parse/read-manifests";
+import { LIMITS } from "@/server/base/limits";
+import type { Memo } from "@/server/base/memo";
+import { joinContents, type Contents } from "@/server/sources/render/model/contents";
 import { kustomizationIn, listOf, readKustomization } from "@/server/sources/render/parse/kustomization";
 import { isRemote } from "@/server/sources/render/parse/kustomize-references";
+import { readManifests } from "@/server/sources/render/parse/read-manifests";
+import type { RenderContext } from "../controller";
 import { mergePatch } from "./merge-patch";
+
+type Caches = Pick<RenderContext, "cache" | "memo">;
 
 const LISTS = ["resources", "components", "patches"];
 const SIMPLE_FIELDS = ["apiVersion", "kind", "metadata", "namespace", ...LISTS];
@@ -52,11 +55,11 @@ function changeEach(manifests: readonly Manifest[], change: (object: KubeObject)
   return changed;
 }
 
-function transform({ once }: Session, manifests: Manifest[], fields: Fields): Manifest[] | undefined {
+function transform(memo: Memo, manifests: Manifest[], fields: Fields): Manifest[] | undefined {
   let current: Manifest[] | undefined = manifests;
   for (const entry of listOf(fields.patches)) {
     // A parent often gives all its children the same patches.
-    const patch = once.get(`flux patch ${JSON.stringify(entry)}`, () => mergePatch(entry) ?? null) ?? undefined;
+    const patch = memo.get(`flux patch ${JSON.stringify(entry)}`, () => mergePatch(entry) ?? null) ?? undefined;
     current = patch && current && changeEach(current, patch);
   }
   const namespace = textAt(fields, "namespace");
@@ -83,7 +86,7 @@ class SimpleBuild {
   readonly parts: Partial<Contents>[] = [];
 
   constructor(
-    private readonly session: Session,
+    private readonly caches: Caches,
     private readonly tree: Tree,
   ) {}
 
@@ -95,12 +98,12 @@ class SimpleBuild {
 
   /** A component is `given` what its parent has gathered, and transforms that too. */
   build(folder: string, fields: Fields, given: Manifest[] = [], depth = 0): Manifest[] | undefined {
-    const { session, tree, parts } = this;
+    const { caches, tree, parts } = this;
     if (!isSimple(fields) || depth > LIMITS.includeDepth || parts.length > LIMITS.kustomizeFiles) return undefined;
     parts.push({ folders: tree.workingFolders(folder) });
     const gathered = [given];
     for (const path of textsAt(fields, "resources").map((resource) => pathInside(folder, resource))) {
-      const file = tree.typeOf(path) === "file" ? readManifests(session, tree, path) : undefined;
+      const file = tree.typeOf(path) === "file" ? readManifests(caches.cache, tree, path) : undefined;
       if (file && mayBeForgiven(file, tree.text(path) ?? "")) return undefined;
       const manifests = file?.manifests ?? this.#nested(path, "Kustomization", [], depth);
       if (!manifests) return undefined;
@@ -110,7 +113,7 @@ class SimpleBuild {
     let manifests: Manifest[] | undefined = gathered.flat();
     for (const component of textsAt(fields, "components"))
       manifests &&= this.#nested(pathInside(folder, component), "Component", manifests, depth);
-    return manifests && transform(session, manifests, fields);
+    return manifests && transform(caches.memo, manifests, fields);
   }
 }
 
@@ -124,8 +127,8 @@ function duplicatesAmong(manifests: readonly Manifest[]): RenderFailure[] {
 }
 
 /** What kustomize would make of a kustomization's `fields`. Undefined if only the program can tell. */
-export function simpleBuild(session: Session, tree: Tree, folder: string, fields: Fields): Contents | undefined {
-  const build = new SimpleBuild(session, tree);
+export function simpleBuild(caches: Caches, tree: Tree, folder: string, fields: Fields): Contents | undefined {
+  const build = new SimpleBuild(caches, tree);
   const manifests = build
     .build(folder, fields)
     ?.filter(

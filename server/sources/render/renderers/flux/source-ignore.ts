@@ -1,9 +1,9 @@
-import { matchesGlob } from "@/lib/base/glob";
 import { memoize } from "@/lib/base/collections";
+import { matchesGlob } from "@/lib/base/glob";
 import { matchesPattern } from "@/lib/model/selector";
-import { Broken } from "@/server/sources/render/model/contents";
-import { SUBMODULES_FILE } from "@/server/sources/render/fetch/submodules";
 import { childPath, parentPath, Tree, type EntryType } from "@/server/base/files/tree";
+import { Broken } from "@/server/base/source-errors";
+import { SUBMODULES_FILE } from "@/server/sources/render/fetch/submodules";
 
 const IGNORE_FILE = ".sourceignore";
 const LONGEST_PATTERN = 1000;

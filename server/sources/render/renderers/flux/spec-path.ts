@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { unlessBroken } from "@/server/sources/render/model/contents";
 import { parentPath, pathInside, type Tree } from "@/server/base/files/tree";
+import { unlessBroken } from "@/server/base/source-errors";
 
 /** Flux takes a path from the source's root even when it starts with a slash. */
 export function specPath(written = ""): string {

@@ -1,10 +1,11 @@
-import type { KubeObject } from "@/lib/model/kube";
-import type { Source } from "@/lib/model/ref";
 import { splitDocuments, YamlError } from "@/lib/base/yaml/documents";
 import { manifestsIn } from "@/lib/kube/manifests";
-import { Broken, joinContents, type Contents } from "@/server/sources/render/model/contents";
-import type { Session } from "@/server/sources/render/session";
+import type { KubeObject } from "@/lib/model/kube";
+import type { Source } from "@/lib/model/ref";
 import { childPath } from "@/server/base/files/tree";
+import type { AgingCache } from "@/server/base/memo";
+import { Broken } from "@/server/base/source-errors";
+import { joinContents, type Contents } from "@/server/sources/render/model/contents";
 import type { ChartStage } from "@/server/sources/render/stage/chart-stage";
 import type { ToolOutput } from "./tool-runner";
 
@@ -87,10 +88,10 @@ function parse(output: string, staged: ChartStage): Contents {
   return joinContents(parts);
 }
 
-export function parseHelmOutput(session: Session, output: ToolOutput, staged: ChartStage): Contents {
+export function parseHelmOutput(cache: AgingCache, output: ToolOutput, staged: ChartStage): Contents {
   const places = JSON.stringify([...staged.charts].map(([name, { tree, path }]) => [name, tree.source(path)]));
   try {
-    return session.lasting.get(`helm ${output.key} ${places}`, () => parse(output.text, staged));
+    return cache.get(`helm ${output.key} ${places}`, () => parse(output.text, staged));
   } catch (error) {
     throw error instanceof YamlError ? new Broken(`The chart's output is too large: ${error.message}.`) : error;
   }

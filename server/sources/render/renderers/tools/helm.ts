@@ -1,22 +1,16 @@
 import { isFields, type Fields } from "@/lib/model/kube";
 import { parseKindKey, type Source } from "@/lib/model/ref";
+import { type TreeFolder, baseName, childPath } from "@/server/base/files/tree";
 import { withoutCredentials } from "@/server/base/network/git-url";
-import {
-  attempt,
-  Broken,
-  joinContents,
-  Unavailable,
-  type Contents,
-  type PartName,
-} from "@/server/sources/render/model/contents";
-import type { Session } from "@/server/sources/render/session";
+import { Broken, Unavailable } from "@/server/base/source-errors";
+import { staleParts } from "@/server/sources/render/fetch/fetcher";
 import type { ChartName } from "@/server/sources/render/fetch/helm-repository";
-import { staleParts, type TreeFolder } from "@/server/sources/render/fetch/fetcher";
-import { baseName, childPath } from "@/server/base/files/tree";
-import { ChartStage } from "@/server/sources/render/stage/chart-stage";
-import { failingTemplate, parseHelmOutput } from "./helm-output";
+import { attempt, joinContents, type Contents, type PartName } from "@/server/sources/render/model/contents";
 import { applySet, mergeValues, setValue } from "@/server/sources/render/parse/helm-values";
 import { readDocuments } from "@/server/sources/render/parse/read-fields";
+import { ChartStage } from "@/server/sources/render/stage/chart-stage";
+import { failingTemplate, parseHelmOutput } from "./helm-output";
+import type { ToolContext } from "./tool-context";
 import { toolMessage } from "./tool-message";
 
 /** A values file, which Helm is given as it is written. */
@@ -51,6 +45,12 @@ export interface ChartRequest {
   source?: Source;
 }
 
+/** What Helm is told of the cluster. */
+interface Capabilities {
+  version?: string;
+  apis: readonly string[];
+}
+
 const CHART = "chart";
 /** Templates that may be dropped, one after another, for needing a dependency that could not be had. */
 const MAX_DROPPED_TEMPLATES = 8;
@@ -69,8 +69,8 @@ function givenValues({ values, set = [], setString = [], setFile }: ChartRequest
   return merged;
 }
 
-function capabilities({ options }: Session, request: ChartRequest): { version?: string; apis: readonly string[] } {
-  const destination = options.destinations?.get(request.cluster ?? "");
+function capabilitiesFor(request: ChartRequest, destinations: ToolContext["destinations"]): Capabilities {
+  const destination = destinations?.get(request.cluster ?? "");
   const served = [...(destination?.served ?? [])].flatMap(([key, { versions }]) => {
     const { group, kind } = parseKindKey(key);
     return versions.map((version) => childPath(group, version)).flatMap((api) => [api, `${api}/${kind}`]);
@@ -82,8 +82,7 @@ function capabilities({ options }: Session, request: ChartRequest): { version?: 
 }
 
 /** Every value is joined to its flag, so that none can be read as another flag. */
-function helmArguments(session: Session, request: ChartRequest, { stage }: ChartStage, asksForApis: boolean): string[] {
-  const { version, apis } = capabilities(session, request);
+function helmArguments(request: ChartRequest, { stage }: ChartStage, { version, apis }: Capabilities): string[] {
   const files = request.values.map((layer, index) => {
     stage.put(`values/${index}.yaml`, layer instanceof ValuesText ? layer.text : JSON.stringify(layer));
     return `--values=values/${index}.yaml`;
@@ -99,7 +98,7 @@ function helmArguments(session: Session, request: ChartRequest, { stage }: Chart
       `--namespace=${request.namespace || "default"}`,
     ],
     ...(version ? [`--kube-version=${version}`] : []),
-    ...(asksForApis ? apis.map((api) => `--api-versions=${api}`) : []),
+    ...apis.map((api) => `--api-versions=${api}`),
     ...files,
     ...(request.setFile?.size ? ["--values=values/files.yaml"] : []),
     ...(request.set ?? []).map((assignments) => `--set=${assignments}`),
@@ -114,11 +113,16 @@ function unrendered({ chart }: ChartRequest, part: PartName): PartName {
   return "tree" in chart ? { ...part, valuesIncomplete: true } : part;
 }
 
-async function template(session: Session, request: ChartRequest, chart: TreeFolder, part: PartName): Promise<Contents> {
+async function template(
+  context: ToolContext,
+  request: ChartRequest,
+  chart: TreeFolder,
+  part: PartName,
+): Promise<Contents> {
   // Helm would run it with functions that charts lack, which read the environment and look up hosts.
   if (request.releaseName.includes("{{")) throw new Unavailable("Its release name is a template, which is never run.");
   const { namespace, skipsCrds, valuesIncomplete, values = {} } = part;
-  const staged = new ChartStage(session, { namespace, skipsCrds, valuesIncomplete });
+  const staged = new ChartStage(context.fetcher, { namespace, skipsCrds, valuesIncomplete });
   await staged.add(chart, { at: CHART, names: [], values, depth: 0 });
   const { stage, unread, folders } = staged;
   if (request.skipSchemaValidation || valuesIncomplete)
@@ -127,20 +131,19 @@ async function template(session: Session, request: ChartRequest, chart: TreeFold
   const asking = [...stage.files.values()].filter((bytes) => bytes.includes("APIVersions")).join("\n");
   const probedApis = [...asking.matchAll(/APIVersions\.Has\s+"([^"]+)"/g)].flatMap(([, api]) => api ?? []);
   const asksForApis = asking !== "" || JSON.stringify(values).includes("APIVersions");
-  const args = helmArguments(session, request, staged, asksForApis);
+  const { version, apis } = capabilitiesFor(request, context.destinations);
+  const args = helmArguments(request, staged, { version, apis: asksForApis ? apis : [] });
   const lacksDependency = unread.length > 0;
 
   for (let dropped = 0; ; dropped++) {
-    const output = await session.tools.run("helm", args, stage);
-    if (output.ok) return joinContents([parseHelmOutput(session, output, staged), { unread, folders, probedApis }]);
+    const output = await context.tools.run("helm", args, stage);
+    if (output.ok)
+      return joinContents([parseHelmOutput(context.cache, output, staged), { unread, folders, probedApis }]);
     const failing = failingTemplate(output.text, staged);
     const message = `helm: ${toolMessage(output.text, stage, values, staged.charts.keys())}`;
     const source = failing?.source ?? chart.tree.source(childPath(chart.path, "Chart.yaml"));
-    const lacksApi =
-      asksForApis &&
-      capabilities(session, request).apis.length === 0 &&
-      /execution error.*(\/v\d|CRD)/s.test(output.text);
-    const lacksVersion = !capabilities(session, request).version && /kubeVersion|Kubernetes v?\d/i.test(output.text);
+    const lacksApi = asksForApis && apis.length === 0 && /execution error.*(\/v\d|CRD)/s.test(output.text);
+    const lacksVersion = !version && /kubeVersion|Kubernetes v?\d/i.test(output.text);
     const lacksLookup = request.looksUp && [...stage.files.values()].some((bytes) => bytes.includes('lookup "'));
     if (!lacksDependency && !valuesIncomplete && !lacksApi && !lacksVersion && !lacksLookup)
       return joinContents([{ failures: [{ message, source }], folders }]);
@@ -152,7 +155,7 @@ async function template(session: Session, request: ChartRequest, chart: TreeFold
 }
 
 /** Renders a chart as `helm template` does. What cannot be had comes back unread, with its values. Never throws. */
-export function renderChart(session: Session, request: ChartRequest): Promise<Contents> {
+export function renderChart(context: ToolContext, request: ChartRequest): Promise<Contents> {
   const { chart, namespace, skipCrds: skipsCrds, valuesIncomplete, source } = request;
   const named =
     "tree" in chart
@@ -162,9 +165,9 @@ export function renderChart(session: Session, request: ChartRequest): Promise<Co
   return attempt(known, () => {
     const part = { ...known, values: givenValues(request) };
     return attempt(unrendered(request, part), async () => {
-      if ("tree" in chart) return template(session, request, chart, part);
-      const opened = await session.sources.chart(chart);
-      return joinContents([await template(session, request, opened, part), { unread: staleParts(opened.tree, "url") }]);
+      if ("tree" in chart) return template(context, request, chart, part);
+      const opened = await context.fetcher.chart(chart);
+      return joinContents([await template(context, request, opened, part), { unread: staleParts(opened.tree, "url") }]);
     });
   });
 }

@@ -1,14 +1,15 @@
-import { itemsAt, textAt, textsAt } from "@/lib/model/kube";
 import { manifestsOf } from "@/lib/kube/manifests";
-import { Broken, joinContents, type Contents } from "@/server/sources/render/model/contents";
-import type { Session } from "@/server/sources/render/session";
+import { itemsAt, textAt, textsAt } from "@/lib/model/kube";
 import { parentPath, pathInside, type Tree } from "@/server/base/files/tree";
+import { Broken } from "@/server/base/source-errors";
+import { joinContents, type Contents } from "@/server/sources/render/model/contents";
 import { importsIn, ROOT, stageProgram } from "@/server/sources/render/stage/jsonnet-stage";
+import type { ToolContext } from "./tool-context";
 import { toolMessage } from "./tool-message";
 
 /** Evaluates one file. `settings` is an Application's `directory.jsonnet`. Throws Unavailable or Broken. */
 export async function evaluateJsonnet(
-  session: Session,
+  context: ToolContext,
   tree: Tree,
   file: string,
   settings: unknown,
@@ -27,14 +28,14 @@ export async function evaluateJsonnet(
     });
   const paths = libraries.map((folder) => ["--jpath", `${ROOT}/${folder}`]);
   const args = [...paths, ...variables("tlas", "tla"), ...variables("extVars", "ext"), `${ROOT}/${file}`].flat();
-  const output = await session.tools.run("jsonnet", args, stage);
+  const output = await context.tools.run("jsonnet", args, stage);
   if (!output.ok) {
     const line = /^:\(?(\d+)/.exec(output.text.split(`${ROOT}/${file}`)[1] ?? "")?.[1];
     // Its later lines quote the code.
     const message = toolMessage((output.text.split("\n")[0] ?? "").replaceAll(`${ROOT}/`, ""), stage, settings);
     throw new Broken(`jsonnet: ${message}`, { ...source, line: line ? Number(line) : undefined });
   }
-  return session.lasting.get(`jsonnet ${output.key} ${JSON.stringify(source)}`, () =>
+  return context.cache.get(`jsonnet ${output.key} ${JSON.stringify(source)}`, () =>
     joinContents([
       manifestsOf(
         [JSON.parse(output.text) as unknown].flat().filter((item) => item !== null),

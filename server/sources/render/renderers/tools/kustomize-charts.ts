@@ -1,20 +1,22 @@
-import { fieldsAt, flagAt, itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kube";
 import { decodeText } from "@/lib/base/yaml/decode";
-import { Broken, joinContents, Unavailable, type Contents } from "@/server/sources/render/model/contents";
-import type { Session } from "@/server/sources/render/session";
+import { fieldsAt, flagAt, itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kube";
 import { pathInside } from "@/server/base/files/tree";
-import { renderChart, ValuesText } from "./helm";
+import { Broken, Unavailable } from "@/server/base/source-errors";
+import type { Fetcher } from "@/server/sources/render/fetch/fetcher";
+import { joinContents, type Contents } from "@/server/sources/render/model/contents";
 import { isRemote } from "@/server/sources/render/parse/kustomize-references";
 import type { Layer } from "@/server/sources/render/stage/kustomize-stage";
+import { renderChart, ValuesText } from "./helm";
+import type { ToolContext } from "./tool-context";
 
 async function valuesFile(
-  session: Session,
+  fetcher: Fetcher,
   { tree, path, source }: Layer,
   reference: string,
 ): Promise<ValuesText | undefined> {
   if (isRemote(reference)) {
     try {
-      return new ValuesText(decodeText(await session.sources.file(reference)), source);
+      return new ValuesText(decodeText(await fetcher.file(reference)), source);
     } catch (error) {
       if (error instanceof Unavailable) return undefined;
       throw error;
@@ -26,7 +28,7 @@ async function valuesFile(
   return new ValuesText(text, tree.source(file));
 }
 
-async function inflate(session: Session, layer: Layer, entry: Fields, home: string): Promise<Contents> {
+async function inflate(context: ToolContext, layer: Layer, entry: Fields, home: string): Promise<Contents> {
   const name = textAt(entry, "name") ?? "";
   const repository = textAt(entry, "repo");
   const version = entry.version === undefined ? undefined : String(entry.version);
@@ -37,13 +39,13 @@ async function inflate(session: Session, layer: Layer, entry: Fields, home: stri
     throw new Broken(`The chart ${name} is not in ${home}, and has no repo.`, layer.source);
 
   const read = (references: readonly string[]) =>
-    Promise.all(references.map((reference) => valuesFile(session, layer, reference)));
+    Promise.all(references.map((reference) => valuesFile(context.fetcher, layer, reference)));
   const inline = fieldsAt(entry, "valuesInline");
   const file = await read([textAt(entry, "valuesFile") ?? ""].filter(Boolean));
   const mode = inline ? textAt(entry, "valuesMerge") : undefined;
   const own = mode === "replace" ? [inline] : mode === "merge" ? [inline, ...file] : [...file, inline ?? {}];
   const values = [...own, ...(await read(textsAt(entry, "additionalValuesFiles")))];
-  const contents = await renderChart(session, {
+  const contents = await renderChart(context, {
     chart: local === undefined ? { repository: repository ?? "", name, version } : { tree: layer.tree, path: local },
     releaseName: textAt(entry, "releaseName") ?? textAt(entry, "nameTemplate") ?? "release-name",
     namespace: textAt(entry, "namespace") ?? layer.inherited.namespace,
@@ -67,7 +69,7 @@ async function inflate(session: Session, layer: Layer, entry: Fields, home: stri
 }
 
 /** A kustomization's charts are rendered here, so that Kustomize never runs Helm or fetches. */
-export async function inflateCharts(session: Session, layer: Layer, kustomization: Fields): Promise<Contents> {
+export async function inflateCharts(context: ToolContext, layer: Layer, kustomization: Fields): Promise<Contents> {
   const home = textAt(kustomization, "helmGlobals", "chartHome") ?? "charts";
   const legacy = itemsAt(kustomization, "helmChartInflationGenerator").map((entry) => ({
     name: entry.chartName,
@@ -79,5 +81,5 @@ export async function inflateCharts(session: Session, layer: Layer, kustomizatio
     valuesInline: entry.valuesLocal,
   }));
   const entries = [...itemsAt(kustomization, "helmCharts"), ...legacy];
-  return joinContents(await Promise.all(entries.map((entry) => inflate(session, layer, entry, home))));
+  return joinContents(await Promise.all(entries.map((entry) => inflate(context, layer, entry, home))));
 }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
+import { parseManifests, type Parsed } from "@/lib/kube/manifests";
 import type { KubeObject } from "@/lib/model/kube";
 import type { Manifest } from "@/lib/model/rendering";
-import { parseManifests, type Parsed } from "@/lib/kube/manifests";
 import type { KustomizeStage } from "@/server/sources/render/stage/kustomize-stage";
 
 const ORIGIN = "config.kubernetes.io/origin";

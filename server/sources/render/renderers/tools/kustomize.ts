@@ -1,16 +1,18 @@
+import { parseManifests } from "@/lib/kube/manifests";
 import type { Fields } from "@/lib/model/kube";
 import type { Manifest } from "@/lib/model/rendering";
-import { parseManifests } from "@/lib/kube/manifests";
-import { attempt, Broken, joinContents, Unavailable, type Contents } from "@/server/sources/render/model/contents";
 import { digest } from "@/server/base/disk-store";
-import type { Session } from "@/server/sources/render/session";
-import type { TreeFolder } from "@/server/sources/render/fetch/fetcher";
+import type { TreeFolder } from "@/server/base/files/tree";
+import { Broken, Unavailable } from "@/server/base/source-errors";
+import { attempt, joinContents, type Contents } from "@/server/sources/render/model/contents";
 import { kustomizationIn, listOf, readKustomization } from "@/server/sources/render/parse/kustomization";
 import { loosen } from "@/server/sources/render/stage/kustomize-loosen";
-import { parseKustomizeOutput } from "./kustomize-origins";
 import { KustomizeStage } from "@/server/sources/render/stage/kustomize-stage";
+import { inflateCharts } from "./kustomize-charts";
+import { parseKustomizeOutput } from "./kustomize-origins";
+import type { ToolContext } from "./tool-context";
 import { toolMessage } from "./tool-message";
-import type { ToolOutput } from "./tool-runner";
+import type { ToolOutput, ToolRunner } from "./tool-runner";
 
 export interface KustomizeRequest extends TreeFolder {
   /** Changes the folder's own kustomization. It must not mutate its argument. */
@@ -26,7 +28,7 @@ export interface KustomizeRequest extends TreeFolder {
 
 const MAX_LOOSENINGS = 12;
 
-async function build(session: Session, staged: KustomizeStage, top: string): Promise<ToolOutput> {
+async function build(tools: ToolRunner, staged: KustomizeStage, top: string): Promise<ToolOutput> {
   const isPartial = staged.extras.some((extra) => extra.unread?.length || extra.failures?.length);
   for (let round = 0; ; round++) {
     for (const [at, { fields }] of staged.kustomizations) {
@@ -34,7 +36,7 @@ async function build(session: Session, staged: KustomizeStage, top: string): Pro
       const buildMetadata = [...new Set([...listOf(fields.buildMetadata), "originAnnotations"])];
       staged.stage.put(`${at}/kustomization.yaml`, JSON.stringify({ ...fields, buildMetadata }));
     }
-    const output = await session.tools.run("kustomize", ["build", `./${top}`], staged.stage);
+    const output = await tools.run("kustomize", ["build", `./${top}`], staged.stage);
     if (output.ok || !isPartial || round >= MAX_LOOSENINGS || !loosen(staged, output.text)) return output;
   }
 }
@@ -69,26 +71,29 @@ function explain(stderr: string, staged: KustomizeStage, top: string): Broken {
   );
 }
 
-function newStage(session: Session, copied = { files: 0 }): KustomizeStage {
-  return new KustomizeStage(session, copied, async (folder, depth) => {
-    const staged = newStage(session, copied);
-    const top = await staged.add(folder, { depth, inherited: {} });
-    const output = await build(session, staged, top);
-    if (!output.ok) throw explain(output.text, staged, top);
-    return output.text;
+function newStage(context: ToolContext, copied = { files: 0 }): KustomizeStage {
+  return new KustomizeStage(context.fetcher, copied, {
+    charts: (layer, fields) => inflateCharts(context, layer, fields),
+    async folder(folder, depth) {
+      const staged = newStage(context, copied);
+      const top = await staged.add(folder, { depth, inherited: {} });
+      const output = await build(context.tools, staged, top);
+      if (!output.ok) throw explain(output.text, staged, top);
+      return output.text;
+    },
   });
 }
 
 /** `kustomize build` on an edited copy. Remote parts that cannot be had come back unread. Never throws. */
-export function kustomizeBuild(session: Session, request: KustomizeRequest): Promise<Contents> {
+export function kustomizeBuild(context: ToolContext, request: KustomizeRequest): Promise<Contents> {
   const { tree, path, given } = request;
-  const staged = newStage(session);
+  const staged = newStage(context);
   const built = attempt({ type: "path", name: path || ".", source: tree.source(path) }, async () => {
     const file = kustomizationIn(tree, path);
     const written = file === undefined ? request.generate?.() : readKustomization(tree, file);
     const fields = written && (request.edit?.(written) ?? written);
     const top = await staged.add({ tree, path }, { depth: 0, inherited: {} }, fields && { fields, given });
-    const output = await build(session, staged, top);
+    const output = await build(context.tools, staged, top);
     if (!output.ok) {
       const fault = explain(output.text, staged, top);
       const lacking = staged.extras.flatMap((extra) => extra.unread ?? [])[0];
@@ -99,7 +104,7 @@ export function kustomizeBuild(session: Session, request: KustomizeRequest): Pro
       "source" in origin ? origin.source : origin.manifests.map(({ source, chart }) => [source, chart]),
     );
     const key = `kustomize ${digest(output.key, JSON.stringify(origins), request.transformKey ?? "")}`;
-    return session.lasting.get(key, () =>
+    return context.cache.get(key, () =>
       joinContents([parseKustomizeOutput(request.transform?.(output.text) ?? output.text, staged, top)]),
     );
   });

@@ -1,7 +1,7 @@
-import { isFields } from "@/lib/model/kube";
+import { parseDocument, splitDocuments } from "@/lib/base/yaml/documents";
 import { scrub } from "@/lib/kube/redact/scrub";
 import { MASK, namesSecret } from "@/lib/kube/redact/secret-names";
-import { parseDocument, splitDocuments } from "@/lib/base/yaml/documents";
+import { isFields } from "@/lib/model/kube";
 import type { Stage } from "@/server/sources/render/stage/stage";
 
 const MAX_CHARACTERS = 1200;

@@ -3,13 +3,13 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { LimitFunction } from "p-limit";
-import { findProgram, ProgramError, runProgram, type RunOptions } from "@/server/base/run-program";
-import { Broken, MissingProgram, Unavailable } from "@/server/sources/render/model/contents";
 import { digest } from "@/server/base/disk-store";
 import { LIMITS } from "@/server/base/limits";
-import type { Memo } from "@/server/base/memo";
-import type { RenderCache } from "./render-cache";
+import type { AgingCache } from "@/server/base/memo";
+import { findProgram, ProgramError, runProgram, type RunOptions } from "@/server/base/run-program";
+import { Broken, MissingProgram, Unavailable } from "@/server/base/source-errors";
 import type { Stage } from "@/server/sources/render/stage/stage";
+import type { RenderCache } from "./render-cache";
 
 export type Tool = "helm" | "kustomize" | "jsonnet";
 
@@ -55,9 +55,9 @@ export class ToolRunner {
   readonly #installed = new Map<Tool, { program: string; build: string }>();
 
   constructor(
-    private readonly cache: RenderCache,
+    private readonly diskCache: RenderCache,
     private readonly limit: LimitFunction,
-    private readonly lasting: Memo,
+    private readonly cache: AgingCache,
     private readonly options: Pick<RunOptions, "timeoutMs" | "signal">,
   ) {}
 
@@ -109,13 +109,13 @@ export class ToolRunner {
   async run(tool: Tool, args: string[], stage: Stage): Promise<ToolOutput> {
     const { program, build } = this.#find(tool);
     const key = digest(build, JSON.stringify(args), stage.digest());
-    const stopped = this.lasting.get(`stopped ${key}`, (): Stopped => ({ until: 0 }));
+    const stopped = this.cache.get(`stopped ${key}`, (): Stopped => ({ until: 0 }));
     if (performance.now() < stopped.until) throw stopped.error;
-    return this.lasting.get(`tool ${key}`, async () => {
-      const cached = this.cache.read(key);
+    return this.cache.get(`tool ${key}`, async () => {
+      const cached = this.diskCache.read(key);
       if (cached !== undefined) return { key, ok: cached.startsWith("+"), text: cached.slice(1) };
       const { ok, text } = await this.limit(() => this.#call(program, args, stage, stopped));
-      this.cache.write(key, `${ok ? "+" : "-"}${text}`);
+      this.diskCache.write(key, `${ok ? "+" : "-"}${text}`);
       return { key, ok, text };
     });
   }
