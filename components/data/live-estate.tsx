@@ -27,7 +27,7 @@ function useReloadOnUpgrade(build: string | undefined) {
 
 /** Holds the estate for the root and the moment in the URL, and the page's one event stream. */
 export function LiveEstateProvider({ children }: { children: ReactNode }) {
-  const { root, at } = useAddress().parameters;
+  const { root, at, unit } = useAddress().parameters;
   // A change keeps the units that it leaves alone. Sharing by index would copy them all whenever one moves.
   const present = useQuery({ ...apiQuery<EstateView>("estate", { root }), structuralSharing: false });
   const past = useQuery({
@@ -35,7 +35,7 @@ export function LiveEstateProvider({ children }: { children: ReactNode }) {
     enabled: Boolean(at),
     placeholderData: keepPreviousData,
   });
-  const { lostSince, skew } = useEventStream(root, present.data !== undefined);
+  const { lostSince, skew } = useEventStream(root, unit, present.data !== undefined);
   useReloadOnUpgrade(present.data?.server.build);
 
   const shown = at ? past : present;

@@ -4,8 +4,7 @@ import type { Parameters } from "./use-address";
 /** The ids of the units that changed. */
 type Outdated = ReadonlySet<string> | "everything";
 
-/** Routes that are about one unit, and the parameter that names it. */
-const UNIT_PARAMETER: Record<string, string> = { unit: "id", manifest: "unit" };
+const UNIT_ROUTES = ["unit", "manifest"];
 const SELF_POLLING = ["timeline", "syncs", "leaks"];
 /** However fast the cluster changes, the routes about the whole estate are fetched no more often than this. */
 const ESTATE_PAUSE_MS = 400;
@@ -48,14 +47,22 @@ function createLane(
 
 /** The unit on the screen does not wait for a slow answer about the whole estate. */
 export function createRefresher(client: QueryClient) {
-  const lanes = [
-    createLane(client, 0, (route, parameters, units) => {
-      const name = UNIT_PARAMETER[route];
-      return name !== undefined && (units === "everything" || units.has(parameters[name] ?? ""));
-    }),
-    createLane(client, ESTATE_PAUSE_MS, (route, _, units) =>
-      route === "estate" ? units === "everything" : !(route in UNIT_PARAMETER) && !SELF_POLLING.includes(route),
-    ),
-  ];
-  return (units: string[] | "everything") => lanes.forEach((refresh) => refresh(units));
+  const unitLane = (name: string, parameter: string) =>
+    createLane(
+      client,
+      0,
+      (route, parameters, units) =>
+        route === name && (units === "everything" || units.has(parameters[parameter] ?? "")),
+    );
+  const refreshDetails = unitLane("unit", "id");
+  const refreshManifests = unitLane("manifest", "unit");
+  const refreshOthers = createLane(client, ESTATE_PAUSE_MS, (route, _, units) =>
+    route === "estate" ? units === "everything" : !UNIT_ROUTES.includes(route) && !SELF_POLLING.includes(route),
+  );
+  /** `patched` is the unit whose detail the stream has brought up to date. */
+  return (units: string[] | "everything", patched?: string) => {
+    refreshDetails(units === "everything" ? units : units.filter((unit) => unit !== patched));
+    refreshManifests(units);
+    refreshOthers(units);
+  };
 }

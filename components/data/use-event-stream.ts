@@ -1,8 +1,9 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { applyChange } from "@/lib/view/apply-change";
-import type { BeatEvent, ChangeEvent, EstateView } from "@/lib/view/views";
+import type { BeatEvent, ChangeEvent, EstateView, UnitEvent } from "@/lib/view/views";
 import { apiAddress, apiQuery } from "./queries";
+import { followUnit } from "./follow-unit";
 import { createRefresher } from "./refresher";
 
 /** Two beats and a little. */
@@ -19,16 +20,19 @@ export interface StreamState {
   skew: number;
 }
 
-/** Keeps every query fresh from the server's events, and reconnects by itself. */
-export function useEventStream(root: string | undefined, enabled: boolean): StreamState {
+/** Keeps every query fresh from the server's events, and reconnects by itself. The open `unit` is patched in place. */
+export function useEventStream(root: string | undefined, unit: string | undefined, enabled: boolean): StreamState {
   const client = useQueryClient();
+  const [refresh] = useState(() => createRefresher(client));
   const [lostSince, setLostSince] = useState<number>();
   const [skew, setSkew] = useState(0);
 
   useEffect(() => {
     if (!enabled) return;
     const estateQuery = apiQuery<EstateView>("estate", { root });
-    const refresh = createRefresher(client);
+    const follower = followUnit(client, { root, id: unit }, (id) => refresh([id]));
+    /** The version of the last change whose `unit` event was heard. */
+    let patchedAt: number | undefined;
     let source: EventSource | undefined;
     let heardAt = Date.now();
     let triedAt = 0;
@@ -48,7 +52,14 @@ export function useEventStream(root: string | undefined, enabled: boolean): Stre
       if (!next) return refresh("everything");
       if (next === estate) return;
       client.setQueryData(estateQuery.queryKey, next);
-      refresh([...change.units.map((unit) => unit.id), ...change.removedUnits]);
+      const changed = [...change.units.map(({ id }) => id), ...change.removedUnits];
+      refresh(changed, patchedAt === change.version ? unit : undefined);
+    }
+
+    function onUnit({ data }: MessageEvent<string>) {
+      const event = JSON.parse(data) as UnitEvent;
+      patchedAt = event.version;
+      follower.apply(event);
     }
 
     function onBeat({ data }: MessageEvent<string>) {
@@ -65,8 +76,9 @@ export function useEventStream(root: string | undefined, enabled: boolean): Stre
     function connect() {
       disconnect();
       triedAt = Date.now();
-      source = new EventSource(apiAddress("events", { root, compact: "true" }));
+      source = new EventSource(apiAddress("events", { root, unit, compact: "true" }));
       source.addEventListener("change", onChange);
+      source.addEventListener("unit", onUnit);
       source.addEventListener("beat", onBeat);
       source.addEventListener("error", () => {
         // A stream cannot tell why it was refused. A fetch can, and leads to the sign-in form if that is the reason.
@@ -106,10 +118,11 @@ export function useEventStream(root: string | undefined, enabled: boolean): Stre
     document.addEventListener("visibilitychange", onVisibilityChange);
     return () => {
       clearInterval(timer);
+      follower.stop();
       document.removeEventListener("visibilitychange", onVisibilityChange);
       disconnect();
     };
-  }, [client, root, enabled]);
+  }, [client, refresh, root, unit, enabled]);
 
   return { lostSince, skew };
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import type { ReviewView, StoriedFinding } from "@/lib/view/views";
+import type { ReviewView } from "@/lib/features/diff/views";
+import type { StoriedFinding } from "@/lib/view/views";
 import type { FindingChange, Place, ResourceChange } from "@/lib/features/diff/model";
 import { changesByStory, UNSEEN_TITLE } from "@/lib/present/format/diff-summary";
 import { byStory, followersText } from "@/lib/view/stories";

@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import type { ReviewUnitView, ReviewView } from "@/lib/view/views";
+import type { ReviewUnitView, ReviewView } from "@/lib/features/diff/views";
 import { regressions } from "@/lib/features/diff/diff-alternatives";
 import { coverageChange, diffSummary } from "@/lib/present/format/diff-summary";
 import { tally } from "@/lib/model/severity";

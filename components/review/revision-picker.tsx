@@ -1,5 +1,5 @@
 import type { FormEvent } from "react";
-import type { RevisionsView } from "@/lib/view/views";
+import type { RevisionsView } from "@/lib/features/diff/views";
 import { Icon } from "@/components/widgets/icon";
 import { useApi } from "@/components/data/queries";
 import { changeAddress, useAddress } from "@/components/data/use-address";

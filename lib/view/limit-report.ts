@@ -1,4 +1,5 @@
 import { byIdentity } from "@/lib/base/collections";
+import { isSameData, isSameList } from "@/lib/base/same-data";
 import type { Finding, Story } from "@/lib/model/finding";
 import { clusterOf, kindKey, unitId, type Ref } from "@/lib/model/ref";
 import type { ClusterSummary, Report, UnitDetail, UnitPlan, UnitSummary } from "@/lib/model/report";
@@ -9,6 +10,13 @@ import { maskedText } from "./mask";
 import type { Grant } from "./scope";
 import { textConverter, type TextConverter } from "./to-text";
 import { isGranted, Visibility } from "./visibility";
+
+/** A unit's limited summary, with the inputs besides the unit that it was made from. */
+interface LimitedSummary {
+  related: readonly Finding[];
+  story?: Story;
+  summary: UnitSummary;
+}
 
 /** What depends only on which units hold what, and so outlasts changes of status. */
 function limitStructure(granted: UnitSummary[], wholePlan: UnitPlan[]) {
@@ -34,6 +42,7 @@ function limitStructure(granted: UnitSummary[], wholePlan: UnitPlan[]) {
     kinds,
     hiddenChildren,
     converter: textConverter((message) => maskedText(message, visible)),
+    summaries: new WeakMap<UnitSummary, LimitedSummary>(),
     finding: byIdentity((finding: Finding) => limitFinding(finding, visible)),
   };
 }
@@ -48,6 +57,16 @@ function structureFor(grants: readonly Grant[], granted: UnitSummary[], plan: Un
   const structure = last?.wholePlan === plan ? last : limitStructure(granted, plan);
   structures.set(grants, structure);
   return structure;
+}
+
+/** An unchanged summary keeps its identity, so that its texts are not masked and compared again on every change. */
+function summaryFor(unit: UnitSummary, related: readonly Finding[], structure: Structure, remaining: Remaining) {
+  const story = remaining.stories.get(unit.headline.story ?? "");
+  const last = structure.summaries.get(unit);
+  if (last && isSameList(last.related, related) && isSameData(last.story, story)) return last.summary;
+  const summary = limitSummary(unit, related, structure.hiddenChildren.get(unit.id), remaining);
+  structure.summaries.set(unit, { related, story, summary });
+  return summary;
 }
 
 function limitClusters(clusters: ClusterSummary[], units: UnitSummary[], { kinds }: Structure): ClusterSummary[] {
@@ -80,7 +99,7 @@ function findingsByUnit(findings: Iterable<Finding>, units: UnitSummary[]): Map<
 export function limitReport(whole: Report, grants: readonly Grant[]): { report: Report; converter: TextConverter } {
   const granted = whole.units().filter((unit) => isGranted(unit, grants));
   const structure = structureFor(grants, granted, whole.plan());
-  const { visible, plan, kinds, hiddenChildren } = structure;
+  const { visible, plan, kinds } = structure;
 
   const findings = new Map<string, Finding>();
   for (const finding of whole.findings.flatMap((each) => structure.finding(each) ?? []))
@@ -98,10 +117,7 @@ export function limitReport(whole: Report, grants: readonly Grant[]): { report: 
 
   const related = findingsByUnit(findings.values(), granted);
   const units = new Map(
-    granted.map((unit) => [
-      unit.id,
-      limitSummary(unit, related.get(unit.id) ?? [], hiddenChildren.get(unit.id), remaining),
-    ]),
+    granted.map((unit) => [unit.id, summaryFor(unit, related.get(unit.id) ?? [], structure, remaining)]),
   );
   const detailOf = byIdentity((detail: UnitDetail) => {
     const unit = units.get(detail.unit.id);

@@ -1,8 +1,15 @@
-import type { RevisionDiff } from "@/lib/features/diff/diff-alternatives";
-import type { Fix } from "@/lib/features/fixes/model";
 import type { Finding, Story } from "@/lib/model/finding";
 import type { Ref } from "@/lib/model/ref";
-import type { HealthCheckUse, ReportHead, UnitCoverage, UnitDetail, UnitSummary, Unresolved } from "@/lib/model/report";
+import type {
+  HealthCheckUse,
+  NeedReport,
+  NodeReport,
+  ReportHead,
+  UnitCoverage,
+  UnitDetail,
+  UnitSummary,
+  Unresolved,
+} from "@/lib/model/report";
 
 /*
  * The bodies of the JSON API under /api/v1. Every route takes `root=NAME` to pick an alternative, and the routes
@@ -33,8 +40,13 @@ export interface EstateView extends ReportHead {
   stories: Story<string>[];
 }
 
-/** GET /api/v1/unit?id= */
 export type UnitView = UnitDetail<string>;
+
+/** GET /api/v1/unit?id= */
+export interface VersionedUnitView extends UnitView {
+  /** What the next UnitEvent applies to. A recorded moment has none. */
+  version?: number;
+}
 
 export interface StoriedFinding extends Finding<string> {
   /** The same for findings that one change cures. */
@@ -63,27 +75,10 @@ export interface ManifestView {
   live?: string;
 }
 
-/** GET /api/v1/review?base=&head= */
-export type ReviewView = RevisionDiff;
-
-/** GET /api/v1/review/unit?base=&head=&id= : one unit at each revision. Without `head`: the working folder. */
-export interface ReviewUnitView {
-  base?: UnitView;
-  head?: UnitView;
-}
-
-/** GET /api/v1/revisions : what `base` and `head` can name, newest first. */
-export interface RevisionsView {
-  revisions: { name: string; type: "branch" | "tag" | "commit"; commit: string; subject: string; at: number }[];
-}
-
 /** GET /healthz and /readyz */
 export interface ProbeView {
   ok: true;
 }
-
-/** GET /api/v1/fix?finding= */
-export type FixView = Fix;
 
 /** The body of every answer that is not 200. */
 export interface ErrorView {
@@ -109,6 +104,23 @@ export interface ChangeEvent {
   storyOrder?: string[];
   /** Absent when it did not change. */
   unresolved?: Unresolved[];
+}
+
+/** A list after a change, in order: new or changed items, and runs of the old list from `start` up to before `end`. */
+export type ListChange<Item> = ({ item: Item } | { start: number; end: number })[];
+
+/** With `unit=ID`, GET /api/v1/events sends `unit` before each `change` that alters that unit. What is absent stays. */
+export interface UnitEvent {
+  version: number;
+  /** The version of the unit that it applies to. A client that holds another one fetches the unit again. */
+  after: number;
+  unit: UnitSummary<string>;
+  nodes?: ListChange<NodeReport<string>>;
+  outside?: ListChange<NodeReport<string>>;
+  needs?: ListChange<NeedReport<string>>;
+  findings?: ListChange<Finding<string>>;
+  stories?: ListChange<Story<string>>;
+  unresolved?: ListChange<Unresolved>;
 }
 
 export interface BeatEvent {

@@ -1,7 +1,7 @@
 import type { ChangeEvent, EstateView } from "@/lib/view/views";
 import { isSameData, isSameList } from "@/lib/base/same-data";
 
-/** A change that changes nothing, and applies to no version: who holds another version fetches again. */
+/** The greeting changes nothing and applies to no version, so a client that holds another version fetches again. */
 export function greetingOf(estate: EstateView): ChangeEvent {
   const head: ChangeEvent["head"] & Partial<EstateView> = { ...estate };
   delete head.units;
@@ -11,10 +11,14 @@ export function greetingOf(estate: EstateView): ChangeEvent {
 }
 
 function listChange<Item extends { id: string }>(before: Item[], after: Item[], touched?: ReadonlySet<string>) {
-  const old = new Map(before.map((item) => [item.id, item]));
-  const changed = after.filter((item) => touched?.has(item.id) || !isSameData(item, old.get(item.id)));
-  const keepsOrder = before.length === after.length && before.every(({ id }, index) => id === after[index]?.id);
-  for (const { id } of after) old.delete(id);
+  // An unchanged item keeps its identity, so one that is also in its old place needs no closer look.
+  const differing = (items: Item[], others: Item[]) =>
+    items.filter((item, index) => item !== others[index] || touched?.has(item.id));
+  const [oldItems, newItems] = [differing(before, after), differing(after, before)];
+  const old = new Map(oldItems.map((item) => [item.id, item]));
+  const changed = newItems.filter((item) => touched?.has(item.id) || !isSameData(item, old.get(item.id)));
+  const keepsOrder = before.length === after.length && oldItems.every(({ id }, index) => id === newItems[index]?.id);
+  for (const { id } of newItems) old.delete(id);
   return { changed, removed: [...old.keys()], order: keepsOrder ? undefined : after.map(({ id }) => id) };
 }
 

@@ -1,4 +1,4 @@
-import type { BeatEvent, ChangeEvent } from "@/lib/view/views";
+import type { BeatEvent, ChangeEvent, UnitEvent } from "@/lib/view/views";
 import { byIdentity } from "@/lib/base/collections";
 import type { Feed } from "./feed";
 
@@ -14,11 +14,19 @@ const compactFrame = byIdentity((change: ChangeEvent) =>
   frame("change", change.places ? { ...change, order: undefined } : change),
 );
 
-/** Nothing waits for a viewer, and little is queued for one: who falls behind is skipped, and then told to refetch. */
+const unitFrame = byIdentity((event: UnitEvent) => frame("unit", event));
+
+interface StreamOptions {
+  isCompact?: boolean;
+  /** The id of the unit whose changes are sent in full. */
+  unit?: string;
+}
+
+/** Nothing waits for a viewer, and little is queued. A slow viewer is skipped, and then told to fetch again. */
 export function eventStream(
   feed: Pick<Feed, "greeting" | "subscribe">,
   signal: AbortSignal,
-  isCompact = false,
+  { isCompact, unit }: StreamOptions = {},
 ): Response {
   const changeFrame = isCompact ? compactFrame : fullFrame;
   let isBehind = false;
@@ -33,7 +41,10 @@ export function eventStream(
         send(Buffer.from(`retry: ${RECONNECT_MS}\n\n`));
         send(changeFrame(feed.greeting()));
         if (signal.aborted) return viewer.close();
-        const unsubscribe = feed.subscribe((change) => send(changeFrame(change)));
+        const unsubscribe = feed.subscribe((change, unitEvent) => {
+          if (unitEvent) send(unitFrame(unitEvent));
+          send(changeFrame(change));
+        }, unit);
         const beat = setInterval(() => send(frame("beat", { now: Date.now() } satisfies BeatEvent)), BEAT_MS).unref();
         stop = () => {
           unsubscribe();

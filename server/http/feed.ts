@@ -1,18 +1,26 @@
-import type { ChangeEvent, EstateView, UnitView } from "@/lib/view/views";
+import type { ChangeEvent, EstateView, UnitEvent, VersionedUnitView } from "@/lib/view/views";
 import type { Report } from "@/lib/model/report";
 import { isSameData } from "@/lib/base/same-data";
 import { coverageOf } from "@/lib/analysis/report/coverage";
 import { UNLIMITED, type Scope } from "@/lib/view/scope";
 import { view, type View } from "@/lib/view/view";
-import type { EngineStatus } from "@/server/engine/engine";
+import type { Engine, EngineStatus } from "@/server/engine/engine";
 import { changeBetween, greetingOf } from "./change-between";
-import type { Services } from "./route";
+import { HeldUnits } from "./held-units";
 
 export interface Shown {
   view: View;
   estate: EstateView;
-  detail(unit: string): UnitView | undefined;
+  detail(unit: string): VersionedUnitView | undefined;
 }
+
+interface FeedSources {
+  engine: Pick<Engine, "latest" | "status">;
+  history?: { notices(): string[] };
+}
+
+/** `unitEvent` is there when the change alters the unit that the listener follows. */
+type Listener = (change: ChangeEvent, unitEvent?: UnitEvent) => void;
 
 /** Wavegate's own texts name repositories and clusters, whoever they belong to. */
 function limitStatus({ example, loading, notices }: EngineStatus): EngineStatus {
@@ -25,15 +33,20 @@ function limitStatus({ example, loading, notices }: EngineStatus): EngineStatus 
   };
 }
 
+function announcedChange(before: Shown, after: Shown, touched: ReadonlySet<string>): ChangeEvent | undefined {
+  const { change, isEmpty } = changeBetween(before.estate, after.estate, touched);
+  return isEmpty && isSameData(before.view.findings(), after.view.findings()) ? undefined : change;
+}
+
 /** What the viewers with one scope see of one root, and how that changes from each Report to the next. */
 export class Feed {
-  readonly #listeners = new Set<(change: ChangeEvent) => void>();
-  /** The details that viewers hold. No other is worth building only to see whether it changed. */
-  readonly #fetched = new Map<string, UnitView>();
+  /** Each listener, with the id of the unit that it follows. */
+  readonly #listeners = new Map<Listener, string | undefined>();
+  readonly #held = new HeldUnits();
   #last: { report: Report; status: EngineStatus; shown: Shown } | undefined;
 
   constructor(
-    private readonly services: Services,
+    private readonly services: FeedSources,
     private readonly server: EstateView["server"],
     private readonly scope: Scope,
     private readonly root: string | undefined,
@@ -43,8 +56,9 @@ export class Feed {
     return this.#listeners.size > 0;
   }
 
-  subscribe(listener: (change: ChangeEvent) => void): () => void {
-    this.#listeners.add(listener);
+  subscribe(listener: Listener, unit?: string): () => void {
+    if (unit !== undefined) this.current().detail(unit);
+    this.#listeners.set(listener, unit);
     return () => this.#listeners.delete(listener);
   }
 
@@ -64,19 +78,20 @@ export class Feed {
 
     // A feed that was dropped and made anew must not repeat a version.
     const next = this.#show(report, status, last?.shown.estate.version ?? Date.now(), outdatedSince);
-    const change = last && this.#changeBetween(last.shown, next);
+    const { touched, events } = this.#held.update(
+      next.view,
+      next.estate.version + 1,
+      new Set(this.#listeners.values()),
+    );
+    const change = last && announcedChange(last.shown, next, touched);
+    const estate = change ? { ...next.estate, version: change.version } : next.estate;
     const shown: Shown = {
       view: next.view,
-      estate: change ? { ...next.estate, version: change.version } : next.estate,
-      detail: (unit) => {
-        const detail = next.view.detail(unit);
-        // A viewer who holds an older one must still be told that it changed.
-        if (detail && !this.#fetched.has(unit)) this.#fetched.set(unit, detail);
-        return detail;
-      },
+      estate,
+      detail: (unit) => this.#held.fetch(unit, next.view, estate.version),
     };
     this.#last = { report, status, shown };
-    if (change) for (const listener of this.#listeners) listener(change);
+    if (change) for (const [listener, unit] of this.#listeners) listener(change, unit ? events.get(unit) : undefined);
     return shown;
   }
 
@@ -97,19 +112,5 @@ export class Feed {
       stories: seen.stories(),
     };
     return { view: seen, estate, detail: seen.detail };
-  }
-
-  #changeBetween(before: Shown, after: Shown): ChangeEvent | undefined {
-    const touched = new Set<string>();
-    for (const [unit, held] of this.#fetched) {
-      const detail = after.view.detail(unit);
-      if (detail && isSameData(detail, held)) this.#fetched.set(unit, detail);
-      else {
-        touched.add(unit);
-        this.#fetched.delete(unit);
-      }
-    }
-    const { change, isEmpty } = changeBetween(before.estate, after.estate, touched);
-    return isEmpty && isSameData(before.view.findings(), after.view.findings()) ? undefined : change;
   }
 }

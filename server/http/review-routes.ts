@@ -1,4 +1,4 @@
-import type { ReviewUnitView, ReviewView, RevisionsView } from "@/lib/view/views";
+import type { ReviewUnitView, ReviewView, RevisionsView } from "@/lib/features/diff/views";
 import { diffAlternatives } from "@/lib/features/diff/diff-alternatives";
 import type { View } from "@/lib/view/view";
 import { failureText } from "@/server/base/failure";

@@ -50,7 +50,7 @@ export const ROUTES: Route[] = [
     audience: "viewers",
     summary: "One unit's resources, needs and findings.",
     parameters: ["id", ...MOMENT],
-    body: "UnitView",
+    body: "VersionedUnitView",
     answer: async (call) => found((await call.shown()).detail(call.required("id")), "unit"),
   },
   {
@@ -89,10 +89,15 @@ export const ROUTES: Route[] = [
   {
     path: "/api/v1/events",
     audience: "viewers",
-    summary: "Server-sent events: `change` (ChangeEvent) at once and on every change, `beat` (BeatEvent) every 5 s.",
-    parameters: ["root?", "compact?"],
+    summary:
+      "Server-sent events: `change` (ChangeEvent) at once and on every change, `unit` (UnitEvent) when the given unit changes, `beat` (BeatEvent) every 5 s.",
+    parameters: ["root?", "compact?", "unit?"],
     body: "text/event-stream",
-    answer: (call) => eventStream(call.feed(), call.request.signal, call.optional("compact") === "true"),
+    answer: (call) =>
+      eventStream(call.feed(), call.request.signal, {
+        isCompact: call.optional("compact") === "true",
+        unit: call.optional("unit"),
+      }),
   },
   {
     path: "/api/v1/syncs",

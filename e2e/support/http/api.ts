@@ -14,12 +14,12 @@ export function apiClient(services, scope = UNLIMITED) {
   return { get, json: async (route, query = {}) => (await get(`/api/v1/${route}`, query)).json() };
 }
 
-/** The `change` events of a stream. */
-export async function* changesOf(response: Response) {
+/** The events of a stream that have this name. */
+export async function* changesOf(response: Response, name = "change") {
   let pending = "";
   for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
     const frames = (pending + chunk).split("\n\n");
     pending = frames.pop();
-    for (const frame of frames) if (frame.startsWith("event: change\n")) yield JSON.parse(frame.split("\ndata: ")[1]);
+    for (const frame of frames) if (frame.startsWith(`event: ${name}\n`)) yield JSON.parse(frame.split("\ndata: ")[1]);
   }
 }

@@ -1,4 +1,5 @@
-import type { ReviewUnitView, UnitView } from "@/lib/view/views";
+import type { ReviewUnitView } from "@/lib/features/diff/views";
+import type { UnitView } from "@/lib/view/views";
 import type { NeedReport, NodeReport, WaveSummary } from "@/lib/model/report";
 import { markOf, type Mark } from "@/lib/view/marks";
 import { waveTitle } from "@/lib/view/words";

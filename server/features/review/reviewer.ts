@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { analyze } from "@/lib/analysis/analyze";
-import type { RevisionsView } from "@/lib/view/views";
+import type { RevisionsView } from "@/lib/features/diff/views";
 import { scrub } from "@/lib/kube/redact/scrub";
 import { UNLIMITED } from "@/lib/view/scope";
 import { view, type View } from "@/lib/view/view";

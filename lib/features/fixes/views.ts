@@ -1,0 +1,4 @@
+import type { Fix } from "./model";
+
+/** GET /api/v1/fix?finding= */
+export type FixView = Fix;
