@@ -5,7 +5,7 @@ import { unitId } from "@/lib/model/ref";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
 import { actualOf } from "@/lib/kube/readiness/actual";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
-import { isDown, verdict } from "@/lib/kube/readiness/verdict";
+import { actually, isDown } from "@/lib/kube/readiness/verdict";
 import { sentence } from "../rules/phrases";
 import { byContent, type Cell, type Tracker } from "./cells";
 import { observe, observeResource, type Observed } from "./observation";
@@ -39,19 +39,19 @@ function ownTrouble(unit: Unit, sync: SyncState, tracker: Tracker): Actual | und
   const since = sync.startedAt;
   switch (sync.phase) {
     case "failed":
-      return verdict(unit.ref, "failed", said("has given up"), { since });
+      return actually(unit.ref, "failed", said("has given up"), { since });
     case "retrying":
-      return verdict(unit.ref, "progressing", said("failed and will retry"), { since });
+      return actually(unit.ref, "progressing", said("failed and will retry"), { since });
     case "running":
-      return verdict(unit.ref, "progressing", "is syncing", { since });
+      return actually(unit.ref, "progressing", "is syncing", { since });
     case "never":
-      return verdict(unit.ref, "progressing", unit.automated ? "has not synced yet" : "waits for someone to sync it");
+      return actually(unit.ref, "progressing", unit.automated ? "has not synced yet" : "waits for someone to sync it");
     case "blocked": {
       const isUnit = sync.blockedBy && tracker.structure.byId.has(unitId(sync.blockedBy));
       const blocker = sync.blockedBy && !isUnit ? actualOf(sync.blockedBy, tracker.live) : undefined;
       if (blocker && isDown(blocker))
         return through(unit, blocker.state === "failed" ? "failed" : "progressing", said("cannot start"), blocker);
-      return verdict(unit.ref, "progressing", said("cannot start"), { since });
+      return actually(unit.ref, "progressing", said("cannot start"), { since });
     }
     default:
       return undefined;
@@ -73,11 +73,11 @@ export const unitActual: Cell<Unit, UnitActual> = byContent((unit, tracker) => {
   const inside = worst?.actual.state;
   if (own && (sync.phase === "blocked" || (inside !== "failed" && inside !== "progressing"))) return { actual: own };
   if (!live.isConnected(unit.cluster))
-    return { actual: verdict(unit.ref, "unknown", "goes to a cluster that is not connected") };
+    return { actual: actually(unit.ref, "unknown", "goes to a cluster that is not connected") };
   if (!worst) {
     const unseen = unit.contents === "unread" && sync.phase !== "succeeded";
     return {
-      actual: verdict(unit.ref, unseen ? "unknown" : "ready", unseen ? "reports nothing" : "is ready", {
+      actual: actually(unit.ref, unseen ? "unknown" : "ready", unseen ? "reports nothing" : "is ready", {
         since: sync.finishedAt,
       }),
     };

@@ -49,9 +49,9 @@ export function believedOf(resource: Resource, live: Live): Believed {
   }
   const expressions = check.origin === "custom" && expressionsFor(healthExpressionsOf(unit.definition), ref);
   if (expressions) {
-    const verdict = object.verdicts?.[expressionsId(expressions)];
-    const basis = verdict?.health ? "script" : "unknown";
-    return { health: verdict?.health ?? "Unknown", basis, check: check.label, message: text(verdict?.message) };
+    const answer = object.verdicts?.[expressionsId(expressions)];
+    const basis = answer?.health ? "script" : "unknown";
+    return { health: answer?.health ?? "Unknown", basis, check: check.label, message: text(answer?.message) };
   }
   const { status, message } = kstatus(object, (since, milliseconds) => live.hasLasted(since, milliseconds));
   return { health: HEALTH[status], basis: "built-in", check: check.label, message: text(message) };

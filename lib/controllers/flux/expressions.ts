@@ -43,7 +43,7 @@ export function expressionsFor(entries: readonly HealthExpressions[], { group, k
   return ofGroup.find((entry) => entry.kind === kind) ?? ofGroup.find((entry) => !entry.kind);
 }
 
-/** The script id of its verdicts. Snapshots hold it. */
+/** The script id of its answers. Snapshots hold it. */
 export function expressionsId({ inProgress = "", failed = "", current = "" }: HealthExpressions): string {
   return `cel:${JSON.stringify([inProgress, failed, current])}`;
 }

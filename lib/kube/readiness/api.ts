@@ -10,8 +10,8 @@ import { byConditions, unmet } from "./conditions";
 import { crdOfKind, isUnserved } from "./crd-lookup";
 import { judgeRef } from "./lookup";
 import { backendActual } from "./services";
-import { createdAt, failedAfter, PATIENCE, type Reader, type Subject } from "./subject";
-import { because, isDown, reported, verdict } from "./verdict";
+import { createdAt, failedAfter, PATIENCE, type Assessor, type Subject } from "./subject";
+import { because, isDown, reported, actually } from "./verdict";
 import { callActual } from "./webhooks";
 
 /** Whether the cluster serves the kind of `ref` at a version. */
@@ -28,25 +28,25 @@ export function apiActual(ref: Ref, version: string, live: Live): Actual {
   if (isKubernetesGroup(ref.group) && /^v\d+$/.test(version)) return told("ready", "is part of Kubernetes");
 
   const crd = crdOfKind(ref, cluster);
-  if (crd) return judgeRef(refOf(crd, cluster.id), cluster, (subject) => readCrdAt(subject, version));
+  if (crd) return judgeRef(refOf(crd, cluster.id), cluster, (subject) => assessCrdAt(subject, version));
   const service = cluster.get(KIND.apiService, undefined, `${version}.${ref.group}`);
   if (service && valueAt(service, "spec", "service"))
-    return judgeRef(refOf(service, cluster.id), cluster, readApiService);
+    return judgeRef(refOf(service, cluster.id), cluster, assessApiService);
   const isInUse = cluster.list(kindKey(ref), ref.namespace ?? "").some((one) => versionOf(one.apiVersion) === version);
   return isInUse ? told("ready", "is served") : told("unknown", "was not read");
 }
 
-export const readEstablished: Reader = (subject) => {
+export const assessEstablished: Assessor = (subject) => {
   const { object, ref } = subject;
   const names = conditionOf(object, "NamesAccepted");
   if (names?.status === "False") return unmet(subject, names, "has names that another CRD uses", "failed");
   const established = conditionOf(object, "Established");
   if (established?.status === "True") {
     const since = established.changedAt;
-    return verdict(ref, "ready", "is established", { label: "Established", since, firstReadyAt: since });
+    return actually(ref, "ready", "is established", { label: "Established", since, firstReadyAt: since });
   }
   if (established) return unmet(subject, established, "is not established");
-  return verdict(ref, "progressing", "is not established yet", { since: createdAt(subject) });
+  return actually(ref, "progressing", "is not established yet", { since: createdAt(subject) });
 };
 
 function servedVersions({ object }: Subject): string[] {
@@ -64,26 +64,26 @@ function conversionActual(subject: Subject, requested: readonly string[]): Actua
 }
 
 function usableAt(subject: Subject, versions: readonly string[]): Actual {
-  const established = readEstablished(subject);
+  const established = assessEstablished(subject);
   const conversion = established.state === "ready" ? conversionActual(subject, versions) : undefined;
   if (!conversion || conversion.state === "ready") return established;
   return isDown(conversion) ? conversion : { ...established, notice: conversion.summary };
 }
 
-export const readCrd: Reader = (subject) => usableAt(subject, servedVersions(subject));
+export const assessCrd: Assessor = (subject) => usableAt(subject, servedVersions(subject));
 
-function readCrdAt(subject: Subject, version: string): Actual {
+function assessCrdAt(subject: Subject, version: string): Actual {
   const { ref } = subject;
   const served = servedVersions(subject);
   if (served.includes(version)) return usableAt(subject, [version]);
   const clause = say`does not serve ${reported(ref, version)}, only ${reported(ref, served.join(", ") || "nothing")}`;
   const advice = say`No ordering helps. Use a version that is served, or install a CRD that serves this one.`;
-  return verdict(ref, "failed", clause, {
+  return actually(ref, "failed", clause, {
     remedy: { advice, command: kubectlOn("get", ref, "-o", "jsonpath={.spec.versions[*].name}") },
   });
 }
 
-export const readApiService: Reader = (subject) => {
+export const assessApiService: Assessor = (subject) => {
   const { object, ref, cluster } = subject;
   const own = byConditions(subject, "Available");
   const service = fieldsAt(object, "spec", "service");

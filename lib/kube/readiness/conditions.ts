@@ -4,8 +4,8 @@ import { say } from "@/lib/model/message";
 import { inspect } from "./commands";
 import { crdOfKind } from "./crd-lookup";
 import { warningsOf } from "./events";
-import { createdAt, failedAfter, PATIENCE, type Reader, type Subject } from "./subject";
-import { conditionText, explained, reported, verdict, worstOf } from "./verdict";
+import { createdAt, failedAfter, PATIENCE, type Assessor, type Subject } from "./subject";
+import { conditionText, explained, reported, actually, worstOf } from "./verdict";
 
 /** The first of these that an object has speaks for it. */
 const READY_TYPES = ["Ready", "Available", "Healthy", "Established", "Programmed", "Succeeded", "Reconciled", "Synced"];
@@ -32,7 +32,7 @@ export function byConditions(subject: Subject, ...types: string[]): Actual {
   if (required.some((condition) => isStale(subject, condition))) return stale(subject);
   const times = required.flatMap((condition) => condition?.changedAt ?? []);
   const since = times.length ? Math.max(...times) : undefined;
-  return verdict(ref, "ready", "is ready", { label: types.join(" and "), since });
+  return actually(ref, "ready", "is ready", { label: types.join(" and "), since });
 }
 
 /** A condition that stands in the way. Unless the state is given, it fails once an error has lasted. */
@@ -41,7 +41,7 @@ export function unmet(subject: Subject, condition: Condition, clause: string, st
   const since = condition.changedAt;
   const report = conditionText(ref, condition);
   const isError = FAILURE_REASON.test(condition.reason ?? "") && !isStale(subject, condition, "own");
-  return verdict(
+  return actually(
     ref,
     state ?? (isError ? failedAfter(subject, since, PATIENCE.retry) : "progressing"),
     explained(clause, report),
@@ -56,7 +56,7 @@ export function unmet(subject: Subject, condition: Condition, clause: string, st
 
 function unreported(subject: Subject, clause: string): Actual {
   const remedy = inspect(subject.ref, "Check that the operator for this kind is running and watches this object.");
-  return verdict(subject.ref, "progressing", clause, { since: createdAt(subject), remedy });
+  return actually(subject.ref, "progressing", clause, { since: createdAt(subject), remedy });
 }
 
 /** Flux leaves the top-level generation behind while it fails, so a failure is dated by its `own` alone. */
@@ -70,11 +70,11 @@ function isStale({ object }: Subject, condition: Condition | undefined, by: "own
 function stale({ object, ref }: Subject): Actual {
   const clause = say`has a status that describes an older spec than generation ${object.metadata.generation ?? 0}`;
   const remedy = inspect(ref, "Its operator has not acted on the latest change. If this lasts, check that it runs.");
-  return verdict(ref, "progressing", clause, { remedy });
+  return actually(ref, "progressing", clause, { remedy });
 }
 
 /** A kind that Wavegate knows nothing about, read by the conventions that most operators follow. */
-export const readAnyKind: Reader = (subject) => {
+export const assessAnyKind: Assessor = (subject) => {
   const { object, ref } = subject;
   const conditions = conditionsOf(object);
   const type = READY_TYPES.find((wanted) => conditions.some((condition) => condition.type === wanted));
@@ -84,9 +84,9 @@ export const readAnyKind: Reader = (subject) => {
   if (conditions.some(({ type }) => type === "Accepted")) return byConditions(subject, "Accepted");
   const told = byParents(subject) ?? byPhase(subject);
   if (told) return told;
-  if (object.status === undefined && hasNoStatusApi(subject)) return verdict(ref, "ready", "exists");
+  if (object.status === undefined && hasNoStatusApi(subject)) return actually(ref, "ready", "exists");
   const silent = Object.keys(fieldsAt(object, "status") ?? {}).length === 0;
-  return verdict(ref, "unknown", silent ? "reports no status" : "reports nothing that tells whether it is ready");
+  return actually(ref, "unknown", silent ? "reports no status" : "reports nothing that tells whether it is ready");
 };
 
 /** Gateway API routes report once for each Gateway. */
@@ -104,7 +104,7 @@ function byPhase(subject: Subject): Actual | undefined {
   if (!state) return undefined;
   if (isStale(subject, undefined)) return stale(subject);
   const label = reported(ref, phase, state === "ready" ? undefined : textAt(object, "status", "message"));
-  return verdict(ref, state, say`is ${label}`, { label });
+  return actually(ref, state, say`is ${label}`, { label });
 }
 
 /** A CRD without a status subresource defines configuration, which nothing will ever report on. */

@@ -4,12 +4,12 @@ import { conditionOf, fieldsAt, groupOf, itemsAt, textAt, valueAt } from "@/lib/
 import { say } from "@/lib/model/message";
 import { kindKey } from "@/lib/model/ref";
 import { inspect } from "./commands";
-import { byConditions, readAnyKind, unmet } from "./conditions";
+import { byConditions, assessAnyKind, unmet } from "./conditions";
 import { existenceSuffices } from "./existence";
 import { exists, follow } from "./lookup";
 import { troubledPod } from "./pod";
-import { failedAfter, PATIENCE, type Reader, type Subject } from "./subject";
-import { because, isDown, verdict, worstTrouble } from "./verdict";
+import { failedAfter, PATIENCE, type Assessor, type Subject } from "./subject";
+import { because, isDown, actually, worstTrouble } from "./verdict";
 
 const PROVIDER_GROUP = /\.(crossplane|upbound)\.io$/;
 const OWN_GROUP = /^(pkg|apiextensions|ops|protection|secrets)\.crossplane\.io$/;
@@ -23,15 +23,15 @@ function patiently(subject: Subject, actual: Actual): Actual {
     : actual;
 }
 
-export const readPackage: Reader = (subject) => {
+export const assessPackage: Assessor = (subject) => {
   const { object, ref, cluster } = subject;
   const own = patiently(subject, byConditions(subject, "Installed", "Healthy"));
   const revision = textAt(object, "status", "currentRevision");
   if (!isDown(own) || !revision) return own;
-  return because(own, follow(cluster, `${kindKey(ref)}Revision`, undefined, revision, readRevision));
+  return because(own, follow(cluster, `${kindKey(ref)}Revision`, undefined, revision, assessRevision));
 };
 
-export const readRevision: Reader = (subject) => {
+export const assessRevision: Assessor = (subject) => {
   const { object, ref, cluster } = subject;
   const types = ["RevisionHealthy", "RuntimeHealthy"].filter((type) => conditionOf(object, type));
   const own = patiently(subject, byConditions(subject, ...(types.length ? types : ["Healthy"])));
@@ -43,15 +43,15 @@ export const readRevision: Reader = (subject) => {
   return namespace ? because(own, troubledPod(cluster, namespace, selector)) : own;
 };
 
-export const readXrd: Reader = (subject) =>
+export const assessXrd: Assessor = (subject) =>
   valueAt(subject.object, "spec", "claimNames")
     ? byConditions(subject, "Established", "Offered")
     : byConditions(subject, "Established");
 
-export const readResourceDefinition: Reader = (subject) => {
+export const assessResourceDefinition: Assessor = (subject) => {
   if (textAt(subject.object, "spec", "state") === "Active") return byConditions(subject, "Established");
   const remedy = inspect(subject.ref, "Add it to a ManagedResourceActivationPolicy.");
-  return verdict(subject.ref, "progressing", "is not activated, so it has no CRD", { remedy });
+  return actually(subject.ref, "progressing", "is not activated, so it has no CRD", { remedy });
 };
 
 /** Managed resources are known by their group; composites and claims, whose group is the user's, by their status. */
@@ -60,7 +60,7 @@ export function isCrossplaneResource({ object, ref }: Subject): boolean {
   return /^Reconcile(Success|Error|Paused)$/.test(conditionOf(object, "Synced")?.reason ?? "");
 }
 
-export function readCrossplaneResource(subject: Subject, depth = 0): Actual {
+export function assessCrossplaneResource(subject: Subject, depth = 0): Actual {
   const own = ownState(subject);
   if (!isDown(own) || depth >= DEEPEST_COMPOSITION) return own;
   const { object, ref, cluster } = subject;
@@ -76,7 +76,7 @@ export function readCrossplaneResource(subject: Subject, depth = 0): Actual {
     const kind = kindKey({ group: groupOf(textAt(entry, "apiVersion") ?? ""), kind: textAt(entry, "kind") ?? "" });
     return follow(cluster, kind, namespace, textAt(entry, "name") ?? "", (part) => {
       if (existenceSuffices(kind)) return exists(part);
-      return isCrossplaneResource(part) ? readCrossplaneResource(part, depth + 1) : readAnyKind(part);
+      return isCrossplaneResource(part) ? assessCrossplaneResource(part, depth + 1) : assessAnyKind(part);
     });
   });
   return because(own, worstTrouble(parts));

@@ -3,15 +3,15 @@ import { textsAt, timeAt } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
 import { kindKey, type KindKey, type Ref } from "@/lib/model/ref";
 import { inspect } from "./commands";
-import { failedAfter, PATIENCE, refIn, type Reader, type Subject } from "./subject";
-import { explained, reported, verdict } from "./verdict";
+import { failedAfter, PATIENCE, refIn, type Assessor, type Subject } from "./subject";
+import { explained, reported, actually } from "./verdict";
 
 /** Judges the object that a Ref names, which may be missing, unread or on its way out. */
-export function judgeRef(ref: Ref, cluster: ClusterReader, read: Reader): Actual {
+export function judgeRef(ref: Ref, cluster: ClusterReader, assess: Assessor): Actual {
   const object = cluster.get(kindKey(ref), ref.namespace, ref.name);
   if (!object) return notFound(ref, cluster);
   const subject = { object, ref, cluster };
-  return object.metadata.deletionTimestamp ? terminating(subject) : read(subject);
+  return object.metadata.deletionTimestamp ? terminating(subject) : assess(subject);
 }
 
 /** Judges an object that another one names. */
@@ -20,21 +20,22 @@ export function follow(
   kind: KindKey,
   namespace: string | undefined,
   name: string,
-  read: Reader,
+  assess: Assessor,
 ): Actual {
-  return judgeRef(refIn(cluster, kind, namespace, name), cluster, read);
+  return judgeRef(refIn(cluster, kind, namespace, name), cluster, assess);
 }
 
-export const exists: Reader = ({ ref }) => verdict(ref, "ready", "exists");
+export const exists: Assessor = ({ ref }) => actually(ref, "ready", "exists");
 
 function notFound(ref: Ref, cluster: ClusterReader): Actual {
   const kind = kindKey(ref);
-  if (cluster.knows(kind, ref.namespace)) return verdict(ref, "absent", "does not exist");
+  if (cluster.knows(kind, ref.namespace)) return actually(ref, "absent", "does not exist");
   const coverage = cluster.coverage(kind);
-  if (coverage?.state === "forbidden") return verdict(ref, "unknown", "cannot be read: listing its kind is forbidden");
-  if (coverage?.state === "loading") return verdict(ref, "unknown", "has not been read yet");
-  if (coverage?.state !== "failed") return verdict(ref, "unknown", "was not read");
-  return verdict(ref, "unknown", explained("cannot be read: listing its kind fails", reported(ref, coverage.error)));
+  if (coverage?.state === "forbidden")
+    return actually(ref, "unknown", "cannot be assess: listing its kind is forbidden");
+  if (coverage?.state === "loading") return actually(ref, "unknown", "has not been read yet");
+  if (coverage?.state !== "failed") return actually(ref, "unknown", "was not read");
+  return actually(ref, "unknown", explained("cannot be assess: listing its kind fails", reported(ref, coverage.error)));
 }
 
 function terminating(subject: Subject): Actual {
@@ -43,5 +44,5 @@ function terminating(subject: Subject): Actual {
   const finalizers = textsAt(object, "metadata", "finalizers").join(", ");
   const clause = explained("is being deleted", reported(ref, finalizers && `waiting for ${finalizers}`));
   const remedy = inspect(ref, "Deletion ends when the controllers behind its finalizers have cleaned up.");
-  return verdict(ref, failedAfter(subject, since, PATIENCE.install), clause, { since, remedy });
+  return actually(ref, failedAfter(subject, since, PATIENCE.install), clause, { since, remedy });
 }

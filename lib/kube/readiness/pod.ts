@@ -3,13 +3,13 @@ import { KIND } from "@/lib/model/kinds";
 import { conditionOf, itemsAt, matchesSelector, numberAt, textAt, type Fields } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
 import { countOf, plainText, say, type Message } from "@/lib/model/message";
-import { readClaim } from "./claim";
+import { assessClaim } from "./claim";
 import { inspect, kubectl, kubectlOn } from "./commands";
 import { warningsOf } from "./events";
 import { follow } from "./lookup";
 import { makerOfSecret } from "./secret-makers";
-import { createdAt, failedAfter, PATIENCE, refIn, subjectOf, type Reader, type Subject } from "./subject";
-import { because, conditionText, explained, reported, verdict, worstTrouble } from "./verdict";
+import { createdAt, failedAfter, PATIENCE, refIn, subjectOf, type Assessor, type Subject } from "./subject";
+import { because, conditionText, explained, reported, actually, worstTrouble } from "./verdict";
 
 const PULL_FAILURE = /^(ErrImage|ImagePullBackOff|InvalidImageName|ImageInspectError|RegistryUnavailable)/;
 const START_FAILURE = /^(CreateContainer|RunContainerError|PostStartHookError)/;
@@ -35,12 +35,12 @@ function waitingText({ ref }: Patient, container: Fields): Message {
   return reported(ref, waitingReason(container), textAt(container, "state", "waiting", "message"));
 }
 
-export const readPod: Reader = (subject) => {
+export const assessPod: Assessor = (subject) => {
   const { object, ref } = subject;
   const phase = textAt(object, "status", "phase");
   const ready = conditionOf(object, "Ready");
-  if (phase === "Succeeded") return verdict(ref, "ready", "has completed");
-  if (ready?.status === "True") return verdict(ref, "ready", "is ready", { since: ready.changedAt });
+  if (phase === "Succeeded") return actually(ref, "ready", "has completed");
+  if (ready?.status === "True") return actually(ref, "ready", "is ready", { since: ready.changedAt });
   const pod: Patient = {
     ...subject,
     since: ready?.changedAt ?? createdAt(subject),
@@ -59,7 +59,7 @@ export function troubledPod(cluster: ClusterReader, namespace: string | undefine
     .filter(({ metadata }) => !metadata.deletionTimestamp && matchesSelector(selector, metadata.labels));
   // Evicted Pods linger, and say nothing about the ones that replaced them.
   const current = pods.filter((pod) => textAt(pod, "status", "phase") !== "Failed");
-  return worstTrouble((current.length ? current : pods).map((pod) => readPod(subjectOf(pod, cluster))));
+  return worstTrouble((current.length ? current : pods).map((pod) => assessPod(subjectOf(pod, cluster))));
 }
 
 function ended({ object, ref, since, events, containers }: Patient): Actual {
@@ -67,7 +67,7 @@ function ended({ object, ref, since, events, containers }: Patient): Actual {
   const detail = textAt(object, "status", "message") ?? (code ? `exit code ${code}` : undefined);
   const remedy = { advice: say`Read why it ended.`, command: kubectl(ref, "logs", ref.name, "--all-containers") };
   const clause = explained("has failed", reported(ref, textAt(object, "status", "reason"), detail));
-  return verdict(ref, "failed", clause, { since, events, remedy });
+  return actually(ref, "failed", clause, { since, events, remedy });
 }
 
 function unscheduled(pod: Patient): Actual | undefined {
@@ -78,11 +78,11 @@ function unscheduled(pod: Patient): Actual | undefined {
   const label = conditionText(ref, scheduled);
   const remedy = inspect(ref, "No node fits it. Add capacity, or relax its requests, selectors or tolerations.");
   const clause = explained("cannot be scheduled", reported(ref, scheduled.message));
-  const own = verdict(ref, failedAfter(pod, since, PATIENCE.startUp), clause, { label, since, events, remedy });
+  const own = actually(ref, failedAfter(pod, since, PATIENCE.startUp), clause, { label, since, events, remedy });
   if (!/persistentvolumeclaim|volume/i.test(scheduled.message ?? "")) return own;
   const claims = itemsAt(object, "spec", "volumes")
     .flatMap((volume) => textAt(volume, "persistentVolumeClaim", "claimName") ?? [])
-    .map((name) => follow(cluster, KIND.claim, ref.namespace, name, readClaim));
+    .map((name) => follow(cluster, KIND.claim, ref.namespace, name, assessClaim));
   return because(own, worstTrouble(claims));
 }
 
@@ -94,7 +94,7 @@ function cannotPull(pod: Patient): Actual | undefined {
   const said = [label, ...events.map((event) => event.message)].map(plainText).join(" ");
   const advice = PULL_ADVICE.find(([sign]) => sign.test(said))?.[1] ?? "Check the image's name and the pull secret.";
   const state = failedAfter(pod, since, PATIENCE.retry);
-  return verdict(ref, state, "cannot pull its image", { label, since, events, remedy: inspect(ref, advice) });
+  return actually(ref, state, "cannot pull its image", { label, since, events, remedy: inspect(ref, advice) });
 }
 
 function crashing(pod: Patient): Actual | undefined {
@@ -115,7 +115,7 @@ function crashing(pod: Patient): Actual | undefined {
     command: kubectl(ref, "logs", ref.name, "-c", textAt(container, "name") ?? "", "--previous"),
   };
   const clause = outOfMemory ? "keeps running out of memory" : "keeps crashing";
-  return verdict(ref, failedAfter(pod, since, PATIENCE.retry), clause, { label, since, events, remedy });
+  return actually(ref, failedAfter(pod, since, PATIENCE.retry), clause, { label, since, events, remedy });
 }
 
 function cannotStart(pod: Patient): Actual | undefined {
@@ -130,13 +130,13 @@ function cannotStart(pod: Patient): Actual | undefined {
   if (!label) return undefined;
   const remedy = inspect(ref, "Supply what its Events name. The kubelet tries again by itself.");
   const state = failedAfter(pod, since, container ? PATIENCE.retry : PATIENCE.startUp);
-  const own = verdict(ref, state, explained("cannot start", label), { label, since, events, remedy });
+  const own = actually(ref, state, explained("cannot start", label), { label, since, events, remedy });
 
   const [, kind, name] = MISSING_INPUT.exec(plainText(label)) ?? [];
   if (!kind || !name) return own;
   const isSecret = kind.toLowerCase() === "secret";
   const input = refIn(cluster, isSecret ? KIND.secret : KIND.configMap, ref.namespace, name);
-  const missing = verdict(input, "absent", say`does not exist, so ${ref} cannot start`, {
+  const missing = actually(input, "absent", say`does not exist, so ${ref} cannot start`, {
     label: "does not exist",
     remedy: { advice: say`Create ${input}. The Pod then starts by itself.`, command: kubectlOn("get", input) },
   });
@@ -148,5 +148,5 @@ function starting({ object, ref, since, events }: Patient): Actual {
   const probe = events.find(({ reason }) => reason === "Unhealthy");
   const clause = isRunning ? explained("runs but is not ready", probe?.message ?? []) : "is starting";
   const remedy = inspect(ref, "If this lasts, read its Events and its log.");
-  return verdict(ref, "progressing", clause, { since, events, remedy });
+  return actually(ref, "progressing", clause, { since, events, remedy });
 }

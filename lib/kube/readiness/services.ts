@@ -9,9 +9,9 @@ import { inspect } from "./commands";
 import { warningsOf } from "./events";
 import { exists, follow, judgeRef } from "./lookup";
 import { troubledPod } from "./pod";
-import { failedAfter, PATIENCE, type Reader } from "./subject";
-import { because, explained, verdict, worstTrouble } from "./verdict";
-import { readServer } from "./workloads";
+import { failedAfter, PATIENCE, type Assessor } from "./subject";
+import { because, explained, actually, worstTrouble } from "./verdict";
+import { assessServer } from "./workloads";
 
 function selectorOf(service: LiveObject | undefined) {
   const labels = fieldsAt(service, "spec", "selector");
@@ -32,41 +32,43 @@ export function workloadsBehind(namespace: string, name: string, cluster: Cluste
 
 /** Whether the API server can reach something behind the Service that a webhook or an APIService names. */
 export function backendActual(service: unknown, cluster: ClusterReader): Actual {
-  return follow(cluster, KIND.service, textAt(service, "namespace"), textAt(service, "name") ?? "", readBackend);
+  return follow(cluster, KIND.service, textAt(service, "namespace"), textAt(service, "name") ?? "", assessBackend);
 }
 
-const readBackend: Reader = (subject) => {
+const assessBackend: Assessor = (subject) => {
   const { object, ref, cluster } = subject;
   const namespace = ref.namespace ?? "";
-  if (textAt(object, "spec", "type") === "ExternalName") return verdict(ref, "unknown", "points outside the cluster");
+  if (textAt(object, "spec", "type") === "ExternalName") return actually(ref, "unknown", "points outside the cluster");
   const endpoints = cluster
     .list(KIND.endpointSlice, namespace)
     .filter((slice) => slice.metadata.labels?.["kubernetes.io/service-name"] === ref.name)
     .flatMap((slice) => itemsAt(slice, "endpoints"))
     .filter((endpoint) => flagAt(endpoint, "conditions", "ready") !== false).length;
-  if (endpoints) return verdict(ref, "ready", `has ${countOf(endpoints, "ready endpoint")}`);
+  if (endpoints) return actually(ref, "ready", `has ${countOf(endpoints, "ready endpoint")}`);
 
-  const servers = workloadsBehind(namespace, ref.name, cluster).map((server) => judgeRef(server, cluster, readServer));
+  const servers = workloadsBehind(namespace, ref.name, cluster).map((server) =>
+    judgeRef(server, cluster, assessServer),
+  );
   const isServed = servers.some(({ state }) => state === "ready");
   if (!cluster.knows(KIND.endpointSlice, namespace)) {
-    if (isServed) return verdict(ref, "ready", "selects a workload that is available");
-    if (!servers.length) return verdict(ref, "unknown", "has endpoints that were not read");
+    if (isServed) return actually(ref, "ready", "selects a workload that is available");
+    if (!servers.length) return actually(ref, "unknown", "has endpoints that were not read");
   }
   const selector = selectorOf(object);
   const cause = worstTrouble(servers) ?? troubledPod(cluster, namespace, selector && { matchLabels: selector });
   const isOrphan = !servers.length && !cause && cluster.knows(KIND.deployment, namespace);
   const state = isOrphan ? failedAfter(subject, undefined, PATIENCE.install) : "progressing";
   const remedy = inspect(ref, "Check that a workload runs Pods with the labels that this Service selects.");
-  return because(verdict(ref, state, "has no ready endpoint", { remedy, wasReady: cause?.wasReady }), cause);
+  return because(actually(ref, state, "has no ready endpoint", { remedy, wasReady: cause?.wasReady }), cause);
 };
 
 /** Some clusters never publish an address and work all the same, so only a Warning makes its absence a fault. */
-export const readAddress: Reader = (subject) => {
+export const assessAddress: Assessor = (subject) => {
   const { object, ref } = subject;
   if (ref.kind === KIND.service && textAt(object, "spec", "type") !== "LoadBalancer") return exists(subject);
-  if (itemsAt(object, "status", "loadBalancer", "ingress").length) return verdict(ref, "ready", "has an address");
+  if (itemsAt(object, "status", "loadBalancer", "ingress").length) return actually(ref, "ready", "has an address");
   const events = warningsOf(subject);
   const remedy = inspect(ref, "Check that a controller serves its class and publishes addresses.");
   const clause = explained("has no external address", events[0]?.message ?? []);
-  return verdict(ref, events.length ? "progressing" : "unknown", clause, { events, remedy });
+  return actually(ref, events.length ? "progressing" : "unknown", clause, { events, remedy });
 };

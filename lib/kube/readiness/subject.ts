@@ -11,7 +11,8 @@ export interface Subject {
   cluster: ClusterReader;
 }
 
-export type Reader = (subject: Subject) => Actual;
+/** Tells from its status whether an object of one kind can do its job. */
+export type Assessor = (subject: Subject) => Actual;
 
 export function subjectOf(object: LiveObject, cluster: ClusterReader): Subject {
   return { object, ref: refOf(object, cluster.id), cluster };

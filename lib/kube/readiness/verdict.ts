@@ -11,8 +11,8 @@ interface Details extends Partial<Omit<Actual, "state" | "summary" | "evidence">
 
 const asMessage = (text: string | Message): Message => (typeof text === "string" ? [text] : text);
 
-/** A verdict that rests on one object. The clause follows its name: "cannot pull its image". */
-export function verdict(ref: Ref, state: Readiness, clause: string | Message, details: Details = {}): Actual {
+/** An `Actual` that rests on one object. The clause follows its name: "cannot pull its image". */
+export function actually(ref: Ref, state: Readiness, clause: string | Message, details: Details = {}): Actual {
   const { label = clause, events, since } = details;
   const step: Evidence = { ref, state, summary: asMessage(label) };
   if (since !== undefined) step.since = since;
@@ -23,7 +23,7 @@ export function verdict(ref: Ref, state: Readiness, clause: string | Message, de
   return actual;
 }
 
-/** Extends a verdict by the deeper one that explains it. A cause that is ready or unknown explains nothing. */
+/** Extends an `Actual` by the deeper one that explains it. A cause that is ready or unknown explains nothing. */
 export function because(effect: Actual, cause: Actual | undefined): Actual {
   if (!cause || !isDown(cause)) return effect;
   return {

@@ -5,19 +5,19 @@ import { say, type Message } from "@/lib/model/message";
 import { kindKey } from "@/lib/model/ref";
 import { inspect, kubectlOn } from "./commands";
 import { follow } from "./lookup";
-import { CERTIFICATE, readCertificate } from "./secret-makers";
+import { CERTIFICATE, assessCertificate } from "./secret-makers";
 import { backendActual } from "./services";
-import { createdAt, failedAfter, PATIENCE, type Reader, type Subject } from "./subject";
-import { because, isDown, reported, verdict, worstOf } from "./verdict";
+import { createdAt, failedAfter, PATIENCE, type Assessor, type Subject } from "./subject";
+import { because, isDown, reported, actually, worstOf } from "./verdict";
 
 export function failClosedHooks(configuration: KubeObject): Fields[] {
   return itemsAt(configuration, "webhooks").filter((hook) => hook.failurePolicy !== "Ignore");
 }
 
 /** A webhook that fails open blocks nothing, so only the others count. */
-export const readWebhookConfiguration: Reader = (subject) =>
+export const assessWebhookConfiguration: Assessor = (subject) =>
   worstOf(failClosedHooks(subject.object).map((hook) => hookActual(subject, hook))) ??
-  verdict(subject.ref, "ready", "has no webhook that can block a request");
+  actually(subject.ref, "ready", "has no webhook that can block a request");
 
 export function hookActual(subject: Subject, hook: Fields): Actual {
   return callActual(subject, say`webhook ${reported(subject.ref, textAt(hook, "name"))}`, hook.clientConfig);
@@ -27,31 +27,31 @@ export function hookActual(subject: Subject, hook: Fields): Actual {
 export function callActual(subject: Subject, hook: Message, clientConfig: unknown): Actual {
   const { ref, cluster } = subject;
   const service = fieldsAt(clientConfig, "service");
-  if (!service) return verdict(ref, "unknown", say`calls ${hook} at a URL, which reading cannot test`);
+  if (!service) return actually(ref, "unknown", say`calls ${hook} at a URL, which reading cannot test`);
   const backend = backendActual(service, cluster);
   const label = say`${hook} cannot be called`;
   if (backend.state === "absent") {
     const state = failedAfter(subject, undefined, PATIENCE.startUp);
-    const own = verdict(ref, state, label, { remedy: state === "failed" ? leftoverRemedy(subject) : undefined });
+    const own = actually(ref, state, label, { remedy: state === "failed" ? leftoverRemedy(subject) : undefined });
     return { ...because(own, backend), summary: say`${ref} calls ${hook}, whose ${backend.summary}` };
   }
   if (isDown(backend))
-    return because(verdict(ref, "progressing", label, { label, wasReady: backend.wasReady }), backend);
+    return because(actually(ref, "progressing", label, { label, wasReady: backend.wasReady }), backend);
   if (!textAt(clientConfig, "caBundle")) return withoutCa(subject, hook);
-  if (backend.state === "unknown") return verdict(ref, "unknown", say`calls ${hook}, whose ${backend.summary}`);
-  const own = verdict(ref, "ready", say`can call ${hook}`, { label: say`${hook} has a CA and a server` });
+  if (backend.state === "unknown") return actually(ref, "unknown", say`calls ${hook}, whose ${backend.summary}`);
+  const own = actually(ref, "ready", say`can call ${hook}`, { label: say`${hook} has a CA and a server` });
   return { ...own, evidence: [...own.evidence, ...backend.evidence] };
 }
 
 function withoutCa(subject: Subject, hook: Message): Actual {
   const { object, ref, cluster } = subject;
-  const own = verdict(ref, failedAfter(subject, undefined, PATIENCE.startUp), say`has no CA for ${hook}`, {
+  const own = actually(ref, failedAfter(subject, undefined, PATIENCE.startUp), say`has no CA for ${hook}`, {
     since: createdAt(subject),
     remedy: inspect(ref, "Check what should inject its caBundle, and that a sync does not blank the field again."),
   });
   const [namespace, name] =
     textAt(object, "metadata", "annotations", "cert-manager.io/inject-ca-from")?.split("/") ?? [];
-  return name ? because(own, follow(cluster, CERTIFICATE, namespace, name, readCertificate)) : own;
+  return name ? because(own, follow(cluster, CERTIFICATE, namespace, name, assessCertificate)) : own;
 }
 
 function leftoverRemedy({ ref }: Subject): Remedy {

@@ -6,8 +6,8 @@ import { kindKey } from "@/lib/model/ref";
 import { inspect, kubectl, kubectlOn } from "./commands";
 import { warningsOf } from "./events";
 import { troubledPod } from "./pod";
-import { createdAt, failedAfter, outlasts, PATIENCE, type Reader, type Subject } from "./subject";
-import { because, conditionText, explained, reported, verdict } from "./verdict";
+import { createdAt, failedAfter, outlasts, PATIENCE, type Assessor, type Subject } from "./subject";
+import { because, conditionText, explained, reported, actually } from "./verdict";
 
 interface Rollout {
   desired: number;
@@ -56,18 +56,18 @@ function stillServes(subject: Subject, { desired, available, isUpdating }: Rollo
 }
 
 /** Deployments, StatefulSets, DaemonSets and ReplicaSets. */
-export const readWorkload: Reader = (subject) => {
+export const assessWorkload: Assessor = (subject) => {
   const { object, ref } = subject;
   const rollout = rolloutOf(subject);
   const { desired, available, isUpdating } = rollout;
-  if (desired === 0) return verdict(ref, "ready", "wants no Pods", { notice: say`${ref} is scaled to zero` });
+  if (desired === 0) return actually(ref, "ready", "wants no Pods", { notice: say`${ref} is scaled to zero` });
 
   const label = `${available} of ${desired} available`;
   const { served, firstReadyAt } = historyOf(subject);
   const availability = conditionOf(object, "Available");
   const ready = () => {
     const since = availability?.status === "True" ? availability.changedAt : undefined;
-    return verdict(ref, "ready", "is available", { label, since, firstReadyAt });
+    return actually(ref, "ready", "is available", { label, since, firstReadyAt });
   };
   if (available >= desired && !isUpdating) return ready();
 
@@ -80,7 +80,7 @@ export const readWorkload: Reader = (subject) => {
     return { ...serving, evidence, notice: say`${state}, but ${cause.summary}`, remedy: cause.remedy };
   }
   const timedOut = conditionOf(object, "Progressing")?.reason === "ProgressDeadlineExceeded";
-  const own = verdict(
+  const own = actually(
     ref,
     timedOut ? "failed" : "progressing",
     `has ${available} of ${countOf(desired, "Pod")} available`,
@@ -96,27 +96,27 @@ export const readWorkload: Reader = (subject) => {
 };
 
 /** A workload that others rely on. For it, being scaled to zero is an outage and not a choice. */
-export const readServer: Reader = (subject) => {
+export const assessServer: Assessor = (subject) => {
   const { object, ref } = subject;
-  if (numberAt(object, "spec", "replicas") !== 0) return readWorkload(subject);
+  if (numberAt(object, "spec", "replicas") !== 0) return assessWorkload(subject);
   const remedy = { advice: say`Scale it up, here and in Git.`, command: kubectlOn("scale", ref, "--replicas=1") };
   const wasReady = (object.metadata.generation ?? 1) > 1 || undefined;
-  return verdict(ref, "failed", "is scaled to zero", { wasReady, remedy });
+  return actually(ref, "failed", "is scaled to zero", { wasReady, remedy });
 };
 
-export const readJob: Reader = (subject) => {
+export const assessJob: Assessor = (subject) => {
   const { object, ref } = subject;
   const complete = conditionOf(object, "Complete");
   if (complete?.status === "True")
-    return verdict(ref, "ready", "has completed", { since: complete.changedAt, firstReadyAt: complete.changedAt });
+    return actually(ref, "ready", "has completed", { since: complete.changedAt, firstReadyAt: complete.changedAt });
   const failure = conditionOf(object, "Failed");
   const remedy = { advice: say`Read its log.`, command: kubectl(ref, "logs", `job/${ref.name}`, "--all-containers") };
   if (failure?.status === "True") {
     const clause = explained("has failed", conditionText(ref, failure));
-    return because(verdict(ref, "failed", clause, { since: failure.changedAt, remedy }), podTrouble(subject));
+    return because(actually(ref, "failed", clause, { since: failure.changedAt, remedy }), podTrouble(subject));
   }
-  if (flagAt(object, "spec", "suspend")) return verdict(ref, "unknown", "is suspended");
-  const running = verdict(ref, "progressing", "has not finished", { since: createdAt(subject), remedy });
+  if (flagAt(object, "spec", "suspend")) return actually(ref, "unknown", "is suspended");
+  const running = actually(ref, "progressing", "has not finished", { since: createdAt(subject), remedy });
   const cause = podTrouble(subject);
   // A Job outlives the failure of a Pod: it starts another.
   return cause?.state === "failed" ? { ...because(running, cause), state: "progressing" } : running;
@@ -144,7 +144,7 @@ function refusedPods(subject: Subject): Actual | undefined {
     ? { advice: say`Raise the quota, or lower the Pod's requests.`, command: kubectl(ref, "describe", "resourcequota") }
     : inspect(ref, "Supply or allow what the refusal names. The controller tries again by itself.");
   const state = failedAfter(subject, failure?.changedAt, PATIENCE.retry);
-  return verdict(ref, state, explained("cannot create Pods", label), {
+  return actually(ref, state, explained("cannot create Pods", label), {
     label,
     since: failure?.changedAt,
     events,

@@ -8,7 +8,7 @@ import { Sandbox } from "./lua/sandbox";
 let sandbox;
 beforeAll(async () => void (sandbox = await Sandbox.start()));
 
-const verdict = (text, object = {}, openLibs = false) => new HealthScript(sandbox, text, openLibs).verdict(object);
+const verdict = (text, object = {}, openLibs = false) => new HealthScript(sandbox, text, openLibs).answer(object);
 const saying = (expression) => `return { status = "Healthy", message = ${expression} }`;
 
 describe("Lua 5.1, as Argo CD runs it", () => {
@@ -23,13 +23,13 @@ describe("Lua 5.1, as Argo CD runs it", () => {
     ['require("os").date("!%Y-%m-%d %H", require("os").time({ year = 2024, month = 2, day = 30 }))', "2024-03-01 12"],
   ])("%s", (expression, message) => {
     const object = { list: ["a", null, "b"], text: 'é "x" \\ \n]]', none: null };
-    expect(verdict(saying(expression), object)).toEqual({ health: "Healthy", message });
+    expect(answer(saying(expression), object)).toEqual({ health: "Healthy", message });
   });
 
   test("string and math are there only with useOpenLibs", () => {
     const script = saying('("a-b"):match("%-(%a)") .. string.format("%d", math.pi)');
-    expect(verdict(script)).toMatchObject({ failed: true });
-    expect(verdict(script, {}, true)).toEqual({ health: "Healthy", message: "b3" });
+    expect(answer(script)).toMatchObject({ failed: true });
+    expect(answer(script, {}, true)).toEqual({ health: "Healthy", message: "b3" });
   });
 
   test.each(["return 7 // 2", "local a <const> = 1", "\nreturn 1 & 2"])("refuses the newer syntax of %j", (text) => {
@@ -46,7 +46,7 @@ describe("Lua 5.1, as Argo CD runs it", () => {
     ["return false", { failed: true }],
     ['return 1, { Status = "Degraded" }', { health: "Degraded" }],
   ])("reads the result of %j", (text, expected) => {
-    expect({ ...verdict(text), message: undefined }).toEqual(expected);
+    expect({ ...answer(text), message: undefined }).toEqual(expected);
   });
 });
 
@@ -55,15 +55,15 @@ describe("the sandbox", () => {
     const folder = mkdtempSync(join(tmpdir(), "wavegate-lua-"));
     const file = join(folder, "made");
     for (const call of [`io.open("${file}", "w")`, `os.execute("touch ${file}")`])
-      expect(verdict(`${call} ${saying("nil")}`, {}, true)).toBeUndefined();
-    expect(verdict('return require("io")', {}, true)).toMatchObject({ failed: true });
+      expect(answer(`${call} ${saying("nil")}`, {}, true)).toBeUndefined();
+    expect(answer('return require("io")', {}, true)).toMatchObject({ failed: true });
     expect(existsSync(file)).toBe(false);
     rmSync(folder, { recursive: true });
   });
 
   test("lets no run see what an earlier one changed", () => {
     const script = `count = (count or 0) + 1; local had = table.marked; table.marked = 1; ${saying("count .. tostring(had)")}`;
-    expect([verdict(script).message, verdict(script).message]).toEqual(["1nil", "1nil"]);
+    expect([answer(script).message, answer(script).message]).toEqual(["1nil", "1nil"]);
   });
 
   test.each([
@@ -77,26 +77,26 @@ describe("the sandbox", () => {
       /stack overflow|too much memory|does not finish/,
     ],
   ])("stops %s and goes on working", (_, text, message) => {
-    expect(verdict(text, {}, true)).toEqual({ failed: true, message: expect.stringMatching(message) });
-    expect(verdict(saying('"next"'))).toEqual({ health: "Healthy", message: "next" });
+    expect(answer(text, {}, true)).toEqual({ failed: true, message: expect.stringMatching(message) });
+    expect(answer(saying('"next"'))).toEqual({ health: "Healthy", message: "next" });
   });
 
   test("gives a long but honest script its time, and a large object its room", () => {
     const script = `local n = 0 for _, item in ipairs(obj.items) do n = n + item.n end ${saying("tostring(n)")}`;
     for (const length of [6000, 50_000])
-      expect(verdict(script, { items: Array.from({ length }, () => ({ n: 1 })) }).message).toBe(String(length));
+      expect(answer(script, { items: Array.from({ length }, () => ({ n: 1 })) }).message).toBe(String(length));
   });
 
   test("gives up on a script that keeps hanging", () => {
     const script = new HealthScript(sandbox, "repeat until false", false);
     const run = vi.spyOn(sandbox, "run");
-    const verdicts = Array.from({ length: 100 }, () => script.verdict({}));
+    const verdicts = Array.from({ length: 100 }, () => script.answer({}));
     expect(run).toHaveBeenCalledTimes(2);
     expect(verdicts.at(-1)).toBeUndefined();
   });
 
   test("takes credentials out of a message", () => {
-    expect(verdict(saying("obj.url"), { url: "https://me:hunter2@db.example.com" }).message).not.toContain("hunter2");
+    expect(answer(saying("obj.url"), { url: "https://me:hunter2@db.example.com" }).message).not.toContain("hunter2");
   });
 });
 

@@ -90,7 +90,7 @@ export class HealthScript {
   }
 
   /** What Argo CD would make of the object. Absent where Wavegate cannot tell. */
-  verdict(object: unknown): ScriptAnswer | undefined {
+  answer(object: unknown): ScriptAnswer | undefined {
     const result = this.run(object);
     if (!result || result.outcome === "unreadable") return undefined;
     const fault = faultOf(result);

@@ -16,7 +16,7 @@ const judged = new RecentValues<Verdicts>(50_000);
 function run(scripts: readonly HealthScript[], object: KubeObject): Verdicts {
   const verdicts: Verdicts = {};
   for (const script of scripts) {
-    const verdict = script.verdict(object);
+    const verdict = script.answer(object);
     if (verdict) verdicts[script.id] = verdict;
   }
   return verdicts;

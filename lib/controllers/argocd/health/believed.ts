@@ -7,7 +7,7 @@ import type { Live } from "@/lib/model/live";
 import { mention } from "@/lib/model/message";
 import { clusterOf, type Ref } from "@/lib/model/ref";
 import type { Resource } from "@/lib/model/unit";
-import type { Verdict } from "./built-in/verdict";
+import type { BuiltInAnswer } from "./built-in/answer";
 import { resolutionFor } from "./check-for";
 import { isHealth } from "./health-names";
 
@@ -18,8 +18,8 @@ const DOUBT = ["Argo CD's settings were not found, so it may have a custom check
 const entryKey = (group = "", kind = "", namespace = "", name = "") => `${group}/${kind}/${namespace}/${name}`;
 
 /** What Argo CD wrote into `status.resources`. From 3.0 it stores health there only when told to. */
-const reportsOf = byIdentity((application: KubeObject): ReadonlyMap<string, Verdict> => {
-  const reports = new Map<string, Verdict>();
+const reportsOf = byIdentity((application: KubeObject): ReadonlyMap<string, BuiltInAnswer> => {
+  const reports = new Map<string, BuiltInAnswer>();
   for (const entry of itemsAt(application, "status", "resources")) {
     const health = textAt(entry, "health", "status");
     if (!isHealth(health)) continue;
@@ -29,7 +29,7 @@ const reportsOf = byIdentity((application: KubeObject): ReadonlyMap<string, Verd
   return reports;
 });
 
-function reportedVerdict({ ref, unit }: Resource, live: Live): Verdict | undefined {
+function reportedAnswer({ ref, unit }: Resource, live: Live): BuiltInAnswer | undefined {
   const application = live.get(unit.ref);
   return application && reportsOf(application).get(entryKey(ref.group, ref.kind, ref.namespace, ref.name));
 }
@@ -45,10 +45,10 @@ function cannotKnow(why: string): Answer {
 }
 
 function scriptAnswer(ref: Ref, object: LiveObject, scripts: readonly CustomCheck[]): Answer {
-  const verdicts = scripts.map(({ scriptId }) => object.verdicts?.[scriptId]);
-  const [first] = verdicts;
-  if (!first || verdicts.includes(undefined)) return cannotKnow("it could not run the script on this object");
-  if (verdicts.some((verdict) => verdict?.health !== first.health))
+  const answers = scripts.map(({ scriptId }) => object.verdicts?.[scriptId]);
+  const [first] = answers;
+  if (!first || answers.includes(undefined)) return cannotKnow("it could not run the script on this object");
+  if (answers.some((answer) => answer?.health !== first.health))
     return cannotKnow("several wildcard checks match and disagree, and Argo CD picks one at random");
   const silence = "the script returned no status, and a gate waits for one";
   return told(ref, "script", first.health ?? "Unknown", first.message ?? (first.health ? undefined : silence));
@@ -69,7 +69,7 @@ export function argoBelieved(resource: Resource, instance: ArgoInstance, live: L
   const object = live.get(ref);
   const isAbsent = !object && live.cluster(clusterOf(ref)).knows(kind, ref.namespace);
 
-  const reported = reportedVerdict(resource, live);
+  const reported = reportedAnswer(resource, live);
   // A gate reads the object itself, so a report that has not caught up with its coming or going does not count.
   const isOutdated = reported?.health === "Missing" ? object !== undefined : isAbsent;
   if (reported && !isOutdated) {

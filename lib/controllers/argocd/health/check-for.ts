@@ -7,9 +7,9 @@ import { kindKey, parseKindKey, type KindKey } from "@/lib/model/ref";
 import { GO_RULES } from "./built-in/go-rules";
 import { builtInLuaFor, type LuaFacts } from "./built-in/lua-kinds";
 import { LUA_RULES } from "./built-in/lua-rules";
-import type { BuiltInRule } from "./built-in/verdict";
+import type { BuiltInRule } from "./built-in/answer";
 
-/** The check in force for a kind, and the means to learn its verdict. */
+/** The check in force for a kind, and the means to learn its answer. */
 export interface Resolution {
   check: HealthCheck;
   /** Several only where wildcards overlap: Argo CD then picks one at random on each call. */
@@ -23,7 +23,7 @@ const SUBSCRIPTION_PROOF: ProbeResult = {
   weakness: "it reads only the Subscription, never the operator behind it",
 };
 
-/** Built-in checks that look at too little, whatever their verdict. */
+/** Built-in checks that look at too little, whatever their answer. */
 const NARROW_CHECKS: ReadonlyMap<KindKey, ProbeResult> = new Map([
   [KIND.subscription, SUBSCRIPTION_PROOF],
   [KIND.service, { proves: "nothing", weakness: "it does not look at the Service's endpoints" }],

@@ -8,7 +8,7 @@ import { APPLICATION_STATES, resourceStates } from "./probe-states";
 export interface Probeable {
   /** The identifiers and quoted strings in its source. */
   words: { names: ReadonlySet<string>; strings: ReadonlySet<string> };
-  verdict(object: KubeObject): ScriptAnswer | undefined;
+  answer(object: KubeObject): ScriptAnswer | undefined;
 }
 
 export interface Probing {
@@ -54,25 +54,25 @@ function resourceProof(passes: Passes, { words }: Probeable, group: string, kind
 
 /** Runs a script on states of a kind that are not ready, and sees whether it says Healthy. */
 export function probeScript(script: Probeable, group: string, kind: string): Probing {
-  const verdicts: (ScriptAnswer | undefined)[] = [];
+  const answers: (ScriptAnswer | undefined)[] = [];
   const passes: Passes = (object) => {
-    if (object) verdicts.push(script.verdict(object));
-    return object !== undefined && verdicts.at(-1)?.health === "Healthy";
+    if (object) answers.push(script.answer(object));
+    return object !== undefined && answers.at(-1)?.health === "Healthy";
   };
   const isApplication = kindKey({ group, kind }) === KIND.application;
   const proof = isApplication ? applicationProof(passes) : resourceProof(passes, script, group, kind);
 
-  const errors = verdicts.flatMap((verdict) => (verdict?.failed ? [verdict.message ?? ""] : []));
+  const errors = answers.flatMap((answer) => (answer?.failed ? [answer.message ?? ""] : []));
   const ownError = errors.find((message) => !MISSING_FIELD.test(message) || message.includes("(global '"));
   const statusError = errors.find((message) => MISSING_STATUS.test(message));
-  const neverAnswers = verdicts.every((verdict) => !verdict || verdict.failed);
+  const neverAnswers = answers.every((answer) => !answer || answer.failed);
   const message = ownError ?? statusError;
   const when = neverAnswers ? "always" : ownError === undefined ? "without-status" : "sometimes";
   const failure = message === undefined ? undefined : ({ message, when } as const);
 
   if (neverAnswers && ownError !== undefined)
     return { result: { proves: "unknown", broken: true, weakness: "the script cannot run" }, failure };
-  if (neverAnswers || verdicts.includes(undefined))
+  if (neverAnswers || answers.includes(undefined))
     return { result: { proves: "unknown", weakness: "Wavegate could not try it on a made-up object" }, failure };
   const { names } = script.words;
   if (proof.proves !== "readiness" && (names.has("annotations") || names.has("labels")))

@@ -46,7 +46,7 @@ export interface Customizations {
 }
 
 type Entry = Partial<ScriptSetting>;
-interface Draft {
+interface Collected {
   entries: Map<string, Entry>;
   faults: SettingFault[];
 }
@@ -64,7 +64,7 @@ function ignored(key: string, clause: string, advice: string, near: string): Set
   return { severity: "warning", reason: `ignored:${key}`, clause, advice, place: { near } };
 }
 
-function readBlock(block: unknown, { entries, faults }: Draft): void {
+function readBlock(block: unknown, { entries, faults }: Collected): void {
   const refuse = (why: string, fix: string, place: Place = { near: `${BLOCK_KEY}:` }) =>
     void faults.push(unloadable("bad-block", `${BLOCK_KEY} ${why}`, fix, place));
   if (typeof block !== "string") return refuse("is not a string", `Write "${BLOCK_KEY}: |" before the block.`);
@@ -117,7 +117,7 @@ function illegalKey(name: string, suffix: string, form: Carrier["form"]): Settin
   };
 }
 
-function readSplitKey(name: string, value: string, form: Carrier["form"], { entries, faults }: Draft): void {
+function readSplitKey(name: string, value: string, form: Carrier["form"], { entries, faults }: Collected): void {
   const [, type, suffix] = /^resource\.customizations[^.]*\.([^.]*)\.(.*)$/s.exec(name) ?? [];
   if (type === undefined || suffix === undefined) return;
   if (!/^[\w.-]{1,253}$/.test(name)) return void faults.push(illegalKey(name, suffix, form));
@@ -143,14 +143,14 @@ function readSplitKey(name: string, value: string, form: Carrier["form"], { entr
 
 /** Split keys override the block, field by field. A fault spoils only its own key here, to keep the rest analysable. */
 export function customizationsOf(data: Fields, form: Carrier["form"]): Customizations {
-  const draft: Draft = { entries: new Map(), faults: [] };
-  if (data[BLOCK_KEY]) readBlock(data[BLOCK_KEY], draft);
+  const collected: Collected = { entries: new Map(), faults: [] };
+  if (data[BLOCK_KEY]) readBlock(data[BLOCK_KEY], collected);
   for (const [name, value] of Object.entries(data)) {
     const isDropped = value === undefined || value === null || (value === "" && form === "chart-values");
-    if (!isDropped) readSplitKey(name, String(value), form, draft);
+    if (!isDropped) readSplitKey(name, String(value), form, collected);
   }
-  const scripts = [...draft.entries].flatMap(([key, { text, place, openLibs = false, inBlock = false }]) =>
+  const scripts = [...collected.entries].flatMap(([key, { text, place, openLibs = false, inBlock = false }]) =>
     text && place ? [{ key, text, openLibs, inBlock, place: { ...place, value: text } }] : [],
   );
-  return { scripts, keys: [...draft.entries.keys()], faults: draft.faults };
+  return { scripts, keys: [...collected.entries.keys()], faults: collected.faults };
 }

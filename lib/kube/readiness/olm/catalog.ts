@@ -5,14 +5,14 @@ import { say } from "@/lib/model/message";
 import { inspect, kubectl } from "../commands";
 import { follow } from "../lookup";
 import { troubledPod } from "../pod";
-import { createdAt, failedAfter, outlasts, PATIENCE, type Reader, type Subject } from "../subject";
-import { because, explained, isDown, reported, verdict } from "../verdict";
+import { createdAt, failedAfter, outlasts, PATIENCE, type Assessor, type Subject } from "../subject";
+import { because, explained, isDown, reported, actually } from "../verdict";
 import { stuckIf } from "./stuck";
 
-export const readCatalogSource: Reader = (subject) => {
+export const assessCatalogSource: Assessor = (subject) => {
   const { object, ref, cluster } = subject;
   const connection = textAt(object, "status", "connectionState", "lastObservedState");
-  if (connection === "READY") return verdict(ref, "ready", "is serving", { label: connection });
+  if (connection === "READY") return actually(ref, "ready", "is serving", { label: connection });
   const reason = textAt(object, "status", "reason");
   const report = reported(ref, reason ?? connection, textAt(object, "status", "message"));
   const isBroken = reason !== undefined || connection === "TRANSIENT_FAILURE";
@@ -21,7 +21,7 @@ export const readCatalogSource: Reader = (subject) => {
     ref,
     "Repair or remove this catalog. One that is broken blocks every install that can see it.",
   );
-  const own = verdict(ref, state, explained("is not serving", report), { remedy });
+  const own = actually(ref, state, explained("is not serving", report), { remedy });
   return because(own, troubledPod(cluster, ref.namespace, { matchLabels: { "olm.catalogSource": ref.name } }));
 };
 
@@ -37,11 +37,11 @@ export function catalogTrouble(subject: Subject): Actual | undefined {
   const blamed = /catalogsource ([\w.-]+)\/([\w.-]+)/.exec(complaint?.message ?? "");
   const namespace = blamed?.[1] ?? textAt(object, "spec", "sourceNamespace");
   const name = blamed?.[2] ?? textAt(object, "spec", "source");
-  const catalog = name ? follow(cluster, KIND.catalogSource, namespace, name, readCatalogSource) : undefined;
+  const catalog = name ? follow(cluster, KIND.catalogSource, namespace, name, assessCatalogSource) : undefined;
   if (!complaint && !(catalog && isDown(catalog))) return undefined;
 
   const since = complaint?.changedAt ?? createdAt(subject);
-  const own = verdict(ref, "progressing", explained("waits for a catalog", reported(ref, complaint?.message)), {
+  const own = actually(ref, "progressing", explained("waits for a catalog", reported(ref, complaint?.message)), {
     since,
     remedy: {
       advice: say`Name a catalog that is in the Subscription's own namespace or in the global one, and that serves.`,

@@ -3,15 +3,15 @@ import { KIND } from "@/lib/model/kinds";
 import { conditionOf, textAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { byConditions, unmet } from "../conditions";
-import { outlasts, PATIENCE, subjectOf, type Reader, type Subject } from "../subject";
-import { because, conditionText, explained, verdict, worstTrouble } from "../verdict";
-import { readServer } from "../workloads";
+import { outlasts, PATIENCE, subjectOf, type Assessor, type Subject } from "../subject";
+import { because, conditionText, explained, actually, worstTrouble } from "../verdict";
+import { assessServer } from "../workloads";
 import { stuck, stuckIf } from "./stuck";
 
 const NEEDS_A_PERSON = ["Blocked", "InvalidConfiguration", "ProgressDeadlineExceeded"];
 
 /** OLM v1. `Installed` means only that the bundle was applied, so the Deployments have the last word. */
-export const readClusterExtension: Reader = (subject) => {
+export const assessClusterExtension: Assessor = (subject) => {
   const { object, ref, cluster } = subject;
   const progress = conditionOf(object, "Progressing");
   const isHeld = progress !== undefined && [...NEEDS_A_PERSON, "Retrying"].includes(progress.reason ?? "");
@@ -20,17 +20,17 @@ export const readClusterExtension: Reader = (subject) => {
 
   const namespace = textAt(object, "spec", "namespace") ?? "";
   if (!cluster.knows(KIND.deployment, namespace))
-    return verdict(ref, "unknown", "is applied, but its Deployments were not read");
+    return actually(ref, "unknown", "is applied, but its Deployments were not read");
   const deployments = cluster
     .list(KIND.deployment, namespace)
     .filter(({ metadata }) => metadata.labels?.["olm.operatorframework.io/owner-name"] === ref.name)
-    .map((deployment) => readServer(subjectOf(deployment, cluster)));
+    .map((deployment) => assessServer(subjectOf(deployment, cluster)));
   const broken = worstTrouble(deployments);
-  if (broken) return because(verdict(ref, "progressing", "is applied", { wasReady: broken.wasReady }), broken);
-  if (!deployments.length) return verdict(ref, "unknown", "is applied, but no Deployment carries its name");
+  if (broken) return because(actually(ref, "progressing", "is applied", { wasReady: broken.wasReady }), broken);
+  if (!deployments.length) return actually(ref, "unknown", "is applied, but no Deployment carries its name");
   if (!isHeld) return byConditions(subject, "Installed");
   const notice = explained("it serves, but its latest change is not rolled out", conditionText(ref, progress));
-  return verdict(ref, "ready", "is installed", { notice });
+  return actually(ref, "ready", "is installed", { notice });
 };
 
 function heldInstall(subject: Subject): Actual | undefined {

@@ -2,21 +2,21 @@ import type { LiveObject } from "@/lib/model/cluster";
 import type { Actual } from "@/lib/model/health";
 import { KIND, WEBHOOK_KINDS } from "@/lib/model/kinds";
 import { itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kube";
-import { readEstablished } from "../api";
+import { assessEstablished } from "../api";
 import { follow } from "../lookup";
 import { subjectOf, type Subject } from "../subject";
 import { failClosedHooks, hookActual } from "../webhooks";
-import { readServer } from "../workloads";
+import { assessServer } from "../workloads";
 import { crdsOfCsv, type OwnedCrd } from "./links";
 
 export function deploymentsOf({ object, ref, cluster }: Subject): Actual[] {
   return itemsAt(object, "spec", "install", "spec", "deployments")
     .flatMap((entry) => textAt(entry, "name") ?? [])
-    .map((name) => follow(cluster, KIND.deployment, ref.namespace, name, readServer));
+    .map((name) => follow(cluster, KIND.deployment, ref.namespace, name, assessServer));
 }
 
 export function ownedCrdsOf({ object, cluster }: Subject): Actual[] {
-  return crdsOfCsv(object).map(({ name }) => follow(cluster, KIND.crd, undefined, name, readEstablished));
+  return crdsOfCsv(object).map(({ name }) => follow(cluster, KIND.crd, undefined, name, assessEstablished));
 }
 
 /**

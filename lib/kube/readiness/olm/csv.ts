@@ -3,8 +3,8 @@ import { KIND } from "@/lib/model/kinds";
 import { itemsAt, textAt, timeAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { inspect, kubectl } from "../commands";
-import { createdAt, outlasts, PATIENCE, type Reader, type Subject } from "../subject";
-import { because, explained, reported, verdict, worstTrouble } from "../verdict";
+import { createdAt, outlasts, PATIENCE, type Assessor, type Subject } from "../subject";
+import { because, explained, reported, actually, worstTrouble } from "../verdict";
 import { deploymentsOf, ownedCrdsOf, webhooksOf } from "./csv-parts";
 import { stuck, stuckIf } from "./stuck";
 
@@ -43,7 +43,7 @@ function logOf(subject: Subject): PhaseLog {
   };
 }
 
-export const readCsv: Reader = (subject) => {
+export const assessCsv: Assessor = (subject) => {
   const { object } = subject;
   const phase = textAt(object, "status", "phase");
   const log = logOf(subject);
@@ -83,7 +83,7 @@ function upgrading(subject: Subject, log: PhaseLog): Actual {
   const notice = upgrade.stuck
     ? say`the old version still serves, but the upgrade is stuck: ${upgrade.summary}`
     : say`the old version serves while ${ref} is being installed`;
-  return verdict(ref, "ready", "is replacing a version that still serves", {
+  return actually(ref, "ready", "is replacing a version that still serves", {
     notice,
     remedy: upgrade.stuck && upgrade.remedy,
   });
@@ -98,7 +98,7 @@ function servesOn(subject: Subject): Actual | undefined {
   const deployments = deploymentsOf(subject);
   if (isRefused || !deployments.length || deployments.some(({ state }) => state !== "ready")) return undefined;
   if (installed(subject, "Succeeded").state !== "ready") return undefined;
-  return verdict(ref, "ready", "still serves", {
+  return actually(ref, "ready", "still serves", {
     notice: say`OLM is checking ${ref} again, and its Deployments serve`,
   });
 }
@@ -110,8 +110,8 @@ function installed(subject: Subject, phase: string): Actual {
   const broken =
     worstTrouble([...deploymentsOf(subject), ...ownedCrdsOf(subject)]) ??
     worstTrouble(webhooksOf(subject).map(({ actual }) => actual));
-  if (!broken) return verdict(ref, "ready", "has succeeded", { label: phase, since });
-  const own = verdict(ref, "progressing", "does not work", { label: `${phase}, but a part of it is not ready` });
+  if (!broken) return actually(ref, "ready", "has succeeded", { label: phase, since });
+  const own = actually(ref, "progressing", "does not work", { label: `${phase}, but a part of it is not ready` });
   return { ...because(own, broken), wasReady: broken.wasReady };
 }
 
@@ -122,7 +122,7 @@ function notInstalled(subject: Subject, log: PhaseLog): Actual {
   const label = reported(ref, phase ?? "no status yet", message?.replace(/^installing: /, ""));
   const remedy = inspect(ref, ADVICE[reason] ?? "Its status says what OLM is waiting for.");
   const state = phase === "Failed" ? "failed" : "progressing";
-  const own = verdict(ref, state, explained("is not installed", label), { label, since, remedy });
+  const own = actually(ref, state, explained("is not installed", label), { label, since, remedy });
 
   if (reason === "NoOperatorGroup" || reason === "TooManyOperatorGroups") {
     const fix = {
@@ -153,7 +153,7 @@ function unmetRequirements({ object, ref }: Subject, since: number | undefined):
     );
   if (!unmet.length) return undefined;
   const remedy = inspect(ref, "Look at its InstallPlan first, then supply what is named.");
-  return verdict(ref, "progressing", say`lacks what it requires (${reported(ref, unmet.join("; "))})`, {
+  return actually(ref, "progressing", say`lacks what it requires (${reported(ref, unmet.join("; "))})`, {
     since,
     remedy,
   });

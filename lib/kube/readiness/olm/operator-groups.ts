@@ -3,7 +3,7 @@ import { KIND } from "@/lib/model/kinds";
 import { say } from "@/lib/model/message";
 import { kubectl } from "../commands";
 import { createdAt, outlasts, PATIENCE, subjectOf, type Subject } from "../subject";
-import { reported, verdict } from "../verdict";
+import { reported, actually } from "../verdict";
 import { stuckIf } from "./stuck";
 
 /** OLM installs only where there is exactly one OperatorGroup, and says so nowhere but in its log. */
@@ -18,7 +18,7 @@ export function operatorGroupTrouble(subject: Subject): Actual | undefined {
   const namespace = reported(ref, ref.namespace);
   if (!groups.length) {
     const remedy = { advice: say`Add one OperatorGroup to ${namespace}, in an earlier wave.`, command };
-    const own = verdict(ref, "failed", say`has no OperatorGroup in namespace ${namespace}`, { since, remedy });
+    const own = actually(ref, "failed", say`has no OperatorGroup in namespace ${namespace}`, { since, remedy });
     return stuckIf(hasLasted, own, "no-operator-group");
   }
   const names = reported(
@@ -33,5 +33,5 @@ export function operatorGroupTrouble(subject: Subject): Actual | undefined {
     command,
   };
   const clause = say`has ${groups.length} OperatorGroups in its namespace (${names}), and OLM needs exactly one`;
-  return stuckIf(hasLasted, verdict(ref, "failed", clause, { since, remedy }), "too-many-operator-groups");
+  return stuckIf(hasLasted, actually(ref, "failed", clause, { since, remedy }), "too-many-operator-groups");
 }

@@ -5,7 +5,7 @@ import { say } from "@/lib/model/message";
 import { notAFlag } from "@/lib/base/shell";
 import { inspect, kubectl, kubectlOn } from "../commands";
 import { createdAt, outlasts, PATIENCE, refIn, type Subject } from "../subject";
-import { explained, reported, verdict } from "../verdict";
+import { explained, reported, actually } from "../verdict";
 import { stuckIf } from "./stuck";
 
 export function resolutionTrouble(subject: Subject): Actual | undefined {
@@ -25,7 +25,7 @@ export function resolutionTrouble(subject: Subject): Actual | undefined {
     : explained("cannot be resolved", label);
   const since = failure.changedAt ?? createdAt(subject);
   const remedy = neighbour ? inspect(neighbour, "Correct or remove that Subscription.") : remedyFor(subject, message);
-  const own = verdict(ref, "failed", clause, { label, since, remedy });
+  const own = actually(ref, "failed", clause, { label, since, remedy });
   return stuckIf(outlasts(subject, since, PATIENCE.retry), own, "resolution-failed");
 }
 

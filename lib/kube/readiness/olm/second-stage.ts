@@ -4,7 +4,7 @@ import { itemsAt, textAt, textsAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { kubectl } from "../commands";
 import { outlasts, PATIENCE, type Subject } from "../subject";
-import { verdict } from "../verdict";
+import { actually } from "../verdict";
 import { webhooksOf } from "./csv-parts";
 import { stuckIf } from "./stuck";
 
@@ -22,13 +22,18 @@ export function missingSecondStage(subscription: Subject, csv: Subject, since: n
   const rules = webhooksOf(csv).flatMap(({ hook }) => itemsAt(hook, "rules"));
   if (rules.some((rule) => textsAt(rule, "apiGroups").includes(group))) return undefined;
   if (!cluster.knows(KIND.validatingWebhook))
-    return verdict(ref, "unknown", `has succeeded, but the webhook that it deploys later for ${group} was not read`);
-  const own = verdict(ref, "progressing", `has succeeded, but its operator has not deployed the webhook for ${group}`, {
-    since,
-    remedy: {
-      advice: say`This operator installs in two stages. Its log says why the second has not come.`,
-      command: kubectl(ref, "get", "pods"),
+    return actually(ref, "unknown", `has succeeded, but the webhook that it deploys later for ${group} was not read`);
+  const own = actually(
+    ref,
+    "progressing",
+    `has succeeded, but its operator has not deployed the webhook for ${group}`,
+    {
+      since,
+      remedy: {
+        advice: say`This operator installs in two stages. Its log says why the second has not come.`,
+        command: kubectl(ref, "get", "pods"),
+      },
     },
-  });
+  );
   return stuckIf(outlasts(csv, since, PATIENCE.unpack), own, "second-stage-missing");
 }

@@ -4,11 +4,11 @@ import { conditionOf, textAt } from "@/lib/model/kube";
 import { say, type Message } from "@/lib/model/message";
 import { inspect } from "../commands";
 import { follow, judgeRef } from "../lookup";
-import { createdAt, outlasts, PATIENCE, subjectOf, type Reader, type Subject } from "../subject";
-import { because, conditionText, explained, isDown, reported, verdict } from "../verdict";
+import { createdAt, outlasts, PATIENCE, subjectOf, type Assessor, type Subject } from "../subject";
+import { because, conditionText, explained, isDown, reported, actually } from "../verdict";
 import { catalogTrouble } from "./catalog";
-import { readCsv } from "./csv";
-import { readInstallPlan } from "./install-plan";
+import { assessCsv } from "./csv";
+import { assessInstallPlan } from "./install-plan";
 import { csvOf, planNameOf, planOf } from "./links";
 import { operatorGroupTrouble } from "./operator-groups";
 import { resolutionTrouble } from "./resolution";
@@ -19,11 +19,11 @@ import { unpackTrouble } from "./unpack";
 const UPGRADE_BLOCKERS = ["ResolutionFailed", "BundleUnpackFailed", "InstallPlanFailed", "CatalogSourcesUnhealthy"];
 
 /** A Subscription says nothing about readiness itself. It is as ready as the operator that it installed. */
-export const readSubscription: Reader = (subject) => {
+export const assessSubscription: Assessor = (subject) => {
   const found = csvOf(subject.object, subject.cluster);
   if (!found) return beforeCsv(subject);
   const csv = subjectOf(found, subject.cluster);
-  const told = judgeRef(csv.ref, csv.cluster, readCsv);
+  const told = judgeRef(csv.ref, csv.cluster, assessCsv);
   const operator = told.state === "ready" ? (missingSecondStage(subject, csv, told.since) ?? told) : told;
   const plan = planActual(subject);
   if (operator.state === "ready") return { ...through(subject, operator), ...pendingUpgrade(subject, plan) };
@@ -45,7 +45,7 @@ function through({ object, ref }: Subject, link: Actual, passed?: Actual): Actua
 
 function planActual({ object, ref, cluster }: Subject): Actual | undefined {
   const name = planNameOf(object);
-  return name ? follow(cluster, KIND.installPlan, ref.namespace, name, readInstallPlan) : undefined;
+  return name ? follow(cluster, KIND.installPlan, ref.namespace, name, assessInstallPlan) : undefined;
 }
 
 /** Whatever holds up the next version is no fault while the installed one serves. */
@@ -67,7 +67,7 @@ function beforeCsv(subject: Subject): Actual {
   const { object, ref, cluster } = subject;
   const installed = textAt(object, "status", "installedCSV");
   if (installed && !cluster.knows(KIND.csv, ref.namespace))
-    return through(subject, follow(cluster, KIND.csv, ref.namespace, installed, readCsv));
+    return through(subject, follow(cluster, KIND.csv, ref.namespace, installed, assessCsv));
   const plan = planActual(subject);
   // Once there is a plan, the catalog and the resolver have done their part.
   const suspects = planOf(object, cluster) ? [unpackTrouble] : [catalogTrouble, resolutionTrouble, unpackTrouble];
@@ -81,7 +81,7 @@ function byPlan(subject: Subject, plan: Actual | undefined): Actual {
   const lost = conditionOf(object, "InstallPlanMissing");
   if (lost?.status === "True" || plan?.state === "absent") {
     const remedy = recreateSubscription(ref, say`OLM makes no new plan for it.`);
-    const own = verdict(ref, "failed", "has lost its InstallPlan", { since: lost?.changedAt, remedy });
+    const own = actually(ref, "failed", "has lost its InstallPlan", { since: lost?.changedAt, remedy });
     // The Subscription can arrive before its new plan does, so OLM's own word is trusted sooner.
     const patience = lost?.status === "True" ? PATIENCE.retry : PATIENCE.unpack;
     return stuckIf(outlasts(subject, lost?.changedAt, patience), own, "install-plan-missing");
@@ -89,15 +89,15 @@ function byPlan(subject: Subject, plan: Actual | undefined): Actual {
   if (plan && isDown(plan)) return through(subject, plan);
   if (plan?.state === "unknown") return byPlanConditions(subject) ?? through(subject, plan);
   if (plan) {
-    const csv = follow(cluster, KIND.csv, ref.namespace, textAt(object, "status", "currentCSV") ?? "", readCsv);
+    const csv = follow(cluster, KIND.csv, ref.namespace, textAt(object, "status", "currentCSV") ?? "", assessCsv);
     if (csv.state === "unknown") return through(subject, csv, plan);
     const remedy = recreateSubscription(ref, say`Its plan is complete, so OLM does not create the CSV again.`);
-    const own = because(verdict(ref, "progressing", "has no CSV", { remedy }), csv);
+    const own = because(actually(ref, "progressing", "has no CSV", { remedy }), csv);
     const completedAt = conditionOf(planOf(object, cluster) ?? object, "Installed")?.changedAt;
     return stuckIf(outlasts(subject, completedAt, PATIENCE.retry), own, "csv-missing");
   }
   const remedy = inspect(ref, "OLM gives no reason. Check that its catalog operator runs, and read that log.");
-  const waiting = verdict(ref, "progressing", "has no InstallPlan yet", { since, remedy });
+  const waiting = actually(ref, "progressing", "has no InstallPlan yet", { since, remedy });
   return stuckIf(outlasts(subject, since, PATIENCE.unpack), waiting, "install-not-started", true);
 }
 
@@ -108,13 +108,13 @@ function byPlanConditions({ object, ref }: Subject): Actual | undefined {
   const remedy = inspect(ref, "Look at the InstallPlan that its status names.");
   if (failure?.status === "True") {
     const clause = explained("has an InstallPlan that failed", conditionText(ref, failure));
-    return stuck(verdict(ref, "failed", clause, { since: failure.changedAt, remedy }), "install-plan-failed");
+    return stuck(actually(ref, "failed", clause, { since: failure.changedAt, remedy }), "install-plan-failed");
   }
   if (pending?.status !== "True") return undefined;
   const details = { since: pending.changedAt, remedy };
-  if (pending.reason !== "RequiresApproval") return verdict(ref, "progressing", "is being installed", details);
+  if (pending.reason !== "RequiresApproval") return actually(ref, "progressing", "is being installed", details);
   return stuck(
-    verdict(ref, "failed", "waits for a person to approve its InstallPlan", details),
+    actually(ref, "failed", "waits for a person to approve its InstallPlan", details),
     "install-plan-unapproved",
   );
 }

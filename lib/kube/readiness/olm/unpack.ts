@@ -6,8 +6,8 @@ import { say } from "@/lib/model/message";
 import type { Ref } from "@/lib/model/ref";
 import { kubectl } from "../commands";
 import { createdAt, outlasts, PATIENCE, subjectOf, type Subject } from "../subject";
-import { because, conditionText, explained, reported, verdict } from "../verdict";
-import { readJob } from "../workloads";
+import { because, conditionText, explained, reported, actually } from "../verdict";
+import { assessJob } from "../workloads";
 import { planOf } from "./links";
 import { stuck, stuckIf } from "./stuck";
 
@@ -83,7 +83,7 @@ export function unpackTrouble(subject: Subject): Actual | undefined {
     const link = guess
       ? say`; only the name of its image, ${image}, links it to this Subscription`
       : say` for ${image}`;
-    const chain = because(verdict(ref, "progressing", label, { since }), readJob(job));
+    const chain = because(actually(ref, "progressing", label, { since }), assessJob(job));
     const actual: Actual = {
       ...chain,
       summary: say`the Job that ${guess && !isConfirmed ? "probably " : ""}unpacks its bundle has failed in namespace ${reported(job.ref, job.ref.namespace)} (${conditionText(job.ref, jobFailure)})`,
@@ -98,14 +98,14 @@ export function unpackTrouble(subject: Subject): Actual | undefined {
     const advice = say`Find the unpack Job in the catalog's namespace, and see why its Pod did not finish.`;
     const details = { since: failure?.changedAt, remedy: { advice, command: kubectl(catalog, "get", "jobs,pods") } };
     return stuck(
-      verdict(ref, "failed", explained("cannot unpack its bundle", report), details),
+      actually(ref, "failed", explained("cannot unpack its bundle", report), details),
       "bundle-unpack-failed",
     );
   }
-  const running = found && readJob(found.job);
+  const running = found && assessJob(found.job);
   if (running?.state !== "progressing") return undefined;
   return because(
-    verdict(ref, "progressing", "waits for its bundle to be unpacked", { since: createdAt(subject) }),
+    actually(ref, "progressing", "waits for its bundle to be unpacked", { since: createdAt(subject) }),
     running,
   );
 }

@@ -1,6 +1,6 @@
 import { isAtLeast, type ArgoVersion } from "@/lib/controllers/argocd/settings/model";
 import { conditionOf, conditionsOf, fieldsAt, itemsAt, valueAt, type Condition } from "@/lib/model/kube";
-import { degraded, healthy, progressing, suspended, unknown, type BuiltInRule } from "./verdict";
+import { degraded, healthy, progressing, suspended, unknown, type BuiltInRule } from "./answer";
 
 const NO_CONDITIONS = progressing("it reports no conditions yet");
 

@@ -3,7 +3,7 @@ import type { Health } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { conditionOf, conditionsOf, itemsAt, textAt, type Condition, type KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
-import { degraded, healthy, progressing, type BuiltInRule } from "./verdict";
+import { degraded, healthy, progressing, type BuiltInRule } from "./answer";
 import { daemonSetRule, deploymentRule, jobRule, podRule, replicaSetRule, statefulSetRule } from "./workload-rules";
 
 function byPhase(phases: Record<string, Health>): BuiltInRule {

@@ -2,7 +2,7 @@ import { isAtLeast } from "@/lib/controllers/argocd/settings/model";
 import { KIND } from "@/lib/model/kinds";
 import { conditionOf, conditionsOf, textAt, valueAt, type Condition, type KubeObject } from "@/lib/model/kube";
 import { CROSSPLANE_RULES } from "./crossplane-rules";
-import { degraded, healthy, progressing, type BuiltInRule } from "./verdict";
+import { degraded, healthy, progressing, type BuiltInRule } from "./answer";
 
 function conditionWith(object: KubeObject, type: string, status: "True" | "False"): Condition | undefined {
   return conditionsOf(object).find((condition) => condition.type === type && condition.status === status);
@@ -87,7 +87,7 @@ const applicationSetRule: BuiltInRule = (object, version) => {
   return upToDate || !isAtLeast(version, 3, 0) ? healthy(upToDate?.message) : progressing("it reports no result yet");
 };
 
-/** The built-in Lua checks whose verdict Wavegate can give, by the key or wildcard that they are filed under. */
+/** The built-in Lua checks whose answer Wavegate can give, by the key or wildcard that they are filed under. */
 export const LUA_RULES: ReadonlyMap<string, BuiltInRule> = new Map([
   [KIND.crd, crdRule],
   [KIND.subscription, subscriptionRule],

@@ -9,7 +9,7 @@ import {
   textAt,
   type KubeObject,
 } from "@/lib/model/kube";
-import { degraded, healthy, progressing, suspended, unknown, type BuiltInRule, type Verdict } from "./verdict";
+import { degraded, healthy, progressing, suspended, unknown, type BuiltInRule, type BuiltInAnswer } from "./answer";
 
 const count = (object: KubeObject, field: string) => numberAt(object, "status", field) ?? 0;
 const wantedReplicas = (object: KubeObject) => numberAt(object, "spec", "replicas") ?? 1;
@@ -18,7 +18,7 @@ const updatesOnDelete = (object: KubeObject) => textAt(object, "spec", "updateSt
 
 const NOT_OBSERVED = progressing("its controller has not seen the latest spec");
 
-function shortOf(actual: number, wanted: number, state: string): Verdict | undefined {
+function shortOf(actual: number, wanted: number, state: string): BuiltInAnswer | undefined {
   return actual < wanted ? progressing(`${actual} of ${wanted} ${state}`) : undefined;
 }
 
