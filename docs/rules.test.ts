@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { RULE_NAMES } from "@/lib/analysis/rules/rule-summaries";
+import { RULE_NAMES } from "@/lib/model/rule-traits";
 import { app, reportOf } from "@/e2e/support/builders/estates";
 import { loadAllYaml } from "@/lib/base/yaml/documents";
 

@@ -1,5 +1,5 @@
 import { fullName, listSome } from "@/lib/model/names";
-import { RULE_SUMMARIES } from "@/lib/analysis/rules/rule-summaries";
+import { RULE_TRAITS } from "@/lib/model/rule-traits";
 import type { Finding } from "@/lib/model/finding";
 import { Facts, Section } from "@/components/controls/section";
 import { Advice, Prose } from "@/components/marks/prose";
@@ -14,7 +14,7 @@ export function FindingDetails({ finding, detached }: { finding: Finding<string>
   return (
     <>
       <p>
-        <Prose>{detail ?? RULE_SUMMARIES[rule]}</Prose>
+        <Prose>{detail ?? RULE_TRAITS[rule].title}</Prose>
         {uncertain && <span className="text-muted"> This rests on a guess, or on timestamps alone.</span>}
       </p>
       {path && path.length > 0 && (

@@ -2,31 +2,13 @@ import type { BootstrapSupply } from "./bootstrap";
 import type { Evidence, Remedy } from "./health";
 import type { Message } from "./message";
 import type { Ref, Source } from "./ref";
+import type { RuleName } from "./rule-traits";
+
+export type { RuleName };
 
 export type Severity = "error" | "warning" | "note";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
-
-export type RuleName =
-  | "deadlock"
-  | "dry-run-blocked"
-  | "leaky-gate"
-  | "unordered"
-  | "missing-provider"
-  | "unknown-dependency"
-  | "manual-approval"
-  | "render-failed"
-  | "inert-setting"
-  | "invalid-health-check"
-  | "wave-convention"
-  | "stale-gate"
-  | "silent-omission"
-  | "early-wave"
-  | "unmet-need"
-  | "false-healthy"
-  | "operator-down"
-  | "operator-stuck"
-  | "stuck-sync";
 
 export interface Finding<Text = Message> {
   /** Stable across runs and line moves. */

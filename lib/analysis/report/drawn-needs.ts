@@ -3,7 +3,7 @@ import { mention, say, type Message } from "@/lib/model/message";
 import type { NeedReport } from "@/lib/model/report";
 import type { Resource, Unit } from "@/lib/model/unit";
 import type { Need, NeedType, Offer } from "../needs/need";
-import { choiceOf } from "../rules/need-groups";
+import { chosenProviderOf } from "../order/need-match";
 import type { Cell, Tracker } from "../status/cells";
 import { holdersOf } from "@/lib/model/unit-tree";
 import { VERDICTS } from "./unit-summary";
@@ -44,7 +44,7 @@ const needsByPicture: Cell<undefined, Map<Unit, Need[]>> = (_, { structure }) =>
   const unitsAround = memoize((unit: Unit) => (unit.self ? holdersOf(unit.self).map((holder) => holder.unit) : []));
   for (const need of structure.needs) {
     const { unit } = need.consumer;
-    const provider = choiceOf(need).offer.resource.unit;
+    const provider = chosenProviderOf(need).offer.resource.unit;
     if (need.consumer.wave.step >= 0) addTo(pictures, unit, need);
     const shared =
       provider === unit
@@ -64,7 +64,7 @@ export function drawnNeedsOf(unit: Unit, tracker: Tracker): DrawnNeed[] {
   );
   const drawn = new Map<Resource, DrawnNeed[]>();
   for (const need of tracker.read(needsByPicture, undefined).get(unit) ?? []) {
-    const { offer } = choiceOf(need);
+    const { offer } = chosenProviderOf(need);
     const provider = nodeFor(offer.resource);
     const consumer = nodeFor(need.consumer);
     if (provider === consumer) continue;

@@ -4,15 +4,15 @@ import type { Gate } from "@/lib/model/report";
 import { resourcesOf, type Resource, type Unit, type Wave } from "@/lib/model/unit";
 import type { DeclaredOrder } from "../order/declared-order";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
-import { whyItLeaks } from "../rules/leaky-gate";
-import { racesOf, type Race } from "../rules/races";
+import { whyItLeaks } from "../rules/shared/weak-gates";
+import { racesOf, type Race } from "../rules/shared/races";
 import type { Cell } from "../status/cells";
 import type { Structure } from "../structure/structure";
 
 /** The races that a gate was meant to prevent, by the wave before that gate. */
 const racesByWave: Cell<undefined, Map<Wave, Race[]>> = (_, { structure }) => {
   const byWave = new Map<Wave, Race[]>();
-  for (const race of racesOf(structure).flatMap(({ readings }) => readings))
+  for (const race of racesOf(structure).flatMap(({ matches }) => matches))
     if (race.order?.providerFirst && race.order.earlier) addTo(byWave, race.order.earlier.wave, race);
   return byWave;
 };

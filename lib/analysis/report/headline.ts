@@ -1,18 +1,16 @@
 import { CONTROLLERS } from "@/lib/controllers/controllers";
-import { locationOf } from "@/lib/model/names";
-import type { RuleName } from "@/lib/model/finding";
-import { countOf, mention, say, type Message } from "@/lib/model/message";
+import { isDown } from "@/lib/kube/readiness/verdict";
+import { countOf, say, type Message } from "@/lib/model/message";
 import { clusterOf } from "@/lib/model/ref";
 import type { Headline, UnitState, WaveSummary } from "@/lib/model/report";
 import type { Unit } from "@/lib/model/unit";
-import { isDown } from "@/lib/kube/readiness/verdict";
-import type { Result } from "../rules/draft";
-import { capitalised, waveName } from "../rules/phrases";
+import type { Diagnostic } from "../rules/shared/rule";
 import { tracked, type Tracker } from "../status/cells";
 import { observe } from "../status/observation";
 import { unitActual } from "../status/unit-actual";
 import { isOpaque } from "../structure/infer-resources";
-import { resultsOf, storyIdsOf } from "./unit-results";
+import { capitalised, waveName } from "../wording/phrases";
+import { diagnosticsOf, storyIdsOf } from "./unit-diagnostics";
 
 export interface Standing {
   state: UnitState;
@@ -20,54 +18,35 @@ export interface Standing {
   headline: Headline;
 }
 
-const FEW_WORDS: Record<RuleName, string> = {
-  deadlock: "deadlock",
-  "dry-run-blocked": "dry run blocked",
-  "leaky-gate": "a gate leaks",
-  unordered: "an unordered need",
-  "missing-provider": "an API is missing",
-  "unknown-dependency": "unknown dependency",
-  "manual-approval": "needs an approval",
-  "render-failed": "does not render",
-  "inert-setting": "a setting does nothing",
-  "invalid-health-check": "a broken health check",
-  "wave-convention": "breaks a convention",
-  "stale-gate": "leaks on upgrade",
-  "silent-omission": "may omit something",
-  "early-wave": "ran ahead",
-  "unmet-need": "an apply is refused",
-  "false-healthy": "green, but not ready",
-  "operator-down": "operator down",
-  "operator-stuck": "install stuck",
-  "stuck-sync": "stuck",
-};
-
-function fewWords({ finding, draft }: Result, unit: Unit, waves: readonly WaveSummary[]): string {
+function fewWords(diagnostic: Diagnostic, unit: Unit, waves: readonly WaveSummary[]): string {
+  const { rule, draft } = diagnostic;
   const held = unit.waves.find((_, index) => ["waiting", "failed"].includes(waves[index]?.state ?? ""));
   const involved = draft.unit === unit || draft.order?.later?.unit === unit;
   if (!involved) return "holds up others";
-  if (finding.rule === "early-wave" && draft.order?.later?.unit === unit && !draft.order.dependency)
-    return `${waveName(draft.order.later.wave)} ran ahead`;
-  if (finding.reason === "given-up") return "gave up";
-  if (finding.rule === "stuck-sync" && held) return `waiting at ${waveName(held)}`;
-  return FEW_WORDS[finding.rule];
+  return typeof rule.status === "string" ? rule.status : rule.status(diagnostic, unit, held);
 }
 
 /** `about` is a unit that the finding is about. */
-function told(result: Result, about: Unit, tracker: Tracker): Headline {
-  const { id, rule, severity, message, source, unit, since } = result.finding;
-  const place = rule === "render-failed" && source && unit && say`It is in ${mention(unit, locationOf(source))}.`;
-  const detail = place || result.finding.detail;
+function told(diagnostic: Diagnostic, about: Unit, tracker: Tracker): Headline {
+  const { id, severity, message, since } = diagnostic.finding;
+  const detail = diagnostic.rule.headlineDetail?.(diagnostic.finding) ?? diagnostic.finding.detail;
   const story = tracker.read(storyIdsOf, about)[id];
   return { tone: severity, title: message, detail, since, story };
 }
 
-function planned(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], tracker: Tracker): Standing {
-  const [worst] = results;
+function planned(
+  unit: Unit,
+  diagnostics: readonly Diagnostic[],
+  waves: readonly WaveSummary[],
+  tracker: Tracker,
+): Standing {
+  const [worst] = diagnostics;
   if (worst && worst.finding.severity !== "note")
     return { state: "planned", status: say`${fewWords(worst, unit, waves)}`, headline: told(worst, unit, tracker) };
   const notes =
-    results.length > 0 ? say`${countOf(results.length, "note")} on what heals itself or is not known.` : undefined;
+    diagnostics.length > 0
+      ? say`${countOf(diagnostics.length, "note")} on what heals itself or is not known.`
+      : undefined;
   if (isOpaque(unit)) {
     const title = say`${unit.contents === "unread" ? "What is in" : "Part of"} ${unit.ref} could not be read, so its order is not known.`;
     return {
@@ -90,7 +69,12 @@ const lostClusters = tracked(({ clusters }) =>
   [...clusters.values()].flatMap(({ id, connection }) => (connection.state === "lost" ? id : [])),
 );
 
-function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSummary[], tracker: Tracker): Standing {
+function quiet(
+  unit: Unit,
+  diagnostics: readonly Diagnostic[],
+  waves: readonly WaveSummary[],
+  tracker: Tracker,
+): Standing {
   const { actual } = tracker.read(unitActual, unit);
   const { sync } = tracker.read(observe, unit);
   const detail = capitalised(say`${actual.summary}.`);
@@ -139,7 +123,8 @@ function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSumma
     };
   }
   const risk =
-    results.find(({ finding }) => finding.severity !== "note") ?? results.find(({ finding }) => finding.when === "now");
+    diagnostics.find(({ finding }) => finding.severity !== "note") ??
+    diagnostics.find(({ finding }) => finding.when === "now");
   const aside = risk && say`${risk.finding.when === "now" ? "Earlier: " : "On a rebuild: "}${risk.finding.message}`;
   const suspended = sync.phase === "suspended";
   return {
@@ -153,37 +138,36 @@ function quiet(unit: Unit, results: readonly Result[], waves: readonly WaveSumma
   };
 }
 
-const isAlarm = ({ finding }: Result) => finding.when === "now" && finding.severity !== "note";
+const isAlarm = ({ finding }: Diagnostic) => finding.when === "now" && finding.severity !== "note";
 
 /** The alarm of the unit inside this one that keeps it from being ready. */
 function alarmBelow(unit: Unit, tracker: Tracker): Headline | undefined {
   const { actual, worst } = tracker.read(unitActual, unit);
   const child = isDown(actual) ? worst?.child : undefined;
   if (!child) return undefined;
-  const alarm = tracker.read(resultsOf, child).find(isAlarm);
+  const alarm = tracker.read(diagnosticsOf, child).find(isAlarm);
   return alarm ? told(alarm, child, tracker) : alarmBelow(child, tracker);
 }
 
 /** A unit's state and its one-sentence answer. With live state, only what is wrong now counts. */
 export function standingOf(
   unit: Unit,
-  results: readonly Result[],
+  diagnostics: readonly Diagnostic[],
   waves: readonly WaveSummary[],
   tracker: Tracker,
 ): Standing {
-  if (tracker.estate.clusters.size === 0) return planned(unit, results, waves, tracker);
-  const alarms = results.filter(isAlarm);
+  if (tracker.estate.clusters.size === 0) return planned(unit, diagnostics, waves, tracker);
+  const alarms = diagnostics.filter(isAlarm);
   const [first] = alarms;
   if (!first) {
-    const standing = quiet(unit, results, waves, tracker);
+    const standing = quiet(unit, diagnostics, waves, tracker);
     // The state stays its own, so that one fault does not count once for each level above it.
     const below = standing.state === "unknown" ? undefined : alarmBelow(unit, tracker);
     return below ? { ...standing, headline: below } : standing;
   }
-  const stall = alarms.find(
-    ({ finding, draft }) => finding.rule === "stuck-sync" && draft.unit === unit && finding.reason !== "given-up",
-  );
-  const waits = first.finding.rule === "operator-stuck" || first === stall;
+  const waitsOn = (alarm: Diagnostic) => alarm.rule.waitsOn?.(alarm, unit);
+  const stall = alarms.find((alarm) => waitsOn(alarm) === "sync");
+  const waits = waitsOn(first) !== undefined;
   const lead = waits ? (stall ?? first) : first;
   const state = first.finding.severity === "warning" ? "warning" : waits ? "stuck" : "failing";
   return { state, status: say`${fewWords(lead, unit, waves)}`, headline: told(lead, unit, tracker) };

@@ -1,14 +1,14 @@
 import { addTo } from "@/lib/base/collections";
 import type { Story } from "@/lib/model/finding";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
-import { isResource, type Result } from "../rules/draft";
+import { isResource } from "../rules/shared/finding-draft";
+import type { Diagnostic } from "../rules/shared/rule";
 import type { Cell, Tracker } from "../status/cells";
 import { observe } from "../status/observation";
 
 /** The unit whose sync a finding has stopped. What that holds up changes with its status. */
-export function stoppedUnitOf({ draft, finding }: Result): Unit | undefined {
-  const stops = finding.when === "now" && ["early-wave", "unmet-need", "stuck-sync"].includes(finding.rule);
-  return stops ? draft.unit : undefined;
+export function stoppedUnitOf({ rule, draft, finding }: Diagnostic): Unit | undefined {
+  return finding.when === "now" && rule.holdsUp === "later-waves" ? draft.unit : undefined;
 }
 
 /** What waits behind a sync that has stopped: everything that it has not got to. */
@@ -32,18 +32,18 @@ const consumersByProvider: Cell<undefined, Map<Resource, Resource[]>> = (_, { st
   return consumers;
 };
 
-export function heldUpBy(results: readonly Result[], tracker: Tracker): Story["heldUp"] {
+export function heldUpBy(diagnostics: readonly Diagnostic[], tracker: Tracker): Story["heldUp"] {
   const resources = new Set<Resource>();
   const units = new Set<Unit>();
-  const culprits = new Set(results.flatMap(({ draft }) => draft.culprit ?? []));
-  for (const result of results) {
-    const { heldUnits = [], unit, subjects } = result.draft;
-    const stopped = stoppedUnitOf(result);
+  const culprits = new Set(diagnostics.flatMap(({ draft }) => draft.culprit ?? []));
+  for (const diagnostic of diagnostics) {
+    const { heldUnits = [], unit, subjects } = diagnostic.draft;
+    const stopped = stoppedUnitOf(diagnostic);
     for (const held of [...heldUnits, ...(unit ? [unit] : [])]) units.add(held);
     for (const subject of [...subjects.filter(isResource), ...(stopped ? notReached(stopped, tracker) : [])])
       if (!culprits.has(subject)) resources.add(subject);
   }
-  if (results.some(({ finding }) => finding.rule === "operator-down" || finding.rule === "operator-stuck"))
+  if (diagnostics.some(({ rule }) => rule.holdsUp === "consumers"))
     for (const culprit of culprits)
       for (const consumer of tracker.read(consumersByProvider, undefined).get(culprit) ?? []) resources.add(consumer);
   for (const { unit, child } of resources) units.add(child ?? unit);

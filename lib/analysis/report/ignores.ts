@@ -2,8 +2,8 @@ import type { Ignore } from "@/lib/model/config";
 import type { Finding } from "@/lib/model/finding";
 import type { Ref } from "@/lib/model/ref";
 import { matchesPattern, selects } from "@/lib/model/selector";
-import type { Result } from "../rules/draft";
-import { allResults } from "../rules/run-rules";
+import type { Diagnostic } from "../rules/shared/rule";
+import { allDiagnostics } from "./diagnostics";
 import type { Cell } from "../status/cells";
 
 function covers({ id, rule, unit, cause, subject }: Ignore, finding: Finding): boolean {
@@ -19,23 +19,23 @@ function covers({ id, rule, unit, cause, subject }: Ignore, finding: Finding): b
   );
 }
 
-export interface Sifted {
-  results: Result[];
+export interface AfterIgnores {
+  diagnostics: Diagnostic[];
   findings: Finding[];
   ignored: { finding: Finding; reason: string }[];
 }
 
 /** Sets aside the findings that `wavegate.yaml` ignores, for as long as it does. */
-export const sifted: Cell<undefined, Sifted> = (_, tracker) => {
+export const afterIgnores: Cell<undefined, AfterIgnores> = (_, tracker) => {
   const ignores = tracker.estate.config.ignore.filter(
     ({ expires }) => expires === undefined || !tracker.live.hasLasted(expires, 0),
   );
-  const results: Result[] = [];
-  const ignored: Sifted["ignored"] = [];
-  for (const result of tracker.read(allResults, undefined)) {
-    const ignore = ignores.find((candidate) => covers(candidate, result.finding));
-    if (ignore) ignored.push({ finding: result.finding, reason: ignore.reason });
-    else results.push(result);
+  const diagnostics: Diagnostic[] = [];
+  const ignored: AfterIgnores["ignored"] = [];
+  for (const diagnostic of tracker.read(allDiagnostics, undefined)) {
+    const ignore = ignores.find((candidate) => covers(candidate, diagnostic.finding));
+    if (ignore) ignored.push({ finding: diagnostic.finding, reason: ignore.reason });
+    else diagnostics.push(diagnostic);
   }
-  return { results, findings: results.map(({ finding }) => finding), ignored };
+  return { diagnostics, findings: diagnostics.map(({ finding }) => finding), ignored };
 };

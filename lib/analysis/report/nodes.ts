@@ -11,7 +11,8 @@ import { groupOfCrdName } from "../needs/api-offer";
 import { PACKAGE_KINDS } from "../needs/package-offers";
 import { actualOf } from "@/lib/kube/readiness/actual";
 import { worstOf } from "@/lib/kube/readiness/verdict";
-import { isResource, type Result } from "../rules/draft";
+import { isResource } from "../rules/shared/finding-draft";
+import type { Diagnostic } from "../rules/shared/rule";
 import type { Cell, Tracker } from "../status/cells";
 import { observe } from "../status/observation";
 import { actualOfResource } from "../status/unit-actual";
@@ -51,10 +52,10 @@ export class Marks {
   readonly #findings = new Map<Resource, string[]>();
   readonly #marks = new Map<Resource, NodeReport["mark"]>();
 
-  /** The results come worst first, so a resource's first mark stands. */
-  constructor(results: readonly Result[], live: boolean) {
-    for (const { finding, draft } of results) {
-      const { id, severity, rule, when } = finding;
+  /** The diagnostics come worst first, so a resource's first mark stands. */
+  constructor(diagnostics: readonly Diagnostic[], live: boolean) {
+    for (const { rule, finding, draft } of diagnostics) {
+      const { id, severity, when } = finding;
       const marks = severity !== "note" && (when === "now" || !live);
       const subjects = new Set(draft.subjects.filter(isResource).flatMap(holdersOf));
       const causes = new Set(draft.culprit ? holdersOf(draft.culprit) : []);
@@ -63,7 +64,7 @@ export class Marks {
         const isCause = causes.has(resource) && (resource === draft.culprit || !subjects.has(resource));
         if (marks && !this.#marks.has(resource))
           this.#marks.set(resource, {
-            as: isCause ? "cause" : rule === "early-wave" ? "ran-ahead" : "subject",
+            as: isCause ? "cause" : rule.traits.runsAhead ? "ran-ahead" : "subject",
             severity,
           });
       }

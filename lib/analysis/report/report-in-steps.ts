@@ -1,7 +1,7 @@
 import { unitId } from "@/lib/model/ref";
 import type { Report } from "@/lib/model/report";
 import type { Steps } from "@/lib/base/steps";
-import { resultsInSteps } from "../rules/run-rules";
+import { diagnoseInSteps } from "./diagnostics";
 import type { Pass } from "../status/cells";
 import { healthChecks, unitPlan } from "./listings";
 import { unitSummary } from "./unit-summary";
@@ -11,7 +11,7 @@ import { unitSummary } from "./unit-summary";
  * same is taken over from it, so that viewers and history find no change there.
  */
 export function* reportInSteps(pass: Pass, earlier: Report): Steps<void> {
-  yield* resultsInSteps(pass);
+  yield* diagnoseInSteps(pass);
   const summaries = new Map(earlier.units().map((summary) => [summary.id, summary]));
   const plans = new Map(earlier.plan().map((plan) => [unitId(plan.ref), plan]));
   for (const unit of pass.structure.units) {

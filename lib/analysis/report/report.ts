@@ -2,11 +2,11 @@ import { compareText, once } from "@/lib/base/collections";
 import { Live } from "@/lib/model/live";
 import type { Report, UnitSummary } from "@/lib/model/report";
 import { resourcesOf, type Unit } from "@/lib/model/unit";
-import { controllerInstalls, unmanagedInstalls } from "../rules/installs";
+import { controllerInstalls, unmanagedInstalls } from "../rules/shared/installs";
 import type { Cell, Pass } from "../status/cells";
 import { actualOfResource } from "../status/unit-actual";
 import { headOf } from "./head";
-import { sifted } from "./ignores";
+import { afterIgnores } from "./ignores";
 import { healthChecks, plan, resourceHealth } from "./listings";
 import { nodeId } from "./node-id";
 import { search } from "./search";
@@ -36,8 +36,8 @@ const operators: Cell<undefined, ReturnType<Report["operators"]>> = (_, tracker)
 
 export function reportOf(pass: Pass): Report {
   const { structure, estate } = pass;
-  const { findings, ignored, results } = pass.read(sifted, undefined);
-  const byId = once(() => new Map(results.map(({ finding, draft }) => [finding.id, draft])));
+  const { findings, ignored, diagnostics } = pass.read(afterIgnores, undefined);
+  const byId = once(() => new Map(diagnostics.map(({ finding, draft }) => [finding.id, draft])));
   return {
     ...headOf(pass),
     findings,

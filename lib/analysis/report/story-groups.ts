@@ -1,32 +1,36 @@
 import { byIdentity, groupBy } from "@/lib/base/collections";
 import { refKey } from "@/lib/model/ref";
-import type { Result } from "../rules/draft";
-import { rootCauseOf } from "../rules/root-cause";
-import { cureOf } from "./cures";
+import type { Diagnostic } from "../rules/shared/rule";
+import { rootCauseOf } from "../rules/shared/root-cause";
 import { byTelling } from "./telling-order";
 
 /** The findings of one story, the most telling first. */
-export type Group = readonly [Result, ...Result[]];
+export type Group = readonly [Diagnostic, ...Diagnostic[]];
 
 /** The objects through which findings turn out to share a cause. */
-const tiesOf = byIdentity(({ finding, draft }: Result): [string, ...string[]] => {
-  const stops =
-    finding.when === "now" && ["deadlock", "dry-run-blocked", "missing-provider", "unmet-need"].includes(finding.rule);
+const tiesOf = byIdentity((diagnostic: Diagnostic): [string, ...string[]] => {
+  const { rule, finding, draft } = diagnostic;
   const refs = [
     finding.cause,
     ...(draft.alsoAtFault ?? []),
     rootCauseOf(finding.evidence),
-    ...(stops ? finding.subjects : []),
+    ...(finding.when === "now" && rule.story?.joinsBySubjects ? finding.subjects : []),
   ].filter((ref) => ref !== undefined);
   const [first, ...others] = new Set(refs.map(refKey));
   if (first !== undefined) return [first, ...others];
-  return [finding.rule === "missing-provider" ? `api ${draft.unit?.cluster} ${draft.identity}` : finding.id];
+  return [rule.story?.fallbackKey?.(diagnostic) ?? finding.id];
 });
 
-const cures = byIdentity(cureOf);
+const causeKey = ({ finding: { cause } }: Diagnostic) => cause && refKey(cause);
+
+/** Names the change in Git that cures a finding about a rebuild. It is the same under every root. */
+const cures = byIdentity((diagnostic: Diagnostic) => {
+  const change = (diagnostic.rule.story?.cureKey ?? causeKey)(diagnostic);
+  return change === undefined ? diagnostic.finding.id : `${diagnostic.rule.id} ${change}`;
+});
 
 /** What is wrong now is told by its cause, with the faults in Git behind it. The rest is told by its cure. */
-export function groupsOf(results: readonly Result[]): Group[] {
+export function groupsOf(diagnostics: readonly Diagnostic[]): Group[] {
   const leaders = new Map<string, string>();
   function leaderOf(tie: string): string {
     const next = leaders.get(tie);
@@ -36,21 +40,21 @@ export function groupsOf(results: readonly Result[]): Group[] {
     return leader;
   }
   const liveTies = new Set<string>();
-  for (const result of results) {
-    if (result.finding.when !== "now") continue;
+  for (const diagnostic of diagnostics) {
+    if (diagnostic.finding.when !== "now") continue;
     let first: string | undefined;
-    for (const tie of tiesOf(result)) {
+    for (const tie of tiesOf(diagnostic)) {
       liveTies.add(tie);
       const leader = leaderOf(tie);
       if (first === undefined) first = leader;
       else if (leader !== first) leaders.set(leader, first);
     }
   }
-  const keyOf = (result: Result) => {
-    const tie = liveTies.size > 0 ? tiesOf(result).find((each) => liveTies.has(each)) : undefined;
-    return tie === undefined ? cures(result) : `now ${leaderOf(tie)}`;
+  const keyOf = (diagnostic: Diagnostic) => {
+    const tie = liveTies.size > 0 ? tiesOf(diagnostic).find((each) => liveTies.has(each)) : undefined;
+    return tie === undefined ? cures(diagnostic) : `now ${leaderOf(tie)}`;
   };
-  return [...groupBy(results, keyOf).values()].map((group) => group.sort(byTelling));
+  return [...groupBy(diagnostics, keyOf).values()].map((group) => group.sort(byTelling));
 }
 
 /** What a story is known by. It outlasts changes to the findings in it. */

@@ -1,21 +1,14 @@
-import type { RuleName } from "@/lib/model/finding";
-import type { Result } from "../rules/draft";
-import { urgencyOf } from "../rules/run-rules";
+import { SEVERITIES, type Finding } from "@/lib/model/finding";
+import type { Diagnostic } from "../rules/shared/rule";
 
-/** Among equally urgent findings, the one that says most leads the story. */
-const TELLING_ORDER: readonly RuleName[] = [
-  "early-wave",
-  "dry-run-blocked",
-  "deadlock",
-  "missing-provider",
-  "operator-down",
-  "unmet-need",
-  "operator-stuck",
-  "stuck-sync",
-];
+/** Errors and warnings about now come first, then everything else by severity. */
+export function urgencyOf({ when, severity }: Pick<Finding, "when" | "severity">): number {
+  const rank = SEVERITIES.indexOf(severity) * 2 + (when === "now" ? 0 : 1);
+  return when === "now" && severity !== "note" ? rank - 10 : rank;
+}
 
-const tellingRank = ({ finding }: Result) =>
-  TELLING_ORDER.includes(finding.rule) ? TELLING_ORDER.indexOf(finding.rule) : TELLING_ORDER.length;
+const precedenceOf = ({ rule }: Diagnostic) => rule.story?.precedence ?? Number.MAX_SAFE_INTEGER;
 
-export const byTelling = (a: Result, b: Result) =>
-  urgencyOf(a.finding) - urgencyOf(b.finding) || tellingRank(a) - tellingRank(b);
+/** Among equally urgent findings, the one that says most comes first. */
+export const byTelling = (a: Diagnostic, b: Diagnostic) =>
+  urgencyOf(a.finding) - urgencyOf(b.finding) || precedenceOf(a) - precedenceOf(b);

@@ -7,7 +7,7 @@ import { consumingUnit } from "../structure/structure";
 import { drawnNeedsOf, whyOf, type DrawnNeed } from "./drawn-needs";
 import { nodeId } from "./node-id";
 import { madeCrdsId, madeCrdsOf, Marks, nodeOf } from "./nodes";
-import { resultsWithin, storiesWithin } from "./unit-results";
+import { diagnosticsWithin, storiesWithin } from "./unit-diagnostics";
 import { unitSummary } from "./unit-summary";
 import { unresolvedIn } from "./unresolved";
 
@@ -48,8 +48,8 @@ function needReportsOf(
 }
 
 export const unitDetail = bulky<Unit, UnitDetail>((unit, tracker) => {
-  const results = tracker.read(resultsWithin, unit);
-  const marks = new Marks(results, tracker.estate.clusters.size > 0);
+  const diagnostics = tracker.read(diagnosticsWithin, unit);
+  const marks = new Marks(diagnostics, tracker.estate.clusters.size > 0);
   const resources = resourcesOf(unit);
   const drawn = drawnNeedsOf(unit, tracker);
   const made = new Map(
@@ -67,7 +67,7 @@ export const unitDetail = bulky<Unit, UnitDetail>((unit, tracker) => {
     ]),
     outside: [...outside].map((provider) => nodeOf(provider, marks, tracker)),
     needs: needReportsOf(drawn, made, tracker),
-    findings: results.map(({ finding }) => finding),
+    findings: diagnostics.map(({ finding }) => finding),
     stories: tracker.read(storiesWithin, unit),
     unresolved: unresolvedIn(unit),
   };

@@ -6,12 +6,13 @@ import { selects } from "@/lib/model/selector";
 import type { SyncState, Unit } from "@/lib/model/unit";
 import { API_NEEDS } from "../needs/need";
 import { PACKAGE_KINDS } from "../needs/package-offers";
-import type { Result } from "../rules/draft";
-import { causeOf, choiceOf } from "../rules/need-groups";
+import type { Diagnostic } from "../rules/shared/rule";
+import { causeOf } from "../rules/shared/need-groups";
+import { chosenProviderOf } from "../order/need-match";
 import type { Cell } from "../status/cells";
 import { observe } from "../status/observation";
 import { standingOf } from "./headline";
-import { resultsOf } from "./unit-results";
+import { diagnosticsOf } from "./unit-diagnostics";
 import { readingOfUnit } from "./unresolved";
 import { waveSummariesOf } from "./wave-summaries";
 
@@ -21,7 +22,7 @@ const operatorsNeeded: Cell<Unit, UnitSummary["needs"]> = (unit, { structure }) 
   const needs = structure
     .needsOf(unit)
     .filter(({ type, offers }) => API_NEEDS.includes(type) && offers.every(({ resource }) => resource.unit !== unit));
-  const byProvider = groupBy(needs, (need) => choiceOf(need).offer.resource);
+  const byProvider = groupBy(needs, (need) => chosenProviderOf(need).offer.resource);
   const ranked = [...byProvider].sort(
     ([a], [b]) => Number(structure.operators.has(b)) - Number(structure.operators.has(a)),
   );
@@ -42,9 +43,9 @@ const operatorsNeeded: Cell<Unit, UnitSummary["needs"]> = (unit, { structure }) 
   });
 };
 
-function countsOf(results: readonly Result[]): UnitSummary["counts"] {
+function countsOf(diagnostics: readonly Diagnostic[]): UnitSummary["counts"] {
   const counts = { now: { error: 0, warning: 0, note: 0 }, rebuild: { error: 0, warning: 0, note: 0 } };
-  for (const { finding } of results) counts[finding.when][finding.severity]++;
+  for (const { finding } of diagnostics) counts[finding.when][finding.severity]++;
   return counts;
 }
 
@@ -64,8 +65,8 @@ function syncSummaryOf(unit: Unit, sync: SyncState): SyncSummary {
 
 export const unitSummary: Cell<Unit, UnitSummary> = (unit, tracker) => {
   const { estate, live } = tracker;
-  const results = tracker.read(resultsOf, unit);
-  const waves = waveSummariesOf(unit, results, tracker);
+  const diagnostics = tracker.read(diagnosticsOf, unit);
+  const waves = waveSummariesOf(unit, diagnostics, tracker);
   const silence = estate.config.silences.find(
     ({ unit: selector, expires }) => selects(selector, unit.ref) && !live.hasLasted(expires, 0),
   );
@@ -82,8 +83,8 @@ export const unitSummary: Cell<Unit, UnitSummary> = (unit, tracker) => {
     contents: unit.contents,
     reading: readingOfUnit(unit),
     repository: unit.repository,
-    ...standingOf(unit, results, waves, tracker),
-    counts: countsOf(results),
+    ...standingOf(unit, diagnostics, waves, tracker),
+    counts: countsOf(diagnostics),
     waves,
     sync: estate.clusters.size > 0 && !unit.assumed ? syncSummaryOf(unit, tracker.read(observe, unit).sync) : undefined,
     needs: tracker.read(operatorsNeeded, unit),

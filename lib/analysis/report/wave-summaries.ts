@@ -1,14 +1,14 @@
 import type { WaveState, WaveSummary } from "@/lib/model/report";
 import { waveId, type Unit, type Wave } from "@/lib/model/unit";
 import { isDown } from "@/lib/kube/readiness/verdict";
-import type { Result } from "../rules/draft";
-import { namedWavesOf } from "../rules/wave-convention";
+import type { Diagnostic } from "../rules/shared/rule";
+import { namedWavesOf } from "../rules/shared/named-waves";
 import type { Tracker } from "../status/cells";
 import { observe } from "../status/observation";
 import { countsForUnit, unitActual } from "../status/unit-actual";
 import { gatesOf } from "./gates";
 
-const isRunningAhead = ({ finding }: Result) => finding.rule === "early-wave" && finding.severity !== "note";
+const isRunningAhead = ({ rule, finding }: Diagnostic) => rule.traits.runsAhead && finding.severity !== "note";
 
 function liveStateOf(unit: Unit, wave: Wave, tracker: Tracker): Pick<WaveSummary, "state" | "failed" | "progress"> {
   const { sync, resources } = tracker.read(observe, unit);
@@ -51,10 +51,10 @@ function liveStateOf(unit: Unit, wave: Wave, tracker: Tracker): Pick<WaveSummary
   return { state: stateOf(), failed: tally.failed, progress: { applied: applied || tally.tried > 0, passed, ready } };
 }
 
-export function waveSummariesOf(unit: Unit, results: readonly Result[], tracker: Tracker): WaveSummary[] {
+export function waveSummariesOf(unit: Unit, diagnostics: readonly Diagnostic[], tracker: Tracker): WaveSummary[] {
   const gates = tracker.read(gatesOf, unit);
   const names = namedWavesOf(unit, tracker.estate.config);
-  const early = results.filter(isRunningAhead).map(({ draft }) => draft);
+  const early = diagnostics.filter(isRunningAhead).map(({ draft }) => draft);
   return unit.waves.map((wave) => {
     const gate = gates.get(wave);
     const status =

@@ -1,17 +1,22 @@
 import { compareText, groupBy } from "@/lib/base/collections";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Estate } from "@/lib/model/estate";
 import { say } from "@/lib/model/message";
 import { API_NEEDS, type Need } from "../needs/need";
 import { blocksOwnProvider, isGuess, type CircleStep, type Cycle } from "../order/deadlocks";
-import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { matchOf, type NeedMatch } from "../order/need-match";
 import { consumingUnit, type Structure } from "../structure/structure";
-import { circlePath } from "./circle-path";
-import { findingId, type Draft } from "./draft";
-import { aboutGroup, consumersOf, groupByCause, readingOf, type NeedGroup, type Reading } from "./need-groups";
-import { capitalised, consumersPhrase, wantedPhrase, waveName } from "./phrases";
-import { bootstrapWayOut, unreadWayOut, withWayOut } from "./ways-out";
+import { capitalised, consumersPhrase, wantedPhrase, waveName } from "../wording/phrases";
+import { circlePath } from "./shared/circle-path";
+import { writtenNeedKey } from "./shared/cure-keys";
+import { findingId, type FindingDraft } from "./shared/finding-draft";
+import { aboutGroup, consumersOf, groupByCause, type NeedGroup } from "./shared/need-groups";
+import type { Rule } from "./shared/rule";
+import { isSyncHeld, refusalsOf, stopsSync } from "./shared/stopped-sync";
+import { bootstrapWayOut, unreadWayOut, withWayOut } from "./shared/ways-out";
+import { unordered } from "./unordered";
 
-interface Blamed extends Reading {
+interface Blamed extends NeedMatch {
   cycle: Cycle;
 }
 
@@ -30,7 +35,7 @@ function shortestOf(blamed: readonly [Blamed, ...Blamed[]]): Blamed {
     .reduce((best, other) => (other.cycle.path().length < best.cycle.path().length ? other : best));
 }
 
-function circleOfDependencies(circle: Circle, structure: Structure, estate: Estate): Draft {
+function circleOfDependencies(circle: Circle, structure: Structure, estate: Estate): FindingDraft {
   const [lead] = circle.sort((a, b) => compareText(consumingUnit(a.need).id, consumingUnit(b.need).id));
   const unit = consumingUnit(lead.need);
   const members = [...new Set(circle.map(({ need }) => need.consumer))] as [Need["consumer"], ...Need["consumer"][]];
@@ -40,7 +45,6 @@ function circleOfDependencies(circle: Circle, structure: Structure, estate: Esta
   const detail = say`What it depends on can never be ready, so it never applies anything.`;
   return {
     ...withWayOut(wayOut, detail, CONTROLLERS[unit.controller].orderAdvice(problem)),
-    rule: "deadlock",
     when: "rebuild",
     severity: wayOut || restsOnGuess(path) ? "warning" : "error",
     uncertain: restsOnGuess(path),
@@ -49,6 +53,7 @@ function circleOfDependencies(circle: Circle, structure: Structure, estate: Esta
     cause: problem.provider.ref,
     culprit: problem.provider,
     subjects: members,
+    alsoAbout: members.flatMap(({ child }) => child ?? []),
     message: say`${consumersPhrase(members)} can never start: dependsOn leads round in a circle.`,
     path: circlePath(path, structure),
     problems: () => [problem],
@@ -56,7 +61,7 @@ function circleOfDependencies(circle: Circle, structure: Structure, estate: Esta
 }
 
 function messageOf(group: NeedGroup<Blamed>, structure: Structure, isCertain: boolean) {
-  const [{ need, offer, order }] = group.readings;
+  const [{ need, offer, order }] = group.matches;
   const provider = offer.resource;
   const consumers = consumersOf(group);
   const isByWaves = order?.earlier && order.later && !order.providerFirst && !order.dependency;
@@ -73,11 +78,11 @@ function waitForLater(
   groups: [NeedGroup<Blamed>, ...NeedGroup<Blamed>[]],
   structure: Structure,
   estate: Estate,
-): Draft {
+): FindingDraft {
   const [group] = groups.sort((a, b) => byUnit(a, b) || compareText(a.key, b.key));
-  const [{ need, offer, cycle }] = group.readings;
+  const [{ need, offer, cycle }] = group.matches;
   const about = aboutGroup(group, "deadlock", structure);
-  const path = shortestOf(group.readings).cycle.path();
+  const path = shortestOf(group.matches).cycle.path();
   const isCertain = structure.cycles.has(need);
   const guess = restsOnGuess(path);
   const wayOut = bootstrapWayOut(cycle, structure, estate) ?? unreadWayOut(need, cycle, structure);
@@ -88,8 +93,7 @@ function waitForLater(
     ...about,
     ...withWayOut(wayOut, say`${outlook} The need is known because ${offer.evidence}.`, about.advice),
     // A baseline knows a need that is only a race by this id, and a hang is a race that can be lost for good.
-    id: isCertain ? undefined : findingId("unordered", group.unit, group.key),
-    rule: "deadlock",
+    id: isCertain ? undefined : findingId(unordered.id, group.unit, group.key),
     when: "rebuild",
     severity: guess || wayOut || !isCertain ? "warning" : "error",
     uncertain: guess,
@@ -102,12 +106,12 @@ function waitForLater(
 /** One list for each circle: the groups whose needs close it only together, or else a group by itself. */
 function byCircle(groups: readonly NeedGroup<Blamed>[]) {
   const keyOf = (group: NeedGroup<Blamed>) =>
-    group.readings.every(({ cycle }) => cycle.links.length > 1) ? group.readings[0].cycle.links : group;
+    group.matches.every(({ cycle }) => cycle.links.length > 1) ? group.matches[0].cycle.links : group;
   return [...groupBy(groups, keyOf).values()];
 }
 
-export function deadlock(structure: Structure, estate: Estate): Draft[] {
-  const blamedIn = (cycles: Structure["cycles"]) => [...cycles].map(([need, cycle]) => ({ ...readingOf(need), cycle }));
+function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
+  const blamedIn = (cycles: Structure["cycles"]) => [...cycles].map(([need, cycle]) => ({ ...matchOf(need), cycle }));
   const blamed = blamedIn(structure.cycles).filter(({ need }) => need.verdict === "deadlock");
   // `dry-run-blocked` tells of these resources, and the operator that they also wait for comes with their CRD.
   const blocked = new Set(blamed.flatMap(({ need }) => (blocksOwnProvider(need) ? need.consumer : [])));
@@ -121,3 +125,17 @@ export function deadlock(structure: Structure, estate: Estate): Draft[] {
       .map((groups) => waitForLater(groups, structure, estate)),
   ];
 }
+
+export const deadlock: Rule = {
+  id: "deadlock",
+  traits: {
+    title: "Something waits for what can only come after it.",
+    cardWords: { cause: "comes too late", subject: "waits for ever" },
+    fixes: ["move-wave", "add-gate"],
+    order: { rank: 5, outcome: "block", isCycle: true },
+  },
+  status: "deadlock",
+  judgeStructure,
+  confirmLive: (...live) => (refusalsOf(...live).length > 0 || isSyncHeld(...live) ? stopsSync(...live) : undefined),
+  story: { precedence: 30, cureKey: writtenNeedKey, joinsBySubjects: true },
+};

@@ -1,20 +1,24 @@
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Estate } from "@/lib/model/estate";
 import { say } from "@/lib/model/message";
 import { blocksOwnProvider } from "../order/deadlocks";
-import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { matchOf } from "../order/need-match";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
-import { aboutGroup, consumersOf, groupByCause, readingOf } from "./need-groups";
-import { consumersPhrase, providerPhrase } from "./phrases";
-import { bootstrapWayOut, unreadWayOut, withWayOut } from "./ways-out";
+import { consumersPhrase, providerPhrase } from "../wording/phrases";
+import { writtenNeedKey } from "./shared/cure-keys";
+import type { FindingDraft } from "./shared/finding-draft";
+import { aboutGroup, consumersOf, groupByCause } from "./shared/need-groups";
+import type { Rule } from "./shared/rule";
+import { isSyncHeld, refusalsOf, stopsSync } from "./shared/stopped-sync";
+import { bootstrapWayOut, unreadWayOut, withWayOut } from "./shared/ways-out";
 
-export function dryRunBlocked(structure: Structure, estate: Estate): Draft[] {
+function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
   const blocked = [...structure.cycles]
     .filter(([need]) => need.verdict === "deadlock" && blocksOwnProvider(need))
-    .map(([need, cycle]) => ({ ...readingOf(need), cycle }));
+    .map(([need, cycle]) => ({ ...matchOf(need), cycle }));
   return groupByCause(blocked).map((group) => {
-    const { unit, readings } = group;
-    const [{ need, offer, cycle }] = readings;
+    const { unit, matches } = group;
+    const [{ need, offer, cycle }] = matches;
     const guess = offer.confidence === "guess";
     const unread = unreadWayOut(need, cycle, structure);
     const wayOut = unread?.isLikely ? unread : (bootstrapWayOut(cycle, structure, estate) ?? unread);
@@ -27,7 +31,6 @@ export function dryRunBlocked(structure: Structure, estate: Estate): Draft[] {
     return {
       ...about,
       ...withWayOut(wayOut, detail, about.advice),
-      rule: "dry-run-blocked",
       when: "rebuild",
       severity: wayOut?.isLikely ? "note" : guess || wayOut ? "warning" : "error",
       uncertain: guess || unread !== undefined,
@@ -35,3 +38,18 @@ export function dryRunBlocked(structure: Structure, estate: Estate): Draft[] {
     };
   });
 }
+
+export const dryRunBlocked: Rule = {
+  id: "dry-run-blocked",
+  traits: {
+    title: "The dry run stops a unit before it can install the CRD that it needs.",
+    cardWords: { cause: "its CRDs come too late", subject: "fails the dry run" },
+    fixes: ["skip-dry-run", "add-gate"],
+    order: { rank: 4, outcome: "block" },
+  },
+  status: "dry run blocked",
+  judgeStructure,
+  confirmLive: (...live) =>
+    refusalsOf(...live).includes("crd") || isSyncHeld(...live) ? stopsSync(...live) : undefined,
+  story: { precedence: 20, cureKey: writtenNeedKey, joinsBySubjects: true },
+};

@@ -1,20 +1,21 @@
 import { groupBy } from "@/lib/base/collections";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { timeAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
 import type { Resource, Unit } from "@/lib/model/unit";
 import type { Tracker } from "../status/cells";
 import { observe } from "../status/observation";
-import { CONTROLLERS } from "@/lib/controllers/controllers";
-import type { Draft } from "./draft";
-import { callsHealthy } from "./live-phrases";
-import { asPronoun, capitalised, consumersPhrase } from "./phrases";
-import { rootCauseOf } from "./root-cause";
+import { asPronoun, capitalised, consumersPhrase } from "../wording/phrases";
+import type { FindingDraft } from "./shared/finding-draft";
+import { callsHealthy } from "./shared/live-phrases";
+import { rootCauseOf } from "./shared/root-cause";
+import type { Rule } from "./shared/rule";
 
 /** Most things are not ready for a moment after they are applied. */
 const GRACE_MS = 60_000;
 
-export function falseHealthy(unit: Unit, tracker: Tracker): Draft[] {
+function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
   const { live } = tracker;
   const { title } = CONTROLLERS[unit.controller];
   const passed = [...tracker.read(observe, unit).resources].filter(([resource, { believed, actual }]) => {
@@ -24,7 +25,7 @@ export function falseHealthy(unit: Unit, tracker: Tracker): Draft[] {
     return since === undefined || live.hasLasted(since, GRACE_MS);
   });
   return [...groupBy(passed, ([{ ref }, { actual }]) => refKey(rootCauseOf(actual.evidence) ?? ref)).values()].map(
-    (group): Draft => {
+    (group): FindingDraft => {
       const [[resource, { believed, actual }]] = group;
       const subjects = group.map(([subject]) => subject) as [Resource, ...Resource[]];
       const belief =
@@ -32,7 +33,6 @@ export function falseHealthy(unit: Unit, tracker: Tracker): Draft[] {
           ? callsHealthy(unit, consumersPhrase(subjects))
           : say`passes ${consumersPhrase(subjects)} unchecked`;
       return {
-        rule: "false-healthy",
         when: "now",
         severity: "warning",
         unit,
@@ -48,3 +48,10 @@ export function falseHealthy(unit: Unit, tracker: Tracker): Draft[] {
     },
   );
 }
+
+export const falseHealthy: Rule = {
+  id: "false-healthy",
+  traits: { title: "The controller passes something that is not ready." },
+  status: "green, but not ready",
+  judgeUnit,
+};

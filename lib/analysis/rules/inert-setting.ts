@@ -1,17 +1,18 @@
 import { refKey } from "@/lib/model/ref";
 import { resourcesOf } from "@/lib/model/unit";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
+import { lineKey } from "./shared/cure-keys";
+import type { FindingDraft } from "./shared/finding-draft";
+import type { Rule } from "./shared/rule";
 
 /** Each controller knows which of its settings do nothing, and notes them as it translates a unit. */
-export function inertSetting(structure: Structure): Draft[] {
+function judgeStructure(structure: Structure): FindingDraft[] {
   return structure.units.flatMap((unit) => {
     const resources = new Map(
       unit.inertSettings.length > 0 ? resourcesOf(unit).map((resource) => [refKey(resource.ref), resource]) : [],
     );
-    return unit.inertSettings.map(({ subject, harmless, ...setting }): Draft => ({
+    return unit.inertSettings.map(({ subject, harmless, ...setting }): FindingDraft => ({
       ...setting,
-      rule: "inert-setting",
       when: "rebuild",
       severity: harmless ? "note" : "warning",
       unit,
@@ -19,3 +20,19 @@ export function inertSetting(structure: Structure): Draft[] {
     }));
   });
 }
+
+export const inertSetting: Rule = {
+  id: "inert-setting",
+  traits: {
+    title: "A wave, option or health setting has no effect.",
+    cardWords: { cause: "setting has no effect", subject: "setting has no effect" },
+  },
+  status: "a setting does nothing",
+  judgeStructure,
+  story: {
+    cureKey(diagnostic) {
+      const { source, reason } = diagnostic.finding;
+      return source?.line ? `${lineKey(diagnostic)} ${reason}` : undefined;
+    },
+  },
+};

@@ -1,31 +1,23 @@
-import type { Estate } from "@/lib/model/estate";
-import { say, type Message } from "@/lib/model/message";
-import { weakLinkOf, type DeclaredOrder } from "../order/declared-order";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { existenceSuffices } from "@/lib/kube/readiness/existence";
+import type { Estate } from "@/lib/model/estate";
+import { KIND } from "@/lib/model/kinds";
+import { say } from "@/lib/model/message";
+import { clusterOf, refKey } from "@/lib/model/ref";
+import type { Resource } from "@/lib/model/unit";
+import { weakLinkOf, type DeclaredOrder } from "../order/declared-order";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
-import { lossOf } from "./lost-race";
-import { aboutGroup, consumersOf } from "./need-groups";
-import { capitalised, consequenceOf, consumersPhrase, providerPhrase, sidesOf } from "./phrases";
-import { racesOf } from "./races";
+import { capitalised, consequenceOf, consumersPhrase, providerPhrase, sidesOf } from "../wording/phrases";
+import type { FindingDraft } from "./shared/finding-draft";
+import { lossOf } from "./shared/lost-race";
+import { aboutGroup, consumersOf } from "./shared/need-groups";
+import { racesOf } from "./shared/races";
+import type { Rule } from "./shared/rule";
+import { whyItLeaks } from "./shared/weak-gates";
 
-/** Why a gate lets the next wave through too soon, as a sentence. */
-export function whyItLeaks(order: DeclaredOrder): Message {
-  const weak = weakLinkOf(order);
-  const replaced = order.dependency?.check;
-  if (replaced && replaced.proves !== "readiness")
-    return say`The dependency is tested too loosely: ${replaced.weakness ?? replaced.label}.`;
-  if (!weak) return say`What the gate waits for does not cover it.`;
-  const { title } = CONTROLLERS[weak.unit.controller];
-  if (weak.check.proves === "readiness") return say`${weak.ref} is left out of the health of ${weak.unit.ref}.`;
-  if (weak.check.proves === "unknown" || weak.check.broken)
-    return say`Wavegate cannot tell what the check for ${weak.ref} (${weak.check.label}) proves.`;
-  return say`${title} passes ${weak.inferred ? weak.unit.ref : weak.ref} too soon: ${weak.check.weakness ?? "its check does not prove that it is ready"}.`;
-}
-
-export function leakyGate(structure: Structure, estate: Estate): Draft[] {
-  return racesOf(structure).flatMap((group): Draft[] => {
-    const [{ need, offer, order, severity }] = group.readings;
+function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
+  return racesOf(structure).flatMap((group): FindingDraft[] => {
+    const [{ need, offer, order, severity }] = group.matches;
     if (!order?.providerFirst) return [];
     const { first, second } = sidesOf(order, need.consumer);
     const unknown = need.verdict === "unknown";
@@ -34,7 +26,6 @@ export function leakyGate(structure: Structure, estate: Estate): Draft[] {
     return [
       {
         ...aboutGroup(group, "leaky-gate", structure),
-        rule: "leaky-gate",
         when: "rebuild",
         severity,
         uncertain: unknown || offer.confidence === "guess",
@@ -46,3 +37,42 @@ export function leakyGate(structure: Structure, estate: Estate): Draft[] {
     ];
   });
 }
+
+/** No health check can see past these, so each one takes a change of its own. */
+const UNCHECKABLE: readonly string[] = [KIND.subscription, KIND.applicationSet];
+
+/** The setting that would make one link hold. */
+function settingFor({ unit, kind, ref, check }: Resource): string {
+  if (CONTROLLERS[unit.controller].checksAreSetPer === "unit") return `checks of ${unit.id}`;
+  if (UNCHECKABLE.includes(kind) || check.proves === "readiness") return refKey(ref);
+  return `check for ${kind} in ${check.carrier ? refKey(check.carrier) : `${clusterOf(unit.ref)}/${unit.ref.namespace}`}`;
+}
+
+/** A gate holds only once every weak link behind it does. */
+function cureOfLeak(order: DeclaredOrder): string | undefined {
+  const { dependency, later, links } = order;
+  if (later && dependency?.check && dependency.check.proves !== "readiness")
+    return `${refKey(later.ref)} depends on ${refKey(dependency.ref)}`;
+  const first = weakLinkOf(order);
+  if (!first) return order.earlier && refKey(order.earlier.ref);
+  const isWeak = ({ check, child, inferred, kind }: Resource) =>
+    check.proves !== "readiness" &&
+    (child !== undefined || !(inferred || kind === KIND.crd || existenceSuffices(kind)));
+  return [...new Set([first, ...links.filter(isWeak)].map(settingFor))].join(", ");
+}
+
+export const leakyGate: Rule = {
+  id: "leaky-gate",
+  traits: {
+    title: "The provider comes first, but the gate opens before it is ready.",
+    cardWords: { cause: "is not waited for", subject: "can go too early" },
+    fixes: ["move-wave", "add-gate", "retry"],
+    order: { rank: 2, isDeclared: true, outcome: "race" },
+  },
+  status: "a gate leaks",
+  judgeStructure,
+  story: {
+    cureKey: ({ draft: { order } }) => order && cureOfLeak(order),
+    raceClause: "the gate after it opens too soon",
+  },
+};

@@ -6,12 +6,13 @@ import type { Resource } from "@/lib/model/unit";
 import type { Context } from "../needs/context";
 import { scriptOf } from "../needs/job-script";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
-import { consumersPhrase } from "./phrases";
+import { consumersPhrase } from "../wording/phrases";
+import type { FindingDraft } from "./shared/finding-draft";
+import type { Rule } from "./shared/rule";
 
 const isManual = ({ object }: Resource) => textAt(object, "spec", "installPlanApproval") === "Manual";
 
-function findOn(context: Context): Draft[] {
+function findOn(context: Context): FindingDraft[] {
   const { inventory } = context;
   const namespaces = [...groupBy(inventory.ofKind(KIND.subscription), ({ ref }) => ref.namespace).values()].filter(
     (group) => group.some(isManual),
@@ -31,8 +32,7 @@ function findOn(context: Context): Draft[] {
     const unattended = subscriptions
       .filter(isManual)
       .filter(({ unit, ref }) => !approvers.some((job) => job.unit === unit || job.ref.namespace === ref.namespace));
-    return unattended.map((subscription): Draft => ({
-      rule: "manual-approval",
+    return unattended.map((subscription): FindingDraft => ({
       when: "rebuild",
       severity: neighbour ? "warning" : "note",
       unit: subscription.unit,
@@ -52,6 +52,16 @@ function findOn(context: Context): Draft[] {
   });
 }
 
-export function manualApproval(structure: Structure): Draft[] {
+function judgeStructure(structure: Structure): FindingDraft[] {
   return [...structure.contexts.values()].flatMap(findOn);
 }
+
+export const manualApproval: Rule = {
+  id: "manual-approval",
+  traits: {
+    title: "A fresh install stops until a person approves it.",
+    cardWords: { cause: "waits for approval", subject: "waits for approval" },
+  },
+  status: "needs an approval",
+  judgeStructure,
+};

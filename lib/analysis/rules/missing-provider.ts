@@ -1,19 +1,28 @@
-import { entriesServing } from "@/lib/kube/catalog/operators";
 import { groupBy, memoize } from "@/lib/base/collections";
+import { entriesServing } from "@/lib/kube/catalog/operators";
+import { apiActual } from "@/lib/kube/readiness/api";
+import { isDown } from "@/lib/kube/readiness/verdict";
 import { mention, say } from "@/lib/model/message";
-import { clusterOf, HOME_CLUSTER } from "@/lib/model/ref";
+import { clusterOf, HOME_CLUSTER, refKey } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
 import type { Resource, Unit } from "@/lib/model/unit";
 import { resemblesGroup } from "../needs/lookalikes";
 import type { Gap } from "../needs/need";
+import type { Tracker } from "../status/cells";
+import { shortfallsOf } from "../status/shortfalls";
 import { isOpaque, mayHoldCrds, unidentifiedParts } from "../structure/infer-resources";
 import { startsOnlyAfter } from "../structure/starts-after";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
-import { causeOf } from "./need-groups";
-import { capitalised, consumersPhrase, providerPhrase } from "./phrases";
+import { capitalised, consumersPhrase, providerPhrase } from "../wording/phrases";
+import { isResource, type FindingDraft } from "./shared/finding-draft";
+import { causeOf } from "./shared/need-groups";
+import type { Diagnostic, Rule } from "./shared/rule";
+import { refusalsOf, stopsSync } from "./shared/stopped-sync";
 
-type Explanation = Pick<Draft, "severity" | "reason" | "message" | "detail" | "advice" | "culprit" | "uncertain">;
+type Explanation = Pick<
+  FindingDraft,
+  "severity" | "reason" | "message" | "detail" | "advice" | "culprit" | "uncertain"
+>;
 
 /** All of it but the sentence, which names the consumers. */
 type Grounds = Omit<Explanation, "message">;
@@ -144,8 +153,7 @@ function explain(gaps: [Gap, ...Gap[]], structure: Structure, opaque: readonly U
   };
 }
 
-/** On a fresh cluster. `bitesNow` raises it to an error where the live cluster lacks the API too. */
-export function missingProvider(structure: Structure): Draft[] {
+function judgeStructure(structure: Structure): FindingDraft[] {
   const opaqueOn = memoize((cluster: string) => unreadUnitsFor(cluster, structure.units));
   return [...groupBy(structure.gaps, ({ consumer }) => `${consumer.unit.id} ${consumer.ref.group}`).values()].map(
     (group) => {
@@ -154,7 +162,6 @@ export function missingProvider(structure: Structure): Draft[] {
       const explanation = explain(group, structure, inTime);
       return {
         ...explanation,
-        rule: "missing-provider",
         when: "rebuild",
         unit: consumer.unit,
         identity: consumer.ref.group,
@@ -164,3 +171,32 @@ export function missingProvider(structure: Structure): Draft[] {
     },
   );
 }
+
+function isMissingLive(diagnostic: Diagnostic, unit: Unit, tracker: Tracker): boolean {
+  const subjects = diagnostic.draft.subjects.filter(isResource);
+  const isTracedToProvider = (subject: Resource) =>
+    tracker.read(shortfallsOf, unit).some(({ need, refused }) => refused && need.consumer === subject);
+  if (subjects.some(isTracedToProvider)) return false;
+  if (refusalsOf(diagnostic, unit, tracker).includes("crd")) return true;
+  // A provider among the unread sources may simply not have synced yet.
+  if (diagnostic.finding.reason === "unread-sources") return false;
+  return subjects.some(({ ref, version }) => isDown(apiActual(ref, version, tracker.live)));
+}
+
+export const missingProvider: Rule = {
+  id: "missing-provider",
+  traits: {
+    title: "Nothing provides a kind on its cluster.",
+    cardWords: { cause: "lacks the CRD", subject: "nothing provides it" },
+    lacks: "api",
+  },
+  status: "an API is missing",
+  judgeStructure,
+  confirmLive: (...live) => (isMissingLive(...live) ? stopsSync(...live, "The live cluster lacks it too.") : undefined),
+  story: {
+    precedence: 40,
+    cureKey: ({ draft: { cause, unit, identity } }) => (cause ? refKey(cause) : `${unit?.cluster} ${identity}`),
+    joinsBySubjects: true,
+    fallbackKey: ({ draft: { unit, identity } }) => `api ${unit?.cluster} ${identity}`,
+  },
+};

@@ -1,15 +1,15 @@
 import { say } from "@/lib/model/message";
 import type { Tracker } from "../status/cells";
-import type { Draft } from "./draft";
-import type { Install } from "./installs";
-import { beliefAgainst } from "./live-phrases";
+import type { FindingDraft } from "./shared/finding-draft";
+import type { Install } from "./shared/installs";
+import { beliefAgainst } from "./shared/live-phrases";
+import type { Rule } from "./shared/rule";
 
-export function operatorStuck({ ref, name, actual, resource }: Install, tracker: Tracker): Draft[] {
+function judgeInstall({ ref, name, actual, resource }: Install, tracker: Tracker): FindingDraft[] {
   const { stuck } = actual;
   if (!stuck) return [];
   return [
     {
-      rule: "operator-stuck",
       when: "now",
       severity: stuck.guess ? "warning" : "error",
       reason: stuck.reason,
@@ -26,3 +26,13 @@ export function operatorStuck({ ref, name, actual, resource }: Install, tracker:
     },
   ];
 }
+
+export const operatorStuck: Rule = {
+  id: "operator-stuck",
+  traits: { title: "An install cannot finish by itself." },
+  status: "install stuck",
+  judgeInstall,
+  holdsUp: "consumers",
+  waitsOn: () => "install",
+  story: { precedence: 70 },
+};

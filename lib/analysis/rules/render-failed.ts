@@ -1,13 +1,15 @@
 import type { Estate } from "@/lib/model/estate";
-import { mention, say } from "@/lib/model/message";
+import { mention, say, plainText } from "@/lib/model/message";
+import { locationOf } from "@/lib/model/names";
 import type { RenderFailure } from "@/lib/model/rendering";
 import type { Unit } from "@/lib/model/unit";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
+import { lineKey } from "./shared/cure-keys";
+import type { FindingDraft } from "./shared/finding-draft";
+import type { Rule } from "./shared/rule";
 
-function draftOf({ message, source }: RenderFailure, unit?: Unit): Draft {
+function draftOf({ message, source }: RenderFailure, unit?: Unit): FindingDraft {
   return {
-    rule: "render-failed",
     when: "rebuild",
     severity: "error",
     unit,
@@ -20,9 +22,28 @@ function draftOf({ message, source }: RenderFailure, unit?: Unit): Draft {
   };
 }
 
-export function renderFailed(structure: Structure, estate: Estate): Draft[] {
+function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
   return [
     ...(estate.rendering?.failures ?? []).map((failure) => draftOf(failure)),
     ...structure.units.flatMap((unit) => unit.failures.map((failure) => draftOf(failure, unit))),
   ];
 }
+
+export const renderFailed: Rule = {
+  id: "render-failed",
+  traits: {
+    title: "A source is broken.",
+    cardWords: { cause: "does not render", subject: "does not render" },
+    lacks: "manifests",
+  },
+  status: "does not render",
+  judgeStructure,
+  headlineDetail: ({ source, unit }) => source && unit && say`It is in ${mention(unit, locationOf(source))}.`,
+  story: {
+    cureKey(diagnostic) {
+      const line = lineKey(diagnostic);
+      // Units that share a broken file give the same words after their own name.
+      return line && `${line} ${plainText(diagnostic.finding.message.slice(-1))}`;
+    },
+  },
+};

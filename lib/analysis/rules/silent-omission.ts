@@ -1,16 +1,28 @@
-import { say } from "@/lib/model/message";
+import { KIND } from "@/lib/model/kinds";
+import { fieldsAt, matchesSelector, timeAt, type Fields } from "@/lib/model/kube";
+import { say, countOf } from "@/lib/model/message";
+import { clusterOf } from "@/lib/model/ref";
+import { resourcesOf } from "@/lib/model/unit";
+import { containersOf, podTemplateOf } from "../needs/pod-template";
+import { webhooksOf } from "../needs/webhooks";
+import { matchOf } from "../order/need-match";
+import { observeResource, syncOf } from "../status/observation";
+import { actualOfResource } from "../status/unit-actual";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
-import { aboutGroup, consumersOf, groupByCause, readingOf } from "./need-groups";
-import { capitalised, consumersPhrase, providerPhrase } from "./phrases";
+import { capitalised, consumersPhrase, providerPhrase } from "../wording/phrases";
+import type { FindingDraft } from "./shared/finding-draft";
+import { confirmByWitness, type Witness } from "./shared/live-signs";
+import { aboutGroup, consumersOf, groupByCause } from "./shared/need-groups";
+import type { Rule } from "./shared/rule";
+import { CLOCK_SLACK_MS } from "./shared/running-ahead";
 
 /** Green but wrong: nothing fails, and something is left out. */
-export function silentOmission(structure: Structure): Draft[] {
+function judgeStructure(structure: Structure): FindingDraft[] {
   const racing = structure.needs.filter(
     ({ type, verdict }) => verdict === "race" && (type === "injector" || type === "capability"),
   );
-  return groupByCause(racing.map(readingOf)).map((group) => {
-    const [{ need, offer, order }] = group.readings;
+  return groupByCause(racing.map(matchOf)).map((group) => {
+    const [{ need, offer, order }] = group.matches;
     const provider = providerPhrase(offer.resource, structure);
     const told =
       need.type === "injector"
@@ -30,9 +42,61 @@ export function silentOmission(structure: Structure): Draft[] {
       ...aboutGroup(group, order?.providerFirst ? "leaky-gate" : "unordered", structure),
       ...told,
       problems: undefined,
-      rule: "silent-omission",
       when: "rebuild",
       severity: "note",
     };
   });
 }
+
+const leftResourcesOut: Witness = ({ unit, provider }, tracker) => {
+  const sync = tracker.read(syncOf, unit);
+  const apiSince = timeAt(tracker.live.get(provider.ref), "metadata", "creationTimestamp");
+  if (sync.phase !== "succeeded" || (apiSince ?? -Infinity) <= (sync.startedAt ?? Infinity)) return undefined;
+  const probed = new Set(unit.probedApis?.map((api) => api.split("/")[0]));
+  const [first, ...others] = resourcesOf(unit).filter(
+    (resource) => probed.has(resource.ref.group) && tracker.read(observeResource, resource).actual.state === "absent",
+  );
+  return (
+    first &&
+    say`Its last sync came before ${provider.ref}, and ${consumersPhrase([first, ...others], "does", "do")} not exist.`
+  );
+};
+
+/** An injector that sees every Pod changes few of them, so only one that a Pod must opt in to proves a loss. */
+function takesOptIn(settings: Fields): boolean {
+  return ["namespaceSelector", "objectSelector"].some((field) => !matchesSelector(settings[field], {}));
+}
+
+const admittedBeforeInjector: Witness = ({ provider, subjects }, tracker) => {
+  const { live, structure, estate } = tracker;
+  const context = structure.contexts.get(clusterOf(provider.ref));
+  const upSince =
+    tracker.read(actualOfResource, provider).firstReadyAt ??
+    timeAt(live.get(provider.ref), "metadata", "creationTimestamp");
+  if (!context || upSince === undefined) return undefined;
+  const bare = subjects.flatMap((workload) => {
+    const selector = fieldsAt(workload.object, "spec", "selector");
+    const own = containersOf(podTemplateOf(workload)).length;
+    return (selector ? live.cluster(clusterOf(workload.ref)).list(KIND.pod, workload.ref.namespace ?? "") : []).filter(
+      (pod) =>
+        matchesSelector(selector, pod.metadata.labels) &&
+        (timeAt(pod, "metadata", "creationTimestamp") ?? Infinity) < upSince - CLOCK_SLACK_MS &&
+        containersOf(pod).length <= own,
+    );
+  });
+  if (bare.length === 0) return undefined;
+  const injects = webhooksOf(context, estate.config).filter(
+    ({ mutating, servers }) => mutating && servers.some(({ resource }) => resource === provider),
+  );
+  return injects.every(({ settings }) => takesOptIn(settings))
+    ? say`${countOf(bare.length, "Pod is", "Pods are")} older than the injector, with no container added.`
+    : undefined;
+};
+
+export const silentOmission: Rule = {
+  id: "silent-omission",
+  traits: { title: "Something is left out without an error when its provider is late." },
+  status: "may omit something",
+  judgeStructure,
+  confirmLive: confirmByWitness({ "api-probe": leftResourcesOut, "pods-before-injector": admittedBeforeInjector }),
+};

@@ -1,9 +1,15 @@
+import { isDown } from "@/lib/kube/readiness/verdict";
 import { say, type Message } from "@/lib/model/message";
 import { API_NEEDS } from "../needs/need";
+import { chosenProviderOf, type NeedMatch } from "../order/need-match";
+import { observeResource, syncOf } from "../status/observation";
+import { actualOfResource } from "../status/unit-actual";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
-import { aboutGroup, choiceOf, groupByCause, type Reading } from "./need-groups";
-import { capitalised, providerPhrase, sidesOf } from "./phrases";
+import { capitalised, providerPhrase, sidesOf } from "../wording/phrases";
+import type { FindingDraft } from "./shared/finding-draft";
+import { confirmByWitness, type Witness } from "./shared/live-signs";
+import { aboutGroup, groupByCause } from "./shared/need-groups";
+import type { Rule } from "./shared/rule";
 
 interface Staleness {
   reason: string;
@@ -12,7 +18,7 @@ interface Staleness {
 }
 
 /** How a gate that holds on a first install gives way on an upgrade. */
-function stalenessOf({ order }: Pick<Reading, "order">): Staleness | undefined {
+function stalenessOf({ order }: Pick<NeedMatch, "order">): Staleness | undefined {
   if (!order?.providerFirst) return undefined;
   const { dependency, earlier, links } = order;
   if (dependency?.passesOldRevision)
@@ -37,17 +43,17 @@ function stalenessOf({ order }: Pick<Reading, "order">): Staleness | undefined {
   );
 }
 
-export function staleGate(structure: Structure): Draft[] {
-  const readings: Reading[] = [];
+function judgeStructure(structure: Structure): FindingDraft[] {
+  const matches: NeedMatch[] = [];
   const verdicts = new Map<object, boolean>();
   for (const need of structure.needs) {
     if (need.verdict !== "guaranteed" || !API_NEEDS.includes(need.type) || need.offers[0].event === "applied") continue;
-    const choice = choiceOf(need);
+    const choice = chosenProviderOf(need);
     if (!verdicts.has(choice)) verdicts.set(choice, stalenessOf(choice) !== undefined);
-    if (verdicts.get(choice)) readings.push({ need, offer: choice.offer, order: choice.order });
+    if (verdicts.get(choice)) matches.push({ need, offer: choice.offer, order: choice.order });
   }
-  return groupByCause(readings).flatMap((group): Draft[] => {
-    const [{ need, offer, order }] = group.readings;
+  return groupByCause(matches).flatMap((group): FindingDraft[] => {
+    const [{ need, offer, order }] = group.matches;
     const staleness = stalenessOf({ order });
     if (!order || !staleness) return [];
     const { first, second } = sidesOf(order, need.consumer);
@@ -59,7 +65,6 @@ export function staleGate(structure: Structure): Draft[] {
         ...aboutGroup(group, "leaky-gate", structure),
         ...staleness,
         problems: undefined,
-        rule: "stale-gate",
         when: "rebuild",
         severity: "note",
         message,
@@ -67,3 +72,55 @@ export function staleGate(structure: Structure): Draft[] {
     ];
   });
 }
+
+/** Two syncs that start this close together are taken to be of one change. */
+const SAME_CHANGE_MS = 60_000;
+
+const wentPastStaleStatus: Witness = ({ order, provider }, tracker) => {
+  const { earlier, later } = order ?? {};
+  if (!earlier || !later) return undefined;
+  const sync = tracker.read(syncOf, earlier.unit);
+  const isFooled =
+    tracker.read(observeResource, earlier).believed.health === "Healthy" &&
+    isDown(tracker.read(actualOfResource, provider));
+  const wasChanged = (tracker.live.get(earlier.ref)?.metadata.generation ?? 1) > 1;
+  return isFooled &&
+    wasChanged &&
+    sync.results.has(later) &&
+    /configured$/.test(sync.results.get(earlier)?.message ?? "")
+    ? say`The last sync changed ${earlier.ref} and went on to ${later.ref}, though the change has not taken effect.`
+    : undefined;
+};
+
+const wentAtOldRevision: Witness = ({ order }, tracker) => {
+  const [first, second] = [order?.earlier?.child, order?.later?.child];
+  if (!first || !second) return undefined;
+  const [leading, following] = [tracker.read(syncOf, first), tracker.read(syncOf, second)];
+  const isUnfinished = ["running", "retrying", "failed"].includes(leading.phase);
+  const hasGone = ["running", "retrying", "failed", "succeeded"].includes(following.phase);
+  const lag = (following.startedAt ?? -Infinity) - (leading.startedAt ?? Infinity);
+  return isUnfinished && hasGone && lag > -SAME_CHANGE_MS
+    ? say`${second.ref} has gone ahead, and the sync of ${first.ref} has not succeeded.`
+    : undefined;
+};
+
+const walkedPastOnRetry: Witness = ({ order, provider }, tracker) => {
+  const { earlier, later } = order ?? {};
+  if (!earlier || !later) return undefined;
+  const { attempt = 1, results } = tracker.read(syncOf, earlier.unit);
+  return attempt > 1 && !results.has(earlier) && results.has(later) && isDown(tracker.read(actualOfResource, provider))
+    ? say`Attempt ${attempt} left out ${earlier.ref}, which is not ready, and went on to ${later.ref}.`
+    : undefined;
+};
+
+export const staleGate: Rule = {
+  id: "stale-gate",
+  traits: { title: "On an upgrade, an old status can open the gate.", order: { rank: 1, isDeclared: true } },
+  status: "leaks on upgrade",
+  judgeStructure,
+  confirmLive: confirmByWitness({
+    "stale-status": wentPastStaleStatus,
+    "old-revision": wentAtOldRevision,
+    "retry-skips-synced": walkedPastOnRetry,
+  }),
+};

@@ -1,20 +1,21 @@
+import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Actual } from "@/lib/model/health";
 import { timeAt } from "@/lib/model/kube";
 import { mention, say, type Message } from "@/lib/model/message";
 import { unitId, type Ref } from "@/lib/model/ref";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
 import { selfOf } from "../needs/unit-needs";
-import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Tracker } from "../status/cells";
 import { syncOf } from "../status/observation";
 import { shortfallsOf } from "../status/shortfalls";
 import { actualOfResource, unitActual } from "../status/unit-actual";
-import { CONTROLLERS } from "@/lib/controllers/controllers";
-import type { Draft } from "./draft";
-import { outlookOf, thenResume } from "./live-phrases";
-import { causeOf } from "./need-groups";
-import { capitalised, sentence, waveName } from "./phrases";
-import { rootCauseOf } from "./root-cause";
+import { capitalised, sentence, waveName } from "../wording/phrases";
+import type { FindingDraft } from "./shared/finding-draft";
+import { outlookOf, thenResume } from "./shared/live-phrases";
+import { causeOf } from "./shared/need-groups";
+import { rootCauseOf } from "./shared/root-cause";
+import type { Rule } from "./shared/rule";
 
 interface Holder {
   cause?: Ref;
@@ -93,7 +94,7 @@ function headline(unit: Unit, sync: SyncState, resource: Resource | undefined): 
   return say`${unit.ref} is stuck${place}${resource ? say`, waiting for ${resource.ref}` : ""}.`;
 }
 
-export function stuckSync(unit: Unit, tracker: Tracker): Draft[] {
+function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
   const sync = tracker.read(syncOf, unit);
   if (!["running", "retrying", "blocked", "failed"].includes(sync.phase)) return [];
   const resource = stoppedAt(sync, tracker);
@@ -114,7 +115,6 @@ export function stuckSync(unit: Unit, tracker: Tracker): Draft[] {
   const queued = sync.queuedRevision && resume ? say` ${resume.advice}` : "";
   return [
     {
-      rule: "stuck-sync",
       when: "now",
       severity: "error",
       reason:
@@ -140,3 +140,20 @@ export function stuckSync(unit: Unit, tracker: Tracker): Draft[] {
     },
   ];
 }
+
+export const stuckSync: Rule = {
+  id: "stuck-sync",
+  traits: { title: "A sync has waited too long at one gate, or has given up." },
+  status: ({ finding }, _, heldAt) =>
+    finding.reason === "given-up" ? "gave up" : heldAt ? `waiting at ${waveName(heldAt)}` : "stuck",
+  judgeUnit,
+  holdsUp: "later-waves",
+  waitsOn: ({ draft }, unit) => (draft.unit === unit && draft.reason !== "given-up" ? "sync" : undefined),
+  story: {
+    precedence: 80,
+    consequence(own) {
+      const queued = own.find(({ reason }) => reason === "fix-queued");
+      return say`${own[0].message}${queued?.remedy ? say` ${queued.remedy.advice}` : ""}`;
+    },
+  },
+};

@@ -1,6 +1,6 @@
-import { contentsOf } from "@/lib/kube/catalog/contents";
-import { holdsVariable } from "@/lib/controllers/flux/substitute";
 import { groupBy } from "@/lib/base/collections";
+import { holdsVariable } from "@/lib/controllers/flux/substitute";
+import { contentsOf } from "@/lib/kube/catalog/contents";
 import type { Estate } from "@/lib/model/estate";
 import { Live } from "@/lib/model/live";
 import { mention, say, type Message } from "@/lib/model/message";
@@ -8,7 +8,8 @@ import { clusterOf, kindKey, refKey, type Ref } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
 import type { Unit } from "@/lib/model/unit";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
+import type { FindingDraft } from "./shared/finding-draft";
+import type { Rule } from "./shared/rule";
 
 /** A source that was not read, or that failed to build, may define any unit. Charts hardly ever do. */
 function mayHideUnits({ ref, unread, failures }: Unit): boolean {
@@ -31,7 +32,7 @@ function adviceFor(unit: Unit, wanted: Ref, namesakes: readonly Unit[]): Message
     : say`Name ${holder.ref}, which holds ${other.ref}, and give it wait: true.`;
 }
 
-export function unknownDependency({ units, waitsForStartOf }: Structure, estate: Estate): Draft[] {
+function judgeStructure({ units, waitsForStartOf }: Structure, estate: Estate): FindingDraft[] {
   const dangling = units.flatMap((unit) =>
     unit.dependsOn
       .filter(({ ref, unit: found }) => !found && !holdsVariable(`${ref.namespace}/${ref.name}`))
@@ -59,7 +60,6 @@ export function unknownDependency({ units, waitsForStartOf }: Structure, estate:
         ? say`but that is ${otherKind.ref}, and a ${wanted.kind} can depend only on its own kind`
         : say`but no ${wanted.kind} of that name ${isUncertain ? "was found" : "exists"} in ${mention(wanted, wanted.namespace ?? "any namespace")}`;
     return {
-      rule: "unknown-dependency",
       when: isAbsentNow ? "now" : "rebuild",
       severity: isUncertain ? "note" : "error",
       unit,
@@ -75,3 +75,14 @@ export function unknownDependency({ units, waitsForStartOf }: Structure, estate:
     };
   });
 }
+
+export const unknownDependency: Rule = {
+  id: "unknown-dependency",
+  traits: {
+    title: "A dependsOn names no unit of its kind.",
+    cardWords: { cause: "does not exist", subject: "depends on nothing" },
+    lacks: "unit",
+  },
+  status: "unknown dependency",
+  judgeStructure,
+};

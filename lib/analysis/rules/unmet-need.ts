@@ -1,22 +1,23 @@
 import { groupBy } from "@/lib/base/collections";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Actual } from "@/lib/model/health";
 import { mention, say } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
 import type { Resource, Unit } from "@/lib/model/unit";
-import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Tracker } from "../status/cells";
 import { syncOf } from "../status/observation";
 import { wantOf } from "../status/refusals";
 import { shortfallsOf } from "../status/shortfalls";
 import { traceRefusal } from "../status/traced-needs";
-import { CONTROLLERS } from "@/lib/controllers/controllers";
-import type { Draft } from "./draft";
-import { earlyShortfalls } from "./early-wave";
-import { outlookOf } from "./live-phrases";
-import { aboutGroup, consumersOf, groupByCause } from "./need-groups";
-import { capitalised, consumersPhrase, providerPhrase, sentence } from "./phrases";
+import { capitalised, consumersPhrase, providerPhrase, sentence } from "../wording/phrases";
+import type { FindingDraft } from "./shared/finding-draft";
+import { outlookOf } from "./shared/live-phrases";
+import { aboutGroup, consumersOf, groupByCause } from "./shared/need-groups";
+import type { Rule } from "./shared/rule";
+import { earlyShortfalls } from "./shared/running-ahead";
 
-export function unmetNeed(unit: Unit, tracker: Tracker): Draft[] {
+function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
   const sync = tracker.read(syncOf, unit);
   const refused = [...sync.results.keys()].filter((resource) => wantOf(resource, sync));
   if (refused.length === 0) return [];
@@ -24,7 +25,6 @@ export function unmetNeed(unit: Unit, tracker: Tracker): Draft[] {
   const shortfalls = tracker.read(shortfallsOf, unit).filter((shortfall) => shortfall.refused);
   const told = new Set(earlyShortfalls(unit, tracker).map(({ need }) => need.consumer));
   const about = (actual: Actual, consumer: Resource) => ({
-    rule: "unmet-need" as const,
     when: "now" as const,
     severity: "error" as const,
     detail: say`${isDown(actual) ? capitalised(say`${actual.summary}.`) : say`The cluster said: ${mention(consumer.ref, sentence(sync.results.get(consumer)?.message ?? ""))}`}${outlookOf(unit, sync)}`,
@@ -35,8 +35,8 @@ export function unmetNeed(unit: Unit, tracker: Tracker): Draft[] {
 
   const known = groupByCause(
     shortfalls.filter(({ need }) => !told.has(need.consumer) && need.verdict !== "deadlock"),
-  ).map((group): Draft => {
-    const [{ need, offer, actual, order }] = group.readings;
+  ).map((group): FindingDraft => {
+    const [{ need, offer, actual, order }] = group.matches;
     const ordered = order?.providerFirst;
     const message = say`${consumersPhrase(consumersOf(group), "is", "are")} refused for want of ${providerPhrase(offer.resource, structure)}${ordered ? "" : ", which nothing puts first"}.`;
     return {
@@ -58,7 +58,7 @@ export function unmetNeed(unit: Unit, tracker: Tracker): Draft[] {
       ...traceRefusal(consumer, sync, tracker.live),
     }));
   const unmanaged = [...groupBy(traced, ({ cause, consumer }) => (cause ? refKey(cause) : consumer.ref.group))].map(
-    ([identity, group]): Draft => {
+    ([identity, group]): FindingDraft => {
       const [{ consumer, cause, actual }] = group;
       const subjects = group.map((item) => item.consumer) as [Resource, ...Resource[]];
       const message = say`${consumersPhrase(subjects, "is", "are")} refused for want of ${cause ?? say`the API ${mention(consumer.ref, consumer.ref.group)}`}, which nothing puts first.`;
@@ -67,3 +67,16 @@ export function unmetNeed(unit: Unit, tracker: Tracker): Draft[] {
   );
   return [...known, ...unmanaged];
 }
+
+export const unmetNeed: Rule = {
+  id: "unmet-need",
+  traits: {
+    title: "An apply is refused for want of a provider that nothing puts first.",
+    fixes: ["move-wave", "add-gate", "retry"],
+    isLostRace: true,
+  },
+  status: "an apply is refused",
+  judgeUnit,
+  holdsUp: "later-waves",
+  story: { precedence: 60, joinsBySubjects: true },
+};

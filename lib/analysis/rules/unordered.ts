@@ -1,15 +1,17 @@
 import type { Estate } from "@/lib/model/estate";
 import { say } from "@/lib/model/message";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
-import { lossOf } from "./lost-race";
-import { aboutGroup, consumersOf } from "./need-groups";
-import { capitalised, consequenceOf, consumersPhrase, sidesOf, wantedPhrase } from "./phrases";
-import { racesOf } from "./races";
+import { capitalised, consequenceOf, consumersPhrase, sidesOf, wantedPhrase } from "../wording/phrases";
+import { writtenNeedKey } from "./shared/cure-keys";
+import type { FindingDraft } from "./shared/finding-draft";
+import { lossOf } from "./shared/lost-race";
+import { aboutGroup, consumersOf } from "./shared/need-groups";
+import { racesOf } from "./shared/races";
+import type { Rule } from "./shared/rule";
 
-export function unordered(structure: Structure, estate: Estate): Draft[] {
-  return racesOf(structure).flatMap((group): Draft[] => {
-    const [{ need, offer, order, severity }] = group.readings;
+function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
+  return racesOf(structure).flatMap((group): FindingDraft[] => {
+    const [{ need, offer, order, severity }] = group.matches;
     if (order?.providerFirst) return [];
     const provider = offer.resource;
     const elsewhere = provider.unit === group.unit ? "" : say` in ${provider.unit.ref}`;
@@ -24,7 +26,6 @@ export function unordered(structure: Structure, estate: Estate): Draft[] {
     return [
       {
         ...aboutGroup(group, "unordered", structure),
-        rule: "unordered",
         when: "rebuild",
         severity: hangs ? "warning" : severity,
         uncertain: need.verdict === "unknown" || offer.confidence === "guess",
@@ -36,3 +37,24 @@ export function unordered(structure: Structure, estate: Estate): Draft[] {
     ];
   });
 }
+
+export const unordered: Rule = {
+  id: "unordered",
+  traits: {
+    title: "Nothing puts the provider first.",
+    cardWords: { cause: "nothing puts it first", subject: "can go too early" },
+    sharedCure: "putting the same provider first",
+    fixes: ["move-wave", "add-gate", "retry"],
+    order: { rank: 3, outcome: "race" },
+  },
+  status: "an unordered need",
+  judgeStructure,
+  story: {
+    cureKey(diagnostic) {
+      const { culprit, unit } = diagnostic.draft;
+      // Putting a unit first serves all outside it, and does nothing for the order inside it.
+      return culprit && culprit.unit !== unit ? `${culprit.unit.id} first` : writtenNeedKey(diagnostic);
+    },
+    raceClause: "nothing puts that first",
+  },
+};

@@ -1,18 +1,15 @@
-import type { Config, NamedWave } from "@/lib/model/config";
 import type { Estate } from "@/lib/model/estate";
 import { say } from "@/lib/model/message";
 import { selects } from "@/lib/model/selector";
-import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
+import { resourcesOf, type Resource } from "@/lib/model/unit";
 import type { Structure } from "../structure/structure";
-import type { Draft } from "./draft";
-import { consumersPhrase } from "./phrases";
-
-export function namedWavesOf(unit: Unit, config: Config): NamedWave[] {
-  return config.waves.filter(({ units }) => !units || selects(units, unit.ref));
-}
+import { consumersPhrase } from "../wording/phrases";
+import type { FindingDraft } from "./shared/finding-draft";
+import { namedWavesOf } from "./shared/named-waves";
+import type { Rule } from "./shared/rule";
 
 /** Checks the team's named waves against what each resource's own annotation asks for. */
-export function waveConvention(structure: Structure, { config }: Estate): Draft[] {
+function judgeStructure(structure: Structure, { config }: Estate): FindingDraft[] {
   if (config.waves.length === 0) return [];
   return structure.units.flatMap((unit) => {
     const conventions = namedWavesOf(unit, config);
@@ -23,7 +20,7 @@ export function waveConvention(structure: Structure, { config }: Estate): Draft[
     );
     const conventionOf = ({ ref }: Resource) =>
       conventions.find(({ resources }) => resources?.some((selector) => selects(selector, ref)));
-    return conventions.flatMap((convention): Draft[] => {
+    return conventions.flatMap((convention): FindingDraft[] => {
       const [stray, ...strays] = placed.filter(
         (resource) =>
           conventionOf(resource) === convention && (resource.hoistedFrom ?? resource.wave).wave !== convention.wave,
@@ -31,7 +28,6 @@ export function waveConvention(structure: Structure, { config }: Estate): Draft[
       if (!stray) return [];
       return [
         {
-          rule: "wave-convention",
           when: "rebuild",
           severity: "warning",
           unit,
@@ -44,3 +40,13 @@ export function waveConvention(structure: Structure, { config }: Estate): Draft[
     });
   });
 }
+
+export const waveConvention: Rule = {
+  id: "wave-convention",
+  traits: {
+    title: "A resource is not in the wave that wavegate.yaml names for it.",
+    cardWords: { cause: "in the wrong wave", subject: "in the wrong wave" },
+  },
+  status: "breaks a convention",
+  judgeStructure,
+};

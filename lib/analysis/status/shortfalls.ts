@@ -6,7 +6,7 @@ import type { Unit } from "@/lib/model/unit";
 import { API_NEEDS, type Need } from "../needs/need";
 import { apiActual } from "@/lib/kube/readiness/api";
 import { isDown } from "@/lib/kube/readiness/verdict";
-import { choiceOf, type Reading } from "../rules/need-groups";
+import { chosenProviderOf, type NeedMatch } from "../order/need-match";
 import { tracked, type Cell, type Tracker } from "./cells";
 import { syncOf } from "./observation";
 import { serviceIn, wantOf } from "./refusals";
@@ -14,7 +14,7 @@ import { tracedNeed } from "./traced-needs";
 import { actualOfResource } from "./unit-actual";
 
 /** A need that is not met now, or whose consumer still stands refused for want of it. */
-export interface Shortfall extends Reading {
+export interface Shortfall extends NeedMatch {
   /** Of the provider. */
   actual: Actual;
   refused: boolean;
@@ -23,7 +23,7 @@ export interface Shortfall extends Reading {
 /** Why none of a need's providers can meet it, if that is known. */
 function unmetBecause(need: Need, tracker: Tracker): Actual | undefined {
   const { type, consumer, offers, registration } = need;
-  const provider = tracker.read(actualOfResource, choiceOf(need).offer.resource);
+  const provider = tracker.read(actualOfResource, chosenProviderOf(need).offer.resource);
   if (type === "crd") {
     const api = apiActual(consumer.ref, consumer.version, tracker.live);
     return isDown(api) ? (isDown(provider) ? provider : api) : undefined;
@@ -65,7 +65,7 @@ export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, tracker) => {
       for (const need of alike) {
         const wanted = wantOf(need.consumer, sync) === need.type;
         if (!unmet && !wanted) continue;
-        const { offer, order } = choiceOf(need);
+        const { offer, order } = chosenProviderOf(need);
         const refused = wanted && blames(sync.results.get(need.consumer)?.message, offer);
         if (unmet || refused)
           shortfalls.push({
@@ -80,7 +80,7 @@ export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, tracker) => {
   const explained = new Set(shortfalls.filter(({ refused }) => refused).map(({ need }) => need.consumer));
   for (const consumer of sync.results.keys()) {
     const traced = wantOf(consumer, sync) && !explained.has(consumer) ? tracedNeed(consumer, sync, tracker) : undefined;
-    if (traced) shortfalls.push({ ...traced, ...choiceOf(traced.need), refused: true });
+    if (traced) shortfalls.push({ ...traced, ...chosenProviderOf(traced.need), refused: true });
   }
   return shortfalls;
 };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { DEFAULT_CONFIG } from "@/lib/model/config";
-import { RULE_NAMES } from "@/lib/analysis/rules/rule-summaries";
+import { RULE_NAMES } from "@/lib/model/rule-traits";
 import { MOMENT, parseMoment } from "@/lib/base/timestamp";
 
 const CONFIG_VERSION = 1;

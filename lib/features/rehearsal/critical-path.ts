@@ -1,5 +1,5 @@
 import { say, type Message } from "@/lib/model/message";
-import { providerPhrase, waveName } from "@/lib/analysis/rules/phrases";
+import { providerPhrase, waveName } from "@/lib/analysis/wording/phrases";
 import type { Structure } from "@/lib/analysis/structure/structure";
 import { textOf } from "@/lib/view/to-text";
 import type { Link } from "./model";

@@ -3,8 +3,8 @@ import { groupBy } from "@/lib/base/collections";
 import type { WaveState } from "@/lib/model/report";
 import { waveId, type Resource, type Unit, type Wave } from "@/lib/model/unit";
 import { API_NEEDS } from "@/lib/analysis/needs/need";
-import { writtenRef } from "@/lib/analysis/rules/draft";
-import { choiceOf } from "@/lib/analysis/rules/need-groups";
+import { writtenRef } from "@/lib/analysis/rules/shared/finding-draft";
+import { chosenProviderOf } from "@/lib/analysis/order/need-match";
 import { NEVER } from "./clock";
 import { ORIGIN } from "./moment/moment";
 import { lostAt } from "./race";
@@ -26,7 +26,7 @@ const earliest = (times: number[]) => times.reduce((a, b) => Math.min(a, b), NEV
 function headStarts(unit: Unit, world: World): Head[] {
   const heads = world.script.structure.needs.flatMap((need): Head[] => {
     if (need.verdict === "guaranteed" || need.verdict === "deadlock" || !API_NEEDS.includes(need.type)) return [];
-    const { offer, order } = choiceOf(need);
+    const { offer, order } = chosenProviderOf(need);
     const mine = order?.later?.unit === unit ? order.later : need.consumer.unit === unit ? need.consumer : undefined;
     const from = mine && order?.providerFirst ? lostAt(world, need) : undefined;
     if (!mine || from === undefined) return [];

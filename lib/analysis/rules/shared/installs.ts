@@ -1,15 +1,15 @@
+import type { Cell, Tracker } from "@/lib/analysis/status/cells";
+import { actualOfResource } from "@/lib/analysis/status/unit-actual";
+import { operatorWords, providerPhrase } from "@/lib/analysis/wording/phrases";
 import { uniqueBy } from "@/lib/base/collections";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { operatorActual } from "@/lib/kube/readiness/actual";
 import type { Actual } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { textAt } from "@/lib/model/kube";
 import { mention, say, type Message } from "@/lib/model/message";
 import { refKey, refOf, type Ref } from "@/lib/model/ref";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
-import { operatorActual } from "@/lib/kube/readiness/actual";
-import type { Cell, Tracker } from "../status/cells";
-import { actualOfResource } from "../status/unit-actual";
-import { CONTROLLERS } from "@/lib/controllers/controllers";
-import { operatorWords, providerPhrase } from "./phrases";
 
 /** An operator, whether or not a unit manages it. */
 export interface Install {

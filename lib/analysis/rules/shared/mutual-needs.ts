@@ -1,7 +1,7 @@
+import type { Structure } from "@/lib/analysis/structure/structure";
 import { byIdentity, memoize } from "@/lib/base/collections";
 import type { Resource, Unit } from "@/lib/model/unit";
 import { lineageOf } from "@/lib/model/unit-tree";
-import type { Structure } from "../structure/structure";
 
 /** For each unit, the units without which it cannot apply all that it holds, and the units around those. */
 const suppliersIn = byIdentity((structure: Structure) =>

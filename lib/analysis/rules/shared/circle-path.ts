@@ -1,11 +1,11 @@
+import type { Need } from "@/lib/analysis/needs/need";
+import type { CircleStep } from "@/lib/analysis/order/deadlocks";
+import type { Meaning } from "@/lib/analysis/order/events";
+import { consumingUnit, type Structure } from "@/lib/analysis/structure/structure";
+import { capitalised, consumersPhrase, providerPhrase, waveName, wantedPhrase } from "@/lib/analysis/wording/phrases";
 import { uniqueBy } from "@/lib/base/collections";
 import { plainText, say, type Message } from "@/lib/model/message";
 import type { Resource } from "@/lib/model/unit";
-import type { Need } from "../needs/need";
-import type { CircleStep } from "../order/deadlocks";
-import type { Meaning } from "../order/events";
-import { consumingUnit, type Structure } from "../structure/structure";
-import { capitalised, consumersPhrase, providerPhrase, waveName, wantedPhrase } from "./phrases";
 
 const resourceOf = (meaning: Meaning | undefined) => (meaning && "resource" in meaning ? meaning.resource : undefined);
 

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { analyze } from "../analyze";
-import { estateOf as fluxEstate, kustomization, release } from "@/e2e/support/builders/flux";
 import { app, reportOf, wordsOf } from "@/e2e/support/builders/estates";
+import { estateOf as fluxEstate, kustomization, release } from "@/e2e/support/builders/flux";
 import {
   applied,
   condition,
@@ -11,8 +10,18 @@ import {
   runningDeployment,
   syncing,
 } from "@/e2e/support/builders/live-estates";
-import { configMap, deployment, inWave, object, skippingDryRun, widget } from "@/e2e/support/builders/manifests";
-import { widgetCrd, widgetOperator, widgetWebhook } from "@/e2e/support/builders/manifests";
+import {
+  configMap,
+  deployment,
+  inWave,
+  object,
+  skippingDryRun,
+  widget,
+  widgetCrd,
+  widgetOperator,
+  widgetWebhook,
+} from "@/e2e/support/builders/manifests";
+import { analyze } from "@/lib/analysis/analyze";
 
 const hidden = ({ findings }) => findings.filter(({ rule }) => rule === "stale-gate" || rule === "silent-omission");
 

@@ -1,13 +1,14 @@
+import type { DeclaredOrder } from "@/lib/analysis/order/declared-order";
 import { uniqueBy } from "@/lib/base/collections";
+import { shortHash } from "@/lib/base/short-hash";
 import type { OrderProblem } from "@/lib/model/controller";
 import type { Finding } from "@/lib/model/finding";
 import { refKey, type Ref } from "@/lib/model/ref";
+import type { RuleName } from "@/lib/model/rule-traits";
 import type { Resource, Unit } from "@/lib/model/unit";
-import type { DeclaredOrder } from "../order/declared-order";
-import { shortHash } from "@/lib/base/short-hash";
 
-/** What a rule reports. `finish` derives the id, the refs and the source lines. */
-export interface Draft extends Omit<Finding, "id" | "subjects" | "unit" | "causeUnit" | "causeSource"> {
+/** A finding as a rule makes it, with units and resources in place of their refs. */
+export interface FindingDraft extends Omit<Finding, "id" | "rule" | "subjects" | "unit" | "causeUnit" | "causeSource"> {
   /** Only for a finding that goes on from an earlier one. */
   id?: string;
   unit?: Unit;
@@ -19,15 +20,12 @@ export interface Draft extends Omit<Finding, "id" | "subjects" | "unit" | "cause
   /** The declared order that fails. */
   order?: DeclaredOrder;
   problems?: () => OrderProblem[];
+  /** Units that it is about as much as its own. */
+  alsoAbout?: readonly Unit[];
   /** Units that it holds up, besides its own. */
   heldUnits?: readonly Unit[];
   /** What tells it from the rule's other findings on the same unit. Default: the cause, else the first subject. */
   identity?: string;
-}
-
-export interface Result {
-  finding: Finding;
-  draft: Draft;
 }
 
 export const isResource = (subject: Resource | Ref): subject is Resource => "ref" in subject;
@@ -42,15 +40,16 @@ export function findingId(rule: string, unit: Unit | undefined, identity: string
   return `${rule}-${shortHash([unit?.id, identity, reason].join("\n"))}`;
 }
 
-export function finish(draft: Draft): Result {
-  const { rule, when, severity, reason, message, detail, cause, unit, culprit } = draft;
+/** Derives the id, the refs and the source lines. */
+export function findingOf(rule: RuleName, draft: FindingDraft): Finding {
+  const { when, severity, reason, message, detail, cause, unit, culprit } = draft;
   const refs = draft.subjects.map(writtenRef);
   const mayRepeat = draft.subjects.some((subject) => !isResource(subject) || subject.hook || subject.inferred);
   const subjects = mayRepeat ? uniqueBy(refs, refKey) : refs;
   const named = cause ?? subjects[0];
   const identity = draft.identity ?? (named ? refKey(named) : "");
   const first = draft.subjects.find(isResource);
-  const finding: Finding = {
+  return {
     // The reason of a live finding can change while it is still the same incident.
     id: draft.id ?? findingId(rule, unit, identity, when === "rebuild" ? reason : undefined),
     rule,
@@ -73,5 +72,4 @@ export function finish(draft: Draft): Result {
     advice: draft.advice,
     mayBeSupplied: draft.mayBeSupplied,
   };
-  return { finding, draft };
 }

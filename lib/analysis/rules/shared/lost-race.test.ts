@@ -1,7 +1,4 @@
 import { expect, test } from "vitest";
-import { analyze } from "../analyze";
-import { defaultArgoSettings } from "@/lib/controllers/argocd/settings/defaults";
-import { rehearsed } from "@/e2e/support/builders/rehearsed-estates";
 import { app, estateOf, wordsOf } from "@/e2e/support/builders/estates";
 import {
   asHook,
@@ -14,6 +11,9 @@ import {
   skippingDryRun,
   usingSecret,
 } from "@/e2e/support/builders/manifests";
+import { rehearsed } from "@/e2e/support/builders/rehearsed-estates";
+import { analyze } from "@/lib/analysis/analyze";
+import { defaultArgoSettings } from "@/lib/controllers/argocd/settings/defaults";
 
 const web = deployment("web", {}, usingSecret("tls"));
 const database = { ...web, kind: "StatefulSet" };

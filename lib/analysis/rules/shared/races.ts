@@ -1,15 +1,16 @@
-import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
+import type { Need, NeedType } from "@/lib/analysis/needs/need";
+import { chosenProviderOf, type NeedMatch } from "@/lib/analysis/order/need-match";
+import type { Structure } from "@/lib/analysis/structure/structure";
 import { byIdentity, groupBy, once } from "@/lib/base/collections";
+import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
 import { SEVERITIES, type Severity } from "@/lib/model/finding";
 import { KIND } from "@/lib/model/kinds";
-import type { Need, NeedType } from "../needs/need";
-import type { Structure } from "../structure/structure";
-import { choiceOf, groupByCause, type NeedGroup, type Reading } from "./need-groups";
+import { groupByCause, type NeedGroup } from "./need-groups";
 
 /** Needs that are an order in themselves, or that another rule reads. */
 const NO_RACE: readonly NeedType[] = ["wait", "depends-on", "first-pod", "injector", "capability"];
 
-export interface Race extends Reading {
+export interface Race extends NeedMatch {
   severity: Severity;
 }
 
@@ -24,7 +25,7 @@ function sortsItselfOut({ type, consumer, offers, moment }: Need): boolean {
 }
 
 /** A check that reads only a child's health is fooled just for the seconds in which its first wave is applied. */
-function leaksForAMoment({ order, offer }: Reading): boolean {
+function leaksForAMoment({ order, offer }: NeedMatch): boolean {
   if (!order?.links.some(({ check }) => check.proves === "health")) return false;
   const weak = order.links.filter(({ check }) => check.proves !== "readiness");
   const fooled = weak.filter((link) => link !== offer.resource || offer.event !== "applied");
@@ -36,7 +37,7 @@ function leaksForAMoment({ order, offer }: Reading): boolean {
 }
 
 /** Losing it fails no apply, or none that the first retry would not mend, or too little is known to say. */
-export function isHarmless({ need, offer: { resource, confidence }, order }: Reading): boolean {
+export function isHarmless({ need, offer: { resource, confidence }, order }: NeedMatch): boolean {
   const { unit, ref } = need.consumer;
   if (need.verdict === "unknown" || need.moment === "ready" || need.moment === "start") return true;
   // Whether such a webhook really catches a built-in kind turns on selectors that the catalog does not hold.
@@ -48,11 +49,11 @@ export function isHarmless({ need, offer: { resource, confidence }, order }: Rea
   return need.type === "crd" && resource.kind === KIND.crd && resource.unit === unit;
 }
 
-function severityOf(reading: Reading): Severity {
-  const { need, order } = reading;
+function severityOf(match: NeedMatch): Severity {
+  const { need, order } = match;
   const { retry } = need.consumer.unit;
-  if (isHarmless(reading)) return "note";
-  if (order?.providerFirst) return leaksForAMoment(reading) ? "note" : "warning";
+  if (isHarmless(match)) return "note";
+  if (order?.providerFirst) return leaksForAMoment(match) ? "note" : "warning";
   return retry.limit === Infinity || (need.moment === "dry-run" && retry.dryRunIsEndless) ? "note" : "warning";
 }
 
@@ -61,19 +62,19 @@ function severityOf(reading: Reading): Severity {
  * Their needs join the operator's group.
  */
 function withCrdsJoined(groups: NeedGroup<Race>[]): NeedGroup<Race>[] {
-  const gateOf = ({ readings: [{ order }] }: NeedGroup<Race>) => (order?.providerFirst ? order.earlier : undefined);
-  const isForCrds = ({ readings }: NeedGroup<Race>) => readings.every(({ need }) => need.type === "crd");
-  const rank = ({ readings: [{ severity }] }: NeedGroup<Race>) => SEVERITIES.indexOf(severity);
+  const gateOf = ({ matches: [{ order }] }: NeedGroup<Race>) => (order?.providerFirst ? order.earlier : undefined);
+  const isForCrds = ({ matches }: NeedGroup<Race>) => matches.every(({ need }) => need.type === "crd");
+  const rank = ({ matches: [{ severity }] }: NeedGroup<Race>) => SEVERITIES.indexOf(severity);
   const byUnit = once(() => groupBy(groups, ({ unit }) => unit));
   const covers = (install: NeedGroup<Race>, crds: NeedGroup<Race>) => {
     if (gateOf(install) !== gateOf(crds) || rank(install) > rank(crds)) return false;
-    const served = new Set(install.readings.flatMap(({ need }) => (need.type === "operator" ? need.consumer : [])));
-    return crds.readings.every(({ need }) => served.has(need.consumer));
+    const served = new Set(install.matches.flatMap(({ need }) => (need.type === "operator" ? need.consumer : [])));
+    return crds.matches.every(({ need }) => served.has(need.consumer));
   };
   return groups.filter((group) => {
     const rivals = gateOf(group) && isForCrds(group) ? byUnit().get(group.unit) : undefined;
     const install = rivals?.find((other) => covers(other, group));
-    if (install) install.readings = [...install.readings, ...group.readings];
+    if (install) install.matches = [...install.matches, ...group.matches];
     return !install;
   });
 }
@@ -92,7 +93,7 @@ export const racesOf = byIdentity((structure: Structure): NeedGroup<Race>[] => {
       sortsItselfOut(need)
     )
       continue;
-    const { offer, order } = choiceOf(need);
+    const { offer, order } = chosenProviderOf(need);
     races.push({ need, offer, order, severity: severityOf({ need, offer, order }) });
   }
   return withCrdsJoined(groupByCause(races, ({ severity }) => SEVERITIES.indexOf(severity)));

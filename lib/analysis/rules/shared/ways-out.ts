@@ -1,18 +1,18 @@
-import { providerEntry } from "@/lib/model/provider-entry";
-import type { BootstrapSign, BootstrapSupply } from "@/lib/model/bootstrap";
+import { resemblesGroup } from "@/lib/analysis/needs/lookalikes";
+import { API_NEEDS, type Need } from "@/lib/analysis/needs/need";
+import { selfOf } from "@/lib/analysis/needs/unit-needs";
+import type { Cycle } from "@/lib/analysis/order/deadlocks";
+import { declaredOrder } from "@/lib/analysis/order/declared-order";
+import { isOpaque, mayHoldCrds, unidentifiedParts } from "@/lib/analysis/structure/infer-resources";
+import type { Structure } from "@/lib/analysis/structure/structure";
 import { byIdentity, groupBy } from "@/lib/base/collections";
+import type { BootstrapSign, BootstrapSupply } from "@/lib/model/bootstrap";
 import type { Estate } from "@/lib/model/estate";
 import { KIND } from "@/lib/model/kinds";
 import { mention, say, type Message } from "@/lib/model/message";
+import { providerEntry } from "@/lib/model/provider-entry";
 import type { Ref } from "@/lib/model/ref";
 import type { Resource, Unit } from "@/lib/model/unit";
-import { resemblesGroup } from "../needs/lookalikes";
-import { API_NEEDS, type Need } from "../needs/need";
-import { selfOf } from "../needs/unit-needs";
-import type { Cycle } from "../order/deadlocks";
-import { declaredOrder } from "../order/declared-order";
-import { isOpaque, mayHoldCrds, unidentifiedParts } from "../structure/infer-resources";
-import type { Structure } from "../structure/structure";
 
 /** Something that Wavegate did not see, and that may break a circle. */
 export interface WayOut {

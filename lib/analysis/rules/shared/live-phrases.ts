@@ -1,10 +1,10 @@
+import type { Tracker } from "@/lib/analysis/status/cells";
+import { observeResource } from "@/lib/analysis/status/observation";
+import { capitalised } from "@/lib/analysis/wording/phrases";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Actual, Remedy } from "@/lib/model/health";
 import { countOf, say, type Message } from "@/lib/model/message";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
-import type { Tracker } from "../status/cells";
-import { observeResource } from "../status/observation";
-import { CONTROLLERS } from "@/lib/controllers/controllers";
-import { capitalised } from "./phrases";
 
 /** Only Argo CD has the word "Healthy". */
 export function callsHealthy({ controller }: Unit, what: Message): Message {

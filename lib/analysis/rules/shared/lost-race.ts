@@ -1,3 +1,6 @@
+import type { Need } from "@/lib/analysis/needs/need";
+import type { Structure } from "@/lib/analysis/structure/structure";
+import { capitalised } from "@/lib/analysis/wording/phrases";
 import { isAwaitedAfterRefusal } from "@/lib/controllers/argocd/after-refusal";
 import { instanceFor } from "@/lib/controllers/argocd/settings/instance-for";
 import { ASSUMED_VERSION } from "@/lib/controllers/argocd/settings/model";
@@ -6,10 +9,7 @@ import { KIND } from "@/lib/model/kinds";
 import { textAt, valueAt } from "@/lib/model/kube";
 import { say, type Message } from "@/lib/model/message";
 import type { Resource } from "@/lib/model/unit";
-import type { Need } from "../needs/need";
-import type { Structure } from "../structure/structure";
 import type { NeedGroup } from "./need-groups";
-import { capitalised } from "./phrases";
 import { isHarmless } from "./races";
 
 /** What becomes of a unit that loses a race. */
@@ -39,9 +39,9 @@ function waitersAmong(needs: readonly Need[]): Map<Resource, Resource> {
   return waiters;
 }
 
-export function lossOf({ unit, readings }: NeedGroup, structure: Structure, { argocd }: Estate): Loss {
+export function lossOf({ unit, matches }: NeedGroup, structure: Structure, { argocd }: Estate): Loss {
   const retried = { cost: say`${unit.retry.cost}`, hangs: false };
-  const refusable = readings.filter((reading) => reading.need.moment === "apply" && !isHarmless(reading));
+  const refusable = matches.filter((match) => match.need.moment === "apply" && !isHarmless(match));
   if (unit.controller !== "argocd" || refusable.length === 0) return retried;
   const instance = instanceFor(argocd, unit.definition);
   const needs = structure.needsOf(unit);

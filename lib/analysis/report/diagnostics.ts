@@ -1,0 +1,81 @@
+import { compareText, groupBy, mergeSorted, uniqueBy } from "@/lib/base/collections";
+import type { Steps } from "@/lib/base/steps";
+import type { Unit } from "@/lib/model/unit";
+import { RULES } from "../rules";
+import { findingOf, type FindingDraft } from "../rules/shared/finding-draft";
+import { controllerInstalls, installsIn, unmanagedInstalls, type Install } from "../rules/shared/installs";
+import type { Diagnostic, Rule } from "../rules/shared/rule";
+import type { Cell, Pass, Tracker } from "../status/cells";
+import { urgencyOf } from "./telling-order";
+
+function diagnosticsFrom(rule: Rule, drafts: readonly FindingDraft[] = []): Diagnostic[] {
+  return drafts.map((draft) => ({ rule, draft, finding: findingOf(rule.id, draft) }));
+}
+
+function judgeInstalls(installs: readonly Install[], tracker: Tracker): Diagnostic[] {
+  return installs.flatMap((install) =>
+    RULES.flatMap((rule) => diagnosticsFrom(rule, rule.judgeInstall?.(install, tracker))),
+  );
+}
+
+const aboutStructure: Cell<Rule, Diagnostic[]> = (rule, { structure, estate }) =>
+  diagnosticsFrom(rule, rule.judgeStructure?.(structure, estate));
+
+const aboutStructureByUnit: Cell<undefined, Map<Unit | undefined, Diagnostic[]>> = (_, tracker) =>
+  groupBy(
+    RULES.flatMap((rule) => tracker.read(aboutStructure, rule)),
+    ({ draft }) => draft.unit,
+  );
+
+/** The findings about a unit's structure that the live cluster bears out, as findings about now. */
+function confirmedLive(unit: Unit, tracker: Tracker): Diagnostic[] {
+  return (tracker.read(aboutStructureByUnit, undefined).get(unit) ?? []).flatMap((diagnostic): Diagnostic[] => {
+    const confirmation = diagnostic.rule.confirmLive?.(diagnostic, unit, tracker);
+    return confirmation ? [{ ...diagnostic, finding: { ...diagnostic.finding, ...confirmation, when: "now" } }] : [];
+  });
+}
+
+const aboutLiveUnit: Cell<Unit, Diagnostic[]> = (unit, tracker) => [
+  ...RULES.flatMap((rule) => diagnosticsFrom(rule, rule.judgeUnit?.(unit, tracker))),
+  ...judgeInstalls(installsIn(unit, tracker), tracker),
+  ...confirmedLive(unit, tracker),
+];
+
+const aboutUnmanagedInstalls: Cell<undefined, Diagnostic[]> = (_, tracker) =>
+  judgeInstalls(
+    [...tracker.read(unmanagedInstalls, undefined), ...tracker.read(controllerInstalls, undefined)],
+    tracker,
+  );
+
+function withoutSilenced(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const silencers = [...groupBy(diagnostics, ({ rule }) => rule)].flatMap(([rule, own]) => rule.silences?.(own) ?? []);
+  return diagnostics.filter((diagnostic) => !silencers.some((silences) => silences(diagnostic)));
+}
+
+const worstFirst = (a: Diagnostic, b: Diagnostic) =>
+  urgencyOf(a.finding) - urgencyOf(b.finding) ||
+  compareText(a.draft.unit?.id ?? "", b.draft.unit?.id ?? "") ||
+  compareText(a.finding.id, b.finding.id);
+
+const idOf = ({ finding }: Diagnostic) => finding.id;
+
+/** Findings about the structure far outnumber live ones and no status changes them, so they are sorted once. */
+const aboutStructureSorted: Cell<undefined, Diagnostic[]> = (_, tracker) =>
+  [...tracker.read(aboutStructureByUnit, undefined).values()].flat().sort(worstFirst);
+
+/** Does most of the work for `allDiagnostics`, a rule or a unit at a time. */
+export function* diagnoseInSteps(pass: Pass): Steps<void> {
+  for (const rule of RULES) yield void pass.read(aboutStructure, rule);
+  for (const unit of pass.structure.units) yield void pass.read(aboutLiveUnit, unit);
+}
+
+/** Every rule's findings, worst first. Of two with one id, the worse stands. */
+export const allDiagnostics: Cell<undefined, Diagnostic[]> = (_, tracker) => {
+  const structural = tracker.read(aboutStructureSorted, undefined);
+  if (tracker.estate.clusters.size === 0) return uniqueBy(structural, idOf);
+  const live: Diagnostic[] = [];
+  for (const unit of tracker.structure.units)
+    for (const diagnostic of tracker.read(aboutLiveUnit, unit)) live.push(diagnostic);
+  const reported = withoutSilenced(live.concat(tracker.read(aboutUnmanagedInstalls, undefined))).sort(worstFirst);
+  return uniqueBy(mergeSorted(reported, structural, worstFirst), idOf);
+};

@@ -1,0 +1,43 @@
+import { deadlock } from "./deadlock";
+import { dryRunBlocked } from "./dry-run-blocked";
+import { earlyWave } from "./early-wave";
+import { falseHealthy } from "./false-healthy";
+import { inertSetting } from "./inert-setting";
+import { invalidHealthCheck } from "./invalid-health-check";
+import { leakyGate } from "./leaky-gate";
+import { manualApproval } from "./manual-approval";
+import { missingProvider } from "./missing-provider";
+import { operatorDown } from "./operator-down";
+import { operatorStuck } from "./operator-stuck";
+import { renderFailed } from "./render-failed";
+import type { Rule } from "./shared/rule";
+import { silentOmission } from "./silent-omission";
+import { staleGate } from "./stale-gate";
+import { stuckSync } from "./stuck-sync";
+import { unknownDependency } from "./unknown-dependency";
+import { unmetNeed } from "./unmet-need";
+import { unordered } from "./unordered";
+import { waveConvention } from "./wave-convention";
+
+/** Every rule, in the order in which reports list them. After a change to this list or to traits, `npm run rules`. */
+export const RULES: readonly Rule[] = [
+  deadlock,
+  dryRunBlocked,
+  leakyGate,
+  unordered,
+  missingProvider,
+  unknownDependency,
+  manualApproval,
+  renderFailed,
+  inertSetting,
+  invalidHealthCheck,
+  waveConvention,
+  staleGate,
+  silentOmission,
+  earlyWave,
+  unmetNeed,
+  falseHealthy,
+  operatorDown,
+  operatorStuck,
+  stuckSync,
+];

@@ -1,0 +1,62 @@
+import type { Tracker } from "@/lib/analysis/status/cells";
+import type { Structure } from "@/lib/analysis/structure/structure";
+import type { Estate } from "@/lib/model/estate";
+import type { Finding } from "@/lib/model/finding";
+import type { Message } from "@/lib/model/message";
+import type { RuleName, RuleTraits } from "@/lib/model/rule-traits";
+import type { Unit, Wave } from "@/lib/model/unit";
+import type { FindingDraft } from "./finding-draft";
+import type { Install } from "./installs";
+
+/** A finding inside the analysis, where it still leads to its rule and to the units and resources that it names. */
+export interface Diagnostic {
+  rule: Rule;
+  finding: Finding;
+  draft: FindingDraft;
+}
+
+/** How a finding about a rebuild changes once the live cluster shows its fault. */
+export type LiveConfirmation = Pick<Finding, "severity" | "detail" | "uncertain" | "since">;
+
+/** All that Wavegate knows of one kind of fault. A rule applies wherever it has a `judge…` function. */
+export interface Rule {
+  id: RuleName;
+  traits: RuleTraits;
+  /** The status of a unit that has this finding, in two to four words. `heldAt` is the wave that its sync stands at. */
+  status: string | ((diagnostic: Diagnostic, unit: Unit, heldAt: Wave | undefined) => string);
+
+  /** Runs with or without a cluster, and again only when the structure changes. */
+  judgeStructure?(structure: Structure, estate: Estate): FindingDraft[];
+  /** Runs for each unit while a cluster is connected, and again when something that it read changes. */
+  judgeUnit?(unit: Unit, tracker: Tracker): FindingDraft[];
+  /** Runs like `judgeUnit`, for each operator and GitOps controller, whether or not a unit manages it. */
+  judgeInstall?(install: Install, tracker: Tracker): FindingDraft[];
+  /** Promotes a finding of `judgeStructure` to one about now, with the same id, if the cluster shows its fault. */
+  confirmLive?(diagnostic: Diagnostic, unit: Unit, tracker: Tracker): LiveConfirmation | undefined;
+  /** Given this rule's live findings, picks the live findings of any rule that would only repeat them. */
+  silences?(own: readonly Diagnostic[]): (other: Diagnostic) => boolean;
+
+  /** What waits because of a live finding: the waves that its sync has not reached, or all that needs its cause. */
+  holdsUp?: "later-waves" | "consumers";
+  /** What keeps `unit` waiting, if it is stuck and not failing. A waiting sync leads the headline. */
+  waitsOn?(diagnostic: Diagnostic, unit: Unit): "sync" | "install" | undefined;
+  /** Takes the place of the finding's detail in a unit's headline. */
+  headlineDetail?(finding: Finding): Message | undefined;
+  story?: StoryRole;
+}
+
+/** How a rule's findings join others in a story. */
+export interface StoryRole {
+  /** Among equally urgent findings, the lowest number leads the story. Default: last. */
+  precedence?: number;
+  /** Findings about a rebuild with the same key are cured by one change in Git. Default: the cause. */
+  cureKey?(diagnostic: Diagnostic): string | undefined;
+  /** A live finding also joins the findings whose cause is one of its subjects. */
+  joinsBySubjects?: boolean;
+  /** Joins live findings that name no object to be joined by. */
+  fallbackKey?(diagnostic: Diagnostic): string;
+  /** Ends the title of a story in which several units race for one provider: "3 units need X in Y, and …". */
+  raceClause?: string;
+  /** What this rule's findings add to a story that is led by a fault which holds up its consumers. */
+  consequence?(own: readonly [Finding, ...Finding[]]): Message;
+}
