@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import type { Fix } from "@/lib/features/fixes/model";
+import type { Fix } from "@/lib/model/fix";
 import { markOf, type Mark, type Tone } from "@/lib/view/marks";
 import type { Finding, RuleName } from "@/lib/model/finding";
 import { CopyButton } from "@/components/controls/copy-button";

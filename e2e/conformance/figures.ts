@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { FixKind } from "@/lib/features/fixes/model";
+import type { FixKind } from "@/lib/model/fix";
 import type { Verdict } from "@/lib/model/report";
 import type { Renderer } from "@/server/sources/render/renderer";
 import { digestOf, writeRepository } from "./estates/repository";

@@ -1,5 +1,5 @@
 /* What Wavegate says of a generated repository. */
-import type { Fix, FixKind } from "@/lib/features/fixes/model";
+import type { Fix, FixKind } from "@/lib/model/fix";
 import type { Verdict } from "@/lib/model/report";
 import { resourcesOf, type Resource } from "@/lib/model/unit";
 import type { NeedType } from "@/lib/analysis/needs/need";

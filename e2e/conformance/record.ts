@@ -1,6 +1,6 @@
 /* Chooses estates, runs them, fixes those that failed, and runs those again. */
 import { join } from "node:path";
-import type { FixKind } from "@/lib/features/fixes/model";
+import type { FixKind } from "@/lib/model/fix";
 import { groupBy } from "@/lib/base/collections";
 import type { ControllerName } from "@/lib/model/unit";
 import type { Renderer } from "@/server/sources/render/renderer";

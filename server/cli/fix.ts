@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Fix } from "@/lib/features/fixes/model";
+import type { Fix } from "@/lib/model/fix";
 import { unreadRepositories } from "@/lib/features/fixes/reasons";
 import { fixTexts } from "@/lib/present/format/fix-result";
 import { sightOfViews } from "@/lib/view/check-result";

@@ -1,4 +1,5 @@
-import { type Fix, Unpatchable } from "@/lib/features/fixes/model";
+import { Unpatchable } from "@/lib/kube/editing/unpatchable";
+import type { Fix } from "@/lib/model/fix";
 import type { Finding } from "@/lib/model/finding";
 import type { Engine } from "@/server/engine/engine";
 import { type Call, found } from "./route";

@@ -7,14 +7,14 @@ import { parseArgoVersion, versionOfImage, versionOfUrl } from "@/lib/controller
 import { parseBaseline } from "@/lib/features/baseline/baseline";
 import { parseMoment } from "@/lib/base/timestamp";
 import { parseConfig } from "@/lib/features/config/parse-config";
-import { Unpatchable } from "@/lib/features/fixes/model";
-import { hiddenLines } from "@/lib/features/fixes/text/hidden-lines";
-import { setValue } from "@/lib/features/fixes/text/set-value";
+import { hiddenLines } from "@/lib/kube/editing/text/hidden-lines";
+import { setValue } from "@/lib/kube/editing/text/set-value";
 import { inventoryOf } from "@/lib/controllers/flux/inventory";
 import { refusalsIn } from "@/lib/controllers/flux/refusal";
 import { parseDuration } from "@/lib/base/duration";
 import { substitute, TooMuchText } from "@/lib/controllers/flux/substitute";
 import { markdownBlock, markdownText, mermaidText, printableJson, xmlText } from "@/lib/base/escape";
+import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 import { excerptOf } from "@/lib/present/format/excerpt";
 import { matchesPattern } from "@/lib/model/selector";
 import { scrub } from "@/lib/kube/redact/scrub";

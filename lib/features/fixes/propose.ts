@@ -1,13 +1,18 @@
 import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
 import type { Report } from "@/lib/model/report";
-import { crdApplicationCandidates } from "./candidates/crd-application";
-import { dependsOnCandidates, fluxWaitCandidates, releaseRetryCandidates, splitCandidates } from "./candidates/flux";
-import { healthCheckCandidates } from "./candidates/health-check";
-import { dryRunCandidates, retryCandidates } from "./candidates/sync-policy";
-import { waitJobCandidates } from "./candidates/wait-job";
-import { waveCandidates } from "./candidates/waves";
-import type { Candidate } from "./model";
+import { crdApplicationCandidates } from "@/lib/controllers/argocd/fixes/crd-application";
+import {
+  dependsOnCandidates,
+  fluxWaitCandidates,
+  releaseRetryCandidates,
+  splitCandidates,
+} from "@/lib/controllers/flux/fixes";
+import { healthCheckCandidates } from "@/lib/controllers/argocd/fixes/health-check";
+import { dryRunCandidates, retryCandidates } from "@/lib/controllers/argocd/fixes/sync-policy";
+import { waitJobCandidates } from "@/lib/controllers/fixes/wait-job";
+import { waveCandidates } from "@/lib/controllers/argocd/fixes/waves";
+import type { Candidate } from "@/lib/controllers/fixes/candidate";
 
 /** Smallest change first. */
 const PROPOSERS = [

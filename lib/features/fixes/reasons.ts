@@ -1,31 +1,12 @@
 /* Why there is no patch, in the user's words. */
 import { groupBy } from "@/lib/base/collections";
+import { unreadPlace } from "@/lib/kube/editing/places";
 import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
 import { plainText } from "@/lib/model/message";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
 import type { Analysis, Open } from "./compare";
-
-const PLACES: Record<UnreadPart["type"], string> = {
-  chart: "the remote chart",
-  git: "the repository",
-  oci: "the OCI artifact",
-  url: "the URL",
-  plugin: "the plugin",
-  path: "the path",
-  generator: "the generator",
-};
-
-/** Completes "X comes from …". */
-export function unreadPlace({ type, name }: UnreadPart): string {
-  return `${PLACES[type]} ${name}, which was not read`;
-}
-
-/** Completes "X comes from …", for a file that was read but is not in the working folder. */
-export function otherPlace(repository: string, chart: string | undefined): string {
-  return chart ? `the remote chart ${chart}, of ${repository}` : `another repository, ${repository}`;
-}
 
 /** Completes "it would …", for a patch that was tried for `target` and leaves `open`. */
 export function effectOf(target: Finding, open: Open[]): string {

@@ -1,6 +1,6 @@
-import type { Draft } from "./draft";
-import type { Candidate } from "./model";
-import { assertPrintable } from "./text/patch";
+import type { Candidate } from "@/lib/controllers/fixes/candidate";
+import type { Draft } from "@/lib/kube/editing/edited-tree";
+import { assertPrintable } from "@/lib/kube/editing/text/patch";
 
 /** A candidate that is known to make a patch, with what that patch touches. */
 export interface Step {

@@ -4,7 +4,7 @@ import { groupBy, uniqueBy } from "@/lib/base/collections";
 import type { Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
-import type { Fix } from "@/lib/features/fixes/model";
+import type { Fix } from "@/lib/model/fix";
 
 const MOST_REASONS = 3;
 

@@ -1,4 +1,4 @@
-import type { Fix } from "@/lib/features/fixes/model";
+import type { Fix } from "@/lib/model/fix";
 import type { Finding } from "@/lib/model/finding";
 import { factText, headingText } from "./check-text";
 import { printable } from "@/lib/base/escape";

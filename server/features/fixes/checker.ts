@@ -9,9 +9,9 @@ import {
   rendersAlike,
   worstOpenFirst,
 } from "@/lib/features/fixes/compare";
-import type { Draft } from "@/lib/features/fixes/draft";
-import { Unpatchable } from "@/lib/features/fixes/model";
+import type { Draft } from "@/lib/kube/editing/edited-tree";
 import { groupBy, uniqueBy } from "@/lib/base/collections";
+import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 import { describeRef } from "@/lib/model/ref";
 
 /** A tree with some edits, and its analysis under each root. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { STRICT_APPLICATION_SCRIPT } from "@/lib/features/fixes/candidates/health-scripts";
+import { STRICT_APPLICATION_SCRIPT } from "@/lib/controllers/argocd/fixes/health-scripts";
 import { designs, unitsOf } from "@/e2e/support/order/random-estates";
 import { rehearse } from "@/lib/features/rehearsal/rehearse";
 import { scriptOf } from "@/lib/features/rehearsal/script";

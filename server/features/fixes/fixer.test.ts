@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { STRICT_APPLICATION_SCRIPT } from "@/lib/features/fixes/candidates/health-scripts";
+import { STRICT_APPLICATION_SCRIPT } from "@/lib/controllers/argocd/fixes/health-scripts";
 import {
   annotated,
   APP_OF_APPS,

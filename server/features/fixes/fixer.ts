@@ -1,11 +1,12 @@
 import { analyze } from "@/lib/analysis/analyze";
+import type { Candidate } from "@/lib/controllers/fixes/candidate";
 import type { Trial } from "@/lib/features/fixes/blame";
 import { type Analysis, findingsById } from "@/lib/features/fixes/compare";
-import { Draft } from "@/lib/features/fixes/draft";
-import type { Candidate, Fix } from "@/lib/features/fixes/model";
+import { Draft } from "@/lib/kube/editing/edited-tree";
+import type { Fix } from "@/lib/model/fix";
 import { nothingToTry, remoteMismatch } from "@/lib/features/fixes/reasons";
 import { independent, type Target, targetOf } from "@/lib/features/fixes/targets";
-import { patchOf } from "@/lib/features/fixes/text/patch";
+import { patchOf } from "@/lib/kube/editing/text/patch";
 import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
 import { textOf } from "@/lib/view/to-text";

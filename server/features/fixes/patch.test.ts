@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { patchOf } from "@/lib/features/fixes/text/patch";
+import { patchOf } from "@/lib/kube/editing/text/patch";
 import { repository } from "@/e2e/support/cli/repository";
 
 const SECRET = "kind: Secret\nstringData:\n  a: canary\n  # b: canary\nmetadata:\n  name: db\ndata:\n  c: canary\n";

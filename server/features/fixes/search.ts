@@ -1,11 +1,12 @@
+import type { Candidate } from "@/lib/controllers/fixes/candidate";
 import type { Trial } from "@/lib/features/fixes/blame";
 import { findingsById, type Open } from "@/lib/features/fixes/compare";
-import type { Draft } from "@/lib/features/fixes/draft";
-import { type Candidate, Unpatchable } from "@/lib/features/fixes/model";
+import type { Draft } from "@/lib/kube/editing/edited-tree";
 import { propose } from "@/lib/features/fixes/propose";
 import { effectOf } from "@/lib/features/fixes/reasons";
 import { type Step, stepOf } from "@/lib/features/fixes/step";
 import type { Target } from "@/lib/features/fixes/targets";
+import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 import { plainText } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
 import type { Outcome, State } from "./checker";

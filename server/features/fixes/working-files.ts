@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import type { Originals } from "@/lib/features/fixes/draft";
-import { Unpatchable } from "@/lib/features/fixes/model";
+import type { Originals } from "@/lib/kube/editing/edited-tree";
+import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 import { LIMITS } from "@/server/base/limits";
 
 const changed = (file: string) => new Unpatchable(`${file} has changed since it was read. Try again.`);

@@ -1,13 +1,13 @@
-import { HOOK_ANNOTATION, PHASES, WAVE_ANNOTATION } from "@/lib/controllers/argocd/annotations";
+import type { Candidate } from "@/lib/controllers/fixes/candidate";
+import { HOOK_ANNOTATION, PHASES, WAVE_ANNOTATION } from "../annotations";
 import { KIND } from "@/lib/model/kinds";
 import { say } from "@/lib/model/message";
 import { kindKey } from "@/lib/model/ref";
 import { type Resource, resourcesOf } from "@/lib/model/unit";
-import type { Draft } from "../draft";
-import type { Candidate } from "../model";
-import { yamlLike } from "../text/yaml-file";
-import { passesCrd } from "./crd-order";
-import { meetingOf, namesOf, type Situation } from "./situation";
+import type { Draft } from "@/lib/kube/editing/edited-tree";
+import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
+import { passesCrd } from "@/lib/controllers/fixes/crd-order";
+import { meetingOf, namesOf, type Situation } from "@/lib/controllers/fixes/situation";
 
 export function annotate(draft: Draft, resource: Resource, key: string, value: string): void {
   draft.set(resource, ["metadata", "annotations", key], value);

@@ -1,11 +1,11 @@
 import { describeRef, type Ref, refKey, type Source } from "@/lib/model/ref";
 import type { Inferred } from "@/lib/model/unit";
-import { type Candidate, Unpatchable } from "./model";
-import { otherPlace, unreadPlace } from "./reasons";
+import { otherPlace, unreadPlace } from "./places";
 import { type Located, Locator, positionAt } from "./text/locate";
 import type { FileChange } from "./text/patch";
 import { setValue } from "./text/set-value";
 import { insertLines, lineEnd, type Path, valueAtPath, yamlLike } from "./text/yaml-file";
+import { Unpatchable } from "./unpatchable";
 
 /** An object by its source. Without `ref`: whichever document stands there. */
 export interface Target {
@@ -58,9 +58,9 @@ export class Draft {
   }
 
   /** A copy with one more change, which was proposed for `basis`. */
-  with(candidate: Candidate, basis: Draft): Draft {
+  with(change: { edit(draft: Draft): void }, basis: Draft): Draft {
     const draft = this.fork(basis);
-    candidate.edit(draft);
+    change.edit(draft);
     return draft;
   }
 

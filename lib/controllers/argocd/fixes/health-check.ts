@@ -1,16 +1,16 @@
-import { instanceFor } from "@/lib/controllers/argocd/settings/instance-for";
+import { instanceFor } from "../settings/instance-for";
 import { byIdentity, memoize } from "@/lib/base/collections";
+import type { Candidate } from "@/lib/controllers/fixes/candidate";
 import type { Estate } from "@/lib/model/estate";
 import { KIND } from "@/lib/model/kinds";
 import { say } from "@/lib/model/message";
 import { kindKey, parseKindKey, type Ref } from "@/lib/model/ref";
 import type { Report } from "@/lib/model/report";
-import type { Candidate } from "../model";
 import { type Carrier, writtenCarrier } from "./chart-values";
 import { conditionsScript, STRICT_APPLICATION_SCRIPT } from "./health-scripts";
 import { type CheckEntry, checkSnippet, installCheck } from "./install-check";
-import { readyConditionsOf } from "./ready-conditions";
-import type { Situation } from "./situation";
+import { readyConditionsOf } from "@/lib/controllers/fixes/ready-conditions";
+import type { Situation } from "@/lib/controllers/fixes/situation";
 
 const NEVER_SYNCED = say`An Application that never becomes Synced, as when a controller rewrites one of its fields, now holds the gate for good.`;
 

@@ -1,14 +1,14 @@
-import { WAVE_ANNOTATION } from "@/lib/controllers/argocd/annotations";
-import { sourcesOf } from "@/lib/controllers/argocd/application-spec";
+import type { Candidate } from "@/lib/controllers/fixes/candidate";
+import { WAVE_ANNOTATION } from "../annotations";
+import { sourcesOf } from "../application-spec";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, textAt } from "@/lib/model/kube";
 import { countOf, say } from "@/lib/model/message";
 import { kindKey } from "@/lib/model/ref";
 import { resourcesOf } from "@/lib/model/unit";
-import { moveObjects } from "../files";
-import type { Candidate } from "../model";
-import { copyOf, placeBeside } from "./new-unit";
-import { meetingOf, type Situation } from "./situation";
+import { moveObjects } from "@/lib/kube/editing/files";
+import { copyOf, placeBeside } from "@/lib/controllers/fixes/new-unit";
+import { meetingOf, type Situation } from "@/lib/controllers/fixes/situation";
 
 /** For CRDs whose Application cannot itself go first. */
 export function crdApplicationCandidates(situation: Situation): Candidate[] {

@@ -1,11 +1,11 @@
 /* Where a health script goes, in each form that an installation of Argo CD takes. */
-import { BLOCK_KEY, SETTINGS_PATHS } from "@/lib/controllers/argocd/settings/customizations";
+import { BLOCK_KEY, SETTINGS_PATHS } from "../settings/customizations";
 import { itemsAt, textAt, valueAt } from "@/lib/model/kube";
 import { kindKey } from "@/lib/model/ref";
-import type { Draft, Target } from "../draft";
-import { Unpatchable } from "../model";
-import { setValue, withValue } from "../text/set-value";
-import { yamlLike } from "../text/yaml-file";
+import type { Draft, Target } from "@/lib/kube/editing/edited-tree";
+import { setValue, withValue } from "@/lib/kube/editing/text/set-value";
+import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
+import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 import { type Carrier, chartSettings } from "./chart-values";
 
 /** `kind` may be `*`. */

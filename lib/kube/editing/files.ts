@@ -2,9 +2,9 @@
 import { isNode } from "yaml";
 import { groupBy } from "@/lib/base/collections";
 import { textAt, textsAt } from "@/lib/model/kube";
-import type { Draft, Target } from "./draft";
-import { Unpatchable } from "./model";
+import type { Draft, Target } from "./edited-tree";
 import { lineEnd, lineStart, parseDocuments, withLineEndsOf, yamlLike } from "./text/yaml-file";
+import { Unpatchable } from "./unpatchable";
 
 const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 

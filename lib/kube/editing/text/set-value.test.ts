@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parse, stringify } from "yaml";
-import { Unpatchable } from "../model";
+import { Unpatchable } from "../unpatchable";
 import { setValue, withValue } from "./set-value";
 
 describe("setValue", () => {

@@ -1,17 +1,17 @@
+import type { Candidate } from "@/lib/controllers/fixes/candidate";
 import { KIND } from "@/lib/model/kinds";
 import { apiVersionOf, flagAt, itemsAt, textAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { kindKey, type Ref } from "@/lib/model/ref";
 import { type Resource, resourcesOf, type Unit } from "@/lib/model/unit";
 import { holdersOf } from "@/lib/model/unit-tree";
-import { moveObjects } from "../files";
-import type { Candidate } from "../model";
-import { withValue } from "../text/set-value";
-import { yamlLike } from "../text/yaml-file";
-import { holdsCrdOf } from "./crd-order";
-import { copyOf, placeBeside } from "./new-unit";
-import { readyConditionsOf } from "./ready-conditions";
-import { namesOf, type Situation } from "./situation";
+import { moveObjects } from "@/lib/kube/editing/files";
+import { withValue } from "@/lib/kube/editing/text/set-value";
+import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
+import { holdsCrdOf } from "../fixes/crd-order";
+import { copyOf, placeBeside } from "../fixes/new-unit";
+import { readyConditionsOf } from "../fixes/ready-conditions";
+import { namesOf, type Situation } from "../fixes/situation";
 
 const INHERITED_FIELDS = [
   ...[

@@ -1,13 +1,13 @@
-import { commaList, OPTIONS_ANNOTATION, SKIP_DRY_RUN } from "@/lib/controllers/argocd/annotations";
-import { instanceFor } from "@/lib/controllers/argocd/settings/instance-for";
-import { isAtLeast } from "@/lib/controllers/argocd/settings/model";
+import type { Candidate } from "@/lib/controllers/fixes/candidate";
+import { commaList, OPTIONS_ANNOTATION, SKIP_DRY_RUN } from "../annotations";
+import { instanceFor } from "../settings/instance-for";
+import { isAtLeast } from "../settings/model";
 import { KIND } from "@/lib/model/kinds";
 import { say } from "@/lib/model/message";
 import { kindKey } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
-import type { Candidate } from "../model";
-import { yamlLike } from "../text/yaml-file";
-import { namesOf, type Situation } from "./situation";
+import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
+import { namesOf, type Situation } from "@/lib/controllers/fixes/situation";
 import { annotate, annotationSnippet } from "./waves";
 
 const MOST_ANNOTATED = 5;

@@ -11,7 +11,7 @@ import {
   type YAMLSeq,
 } from "yaml";
 import { isFields } from "@/lib/model/kube";
-import { Unpatchable } from "../model";
+import { Unpatchable } from "../unpatchable";
 import {
   indentBy,
   insertLines,

@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
 import { compareText } from "@/lib/base/collections";
-import { Unpatchable } from "../model";
+import { Unpatchable } from "../unpatchable";
 import { hiddenLines } from "./hidden-lines";
 import { forRecentTexts } from "./recent";
 

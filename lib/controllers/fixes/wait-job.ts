@@ -1,11 +1,11 @@
-import { HOOK_ANNOTATION, WAVE_ANNOTATION } from "@/lib/controllers/argocd/annotations";
+import { HOOK_ANNOTATION, WAVE_ANNOTATION } from "../argocd/annotations";
 import { KIND } from "@/lib/model/kinds";
 import { textAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import type { Resource } from "@/lib/model/unit";
-import { addFileBeside } from "../files";
-import type { Candidate } from "../model";
-import { yamlLike } from "../text/yaml-file";
+import { addFileBeside } from "@/lib/kube/editing/files";
+import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
+import type { Candidate } from "./candidate";
 import type { Situation } from "./situation";
 
 const IMAGE = "registry.k8s.io/kubectl:v1.34.0";

@@ -1,15 +1,15 @@
 /* Where the values of Argo CD's own chart are written. */
-import { sourcesOf } from "@/lib/controllers/argocd/application-spec";
-import { isArgoCdChart } from "@/lib/controllers/argocd/settings/clues";
-import type { ArgoInstance } from "@/lib/controllers/argocd/settings/model";
+import { sourcesOf } from "../application-spec";
+import { isArgoCdChart } from "../settings/clues";
+import type { ArgoInstance } from "../settings/model";
 import type { Estate } from "@/lib/model/estate";
 import { isFields, itemsAt, textAt, valueAt } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
 import { loadYaml } from "@/lib/base/yaml/documents";
-import type { Draft, Target } from "../draft";
-import { folderOf } from "../files";
-import { Unpatchable } from "../model";
-import { type Path, valueAtPath } from "../text/yaml-file";
+import type { Draft, Target } from "@/lib/kube/editing/edited-tree";
+import { folderOf } from "@/lib/kube/editing/files";
+import { type Path, valueAtPath } from "@/lib/kube/editing/text/yaml-file";
+import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 
 export type Carrier = ArgoInstance["carrier"];
 

@@ -1,6 +1,6 @@
 import { type Document, parseAllDocuments, stringify } from "yaml";
 import { nestsTooDeep } from "@/lib/base/yaml/nesting";
-import { Unpatchable } from "../model";
+import { Unpatchable } from "../unpatchable";
 
 export type Path = readonly (string | number)[];
 

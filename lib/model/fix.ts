@@ -1,7 +1,3 @@
-import type { Message } from "@/lib/model/message";
-import type { Resource } from "@/lib/model/unit";
-import type { Draft } from "./draft";
-
 /** What Wavegate offers for one finding. */
 export interface Fix {
   finding: string;
@@ -35,18 +31,3 @@ export type FixKind =
   | "wait"
   | "split"
   | "endless-retries";
-
-/** One change that may remove a finding, alone or with those that follow from it. */
-export interface Candidate {
-  kind: FixKind;
-  title: Message;
-  caution?: Message;
-  snippet?: string;
-  /** What it moves to another unit, where each must render as it did. */
-  moves?: Resource[];
-  /** Throws Unpatchable. */
-  edit(draft: Draft): void;
-}
-
-/** A change cannot be made as a patch. Its message is for the user. */
-export class Unpatchable extends Error {}

@@ -3,8 +3,8 @@ import { describeRef } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
 import { redactManifest } from "@/lib/kube/redact/redact-manifest";
 import { MASK } from "@/lib/kube/redact/secret-names";
-import type { Draft } from "../draft";
-import { Unpatchable } from "../model";
+import type { Draft } from "@/lib/kube/editing/edited-tree";
+import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 
 /** A free folder beside a unit's own, and a name for the unit that will apply it. */
 export function placeBeside(draft: Draft, unit: Unit, path: string | undefined, suffix: string) {
