@@ -1,4 +1,5 @@
 import { compareText, groupBy, once } from "@/lib/base/collections";
+import { unitId } from "@/lib/model/ref";
 import type { Estate } from "@/lib/model/estate";
 import { atOnce, type Steps } from "@/lib/base/steps";
 import type { Unit } from "@/lib/model/unit";
@@ -26,7 +27,11 @@ export function consumingUnit({ consumer, moment, type }: Need): Unit {
 export function* structureInSteps(estate: Estate): Steps<Structure> {
   let translated: Unit[] = [];
   for (const controller of Object.values(CONTROLLERS)) translated = translated.concat(yield* controller.units(estate));
-  const units = linkUnits(translated.sort((a, b) => compareText(a.id, b.id)));
+  const tops = new Set(estate.rendering?.units.flatMap(({ ref, parent }) => (parent ? [] : unitId(ref))));
+  const units = linkUnits(
+    translated.sort((a, b) => compareText(a.id, b.id)),
+    tops,
+  );
   units.forEach(addInferredResources);
   const inference = yield* inferNeeds(units, estate);
   const solution = yield* solve(units, inference.needs);

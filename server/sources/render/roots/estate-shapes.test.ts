@@ -107,3 +107,10 @@ describe("Argo CD roots", () => {
     expect([named.settings, named.bootstrapSigns]).toEqual([[], found.bootstrapSigns]);
   });
 });
+
+it("passes over demos, examples and what was put aside, but not an app that is called demo", async () => {
+  const others = ["demo/a.yaml", "apps/example.yaml", "apps/b.example.yaml", "old/c.yaml"];
+  const files = Object.fromEntries(others.map((file, index) => [file, application(`other-${index}`, "gone")]));
+  const [{ units }] = await render({ ...files, "apps/demo/app.yaml": leaf("demo") });
+  expect(units.map(({ ref }) => ref.name)).toEqual(["demo"]);
+});
