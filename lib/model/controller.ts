@@ -28,6 +28,8 @@ export interface OrderProblem {
 export interface Footprint {
   /** Matches the names of the workloads that apply manifests. */
   applierName: RegExp;
+  /** Matches the images whose tag tells the controller's version. */
+  image: RegExp;
   /** The Helm charts that install the controller. */
   charts: readonly string[];
   ownsGroup(apiGroup: string): boolean;

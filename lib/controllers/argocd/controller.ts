@@ -21,6 +21,7 @@ export const argocd: Controller = {
   },
   footprint: {
     applierName: /application-controller$/,
+    image: /argo-?cd/,
     charts: ["argo-cd"],
     ownsGroup: (group) => group === "argoproj.io",
   },

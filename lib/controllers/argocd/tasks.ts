@@ -96,13 +96,15 @@ export function tasksFromInventory(application: KubeObject, to: Destination, liv
   return [...tasks.values()];
 }
 
-/** All that `tasksFromInventory` reads of an Application's status. */
+/** All that `tasksFromInventory` and `instanceFor` read of an Application's status. */
 export function structuralStatus(application: KubeObject): unknown {
   const members = itemsAt(application, "status", "resources");
   const hooks = syncResultsOf(application).filter((result) => result.hookType);
+  const placeOf = ({ group, version, kind, namespace, name }: Fields) => [group, version, kind, namespace, name];
   return [
     failedItsDryRun(application),
-    members.map((member) => [member.kind, member.namespace, member.name, member.syncWave, member.requiresPruning]),
-    hooks.map((hook) => [hook.kind, hook.name, hook.syncPhase]),
+    textAt(application, "status", "controllerNamespace"),
+    members.map((member) => [...placeOf(member), member.syncWave, member.hook, member.requiresPruning]),
+    hooks.map((hook) => [...placeOf(hook), hook.syncPhase]),
   ];
 }

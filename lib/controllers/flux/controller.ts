@@ -33,6 +33,7 @@ export const flux: Controller = {
   },
   footprint: {
     applierName: /^(kustomize-controller|flux-operator)$/,
+    image: /(kustomize|helm)-controller/,
     charts: ["flux2", "flux-operator"],
     ownsGroup: (group) => group.endsWith(".fluxcd.io"),
   },
@@ -43,7 +44,10 @@ export const flux: Controller = {
     const wave = waves.find(({ phase }) => phase === INSTALL.phase) ?? waves.at(-1);
     return wave && { wave };
   },
-  structuralStatus: (object) => [refusedId(object), valueAt(object, "status", "inventory")],
+  structuralStatus: (object) => [
+    refusedId(object),
+    ...["inventory", "lastAttemptedRevision"].map((field) => valueAt(object, "status", field)),
+  ],
   syncState: syncStateOf,
   believed: believedOf,
   workloads,

@@ -79,9 +79,12 @@ const IMAGES = CATALOG.flatMap((entry) =>
 /** Most images are no operator's, and one search tells so. */
 const ANY_IMAGE = new RegExp(IMAGES.map(({ fragment }) => fragment).join("|"));
 
+/** An image without its tag and digest. */
+export const imageNameOf = (image: string) => image.replace(/@.*|:[^/]*$/g, "");
+
 export function entryOfImage(image: string): CatalogEntry | undefined {
   if (!ANY_IMAGE.test(image)) return undefined;
-  const path = image.replace(/@.*|:[^/]*$/g, "");
+  const path = imageNameOf(image);
   return IMAGES.find(({ fragment, family }) => path.endsWith(fragment) || (family && path.includes(family)))?.entry;
 }
 
