@@ -3,7 +3,7 @@ import { DEFAULT_CONFIG } from "@/lib/model/config";
 import type { KubeObject } from "@/lib/model/kube";
 import { HOME_CLUSTER, kindKeyOf, refOf, unitId } from "@/lib/model/ref";
 import { Analysis } from "@/server/engine/analysis";
-import { admit } from "@/server/sources/cluster/admit";
+import { judgeAndRedact } from "@/server/sources/cluster/judge-and-redact";
 import { ClusterStore } from "@/server/sources/cluster/store";
 import type { Row } from "./row";
 import { statusChange, targetsOf, withMovedWave, withNewImage, type Targets } from "./scale-changes";
@@ -16,7 +16,7 @@ const CHANGES_PER_PASS = 200 / PASSES_PER_SECOND;
 /** The engine's analysis over a store that is filled by hand, asked for all that an open page and the history ask. */
 function startAnalysis() {
   const store = new ClusterStore("bench", () => {});
-  const put = (object: KubeObject) => store.put(kindKeyOf(object), admit(object, undefined));
+  const put = (object: KubeObject) => store.put(kindKeyOf(object), judgeAndRedact(object, undefined));
   for (const object of scaleEstate(COMPANY)) {
     put(object);
     store.setCoverage(kindKeyOf(object), { state: "listed" });
