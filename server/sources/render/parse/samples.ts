@@ -2,7 +2,7 @@ import { isBelow } from "@/server/base/files/tree";
 
 /** `clusters/test` is a cluster like any other. */
 export const SAMPLES =
-  /(^|\/)(?<!(?:clusters?|envs?|environments?|overlays|stages?)\/)(examples?|samples?|docs?|tests?|testdata|fixtures|e2e|archived?|deprecated|obsolete|unused|disabled|attic|_?old|_templates?|\.[^/]+)\/|^\/?demos?\/|[/.](example|sample)\.ya?ml$/;
+  /(^|\/)(?<!(?:clusters?|envs?|environments?|overlays|stages?)\/)(examples?|samples?|docs?|tests?|testdata|fixtures|e2e|archived?|deprecated|_templates?|\.[^/]+)\/|^\/?demos?\/|[/.](example|sample)\.ya?ml$/;
 
 /** Whether a file lies among examples or tests that none of the roots does. A hidden folder is not one of those. */
 export function isOthersSample(file: string, roots: readonly string[]): boolean {

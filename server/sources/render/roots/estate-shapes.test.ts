@@ -108,8 +108,8 @@ describe("Argo CD roots", () => {
   });
 });
 
-it("passes over demos, examples and what was put aside, but not an app that is called demo", async () => {
-  const others = ["demo/a.yaml", "apps/example.yaml", "apps/b.example.yaml", "old/c.yaml"];
+it("passes over demos, examples and templates, but not an app that is called demo", async () => {
+  const others = ["demo/a.yaml", "apps/example.yaml", "apps/b.example.yaml", "_template/c.yaml"];
   const files = Object.fromEntries(others.map((file, index) => [file, application(`other-${index}`, "gone")]));
   const [{ units }] = await render({ ...files, "apps/demo/app.yaml": leaf("demo") });
   expect(units.map(({ ref }) => ref.name)).toEqual(["demo"]);
