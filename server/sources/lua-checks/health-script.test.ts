@@ -8,7 +8,7 @@ import { Sandbox } from "./lua/sandbox";
 let sandbox;
 beforeAll(async () => void (sandbox = await Sandbox.start()));
 
-const verdict = (text, object = {}, openLibs = false) => new HealthScript(sandbox, text, openLibs).answer(object);
+const answer = (text, object = {}, openLibs = false) => new HealthScript(sandbox, text, openLibs).answer(object);
 const saying = (expression) => `return { status = "Healthy", message = ${expression} }`;
 
 describe("Lua 5.1, as Argo CD runs it", () => {
@@ -51,7 +51,7 @@ describe("Lua 5.1, as Argo CD runs it", () => {
 });
 
 describe("the sandbox", () => {
-  test("keeps files and programs out of reach, and then does not claim a verdict", () => {
+  test("keeps files and programs out of reach, and then does not claim an answer", () => {
     const folder = mkdtempSync(join(tmpdir(), "wavegate-lua-"));
     const file = join(folder, "made");
     for (const call of [`io.open("${file}", "w")`, `os.execute("touch ${file}")`])
@@ -90,9 +90,9 @@ describe("the sandbox", () => {
   test("gives up on a script that keeps hanging", () => {
     const script = new HealthScript(sandbox, "repeat until false", false);
     const run = vi.spyOn(sandbox, "run");
-    const verdicts = Array.from({ length: 100 }, () => script.answer({}));
+    const answers = Array.from({ length: 100 }, () => script.answer({}));
     expect(run).toHaveBeenCalledTimes(2);
-    expect(verdicts.at(-1)).toBeUndefined();
+    expect(answers.at(-1)).toBeUndefined();
   });
 
   test("takes credentials out of a message", () => {
