@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { parseMoment } from "@/lib/base/timestamp";
+import { parseTimestamp } from "@/lib/base/timestamp";
 
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -23,7 +23,7 @@ export function minorVersion(value: string): string {
 }
 
 export function moment(value: string): number {
-  const time = parseMoment(value);
+  const time = parseTimestamp(value);
   if (Number.isNaN(time)) throw new InvalidArgumentError("It must be like 2027-03-31T18:00:00Z.");
   return time;
 }

@@ -5,7 +5,7 @@ import { TemplateError } from "@/lib/controllers/go-template/template-error";
 import { commaList, parseWave } from "@/lib/controllers/argocd/annotations";
 import { parseArgoVersion, versionOfImage, versionOfUrl } from "@/lib/controllers/argocd/settings/version";
 import { parseBaseline } from "@/lib/features/baseline/baseline";
-import { parseMoment } from "@/lib/base/timestamp";
+import { parseTimestamp } from "@/lib/base/timestamp";
 import { parseConfig } from "@/lib/features/config/parse-config";
 import { hiddenLines } from "@/lib/kube/editing/text/hidden-lines";
 import { setValue } from "@/lib/kube/editing/text/set-value";
@@ -124,8 +124,8 @@ export const PARSERS = {
   "waves, durations, versions and times": {
     pieces: words("+ - . , : T Z s ms h v 0 2027-01-31 argocd: argo-cd/"),
     read: (text) =>
-      [parseWave, commaList, parseDuration, parseArgoVersion, versionOfImage, versionOfUrl, parseMoment].map((parse) =>
-        parse(text),
+      [parseWave, commaList, parseDuration, parseArgoVersion, versionOfImage, versionOfUrl, parseTimestamp].map(
+        (parse) => parse(text),
       ),
     onceStalled: ["1"],
   },

@@ -4,7 +4,7 @@ import { type Config, DEFAULT_CONFIG } from "@/lib/model/config";
 import { isFields } from "@/lib/model/kube";
 import { nestsTooDeep } from "@/lib/base/yaml/nesting";
 import { type Mistake, mistakesOf } from "./mistakes";
-import { parseMoment } from "@/lib/base/timestamp";
+import { parseTimestamp } from "@/lib/base/timestamp";
 import { configSchema } from "./schema";
 
 const DAY_MS = 24 * 3600 * 1000;
@@ -83,7 +83,7 @@ function offsetOf(node: unknown, [step, ...rest]: PropertyKey[], found = 0): num
 
 /** A bare date lasts through that day. */
 function expiryOf(written: string): number {
-  return parseMoment(written) + (written.includes(":") ? 0 : DAY_MS);
+  return parseTimestamp(written) + (written.includes(":") ? 0 : DAY_MS);
 }
 
 function toConfig(file: z.output<typeof configSchema>): Config {

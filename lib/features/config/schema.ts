@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULT_CONFIG } from "@/lib/model/config";
 import { RULE_NAMES } from "@/lib/model/rule-traits";
-import { MOMENT, parseMoment } from "@/lib/base/timestamp";
+import { TIMESTAMP, parseTimestamp } from "@/lib/base/timestamp";
 
 const CONFIG_VERSION = 1;
 
@@ -25,8 +25,8 @@ const selector = z
 
 const expiry = z
   .string()
-  .refine((written) => !Number.isNaN(parseMoment(written)), "must be like 2027-03-31 or 2027-03-31T18:00:00Z")
-  .meta({ pattern: MOMENT.source })
+  .refine((written) => !Number.isNaN(parseTimestamp(written)), "must be like 2027-03-31 or 2027-03-31T18:00:00Z")
+  .meta({ pattern: TIMESTAMP.source })
   .describe("The last day on which it applies (UTC), or an exact moment.");
 
 const root = z.strictObject({

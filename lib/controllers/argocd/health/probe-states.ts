@@ -1,13 +1,13 @@
 /** Made-up objects in states whose truth is known, to learn what a user's script lets through. */
 import type { Fields, KubeObject } from "@/lib/model/kube";
 
-const MOMENT = "2024-01-01T00:00:00Z";
+const TIMESTAMP = "2024-01-01T00:00:00Z";
 const GOOD_CONDITION =
   /Ready|Available|Healthy|Established|Synced|Succe|Complete|Installed|Accepted|Reconciled|Offered/;
 const GOOD_PHASE = /^(ready|running|succe\w+|complete\w*|available|active|bound|healthy|green|ok)$/i;
 
 function sample(group: string, kind: string, fields: Fields, generation = 1): KubeObject {
-  const metadata = { name: "probe", namespace: "default", generation, creationTimestamp: MOMENT };
+  const metadata = { name: "probe", namespace: "default", generation, creationTimestamp: TIMESTAMP };
   return { apiVersion: group ? `${group}/v1` : "v1", kind, metadata, spec: { replicas: 1 }, ...fields };
 }
 
@@ -28,7 +28,7 @@ export function resourceStates(group: string, kind: string, strings: ReadonlySet
   const statusOf = (isReady: boolean) => {
     const phase = isReady ? (named.find((text) => text !== "Healthy" && GOOD_PHASE.test(text)) ?? "Ready") : "Pending";
     const [status, reason] = isReady ? ["True", "Available"] : ["False", "Creating"];
-    const shared = { status, reason, message: reason, observedGeneration: 1, lastTransitionTime: MOMENT };
+    const shared = { status, reason, message: reason, observedGeneration: 1, lastTransitionTime: TIMESTAMP };
     const conditions = [...types].map((type) => ({ type, ...shared }));
     const counts = { replicas: 1, readyReplicas: Number(isReady), availableReplicas: Number(isReady) };
     return { status: { observedGeneration: 1, phase, state: phase, ready: isReady, conditions, ...counts } };
@@ -55,17 +55,17 @@ function application(health: string, sync: "Synced" | "OutOfSync", phase?: strin
   const revision = "0".repeat(40);
   const operation = { sync: { revision }, initiatedBy: { automated: true } };
   const isRunning = phase === "Running";
-  const times = { startedAt: MOMENT, finishedAt: isRunning ? undefined : MOMENT };
+  const times = { startedAt: TIMESTAMP, finishedAt: isRunning ? undefined : TIMESTAMP };
   return sample("argoproj.io", "Application", {
     spec: specAt(wanted),
     operation: isRunning ? operation : undefined,
     status: {
-      health: { status: health, lastTransitionTime: MOMENT },
+      health: { status: health, lastTransitionTime: TIMESTAMP },
       sync: { status: sync, revision, comparedTo: { source, destination } },
       resources: [{ version: "v1", kind: "ConfigMap", namespace: "probe", name: "probe", status: sync }],
       operationState: phase && { phase, message: phase, operation, syncResult: { revision, source }, ...times },
-      history: phase === "Succeeded" ? [{ id: 0, revision, source, deployedAt: MOMENT }] : undefined,
-      reconciledAt: MOMENT,
+      history: phase === "Succeeded" ? [{ id: 0, revision, source, deployedAt: TIMESTAMP }] : undefined,
+      reconciledAt: TIMESTAMP,
       summary: {},
     },
   });
