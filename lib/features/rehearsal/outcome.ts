@@ -16,10 +16,10 @@ export interface UnitOutcome {
   last?: Link;
 }
 
-type Verdict = Pick<UnitOutcome, "state" | "reason">;
+type Ending = Pick<UnitOutcome, "state" | "reason">;
 
-const stuck = (reason: Message): Verdict => ({ state: "stuck", reason });
-const held = (reason: Message): Verdict => ({ state: "held", reason });
+const stuck = (reason: Message): Ending => ({ state: "stuck", reason });
+const held = (reason: Message): Ending => ({ state: "held", reason });
 
 function wanted(need: Need, { script: { structure } }: World): Message {
   const [{ resource }] = need.offers;
@@ -52,7 +52,7 @@ function failureOf({ refusals, unhealthy, atDryRun }: Failure, unit: Unit, world
   return awaited ? say`it waits for ${wanted(awaited, world)}` : say`its health checks time out`;
 }
 
-function neverStarted(unit: Unit, world: World): Verdict {
+function neverStarted(unit: Unit, world: World): Ending {
   const script = world.script.units.get(unit);
   if (unit.self && !world.unit(unit).created.fired) return held(say`${unit.self.unit.ref} never applies it.`);
   if (unit.failures.length > 0) return stuck(say`Its source cannot be rendered.`);
@@ -70,7 +70,7 @@ function blaming(culprits: readonly Resource[], world: World, tell: (trouble: Me
   return culprit && (own.length > 0 ? stuck : held)(tell(troubleOf(culprit, world), culprit));
 }
 
-function verdictOf(unit: Unit, unready: readonly Resource[], world: World): Verdict {
+function verdictOf(unit: Unit, unready: readonly Resource[], world: World): Ending {
   const { attempts, gaveUpAt, finished } = world.unit(unit);
   const attempt = attempts.at(-1);
   if (!attempt) return neverStarted(unit, world);
