@@ -1,14 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import type { Fix } from "@/lib/model/fix";
-import { markOf, type Mark, type Tone } from "@/lib/view/marks";
-import type { Finding, RuleName } from "@/lib/model/finding";
 import { CopyButton } from "@/components/controls/copy-button";
 import { apiQuery } from "@/components/data/queries";
 import { useAddress } from "@/components/data/use-address";
 import { Prose } from "@/components/marks/prose";
 import { StateMark } from "@/components/marks/state-mark";
-
-const FIXABLE: readonly RuleName[] = ["deadlock", "dry-run-blocked", "leaky-gate", "unordered"];
+import type { Finding } from "@/lib/model/finding";
+import type { Fix } from "@/lib/model/fix";
+import { traitsOf } from "@/lib/model/rule-traits";
+import { markOf, type Mark, type Tone } from "@/lib/view/marks";
 
 const STATUS_MARKS: Record<Fix["status"], Mark> = {
   checked: markOf("ok", "Checked: removes this finding, adds none"),
@@ -17,7 +16,8 @@ const STATUS_MARKS: Record<Fix["status"], Mark> = {
 };
 
 export function isFixable(finding: Finding<string>): boolean {
-  return FIXABLE.includes(finding.rule);
+  const { order, fixes } = traitsOf(finding);
+  return order !== undefined && fixes !== undefined;
 }
 
 function toneOf(line: string): Tone | undefined {

@@ -1,5 +1,5 @@
 import { fullName, listSome } from "@/lib/model/names";
-import { RULE_TRAITS } from "@/lib/model/rule-traits";
+import { traitsOf } from "@/lib/model/rule-traits";
 import type { Finding } from "@/lib/model/finding";
 import { Facts, Section } from "@/components/controls/section";
 import { Advice, Prose } from "@/components/marks/prose";
@@ -9,12 +9,12 @@ import { RehearseLink } from "./rehearse-link";
 
 /** Why a finding stands, where, and what to change. */
 export function FindingDetails({ finding, detached }: { finding: Finding<string>; detached?: boolean }) {
-  const { rule, detail, path, cause, subjects, source, causeSource, advice, uncertain } = finding;
+  const { detail, path, cause, subjects, source, causeSource, advice, uncertain } = finding;
   const fixable = isFixable(finding) && !detached;
   return (
     <>
       <p>
-        <Prose>{detail ?? RULE_TRAITS[rule].title}</Prose>
+        <Prose>{detail ?? traitsOf(finding).title}</Prose>
         {uncertain && <span className="text-muted"> This rests on a guess, or on timestamps alone.</span>}
       </p>
       {path && path.length > 0 && (

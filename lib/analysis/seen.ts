@@ -2,7 +2,7 @@ import type { Estate, Seen } from "@/lib/model/estate";
 import { refKey, unitId } from "@/lib/model/ref";
 import type { Report } from "@/lib/model/report";
 import { REMEMBERED_MS } from "./rules/early-wave";
-import { RULE_TRAITS } from "@/lib/model/rule-traits";
+import { traitsOf } from "@/lib/model/rule-traits";
 
 function withEarlyWaves({ seen, now }: Estate, report: Report): Seen["earlyWaves"] {
   const kept = [...seen.earlyWaves].filter(([, { seenAt }]) => now - seenAt < REMEMBERED_MS);
@@ -12,7 +12,7 @@ function withEarlyWaves({ seen, now }: Estate, report: Report): Seen["earlyWaves
     return !known || (known.seenAt < since && since <= now);
   };
   const added = report.findings.flatMap(({ id, rule, severity, unit, cause, subjects, message, since }) =>
-    RULE_TRAITS[rule].runsAhead && severity !== "note" && unit && cause && isNew(id, since)
+    traitsOf({ rule }).runsAhead && severity !== "note" && unit && cause && isNew(id, since)
       ? [[id, { id, unit: unitId(unit), cause, subjects, message, seenAt: now }] as const]
       : [],
   );

@@ -11,7 +11,8 @@ import type { ControllerName, Resource, SyncState, Unit } from "./unit";
 
 /** The order that a fault calls for, to be put in the controller's own words. */
 export interface OrderProblem {
-  rule: "leaky-gate" | "unordered" | "dry-run-blocked" | "deadlock";
+  /** The gate opens too soon, nothing orders the two, the dry run comes first, or each waits for the other. */
+  fault: "leak" | "no-order" | "dry-run" | "cycle";
   consumer: Resource;
   provider: Resource;
   /** The unit that the need holds up. Default: the consumer's. */

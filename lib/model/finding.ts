@@ -4,8 +4,6 @@ import type { Message } from "./message";
 import type { Ref, Source } from "./ref";
 import type { RuleName } from "./rule-traits";
 
-export type { RuleName };
-
 export type Severity = "error" | "warning" | "note";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];

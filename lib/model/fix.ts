@@ -21,6 +21,7 @@ export interface Fix {
   snippet?: string;
 }
 
+/** A kind of change that `wavegate fix` can try. Each rule lists those that apply to its findings. */
 export type FixKind =
   | "wave"
   | "skip-dry-run"

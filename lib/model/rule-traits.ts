@@ -1,7 +1,5 @@
-import table from "./rule-traits.json";
-
-/** A kind of patch that `wavegate fix` can try. */
-export type FixKind = "skip-dry-run" | "move-wave" | "add-gate" | "retry";
+import type { FixKind } from "./fix";
+import { RULE_TABLE, type RuleName } from "./rule-table";
 
 /** What the code outside the analysis may know of a rule. It is plain data, so that the browser can have it. */
 export interface RuleTraits {
@@ -12,7 +10,7 @@ export interface RuleTraits {
   /** What cures all the findings of one story. Default: "the same change". */
   sharedCure?: string;
   /** The kinds of patch worth trying. */
-  fixes?: FixKind[];
+  fixes?: readonly FixKind[];
   /** For a rule about the order of one need in Git. */
   order?: {
     /** Higher is worse. `diff` follows a need from one such rule to another, and says whether it improved. */
@@ -32,9 +30,10 @@ export interface RuleTraits {
   runsAhead?: boolean;
 }
 
-export type RuleName = keyof typeof table;
+export type { RuleName };
 
-/** `npm run rules` copies this table from the rules in lib/analysis/rules, and a test keeps it current. */
-export const RULE_TRAITS = table as Record<RuleName, RuleTraits>;
+export const RULE_NAMES = Object.keys(RULE_TABLE) as RuleName[];
 
-export const RULE_NAMES = Object.keys(table) as RuleName[];
+export function traitsOf({ rule }: { rule: RuleName }): RuleTraits {
+  return RULE_TABLE[rule];
+}

@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/base/collections";
 import type { Finding } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
 import { listSome } from "@/lib/model/names";
+import { traitsOf } from "@/lib/model/rule-traits";
 
 type Told = Pick<Finding<string>, "id" | "when" | "rule" | "unit"> & { story?: string };
 
@@ -12,7 +13,7 @@ export function byStory<Item extends Told>(findings: readonly Item[]): [Item, ..
 
 /** "19 more findings that the same change cures". */
 export function followersText(lead: Pick<Told, "when" | "rule">, count: number): string {
-  const cure = lead.rule === "unordered" ? "putting the same provider first" : "the same change";
+  const cure = traitsOf(lead).sharedCure ?? "the same change";
   return `${countOf(count, "more finding")} ${lead.when === "now" ? "with the same cause" : `that ${cure} cures`}`;
 }
 

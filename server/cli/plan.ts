@@ -15,6 +15,7 @@ import { EXIT } from "./exit-status";
 import { loadViews } from "./load-views";
 import { emit, formatOption, jsonText, type OutputFlags, outputOption, tell, terminalFor } from "./output";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
+import { traitsOf } from "@/lib/model/rule-traits";
 
 interface PlanFlags extends SourceFlags, OutputFlags {
   format: "text" | "json" | "markdown" | "mermaid";
@@ -57,7 +58,9 @@ export function addPlan(program: Command): void {
 
 /** A plan leaves out what cannot be rendered, and must not look complete. */
 function warnOfBrokenSources(alternatives: View[]): void {
-  const broken = checkResult(alternatives, () => false).findings.filter(({ rule }) => rule === "render-failed");
+  const broken = checkResult(alternatives, () => false).findings.filter(
+    (finding) => traitsOf(finding).lacks === "manifests",
+  );
   for (const { source, message } of broken)
     tell(oneLine(`warning: ${source ? `${locationOf(source)}: ` : ""}${message} The plan lacks what it holds.`));
 }

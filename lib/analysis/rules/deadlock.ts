@@ -11,6 +11,7 @@ import { circlePath } from "./shared/circle-path";
 import { writtenNeedKey } from "./shared/cure-keys";
 import { findingId, type FindingDraft } from "./shared/finding-draft";
 import { aboutGroup, consumersOf, groupByCause, type NeedGroup } from "./shared/need-groups";
+import { GATE_FIXES } from "./shared/order-fixes";
 import type { Rule } from "./shared/rule";
 import { isSyncHeld, refusalsOf, stopsSync } from "./shared/stopped-sync";
 import { bootstrapWayOut, unreadWayOut, withWayOut } from "./shared/ways-out";
@@ -39,7 +40,7 @@ function circleOfDependencies(circle: Circle, structure: Structure, estate: Esta
   const [lead] = circle.sort((a, b) => compareText(consumingUnit(a.need).id, consumingUnit(b.need).id));
   const unit = consumingUnit(lead.need);
   const members = [...new Set(circle.map(({ need }) => need.consumer))] as [Need["consumer"], ...Need["consumer"][]];
-  const problem = { rule: "deadlock", consumer: lead.need.consumer, provider: lead.need.offers[0].resource } as const;
+  const problem = { fault: "cycle", consumer: lead.need.consumer, provider: lead.need.offers[0].resource } as const;
   const wayOut = bootstrapWayOut(lead.cycle, structure, estate);
   const path = shortestOf(circle).cycle.path();
   const detail = say`What it depends on can never be ready, so it never applies anything.`;
@@ -81,7 +82,7 @@ function waitForLater(
 ): FindingDraft {
   const [group] = groups.sort((a, b) => byUnit(a, b) || compareText(a.key, b.key));
   const [{ need, offer, cycle }] = group.matches;
-  const about = aboutGroup(group, "deadlock", structure);
+  const about = aboutGroup(group, "cycle", structure);
   const path = shortestOf(group.matches).cycle.path();
   const isCertain = structure.cycles.has(need);
   const guess = restsOnGuess(path);
@@ -131,7 +132,7 @@ export const deadlock: Rule = {
   traits: {
     title: "Something waits for what can only come after it.",
     cardWords: { cause: "comes too late", subject: "waits for ever" },
-    fixes: ["move-wave", "add-gate"],
+    fixes: ["wave", ...GATE_FIXES],
     order: { rank: 5, outcome: "block", isCycle: true },
   },
   status: "deadlock",

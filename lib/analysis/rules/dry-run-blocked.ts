@@ -8,6 +8,7 @@ import { consumersPhrase, providerPhrase } from "../wording/phrases";
 import { writtenNeedKey } from "./shared/cure-keys";
 import type { FindingDraft } from "./shared/finding-draft";
 import { aboutGroup, consumersOf, groupByCause } from "./shared/need-groups";
+import { GATE_FIXES } from "./shared/order-fixes";
 import type { Rule } from "./shared/rule";
 import { isSyncHeld, refusalsOf, stopsSync } from "./shared/stopped-sync";
 import { bootstrapWayOut, unreadWayOut, withWayOut } from "./shared/ways-out";
@@ -22,7 +23,7 @@ function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
     const guess = offer.confidence === "guess";
     const unread = unreadWayOut(need, cycle, structure);
     const wayOut = unread?.isLikely ? unread : (bootstrapWayOut(cycle, structure, estate) ?? unread);
-    const about = aboutGroup(group, "dry-run-blocked", structure);
+    const about = aboutGroup(group, "dry-run", structure);
     const scope =
       unit.dryRun === "unit"
         ? "checks every kind of every wave before it applies anything"
@@ -44,7 +45,7 @@ export const dryRunBlocked: Rule = {
   traits: {
     title: "The dry run stops a unit before it can install the CRD that it needs.",
     cardWords: { cause: "its CRDs come too late", subject: "fails the dry run" },
-    fixes: ["skip-dry-run", "add-gate"],
+    fixes: ["skip-dry-run", ...GATE_FIXES],
     order: { rank: 4, outcome: "block" },
   },
   status: "dry run blocked",

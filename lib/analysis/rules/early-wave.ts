@@ -15,6 +15,7 @@ import { waveName } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
 import { beliefAgainst, outlookOf, refusedCount, thenResume } from "./shared/live-phrases";
 import { aboutGroup, groupByCause, causeOf } from "./shared/need-groups";
+import { RACE_FIXES } from "./shared/order-fixes";
 import type { Rule } from "./shared/rule";
 import { CLOCK_SLACK_MS, earlyShortfalls, wentAhead, wentWhileDown } from "./shared/running-ahead";
 
@@ -34,7 +35,7 @@ function aheadOfNeeds(unit: Unit, tracker: Tracker): FindingDraft[] {
       const resume = CONTROLLERS[unit.controller].resumeAdvice(unit, sync);
       return [
         {
-          ...aboutGroup(group, "leaky-gate", tracker.structure),
+          ...aboutGroup(group, "leak", tracker.structure),
           when: "now",
           severity: guess ? "warning" : "error",
           uncertain: guess,
@@ -153,7 +154,7 @@ function suggestedByTimestamps(unit: Unit, tracker: Tracker): FindingDraft[] {
     const detail = say`${need.consumer.ref} was created ${durationText(lead)} before the operator was first ready. Only timestamps say so.`;
     return [
       {
-        ...aboutGroup(group, "leaky-gate", tracker.structure),
+        ...aboutGroup(group, "leak", tracker.structure),
         when: "now",
         severity: "note",
         reason: "ended",
@@ -170,7 +171,7 @@ export const earlyWave: Rule = {
   id: "early-wave",
   traits: {
     title: "A later wave went ahead while an earlier operator was not ready.",
-    fixes: ["move-wave", "add-gate", "retry"],
+    fixes: RACE_FIXES,
     isLostRace: true,
     runsAhead: true,
   },

@@ -11,6 +11,7 @@ import { capitalised, consequenceOf, consumersPhrase, providerPhrase, sidesOf } 
 import type { FindingDraft } from "./shared/finding-draft";
 import { lossOf } from "./shared/lost-race";
 import { aboutGroup, consumersOf } from "./shared/need-groups";
+import { RACE_FIXES } from "./shared/order-fixes";
 import { racesOf } from "./shared/races";
 import type { Rule } from "./shared/rule";
 import { whyItLeaks } from "./shared/weak-gates";
@@ -25,7 +26,7 @@ function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
     const cost = severity === "note" ? "" : say` ${lossOf(group, structure, estate).cost}`;
     return [
       {
-        ...aboutGroup(group, "leaky-gate", structure),
+        ...aboutGroup(group, "leak", structure),
         when: "rebuild",
         severity,
         uncertain: unknown || offer.confidence === "guess",
@@ -66,7 +67,7 @@ export const leakyGate: Rule = {
   traits: {
     title: "The provider comes first, but the gate opens before it is ready.",
     cardWords: { cause: "is not waited for", subject: "can go too early" },
-    fixes: ["move-wave", "add-gate", "retry"],
+    fixes: RACE_FIXES,
     order: { rank: 2, isDeclared: true, outcome: "race" },
   },
   status: "a gate leaks",

@@ -39,7 +39,7 @@ function judgeStructure(structure: Structure): FindingDraft[] {
             detail: say`The sync succeeds without them, and they appear only when the chart is rendered again.`,
           };
     return {
-      ...aboutGroup(group, order?.providerFirst ? "leaky-gate" : "unordered", structure),
+      ...aboutGroup(group, order?.providerFirst ? "leak" : "no-order", structure),
       ...told,
       problems: undefined,
       when: "rebuild",

@@ -62,7 +62,7 @@ function judgeStructure(structure: Structure): FindingDraft[] {
     );
     return [
       {
-        ...aboutGroup(group, "leaky-gate", structure),
+        ...aboutGroup(group, "leak", structure),
         ...staleness,
         problems: undefined,
         when: "rebuild",

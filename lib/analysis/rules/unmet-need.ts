@@ -14,6 +14,7 @@ import { capitalised, consumersPhrase, providerPhrase, sentence } from "../wordi
 import type { FindingDraft } from "./shared/finding-draft";
 import { outlookOf } from "./shared/live-phrases";
 import { aboutGroup, consumersOf, groupByCause } from "./shared/need-groups";
+import { RACE_FIXES } from "./shared/order-fixes";
 import type { Rule } from "./shared/rule";
 import { earlyShortfalls } from "./shared/running-ahead";
 
@@ -40,7 +41,7 @@ function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
     const ordered = order?.providerFirst;
     const message = say`${consumersPhrase(consumersOf(group), "is", "are")} refused for want of ${providerPhrase(offer.resource, structure)}${ordered ? "" : ", which nothing puts first"}.`;
     return {
-      ...aboutGroup(group, ordered ? "leaky-gate" : "unordered", tracker.structure),
+      ...aboutGroup(group, ordered ? "leak" : "no-order", tracker.structure),
       ...about(actual, need.consumer),
       message: capitalised(message),
     };
@@ -72,7 +73,7 @@ export const unmetNeed: Rule = {
   id: "unmet-need",
   traits: {
     title: "An apply is refused for want of a provider that nothing puts first.",
-    fixes: ["move-wave", "add-gate", "retry"],
+    fixes: RACE_FIXES,
     isLostRace: true,
   },
   status: "an apply is refused",

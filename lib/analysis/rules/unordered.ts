@@ -6,6 +6,7 @@ import { writtenNeedKey } from "./shared/cure-keys";
 import type { FindingDraft } from "./shared/finding-draft";
 import { lossOf } from "./shared/lost-race";
 import { aboutGroup, consumersOf } from "./shared/need-groups";
+import { RACE_FIXES } from "./shared/order-fixes";
 import { racesOf } from "./shared/races";
 import type { Rule } from "./shared/rule";
 
@@ -25,7 +26,7 @@ function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
     const { cost, hangs } = lossOf(group, structure, estate);
     return [
       {
-        ...aboutGroup(group, "unordered", structure),
+        ...aboutGroup(group, "no-order", structure),
         when: "rebuild",
         severity: hangs ? "warning" : severity,
         uncertain: need.verdict === "unknown" || offer.confidence === "guess",
@@ -44,7 +45,7 @@ export const unordered: Rule = {
     title: "Nothing puts the provider first.",
     cardWords: { cause: "nothing puts it first", subject: "can go too early" },
     sharedCure: "putting the same provider first",
-    fixes: ["move-wave", "add-gate", "retry"],
+    fixes: RACE_FIXES,
     order: { rank: 3, outcome: "race" },
   },
   status: "an unordered need",

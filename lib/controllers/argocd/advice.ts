@@ -25,7 +25,7 @@ function tighten(weakLink: Resource): Message {
 }
 
 /** The wave that an object is in can change. A CRD's cannot, since Argo CD puts it ahead of its resources. */
-function reorder({ rule, consumer, provider, isMutual }: OrderProblem): Message {
+function reorder({ fault, consumer, provider, isMutual }: OrderProblem): Message {
   if (consumer.kind === KIND.crd)
     return say`Keep ${consumer.ref} ahead of its resources, and let the webhook of ${provider.unit.ref} pass CRDs, or register it only once its server is ready.`;
   if (isMutual)
@@ -40,31 +40,31 @@ function reorder({ rule, consumer, provider, isMutual }: OrderProblem): Message 
     return say`Move ${provider.ref} out of ${second}, to a wave before it or to what applies it.`;
   if (kindKey(sides.provider.unit.ref) === KIND.applicationSet)
     return say`Give ${sides.provider.unit.ref} RollingSync steps that put ${first} before ${second}.`;
-  if (sides.provider.wave.phase !== sides.consumer.wave.phase && rule === "deadlock")
+  if (sides.provider.wave.phase !== sides.consumer.wave.phase && fault === "cycle")
     return say`Phases come before waves: put ${first} and ${second} in one phase, with the first in an earlier wave.`;
   const gate = sides.provider.child
     ? `, with ${STRICT_CHECK}`
-    : provider.kind === KIND.subscription && rule !== "deadlock"
+    : provider.kind === KIND.subscription && fault !== "cycle"
       ? `, and ${WAIT_JOB}`
       : "";
-  return rule === "deadlock" || sides.provider.child
+  return fault === "cycle" || sides.provider.child
     ? say`Move ${first} to a wave before ${second}${gate}.`
     : say`Move ${second} to a wave after ${first}${gate}.`;
 }
 
 export function argoOrderAdvice(problem: OrderProblem): Message {
-  const { rule, consumer, provider, weakLink } = problem;
-  if (rule === "leaky-gate") return tighten(weakLink ?? provider);
-  if (rule === "dry-run-blocked")
+  const { fault, consumer, provider, weakLink } = problem;
+  if (fault === "leak") return tighten(weakLink ?? provider);
+  if (fault === "dry-run")
     return say`Annotate ${consumer.ref}, and every other resource of that API, with ${OPTIONS_ANNOTATION}: ${SKIP_DRY_RUN} and keep them in a later wave, or move them to an Application of their own.`;
   if (
-    rule === "deadlock" &&
+    fault === "cycle" &&
     consumer.kind === KIND.claim &&
     provider.kind !== KIND.storageClass &&
     provider.unit === consumer.unit
   )
     return say`Put ${consumer.ref} in the same wave as ${provider.ref}.`;
-  return rule === "deadlock" || consumer.unit.retry.limit === Infinity
+  return fault === "cycle" || consumer.unit.retry.limit === Infinity
     ? reorder(problem)
     : say`${reorder(problem)} The weaker fallback is retry.limit: -1 with self-heal.`;
 }

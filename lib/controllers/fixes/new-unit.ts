@@ -3,21 +3,21 @@ import { describeRef } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
 import { redactManifest } from "@/lib/kube/redact/redact-manifest";
 import { MASK } from "@/lib/kube/redact/secret-names";
-import type { Draft } from "@/lib/kube/editing/edited-tree";
+import type { EditedTree } from "@/lib/kube/editing/edited-tree";
 import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 
 /** A free folder beside a unit's own, and a name for the unit that will apply it. */
-export function placeBeside(draft: Draft, unit: Unit, path: string | undefined, suffix: string) {
+export function placeBeside(tree: EditedTree, unit: Unit, path: string | undefined, suffix: string) {
   const own = path?.replace(/^\.?\/+|\/+$/g, "");
   if (!own || own === ".")
     throw new Unpatchable(`${describeRef(unit.ref)} has no folder beside which a new one could go.`);
-  const folder = draft.freePath(`${own}-${suffix}`);
-  return { folder, name: textAt(draft.valueOf(unit), "metadata", "name") + folder.slice(own.length) };
+  const folder = tree.freePath(`${own}-${suffix}`);
+  return { folder, name: textAt(tree.valueOf(unit), "metadata", "name") + folder.slice(own.length) };
 }
 
 /** The start of a unit like this one, with some fields of its spec as they are written. */
-export function copyOf(draft: Draft, unit: Unit, name: string, fields: string[]): KubeObject & { spec: Fields } {
-  const written = draft.valueOf(unit);
+export function copyOf(tree: EditedTree, unit: Unit, name: string, fields: string[]): KubeObject & { spec: Fields } {
+  const written = tree.valueOf(unit);
   const copy = {
     apiVersion: unit.definition.apiVersion,
     kind: unit.definition.kind,

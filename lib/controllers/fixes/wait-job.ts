@@ -6,7 +6,7 @@ import type { Resource } from "@/lib/model/unit";
 import { addFileBeside } from "@/lib/kube/editing/files";
 import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
 import type { Candidate } from "./candidate";
-import type { Situation } from "./situation";
+import type { FixContext } from "./fix-context";
 
 const IMAGE = "registry.k8s.io/kubectl:v1.34.0";
 const RBAC = "rbac.authorization.k8s.io";
@@ -68,7 +68,7 @@ function waitObjects({ ref, object, unit, wave }: Resource, name: string): objec
   ];
 }
 
-export function waitJobCandidates({ weakLink }: Situation): Candidate[] {
+export function waitJobCandidates({ weakLink }: FixContext): Candidate[] {
   if (weakLink?.kind !== KIND.subscription) return [];
   const name = shortened(`wait-for-${weakLink.ref.name}`);
   const objects = waitObjects(weakLink, name);
@@ -78,7 +78,7 @@ export function waitJobCandidates({ weakLink }: Situation): Candidate[] {
       title: say`Add a Job, with its RBAC, that waits until the operator behind ${weakLink.ref} has started.`,
       caution: say`The Job pulls ${IMAGE}. Change that if your cluster needs a mirror or another version.`,
       snippet: objects.map((object) => yamlLike("", object)).join("---\n"),
-      edit: (draft) => addFileBeside(draft, weakLink, name, objects),
+      edit: (tree) => addFileBeside(tree, weakLink, name, objects),
     },
   ];
 }

@@ -59,7 +59,7 @@ function split(needing: Unit, giving: Unit, { consumer, provider }: OrderProblem
 }
 
 function betweenKustomizations(needing: Unit, giving: Unit, problem: OrderProblem): Message {
-  const { rule, consumer, provider, isMutual } = problem;
+  const { fault, consumer, provider, isMutual } = problem;
   const link = linkIn(giving, provider);
   const wait = link === provider && problem.existenceSuffices ? undefined : strengthen(link, needing);
   if (lineageOf(giving).includes(needing)) {
@@ -71,9 +71,9 @@ function betweenKustomizations(needing: Unit, giving: Unit, problem: OrderProble
       say`${giving.ref} also needs something of ${needing.ref}, so neither can simply go first.`,
       split(needing, giving, problem, wait),
     );
-  if (rule === "deadlock" && lineageOf(needing).includes(giving))
+  if (fault === "cycle" && lineageOf(needing).includes(giving))
     return say`Move ${link.ref} to a Kustomization beside ${needing.ref}, and name that in its dependsOn.`;
-  if (rule === "deadlock")
+  if (fault === "cycle")
     return giving.dependsOn.some(({ unit }) => unit === needing)
       ? say`Turn the order round: ${needing.ref} needs dependsOn on ${giving.ref}, which must not wait for it.`
       : split(needing, giving, problem, wait);
@@ -82,10 +82,10 @@ function betweenKustomizations(needing: Unit, giving: Unit, problem: OrderProble
 }
 
 export function orderAdvice(problem: OrderProblem): Message {
-  const { rule, consumer, provider, weakLink, stopped = consumer.unit } = problem;
-  if (rule === "deadlock" && consumer.child?.dependsOn.some(({ unit }) => unit && unit === provider.child))
+  const { fault, consumer, provider, weakLink, stopped = consumer.unit } = problem;
+  if (fault === "cycle" && consumer.child?.dependsOn.some(({ unit }) => unit && unit === provider.child))
     return say`Break the circle: remove ${provider.ref} from the dependsOn of ${consumer.ref}, or another entry on the path.`;
-  if (rule === "leaky-gate") {
+  if (fault === "leak") {
     const bypass = consumer.unit.dependsOn.find(({ check }) => check && check.proves !== "readiness");
     const fix = strengthen(weakLink ?? provider, consumer.unit);
     if (fix) return fix;
@@ -100,9 +100,9 @@ export function orderAdvice(problem: OrderProblem): Message {
     return consumer.child === stopped
       ? say`Move ${provider.ref} out of ${release.ref}, to the Kustomization that holds the release.`
       : say`Split ${consumer.ref} out of ${release.ref}, into a release or Kustomization that has dependsOn on it.`;
-  if (release && givingRelease && rule !== "deadlock" && !problem.isMutual)
+  if (release && givingRelease && fault !== "cycle" && !problem.isMutual)
     return say`Add ${givingRelease.ref} to the dependsOn of ${release.ref}.`;
-  if (consumer.unit.ref.kind === "ResourceSet" && consumer.unit !== provider.unit && rule === "unordered")
+  if (consumer.unit.ref.kind === "ResourceSet" && consumer.unit !== provider.unit && fault === "no-order")
     return say`Add ${(givingRelease ?? provider).ref} to the dependsOn of ${consumer.unit.ref}, with ready: true.`;
   if (!needing || !giving)
     return say`Flux cannot wait for ${provider.unit.ref}. Have ${consumer.unit.ref} created only after it is ready, or rely on its retries.`;

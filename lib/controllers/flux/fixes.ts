@@ -11,7 +11,7 @@ import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
 import { holdsCrdOf } from "../fixes/crd-order";
 import { copyOf, placeBeside } from "../fixes/new-unit";
 import { readyConditionsOf } from "../fixes/ready-conditions";
-import { namesOf, type Situation } from "../fixes/situation";
+import { namesOf, type FixContext } from "../fixes/fix-context";
 
 const INHERITED_FIELDS = [
   ...[
@@ -34,19 +34,19 @@ function linkIn(kind: string, resource: Resource): Resource | undefined {
 function setting(unit: Unit, path: string[], value: unknown): Pick<Candidate, "snippet" | "edit"> {
   return {
     snippet: yamlLike("", { spec: withValue(null, path, value) }),
-    edit: (draft) => draft.set(unit, ["spec", ...path], value),
+    edit: (tree) => tree.set(unit, ["spec", ...path], value),
   };
 }
 
 function listing(unit: Unit, field: string, item: object): Pick<Candidate, "snippet" | "edit"> {
   return {
     snippet: yamlLike("", { spec: { [field]: [item] } }),
-    edit: (draft) => draft.append(unit, ["spec", field], item),
+    edit: (tree) => tree.append(unit, ["spec", field], item),
   };
 }
 
 /** What makes a unit wait for the resource whose check leaks. */
-export function fluxWaitCandidates({ weakLink }: Situation): Candidate[] {
+export function fluxWaitCandidates({ weakLink }: FixContext): Candidate[] {
   if (weakLink?.unit.controller !== "flux") return [];
   const { unit, ref, check } = weakLink;
   if (check.origin === "built-in") {
@@ -89,9 +89,8 @@ export function fluxWaitCandidates({ weakLink }: Situation): Candidate[] {
 }
 
 /** The weaker fallback, for a HelmRelease that one lost race would stall. */
-export function releaseRetryCandidates({ rule, consumer: { unit } }: Situation): Candidate[] {
-  const isRace = rule === "unordered" || rule === "leaky-gate";
-  if (!isRace || kindKey(unit.ref) !== KIND.helmRelease || unit.retry.limit === Infinity) return [];
+export function releaseRetryCandidates({ consumer: { unit } }: FixContext): Candidate[] {
+  if (kindKey(unit.ref) !== KIND.helmRelease || unit.retry.limit === Infinity) return [];
   return [
     {
       kind: "endless-retries",
@@ -106,7 +105,7 @@ function dependency(on: Ref, from: Ref) {
   return on.namespace === from.namespace ? { name: on.name } : { name: on.name, namespace: on.namespace };
 }
 
-export function dependsOnCandidates({ consumer, provider }: Situation): Candidate[] {
+export function dependsOnCandidates({ consumer, provider }: FixContext): Candidate[] {
   return [KIND.helmRelease, KIND.kustomization].flatMap((kind) => {
     const [needing, giving] = [linkIn(kind, consumer)?.unit, linkIn(kind, provider)?.unit];
     if (!needing || !giving || needing === giving || needing.dependsOn.some(({ unit }) => unit === giving)) return [];
@@ -116,7 +115,7 @@ export function dependsOnCandidates({ consumer, provider }: Situation): Candidat
   });
 }
 
-export function splitCandidates({ consumer, consumers, provider }: Situation): Candidate[] {
+export function splitCandidates({ consumer, consumers, provider }: FixContext): Candidate[] {
   const holder = linkIn(KIND.kustomization, consumer)?.unit;
   const giving = holdersOf(provider).find(({ unit }) => unit === holder);
   if (!holder || !giving) return [];
@@ -137,15 +136,15 @@ export function splitCandidates({ consumer, consumers, provider }: Situation): C
         ? say`On a running cluster, ${holder.ref} prunes what leaves it before the new Kustomization makes it again. To prevent that, first commit the annotation kustomize.toolkit.fluxcd.io/prune: disabled on those objects.`
         : undefined,
       moves,
-      edit(draft) {
-        for (const resource of moves) draft.locate(resource);
-        const { folder, name } = placeBeside(draft, holder, textAt(holder.definition, "spec", "path"), "resources");
-        const copy = copyOf(draft, holder, name, INHERITED_FIELDS);
-        draft.addAfter(holder, {
+      edit(tree) {
+        for (const resource of moves) tree.locate(resource);
+        const { folder, name } = placeBeside(tree, holder, textAt(holder.definition, "spec", "path"), "resources");
+        const copy = copyOf(tree, holder, name, INHERITED_FIELDS);
+        tree.addAfter(holder, {
           ...copy,
           spec: { ...copy.spec, path: `./${folder}`, dependsOn: [{ name: holder.ref.name }] },
         });
-        moveObjects(draft, moves, folder);
+        moveObjects(tree, moves, folder);
       },
     },
   ];

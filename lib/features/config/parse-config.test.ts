@@ -111,9 +111,9 @@ describe("wavegate.yaml", () => {
 });
 
 describe("its JSON Schema", () => {
-  it("is up to date (vitest --update writes it)", async () => {
+  it("is up to date (npm run rules writes it)", async () => {
     const text = await format(JSON.stringify(configJsonSchema()), { parser: "json", printWidth: 120 });
-    await expect(text).toMatchFileSnapshot("../../wavegate.schema.json");
+    await expect(text).toMatchFileSnapshot("../../../wavegate.schema.json");
   });
 
   it("takes a valid file and refuses an unknown key", () => {

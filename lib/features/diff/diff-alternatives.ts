@@ -10,6 +10,7 @@ import type { View } from "@/lib/view/view";
 import { addsOrder } from "./diff-findings";
 import { diffReports } from "./diff-reports";
 import type { Comparable, ReportDiff } from "./model";
+import { traitsOf } from "@/lib/model/rule-traits";
 
 /** The differences under all alternative roots, each told once, and how much of the newer revision was read. */
 export interface RevisionDiff extends ReportDiff, Sight {
@@ -21,7 +22,7 @@ export interface RevisionDiff extends ReportDiff, Sight {
 function absentFrom(side: View[]): Comparable {
   const findings = side
     .flatMap((each) => each.findings().findings)
-    .filter(({ rule, unit }) => rule === "render-failed" && !unit);
+    .filter((finding) => traitsOf(finding).lacks === "manifests" && !finding.unit);
   const unresolved = side.flatMap((each) => each.head().unresolved).filter(({ unit }) => !unit);
   return {
     head: () => ({ now: 0, live: false, clusters: [], unresolved }),

@@ -1,16 +1,15 @@
-import type { StoriedFinding } from "@/lib/view/views";
-import { reaches } from "@/lib/model/severity";
 import { addTo, memoize } from "@/lib/base/collections";
-import type { RuleName } from "@/lib/model/finding";
-import { type Ref, refKey, unitId } from "@/lib/model/ref";
+import { refKey, unitId, type Ref } from "@/lib/model/ref";
+import { traitsOf } from "@/lib/model/rule-traits";
+import { reaches } from "@/lib/model/severity";
+import type { StoriedFinding } from "@/lib/view/views";
 import type { Comparable, FindingChange, ReportDiff } from "./model";
 
-/** What can be wrong with one need, mildest first. */
-const ORDER_RULES: readonly RuleName[] = ["stale-gate", "leaky-gate", "unordered", "dry-run-blocked", "deadlock"];
-
-const rankOf = ({ rule }: StoriedFinding) => ORDER_RULES.indexOf(rule);
+/** How bad the order of a need is. Below zero for a finding that is not about order. */
+const rankOf = (finding: StoriedFinding) => traitsOf(finding).order?.rank ?? -1;
 const idOf = (ref: Ref | undefined) => ref && unitId(ref);
-const isBlock = ({ rule }: StoriedFinding) => rule === "deadlock" || rule === "dry-run-blocked";
+const isBlock = (finding: StoriedFinding) => traitsOf(finding).order?.outcome === "block";
+const lacksApi = (finding: StoriedFinding) => traitsOf(finding).lacks === "api";
 
 /** A finding's id follows its rule, unit and cause, so a need is followed from one to the next by its consumer. */
 function bySubjectOnlyIn(findings: StoriedFinding[], others: ReadonlyMap<string, StoriedFinding>) {
@@ -24,13 +23,13 @@ function bySubjectOnlyIn(findings: StoriedFinding[], others: ReadonlyMap<string,
 
 /** An order that was added, even one whose gate still leaks. */
 export function addsOrder({ before, after }: FindingChange): boolean {
-  return !isBlock(after) && after.rule !== "unordered" && rankOf(after) >= 0 && rankOf(after) < rankOf(before);
+  return traitsOf(after).order?.isDeclared === true && rankOf(after) < rankOf(before);
 }
 
 /** The same fault under another id, or half a fix. */
 function goesOn(change: FindingChange): boolean {
   const { before, after } = change;
-  if (before.rule === after.rule) return before.reason === after.reason && before.rule !== "render-failed";
+  if (before.rule === after.rule) return before.reason === after.reason && traitsOf(before).lacks !== "manifests";
   return addsOrder(change) || (rankOf(after) >= 0 && rankOf(after) < rankOf(before) && reaches(before, after.severity));
 }
 
@@ -54,7 +53,7 @@ function blockOf(gone: StoriedFinding, blocks: StoriedFinding[], blockedIn: (uni
   const isBlocked = blockedIn(unit).some((ref) => subjects.has(refKey(ref)) || subjects.has(refKey(gone.unit ?? ref)));
   const names = (block: StoriedFinding) => [block.unit, block.causeUnit, ...block.subjects].map(idOf).includes(unit);
   // A unit in a circle of dependsOn never starts, whatever the verdicts inside it.
-  const circle = blocks.find((block) => block.rule === "deadlock" && block.subjects.map(idOf).includes(unit));
+  const circle = blocks.find((block) => traitsOf(block).order?.isCycle && block.subjects.map(idOf).includes(unit));
   return circle ?? (isBlocked ? (blocks.find(names) ?? blocks[0]) : undefined);
 }
 
@@ -94,9 +93,9 @@ export function diffFindings(
     return nodes.filter(({ id }) => blocked.has(id)).map(({ ref }) => ref);
   });
   const successorOf = (before: StoriedFinding) => {
-    if (rankOf(before) < 0 && before.rule !== "missing-provider") return undefined;
+    if (rankOf(before) < 0 && !lacksApi(before)) return undefined;
     const onSameNeed = (after: StoriedFinding) =>
-      rankOf(before) < 0 ? isBlock(after) : rankOf(after) >= 0 || after.rule === "missing-provider";
+      rankOf(before) < 0 ? isBlock(after) : rankOf(after) >= 0 || lacksApi(after);
     return before.subjects.flatMap(newly).find(onSameNeed) ?? blockOf(before, blocks, blockedIn);
   };
   for (const before of earlier.values()) {

@@ -3,6 +3,7 @@ import { unitId } from "@/lib/model/ref";
 import type { Reading } from "@/lib/model/report";
 import { readingOf } from "@/lib/analysis/report/coverage";
 import type { Comparable } from "./model";
+import { traitsOf } from "@/lib/model/rule-traits";
 
 const DARKNESS: Record<Reading, number> = { assumed: 0, read: 0, catalog: 1, unread: 2, broken: 2 };
 
@@ -10,7 +11,7 @@ const DARKNESS: Record<Reading, number> = { assumed: 0, read: 0, catalog: 1, unr
 function obstaclesOf(side: Comparable) {
   const { findings, ignored } = side.findings();
   const failures = [...findings, ...ignored.map(({ finding }) => finding)].filter(
-    ({ rule }) => rule === "render-failed",
+    (finding) => traitsOf(finding).lacks === "manifests",
   );
   const parts = side.head().unresolved.filter(({ minor, standIn }) => !minor && standIn !== "inventory");
   return {

@@ -13,6 +13,7 @@ import { dryRunCandidates, retryCandidates } from "@/lib/controllers/argocd/fixe
 import { waitJobCandidates } from "@/lib/controllers/fixes/wait-job";
 import { waveCandidates } from "@/lib/controllers/argocd/fixes/waves";
 import type { Candidate } from "@/lib/controllers/fixes/candidate";
+import { traitsOf } from "@/lib/model/rule-traits";
 
 /** Smallest change first. */
 const PROPOSERS = [
@@ -28,13 +29,14 @@ const PROPOSERS = [
   releaseRetryCandidates,
 ];
 
-/** The changes worth trying for a finding. None unless it is about order. */
+/** The changes worth trying for a finding, of the kinds that its rule lists. */
 export function propose(finding: Finding, report: Report, estate: Estate): Candidate[] {
   const problems = report.problems(finding.id);
   const [first] = problems;
   if (!first) return [];
   // Another provider of the same finding gets its turn once this one is dealt with.
   const alike = problems.filter(({ provider }) => provider.unit === first.provider.unit);
-  const situation = { ...first, consumers: [...new Set(alike.map(({ consumer }) => consumer))], estate, report };
-  return PROPOSERS.flatMap((proposer) => proposer(situation));
+  const context = { ...first, consumers: [...new Set(alike.map(({ consumer }) => consumer))], estate, report };
+  const { fixes = [] } = traitsOf(finding);
+  return PROPOSERS.flatMap((proposer) => proposer(context)).filter(({ kind }) => fixes.includes(kind));
 }

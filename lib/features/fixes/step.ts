@@ -1,12 +1,12 @@
 import type { Candidate } from "@/lib/controllers/fixes/candidate";
-import type { Draft } from "@/lib/kube/editing/edited-tree";
+import type { EditedTree } from "@/lib/kube/editing/edited-tree";
 import { assertPrintable } from "@/lib/kube/editing/text/patch";
 
 /** A candidate that is known to make a patch, with what that patch touches. */
 export interface Step {
   candidate: Candidate;
   /** The tree whose analysis proposed it, and so the one that its line numbers count in. */
-  basis: Draft;
+  basis: EditedTree;
   /** The same for the same edit, whichever finding asks for it. */
   key: string;
   /** The keys of the objects that it edits, and their files. */
@@ -16,11 +16,11 @@ export interface Step {
 }
 
 /** Undefined if it changes nothing. Throws Unpatchable. */
-export function stepOf(candidate: Candidate, basis: Draft): Step | undefined {
-  const draft = basis.fork();
-  candidate.edit(draft);
-  const { files, objects, settings } = draft.edited;
-  const changes = [...files].map((file) => ({ file, before: basis.text(file), after: draft.text(file) }));
+export function stepOf(candidate: Candidate, basis: EditedTree): Step | undefined {
+  const tree = basis.fork();
+  candidate.edit(tree);
+  const { files, objects, settings } = tree.edited;
+  const changes = [...files].map((file) => ({ file, before: basis.text(file), after: tree.text(file) }));
   if (changes.every(({ before, after }) => before === after)) return undefined;
   assertPrintable(changes);
   const touches = [...objects, ...files];

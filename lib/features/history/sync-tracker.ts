@@ -3,6 +3,7 @@ import { clusterOf, refKey, unitId, type Ref } from "@/lib/model/ref";
 import type { Report, UnitSummary, WaveSummary } from "@/lib/model/report";
 import { deltaOf } from "./delta";
 import type { Overlap, SyncRecord, WaveRecord } from "./model";
+import { traitsOf } from "@/lib/model/rule-traits";
 
 /** A sync can retry for weeks. */
 const MOST_ENTRIES = 120;
@@ -48,7 +49,7 @@ function earlyWavesIn(unit: UnitSummary, report: Report): Omit<Overlap, "from">[
   if (!detail || firstEarly === undefined) return [];
   const leaking = unit.waves.filter(({ gate }) => gate?.leakingNow).map(({ id }) => id);
   return detail.findings
-    .filter(({ rule, severity }) => rule === "early-wave" && severity !== "note")
+    .filter((finding) => traitsOf(finding).runsAhead && finding.severity !== "note")
     .flatMap(({ id, cause }) => {
       const named = new Set(detail.nodes.filter((node) => node.findings.includes(id)).map((node) => node.wave));
       const wave = early.find((each) => named.has(each)) ?? (named.size === 0 ? firstEarly : undefined);

@@ -20,6 +20,7 @@ import type { RehearsalView, RehearsedRace } from "./views";
 import { BadRequest, operatorNames, slownessOf, type WhatIf } from "./what-if";
 import { spanText } from "./words";
 import type { World } from "./world";
+import { traitsOf } from "@/lib/model/rule-traits";
 
 export interface Question {
   whatIfs?: readonly WhatIf[];
@@ -32,7 +33,6 @@ export interface Rehearsal {
   view: RehearsalView;
 }
 
-const RACE_RULES = ["leaky-gate", "unordered"];
 const STATES = ["stuck", "held", "converged"];
 
 function raceSummary(race: LostRace, played: number, { structure }: Script): string {
@@ -134,7 +134,7 @@ export function rehearse(script: Script, { whatIfs = [], finding }: Question = {
     assumptions: [...unlost, ...sight.assumptions, ...assumptionsOf(world)],
     operators: operatorNames(structure),
     races: report.findings
-      .filter(({ rule }) => RACE_RULES.includes(rule))
+      .filter((finding) => traitsOf(finding).order?.outcome === "race")
       .map(({ id, severity, message }) => ({ finding: id, severity, message: textOf(message) })),
   };
   return { world, view };

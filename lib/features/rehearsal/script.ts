@@ -9,6 +9,7 @@ import { reportOf } from "@/lib/analysis/report/report";
 import { Pass } from "@/lib/analysis/status/cells";
 import { buildStructure, consumingUnit, type Structure } from "@/lib/analysis/structure/structure";
 import { paceOf, type Pace } from "./timing";
+import { traitsOf } from "@/lib/model/rule-traits";
 
 export interface UnitScript {
   pace: Pace;
@@ -63,8 +64,9 @@ export function scriptOf(estate: Estate): Script {
   const missing = new Set<string>();
   for (const { rule, severity, subjects, unit, cause } of report.findings) {
     if (severity === "note") continue;
-    if (rule === "missing-provider") for (const subject of subjects) missing.add(refKey(subject));
-    const dependent = rule === "unknown-dependency" && unit ? structure.byId.get(unitId(unit)) : undefined;
+    const { lacks } = traitsOf({ rule });
+    if (lacks === "api") for (const subject of subjects) missing.add(refKey(subject));
+    const dependent = lacks === "unit" && unit ? structure.byId.get(unitId(unit)) : undefined;
     const script = dependent && units.get(dependent);
     if (script) script.lacks = cause;
   }

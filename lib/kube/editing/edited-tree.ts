@@ -8,7 +8,7 @@ import { insertLines, lineEnd, type Path, valueAtPath, yamlLike } from "./text/y
 import { Unpatchable } from "./unpatchable";
 
 /** An object by its source. Without `ref`: whichever document stands there. */
-export interface Target {
+export interface EditTarget {
   ref?: Ref;
   source?: Source;
   chart?: string;
@@ -29,7 +29,7 @@ type Overlay = ReadonlyMap<string, string | null>;
 const STYLE_SAMPLE = 10_000;
 
 /** Edits to the working folder that exist only in memory. */
-export class Draft {
+export class EditedTree {
   /** Since it was forked: the files written, the keys of the objects located, and the values set, by their place. */
   readonly edited = { files: new Set<string>(), objects: new Set<string>(), settings: new Map<string, string>() };
 
@@ -53,15 +53,15 @@ export class Draft {
   }
 
   /** A copy to go on from, with Sources from the analysis of `basis`. */
-  fork(basis: Draft = this): Draft {
-    return new Draft(this.originals, this.known, this.#files, basis.#files);
+  fork(basis: EditedTree = this): EditedTree {
+    return new EditedTree(this.originals, this.known, this.#files, basis.#files);
   }
 
   /** A copy with one more change, which was proposed for `basis`. */
-  with(change: { edit(draft: Draft): void }, basis: Draft): Draft {
-    const draft = this.fork(basis);
-    change.edit(draft);
-    return draft;
+  with(change: { edit(tree: EditedTree): void }, basis: EditedTree): EditedTree {
+    const tree = this.fork(basis);
+    change.edit(tree);
+    return tree;
   }
 
   changes(): FileChange[] {
@@ -94,7 +94,7 @@ export class Draft {
     return this.known.locator.objectsIn(text, ref);
   }
 
-  locate(target: Target): Located & { file: string; text: string } {
+  locate(target: EditTarget): Located & { file: string; text: string } {
     const { file, line } = plainSource(target);
     const text = this.text(file) ?? "";
     // Lines have moved if the file was edited since the fork, but the order of its objects has not.
@@ -105,23 +105,27 @@ export class Draft {
     return { ...found, file, text };
   }
 
-  valueOf(target: Target, ...path: Path): unknown {
+  valueOf(target: EditTarget, ...path: Path): unknown {
     return valueAtPath(this.locate(target).value, path);
   }
 
-  set(target: Target, path: Path, value: unknown): void {
+  set(target: EditTarget, path: Path, value: unknown): void {
     const { ref, source } = target;
     this.edited.settings.set(JSON.stringify([source?.file, ref?.kind, ref?.name, path]), JSON.stringify(value));
     this.#put(this.locate(target), path, value);
   }
 
-  append(target: Target, path: Path, item: unknown): void {
+  append(target: EditTarget, path: Path, item: unknown): void {
     const located = this.locate(target);
     const list = valueAtPath(located.value, path);
     this.#put(located, [...path, Array.isArray(list) ? list.length : 0], item);
   }
 
-  #put({ file, text, part, document, path: place }: ReturnType<Draft["locate"]>, path: Path, value: unknown): void {
+  #put(
+    { file, text, part, document, path: place }: ReturnType<EditedTree["locate"]>,
+    path: Path,
+    value: unknown,
+  ): void {
     const key = JSON.stringify([file, part.text, document, place, path, value]);
     try {
       const edited =
@@ -135,18 +139,18 @@ export class Draft {
   }
 
   /** A new document in the same file, so that whatever applies the one applies the other. */
-  addAfter(target: Target, object: object): void {
+  addAfter(target: EditTarget, object: object): void {
     const { file, text, end } = this.locate(target);
     if (file.endsWith(".json")) throw new Unpatchable(`${file} is JSON, which holds only one object.`);
     this.write(file, insertLines(text, lineEnd(text, end), `---\n${yamlLike(text, object)}`));
   }
 }
 
-function nameOf({ ref }: Target): string {
+function nameOf({ ref }: EditTarget): string {
   return ref ? describeRef(ref) : "The setting";
 }
 
-function plainSource(target: Target): Source {
+function plainSource(target: EditTarget): Source {
   const { source, chart, inferred, implicit } = target;
   if (inferred) throw new Unpatchable(`${nameOf(target)} comes from ${unreadPlace(inferred.from)}.`);
   if (implicit) throw new Unpatchable(`${nameOf(target)} is made by the controller, and no file holds it.`);

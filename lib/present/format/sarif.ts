@@ -4,13 +4,13 @@ import { sightJson, sightLines, unresolvedSentence } from "@/lib/view/coverage";
 import { printable } from "@/lib/base/escape";
 import { findingPlainText } from "./finding-facts";
 import { fullName } from "@/lib/model/names";
-import { RULE_NAMES, RULE_TRAITS } from "@/lib/model/rule-traits";
+import { RULE_NAMES, traitsOf } from "@/lib/model/rule-traits";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 /** SARIF 2.1.0. */
 export function checkSarif({ findings, unresolved, alternatives, sight }: CheckResult, version: string) {
-  const rules = RULE_NAMES.map((id) => ({ id, shortDescription: { text: RULE_TRAITS[id].title } }));
+  const rules = RULE_NAMES.map((id) => ({ id, shortDescription: { text: traitsOf({ rule: id }).title } }));
   const notification = (level: string) => (text: string) => ({ level, message: messageOf(text) });
   const toolExecutionNotifications = [
     ...(sight.blind ? [sight.blind] : []).map(notification("error")),

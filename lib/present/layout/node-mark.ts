@@ -1,25 +1,11 @@
-import type { Finding, RuleName } from "@/lib/model/finding";
+import type { Finding } from "@/lib/model/finding";
 import type { NodeReport } from "@/lib/model/report";
+import { traitsOf } from "@/lib/model/rule-traits";
 import { ACTUAL_MARKS, markOf, SEVERITY_MARKS, toneRank, type Mark } from "@/lib/view/marks";
 
 type Node = NodeReport<string>;
 
 export type FindingIndex = ReadonlyMap<string, Finding<string>>;
-
-/** What a rule about a rebuild says of its cause and of its subjects, in the room that a card has. */
-const REBUILD_WORDS: Partial<Record<RuleName, readonly [cause: string, subject: string]>> = {
-  deadlock: ["comes too late", "waits for ever"],
-  "dry-run-blocked": ["its CRDs come too late", "fails the dry run"],
-  "leaky-gate": ["is not waited for", "can go too early"],
-  unordered: ["nothing puts it first", "can go too early"],
-  "missing-provider": ["lacks the CRD", "nothing provides it"],
-  "unknown-dependency": ["does not exist", "depends on nothing"],
-  "manual-approval": ["waits for approval", "waits for approval"],
-  "render-failed": ["does not render", "does not render"],
-  "inert-setting": ["setting has no effect", "setting has no effect"],
-  "invalid-health-check": ["broken health check", "broken health check"],
-  "wave-convention": ["in the wrong wave", "in the wrong wave"],
-};
 
 const REFUSED = markOf("bad", "refused", "cross");
 const FAILED = markOf("bad", "failed", "cross");
@@ -33,9 +19,9 @@ const checkWord = ({ origin, label }: Node["check"]) => (origin === "none" ? lab
 function plannedMark(node: Node, findings: FindingIndex): Mark {
   if (!node.mark) return markOf("idle", node.inferred ?? checkWord(node.check), "dash");
   const { as, severity } = node.mark;
-  const rule = node.findings.map((id) => findings.get(id)).find((finding) => finding?.severity === severity)?.rule;
-  const words = rule && REBUILD_WORDS[rule];
-  return { ...SEVERITY_MARKS[severity], word: words?.[as === "cause" ? 0 : 1] ?? severity };
+  const finding = node.findings.map((id) => findings.get(id)).find((each) => each?.severity === severity);
+  const words = finding && traitsOf(finding).cardWords;
+  return { ...SEVERITY_MARKS[severity], word: words?.[as === "cause" ? "cause" : "subject"] ?? severity };
 }
 
 /** The one state that a card or a table row shows for a node. */

@@ -9,14 +9,14 @@ import {
   rendersAlike,
   worstOpenFirst,
 } from "@/lib/features/fixes/compare";
-import type { Draft } from "@/lib/kube/editing/edited-tree";
+import type { EditedTree } from "@/lib/kube/editing/edited-tree";
 import { groupBy, uniqueBy } from "@/lib/base/collections";
 import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 import { describeRef } from "@/lib/model/ref";
 
 /** A tree with some edits, and its analysis under each root. */
 export interface State {
-  draft: Draft;
+  tree: EditedTree;
   analyses: Analysis[];
 }
 
@@ -30,7 +30,7 @@ export interface Outcome {
   harm?: string;
 }
 
-export type Analyse = (overlay: Draft["overlay"]) => Promise<Analysis[]>;
+export type Analyse = (overlay: EditedTree["overlay"]) => Promise<Analysis[]>;
 
 /** An analysis of a large estate takes much memory. */
 const ANALYSES_KEPT = 3;
@@ -44,25 +44,25 @@ export function halves<Item>(items: Item[]): Item[][] {
 }
 
 /** Makes the edits of as many trials as agree with each other, each edit once. The first trial is always among them. */
-function combine(start: Draft, trials: Trial[]): { draft: Draft; taken: Trial[]; failure?: string } {
-  let draft = start;
+function combine(start: EditedTree, trials: Trial[]): { tree: EditedTree; taken: Trial[]; failure?: string } {
+  let tree = start;
   const [made, settings, taken] = [new Set<string>(), new Map<string, string>(), [] as Trial[]];
   for (const trial of trials) {
     const own = [...new Map(trial.steps.flatMap((step) => [...step.settings]))];
     if (own.some(([place, value]) => (settings.get(place) ?? value) !== value)) continue;
     const steps = trial.steps.filter(({ key }) => !made.has(key));
     try {
-      draft = steps.reduce((earlier, { candidate, basis }) => earlier.with(candidate, basis), draft);
+      tree = steps.reduce((earlier, { candidate, basis }) => earlier.with(candidate, basis), tree);
     } catch (error) {
       if (!(error instanceof Unpatchable)) throw error;
-      if (taken.length === 0) return { draft, taken: [trial], failure: error.message };
+      if (taken.length === 0) return { tree, taken: [trial], failure: error.message };
       continue;
     }
     for (const { key } of steps) made.add(key);
     for (const [place, value] of own) settings.set(place, value);
     taken.push(trial);
   }
-  return { draft, taken };
+  return { tree, taken };
 }
 
 /** Checks the trials of many findings with one analysis of the whole estate. */
@@ -75,7 +75,7 @@ export class Checker {
 
   /** A trial that conflicts with an earlier one gets no outcome, and must be asked for again. */
   async check(start: State, trials: Trial[], halvings = MOST_HALVINGS): Promise<Map<Trial, Outcome>> {
-    const { draft, taken, failure } = combine(start.draft, trials);
+    const { tree, taken, failure } = combine(start.tree, trials);
     if (failure !== undefined)
       return new Map(
         taken.map((trial) => [
@@ -83,7 +83,7 @@ export class Checker {
           { state: start, open: [], harm: `not fit in one patch. ${failure.replace(/\.$/, "")}` },
         ]),
       );
-    const state = await this.#stateOf(draft);
+    const state = await this.#stateOf(tree);
     const blame = new Blame(taken);
     const brought = gained(start.analyses, state.analyses).map((open) => ({ open, by: blame.forFinding(open) }));
     const losses = lossesOf(start.analyses, state.analyses).map((loss) => ({ loss, by: blame.forLoss(loss) }));
@@ -109,11 +109,11 @@ export class Checker {
     return outcomes;
   }
 
-  async #stateOf(draft: Draft): Promise<State> {
-    let state = this.#recent.find((earlier) => isDeepStrictEqual(earlier.draft.overlay, draft.overlay));
+  async #stateOf(tree: EditedTree): Promise<State> {
+    let state = this.#recent.find((earlier) => isDeepStrictEqual(earlier.tree.overlay, tree.overlay));
     if (!state) {
       this.analyses++;
-      state = { draft, analyses: await this.analyse(draft.overlay) };
+      state = { tree, analyses: await this.analyse(tree.overlay) };
     }
     this.#recent = [...new Set([state, ...this.#recent])].slice(0, ANALYSES_KEPT);
     return state;

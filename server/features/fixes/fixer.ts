@@ -2,7 +2,7 @@ import { analyze } from "@/lib/analysis/analyze";
 import type { Candidate } from "@/lib/controllers/fixes/candidate";
 import type { Trial } from "@/lib/features/fixes/blame";
 import { type Analysis, findingsById } from "@/lib/features/fixes/compare";
-import { Draft } from "@/lib/kube/editing/edited-tree";
+import { EditedTree } from "@/lib/kube/editing/edited-tree";
 import type { Fix } from "@/lib/model/fix";
 import { nothingToTry, remoteMismatch } from "@/lib/features/fixes/reasons";
 import { independent, type Target, targetOf } from "@/lib/features/fixes/targets";
@@ -33,7 +33,7 @@ export class Fixer {
   ) {}
 
   /** `load` reads the folder with some files replaced, and gives an Estate for each root. */
-  static async open(folder: string, load: (overlay: Draft["overlay"]) => Promise<Estate[]>): Promise<Fixer> {
+  static async open(folder: string, load: (overlay: EditedTree["overlay"]) => Promise<Estate[]>): Promise<Fixer> {
     // A root that an edit does not touch keeps its rendering, and so its analysis.
     const known = new WeakMap<object, Analysis>();
     const analysisOf = (estate: Estate): Analysis => {
@@ -45,7 +45,7 @@ export class Fixer {
     const readAt = Date.now();
     const analyses = await analyse(new Map());
     const files = new WorkingFiles(await repositoryRoot(folder, analyses[0]?.estate.config), readAt);
-    return new Fixer(files, new Checker(analyse), { draft: new Draft(files), analyses });
+    return new Fixer(files, new Checker(analyse), { tree: new EditedTree(files), analyses });
   }
 
   /** Of the tree as patched so far, one for each root. */
@@ -177,9 +177,9 @@ export class Fixer {
 
   /** Throws Unpatchable if a file in it has changed since it was read. */
   patch(): string {
-    const { draft } = this.state;
-    this.files.confirm(draft.overlay.keys());
-    return patchOf(draft.changes());
+    const { tree } = this.state;
+    this.files.confirm(tree.overlay.keys());
+    return patchOf(tree.changes());
   }
 }
 

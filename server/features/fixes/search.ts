@@ -1,18 +1,19 @@
 import type { Candidate } from "@/lib/controllers/fixes/candidate";
 import type { Trial } from "@/lib/features/fixes/blame";
 import { findingsById, type Open } from "@/lib/features/fixes/compare";
-import type { Draft } from "@/lib/kube/editing/edited-tree";
 import { propose } from "@/lib/features/fixes/propose";
 import { effectOf } from "@/lib/features/fixes/reasons";
-import { type Step, stepOf } from "@/lib/features/fixes/step";
+import { stepOf, type Step } from "@/lib/features/fixes/step";
 import type { Target } from "@/lib/features/fixes/targets";
+import type { EditedTree } from "@/lib/kube/editing/edited-tree";
 import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 import { plainText } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
+import { traitsOf, type RuleTraits } from "@/lib/model/rule-traits";
 import type { Outcome, State } from "./checker";
 
 export interface Attempt {
-  draft: Draft;
+  tree: EditedTree;
   applied: Step[];
   open: Open[];
 }
@@ -32,6 +33,7 @@ const MOST_STEPS = 6;
 export const faultsOf = ({ open }: { open: Open[] }) =>
   open.filter(({ finding }) => finding.severity !== "note").length;
 const isFallback = ({ kind }: Candidate) => kind === "endless-retries";
+const isUnorderedRace = ({ order }: RuleTraits) => order?.outcome === "race" && !order.isDeclared;
 const bestFirst = (a: Attempt, b: Attempt) =>
   faultsOf(a) - faultsOf(b) || a.open.length - b.open.length || a.applied.length - b.applied.length;
 
@@ -64,9 +66,9 @@ export class Search {
 
   constructor(
     readonly target: Target,
-    { draft, analyses }: State,
+    { tree, analyses }: State,
   ) {
-    this.#origin = { draft, applied: [], open: findingsById(analyses).get(target.finding.id)?.slice(0, 1) ?? [] };
+    this.#origin = { tree, applied: [], open: findingsById(analyses).get(target.finding.id)?.slice(0, 1) ?? [] };
   }
 
   /** One that leaves nothing open; else one that leaves only notes; else none. */
@@ -78,7 +80,9 @@ export class Search {
     this.#trials = 0;
     for (const from of [this.#origin, ...this.#attempts.toSorted(bestFirst).slice(0, 2)]) {
       // Retries leave a leaking gate a warning, so that trial would be wasted.
-      const mayHeal = from.open.every(({ finding }) => finding.severity === "note" || finding.rule === "unordered");
+      const mayHeal = from.open.every(
+        ({ finding }) => finding.severity === "note" || isUnorderedRace(traitsOf(finding)),
+      );
       if (mayHeal && !softened()) yield* this.#explore(from, true);
     }
     return softened();
@@ -109,7 +113,7 @@ export class Search {
   }
 
   /** For the worst open finding that has any candidates. */
-  *#stepsFrom({ open, applied, draft }: Attempt, fallback: boolean): Generator<Step> {
+  *#stepsFrom({ open, applied, tree }: Attempt, fallback: boolean): Generator<Step> {
     const earlier = applied.map(({ candidate }) => candidate);
     const done = new Set(earlier.map(({ title }) => plainText(title)));
     for (const { finding, report, estate } of open) {
@@ -118,7 +122,7 @@ export class Search {
       );
       for (const candidate of candidates) {
         try {
-          const step = stepOf(candidate, draft);
+          const step = stepOf(candidate, tree);
           if (step) yield step;
         } catch (error) {
           if (!(error instanceof Unpatchable)) throw error;
@@ -138,6 +142,6 @@ export class Search {
     const [first] = steps;
     if (first && (harm !== undefined || open.length > 0))
       this.refused ??= `Wavegate tried "${plainText(first.candidate.title).replace(/\.$/, "")}", which would ${harm ?? effectOf(this.target.finding, open)}.`;
-    return harm === undefined ? { draft: state.draft, applied: steps, open } : undefined;
+    return harm === undefined ? { tree: state.tree, applied: steps, open } : undefined;
   }
 }

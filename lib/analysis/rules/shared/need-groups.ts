@@ -75,7 +75,7 @@ export function consumersOf({ matches }: NeedGroup): [Resource, ...Resource[]] {
 /** The parts of a finding that every rule about a group of needs fills in the same way. */
 export function aboutGroup(
   group: NeedGroup,
-  problemRule: OrderProblem["rule"],
+  fault: OrderProblem["fault"],
   structure: Structure,
 ): Pick<
   FindingDraft,
@@ -84,17 +84,17 @@ export function aboutGroup(
   const { unit, key, matches } = group;
   const [lead] = matches;
   const problemOf = ({ need, offer, order }: NeedMatch): OrderProblem => ({
-    rule: problemRule,
+    fault,
     consumer: need.consumer,
     provider: offer.resource,
     stopped: unit,
     weakLink: order && weakLinkOf(order),
     existenceSuffices: offer.event === "applied",
   });
-  const isMutual = problemRule !== "leaky-gate" && needsInTurn(lead.offer.resource, lead.need.consumer, structure);
+  const isMutual = fault !== "leak" && needsInTurn(lead.offer.resource, lead.need.consumer, structure);
   const problem = { ...problemOf(lead), isMutual };
   // A gate is tightened in the words of the controller that keeps it.
-  const { controller } = problemRule === "leaky-gate" ? (problem.weakLink?.unit ?? unit) : unit;
+  const { controller } = fault === "leak" ? (problem.weakLink?.unit ?? unit) : unit;
   return {
     unit,
     cause: causeOf(lead.offer.resource, unit),

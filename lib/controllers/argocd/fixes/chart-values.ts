@@ -6,7 +6,7 @@ import type { Estate } from "@/lib/model/estate";
 import { isFields, itemsAt, textAt, valueAt } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
 import { loadYaml } from "@/lib/base/yaml/documents";
-import type { Draft, Target } from "@/lib/kube/editing/edited-tree";
+import type { EditedTree, EditTarget } from "@/lib/kube/editing/edited-tree";
 import { folderOf } from "@/lib/kube/editing/files";
 import { type Path, valueAtPath } from "@/lib/kube/editing/text/yaml-file";
 import { Unpatchable } from "@/lib/kube/editing/unpatchable";
@@ -35,9 +35,9 @@ export function writtenCarrier(carrier: Carrier, { rendering }: Estate): Carrier
 
 const isOwnChart = (name: unknown) => typeof name === "string" && isArgoCdChart(name);
 
-function valuesPlace(draft: Draft, source: Source): { target: Target; path: Path } {
+function valuesPlace(tree: EditedTree, source: Source): { target: EditTarget; path: Path } {
   const target = { source };
-  const written = draft.valueOf(target);
+  const written = tree.valueOf(target);
   if (`/${source.file}`.endsWith(`/${CHART_FILE}`)) {
     const dependency = itemsAt(written, "dependencies").find(({ name }) => isOwnChart(name));
     const key = textAt(dependency, "alias") ?? textAt(dependency, "name");
@@ -65,9 +65,9 @@ function valuesPlace(draft: Draft, source: Source): { target: Target; path: Path
 }
 
 /** Where the keys of `argocd-cm` go, and those that are there. `source` is whatever names the chart or its values. */
-export function chartSettings(draft: Draft, source: Source): { target: Target; path: Path; settings: unknown } {
-  const { target, path } = valuesPlace(draft, source);
-  const held = draft.valueOf(target, ...path);
+export function chartSettings(tree: EditedTree, source: Source): { target: EditTarget; path: Path; settings: unknown } {
+  const { target, path } = valuesPlace(tree, source);
+  const held = tree.valueOf(target, ...path);
   const values = typeof held === "string" ? loadYaml(held) : held;
   const isOldChart = valueAt(values, "server", "config") && !valueAt(values, "configs", "cm");
   const inner = isOldChart ? ["server", "config"] : ["configs", "cm"];

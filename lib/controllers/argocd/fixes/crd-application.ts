@@ -8,16 +8,15 @@ import { kindKey } from "@/lib/model/ref";
 import { resourcesOf } from "@/lib/model/unit";
 import { moveObjects } from "@/lib/kube/editing/files";
 import { copyOf, placeBeside } from "@/lib/controllers/fixes/new-unit";
-import { meetingOf, type Situation } from "@/lib/controllers/fixes/situation";
+import { meetingOf, type FixContext } from "@/lib/controllers/fixes/fix-context";
 
 /** For CRDs whose Application cannot itself go first. */
-export function crdApplicationCandidates(situation: Situation): Candidate[] {
-  const holder = situation.provider.unit;
-  const meeting = meetingOf(situation);
+export function crdApplicationCandidates(context: FixContext): Candidate[] {
+  const holder = context.provider.unit;
+  const meeting = meetingOf(context);
   const isChild = meeting?.giving.child === holder && kindKey(meeting.unit.ref) === KIND.application;
   const crds = resourcesOf(holder).filter(({ kind }) => kind === KIND.crd);
-  if (!meeting || !isChild || kindKey(holder.ref) !== KIND.application || situation.provider.kind !== KIND.crd)
-    return [];
+  if (!meeting || !isChild || kindKey(holder.ref) !== KIND.application || context.provider.kind !== KIND.crd) return [];
   const wave = Math.min(...[meeting.giving, ...meeting.needing].map((link) => link.wave.wave)) - 1;
   const source = sourcesOf(holder.definition).find((each) => textAt(each, "path") !== undefined);
   return [
@@ -25,12 +24,12 @@ export function crdApplicationCandidates(situation: Situation): Candidate[] {
       kind: "crd-application",
       title: say`Move the ${countOf(crds.length, "CRD")} of ${holder.ref} to an Application of their own, in wave ${wave}.`,
       moves: crds,
-      edit(draft) {
-        for (const crd of crds) draft.locate(crd);
-        const { folder, name } = placeBeside(draft, holder, textAt(source, "path"), "crds");
-        const { spec, metadata, ...head } = copyOf(draft, holder, name, ["project", "destination"]);
+      edit(tree) {
+        for (const crd of crds) tree.locate(crd);
+        const { folder, name } = placeBeside(tree, holder, textAt(source, "path"), "crds");
+        const { spec, metadata, ...head } = copyOf(tree, holder, name, ["project", "destination"]);
         const automated = fieldsAt(holder.definition, "spec", "syncPolicy", "automated");
-        draft.addAfter(holder, {
+        tree.addAfter(holder, {
           ...head,
           metadata: { ...metadata, annotations: { [WAVE_ANNOTATION]: String(wave) } },
           spec: {
@@ -43,7 +42,7 @@ export function crdApplicationCandidates(situation: Situation): Candidate[] {
             },
           },
         });
-        moveObjects(draft, crds, folder);
+        moveObjects(tree, crds, folder);
       },
     },
   ];

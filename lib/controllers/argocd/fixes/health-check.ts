@@ -10,13 +10,14 @@ import { type Carrier, writtenCarrier } from "./chart-values";
 import { conditionsScript, STRICT_APPLICATION_SCRIPT } from "./health-scripts";
 import { type CheckEntry, checkSnippet, installCheck } from "./install-check";
 import { readyConditionsOf } from "@/lib/controllers/fixes/ready-conditions";
-import type { Situation } from "@/lib/controllers/fixes/situation";
+import type { FixContext } from "@/lib/controllers/fixes/fix-context";
+import { traitsOf } from "@/lib/model/rule-traits";
 
 const NEVER_SYNCED = say`An Application that never becomes Synced, as when a controller rewrites one of its fields, now holds the gate for good.`;
 
 const leakingKinds = byIdentity((report: Report) => {
   const links = report.findings.flatMap(
-    ({ id, rule }) => (rule === "leaky-gate" && report.problems(id)[0]?.weakLink) || [],
+    (finding) => (traitsOf(finding).order?.isDeclared && report.problems(finding.id)[0]?.weakLink) || [],
   );
   return [...new Set(links.map(({ kind }) => kind))];
 });
@@ -24,7 +25,7 @@ const leakingKinds = byIdentity((report: Report) => {
 const carrierIn = byIdentity((estate: Estate) => memoize((carrier: Carrier) => writtenCarrier(carrier, estate)));
 
 /** One wildcard serves a group in which several kinds leak, if every kind of it that is in use would pass it. */
-function takesWildcard({ report }: Situation, ref: Ref): boolean {
+function takesWildcard({ report }: FixContext, ref: Ref): boolean {
   const kinds = new Set(leakingKinds(report).filter((kind) => parseKindKey(kind).group === ref.group));
   const inUse = () =>
     report
@@ -35,8 +36,8 @@ function takesWildcard({ report }: Situation, ref: Ref): boolean {
   return kinds.size > 1 && inUse().every((kind) => kinds.has(kind) && reportsReady(kind));
 }
 
-export function healthCheckCandidates(situation: Situation): Candidate[] {
-  const { weakLink, estate } = situation;
+export function healthCheckCandidates(context: FixContext): Candidate[] {
+  const { weakLink, estate } = context;
   if (!weakLink || kindKey(weakLink.unit.ref) !== KIND.application) return [];
   const { ref } = weakLink;
   const conditions = readyConditionsOf(ref);
@@ -47,7 +48,7 @@ export function healthCheckCandidates(situation: Situation): Candidate[] {
   const until = conditions
     ? `it is ${conditions.types.join(" and ")}`
     : "it is Synced, Healthy and has finished its sync";
-  const kinds = takesWildcard(situation, ref) ? ["*", ref.kind] : [ref.kind];
+  const kinds = takesWildcard(context, ref) ? ["*", ref.kind] : [ref.kind];
   return kinds.map((kind) => {
     const entry: CheckEntry = { group: ref.group, kind, script };
     return {
@@ -55,7 +56,7 @@ export function healthCheckCandidates(situation: Situation): Candidate[] {
       title: say`Give ${kindKey(entry)} a health check that stays Progressing until ${until}.`,
       caution: weakLink.kind === KIND.application ? NEVER_SYNCED : conditions?.caution,
       snippet: checkSnippet(carrier, entry),
-      edit: (draft) => installCheck(draft, carrier, entry),
+      edit: (tree) => installCheck(tree, carrier, entry),
     };
   });
 }

@@ -2,7 +2,7 @@
 import { BLOCK_KEY, SETTINGS_PATHS } from "../settings/customizations";
 import { itemsAt, textAt, valueAt } from "@/lib/model/kube";
 import { kindKey } from "@/lib/model/ref";
-import type { Draft, Target } from "@/lib/kube/editing/edited-tree";
+import type { EditedTree, EditTarget } from "@/lib/kube/editing/edited-tree";
 import { setValue, withValue } from "@/lib/kube/editing/text/set-value";
 import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
 import { Unpatchable } from "@/lib/kube/editing/unpatchable";
@@ -37,25 +37,23 @@ export function checkSnippet(carrier: Carrier, entry: CheckEntry): string {
   return `# In ${FORM_NAMES[form]}\n${yamlLike("", withValue(null, [...SETTINGS_PATHS[form], key], value))}`;
 }
 
-export function installCheck(draft: Draft, carrier: Carrier, entry: CheckEntry): void {
+export function installCheck(tree: EditedTree, carrier: Carrier, entry: CheckEntry): void {
   if (!carrier?.source) throw new Unpatchable("Argo CD's settings were not found in this repository.");
   const { target, path, settings } =
-    carrier.form === "chart-values"
-      ? chartSettings(draft, carrier.source)
-      : objectSettings(draft, carrier, carrier.form);
+    carrier.form === "chart-values" ? chartSettings(tree, carrier.source) : objectSettings(tree, carrier, carrier.form);
   const [key, value] = settingOf(entry, settings);
   // What extraConfig holds wins over the list.
   if (carrier.form !== "argocd-resource" || entry.kind === "*" || valueAt(settings, key))
-    return draft.set(target, [...path, key], value);
+    return tree.set(target, [...path, key], value);
   const list = ["spec", "resourceHealthChecks"];
-  const index = itemsAt(draft.valueOf(target), ...list).findIndex(
+  const index = itemsAt(tree.valueOf(target), ...list).findIndex(
     ({ group, kind }) => group === entry.group && kind === entry.kind,
   );
-  if (index < 0) draft.append(target, list, listItem(entry));
-  else draft.set(target, [...list, index, "check"], entry.script);
+  if (index < 0) tree.append(target, list, listItem(entry));
+  else tree.set(target, [...list, index, "check"], entry.script);
 }
 
-function objectSettings(draft: Draft, target: Target, form: keyof typeof SETTINGS_PATHS) {
+function objectSettings(tree: EditedTree, target: EditTarget, form: keyof typeof SETTINGS_PATHS) {
   const path = SETTINGS_PATHS[form];
-  return { target, path, settings: draft.valueOf(target, ...path) };
+  return { target, path, settings: tree.valueOf(target, ...path) };
 }

@@ -7,7 +7,7 @@ import { say } from "@/lib/model/message";
 import { kindKey } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
 import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
-import { namesOf, type Situation } from "@/lib/controllers/fixes/situation";
+import { namesOf, type FixContext } from "@/lib/controllers/fixes/fix-context";
 import { annotate, annotationSnippet } from "./waves";
 
 const MOST_ANNOTATED = 5;
@@ -20,16 +20,16 @@ function policyOf(application: Unit): { owner: Unit; path: string[] } {
     : { owner: application, path: ["spec", "syncPolicy"] };
 }
 
-export function dryRunCandidates({ rule, consumer: { unit }, consumers, estate }: Situation): Candidate[] {
-  if (rule !== "dry-run-blocked" || kindKey(unit.ref) !== KIND.application) return [];
+export function dryRunCandidates({ consumer: { unit }, consumers, estate }: FixContext): Candidate[] {
+  if (kindKey(unit.ref) !== KIND.application) return [];
   const onResources: Candidate = {
     kind: "skip-dry-run",
     title: say`Skip the dry run of ${namesOf(consumers)} while the kind is missing.`,
     snippet: annotationSnippet(OPTIONS_ANNOTATION, SKIP_DRY_RUN),
-    edit(draft) {
+    edit(tree) {
       for (const resource of consumers) {
         const options = commaList(resource.object?.metadata.annotations?.[OPTIONS_ANNOTATION]);
-        annotate(draft, resource, OPTIONS_ANNOTATION, [...options, SKIP_DRY_RUN].join(","));
+        annotate(tree, resource, OPTIONS_ANNOTATION, [...options, SKIP_DRY_RUN].join(","));
       }
     },
   };
@@ -39,21 +39,14 @@ export function dryRunCandidates({ rule, consumer: { unit }, consumers, estate }
     kind: "skip-dry-run",
     title: say`Let ${owner.ref} skip the dry run of missing kinds.`,
     caution: say`Before Argo CD 3.1, ${SKIP_DRY_RUN} on an Application does nothing.`,
-    edit: (draft) => draft.append(owner, [...path, "syncOptions"], SKIP_DRY_RUN),
+    edit: (tree) => tree.append(owner, [...path, "syncOptions"], SKIP_DRY_RUN),
   };
   return consumers.length > MOST_ANNOTATED ? [onApplication, onResources] : [onResources, onApplication];
 }
 
 /** The weaker fallback. No number of retries ends a deadlock. */
-export function retryCandidates({ rule, consumer: { unit } }: Situation): Candidate[] {
-  const isRace = rule === "unordered" || rule === "leaky-gate";
-  if (
-    !isRace ||
-    unit.assumed ||
-    kindKey(unit.ref) !== KIND.application ||
-    !unit.automated ||
-    unit.retry.limit === Infinity
-  )
+export function retryCandidates({ consumer: { unit } }: FixContext): Candidate[] {
+  if (unit.assumed || kindKey(unit.ref) !== KIND.application || !unit.automated || unit.retry.limit === Infinity)
     return [];
   const { owner, path } = policyOf(unit);
   return [
@@ -62,9 +55,9 @@ export function retryCandidates({ rule, consumer: { unit } }: Situation): Candid
       title: say`Let ${owner.ref} retry without limit (retry.limit: -1), with self-heal, which alone does not retry a failed revision.`,
       caution: say`The race remains, and heals itself. A sync that can never succeed now retries until it is stopped, and holds back newer commits unless retry.refresh is on (Argo CD 3.2).`,
       snippet: yamlLike("", { syncPolicy: { automated: { selfHeal: true }, retry: { limit: -1 } } }),
-      edit(draft) {
-        draft.set(owner, [...path, "automated", "selfHeal"], true);
-        draft.set(owner, [...path, "retry", "limit"], -1);
+      edit(tree) {
+        tree.set(owner, [...path, "automated", "selfHeal"], true);
+        tree.set(owner, [...path, "retry", "limit"], -1);
       },
     },
   ];

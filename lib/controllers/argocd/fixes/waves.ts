@@ -4,13 +4,13 @@ import { KIND } from "@/lib/model/kinds";
 import { say } from "@/lib/model/message";
 import { kindKey } from "@/lib/model/ref";
 import { type Resource, resourcesOf } from "@/lib/model/unit";
-import type { Draft } from "@/lib/kube/editing/edited-tree";
+import type { EditedTree } from "@/lib/kube/editing/edited-tree";
 import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
 import { passesCrd } from "@/lib/controllers/fixes/crd-order";
-import { meetingOf, namesOf, type Situation } from "@/lib/controllers/fixes/situation";
+import { meetingOf, namesOf, type FixContext } from "@/lib/controllers/fixes/fix-context";
 
-export function annotate(draft: Draft, resource: Resource, key: string, value: string): void {
-  draft.set(resource, ["metadata", "annotations", key], value);
+export function annotate(tree: EditedTree, resource: Resource, key: string, value: string): void {
+  tree.set(resource, ["metadata", "annotations", key], value);
 }
 
 export function annotationSnippet(key: string, value: string): string {
@@ -22,7 +22,7 @@ function moveTo(resources: Resource[], wave: number): Candidate {
     kind: "wave",
     title: say`Move ${namesOf(resources)} to wave ${wave}.`,
     snippet: annotationSnippet(WAVE_ANNOTATION, String(wave)),
-    edit: (draft) => resources.forEach((resource) => annotate(draft, resource, WAVE_ANNOTATION, String(wave))),
+    edit: (tree) => resources.forEach((resource) => annotate(tree, resource, WAVE_ANNOTATION, String(wave))),
   };
 }
 
@@ -36,21 +36,21 @@ function intoSyncPhase(hooks: Resource[], giving: Resource): Candidate {
   return {
     kind: "wave",
     title: say`Make ${namesOf(hooks)} a Sync hook in wave ${wave}, between ${giving.ref}${ahead ? ` (moved to wave ${wave - 1})` : ""} and the rest.`,
-    edit(draft) {
-      for (const hook of hooks) annotate(draft, hook, HOOK_ANNOTATION, "Sync");
-      moveTo(hooks, wave).edit(draft);
-      ahead?.edit(draft);
+    edit(tree) {
+      for (const hook of hooks) annotate(tree, hook, HOOK_ANNOTATION, "Sync");
+      moveTo(hooks, wave).edit(tree);
+      ahead?.edit(tree);
     },
   };
 }
 
-export function waveCandidates(situation: Situation): Candidate[] {
-  const meeting = meetingOf(situation);
-  if (!meeting || kindKey(meeting.unit.ref) !== KIND.application || situation.rule === "dry-run-blocked") return [];
+export function waveCandidates(context: FixContext): Candidate[] {
+  const meeting = meetingOf(context);
+  if (!meeting || kindKey(meeting.unit.ref) !== KIND.application) return [];
   const { giving } = meeting;
   const early = meeting.needing.filter(({ wave }) => wave.step <= giving.wave.step);
   if (early.length === 0) return [];
-  if (situation.consumer.kind === KIND.claim && situation.rule === "deadlock") return [moveTo(early, giving.wave.wave)];
+  if (context.consumer.kind === KIND.claim && context.fault === "cycle") return [moveTo(early, giving.wave.wave)];
   const inEarlierPhase = early.filter(({ wave }) => PHASES.indexOf(wave.phase) < PHASES.indexOf(giving.wave.phase));
   if (inEarlierPhase.length > 0) return giving.wave.phase === "Sync" ? [intoSyncPhase(inEarlierPhase, giving)] : [];
   const safeMove = (moved: Resource[], wave: number) =>

@@ -6,7 +6,7 @@ import type { Resource, Unit } from "@/lib/model/unit";
 import { holdersOf } from "@/lib/model/unit-tree";
 
 /** An ordering finding, with all that a candidate may look at. */
-export interface Situation extends OrderProblem {
+export interface FixContext extends OrderProblem {
   /** `consumer` and the finding's other subjects. */
   consumers: Resource[];
   estate: Estate;
@@ -18,7 +18,7 @@ export function meetingOf({
   consumers,
   consumer,
   provider,
-}: Situation): { unit: Unit; needing: Resource[]; giving: Resource } | undefined {
+}: FixContext): { unit: Unit; needing: Resource[]; giving: Resource } | undefined {
   const giving = holdersOf(provider).find((link) => holdersOf(consumer).some(({ unit }) => unit === link.unit));
   if (!giving) return undefined;
   const needing = new Set(consumers.flatMap(holdersOf).filter(({ unit }) => unit === giving.unit));
