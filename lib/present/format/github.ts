@@ -28,5 +28,7 @@ export function checkGithub(result: CheckResult, withNotes: boolean): string {
   );
   const { sight } = result;
   if (sight.blind) annotations.push(`::error title=Wavegate coverage::${escapeData(sight.blind)}`);
-  return [...annotations, ...sightLines(sight).map(oneLine), `Wavegate: ${summaryOf(result)}.\n`].join("\n");
+  // With this prefix, no name from a repository can start a workflow command.
+  const log = [...sightLines(sight), `${summaryOf(result)}.`].map((line) => `Wavegate: ${oneLine(line)}\n`);
+  return [...annotations, log.join("")].join("\n");
 }
