@@ -1,12 +1,16 @@
 import { useMemo } from "react";
 import type { EstateView } from "@/lib/view/views";
-import { coverageText, cureText, reasonLines, type Sight, sightOf } from "@/lib/view/coverage";
+import { coverageText, cureText, reasonLines, type CoverageReport, coverageReportOf } from "@/lib/view/coverage";
 import { PageSection } from "@/components/controls/page-frame";
 import { Paged } from "@/components/controls/paged";
 import { Prose } from "@/components/marks/prose";
 
 /** What was not read, by cure, and what was assumed. Nothing if there is neither. */
-export function SightSection({ sight: { coverage, notRead, assumptions } }: { sight: Sight }) {
+export function CoverageSection({
+  coverageReport: { coverage, notRead, assumptions },
+}: {
+  coverageReport: CoverageReport;
+}) {
   if (notRead.length + assumptions.length === 0) return null;
   return (
     <PageSection title="Coverage" remark={coverageText(coverage)}>
@@ -48,5 +52,5 @@ export function SightSection({ sight: { coverage, notRead, assumptions } }: { si
 }
 
 export function CoveragePanel({ estate }: { estate: EstateView }) {
-  return <SightSection sight={useMemo(() => sightOf([estate]), [estate])} />;
+  return <CoverageSection coverageReport={useMemo(() => coverageReportOf([estate]), [estate])} />;
 }

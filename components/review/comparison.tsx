@@ -12,7 +12,7 @@ import { PageSection } from "@/components/controls/page-frame";
 import { Segmented } from "@/components/widgets/segmented";
 import { useApi } from "@/components/data/queries";
 import { changeAddress, useAddress } from "@/components/data/use-address";
-import { SightSection } from "@/components/coverage/coverage-panel";
+import { CoverageSection } from "@/components/coverage/coverage-panel";
 import { Answer } from "@/components/workspace/answer";
 import { UnitWorkspace } from "@/components/workspace/unit-workspace";
 import { FindingChanges, OrderChanges } from "./change-list";
@@ -96,7 +96,7 @@ export function Comparison() {
       <FindingChanges findings={data.findings} />
       {id && <UnitComparison id={id} units={units} />}
       <OrderChanges resources={data.resources} gates={data.gates} />
-      <SightSection sight={data} />
+      <CoverageSection coverageReport={data} />
     </>
   );
 }

@@ -6,23 +6,23 @@ import type { Unresolved } from "@/lib/model/report";
 import { coverageOf, missingProgramsOf, unreadCount } from "@/lib/analysis/report/coverage";
 import type { View } from "./view";
 import { mergeAlternatives, type Rooted } from "./alternatives";
-import { type Sight, sightJson, sightOf } from "./coverage";
+import { type CoverageReport, coverageJson, coverageReportOf } from "./coverage";
 import { listSome } from "@/lib/model/names";
 import { tally, worstFirst } from "@/lib/model/severity";
 import { byStory } from "./stories";
 
-export type ToldFinding = Rooted<StoriedFinding>;
+export type ReportedFinding = Rooted<StoriedFinding>;
 
 /** The outcome of `check` over all alternatives, which every format prints. */
 export interface CheckResult {
   alternatives: View[];
   /** Worst first. */
-  findings: ToldFinding[];
+  findings: ReportedFinding[];
   /** Those that the baseline accepts. */
-  baselined: ToldFinding[];
+  baselined: ReportedFinding[];
   ignored: { finding: Finding<string>; reason: string }[];
   unresolved: Rooted<Unresolved>[];
-  sight: Sight;
+  coverageReport: CoverageReport;
 }
 
 function perRoot<Item>(alternatives: View[], itemsOf: (alternative: View) => Item[]) {
@@ -44,11 +44,13 @@ export function unresolvedOf(alternatives: View[]): Rooted<Unresolved>[] {
   );
 }
 
-export function sightOfViews(alternatives: View[]): Sight {
-  const sight = sightOf(alternatives.map((each) => ({ ...each.head(), units: each.units() })));
+export function coverageReportOfViews(alternatives: View[]): CoverageReport {
+  const coverageReport = coverageReportOf(alternatives.map((each) => ({ ...each.head(), units: each.units() })));
   // A cluster with no unit may still have operators, which are judged all the same.
-  const hasOnlyOperators = sight.coverage.units === 0 && alternatives.some((each) => each.operatorCount() > 0);
-  return hasOnlyOperators ? { ...sight, blind: missingProgramsOf(unresolvedOf(alternatives)) } : sight;
+  const hasOnlyOperators = coverageReport.coverage.units === 0 && alternatives.some((each) => each.operatorCount() > 0);
+  return hasOnlyOperators
+    ? { ...coverageReport, blind: missingProgramsOf(unresolvedOf(alternatives)) }
+    : coverageReport;
 }
 
 export function checkResult(alternatives: View[], isAccepted: (finding: Finding<string>) => boolean): CheckResult {
@@ -66,26 +68,29 @@ export function checkResult(alternatives: View[], isAccepted: (finding: Finding<
       ({ finding }) => finding.id,
     ),
     unresolved: unresolvedOf(alternatives),
-    sight: sightOfViews(alternatives),
+    coverageReport: coverageReportOfViews(alternatives),
   };
 }
 
 /** The findings of each story, the leading one first. */
-export function groupByStory(findings: ToldFinding[], alternatives: View[]): [ToldFinding, ...ToldFinding[]][] {
+export function groupByStory(
+  findings: ReportedFinding[],
+  alternatives: View[],
+): [ReportedFinding, ...ReportedFinding[]][] {
   const ranks = new Map<string, number>();
   for (const story of alternatives.flatMap((alternative) => alternative.stories()))
     for (const id of story.findings) if (!ranks.has(id)) ranks.set(id, ranks.size);
-  const rankOf = ({ id }: ToldFinding) => ranks.get(id) ?? ranks.size;
+  const rankOf = ({ id }: ReportedFinding) => ranks.get(id) ?? ranks.size;
   return byStory(findings.toSorted((a, b) => worstFirst(a, b) || rankOf(a) - rankOf(b)));
 }
 
 /** "20 warnings, 2 notes; 1 thing to do; 3 in the baseline". */
-export function summaryOf({ findings, baselined, ignored, sight }: CheckResult): string {
+export function summaryOf({ findings, baselined, ignored, coverageReport }: CheckResult): string {
   const faults = findings.filter(({ severity }) => severity !== "note");
   const stories = byStory(faults).length;
-  const unread = unreadCount(sight.coverage);
+  const unread = unreadCount(coverageReport.coverage);
   return [
-    sight.blind && faults.length === 0 ? "no verdict, since too little was read" : tally(findings),
+    coverageReport.blind && faults.length === 0 ? "no verdict, since too little was read" : tally(findings),
     stories < faults.length && `${countOf(stories, "thing")} to do`,
     baselined.length > 0 && `${baselined.length} in the baseline`,
     ignored.length > 0 && `${ignored.length} ignored`,
@@ -112,7 +117,7 @@ export function scopeOf(alternatives: View[]): string[] {
   ];
 }
 
-export function checkJson({ alternatives, findings, baselined, ignored, unresolved, sight }: CheckResult) {
+export function checkJson({ alternatives, findings, baselined, ignored, unresolved, coverageReport }: CheckResult) {
   return {
     schemaVersion: 1,
     roots: rootsOf(alternatives),
@@ -122,7 +127,7 @@ export function checkJson({ alternatives, findings, baselined, ignored, unresolv
       ({ unit, ref }) => `${unitId(unit)} ${refKey(ref)}`,
     ),
     unresolved,
-    ...sightJson(sight),
+    ...coverageJson(coverageReport),
     baselined,
     ignored,
   };

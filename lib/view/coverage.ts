@@ -22,7 +22,7 @@ export interface Cure {
 }
 
 /** How much a run saw, as every command and page tells it. */
-export interface Sight {
+export interface CoverageReport {
   coverage: UnitCoverage;
   /** The cure for most units comes first. */
   notRead: Cure[];
@@ -69,7 +69,7 @@ function curesIn({ units, unresolved }: Seen): Cure[] {
   ];
 }
 
-export function sightOf(alternatives: readonly Seen[]): Sight {
+export function coverageReportOf(alternatives: readonly Seen[]): CoverageReport {
   const coverage = coverageOf(alternatives.flatMap(({ units }) => units));
   const notRead = [...groupBy(alternatives.flatMap(curesIn), ({ cure }) => cure)].map(([cure, group]) => ({
     cure,
@@ -91,7 +91,7 @@ export function sightOf(alternatives: readonly Seen[]): Sight {
 }
 
 /** The fields that every JSON format has. The parts are under `unresolved`. */
-export function sightJson({ coverage, notRead, assumptions, blind }: Sight) {
+export function coverageJson({ coverage, notRead, assumptions, blind }: CoverageReport) {
   const cures = notRead.filter(({ units }) => units.length > 0).map(({ cure, units }) => ({ cure, units }));
   return { coverage, notRead: cures, assumptions, blind };
 }
@@ -126,7 +126,7 @@ export function reasonLines({ cure, units, parts }: Cure, named: number): string
 }
 
 /** All of it as plain sentences, for formats that have no layout. */
-export function sightLines({ coverage, notRead, assumptions }: Sight): string[] {
+export function coverageSentences({ coverage, notRead, assumptions }: CoverageReport): string[] {
   return [
     `Coverage of ${coverageText(coverage)}.`,
     ...notRead.map((cure) => `Not read, ${cureText(cure)}`),

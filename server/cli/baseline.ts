@@ -24,9 +24,9 @@ export function addBaseline(program: Command): void {
 }
 
 async function run(repo: string | undefined, flags: SourceFlags & OutputFlags): Promise<void> {
-  const { findings, sight } = checkResult(await loadViews(sourceOptions(repo, flags)), () => false);
+  const { findings, coverageReport } = checkResult(await loadViews(sourceOptions(repo, flags)), () => false);
   // A baseline from a blind run would replace a good one with less.
-  if (sight.blind) throw new Error(`${sight.blind} No baseline was written.`);
+  if (coverageReport.blind) throw new Error(`${coverageReport.blind} No baseline was written.`);
   await emit(baselineText(findings), flags);
-  tell(`The baseline holds ${tally(findings)}. ${coverageLine(sight)}`);
+  tell(`The baseline holds ${tally(findings)}. ${coverageLine(coverageReport)}`);
 }

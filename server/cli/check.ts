@@ -27,7 +27,7 @@ const FORMATS: Record<CheckFlags["format"], Format> = {
   text: async (result, flags, source) => checkText(result, await textOptions(source, flags)),
   json: (result) => jsonText(checkJson(result)),
   sarif: (result) => jsonText(checkSarif(result, version)),
-  junit: (result, flags) => checkJunit(result, flags.failOn, shortfallOf(result.sight, flags)),
+  junit: (result, flags) => checkJunit(result, flags.failOn, shortfallOf(result.coverageReport, flags)),
   github: (result, flags) => checkGithub(result, showsNotes(flags)),
   markdown: checkMarkdown,
 };
@@ -61,5 +61,5 @@ async function run(repo: string | undefined, flags: CheckFlags): Promise<void> {
   const result = checkResult(await loadViews(source), (finding) => accepts(baseline, finding));
   process.exitCode = exitStatusFor(result.findings, flags);
   await emit(await FORMATS[flags.format](result, flags, source), flags);
-  refuseToPassBlind(result.sight, flags);
+  refuseToPassBlind(result.coverageReport, flags);
 }

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
-import { coverageText, type Sight } from "@/lib/view/coverage";
+import { coverageText, type CoverageReport } from "@/lib/view/coverage";
 import { oneLine } from "@/lib/base/escape";
 import { percentCovered } from "@/lib/analysis/report/coverage";
 import { EXIT } from "./exit-status";
@@ -21,20 +21,23 @@ export function minCoverageOption(): Option {
 }
 
 /** Why the run falls short of `--min-coverage`, if it does. */
-export function shortfallOf({ coverage }: Pick<Sight, "coverage">, { minCoverage = 0 }: CoverageFlags) {
+export function shortfallOf({ coverage }: Pick<CoverageReport, "coverage">, { minCoverage = 0 }: CoverageFlags) {
   const covered = percentCovered(coverage);
   if (covered >= minCoverage) return undefined;
   return `Coverage is ${Math.floor(covered * 10) / 10}%, below --min-coverage ${minCoverage} (${coverageText(coverage)}).`;
 }
 
 /** Call it once the exit status for the findings is set. A run that saw too little does not pass. */
-export function refuseToPassBlind(sight: Pick<Sight, "coverage" | "blind">, flags: CoverageFlags = {}): void {
-  const shortfall = shortfallOf(sight, flags);
+export function refuseToPassBlind(
+  coverageReport: Pick<CoverageReport, "coverage" | "blind">,
+  flags: CoverageFlags = {},
+): void {
+  const shortfall = shortfallOf(coverageReport, flags);
   if (shortfall) {
     tell(`error: ${shortfall}`);
     process.exitCode = EXIT.found;
   }
-  if (!sight.blind) return;
-  tell(`${process.exitCode ? "warning" : "error"}: ${oneLine(sight.blind)}`);
+  if (!coverageReport.blind) return;
+  tell(`${process.exitCode ? "warning" : "error"}: ${oneLine(coverageReport.blind)}`);
   process.exitCode ||= EXIT.couldNotRun;
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { diffAlternatives, regressions } from "@/lib/features/diff/diff-alternatives";
-import { sightJson } from "@/lib/view/coverage";
+import { coverageJson } from "@/lib/view/coverage";
 import { diffMarkdown } from "@/lib/present/format/diff-markdown";
 import type { NamedDiff } from "@/lib/present/format/diff-summary";
 import { diffText } from "@/lib/present/format/diff-text";
@@ -21,7 +21,7 @@ type Format = (diff: NamedDiff, flags: DiffFlags, head: SourceOptions) => string
 
 const FORMATS: Record<DiffFlags["format"], Format> = {
   text: async (diff, flags, head) => diffText(diff, await textOptions(head, flags)),
-  json: (diff) => jsonText({ schemaVersion: 1, ...diff, ...sightJson(diff) }),
+  json: (diff) => jsonText({ schemaVersion: 1, ...diff, ...coverageJson(diff) }),
   markdown: diffMarkdown,
 };
 

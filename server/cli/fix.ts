@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Fix } from "@/lib/model/fix";
 import { unreadRepositories } from "@/lib/features/fixes/reasons";
-import { fixTexts } from "@/lib/present/format/fix-result";
-import { sightOfViews } from "@/lib/view/check-result";
+import { fixTexts } from "@/lib/present/format/fix-text";
+import { coverageReportOfViews } from "@/lib/view/check-result";
 import { coverageLine } from "@/lib/present/format/coverage-text";
 import { printable } from "@/lib/base/escape";
 import { tally } from "@/lib/model/severity";
@@ -59,9 +59,9 @@ async function openFixer(folder: string, source: SourceOptions): Promise<Fixer> 
   );
 }
 
-async function sightOf({ analyses }: Fixer) {
+async function coverageReportOf({ analyses }: Fixer) {
   const [{ view }, { UNLIMITED }] = await Promise.all([import("@/lib/view/view"), import("@/lib/view/scope")]);
-  return sightOfViews(analyses.map(({ report }) => view(report, UNLIMITED)));
+  return coverageReportOfViews(analyses.map(({ report }) => view(report, UNLIMITED)));
 }
 
 function chosen(findings: Finding[], ids: string[] | undefined): Finding[] {
@@ -79,10 +79,10 @@ async function run(repo: string, flags: FixFlags): Promise<void> {
     onProgress: (left) => showProgress(`Trying fixes: ${countOf(left, "finding")} to go`),
   });
   const patch = fixer.patch();
-  const sight = await sightOf(fixer);
+  const coverageReport = await coverageReportOf(fixer);
   process.exitCode = exitStatusFor(fixer.findings(), flags);
   await emit(FORMATS[flags.format](patch, fixes, flags), flags);
-  refuseToPassBlind(sight);
+  refuseToPassBlind(coverageReport);
   if (flags.format === "json") return;
   const shown = before.map((finding) => ({ ...finding, message: textOf(finding.message) }));
   for (const text of fixTexts(fixes, shown, terminalFor({}, process.stderr))) tell(`${text}\n`);
@@ -91,6 +91,6 @@ async function run(repo: string, flags: FixFlags): Promise<void> {
       ? `Before the patch: ${tally(before)}. After it: ${tally(fixer.findings())}.`
       : `No patch. The repository has ${tally(before)}.`,
   );
-  tell(coverageLine(sight));
+  tell(coverageLine(coverageReport));
   for (const line of unreadRepositories(fixer.analyses)) tell(printable(line));
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { checkResult, sightOfViews } from "@/lib/view/check-result";
-import { sightLines } from "@/lib/view/coverage";
+import { checkResult, coverageReportOfViews } from "@/lib/view/check-result";
+import { coverageSentences } from "@/lib/view/coverage";
 import { coverageLine } from "@/lib/present/format/coverage-text";
 import { oneLine, printable } from "@/lib/base/escape";
 import { planMermaid } from "@/lib/present/format/mermaid";
@@ -31,8 +31,8 @@ const FORMATS: Record<PlanFlags["format"], (alternatives: View[], flags: PlanFla
     return planText(alternatives, flags.check === undefined ? terminalFor(flags) : { colour: false }, length);
   },
   json: (alternatives) => jsonText(planJson(alternatives)),
-  markdown: (alternatives) => `${planMarkdown(alternatives)}\n${coverageLine(sightOfViews(alternatives))}\n`,
-  mermaid: (alternatives) => `${planMermaid(alternatives)}%% ${coverageLine(sightOfViews(alternatives))}\n`,
+  markdown: (alternatives) => `${planMarkdown(alternatives)}\n${coverageLine(coverageReportOfViews(alternatives))}\n`,
+  mermaid: (alternatives) => `${planMermaid(alternatives)}%% ${coverageLine(coverageReportOfViews(alternatives))}\n`,
 };
 
 const MOST_DIFF_LINES = 60;
@@ -70,16 +70,17 @@ const COVERAGE_NOTE = /\n+(%% )?Coverage of \d+ units?: .*\s*$/;
 
 async function run(repo: string | undefined, flags: PlanFlags, command: Command): Promise<void> {
   const alternatives = await loadViews(sourceOptions(repo, flags));
-  const sight = sightOfViews(alternatives);
+  const coverageReport = coverageReportOfViews(alternatives);
   warnOfBrokenSources(alternatives);
   const format =
     flags.check !== undefined && command.getOptionValueSource("format") === "default" ? "markdown" : flags.format;
   const text = FORMATS[format](alternatives, flags);
   if (flags.check === undefined) await emit(text, flags);
   // A page cannot be held to a plan that was made blind.
-  else if (!sight.blind) await checkPage(flags.check, text, format);
-  if (format === "markdown" || format === "mermaid") for (const line of sightLines(sight).slice(1)) tell(oneLine(line));
-  refuseToPassBlind(sight);
+  else if (!coverageReport.blind) await checkPage(flags.check, text, format);
+  if (format === "markdown" || format === "mermaid")
+    for (const line of coverageSentences(coverageReport).slice(1)) tell(oneLine(line));
+  refuseToPassBlind(coverageReport);
 }
 
 async function checkPage(file: string, current: string, format: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { sightOfViews } from "@/lib/view/check-result";
-import { type Sight, sightJson } from "@/lib/view/coverage";
+import { coverageReportOfViews } from "@/lib/view/check-result";
+import { type CoverageReport, coverageJson } from "@/lib/view/coverage";
 import type { Terminal } from "@/lib/base/terminal";
 import type { Script } from "@/lib/features/rehearsal/script";
 import { rehearsalText } from "@/lib/present/format/rehearsal-text";
@@ -20,10 +20,11 @@ interface RehearseFlags extends SourceFlags, OutputFlags {
 
 const FORMATS: Record<
   RehearseFlags["format"],
-  (rehearsals: RehearsalView[], terminal: Terminal, sight: Sight) => string
+  (rehearsals: RehearsalView[], terminal: Terminal, coverageReport: CoverageReport) => string
 > = {
   text: (rehearsals, terminal) => rehearsals.map((view) => rehearsalText(view, terminal)).join("\n"),
-  json: (rehearsals, _, sight) => jsonText({ schemaVersion: 1, simulation: true, ...sightJson(sight), rehearsals }),
+  json: (rehearsals, _, coverageReport) =>
+    jsonText({ schemaVersion: 1, simulation: true, ...coverageJson(coverageReport), rehearsals }),
 };
 
 const EXAMPLES = `
@@ -60,9 +61,9 @@ async function run(repo: string | undefined, flags: RehearseFlags): Promise<void
   const estates = await loadEstates(sourceOptions(repo, flags));
   showProgress("Rehearsing");
   const all = estates.map(scriptOf);
-  const sight = sightOfViews(all.map(({ report }) => view(report, UNLIMITED)));
+  const coverageReport = coverageReportOfViews(all.map(({ report }) => view(report, UNLIMITED)));
   const scripts = all.filter(({ units }) => units.size > 0);
-  if (scripts.length === 0) throw new Error(sight.blind);
+  if (scripts.length === 0) throw new Error(coverageReport.blind);
   const refusals: Error[] = [];
   // The finding or the operator may belong to some of the alternative roots only.
   const attempt = (script: Script) => {
@@ -77,6 +78,6 @@ async function run(repo: string | undefined, flags: RehearseFlags): Promise<void
   const rehearsals = scripts.flatMap(attempt);
   if (rehearsals.length === 0) throw refusals[0];
   if (rehearsals.some(({ outcome }) => outcome === "stuck")) process.exitCode = EXIT.found;
-  await emit(FORMATS[flags.format](rehearsals, terminalFor(flags), sight), flags);
-  refuseToPassBlind(sight);
+  await emit(FORMATS[flags.format](rehearsals, terminalFor(flags), coverageReport), flags);
+  refuseToPassBlind(coverageReport);
 }

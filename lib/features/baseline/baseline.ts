@@ -10,7 +10,7 @@ const VERSION = 1;
 /** The severity at which each finding was accepted, by id. */
 export type Baseline = ReadonlyMap<string, Severity>;
 
-/** Only `id` and `severity` are read back. The rest is for whoever reviews the file. */
+/** The file of a baseline. Only `id` and `severity` are read back. The rest is for whoever reviews the file. */
 export function baselineText(findings: Finding<string>[]): string {
   const entries = findings
     .toSorted((a, b) => compareText(a.id, b.id))
@@ -49,7 +49,7 @@ export function parseBaseline(text: string, file: string): Baseline {
   );
 }
 
-/** A finding that has got worse counts as new. */
+/** Whether the baseline covers a finding. One that has got worse counts as new. */
 export function accepts(baseline: Baseline, finding: Finding<string>): boolean {
   const severity = baseline.get(finding.id);
   return severity !== undefined && reaches({ severity }, finding.severity);

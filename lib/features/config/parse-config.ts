@@ -51,7 +51,7 @@ export function parseConfig(text: string, file: string): Config {
   const mistakes = (error?: z.ZodError) => error?.issues.flatMap((issue) => mistakesOf(issue)) ?? [];
   let result = check();
   if (result.error) {
-    for (const mistake of mistakes(result.error)) readAsMeant(document, mistake);
+    for (const mistake of mistakes(result.error)) coerceScalar(document, mistake);
     result = check();
   }
   if (result.success) return toConfig(result.data);
@@ -66,14 +66,14 @@ function withoutEmptySections(value: unknown): unknown {
 }
 
 /** `3.10` is meant as text where text is wanted, and `"-2"`, as annotations spell a wave, as a number. */
-function readAsMeant(document: Document, { path, wants }: Mistake): void {
+function coerceScalar(document: Document, { path, wants }: Mistake): void {
   const node = document.getIn(path, true);
   if (!isScalar(node) || node.value === null) return;
   if (wants === "string") node.value = node.source;
   if (wants === "number" && /^[+-]?\d+$/.test(String(node.value))) node.value = Number(node.value);
 }
 
-/** Of the deepest key or item on the path that exists. */
+/** Where the deepest key or item on the path starts, of those that exist. */
 function offsetOf(node: unknown, [step, ...rest]: PropertyKey[], found = 0): number {
   const pair = isMap(node) ? node.items.find(({ key }) => String(key) === step) : undefined;
   const item = isSeq(node) && typeof step === "number" ? node.items[step] : undefined;
@@ -81,7 +81,7 @@ function offsetOf(node: unknown, [step, ...rest]: PropertyKey[], found = 0): num
   return isNode(start) ? offsetOf(pair ? pair.value : item, rest, start.range?.[0] ?? found) : found;
 }
 
-/** A bare date lasts through that day. */
+/** An expiry that is a bare date lasts through that day. */
 function expiryOf(written: string): number {
   return parseTimestamp(written) + (written.includes(":") ? 0 : DAY_MS);
 }

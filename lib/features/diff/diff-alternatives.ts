@@ -1,7 +1,7 @@
 import type { StoriedFinding } from "@/lib/view/views";
 import { mergeAlternatives, type Rooted } from "@/lib/view/alternatives";
-import { sightOfViews } from "@/lib/view/check-result";
-import type { Sight } from "@/lib/view/coverage";
+import { coverageReportOfViews } from "@/lib/view/check-result";
+import type { CoverageReport } from "@/lib/view/coverage";
 import { worstFirst } from "@/lib/model/severity";
 import { uniqueBy } from "@/lib/base/collections";
 import type { UnitCoverage } from "@/lib/model/report";
@@ -13,7 +13,7 @@ import type { Comparable, ReportDiff } from "./model";
 import { traitsOf } from "@/lib/model/rule-traits";
 
 /** The differences under all alternative roots, each told once, and how much of the newer revision was read. */
-export interface RevisionDiff extends ReportDiff, Sight {
+export interface RevisionDiff extends ReportDiff, CoverageReport {
   roots: string[];
   baseCoverage: UnitCoverage;
 }
@@ -85,11 +85,11 @@ export function diffAlternatives(base: View[], head: View[]): RevisionDiff {
   };
   const touched = new Set([...findings.new, ...findings.changed.map(({ after }) => after)].map(byId));
   const unchanged = [...later].filter((id) => !touched.has(id)).length;
-  const sight = sightOfViews(head);
+  const coverageReport = coverageReportOfViews(head);
   return {
-    ...sight,
-    blind: sight.blind ?? missingProgramsOf(base.flatMap((each) => each.head().unresolved)),
-    baseCoverage: sightOfViews(base).coverage,
+    ...coverageReport,
+    blind: coverageReport.blind ?? missingProgramsOf(base.flatMap((each) => each.head().unresolved)),
+    baseCoverage: coverageReportOfViews(base).coverage,
     roots: diffs.flatMap(({ root }) => root ?? []),
     units: { added: merged((diff) => diff.units.added), removed: merged((diff) => diff.units.removed) },
     resources: {

@@ -8,59 +8,60 @@ import type { RenderedUnit } from "@/lib/model/rendering";
 import type { Report } from "@/lib/model/report";
 import type { Resource } from "@/lib/model/unit";
 
-/** Of one alternative root. */
-export interface Analysis {
+/** The estate under one alternative root, and its Report. */
+export interface RootAnalysis {
   estate: Estate;
   report: Report;
 }
 
-export interface Open extends Analysis {
+/** A finding that is not fixed yet, with the analysis that has it. */
+export interface OpenFinding extends RootAnalysis {
   finding: Finding;
 }
 
 /** Something that was read before a patch, and is not after it. */
-export interface Loss {
+export interface LostContent {
   about: Ref[];
-  /** Completes "it would …". */
+  /** What the patch does, in words that complete "it would …". */
   effect: string;
 }
 
-function namesake(analysis: Analysis, others: Analysis[]): Analysis | undefined {
+function sameRootIn(analysis: RootAnalysis, others: RootAnalysis[]): RootAnalysis | undefined {
   return others.length === 1 ? others[0] : others.find(({ report }) => report.root === analysis.report.root);
 }
 
-export const worstOpenFirst = (a: Open, b: Open) => worstFirst(a.finding, b.finding);
+export const worstOpenFirst = (a: OpenFinding, b: OpenFinding) => worstFirst(a.finding, b.finding);
 
-/** Each finding under every root that has it. Both the ids and the roots come worst first. */
-export const findingsById = byIdentity((analyses: Analysis[]) =>
+/** For each id, that finding under every root that has it. Both the ids and the roots come worst first. */
+export const findingsById = byIdentity((analyses: RootAnalysis[]) =>
   groupBy(
     analyses
-      .flatMap((analysis) => analysis.report.findings.map((finding): Open => ({ ...analysis, finding })))
+      .flatMap((analysis) => analysis.report.findings.map((finding): OpenFinding => ({ ...analysis, finding })))
       .sort(worstOpenFirst),
     ({ finding }) => finding.id,
   ),
 );
 
 /** The findings that are new or worse under any root. Worst first. */
-export function gained(before: Analysis[], after: Analysis[]): Open[] {
+export function newOrWorseFindings(before: RootAnalysis[], after: RootAnalysis[]): OpenFinding[] {
   const open = after.flatMap((analysis) => {
-    const earlier = new Map(namesake(analysis, before)?.report.findings.map((finding) => [finding.id, finding]));
-    const isGained = (finding: Finding) => {
+    const earlier = new Map(sameRootIn(analysis, before)?.report.findings.map((finding) => [finding.id, finding]));
+    const isNewOrWorse = (finding: Finding) => {
       const was = earlier.get(finding.id);
       return !was || worstFirst(finding, was) < 0;
     };
-    return analysis.report.findings.filter(isGained).map((finding) => ({ ...analysis, finding }));
+    return analysis.report.findings.filter(isNewOrWorse).map((finding) => ({ ...analysis, finding }));
   });
   return uniqueBy(open.sort(worstOpenFirst), ({ finding }) => finding.id);
 }
 
-/** The units that the other analysis lacks or has otherwise. An untouched unit keeps its identity. */
-function changedUnits({ estate }: Analysis, other: Analysis): RenderedUnit[] {
+/** The units that `other` lacks or renders differently. The renderer reuses the object of an untouched unit. */
+function changedUnits({ estate }: RootAnalysis, other: RootAnalysis): RenderedUnit[] {
   const same = new Set(other.estate.rendering?.units);
   return estate.rendering?.units.filter((unit) => !same.has(unit)) ?? [];
 }
 
-function changedResources(analysis: Analysis, other: Analysis): { ref: Ref; unit: Ref }[] {
+function changedResources(analysis: RootAnalysis, other: RootAnalysis): { ref: Ref; unit: Ref }[] {
   const changed = new Set(changedUnits(analysis, other).map(({ ref }) => refKey(ref)));
   const plans = analysis.report.plan().filter(({ ref }) => changed.has(refKey(ref)));
   return plans.flatMap(({ ref: unit, waves }) =>
@@ -68,8 +69,8 @@ function changedResources(analysis: Analysis, other: Analysis): { ref: Ref; unit
   );
 }
 
-function unreadUnits(analysis: Analysis, patched: Analysis): Loss[] {
-  const byUnit = ({ report }: Analysis) => groupBy(report.unresolved, ({ unit }) => unit && refKey(unit));
+function unreadUnits(analysis: RootAnalysis, patched: RootAnalysis): LostContent[] {
+  const byUnit = ({ report }: RootAnalysis) => groupBy(report.unresolved, ({ unit }) => unit && refKey(unit));
   const before = byUnit(analysis);
   return [...byUnit(patched)]
     .filter(([key, parts]) => parts.length > (before.get(key)?.length ?? 0))
@@ -79,10 +80,10 @@ function unreadUnits(analysis: Analysis, patched: Analysis): Loss[] {
     }));
 }
 
-/** A finding also vanishes when its subject does, or can no longer be read. That is no fix. */
-export function lossesOf(before: Analysis[], after: Analysis[]): Loss[] {
-  return before.flatMap((analysis): Loss[] => {
-    const patched = namesake(analysis, after);
+/** What a patch removed or made unreadable. A finding that vanishes in this way is not fixed. */
+export function lossesOf(before: RootAnalysis[], after: RootAnalysis[]): LostContent[] {
+  return before.flatMap((analysis): LostContent[] => {
+    const patched = sameRootIn(analysis, after);
     if (!patched) return [{ about: [], effect: `take away the root ${analysis.report.root}` }];
     if (patched === analysis) return [];
     const kept = new Set(changedResources(patched, analysis).map(({ ref }) => refKey(ref)));
@@ -93,7 +94,7 @@ export function lossesOf(before: Analysis[], after: Analysis[]): Loss[] {
   });
 }
 
-const manifestsByName = byIdentity((analyses: Analysis[]) =>
+const manifestsByName = byIdentity((analyses: RootAnalysis[]) =>
   groupBy(
     analyses.flatMap(({ estate }) => estate.rendering?.units ?? []).flatMap(({ manifests }) => manifests),
     ({ object }) => `${object.kind}/${object.metadata.name}`,
@@ -101,7 +102,7 @@ const manifestsByName = byIdentity((analyses: Analysis[]) =>
 );
 
 /** Whether an object that has moved to another unit is still the same. */
-export function rendersAlike({ ref, object: wanted }: Resource, after: Analysis[]): boolean {
+export function rendersAlike({ ref, object: wanted }: Resource, after: RootAnalysis[]): boolean {
   const content = ({ metadata, ...rest }: NonNullable<Resource["object"]>) =>
     JSON.stringify([rest, metadata.name, metadata.labels, metadata.annotations]);
   const namesakes = manifestsByName(after).get(`${ref.kind}/${ref.name}`) ?? [];

@@ -6,10 +6,10 @@ import type { Finding } from "@/lib/model/finding";
 import { plainText } from "@/lib/model/message";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
-import type { Analysis, Open } from "./compare";
+import type { RootAnalysis, OpenFinding } from "./compare";
 
-/** Completes "it would …", for a patch that was tried for `target` and leaves `open`. */
-export function effectOf(target: Finding, open: Open[]): string {
+/** Why a patch for `target` that leaves `open` has failed, in words that complete "it would …". */
+export function failureOf(target: Finding, open: OpenFinding[]): string {
   const faults = open.filter(({ finding }) => finding.severity !== "note");
   const brought = (faults.length > 0 ? faults : open).find(({ finding }) => finding.id !== target.id)?.finding;
   return brought
@@ -17,8 +17,8 @@ export function effectOf(target: Finding, open: Open[]): string {
     : "leave this finding as it is";
 }
 
-/** Why nothing was proposed. */
-export function nothingToTry({ finding, report }: Open): string {
+/** Why no change was proposed for a finding. */
+export function whyNothingToTry({ finding, report }: OpenFinding): string {
   const [problem] = report.problems(finding.id);
   if (!problem) return `Wavegate knows no patch for this kind of finding (${finding.rule}).`;
   const { weakLink, consumer, provider } = problem;
@@ -27,8 +27,8 @@ export function nothingToTry({ finding, report }: Open): string {
   return unread ? `${known} One comes from ${unreadPlace(unread)}.` : known;
 }
 
-/** For a finding in a unit whose files came from a Git repository that is not the working folder's. */
-export function remoteMismatch({ finding, report, estate }: Open): string | undefined {
+/** Says so if the files of a finding came from a Git repository that is not the working folder's. */
+export function otherRepositoryHint({ finding, report, estate }: OpenFinding): string | undefined {
   const [problem] = report.problems(finding.id);
   const fetched = [problem?.consumer, problem?.weakLink, problem?.provider].find(
     (each) => each?.source?.repository && !each.chart,
@@ -49,8 +49,8 @@ const MOST_REPOSITORIES = 3;
 /** The renderer gives this hint when the working folder holds the unit's path. */
 const mayBeThisFolder = ({ name, hint }: UnreadPart) => hint?.includes(`--repo ${name}=.`);
 
-/** An unread unit has no findings, so no fix would tell that the folder may be its repository under another URL. */
-export function unreadRepositories(analyses: Analysis[]): string[] {
+/** Hints for unread repositories that may be this folder under another URL. Their units have no finding to say so. */
+export function unreadRepositories(analyses: RootAnalysis[]): string[] {
   const unread = analyses.flatMap(({ estate }) =>
     (estate.rendering?.units ?? []).flatMap(({ ref, unread: parts }) =>
       parts.filter(mayBeThisFolder).map(({ name }) => ({ estate, ref, name })),

@@ -5,17 +5,17 @@ import { assertPrintable } from "@/lib/kube/editing/text/patch";
 /** A candidate that is known to make a patch, with what that patch touches. */
 export interface Step {
   candidate: Candidate;
-  /** The tree whose analysis proposed it, and so the one that its line numbers count in. */
+  /** The tree whose analysis proposed the candidate. The candidate's line numbers count in this tree. */
   basis: EditedTree;
-  /** The same for the same edit, whichever finding asks for it. */
+  /** Identifies the edit, whichever finding asks for it. */
   key: string;
-  /** The keys of the objects that it edits, and their files. */
+  /** The keys of the objects that the step edits, and their files. */
   touches: string[];
-  /** The values that it sets, by their place. */
+  /** The values that the step sets, by their place. */
   settings: ReadonlyMap<string, string>;
 }
 
-/** Undefined if it changes nothing. Throws Unpatchable. */
+/** Tries a candidate on a copy of `basis`. Undefined if that changes nothing. Throws Unpatchable. */
 export function stepOf(candidate: Candidate, basis: EditedTree): Step | undefined {
   const tree = basis.fork();
   candidate.edit(tree);

@@ -1,4 +1,4 @@
-import { sightJson, sightOf } from "@/lib/view/coverage";
+import { coverageJson, coverageReportOf } from "@/lib/view/coverage";
 import { countOf, say } from "@/lib/model/message";
 import { unitId } from "@/lib/model/ref";
 import { isUnread } from "@/lib/analysis/report/coverage";
@@ -105,21 +105,24 @@ export function rehearse(script: Script, { whatIfs = [], finding }: Question = {
     outcomes.find(({ state }) => state === "stuck") ?? outcomes.find(({ at }) => at === duration) ?? outcomes[0];
   const unlost = need && !race ? ["No schedule that loses this race was found, so the usual one is played."] : [];
   const seen = viewOf(report, UNLIMITED);
-  const sight = sightOf([{ ...seen.head(), units: seen.units() }]);
+  const coverageReport = coverageReportOf([{ ...seen.head(), units: seen.units() }]);
   const unread = seen.units().flatMap((unit) => (isUnread(unit) && structure.byId.get(unit.id)) || []);
   const unknown = new Set(unread.flatMap(lineageOf));
-  const isWhole = unread.length === 0 && !sight.blind && !report.unresolved.some(({ unit, minor }) => !unit && !minor);
+  const isWhole =
+    unread.length === 0 && !coverageReport.blind && !report.unresolved.some(({ unit, minor }) => !unit && !minor);
   const outcome = outcomes.some(({ state }) => state !== "converged") ? "stuck" : isWhole ? "converged" : "unknown";
   const view: RehearsalView = {
     simulation: true,
     root: report.root,
     converged: outcome === "converged",
     outcome,
-    coverage: sight.coverage,
-    notRead: sightJson(sight).notRead,
+    coverage: coverageReport.coverage,
+    notRead: coverageJson(coverageReport).notRead,
     duration,
     summary:
-      outcome === "unknown" ? unknownSummary(unread.length, sight.coverage.units) : summaryOf(outcomes, duration),
+      outcome === "unknown"
+        ? unknownSummary(unread.length, coverageReport.coverage.units)
+        : summaryOf(outcomes, duration),
     whatIfs: [...whatIfs],
     race: asked && race && raceView(asked.id, race, world),
     units: outcomes.map(({ unit, state, at, reason }) => ({
@@ -131,7 +134,7 @@ export function rehearse(script: Script, { whatIfs = [], finding }: Question = {
       reason: reason && textOf(reason),
     })),
     criticalPath: criticalPath(end?.last, structure),
-    assumptions: [...unlost, ...sight.assumptions, ...assumptionsOf(world)],
+    assumptions: [...unlost, ...coverageReport.assumptions, ...assumptionsOf(world)],
     operators: operatorNames(structure),
     races: report.findings
       .filter((finding) => traitsOf(finding).order?.outcome === "race")

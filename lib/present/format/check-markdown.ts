@@ -1,6 +1,6 @@
 import { countOf } from "@/lib/model/message";
-import { groupByStory, scopeOf, summaryOf, type CheckResult, type ToldFinding } from "@/lib/view/check-result";
-import { cureText, reasonLines, type Sight } from "@/lib/view/coverage";
+import { groupByStory, scopeOf, summaryOf, type CheckResult, type ReportedFinding } from "@/lib/view/check-result";
+import { cureText, reasonLines, type CoverageReport } from "@/lib/view/coverage";
 import { coverageLine } from "./coverage-text";
 import { markdownBlock, markdownCode, markdownText } from "@/lib/base/escape";
 import { type Fact, factsOf, splitListing } from "./finding-facts";
@@ -19,16 +19,16 @@ export function checkMarkdown(result: CheckResult): string {
   const blocks = [
     `## Wavegate: ${summaryOf(result)}`,
     markdownText(scopeOf(result.alternatives).join(" ")),
-    ...(result.sight.blind ? [`**${markdownText(result.sight.blind)}**`] : []),
-    coverageLine(result.sight),
+    ...(result.coverageReport.blind ? [`**${markdownText(result.coverageReport.blind)}**`] : []),
+    coverageLine(result.coverageReport),
     ...stories.map((story) => storyMarkdown(story, result.alternatives.length)),
     ...folded(countOf(notes.length, "note"), byStory(notes).map(storyItem)),
-    ...sightMarkdown(result.sight),
+    ...coverageMarkdown(result.coverageReport),
   ];
   return `${blocks.join("\n\n")}\n`;
 }
 
-export function storyMarkdown([lead, ...others]: [ToldFinding, ...ToldFinding[]], rootCount: number): string {
+export function storyMarkdown([lead, ...others]: [ReportedFinding, ...ReportedFinding[]], rootCount: number): string {
   const unlike = capped(others.filter(({ rule }) => rule !== lead.rule).map(findingItem), MOST_FOLLOWERS);
   const facts = [
     ...(lead.source ? [`- **where:** ${markdownCode(locationOf(lead.source))}`] : []),
@@ -48,7 +48,7 @@ function factItem({ label, lines, verbatim }: Fact): string {
   return `- **${label}:** ${markdownText(prose)}${listing && block(listing)}`;
 }
 
-export function findingItem({ severity, rule, message, source }: ToldFinding): string {
+export function findingItem({ severity, rule, message, source }: ReportedFinding): string {
   return `- ${severity} \`${rule}\`: ${markdownText(message)}${source ? ` (${markdownCode(locationOf(source))})` : ""}`;
 }
 
@@ -62,12 +62,12 @@ export function capped(items: string[], limit = MOST_ROWS): string[] {
 }
 
 /** A story in one line. */
-export function storyItem(story: [ToldFinding, ...ToldFinding[]]): string {
+export function storyItem(story: [ReportedFinding, ...ReportedFinding[]]): string {
   return findingItem(story[0]) + countSuffix(story);
 }
 
 /** What was not read, by cure, and what was assumed. */
-export function sightMarkdown({ notRead, assumptions }: Sight): string[] {
+export function coverageMarkdown({ notRead, assumptions }: CoverageReport): string[] {
   const item = (text: string) => `- ${markdownText(text)}`;
   const cures = notRead.flatMap((cure) => [
     item(cureText(cure)),

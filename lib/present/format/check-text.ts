@@ -1,8 +1,8 @@
 import type { Finding } from "@/lib/model/finding";
 import type { Source } from "@/lib/model/ref";
 import { unreadCount } from "@/lib/analysis/report/coverage";
-import { groupByStory, scopeOf, summaryOf, type CheckResult, type ToldFinding } from "@/lib/view/check-result";
-import { coverageLine, firstFew, sightBlocks } from "./coverage-text";
+import { groupByStory, scopeOf, summaryOf, type CheckResult, type ReportedFinding } from "@/lib/view/check-result";
+import { coverageLine, firstFew, coverageBlocks } from "./coverage-text";
 import { oneLine } from "@/lib/base/escape";
 import type { ExcerptLine } from "./excerpt";
 import { type Fact, factsOf, splitListing } from "./finding-facts";
@@ -11,7 +11,7 @@ import { followersSentence } from "@/lib/view/stories";
 import { paint, type Terminal, wrap } from "@/lib/base/terminal";
 
 export interface TextOptions extends Terminal {
-  /** Tell the notes, every finding of a story and every unread part, which are otherwise only counted. */
+  /** Print the notes, every finding of a story and every unread part, which are otherwise only counted. */
   notes: boolean;
   excerpt(source: Source): ExcerptLine[];
 }
@@ -23,28 +23,30 @@ export function checkText(result: CheckResult, options: TextOptions): string {
   const shown = result.findings.filter(({ severity }) => options.notes || severity !== "note");
   const folded = result.findings.length - shown.length;
   const stories = shown.length > 0 ? groupByStory(shown, result.alternatives) : [];
-  const { sight } = result;
-  const ink = result.findings[0]?.severity ?? (sight.blind || unreadCount(sight.coverage) > 0 ? "bold" : "good");
+  const { coverageReport } = result;
+  const ink =
+    result.findings[0]?.severity ??
+    (coverageReport.blind || unreadCount(coverageReport.coverage) > 0 ? "bold" : "good");
   const footer = [
     ...scopeOf(result.alternatives).map((sentence) => paint(options, "dim", wrap(options, sentence, 0))),
-    coverageLine(sight),
+    coverageLine(coverageReport),
     paint(options, ink, `Result: ${summaryOf(result)}.`) + (folded > 0 ? " --notes shows the notes." : ""),
   ];
   const blocks = [
     ...stories.map((story) => storyText(story, result.alternatives.length, options)),
-    ...sightBlocks(sight, options, options.notes ? undefined : "--notes"),
+    ...coverageBlocks(coverageReport, options, options.notes ? undefined : "--notes"),
     footer.join("\n"),
   ];
   return `${blocks.join("\n\n")}\n`;
 }
 
-type Headed = Pick<Finding<string>, "severity" | "rule" | "message">;
+type FindingHeading = Pick<Finding<string>, "severity" | "rule" | "message">;
 
-export function findingLine({ severity, rule, message }: Headed): string {
+export function findingLine({ severity, rule, message }: FindingHeading): string {
   return `${severity}[${rule}]: ${message}`;
 }
 
-export function headingText(finding: Headed, terminal: Terminal): string {
+export function headingText(finding: FindingHeading, terminal: Terminal): string {
   const text = wrap(terminal, findingLine(finding), 2);
   const cut = text.indexOf(":") + 1;
   return paint(terminal, finding.severity, text.slice(0, cut)) + paint(terminal, "bold", text.slice(cut));
@@ -52,7 +54,7 @@ export function headingText(finding: Headed, terminal: Terminal): string {
 
 /** The leading finding in full, and the count of the others. */
 export function storyText(
-  [lead, ...others]: [ToldFinding, ...ToldFinding[]],
+  [lead, ...others]: [ReportedFinding, ...ReportedFinding[]],
   rootCount: number,
   options: TextOptions,
 ): string {
@@ -66,7 +68,7 @@ export function storyText(
 }
 
 /** Findings of the leader's own rule say the same again, so they are only counted. */
-function followerLines(story: [ToldFinding, ...ToldFinding[]], all: boolean): string[] {
+function followerLines(story: [ReportedFinding, ...ReportedFinding[]], all: boolean): string[] {
   const [lead, ...others] = story;
   const lines = others
     .filter(({ rule }) => all || rule !== lead.rule)

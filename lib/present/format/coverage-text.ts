@@ -1,18 +1,18 @@
-import { coverageText, cureText, reasonLines, type Sight } from "@/lib/view/coverage";
+import { coverageText, cureText, reasonLines, type CoverageReport } from "@/lib/view/coverage";
 import { paint, type Terminal, wrap } from "@/lib/base/terminal";
 
 const MOST_CURES = 5;
 const MOST_REASONS = 3;
 const MOST_ASSUMPTIONS = 3;
 
-/** The first few, or all when only one would be left out. */
+/** The first `limit` lines and a count of the rest, or all of them when only one would be left out. */
 export function firstFew(lines: string[], limit: number, rest: string): string[] {
   const hidden = lines.length - limit;
   return hidden > 1 ? [...lines.slice(0, limit), `and ${hidden} more; ${rest}`] : lines;
 }
 
-/** What was not read, by cure, and what was assumed. `flag` is the one that lists all; without it, all is listed. */
-export function sightBlocks({ notRead, assumptions }: Sight, terminal: Terminal, flag?: string): string[] {
+/** What was not read, by cure, and what was assumed. With `flag`, long lists are cut and name it. */
+export function coverageBlocks({ notRead, assumptions }: CoverageReport, terminal: Terminal, flag?: string): string[] {
   const few = (lines: string[], limit: number) => (flag ? firstFew(lines, limit, `${flag} lists them`) : lines);
   const cures = notRead.map((cure, index) =>
     [
@@ -33,6 +33,6 @@ export function sightBlocks({ notRead, assumptions }: Sight, terminal: Terminal,
   ];
 }
 
-export function coverageLine({ coverage }: Pick<Sight, "coverage">): string {
+export function coverageLine({ coverage }: Pick<CoverageReport, "coverage">): string {
   return `Coverage of ${coverageText(coverage)}.`;
 }

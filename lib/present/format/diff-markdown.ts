@@ -1,6 +1,6 @@
 import type { FindingChange } from "@/lib/features/diff/model";
 import { countOf } from "@/lib/model/message";
-import { capped, findingItem, folded, MOST_ROWS, sightMarkdown, storyItem, storyMarkdown } from "./check-markdown";
+import { capped, findingItem, folded, MOST_ROWS, coverageMarkdown, storyItem, storyMarkdown } from "./check-markdown";
 import {
   baseText,
   changesByStory,
@@ -56,7 +56,7 @@ export function diffMarkdown(diff: NamedDiff): string {
     ),
     ...folded(`${countOf(added.length, "resource")} added`, capped(added)),
     ...folded(`${countOf(removed.length, "resource")} removed`, capped(removed)),
-    ...sightMarkdown(diff),
+    ...coverageMarkdown(diff),
   ]);
 }
 

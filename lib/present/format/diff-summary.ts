@@ -20,7 +20,7 @@ export function baseText({ base, mergeBase }: NamedDiff): string {
   return mergeBase ? `${mergeBase.slice(0, 7)} (the merge base with ${base})` : base;
 }
 
-/** Those that went the same way, and whose new findings are one story. */
+/** Groups the changes that went the same way and whose new findings are one story. */
 export function changesByStory(changes: FindingChange[]): [FindingChange, ...FindingChange[]][] {
   return [...groupBy(changes, ({ before, after }) => `${before.severity} ${before.rule} ${after.story}`).values()];
 }
@@ -37,13 +37,13 @@ function placeText({ unit, phase, wave }: Place, withUnit: boolean): string {
   return `${phase === "Sync" ? "wave" : phase} ${wave}${withUnit ? ` of ${describeRef(unit)}` : ""}`;
 }
 
-/** The resource, where it was and where it is. */
+/** A table row: the resource, where it was and where it is. */
 export function moveCells({ ref, before, after }: ResourceChange): [string, string, string] {
   const changesUnit = !before || !after || before.unitId !== after.unitId;
   return [fullName(ref), before ? placeText(before, changesUnit) : "", after ? placeText(after, true) : ""];
 }
 
-/** The gate, its verdict before and after, and why. */
+/** A table row: the gate, its verdict before and after, and why. */
 export function gateCells({ place, label, before, after }: GateChange): [string, string, string, string] {
   const name = `${describeRef(place.unit)}, after ${label}`;
   return [name, before?.verdict ?? "no gate", after?.verdict ?? "no gate", after?.why ?? ""];

@@ -1,7 +1,7 @@
 import type { StoriedFinding } from "@/lib/view/views";
 import type { FindingChange } from "@/lib/features/diff/model";
 import { findingLine, storyText, type TextOptions } from "./check-text";
-import { sightBlocks } from "./coverage-text";
+import { coverageBlocks } from "./coverage-text";
 import {
   baseText,
   changesByStory,
@@ -53,7 +53,7 @@ export function diffText(diff: NamedDiff, options: TextOptions): string {
     ...section(UNSEEN_TITLE, storyLines(findings.unseen)),
     ...section("New notes", storyLines(findings.new.filter((finding) => !isTold(finding)))),
     ...(told.length > 0 ? [paint(options, "bold", "New findings"), ...told] : []),
-    ...sightBlocks(diff, options, options.notes ? undefined : "--notes"),
+    ...coverageBlocks(diff, options, options.notes ? undefined : "--notes"),
     `${coverageChange(diff)}\nFrom ${oneLine(baseText(diff))} to ${oneLine(diff.head)}: ${diffSummary(diff)}.`,
   ];
   return `${blocks.join("\n\n")}\n`;

@@ -10,7 +10,7 @@ export interface ExcerptLine {
 
 interface KeyLine extends ExcerptLine {
   path: string;
-  /** Counts the items of a List. */
+  /** Which item of a List the line belongs to. */
   item: number;
 }
 
@@ -24,7 +24,7 @@ const ONE_SCALAR = /^(?:"[^"]*"|'[^']*'|(?:[\w./=+:-]|,(?=\w)|\{\{[^{}]*\}\})+)/
 const DOCUMENT_MARK = /^(---|\.\.\.)(\s|$)/;
 const MOST_LINES = 9;
 
-/** For the object at or around `line`, from 1. */
+/** The excerpt of the object at or around `line`, which counts from 1. */
 export function excerptOf(lines: readonly string[], line: number): ExcerptLine[] {
   const keys = keyLinesOfDocument(lines, line);
   const item = keys.findLast(({ number }) => number <= line)?.item ?? 0;

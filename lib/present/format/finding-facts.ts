@@ -1,19 +1,19 @@
 import type { Evidence } from "@/lib/model/health";
 import { rootsText } from "@/lib/view/alternatives";
-import type { ToldFinding } from "@/lib/view/check-result";
+import type { ReportedFinding } from "@/lib/view/check-result";
 import { printable } from "@/lib/base/escape";
 import { fullName, listSome, locationOf, timeText } from "@/lib/model/names";
 
 export interface Fact {
   label: string;
   lines: string[];
-  /** It is to be copied, so it is never wrapped. */
+  /** The lines are meant to be copied, so they are never wrapped. */
   verbatim?: boolean;
 }
 
 const SUBJECTS_SHOWN = 3;
 
-/** The object, then its events. */
+/** A line for the object, then one for each of its events. */
 export function evidenceLines({ ref, state, summary, events = [] }: Evidence<string>): string[] {
   return [`${fullName(ref)} (${state}): ${summary}`, ...events.map(({ reason, message }) => `${reason}: ${message}`)];
 }
@@ -24,8 +24,8 @@ export function splitListing(text: string): { prose: string; listing: string } {
   return { prose, listing: rest.join("\n").replace(/^\n+/, "").trimEnd() };
 }
 
-/** All that a finding says beyond its message, in the order in which every format tells it. */
-export function factsOf(finding: ToldFinding, rootCount: number): Fact[] {
+/** All that a finding says beyond its message, in the order in which every format prints it. */
+export function factsOf(finding: ReportedFinding, rootCount: number): Fact[] {
   const { cause, causeSource, subjects, unit, detail, remedy, since, roots } = finding;
   const fact = (label: string, ...lines: (string | undefined | false)[]) => ({
     label,
@@ -49,7 +49,7 @@ export function factsOf(finding: ToldFinding, rootCount: number): Fact[] {
 }
 
 /** The message and the facts, for formats that carry plain text. */
-export function findingPlainText(finding: ToldFinding, rootCount: number): string {
+export function findingPlainText(finding: ReportedFinding, rootCount: number): string {
   const facts = factsOf(finding, rootCount).map(({ label, lines }) => `${label}: ${lines.join("\n  ")}`);
   return [finding.message, ...facts].join("\n");
 }

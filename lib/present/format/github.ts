@@ -1,5 +1,5 @@
-import { type CheckResult, groupByStory, summaryOf, type ToldFinding } from "@/lib/view/check-result";
-import { sightLines } from "@/lib/view/coverage";
+import { type CheckResult, groupByStory, summaryOf, type ReportedFinding } from "@/lib/view/check-result";
+import { coverageSentences } from "@/lib/view/coverage";
 import { oneLine, printable } from "@/lib/base/escape";
 import { findingPlainText } from "./finding-facts";
 import { followersSentence } from "@/lib/view/stories";
@@ -9,7 +9,7 @@ const COMMANDS = { error: "error", warning: "warning", note: "notice" };
 const escapeData = (text: string) => printable(text).replace(/[%\n]/g, encodeURIComponent);
 const escapeProperty = (text: string) => escapeData(text).replace(/[:,]/g, encodeURIComponent);
 
-function annotation(story: [ToldFinding, ...ToldFinding[]], rootCount: number): string {
+function annotation(story: [ReportedFinding, ...ReportedFinding[]], rootCount: number): string {
   const [finding] = story;
   const also = story.length > 1 ? `\nalso: ${followersSentence(story)}` : "";
   const source = [finding.source, finding.causeSource].find((place) => place && !place.repository);
@@ -26,9 +26,11 @@ export function checkGithub(result: CheckResult, withNotes: boolean): string {
   const annotations = groupByStory(shown, result.alternatives).map((story) =>
     annotation(story, result.alternatives.length),
   );
-  const { sight } = result;
-  if (sight.blind) annotations.push(`::error title=Wavegate coverage::${escapeData(sight.blind)}`);
+  const { coverageReport } = result;
+  if (coverageReport.blind) annotations.push(`::error title=Wavegate coverage::${escapeData(coverageReport.blind)}`);
   // With this prefix, no name from a repository can start a workflow command.
-  const log = [...sightLines(sight), `${summaryOf(result)}.`].map((line) => `Wavegate: ${oneLine(line)}\n`);
+  const log = [...coverageSentences(coverageReport), `${summaryOf(result)}.`].map(
+    (line) => `Wavegate: ${oneLine(line)}\n`,
+  );
   return [...annotations, log.join("")].join("\n");
 }

@@ -1,6 +1,6 @@
 import type { Severity } from "@/lib/model/finding";
-import type { CheckResult, ToldFinding } from "@/lib/view/check-result";
-import { sightLines, unresolvedSentence } from "@/lib/view/coverage";
+import type { CheckResult, ReportedFinding } from "@/lib/view/check-result";
+import { coverageSentences, unresolvedSentence } from "@/lib/view/coverage";
 import { oneLine, xmlText } from "@/lib/base/escape";
 import { findingPlainText } from "./finding-facts";
 import { locationOf } from "@/lib/model/names";
@@ -12,7 +12,7 @@ function attributes(values: Record<string, string | number | undefined>): string
     .join("");
 }
 
-function findingCase(finding: ToldFinding, failOn: Severity, rootCount: number): string {
+function findingCase(finding: ReportedFinding, failOn: Severity, rootCount: number): string {
   const { rule, message, severity, source } = finding;
   const text = xmlText(`${source ? `${locationOf(source)}\n` : ""}${findingPlainText(finding, rootCount)}`);
   const body = reaches(finding, failOn)
@@ -22,9 +22,9 @@ function findingCase(finding: ToldFinding, failOn: Severity, rootCount: number):
   return `<testcase${attributes({ classname: rule, name, file: source?.file, line: source?.line })}>${body}</testcase>`;
 }
 
-/** A test case for each finding. It fails if the finding fails the run, and an unread part is a skipped one. */
+/** A test case for each finding, which fails if the finding fails the run. Each unread part is a skipped case. */
 export function checkJunit(
-  { findings, unresolved, alternatives, sight }: CheckResult,
+  { findings, unresolved, alternatives, coverageReport }: CheckResult,
   failOn: Severity,
   shortfall?: string,
 ): string {
@@ -32,28 +32,30 @@ export function checkJunit(
     `<testcase classname="coverage" name="${name}">${body}</testcase>`;
   const cases = [
     ...findings.map((finding) => findingCase(finding, failOn, alternatives.length)),
-    ...(sight.blind ? [coverageCase("Enough was read", `<error${attributes({ message: sight.blind })}/>`)] : []),
+    ...(coverageReport.blind
+      ? [coverageCase("Enough was read", `<error${attributes({ message: coverageReport.blind })}/>`)]
+      : []),
     ...(shortfall ? [coverageCase("Minimum coverage", `<failure${attributes({ message: shortfall })}/>`)] : []),
     // Many CI systems treat a report with no passing or failing test as broken.
-    ...(findings.length === 0 && !sight.blind ? ['<testcase classname="wavegate" name="No findings"/>'] : []),
+    ...(findings.length === 0 && !coverageReport.blind ? ['<testcase classname="wavegate" name="No findings"/>'] : []),
     ...unresolved.map(
       (part) =>
         `<testcase${attributes({ classname: "unresolved", name: unresolvedSentence(part) })}><skipped/></testcase>`,
     ),
   ];
   const failures = findings.filter((finding) => reaches(finding, failOn)).length + (shortfall ? 1 : 0);
-  const totals = { name: "wavegate", tests: cases.length, failures, errors: sight.blind ? 1 : 0 };
+  const totals = { name: "wavegate", tests: cases.length, failures, errors: coverageReport.blind ? 1 : 0 };
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${attributes(totals)}>`,
     `  <testsuite${attributes({ ...totals, skipped: unresolved.length })}>`,
     "    <properties>",
-    ...Object.entries(sight.coverage).map(
+    ...Object.entries(coverageReport.coverage).map(
       ([name, value]) => `      <property${attributes({ name: `coverage.${name}`, value })}/>`,
     ),
     "    </properties>",
     ...cases.map((testCase) => `    ${testCase}`),
-    `    <system-out>${xmlText(sightLines(sight).join("\n"))}</system-out>`,
+    `    <system-out>${xmlText(coverageSentences(coverageReport).join("\n"))}</system-out>`,
     "  </testsuite>",
     "</testsuites>\n",
   ].join("\n");

@@ -1,6 +1,6 @@
 import type { View } from "@/lib/view/view";
-import { rootsOf, sightOfViews, unresolvedOf } from "@/lib/view/check-result";
-import { sightJson } from "@/lib/view/coverage";
+import { rootsOf, coverageReportOfViews, unresolvedOf } from "@/lib/view/check-result";
+import { coverageJson } from "@/lib/view/coverage";
 
 export function planJson(alternatives: View[]) {
   const several = alternatives.length > 1;
@@ -11,6 +11,6 @@ export function planJson(alternatives: View[]) {
       several ? each.plan().map((unit) => ({ ...unit, root: each.head().root })) : each.plan(),
     ),
     unresolved: unresolvedOf(alternatives),
-    ...sightJson(sightOfViews(alternatives)),
+    ...coverageJson(coverageReportOfViews(alternatives)),
   };
 }

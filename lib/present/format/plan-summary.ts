@@ -7,7 +7,7 @@ import { fullName, listSome } from "@/lib/model/names";
 import { paint, type Terminal } from "@/lib/base/terminal";
 import { type UnitEntry, type WaveEntry, waveReference, waveTitle } from "./wave-reference";
 
-/** What is left of a screen beside the coverage. */
+/** The lines of a screen that the coverage leaves for the plan. */
 const ROOM = 24;
 const MOST_ROOTS = 8;
 const REST = "--full shows all";
@@ -36,7 +36,7 @@ function waveLine(wave: WaveEntry, terminal: Terminal): string {
   return `  ${oneLine(`${waveTitle(wave)}: ${contents.filter(Boolean).join("; ")}`)}${verdict}`;
 }
 
-/** The units that order most come first, with a line for each wave, for as long as there is room. */
+/** A line for each wave of each unit, for as long as there is room. The units that order the most come first. */
 function orderLines(entries: UnitEntry[], room: number, terminal: Terminal): string[] {
   const children = groupBy(entries, ({ unit }) => unit.parent);
   const weight = ({ unit, waves }: UnitEntry) => (children.get(unit.id)?.length ?? 0) + waves.length;

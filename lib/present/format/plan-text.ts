@@ -1,9 +1,9 @@
 import { countOf } from "@/lib/model/message";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import type { View } from "@/lib/view/view";
-import { scopeOf, sightOfViews } from "@/lib/view/check-result";
-import { sightLines } from "@/lib/view/coverage";
-import { coverageLine, firstFew, sightBlocks } from "./coverage-text";
+import { scopeOf, coverageReportOfViews } from "@/lib/view/check-result";
+import { coverageSentences } from "@/lib/view/coverage";
+import { coverageLine, firstFew, coverageBlocks } from "./coverage-text";
 import { oneLine } from "@/lib/base/escape";
 import { fullName, listSome, locationOf } from "@/lib/model/names";
 import { planSummary } from "./plan-summary";
@@ -20,22 +20,23 @@ import {
 
 const GATE_INKS: Record<string, Ink> = { holds: "good", leaks: "warning" };
 
-/** The lines up to which a plan is told in full without being asked. */
+/** A plan of up to this many lines is printed in full by default. */
 const SCREEN = 40;
 
 /** `length` is by default `full` for a plan that fits a screen, else `summary`. */
 export function planText(alternatives: View[], terminal: Terminal, length?: "full" | "summary"): string {
   const full = length === "summary" ? "" : fullText(alternatives, terminal);
   const isFull = length ? length === "full" : full.split("\n").length <= SCREEN;
-  const sight = sightOfViews(alternatives);
+  const coverageReport = coverageReportOfViews(alternatives);
   const scope = scopeOf(alternatives).map((sentence) => paint(terminal, "dim", wrap(terminal, sentence, 0)));
   const blocks = isFull
-    ? [full, ...sightBlocks(sight, terminal), [...scope, coverageLine(sight)].join("\n")]
+    ? [full, ...coverageBlocks(coverageReport, terminal), [...scope, coverageLine(coverageReport)].join("\n")]
     : [
         planSummary(alternatives, terminal),
-        [scope[0], ...firstFew(sightLines(sight), 5, "--full lists them").map((line) => wrap(terminal, line, 0))].join(
-          "\n",
-        ),
+        [
+          scope[0],
+          ...firstFew(coverageSentences(coverageReport), 5, "--full lists them").map((line) => wrap(terminal, line, 0)),
+        ].join("\n"),
       ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

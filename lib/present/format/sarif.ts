@@ -1,6 +1,6 @@
 import type { Source } from "@/lib/model/ref";
-import type { CheckResult, ToldFinding } from "@/lib/view/check-result";
-import { sightJson, sightLines, unresolvedSentence } from "@/lib/view/coverage";
+import type { CheckResult, ReportedFinding } from "@/lib/view/check-result";
+import { coverageJson, coverageSentences, unresolvedSentence } from "@/lib/view/coverage";
 import { printable } from "@/lib/base/escape";
 import { findingPlainText } from "./finding-facts";
 import { fullName } from "@/lib/model/names";
@@ -9,12 +9,12 @@ import { RULE_NAMES, traitsOf } from "@/lib/model/rule-traits";
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 /** SARIF 2.1.0. */
-export function checkSarif({ findings, unresolved, alternatives, sight }: CheckResult, version: string) {
+export function checkSarif({ findings, unresolved, alternatives, coverageReport }: CheckResult, version: string) {
   const rules = RULE_NAMES.map((id) => ({ id, shortDescription: { text: traitsOf({ rule: id }).title } }));
   const notification = (level: string) => (text: string) => ({ level, message: messageOf(text) });
   const toolExecutionNotifications = [
-    ...(sight.blind ? [sight.blind] : []).map(notification("error")),
-    ...[...sightLines(sight), ...unresolved.map(unresolvedSentence)].map(notification("note")),
+    ...(coverageReport.blind ? [coverageReport.blind] : []).map(notification("error")),
+    ...[...coverageSentences(coverageReport), ...unresolved.map(unresolvedSentence)].map(notification("note")),
   ];
   return {
     $schema: SCHEMA,
@@ -22,9 +22,9 @@ export function checkSarif({ findings, unresolved, alternatives, sight }: CheckR
     runs: [
       {
         tool: { driver: { name: "Wavegate", version, rules } },
-        invocations: [{ executionSuccessful: !sight.blind, toolExecutionNotifications }],
+        invocations: [{ executionSuccessful: !coverageReport.blind, toolExecutionNotifications }],
         results: findings.map((finding) => resultOf(finding, alternatives.length)),
-        properties: sightJson(sight),
+        properties: coverageJson(coverageReport),
       },
     ],
   };
@@ -41,7 +41,7 @@ function physicalLocationOf(source: Source | undefined) {
   return { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: { startLine: source.line ?? 1 } };
 }
 
-function resultOf(finding: ToldFinding, rootCount: number) {
+function resultOf(finding: ReportedFinding, rootCount: number) {
   const causeLocation = physicalLocationOf(finding.causeSource);
   const logicalLocations = [...new Set(finding.subjects.map(fullName))].map((name) => ({ name, kind: "resource" }));
   return {

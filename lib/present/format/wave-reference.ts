@@ -6,7 +6,7 @@ import { listSome } from "@/lib/model/names";
 
 export interface WaveEntry extends WaveSummary<string> {
   nodes: NodeReport<string>[];
-  /** API groups. */
+  /** The API groups that the wave installs. */
   provides: string[];
   /** Providers outside this wave, each with its worst verdict. */
   waitsFor: { ref: Ref; verdict: Verdict }[];

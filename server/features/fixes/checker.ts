@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { Blame, type Trial } from "@/lib/features/fixes/blame";
 import {
-  type Analysis,
+  type RootAnalysis,
   findingsById,
-  gained,
+  newOrWorseFindings,
   lossesOf,
-  type Open,
+  type OpenFinding,
   rendersAlike,
   worstOpenFirst,
 } from "@/lib/features/fixes/compare";
@@ -15,22 +15,22 @@ import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 import { describeRef } from "@/lib/model/ref";
 
 /** A tree with some edits, and its analysis under each root. */
-export interface State {
+export interface AnalysedTree {
   tree: EditedTree;
-  analyses: Analysis[];
+  analyses: RootAnalysis[];
 }
 
 /** What came of one trial. */
-export interface Outcome {
+export interface TrialOutcome {
   /** The tree that was analysed, which may hold the edits of other trials too. */
-  state: State;
-  /** Its own finding if that is still there, and those that it brought. Worst first. */
-  open: Open[];
-  /** What rules it out, whatever the findings. Completes "it would …". */
+  state: AnalysedTree;
+  /** The trial's own finding if that is still there, and the findings that its edits caused. Worst first. */
+  open: OpenFinding[];
+  /** What rules the trial out, whatever the findings, in words that complete "it would …". */
   harm?: string;
 }
 
-export type Analyse = (overlay: EditedTree["overlay"]) => Promise<Analysis[]>;
+export type Analyse = (overlay: EditedTree["overlay"]) => Promise<RootAnalysis[]>;
 
 /** An analysis of a large estate takes much memory. */
 const ANALYSES_KEPT = 3;
@@ -67,14 +67,14 @@ function combine(start: EditedTree, trials: Trial[]): { tree: EditedTree; taken:
 
 /** Checks the trials of many findings with one analysis of the whole estate. */
 export class Checker {
-  /** How many it has made. */
+  /** The number of analyses so far. */
   analyses = 0;
-  #recent: State[] = [];
+  #recent: AnalysedTree[] = [];
 
   constructor(private readonly analyse: Analyse) {}
 
   /** A trial that conflicts with an earlier one gets no outcome, and must be asked for again. */
-  async check(start: State, trials: Trial[], halvings = MOST_HALVINGS): Promise<Map<Trial, Outcome>> {
+  async check(start: AnalysedTree, trials: Trial[], halvings = MOST_HALVINGS): Promise<Map<Trial, TrialOutcome>> {
     const { tree, taken, failure } = combine(start.tree, trials);
     if (failure !== undefined)
       return new Map(
@@ -85,17 +85,20 @@ export class Checker {
       );
     const state = await this.#stateOf(tree);
     const blame = new Blame(taken);
-    const brought = gained(start.analyses, state.analyses).map((open) => ({ open, by: blame.forFinding(open) }));
+    const brought = newOrWorseFindings(start.analyses, state.analyses).map((open) => ({
+      open,
+      by: blame.forFinding(open),
+    }));
     const losses = lossesOf(start.analyses, state.analyses).map((loss) => ({ loss, by: blame.forLoss(loss) }));
 
     const alike = [...groupBy(taken, ({ steps }) => steps.map(({ key }) => key).join()).values()];
     if (halvings > 0 && alike.length > 1 && [...brought, ...losses].some(({ by }) => by.length === 0)) {
-      const outcomes: [Trial, Outcome][] = [];
+      const outcomes: [Trial, TrialOutcome][] = [];
       for (const half of halves(alike)) outcomes.push(...(await this.check(start, half.flat(), halvings - 1)));
       return new Map(outcomes);
     }
 
-    const outcomes = new Map(taken.map((trial): [Trial, Outcome] => [trial, { state, open: [] }]));
+    const outcomes = new Map(taken.map((trial): [Trial, TrialOutcome] => [trial, { state, open: [] }]));
     const outcomesOf = (by: Trial[]) => (by.length > 0 ? by : taken).flatMap((trial) => outcomes.get(trial) ?? []);
     for (const { loss, by } of losses) for (const outcome of outcomesOf(by)) outcome.harm ??= loss.effect;
     for (const { open, by } of brought)
@@ -109,7 +112,7 @@ export class Checker {
     return outcomes;
   }
 
-  async #stateOf(tree: EditedTree): Promise<State> {
+  async #stateOf(tree: EditedTree): Promise<AnalysedTree> {
     let state = this.#recent.find((earlier) => isDeepStrictEqual(earlier.tree.overlay, tree.overlay));
     if (!state) {
       this.analyses++;

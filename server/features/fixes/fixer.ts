@@ -1,17 +1,17 @@
 import { analyze } from "@/lib/analysis/analyze";
 import type { Candidate } from "@/lib/controllers/fixes/candidate";
 import type { Trial } from "@/lib/features/fixes/blame";
-import { type Analysis, findingsById } from "@/lib/features/fixes/compare";
+import { type RootAnalysis, findingsById } from "@/lib/features/fixes/compare";
 import { EditedTree } from "@/lib/kube/editing/edited-tree";
 import type { Fix } from "@/lib/model/fix";
-import { nothingToTry, remoteMismatch } from "@/lib/features/fixes/reasons";
-import { independent, type Target, targetOf } from "@/lib/features/fixes/targets";
+import { whyNothingToTry, otherRepositoryHint } from "@/lib/features/fixes/reasons";
+import { independentTargets, type FixTarget, targetOf } from "@/lib/features/fixes/targets";
 import { patchOf } from "@/lib/kube/editing/text/patch";
 import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
 import { textOf } from "@/lib/view/to-text";
 import { repositoryRoot } from "@/server/sources/render/fetch/working-folder";
-import { type Analyse, Checker, halves, type Outcome, type State } from "./checker";
+import { type Analyse, Checker, halves, type TrialOutcome, type AnalysedTree } from "./checker";
 import { type Attempt, faultsOf, Search, type Searching } from "./search";
 import { WorkingFiles } from "./working-files";
 
@@ -29,14 +29,14 @@ export class Fixer {
   private constructor(
     private readonly files: WorkingFiles,
     private readonly checker: Checker,
-    private state: State,
+    private state: AnalysedTree,
   ) {}
 
   /** `load` reads the folder with some files replaced, and gives an Estate for each root. */
   static async open(folder: string, load: (overlay: EditedTree["overlay"]) => Promise<Estate[]>): Promise<Fixer> {
     // A root that an edit does not touch keeps its rendering, and so its analysis.
-    const known = new WeakMap<object, Analysis>();
-    const analysisOf = (estate: Estate): Analysis => {
+    const known = new WeakMap<object, RootAnalysis>();
+    const analysisOf = (estate: Estate): RootAnalysis => {
       const analysis = known.get(estate.rendering ?? estate) ?? { estate, report: analyze(estate) };
       known.set(estate.rendering ?? estate, analysis);
       return analysis;
@@ -48,12 +48,12 @@ export class Fixer {
     return new Fixer(files, new Checker(analyse), { tree: new EditedTree(files), analyses });
   }
 
-  /** Of the tree as patched so far, one for each root. */
-  get analyses(): Analysis[] {
+  /** The analyses of the tree as patched so far, one for each root. */
+  get analyses(): RootAnalysis[] {
     return this.state.analyses;
   }
 
-  /** Those of the tree as patched so far, worst first. */
+  /** The findings of the tree as patched so far, worst first. */
   findings(): Finding[] {
     return [...findingsById(this.analyses).values()].map(([{ finding }]) => finding);
   }
@@ -64,16 +64,16 @@ export class Fixer {
     return fix ?? manualFix(finding, "The patch so far has already removed it.");
   }
 
-  /** Adds their fixes to the patch. A finding that another's fix removes or softens gets none of its own. */
+  /** Adds the fixes for `findings` to the patch. A finding that another's fix removes or softens gets none of its own. */
   async fixAll(findings: Finding[], { strict = false, onProgress }: FixOptions = {}): Promise<Fix[]> {
     const fixes = new Map<Finding, Fix>();
     const tried = new Set<string>();
     let left = findings.map((finding) => targetOf(finding, this.analyses));
     while ((left = left.filter(({ finding }) => !fixes.has(finding) && this.#isOpen(finding))).length > 0) {
       onProgress?.(left.length);
-      const batch = this.checker.analyses < ANALYSES_IN_TURN ? left.slice(0, 1) : independent(left, tried);
+      const batch = this.checker.analyses < ANALYSES_IN_TURN ? left.slice(0, 1) : independentTargets(left, tried);
       await this.#settle(batch, strict, fixes);
-      for (const key of batch.flatMap(({ giving }) => giving)) tried.add(key);
+      for (const key of batch.flatMap(({ providerKeys }) => providerKeys)) tried.add(key);
     }
     return findings.flatMap((finding) => {
       const fix = fixes.get(finding);
@@ -86,7 +86,7 @@ export class Fixer {
   }
 
   /** Fixes that work alone but not together are looked for again, half of them at a time. */
-  async #settle(targets: Target[], strict: boolean, fixes: Map<Finding, Fix>): Promise<void> {
+  async #settle(targets: FixTarget[], strict: boolean, fixes: Map<Finding, Fix>): Promise<void> {
     const open = targets.filter(({ finding }) => this.#isOpen(finding));
     const searches = open.map((target) => new Search(target, this.state));
     const attempts = await this.#runTogether(searches);
@@ -100,7 +100,7 @@ export class Fixer {
     const accepted = await this.#accept(winners);
     for (const [{ target, steps }, outcome] of accepted) {
       const leaves = outcome.open.map(({ finding }) => textOf(finding.message));
-      const changes = told(
+      const changes = describeChanges(
         target.finding,
         steps.map(({ candidate }) => candidate),
       );
@@ -114,8 +114,8 @@ export class Fixer {
   /** Each round is one check, of the next trial of every search that still has one. */
   async #runTogether(searches: Search[]): Promise<Map<Search, Attempt | undefined>> {
     const results = new Map<Search, Attempt | undefined>();
-    const waiting = new Map<Trial, (outcome: Outcome) => void>();
-    const advance = (search: Search, run: Searching<Attempt | undefined>, outcome?: Outcome) => {
+    const waiting = new Map<Trial, (outcome: TrialOutcome) => void>();
+    const advance = (search: Search, run: Searching<Attempt | undefined>, outcome?: TrialOutcome) => {
       const next = outcome ? run.next(outcome) : run.next();
       if (next.done) results.set(search, next.value);
       else waiting.set(next.value, (its) => advance(search, run, its));
@@ -130,7 +130,7 @@ export class Fixer {
   }
 
   /** Drops trials until one analysis, of exactly the others, bears them all out. That tree is the new state. */
-  async #accept(winners: Map<Trial, Attempt>): Promise<Map<Trial, Outcome>> {
+  async #accept(winners: Map<Trial, Attempt>): Promise<Map<Trial, TrialOutcome>> {
     let trials = [...winners.keys()];
     while (trials.length > 0) {
       const outcomes = await this.checker.check(this.state, trials, 0);
@@ -154,7 +154,7 @@ export class Fixer {
     const { blocked, refused, target } = search;
     const { finding } = target;
     if (softening) {
-      const changes = told(
+      const changes = describeChanges(
         finding,
         softening.applied.map(({ candidate }) => candidate),
       );
@@ -168,14 +168,14 @@ export class Fixer {
     const [open] = findingsById(this.analyses).get(finding.id) ?? [];
     // A change that others led up to is blocked only after those were tried.
     const met = blocked?.steps.length === 1 ? [blocked.obstacle, refused] : [refused, blocked?.obstacle];
-    const reasons = blocked || refused ? met : [open && nothingToTry(open)];
-    const obstacle = [...reasons, open && remoteMismatch(open)].filter(Boolean).join(" ");
+    const reasons = blocked || refused ? met : [open && whyNothingToTry(open)];
+    const obstacle = [...reasons, open && otherRepositoryHint(open)].filter(Boolean).join(" ");
     const fix = blocked ? blockedFix(finding, blocked.steps, obstacle) : manualFix(finding, obstacle);
     const fallback = fix.kinds.includes("endless-retries") ? undefined : search.fallback();
     return fallback ? { ...fix, steps: [...fix.steps, `The weaker fallback: ${textOf(fallback.title)}`] } : fix;
   }
 
-  /** Throws Unpatchable if a file in it has changed since it was read. */
+  /** The patch so far. Throws Unpatchable if a file in it has changed since it was read. */
   patch(): string {
     const { tree } = this.state;
     this.files.confirm(tree.overlay.keys());
@@ -183,7 +183,7 @@ export class Fixer {
   }
 }
 
-function told({ id }: Finding, steps: Candidate[]): Pick<Fix, "finding" | "steps" | "kinds" | "cautions"> {
+function describeChanges({ id }: Finding, steps: Candidate[]): Pick<Fix, "finding" | "steps" | "kinds" | "cautions"> {
   const cautions = steps.flatMap(({ caution }) => (caution ? [textOf(caution)] : []));
   return {
     finding: id,
@@ -195,7 +195,7 @@ function told({ id }: Finding, steps: Candidate[]): Pick<Fix, "finding" | "steps
 
 function blockedFix(finding: Finding, steps: Candidate[], obstacle: string): Fix {
   const snippet = steps.flatMap((step) => step.snippet ?? []).join("---\n") || undefined;
-  return { ...told(finding, steps), status: "manual", leaves: [], obstacle, snippet };
+  return { ...describeChanges(finding, steps), status: "manual", leaves: [], obstacle, snippet };
 }
 
 /** The finding's own advice, where no patch can be offered. */

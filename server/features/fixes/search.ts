@@ -1,36 +1,36 @@
 import type { Candidate } from "@/lib/controllers/fixes/candidate";
 import type { Trial } from "@/lib/features/fixes/blame";
-import { findingsById, type Open } from "@/lib/features/fixes/compare";
+import { findingsById, type OpenFinding } from "@/lib/features/fixes/compare";
 import { propose } from "@/lib/features/fixes/propose";
-import { effectOf } from "@/lib/features/fixes/reasons";
+import { failureOf } from "@/lib/features/fixes/reasons";
 import { stepOf, type Step } from "@/lib/features/fixes/step";
-import type { Target } from "@/lib/features/fixes/targets";
+import type { FixTarget } from "@/lib/features/fixes/targets";
 import type { EditedTree } from "@/lib/kube/editing/edited-tree";
 import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 import { plainText } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
 import { traitsOf, type RuleTraits } from "@/lib/model/rule-traits";
-import type { Outcome, State } from "./checker";
+import type { TrialOutcome, AnalysedTree } from "./checker";
 
 export interface Attempt {
   tree: EditedTree;
   applied: Step[];
-  open: Open[];
+  open: OpenFinding[];
 }
 
 /** The first change that could not be made as a patch, and the steps that had led to it. */
-export interface Blocked {
+export interface BlockedChange {
   steps: Candidate[];
   obstacle: string;
 }
 
-/** It hands out each trial and is given the outcome, so that many searches can share their analyses. */
-export type Searching<Result> = Generator<Trial, Result, Outcome>;
+/** A search in progress. It hands out each trial and is given the outcome, so that many searches can share their analyses. */
+export type Searching<Result> = Generator<Trial, Result, TrialOutcome>;
 
 const MOST_TRIALS = 24;
 const MOST_STEPS = 6;
 
-export const faultsOf = ({ open }: { open: Open[] }) =>
+export const faultsOf = ({ open }: { open: OpenFinding[] }) =>
   open.filter(({ finding }) => finding.severity !== "note").length;
 const isFallback = ({ kind }: Candidate) => kind === "endless-retries";
 const isUnorderedRace = ({ order }: RuleTraits) => order?.outcome === "race" && !order.isDeclared;
@@ -55,7 +55,7 @@ function progressOf({ open }: Attempt): string {
  * does a leaky gate, so it goes on with whatever is still open.
  */
 export class Search {
-  blocked: Blocked | undefined;
+  blocked: BlockedChange | undefined;
   /** The first change that was tried and did not help, as a sentence. */
   refused: string | undefined;
 
@@ -65,13 +65,13 @@ export class Search {
   #trials = 0;
 
   constructor(
-    readonly target: Target,
-    { tree, analyses }: State,
+    readonly target: FixTarget,
+    { tree, analyses }: AnalysedTree,
   ) {
     this.#origin = { tree, applied: [], open: findingsById(analyses).get(target.finding.id)?.slice(0, 1) ?? [] };
   }
 
-  /** One that leaves nothing open; else one that leaves only notes; else none. */
+  /** Ends with an attempt that leaves nothing open; else with one that leaves only notes; else with none. */
   *run(): Searching<Attempt | undefined> {
     const whole = yield* this.#explore(this.#origin, false);
     if (whole || faultsOf(this.#origin) === 0) return whole;
@@ -88,7 +88,7 @@ export class Search {
     return softened();
   }
 
-  /** What lets a race heal itself, even where the finding would stay. */
+  /** The change that lets a race heal itself, even where the finding would stay. */
   fallback(): Candidate | undefined {
     return this.#origin.open
       .filter(({ finding }) => finding.severity !== "note")
@@ -112,7 +112,7 @@ export class Search {
     return undefined;
   }
 
-  /** For the worst open finding that has any candidates. */
+  /** The next steps to try: those for the worst open finding that has any candidates. */
   *#stepsFrom({ open, applied, tree }: Attempt, fallback: boolean): Generator<Step> {
     const earlier = applied.map(({ candidate }) => candidate);
     const done = new Set(earlier.map(({ title }) => plainText(title)));
@@ -141,7 +141,7 @@ export class Search {
     const { state, open, harm } = yield { target: this.target, steps };
     const [first] = steps;
     if (first && (harm !== undefined || open.length > 0))
-      this.refused ??= `Wavegate tried "${plainText(first.candidate.title).replace(/\.$/, "")}", which would ${harm ?? effectOf(this.target.finding, open)}.`;
+      this.refused ??= `Wavegate tried "${plainText(first.candidate.title).replace(/\.$/, "")}", which would ${harm ?? failureOf(this.target.finding, open)}.`;
     return harm === undefined ? { tree: state.tree, applied: steps, open } : undefined;
   }
 }
