@@ -6,7 +6,7 @@ import type { Resource, SyncState, Unit } from "@/lib/model/unit";
 import { actualOf } from "@/lib/kube/readiness/actual";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
 import { actually, isDown } from "@/lib/kube/readiness/verdict";
-import { sentence } from "../rules/phrases";
+import { sentence } from "../wording/phrases";
 import { byContent, type Cell, type Tracker } from "./cells";
 import { observe, observeResource, type Observed } from "./observation";
 
