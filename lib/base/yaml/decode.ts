@@ -1,8 +1,6 @@
-const UTF8 = new TextDecoder();
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
-/** A file's text. A byte order mark picks the encoding, and is dropped. */
+/** A file's text, decoded as a browser would: UTF-8, or the UTF-16 that a byte order mark announces. */
 export function decodeText(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  return UTF8.decode(bytes);
+  return legacyHookDecode(bytes, "utf-8");
 }
