@@ -32,7 +32,10 @@ export class EstateLoader {
   ) {}
 
   /** What did not change keeps its identity, the list included. */
-  async render(config: Config, run: Pick<RenderOptions, "onProgress" | "signal">): Promise<readonly Rendering[]> {
+  async render(
+    config: Config,
+    run: Pick<RenderOptions, "onProgress" | "signal" | "background">,
+  ): Promise<readonly Rendering[]> {
     const rendered = await this.renderer.render({
       ...renderOptionsFor(this.options, config),
       ...run,

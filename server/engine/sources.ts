@@ -14,12 +14,15 @@ import type { SourceOptions } from "./options";
 import { Pacer } from "./pacer";
 import { EstateLoader, type Alternatives } from "./estate-loader";
 import { configFor } from "./render-options";
+import { RunningFetches } from "./running-fetches";
 import { staleNotices } from "./stale-notices";
 import { watchFiles } from "./watch-files";
 
 /** As long as the renderer trusts a branch. It also covers file systems that announce no changes. */
 const POLL_MS = 30_000;
 const SLOW_RENDER_MS = 10_000;
+/** How long a render waits for a source that it has never had. The first view is worth a longer wait than a saved file. */
+const PATIENCE_MS = { firstView: 4000, later: 500 };
 
 type Step = "files" | "config" | "render" | "settings";
 
@@ -40,7 +43,9 @@ export class Sources {
   readonly #poll = setInterval(() => this.loading ?? this.#rendering.request(), POLL_MS);
   #wanted: { config: Config; renderings: readonly Rendering[] };
   #seenInCluster: { definitions?: unknown; served: unknown[]; structures: unknown[] } = { served: [], structures: [] };
+  readonly #fetches = new RunningFetches(() => this.#renderAgain());
   #renderingSince: number | undefined;
+  #changedWhileLoading = false;
   #stopWatching = () => {};
 
   constructor(
@@ -58,7 +63,12 @@ export class Sources {
   notices(): string[] {
     const isSlow = !this.loading && Date.now() - (this.#renderingSince ?? Infinity) > SLOW_RENDER_MS;
     const slow = "Reading Git is taking long, so the manifests shown may be out of date.";
-    return [...this.#troubles.values(), ...(isSlow ? [slow] : []), ...staleNotices(this.#wanted.renderings)];
+    return [
+      ...this.#troubles.values(),
+      ...(isSlow ? [slow] : []),
+      ...this.#fetches.notices(),
+      ...staleNotices(this.#wanted.renderings),
+    ];
   }
 
   /** The same steps as a one-shot command takes, each shown as soon as it is done. */
@@ -68,12 +78,15 @@ export class Sources {
     await this.#settle();
     this.loading = "Git";
     this.#noteCluster();
-    await this.#readGit(({ done, total }) => (this.loading = `Git (${done} of ${total} units)`));
+    await this.#readGit(PATIENCE_MS.firstView, ({ done, total }) => {
+      // A fetch that outlives the render still reports.
+      if (this.loading?.startsWith("Git")) this.loading = `Git (${done} of ${total} units)`;
+    });
     await this.#settle();
     this.loading = "the cluster";
     await this.live.complete();
     this.loading = undefined;
-    if (this.edits > 0) this.#rendering.request();
+    if (this.#changedWhileLoading) this.#rendering.request();
     this.onChange();
   }
 
@@ -91,6 +104,11 @@ export class Sources {
     this.#stopWatching();
     this.#abort.abort();
     await Promise.all([this.#rendering.stop(), this.#settling.stop()]);
+  }
+
+  #renderAgain(): void {
+    if (this.loading) this.#changedWhileLoading = true;
+    else this.#rendering.request();
   }
 
   #noteCluster() {
@@ -118,7 +136,7 @@ export class Sources {
       except: cacheDir && resolve(cacheDir),
       onChange: () => {
         this.edits++;
-        if (!this.loading) this.#rendering.request();
+        this.#renderAgain();
       },
       onTrouble: (error) =>
         this.#troubles.set("watch", `Saved files show only after up to ${POLL_MS / 1000} s: ${failureText(error)}`),
@@ -136,15 +154,16 @@ export class Sources {
     }
   }
 
-  async #readGit(onProgress?: (progress: RenderProgress) => void): Promise<void> {
+  async #readGit(patienceMs: number, onProgress?: (progress: RenderProgress) => void): Promise<void> {
     let { config, renderings } = this.#wanted;
     await this.#attempt("config", "The last good configuration stays in force", async () => {
       const next = await configFor(this.options);
       if (!isDeepStrictEqual(next, config)) await this.#watchFiles((config = next));
     });
+    const background = { patienceMs, onRequest: (source: string) => this.#fetches.start(source) };
     this.#renderingSince = Date.now();
     await this.#attempt("render", "Git could not be read", async () => {
-      renderings = await this.#loader.render(config, { onProgress, signal: this.#abort.signal });
+      renderings = await this.#loader.render(config, { onProgress, background, signal: this.#abort.signal });
     });
     this.#renderingSince = undefined;
     // Counted from here, or every second poll would come just too soon to ask the hosts again.
@@ -153,7 +172,7 @@ export class Sources {
   }
 
   async #render(): Promise<void> {
-    await this.#readGit();
+    await this.#readGit(PATIENCE_MS.later);
     this.#settling.request();
   }
 

@@ -35,10 +35,14 @@ export function serveFiles(files, authorization = undefined) {
   });
 }
 
-/** The repositories below `root`, through git's own HTTP backend. Setting `state.isDown` cuts every connection. */
+/**
+ * The repositories below `root`, through git's own HTTP backend. Setting `state.isDown` cuts every connection, and
+ * every request waits for the promise in `state.held`.
+ */
 export async function serveGit(root, authorization = undefined) {
-  const state = { isDown: false };
-  const server = await serve((request, response) => {
+  const state = { isDown: false, held: undefined };
+  const server = await serve(async (request, response) => {
+    await state.held;
     if (state.isDown) return request.socket.destroy();
     if (authorization && request.headers.authorization !== authorization)
       return response.writeHead(401, { "www-authenticate": 'Basic realm="git"' }).end();

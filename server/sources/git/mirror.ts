@@ -22,6 +22,21 @@ export function isCommit(revision: string): boolean {
   return COMMIT.test(revision);
 }
 
+/** Whether a revision could be the start of a commit's name. */
+export function isShortCommit(revision: string): boolean {
+  return SHORT_COMMIT.test(revision);
+}
+
+/** A revision is only ever looked up among the refs, so its text never reaches git. */
+export function commitAmong(refs: ReadonlyMap<string, string>, revision: string): string | undefined {
+  const named = refs.get(revision) ?? refs.get(`refs/heads/${revision}`) ?? refs.get(`refs/tags/${revision}`);
+  if (named) return named;
+  const tags = [...refs.keys()].filter((name) => name.startsWith("refs/tags/")).map((name) => name.slice(10));
+  // A tag that is one number, such as a date, would beat every release.
+  const versions = tags.filter((tag) => tag.includes("."));
+  return refs.get(`refs/tags/${newestMatching(versions, revision) ?? ""}`);
+}
+
 /**
  * The private copy of one remote repository: a shallow bare repository for each commit. Each is fetched aside and
  * renamed into place, so neither a kill, a force-push nor a second process can leave one half made.
@@ -67,25 +82,16 @@ export class Mirror {
     return refs;
   }
 
-  /** A revision is only ever looked up among the refs, so its text never reaches git. */
-  async resolve(revision: string, refs: ReadonlyMap<string, string>): Promise<string> {
-    const tags = [...refs.keys()].filter((name) => name.startsWith("refs/tags/")).map((name) => name.slice(10));
-    // A tag that is one number, such as a date, would beat every release.
-    const versions = tags.filter((tag) => tag.includes("."));
-    const named = refs.get(revision) ?? refs.get(`refs/heads/${revision}`) ?? refs.get(`refs/tags/${revision}`);
-    const commit = named ?? refs.get(`refs/tags/${newestMatching(versions, revision) ?? ""}`);
-    if (!commit && !SHORT_COMMIT.test(revision))
-      throw new NoSuchRevision(`${this.url.shown} has no branch, tag or commit named ${revision}.`);
-    const found = commit ?? (await this.fetch(revision));
-    writeWhole(this.#noteOf(revision), found);
-    return found;
-  }
-
   #noteOf(revision: string): string {
     return join(this.#folder, "revisions", digest(revision));
   }
 
-  /** What a revision was when its host last answered, if that commit is still here. */
+  /** Notes the commit that was read for a revision. */
+  remember(revision: string, commit: string): void {
+    writeWhole(this.#noteOf(revision), commit);
+  }
+
+  /** The commit that was last read for a revision, if it is still here. */
   async lastKnown(revision: string): Promise<string | undefined> {
     const commit = await readFile(this.#noteOf(revision), "utf8").catch(() => "");
     return isCommit(commit) && this.has(commit) ? commit : undefined;

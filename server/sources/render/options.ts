@@ -21,6 +21,14 @@ export interface RenderProgress {
   fetching?: readonly string[];
 }
 
+/** How a render goes on without a host that is slow. The request outlives the render, and ends with its `signal`. */
+export interface BackgroundFetching {
+  /** How long the render waits for a source that it has no earlier answer for. */
+  patienceMs: number;
+  /** A request starts. The function that this gives is called at its end, with whether to render again. */
+  onRequest(source: string): (isNews: boolean) => void;
+}
+
 export interface RenderOptions {
   /** The working folder. In a subfolder of a Git repository, files are still named from the repository's root. */
   folder?: string;
@@ -43,6 +51,8 @@ export interface RenderOptions {
   destinations?: ReadonlyMap<string, Pick<ClusterState, "kubernetesVersion" | "served">>;
   /** What an Application that needs a plugin renders to, if someone else knows. */
   pluginManifests?: (application: Ref) => Promise<readonly unknown[] | undefined>;
+  /** Absent: the render waits for every host. */
+  background?: BackgroundFetching;
   onProgress?: (progress: RenderProgress) => void;
   signal?: AbortSignal;
 }

@@ -10,6 +10,7 @@ import { AgingCache, Memo } from "@/server/base/memo";
 import { Hosts, systemResolver } from "@/server/base/network/hosts";
 import { renderCluster, renderFolder } from "./estates";
 import { Fetcher } from "./fetch/fetcher";
+import { HostAnswers } from "./fetch/host-answers";
 import { Remotes } from "./fetch/remotes";
 import { UnitSlots } from "./fetch/unit-slots";
 import { openWorkingFolder } from "./fetch/working-folder";
@@ -90,7 +91,8 @@ export function createRenderer(settings: RendererSettings = {}): Renderer {
       resolver: settings.resolver ?? systemResolver(),
       hosts: new Hosts((hosts) => progress.waitFor(hosts)),
     };
-    const remotes = new Remotes(network, cacheFolder, slots, cache, memo, refreshMs);
+    const answers = new HostAnswers(cache, refreshMs, options.background);
+    const remotes = new Remotes(network, cacheFolder, slots, cache, memo, answers);
     const context: WalkContext = {
       ...{ destinations, pluginManifests, revision, signal },
       config,

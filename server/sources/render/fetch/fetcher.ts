@@ -10,6 +10,7 @@ import { download, webUrl } from "@/server/base/network/download";
 import { repositoryIdentity, withoutCredentials, withoutLastSlashes } from "@/server/base/network/git-url";
 import { Broken, Unavailable } from "@/server/base/source-errors";
 import { downloadChart, type ChartName } from "./helm-repository";
+import { StillFetching } from "./host-answers";
 import { downloadLayer, isFixedReference } from "./oci-registry";
 import { RemoteGit } from "./remote-git";
 import type { Download, Remotes } from "./remotes";
@@ -169,7 +170,8 @@ export class Fetcher {
     return head === pinned ? undefined : head;
   }
 
-  async #archive(repository: string, request: Download): Promise<Tree> {
+  async #archive(request: Download): Promise<Tree> {
+    const repository = request.source;
     this.#requireRemotes();
     const { bytes, stale } = await this.remotes.download(request);
     return this.remotes.memo.get(`archive ${request.key}`, async () => {
@@ -179,11 +181,12 @@ export class Fetcher {
   }
 
   #artifact(url: string, revision: string, network = this.remotes.network): Promise<Tree> {
-    const fetch = () => downloadLayer(network, url, revision);
-    return this.#archive(withoutCredentials(url), {
+    const send = () => downloadLayer(network, url, revision);
+    return this.#archive({
+      source: withoutCredentials(url),
       key: `${url} ${revision} ${network.anonymous === true}`,
       fixed: isFixedReference(revision),
-      fetch,
+      send,
     });
   }
 
@@ -210,13 +213,14 @@ export class Fetcher {
       (url) => this.tenant({ type: "chart", url }).type !== "all",
     );
     const network = { ...this.remotes.network, anonymous };
-    const fetch = () => downloadChart(network, chart, this.remotes.memo);
+    const send = () => downloadChart(network, chart, this.remotes.memo);
     const tree = await withHint(`--chart ${name}=PATH`, () =>
       /^(?!oci:)([\w+]+:\/\/|@|alias:)/.test(repository)
-        ? this.#archive(shown, {
+        ? this.#archive({
+            source: shown,
             key: `${repository} ${name} ${version} ${anonymous}`,
             fixed: isFixedReference(version),
-            fetch,
+            send,
           })
         : this.#artifact(`${withoutLastSlashes(repository)}/${name}`, version || "*", network),
     );
@@ -228,12 +232,12 @@ export class Fetcher {
   /** A single file from the web. */
   async file(url: string): Promise<Buffer> {
     this.#requireRemotes();
-    const fetch = async () => download(this.remotes.network, webUrl(url));
+    const send = async () => download(this.remotes.network, webUrl(url));
     const hint = this.remotes.network.offline ? "Run without --offline." : "Commit a copy of the file.";
     try {
-      return (await this.remotes.download({ key: url, fixed: false, fetch })).bytes;
+      return (await this.remotes.download({ source: withoutCredentials(url), key: url, fixed: false, send })).bytes;
     } catch (error) {
-      if (!(error instanceof Unavailable)) throw error;
+      if (!(error instanceof Unavailable) || error instanceof StillFetching) throw error;
       throw new Unavailable(`${withoutCredentials(url)} was not read. ${error.message}`, error.hint ?? hint);
     }
   }

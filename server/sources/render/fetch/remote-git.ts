@@ -6,9 +6,10 @@ import { checkHost, forRepository, Refused } from "@/server/base/network/network
 import { ProgramError } from "@/server/base/run-program";
 import { Unavailable } from "@/server/base/source-errors";
 import { GitError, type GitOptions } from "@/server/sources/git/git";
-import { isCommit, Mirror, NoSuchRevision } from "@/server/sources/git/mirror";
+import { commitAmong, isCommit, isShortCommit, Mirror, NoSuchRevision } from "@/server/sources/git/mirror";
 import { readCommit } from "@/server/sources/git/read-commit";
 import { routeTo, type GitRoute } from "@/server/sources/git/route";
+import { StillFetching } from "./host-answers";
 import type { Remotes } from "./remotes";
 
 const REFS = "/info/refs?service=git-upload-pack";
@@ -24,7 +25,7 @@ async function movedTo(network: Network, from: GitUrl, hops: number): Promise<Gi
 export class RemoteGit {
   readonly #url: GitUrl;
   readonly #mirror: Mirror;
-  /** Names it in memos. */
+  /** Names the repository in caches. */
   readonly #key: string;
 
   constructor(
@@ -76,46 +77,66 @@ export class RemoteGit {
     }
   }
 
+  #ask<T>(what: string, send: () => Promise<T>): Promise<T> {
+    return this.remotes.ask({ source: this.#url.shown, key: `${what} ${this.#key}`, send });
+  }
+
   /** The commit that a revision names on the host. */
   async head(revision: string): Promise<string> {
     if (isCommit(revision)) return revision;
-    const { memo } = this.remotes;
-    const refs = await this.remotes.recent(`refs ${this.#key}`, () => this.#call(() => this.#mirror.listRefs()));
-    return memo.get(`head ${this.#key} ${revision}`, () => this.#call(() => this.#mirror.resolve(revision, refs)));
+    const refs = await this.#ask("refs", () => this.#call(() => this.#mirror.listRefs()));
+    const commit = this.remotes.memo.get(`head ${this.#key} ${revision}`, () => commitAmong(refs, revision));
+    if (commit) return commit;
+    if (!isShortCommit(revision))
+      throw new NoSuchRevision(`${this.#url.shown} has no branch, tag or commit named ${revision}.`);
+    return this.#ask(`short ${revision}`, () => this.#call(() => this.#mirror.fetch(revision)));
   }
 
-  #tree(commit: string, stale?: string): Promise<Tree> {
-    const { memo, network } = this.remotes;
-    const { shown } = this.#url;
-    return memo.get(`tree ${this.#key} ${commit} ${stale}`, async () => {
-      const storage = await this.remotes.storage(`commit ${this.#mirror.folderOf(commit)}`, async () => {
-        if (!this.#mirror.has(commit)) await this.#call(() => this.#mirror.fetch(commit));
-        const options = { cwd: this.#mirror.folderOf(commit), env: { GIT_DIR: "." }, signal: network.signal };
-        return readCommit(commit, options).catch((error: unknown) => {
-          if (!(error instanceof GitError || error instanceof ProgramError)) throw error;
-          throw new Unavailable(
-            `The cached copy of ${shown} cannot be read: ${error.message}`,
-            "Delete Wavegate's cache folder.",
-          );
-        });
-      });
-      return new Tree(storage, { repository: shown, revision: commit, stale });
+  #read(commit: string) {
+    const options = { cwd: this.#mirror.folderOf(commit), env: { GIT_DIR: "." }, signal: this.remotes.network.signal };
+    return readCommit(commit, options).catch((error: unknown) => {
+      if (!(error instanceof GitError || error instanceof ProgramError)) throw error;
+      throw new Unavailable(
+        `The cached copy of ${this.#url.shown} cannot be read: ${error.message}`,
+        "Delete Wavegate's cache folder.",
+      );
     });
   }
 
-  /** The pinned commit if it can be had, else the revision's head, else what the revision was when last fetched. */
+  #tree(commit: string, stale?: string): Promise<Tree> {
+    // The files are read along with the fetch, since other fetches may push the commit out before the next render.
+    const fetch = async () => this.#read(await this.#call(() => this.#mirror.fetch(commit)));
+    return this.remotes.memo.get(`tree ${this.#key} ${commit} ${stale}`, async () => {
+      const storage = await this.remotes.storage(`commit ${this.#mirror.folderOf(commit)}`, () =>
+        this.#mirror.has(commit) ? this.#read(commit) : this.#ask(`commit ${commit}`, fetch),
+      );
+      return new Tree(storage, { repository: this.#url.shown, revision: commit, stale });
+    });
+  }
+
+  async #treeFor(revision: string, commit: string): Promise<Tree> {
+    const tree = await this.#tree(commit);
+    this.remotes.memo.get(`note ${this.#key} ${revision} ${commit}`, () => this.#mirror.remember(revision, commit));
+    return tree;
+  }
+
+  /** The pinned commit if it can be had, else the revision's head, else the commit that was last read for it. */
   open(revision: string, pinned?: string): Promise<Tree> {
     return this.remotes.slots.waitFor(this.#open(revision, pinned));
   }
 
+  async #current(revision: string, pinned?: string): Promise<Tree> {
+    try {
+      if (pinned && isCommit(pinned)) return await this.#treeFor(revision, pinned);
+    } catch (error) {
+      if (!(error instanceof Unavailable) || error instanceof StillFetching) throw error;
+    }
+    return this.#treeFor(revision, await this.head(revision));
+  }
+
   async #open(revision: string, pinned?: string): Promise<Tree> {
     try {
-      if (pinned && isCommit(pinned)) return await this.#tree(pinned);
-    } catch (error) {
-      if (!(error instanceof Unavailable)) throw error;
-    }
-    try {
-      return await this.#tree(await this.head(revision));
+      return await this.#current(revision, pinned);
     } catch (error) {
       if (!(error instanceof Unavailable) || error instanceof NoSuchRevision || error instanceof Refused) throw error;
       const earlier = await this.remotes.memo.get(`last ${this.#key} ${revision}`, () =>

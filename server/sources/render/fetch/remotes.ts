@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { digest, keepNewest, touch, writeWhole } from "@/server/base/disk-store";
 import { memoryStorage, type StoredFile } from "@/server/base/files/storage";
 import type { Storage } from "@/server/base/files/tree";
@@ -8,23 +8,40 @@ import type { AgingCache, Memo } from "@/server/base/memo";
 import type { Network } from "@/server/base/network/download";
 import { Refused } from "@/server/base/network/network-policy";
 import { Unavailable } from "@/server/base/source-errors";
+import { StillFetching, type HostAnswers, type HostRequest } from "./host-answers";
 import type { UnitSlots } from "./unit-slots";
 
 const DOWNLOADS_KEPT = 1000;
 
 type Files = ReadonlyMap<string, StoredFile>;
 
-export interface Download {
-  /** Names it in the cache. */
-  key: string;
-  /** It never changes, so a copy is as good as the host's answer. */
+export interface Download extends HostRequest<Buffer> {
+  /** The content never changes, so a copy is as good as the host's answer. */
   fixed: boolean;
-  fetch(): Promise<Buffer>;
 }
 
 interface Downloaded {
   bytes: Buffer;
   stale?: string;
+}
+
+async function readCopy(path: string): Promise<Buffer> {
+  touch(path);
+  return readFile(path);
+}
+
+async function downloadTo(path: string, { send }: Download): Promise<Downloaded> {
+  const bytes = await send();
+  writeWhole(path, bytes);
+  await keepNewest(dirname(path), DOWNLOADS_KEPT);
+  return { bytes };
+}
+
+/** Throws `error` again if no earlier copy may stand in. */
+async function copyInstead(path: string, error: unknown): Promise<Downloaded> {
+  if (!(error instanceof Unavailable) || error instanceof Refused) throw error;
+  const bytes = await readCopy(path).catch(() => Promise.reject(error));
+  return { bytes, stale: `${error.message} A copy fetched earlier is shown instead.` };
 }
 
 /** What every kind of remote source shares during one render. */
@@ -37,7 +54,7 @@ export class Remotes {
     readonly slots: UnitSlots,
     readonly cache: AgingCache,
     readonly memo: Memo,
-    private readonly refreshMs: number,
+    private readonly answers: HostAnswers,
   ) {}
 
   /** Counts what stays in memory. Past the limit, nothing more is opened. */
@@ -66,44 +83,31 @@ export class Remotes {
     return held.storage;
   }
 
-  /** Asks a host at most once in a render, and not again while its last answer is recent. */
-  recent<T>(key: string, ask: () => Promise<T>): Promise<T> {
+  /** A host's answer, which is shared only among renders with the same network policy. */
+  ask<T>(request: HostRequest<T>): Promise<T> {
     const policy = JSON.stringify([this.network.offline, this.network.allowedHosts]);
-    const outcome = this.memo.get(`recent ${key}`, () => {
-      const last = this.cache.get(`recent ${policy} ${key}`, (): { at: number; value?: T } => ({ at: -Infinity }));
-      const refresh = async () => {
-        if (last.value !== undefined && performance.now() - last.at < this.refreshMs) return last.value;
-        const value = await ask();
-        Object.assign(last, { at: performance.now(), value });
-        return value;
-      };
-      // Wrapped, because a Memo forgets a promise that fails.
-      return { answer: refresh() };
-    });
-    return outcome.answer;
+    return this.answers.get({ ...request, key: `${policy} ${request.key}` });
   }
 
-  /** From the host, or else from the cache, in which case `stale` says why if it could have changed. */
+  /** The bytes from the host, or else from the disk, in which case `stale` says why if they could have changed. */
   download(request: Download): Promise<Downloaded> {
     const key = `download ${request.key}`;
-    const open = () => this.recent(key, () => this.#fetchOrRecall(request));
+    const path = join(
+      this.cacheFolder,
+      "downloads",
+      digest(request.key, JSON.stringify(this.network.allowedHosts ?? null)),
+    );
+    const open = async () => {
+      const copy = request.fixed
+        ? await this.cache.get(`copy ${path}`, () => readCopy(path)).catch(() => undefined)
+        : undefined;
+      if (copy) return { bytes: copy };
+      const send = () => downloadTo(path, request).catch((error: unknown) => copyInstead(path, error));
+      return this.ask({ source: request.source, key, send }).catch((error: unknown) => {
+        if (!(error instanceof StillFetching)) throw error;
+        return copyInstead(path, error);
+      });
+    };
     return this.slots.waitFor(this.#hold(key, open, ({ bytes }) => bytes.length));
-  }
-
-  async #fetchOrRecall({ key, fixed, fetch }: Download): Promise<Downloaded> {
-    const folder = join(this.cacheFolder, "downloads");
-    const path = join(folder, digest(key, JSON.stringify(this.network.allowedHosts ?? null)));
-    const copy = await readFile(path).catch(() => undefined);
-    if (copy) touch(path);
-    if (copy && fixed) return { bytes: copy };
-    try {
-      const bytes = await fetch();
-      writeWhole(path, bytes);
-      await keepNewest(folder, DOWNLOADS_KEPT);
-      return { bytes };
-    } catch (error) {
-      if (!copy || !(error instanceof Unavailable) || error instanceof Refused) throw error;
-      return { bytes: copy, stale: `${error.message} A copy fetched earlier is shown instead.` };
-    }
   }
 }
