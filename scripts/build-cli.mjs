@@ -3,8 +3,12 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { DIST, ROOT } from "./build-paths.mjs";
 
-/** By the name that each gets in the output folder. */
-const ENTRY_POINTS = { wavegate: "server/cli/main.ts" };
+/** Each runs as a thread, and keeps its name in the output folder. */
+const WORKERS = ["server/http/threads/engine-worker.ts", "server/http/jobs/job-worker.ts"];
+const ENTRY_POINTS = {
+  wavegate: "server/cli/main.ts",
+  ...Object.fromEntries(WORKERS.map((file) => [basename(file, ".ts"), file])),
+};
 const COPIES = { examples: "examples", "glue.wasm": "node_modules/wasmoon/dist/glue.wasm" };
 
 // Bundled CommonJS packages expect these three.

@@ -7,6 +7,6 @@ export function addDemo(program: Command): void {
 }
 
 async function run(flags: ListenFlags): Promise<void> {
-  const { serveDemo } = await import("@/server/http/serve-demo");
-  await announce(await serveDemo(listenOptions(flags)));
+  const { serve } = await import("@/server/http/serve");
+  await announce(await serve(listenOptions(flags), "demo"));
 }

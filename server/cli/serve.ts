@@ -43,9 +43,8 @@ async function run(repo: string | undefined, flags: SourceFlags & ListenFlags & 
   const source = sourceOptions(repo, flags, "default");
   const { serve } = await import("@/server/http/serve");
   const { history, historyDays, historyMb } = flags;
-  const options = { ...source, ...listenOptions(flags), history, historyDays, historyMb };
   // The page shows what is being read.
-  await announce(await serve({ ...options, onProgress: undefined }));
+  await announce(await serve(listenOptions(flags), { ...source, history, historyDays, historyMb, onProgress: undefined }));
   if (isShared(flags) && !source.offline && !source.allowHosts)
     tell("Manifests may make Wavegate fetch from any public host. Limit that with --allow-host.");
 }

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import type { EstateView } from "@/lib/view/views";
 import type { Config } from "@/lib/model/config";
 import { NOTHING_SEEN, type Estate, type Seen } from "@/lib/model/estate";
 import { Analysis, type Background, type AnalysedEstate } from "./analysis";
 import { failureText, logFailure } from "@/server/base/failure";
 import { openLiveInput, type LiveInput } from "./live-input";
-import { loadEstates, rendererFor } from "./load-estates";
+import { rendererFor } from "./load-estates";
 import type { SourceOptions } from "./options";
 import { Pacer, type Pace } from "./pacer";
 import type { Alternatives } from "./estate-loader";
 import { configFor } from "./render-options";
-import { Reviewer } from "@/server/features/review/reviewer";
 import { sampleOf } from "./sample";
 import { Sources } from "./sources";
 
@@ -37,14 +37,13 @@ interface Inputs extends Pick<Estate, "now" | "clusters"> {
   isComplete: boolean;
 }
 
+function isInGit(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInGit(dirname(folder)));
+}
+
 /** One watcher and one analysis, for all viewers. */
 export class Engine {
-  /** Absent without a Git working folder. */
-  readonly reviewer: Reviewer | undefined;
-
-  /** The working folder's estates on a fresh cluster, with some files replaced. It leaves the live view alone. */
-  readonly patched: ((overlay: SourceOptions["overlay"]) => Promise<Estate[]>) | undefined;
-
+  readonly #canReview: boolean;
   readonly #live: LiveInput;
   readonly #sources: Sources;
   readonly #listeners = new Set<(analysed: AnalysedEstate) => void>();
@@ -70,9 +69,7 @@ export class Engine {
     const renderer = rendererFor(options);
     this.#live = live;
     this.#sources = new Sources(options, config, renderer, live, () => this.#pacer.request());
-    this.reviewer = example ? undefined : Reviewer.of(options, renderer, () => this.#sources.edits);
-    const fresh = { ...options, cluster: undefined, snapshot: undefined };
-    this.patched = options.repo === undefined ? undefined : (overlay) => loadEstates({ ...fresh, overlay }, renderer);
+    this.#canReview = !example && options.repo !== undefined && isInGit(resolve(options.repo));
     this.#inputs = this.#currentInputs();
     this.#status = this.#currentStatus(example);
     this.latest();
@@ -87,6 +84,11 @@ export class Engine {
 
   status(): EngineStatus {
     return this.#status;
+  }
+
+  /** Counts the changes to the working folder. */
+  edits(): number {
+    return this.#sources.edits;
   }
 
   /** The latest analysis of a root. Without one, or if it is gone: of the first. */
@@ -138,7 +140,7 @@ export class Engine {
       loading: this.#inputs.isComplete ? [] : [this.#sources.loading ?? "the estate"],
       notices: [...this.#sources.notices(), ...(this.#failure ? [this.#failure] : [])],
       roots: this.#inputs.alternatives.flatMap(({ rendering }) => rendering?.name ?? []),
-      canReview: this.reviewer !== undefined,
+      canReview: this.#canReview,
     };
   }
 

@@ -2,7 +2,7 @@ import { NOTHING_SEEN, type Estate } from "@/lib/model/estate";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import type { RenderProgress } from "@/server/sources/render/options";
 import { createRenderer, type Renderer } from "@/server/sources/render/renderer";
-import { openLiveInput, type LiveInput } from "./live-input";
+import { NO_LIVE_INPUT, openLiveInput, type LiveInput } from "./live-input";
 import type { SourceOptions } from "./options";
 import { EstateLoader } from "./estate-loader";
 import { configFor } from "./render-options";
@@ -32,7 +32,7 @@ export async function loadEstates(
         `Rendering ${done} of ${total}: ${fetching ? `fetching from ${fetching.join(", ")}` : unit}`,
         fetching !== undefined,
       );
-    const renderings = await loader.render(config, { onProgress });
+    const renderings = await loader.render(config, { onProgress, signal: options.signal });
     let alternatives = await loader.settle(config, renderings);
     if (isLive) {
       // Git has named more kinds to read, and a script that fails on a live object is a finding.
@@ -40,9 +40,20 @@ export async function loadEstates(
       alternatives = await loader.settle(config, renderings);
       await readCluster(live);
     }
-    const moment = { now: live.now(), clusters: live.clusters(), seen: NOTHING_SEEN };
-    return alternatives.map((alternative) => ({ ...alternative, ...moment }));
+    const present = { now: live.now(), clusters: live.clusters(), seen: NOTHING_SEEN };
+    return alternatives.map((alternative) => ({ ...alternative, ...present }));
   } finally {
     live.stop();
   }
+}
+
+/** An estate without the controllers' settings, which hold functions and so cannot be copied to another thread. */
+export type PlainEstate = Pick<Estate, "now" | "rendering" | "clusters" | "config" | "seen">;
+
+/** Adds the controllers' settings to an estate whose manifests and objects have been read and judged elsewhere. */
+export async function withSettings(estate: PlainEstate, options: SourceOptions): Promise<Estate> {
+  const { config, rendering, clusters } = estate;
+  const loader = new EstateLoader(options, rendererFor(options), { ...NO_LIVE_INPUT, clusters: () => clusters });
+  const [alternative] = await loader.settle(config, rendering ? [rendering] : []);
+  return { ...estate, ...alternative };
 }

@@ -26,6 +26,8 @@ export interface SourceOptions {
   snapshot?: string;
   /** The moment of a snapshot that carries none. */
   now?: number;
+  /** Aborts the rendering. */
+  signal?: AbortSignal;
   onProgress?: (text: string, isFetching?: boolean) => void;
 }
 
@@ -65,5 +67,3 @@ export interface HistoryOptions {
   historyDays?: number;
   historyMb?: number;
 }
-
-export type ServeOptions = SourceOptions & ListenOptions & HistoryOptions;

@@ -3,8 +3,10 @@ import { viewerOf } from "./access/guard";
 import { mayOpen } from "./access/viewer";
 import { logFailure } from "@/server/base/failure";
 import { Feeds } from "./feeds";
+import { createJobs, type Jobs } from "./jobs/jobs";
 import { jsonResponse } from "./json";
-import { Refusal, type Call, type Services } from "./route";
+import { Refusal } from "./refusal";
+import type { Call, Services } from "./route";
 import { routeAt } from "./routes";
 
 function timeOf(text: string): number {
@@ -13,7 +15,7 @@ function timeOf(text: string): number {
   return at;
 }
 
-function callOf(request: Request, scope: Call["scope"], services: Services, feeds: Feeds): Call {
+function callOf(request: Request, scope: Call["scope"], services: Services & { jobs: Jobs }, feeds: Feeds): Call {
   const query = new URL(request.url).searchParams;
   const optional = (parameter: string) => query.get(parameter) || undefined;
   const feed = () => feeds.get(scope, optional("root"));
@@ -44,7 +46,10 @@ function errorResponse(status: number, error: string): Response {
 }
 
 /** Answers the routes of the table, for requests that have passed the guard. */
-export function createApi(services: Services): (request: Request) => Promise<Response> {
+export function createApi(
+  services: Services,
+  jobs = createJobs(services.engine.options),
+): (request: Request) => Promise<Response> {
   const feeds = new Feeds(services);
   return async (request) => {
     const route = routeAt(new URL(request.url).pathname);
@@ -52,10 +57,11 @@ export function createApi(services: Services): (request: Request) => Promise<Res
     const viewer = viewerOf(request);
     if (!mayOpen(viewer, route.audience)) return errorResponse(403, "You may not open this route.");
     try {
-      const body = await route.answer(callOf(request, viewer?.scope ?? [], services, feeds));
+      const body = await route.answer(callOf(request, viewer?.scope ?? [], { ...services, jobs }, feeds));
       return body instanceof Response ? body : jsonResponse(request, body);
     } catch (error) {
       if (error instanceof Refusal) return errorResponse(error.status, error.message);
+      if (request.signal.aborted) return errorResponse(503, "The request was aborted.");
       logFailure(`Could not answer ${route.path}`, error);
       return errorResponse(500, "Wavegate failed to answer. Its log has the cause.");
     }

@@ -3,7 +3,8 @@ import type { Scope } from "@/lib/view/scope";
 import { logFailure } from "@/server/base/failure";
 import { BUILD } from "@/server/base/package-file";
 import { Feed } from "./feed";
-import { Refusal, type Services } from "./route";
+import { Refusal } from "./refusal";
+import type { Services } from "./route";
 
 const IDLE_MS = 60_000;
 

@@ -3,7 +3,8 @@ import type { SyncRecord } from "@/lib/features/history/model";
 import { leakingGates } from "@/lib/features/history/statistics";
 import { clusterOf, refKey } from "@/lib/model/ref";
 import { UNLIMITED } from "@/lib/view/scope";
-import { found, type Call } from "./route";
+import { found } from "./refusal";
+import type { Call } from "./route";
 
 const MOST_GATES = 50;
 const MOST_SYNCS = 50;

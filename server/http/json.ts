@@ -3,7 +3,7 @@ import { byIdentity } from "@/lib/base/collections";
 
 /** Many viewers ask for the same body, which keeps its identity until it changes. */
 const encode = byIdentity((body: object) => {
-  const bytes = Buffer.from(JSON.stringify(body));
+  const bytes = body instanceof Uint8Array ? Buffer.from(body) : Buffer.from(JSON.stringify(body));
   return { bytes, etag: `W/"${createHash("sha1").update(bytes).digest("base64url")}"` };
 });
 

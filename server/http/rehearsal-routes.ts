@@ -1,49 +1,42 @@
 import type { Report } from "@/lib/model/report";
-import type { Playback } from "@/lib/features/rehearsal/playback";
-import type { Script } from "@/lib/features/rehearsal/script";
 import { hasSameStructure } from "@/lib/analysis/structure/same-structure";
-import type { Engine } from "@/server/engine/engine";
-import { type Call, found, Refusal, type Route } from "./route";
+import type { Remote } from "@/server/base/threads/thread";
+import type { AnalysedEstate } from "@/server/engine/analysis";
+import { outlineOf, parcelsOf } from "./jobs/estate-parcels";
+import type { JobWorker, Outcome } from "./jobs/job-worker";
+import type { RehearsalQuestion } from "./jobs/rehearsal-job";
+import { Refusal } from "./refusal";
+import type { Call, Route } from "./route";
 
-/** Each holds a whole simulated estate. */
-const MOST_KEPT = 3;
 const QUESTION = ["slow?", "finding?", "root?"];
 
-interface Kept {
-  script: Script;
-  /** By question, oldest first. */
-  playbacks: Map<string, Playback>;
+type Worker = Remote<JobWorker>;
+type Findings = Pick<Report, "findings">;
+
+/** What each worker holds: only the root that was last asked for. */
+const sent = new WeakMap<Worker, Pick<AnalysedEstate, "estate"> & Findings>();
+
+async function sendEstate(worker: Worker, { engine, request, optional }: Call): Promise<void> {
+  const { estate, report } = engine.latest(optional("root"));
+  const held = sent.get(worker);
+  // A finding about now can be younger than the structure.
+  const hasFinding = ({ findings }: Findings) => findings.some(({ id }) => id === optional("finding"));
+  if (held && hasSameStructure(held.estate, estate) && (hasFinding(held) || !hasFinding(report))) return;
+  sent.delete(worker);
+  const { findings } = report;
+  await worker.receiveOutline(outlineOf(estate));
+  for (const parcel of parcelsOf(estate)) {
+    request.signal.throwIfAborted();
+    await worker.receiveParcel(parcel);
+  }
+  sent.set(worker, { estate, findings });
 }
 
-/** Only the root that was last asked for is kept. */
-const kept = new WeakMap<Engine, Kept>();
-
-async function playbackFor({ engine, optional }: Call): Promise<Playback> {
-  const [{ scriptOf }, { rehearse }, { Playback }, { BadRequest, parseWhatIf }] = await Promise.all([
-    import("@/lib/features/rehearsal/script"),
-    import("@/lib/features/rehearsal/rehearse"),
-    import("@/lib/features/rehearsal/playback"),
-    import("@/lib/features/rehearsal/what-if"),
-  ]);
-  const { estate, report } = engine.latest(optional("root"));
-  const finding = optional("finding");
-  const slow = optional("slow");
-  let known = kept.get(engine);
-  // A finding about now can be younger than the structure.
-  const hasIt = ({ findings }: Report) => findings.some(({ id }) => id === finding);
-  if (!known || !hasSameStructure(known.script.estate, estate) || (hasIt(report) && !hasIt(known.script.report)))
-    kept.set(engine, (known = { script: scriptOf(estate), playbacks: new Map() }));
-  const { script, playbacks } = known;
-  const key = JSON.stringify([finding, slow]);
-  try {
-    const playback =
-      playbacks.get(key) ?? new Playback(rehearse(script, { finding, whatIfs: slow?.split(",").map(parseWhatIf) }));
-    playbacks.set(key, playback);
-    for (const old of [...playbacks.keys()].slice(0, -MOST_KEPT)) playbacks.delete(old);
-    return playback;
-  } catch (error) {
-    throw error instanceof BadRequest ? new Refusal(400, error.message) : error;
-  }
+function rehearsed(call: Call, ask: (worker: Worker, question: RehearsalQuestion) => Promise<Outcome>) {
+  return call.jobs.rehearsals.run(call.request.signal, async (worker) => {
+    await sendEstate(worker, call);
+    return ask(worker, { finding: call.optional("finding"), slow: call.optional("slow") });
+  });
 }
 
 function elapsedIn({ optional }: Call): number | undefined {
@@ -60,7 +53,7 @@ export const REHEARSAL_ROUTES: Route[] = [
     summary: "A simulated rebuild from nothing. `slow` is like `cert-manager=10m,keda=never`; `finding` plays a race.",
     parameters: QUESTION,
     body: "RehearsalView",
-    answer: async (call) => (await playbackFor(call)).rehearsal.view,
+    answer: (call) => rehearsed(call, (worker, question) => worker.rehearsal(question)),
   },
   {
     path: "/api/v1/rehearsal/unit",
@@ -68,6 +61,9 @@ export const REHEARSAL_ROUTES: Route[] = [
     summary: "One unit of that simulation, `elapsed` milliseconds after its start, or at its end.",
     parameters: ["id", "elapsed?", ...QUESTION],
     body: "RehearsedUnitView",
-    answer: async (call) => found((await playbackFor(call)).unitAt(call.required("id"), elapsedIn(call)), "unit"),
+    answer(call) {
+      const [id, elapsed] = [call.required("id"), elapsedIn(call)];
+      return rehearsed(call, (worker, question) => worker.rehearsedUnit(question, id, elapsed));
+    },
   },
 ];

@@ -1,41 +1,31 @@
-import type { ReviewUnitView, ReviewView, RevisionsView } from "@/lib/features/diff/views";
-import { diffAlternatives } from "@/lib/features/diff/diff-alternatives";
-import type { View } from "@/lib/view/view";
-import { failureText } from "@/server/base/failure";
-import { found, Refusal, type Call } from "./route";
+import type { RevisionsView } from "@/lib/features/diff/views";
+import { revisionsOf } from "@/server/features/review/revisions";
+import type { ReviewQuestion } from "./jobs/review-job";
+import { Refusal } from "./refusal";
+import type { Call } from "./route";
 
-function reviewerOf({ engine }: Call) {
-  if (!engine.reviewer) throw new Refusal(404, "Comparing revisions takes a Git working folder: `wavegate serve .`");
-  return engine.reviewer;
+function gitFolderOf({ engine }: Call): string {
+  const { repo } = engine.options;
+  if (repo !== undefined && engine.status().canReview) return repo;
+  throw new Refusal(404, "Comparing revisions takes a Git working folder: `wavegate serve .`");
 }
 
-/** The view of the call's root at each revision. A revision that lacks that root has none. */
-async function sidesOf(call: Call): Promise<[View[], View[]]> {
-  const reviewer = reviewerOf(call);
-  const head = call.optional("head");
-  const sides = await Promise.all([reviewer.baseViews(call.required("base"), head), reviewer.views(head)]).catch(
-    (error: unknown) => {
-      throw new Refusal(400, failureText(error));
-    },
-  );
-  if (sides.every((side) => side.length <= 1)) return sides;
-  const root = call.optional("root") ?? sides[1][0]?.head().root;
-  const ofRoot = (side: View[]) => side.filter((view) => view.head().root === root);
-  found(sides.flatMap(ofRoot)[0], "root");
-  return [ofRoot(sides[0]), ofRoot(sides[1])];
+function questionOf(call: Call): ReviewQuestion {
+  gitFolderOf(call);
+  const { engine, required, optional } = call;
+  return { base: required("base"), head: optional("head"), root: optional("root"), edits: engine.edits() };
 }
 
-export async function review(call: Call): Promise<ReviewView> {
-  return diffAlternatives(...(await sidesOf(call)));
+export function review(call: Call): Promise<Uint8Array> {
+  const question = questionOf(call);
+  return call.jobs.repository.run(call.request.signal, (worker) => worker.review(question));
 }
 
-export async function reviewUnit(call: Call): Promise<ReviewUnitView> {
-  const id = call.required("id");
-  const [base, head] = (await sidesOf(call)).map(([view]) => view?.detail(id));
-  found(base ?? head, "unit");
-  return { base, head };
+export function reviewUnit(call: Call): Promise<Uint8Array> {
+  const [id, question] = [call.required("id"), questionOf(call)];
+  return call.jobs.repository.run(call.request.signal, (worker) => worker.reviewedUnit(question, id));
 }
 
 export async function revisions(call: Call): Promise<RevisionsView> {
-  return { revisions: await reviewerOf(call).revisions() };
+  return { revisions: await revisionsOf(gitFolderOf(call)) };
 }

@@ -3,21 +3,7 @@ import type { Audience } from "./access/viewer";
 import type { Engine } from "@/server/engine/engine";
 import type { History } from "@/server/features/history/history";
 import type { Feed, Shown } from "./feed";
-
-/** An answer other than 200, with a message for the caller. */
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-export function found<Value>(value: Value | undefined, what: string): Value {
-  if (value === undefined) throw new Refusal(404, `There is no such ${what}.`);
-  return value;
-}
+import type { Jobs } from "./jobs/jobs";
 
 export interface Services {
   engine: Engine;
@@ -25,6 +11,7 @@ export interface Services {
 }
 
 export interface Call extends Services {
+  jobs: Jobs;
   request: Request;
   scope: Scope;
   optional(parameter: string): string | undefined;
@@ -43,6 +30,6 @@ export interface Route {
   parameters?: string[];
   /** The name of a type in a views.ts, or a media type. */
   body: string;
-  /** A Response, or an object to send as JSON. */
+  /** A Response, an object to send as JSON, or the bytes of that JSON. */
   answer(call: Call): object | Promise<object>;
 }

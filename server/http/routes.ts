@@ -1,11 +1,12 @@
 import openApi from "@/docs/openapi.json";
 import { fixRoute } from "./fix-route";
 import { leaksRoute, syncsRoute, timelineRoute } from "./history-routes";
-import { metricsRoute } from "@/server/features/metrics/metrics";
+import { metricsRoute } from "./metrics-route";
 import { REHEARSAL_ROUTES } from "./rehearsal-routes";
 import { eventStream } from "./event-stream";
 import { review, reviewUnit, revisions } from "./review-routes";
-import { found, Refusal, type Route } from "./route";
+import { found, Refusal } from "./refusal";
+import type { Route } from "./route";
 import { wallboardRoute } from "./wallboard-route";
 
 const MOMENT = ["root?", "at?"];

@@ -49,37 +49,42 @@ it("gives a limited viewer only their own units", async () => {
   expect(text).not.toContain("zebra");
 });
 
-it("bounds the series, keeps the worst, and still counts all", () => {
-  const text = metricsOf(...estateOf(Array.from({ length: 5000 }, (_, at) => `unit-${at}`)));
+it("bounds the series, keeps the worst, and still counts all", async () => {
+  const text = await metricsOf(...estateOf(Array.from({ length: 5000 }, (_, at) => `unit-${at}`)));
   expect(samples(text, "unit_findings")).toHaveLength(200);
   expect(samples(text, "unit_findings")[0]).toContain('/unit-0"');
   expect([sum(text, "unit_findings_omitted"), sum(text, "findings")]).toEqual([4800, 5000]);
 });
 
-it("keeps a name inside its label", () => {
-  const [line] = samples(metricsOf(...estateOf(["a"], { project: '\\"} 1\nup 0\r\u001b' })), "unit_findings");
+it("keeps a name inside its label", async () => {
+  const [line] = samples(await metricsOf(...estateOf(["a"], { project: '\\"} 1\nup 0\r\u001b' })), "unit_findings");
   expect(line).toContain(String.raw`project="\\\"} 1\nup 0",`);
 });
 
-it("raises nothing for a silenced unit", () => {
-  const text = metricsOf(...estateOf(["a"], { silenced: { reason: "Known.", until: Infinity } }));
+it("raises nothing for a silenced unit", async () => {
+  const text = await metricsOf(...estateOf(["a"], { silenced: { reason: "Known.", until: Infinity } }));
   expect(sum(text, "findings")).toBe(0);
   expect(text).toContain('wavegate_units{state="silenced"} 1');
 });
 
-it("says nothing about a partial view", () => {
-  const text = metricsOf({ ...estate, loading: ["Pods"] }, findings);
+it("says nothing about a partial view", async () => {
+  const text = await metricsOf({ ...estate, loading: ["Pods"] }, findings);
   expect(samples(text, "ready")).toEqual(["wavegate_ready 0"]);
   expect([...samples(text, "units"), ...samples(text, "findings")]).toEqual([]);
 });
 
-it("has series only for the clusters that it was given", () => {
+it("has no series where there is nothing to count", async () => {
+  const text = await metricsOf({ ...estate, clusters: [] }, []);
+  expect([...samples(text, "findings"), ...samples(text, "cluster_connected")]).toEqual([]);
+});
+
+it("has series only for the clusters that it was given", async () => {
   const gaps = [{ kind: "Pod", coverage: { state: "stale" } }];
   const clusters = [
     { id: "in-cluster", connection: { state: "lost" }, gaps },
     { id: "named-by-a-tenant", gaps: [] },
   ];
-  const text = metricsOf({ ...estate, clusters }, []);
+  const text = await metricsOf({ ...estate, clusters }, []);
   expect(samples(text, "cluster_connected")).toEqual(['wavegate_cluster_connected{destination="in-cluster"} 0']);
   expect(text).toContain('wavegate_unread_kinds{destination="in-cluster",state="stale"} 1');
 });

@@ -1,16 +1,21 @@
+import { Gauge as PrometheusGauge, Registry } from "prom-client";
 import type { EstateView } from "@/lib/view/views";
 import { groupBy } from "@/lib/base/collections";
 import type { Finding } from "@/lib/model/finding";
 import { unitId } from "@/lib/model/ref";
 import { UNIT_STATES } from "@/lib/model/report";
 import { version } from "@/package.json";
-import type { Call } from "@/server/http/route";
-import { exposition, type Gauge } from "./exposition";
 
 /** However much breaks at once, Prometheus gets no more series than this for it. */
 const MOST_UNIT_SERIES = 200;
 
 const UNREAD_STATES = ["forbidden", "failed", "stale"] as const;
+
+interface Gauge {
+  name: string;
+  help: string;
+  samples: { labels?: Record<string, string>; value: number }[];
+}
 
 const gauge = (name: string, help: string, samples: Gauge["samples"] | number): Gauge => ({
   name: `wavegate_${name}`,
@@ -77,7 +82,24 @@ function clusterGauges({ clusters }: EstateView): Gauge[] {
   ];
 }
 
-export function metricsOf(estate: EstateView, findings: Finding<string>[]): string {
+/** The format can escape a line feed, but no other control character. */
+const printableLabels = (labels: Record<string, string> = {}) =>
+  Object.fromEntries(Object.entries(labels).map(([name, text]) => [name, text.replace(/(?!\n)\p{Cc}/gu, "")]));
+
+/** Each scrape has a registry of its own, since it holds only what its viewer may see. */
+function exposition(gauges: readonly Gauge[]): Promise<string> {
+  const registry = new Registry();
+  for (const { name, help, samples } of gauges) {
+    const labelNames = Object.keys(samples[0]?.labels ?? {});
+    const metric = new PrometheusGauge({ name, help, labelNames, registers: [registry] });
+    // A gauge without labels starts with a sample of 0.
+    if (labelNames.length === 0) metric.remove();
+    for (const { labels, value } of samples) metric.set(printableLabels(labels), value);
+  }
+  return registry.metrics();
+}
+
+export function metricsOf(estate: EstateView, findings: Finding<string>[]): Promise<string> {
   const isReady = estate.loading.length === 0;
   const unresolved = gauge("unresolved_sources", "Sources that could not be read.", estate.unresolved.length);
   return exposition([
@@ -89,11 +111,4 @@ export function metricsOf(estate: EstateView, findings: Finding<string>[]): stri
     // A partial view would report faults that are not there, and miss those that are.
     ...(isReady ? [unitGauge(estate), ...findingGauges(estate, findings), unresolved] : []),
   ]);
-}
-
-export function metricsRoute(call: Call): Response {
-  const { estate, view } = call.feed().current();
-  return new Response(metricsOf(estate, view.findings().findings), {
-    headers: { "content-type": "text/plain; version=0.0.4; charset=utf-8", "cache-control": "no-store" },
-  });
 }
