@@ -4,7 +4,12 @@ import { build } from "esbuild";
 import { DIST, ROOT } from "./build-paths.mjs";
 
 /** Each runs as a thread, and keeps its name in the output folder. */
-const WORKERS = ["server/http/threads/engine-worker.ts", "server/http/jobs/job-worker.ts"];
+const WORKERS = [
+  "server/http/threads/engine-worker.ts",
+  "server/http/jobs/job-worker.ts",
+  "server/sources/lua-checks/lua-worker.ts",
+  "server/sources/cel-checks/cel-worker.ts",
+];
 const ENTRY_POINTS = {
   wavegate: "server/cli/main.ts",
   ...Object.fromEntries(WORKERS.map((file) => [basename(file, ".ts"), file])),

@@ -1,7 +1,7 @@
-import type { ScriptAnswer } from "@/lib/model/cluster";
 import { memoize, uniqueBy } from "@/lib/base/collections";
 import type { Judge } from "@/lib/model/judge";
 import { kindKeyOf, type KindKey } from "@/lib/model/ref";
+import { gatherVerdicts } from "@/server/sources/script-threads/gather-verdicts";
 
 /** Alternative roots often hold the same scripts, which then run once. */
 export function combineJudges(judges: readonly Judge[]): Judge {
@@ -17,12 +17,8 @@ export function combineJudges(judges: readonly Judge[]): Judge {
         .map((judge) => judge.fingerprint(kind))
         .join("\n") || undefined,
     verdicts(object) {
-      let all: Record<string, ScriptAnswer> | undefined;
-      for (const judge of inForce(kindKeyOf(object))) {
-        const verdicts = judge.verdicts(object);
-        if (verdicts) all = { ...all, ...verdicts };
-      }
-      return all;
+      const judges = inForce(kindKeyOf(object));
+      return judges.length > 0 ? gatherVerdicts(judges.map((judge) => judge.verdicts(object))) : undefined;
     },
   };
 }

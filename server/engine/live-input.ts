@@ -32,10 +32,24 @@ async function recordedInput(file: string, givenNow: number | undefined): Promis
   const definitions = recorded.definitions();
   let judge: Judge | undefined;
   let clusters: ReadonlyMap<string, ClusterState> | undefined;
+  const listeners = new Set<() => void>();
+  function onVerdict() {
+    clusters = undefined;
+    for (const listener of listeners) listener();
+  }
+  const current = () => (clusters ??= recorded.clusters(now, judge, onVerdict));
   return {
     ...NO_LIVE_INPUT,
     now: () => now,
-    clusters: () => (clusters ??= recorded.clusters(now, judge)),
+    clusters: current,
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    async complete() {
+      current();
+      await recorded.awaitVerdicts?.();
+    },
     definitions: () => definitions,
     setJudge(next) {
       const kinds = [...(clusters?.values() ?? [])].flatMap((cluster) => [...cluster.kinds.keys()]);

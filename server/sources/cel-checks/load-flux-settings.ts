@@ -4,7 +4,6 @@ import type { FluxSettings, HealthExpressions, Probe } from "@/lib/controllers/f
 import { FLUX_UNIT_KINDS } from "@/lib/controllers/flux/kinds";
 import { dependsOnOf, healthChecksOf } from "@/lib/controllers/flux/spec";
 import { holdsVariable } from "@/lib/controllers/flux/substitute";
-import type { ScriptAnswer } from "@/lib/model/cluster";
 import type { Estate } from "@/lib/model/estate";
 import type { HealthCheckProblem } from "@/lib/model/health";
 import type { Judge } from "@/lib/model/judge";
@@ -12,9 +11,11 @@ import { KIND, SERVER_KINDS } from "@/lib/model/kinds";
 import { flagAt, type KubeObject } from "@/lib/model/kube";
 import { mention, say } from "@/lib/model/message";
 import { kindKey, kindKeyOf, parseKindKey, unitId, type KindKey, type Ref } from "@/lib/model/ref";
+import { gatherVerdicts } from "../script-threads/gather-verdicts";
+import { followTrial } from "../script-threads/trials";
 import type { CelFailure } from "./cel";
-import { compileHealth, type HealthProgram } from "./health-expressions";
-import { probeHealth, probeReadyExpr, type ProbeResult } from "./probes";
+import type { ProbeResult } from "./probes";
+import { runCel } from "./run-cel";
 
 export interface LoadedFlux {
   settings: FluxSettings;
@@ -38,27 +39,17 @@ function problemOf({ ref, source }: Definition, setting: string, fault: CelFailu
 }
 
 function judgeOf(entries: readonly HealthExpressions[]): Judge {
-  const programs = new Map<string, HealthProgram | CelFailure>();
   const inForce = (key: KindKey) => {
     const { group, kind } = parseKindKey(key);
     return entries.filter((entry) => entry.group === group && (entry.kind ?? kind) === kind);
   };
-  const verdictOf = (entry: HealthExpressions, object: KubeObject): ScriptAnswer => {
-    const program = programs.get(expressionsId(entry)) ?? compileHealth(entry);
-    programs.set(expressionsId(entry), program);
-    const health = typeof program === "object" ? program : program(object);
-    if (typeof health !== "object") return { health };
-    // An error's text can quote the object, so only its kind is kept.
-    if (health.failure === "missing") return { health: "Progressing", message: "a field that it reads is not set" };
-    return { failed: true, message: `the expression could not be run (${health.failure})` };
-  };
   return {
     fingerprint: (kind) => [...new Set(inForce(kind).map(expressionsId))].sort().join("\n") || undefined,
     verdicts(object) {
-      const verdicts = inForce(kindKeyOf(object)).map(
-        (entry) => [expressionsId(entry), verdictOf(entry, object)] as const,
+      const verdicts = inForce(kindKeyOf(object)).map((entry) =>
+        runCel(expressionsId(entry), "verdicts", entry, object),
       );
-      return verdicts.length > 0 ? Object.fromEntries(verdicts) : undefined;
+      return verdicts.length > 0 ? gatherVerdicts(verdicts) : undefined;
     },
   };
 }
@@ -70,15 +61,23 @@ function unplacedChecks({ object, destination }: Definition): Ref[] {
   return healthChecksOf(object, destination).filter((ref) => !ref.namespace && NAMESPACED_KINDS.includes(kindKey(ref)));
 }
 
-function load(definitions: ReadonlyMap<string, Definition>): LoadedFlux {
-  const results = new Map<string, ProbeResult>();
+const NOT_TRIED: ProbeResult = { probe: { proves: "unknown", weakness: "Wavegate has not finished trying it" } };
+
+/** By expression id. A trial on another thread stands as NOT_TRIED until it ends. */
+type Trials = Map<string, ProbeResult>;
+
+const endedIn = (trials: Trials) => [...trials.values()].filter((result) => result !== NOT_TRIED).length;
+
+function load(definitions: ReadonlyMap<string, Definition>, results: Trials): LoadedFlux {
   const entries = new Map<string, HealthExpressions>();
   const problems: HealthCheckProblem[] = [];
   for (const definition of definitions.values()) {
     const { ref, object } = definition;
-    const probe = (id: string, setting: string, run: () => ProbeResult) => {
+    const probe = (id: string, setting: string, run: () => ProbeResult | Promise<ProbeResult | undefined>) => {
       if (holdsVariable(id)) return;
-      const result = results.get(id) ?? run();
+      const trial = results.get(id) ?? run();
+      if (trial instanceof Promise) followTrial(trial.then((ended) => results.set(id, ended ?? NOT_TRIED)));
+      const result = trial instanceof Promise ? NOT_TRIED : trial;
       results.set(id, result);
       if (result.fault) problems.push(problemOf(definition, setting, result.fault));
     };
@@ -88,7 +87,8 @@ function load(definitions: ReadonlyMap<string, Definition>): LoadedFlux {
       const scope = `${entry.group}/${entry.kind}`;
       if (covered.has(scope))
         problems.push(problemOf(definition, setting, { failure: "syntax", message: "there are two" }));
-      else probe(expressionsId(entry), setting, () => probeHealth(entry, sampleOf(entry)));
+      else
+        probe(expressionsId(entry), setting, () => runCel(expressionsId(entry), "probeHealth", entry, sampleOf(entry)));
       covered.add(scope);
       entries.set(`${scope} ${expressionsId(entry)}`, entry);
     }
@@ -99,7 +99,7 @@ function load(definitions: ReadonlyMap<string, Definition>): LoadedFlux {
     for (const { ref: other, readyExpr, waits } of dependsOnOf(object, ref)) {
       if (!readyExpr || !waits) continue;
       const dependency = definitions.get(unitId(other))?.object ?? sampleOf(other);
-      const run = () => probeReadyExpr(readyExpr, object, dependency);
+      const run = () => runCel(readyExpr, "probeReadyExpr", readyExpr, object, dependency);
       probe(readyExprId(ref, other, readyExpr), `readyExpr for ${other.name}`, run);
     }
   }
@@ -107,9 +107,9 @@ function load(definitions: ReadonlyMap<string, Definition>): LoadedFlux {
   return { settings: { probes, problems }, judge: judgeOf([...entries.values()]) };
 }
 
-/** Runs the CEL in Git and in the clusters. The function gives the same result until an expression changes. */
+/** Runs the CEL in Git and in the clusters. The function gives the same result until an expression changes, or a trial ends. */
 export function createFluxLoader(): (inputs: Pick<Estate, "rendering" | "clusters">) => LoadedFlux {
-  let last: { key: string; loaded: LoadedFlux } | undefined;
+  let last: { key: string; trials: Trials; ended: number; loaded: LoadedFlux } | undefined;
   return (inputs) => {
     const definitions = definitionsOf(inputs);
     const uses = [...definitions.values()].flatMap((definition) => {
@@ -121,7 +121,10 @@ export function createFluxLoader(): (inputs: Pick<Estate, "rendering" | "cluster
       return readers.length + checks.length > 0 ? [[id, source, checks, shapes]] : [];
     });
     const key = JSON.stringify(uses);
-    if (last?.key !== key) last = { key, loaded: load(definitions) };
-    return last.loaded;
+    if (last?.key === key && last.ended === endedIn(last.trials)) return last.loaded;
+    const trials = last?.key === key ? last.trials : new Map<string, ProbeResult>();
+    const loaded = load(definitions, trials);
+    last = { key, trials, ended: endedIn(trials), loaded };
+    return loaded;
   };
 }

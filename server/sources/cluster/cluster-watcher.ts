@@ -5,7 +5,6 @@ import { KIND } from "@/lib/model/kinds";
 import type { KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
 import { isSameData } from "@/lib/base/same-data";
-import { judgeAndRedact } from "./judge-and-redact";
 import { BASE_KINDS } from "./base-kinds";
 import { credentialsFor } from "./credentials";
 import type { Apis } from "./discovery";
@@ -125,8 +124,8 @@ export class ClusterWatcher {
       namespaces,
       link: this.#link,
       store: this.store,
-      partial: keeps !== undefined,
-      judgeAndRedact: (whole) => (keeps?.(whole) === false ? undefined : judgeAndRedact(whole, this.#judge)),
+      keeps,
+      judge: () => this.#judge,
       onChange: (isReshaped) => {
         if (changesApis) this.#heartbeat.checkSoon();
         const namesOthers = UNIT_KINDS.includes(kind) || (kind === KIND.pod && watch.isForbiddenAcrossCluster);

@@ -1,6 +1,6 @@
 /** The one door through which an object from a cluster or a dump enters: judge, then redact. */
-import type { LiveObject, ScriptAnswer } from "@/lib/model/cluster";
-import type { Judge } from "@/lib/model/judge";
+import type { LiveObject } from "@/lib/model/cluster";
+import type { Judge, Verdicts } from "@/lib/model/judge";
 import { KIND } from "@/lib/model/kinds";
 import type { KubeObject } from "@/lib/model/kube";
 import { kindKeyOf } from "@/lib/model/ref";
@@ -8,7 +8,7 @@ import { scrub } from "@/lib/kube/redact/scrub";
 import { trimLive } from "@/lib/kube/redact/trim-live";
 import { keepWholeSpec } from "./definitions";
 
-function scrubbed(verdicts: Record<string, ScriptAnswer>, mayQuoteSecret: boolean): Record<string, ScriptAnswer> {
+function scrubbed(verdicts: Verdicts, mayQuoteSecret: boolean): Verdicts {
   return Object.fromEntries(
     Object.entries(verdicts).map(([id, { message, ...verdict }]) => [
       id,
@@ -17,11 +17,18 @@ function scrubbed(verdicts: Record<string, ScriptAnswer>, mayQuoteSecret: boolea
   );
 }
 
-export function judgeAndRedact(whole: KubeObject, judge: Judge | undefined): LiveObject {
+/** Where the scripts run on other threads, the result has no verdicts, and `onJudging` gets the one that will. */
+export function judgeAndRedact(
+  whole: KubeObject,
+  judge: Judge | undefined,
+  onJudging?: (judged: Promise<LiveObject>) => void,
+): LiveObject {
   const kind = kindKeyOf(whole);
   const object = trimLive(whole);
-  const verdicts = judge?.fingerprint(kind) === undefined ? undefined : judge.verdicts(whole);
-  if (verdicts) object.verdicts = scrubbed(verdicts, kind === KIND.secret);
   keepWholeSpec(kind, object, whole);
+  const verdicts = judge?.fingerprint(kind) === undefined ? undefined : judge.verdicts(whole);
+  const withVerdicts = (given: Verdicts) => ({ ...object, verdicts: scrubbed(given, kind === KIND.secret) });
+  if (!(verdicts instanceof Promise)) return verdicts ? withVerdicts(verdicts) : object;
+  onJudging?.(verdicts.then(withVerdicts));
   return object;
 }

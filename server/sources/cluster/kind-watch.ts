@@ -1,4 +1,5 @@
-import { holdsObjects, type Coverage, type LiveObject } from "@/lib/model/cluster";
+import { holdsObjects, type Coverage } from "@/lib/model/cluster";
+import type { Judge } from "@/lib/model/judge";
 import { apiVersionOf, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { parseKindKey, type KindKey } from "@/lib/model/ref";
 import { pageSizeOf, selectorsOf } from "./base-kinds";
@@ -19,9 +20,9 @@ export interface KindWatchOptions {
   endpoint: Endpoint;
   link: Link;
   store: ClusterStore;
-  judgeAndRedact(whole: KubeObject): LiveObject | undefined;
-  /** `judgeAndRedact` leaves some out, so a missing object proves nothing. */
-  partial: boolean;
+  judge(): Judge | undefined;
+  /** Leaves the others out, so a missing object proves nothing. */
+  keeps?: (whole: KubeObject) => boolean;
   /** Read only these, and never the whole cluster. */
   namespaces?: readonly string[];
   /** `isReshaped`: more than the status of an object changed. */
@@ -67,11 +68,11 @@ export class KindWatch {
 
   stop(): void {
     this.#running = false;
-    for (const reflector of this.#reflectors()) reflector.stop();
+    for (const reflector of this.#reflectors()) reflector.close();
   }
 
   interrupt(error: string | undefined): void {
-    this.stop();
+    this.#running = false;
     for (const reflector of this.#reflectors()) reflector.interrupt(error);
   }
 
@@ -84,12 +85,12 @@ export class KindWatch {
   }
 
   #update(): void {
-    const { kind, store, endpoint, namespaces, partial } = this.#options;
+    const { kind, store, endpoint, namespaces, keeps } = this.#options;
     const fallsBack = this.isForbiddenAcrossCluster && endpoint.namespaced;
     const wanted = this.#everywhere ? (fallsBack ? this.#fallback : []) : (namespaces ?? []);
     for (const [namespace, reflector] of this.#byNamespace) {
       if (wanted.includes(namespace)) continue;
-      reflector.stop();
+      reflector.close();
       this.#byNamespace.delete(namespace);
       if (this.#everywhere?.coverage.state !== "listed") store.replace(kind, namespace, []);
     }
@@ -98,7 +99,7 @@ export class KindWatch {
       this.#byNamespace.set(namespace, reflector);
       if (this.#running) reflector.start();
     }
-    store.setCoverage(kind, { ...this.#coverage(), ...(partial && { namespaces: [] }) });
+    store.setCoverage(kind, { ...this.#coverage(), ...(keeps && { namespaces: [] }) });
   }
 
   #coverage(): Omit<Coverage, "since"> {
@@ -111,7 +112,7 @@ export class KindWatch {
   }
 
   #reflector(namespace: string | undefined): Reflector {
-    const { kind: key, endpoint, link, store, judgeAndRedact, onChange } = this.#options;
+    const { kind: key, endpoint, link, store, judge, keeps, onChange } = this.#options;
     const { group, kind } = parseKindKey(key);
     const apiVersion = apiVersionOf(group, endpoint.version);
     const scope = namespace === undefined ? "" : `/namespaces/${encodeURIComponent(namespace)}`;
@@ -127,10 +128,11 @@ export class KindWatch {
       pageSize: pageSizeOf(key),
       watchable: endpoint.watchable,
       // The items of a built-in list carry no kind.
-      judgeAndRedact: (item: Fields) =>
-        textAt(item, "metadata", "name")
-          ? judgeAndRedact(Object.assign(item, { apiVersion, kind }) as KubeObject)
-          : undefined,
+      select(item: Fields) {
+        const whole = Object.assign(item, { apiVersion, kind }) as KubeObject;
+        return textAt(whole, "metadata", "name") && keeps?.(whole) !== false ? whole : undefined;
+      },
+      judge,
       replace: thenTell((objects) => store.replace(key, namespace, objects)),
       put: (object) => onChange(store.put(key, object)),
       delete: thenTell((from, name) => store.delete(key, from, name)),

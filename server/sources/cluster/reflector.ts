@@ -1,6 +1,8 @@
 import { holdsObjects, type Coverage, type LiveObject } from "@/lib/model/cluster";
-import { fieldsAt, itemsAt, textAt, type Fields } from "@/lib/model/kube";
+import type { Judge } from "@/lib/model/judge";
+import { fieldsAt, itemsAt, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { ApiError, describeFailure, errorFromStatus, statusOf } from "./api-error";
+import { Intake } from "./intake";
 import type { ReadClient } from "./read-client";
 import { jittered, pause, type Timing } from "./timing";
 
@@ -20,7 +22,8 @@ export interface Collection {
   pageSize: number;
   watchable: boolean;
   /** Nothing: the object is left out. */
-  judgeAndRedact(whole: Fields): LiveObject | undefined;
+  select(item: Fields): KubeObject | undefined;
+  judge(): Judge | undefined;
   replace(objects: readonly LiveObject[]): void;
   put(object: LiveObject): void;
   delete(namespace: string, name: string): void;
@@ -41,6 +44,7 @@ export class Reflector {
   pending = true;
   readonly #link: Link;
   readonly #collection: Collection;
+  readonly #intake: Intake;
   #running: AbortController | undefined;
   #version: string | undefined;
   #failures = 0;
@@ -48,6 +52,7 @@ export class Reflector {
   constructor(link: Link, collection: Collection) {
     this.#link = link;
     this.#collection = collection;
+    this.#intake = new Intake(collection.judge, collection.put);
   }
 
   /** Goes on from where it was. */
@@ -58,6 +63,12 @@ export class Reflector {
   stop(): void {
     this.#running?.abort();
     this.#running = undefined;
+  }
+
+  /** Stops for good: verdicts that are still on their way bring nothing back into the store. */
+  close(): void {
+    this.stop();
+    this.#intake.forgetAll();
   }
 
   /** Stops, and says that what it holds is old. */
@@ -91,8 +102,9 @@ export class Reflector {
   }
 
   async #list(signal: AbortSignal): Promise<void> {
-    const { path, selectors, pageSize, judgeAndRedact, replace } = this.#collection;
-    const objects: LiveObject[] = [];
+    const { path, selectors, pageSize, select, replace } = this.#collection;
+    signal.throwIfAborted();
+    this.#intake.beginList();
     let page: unknown;
     let next = "";
     do {
@@ -101,12 +113,14 @@ export class Reflector {
       signal.throwIfAborted();
       if (!fieldsAt(page, "metadata")) throw new Error("The answer is not a list.");
       for (const item of itemsAt(page, "items")) {
-        const object = judgeAndRedact(item);
-        if (object) objects.push(object);
+        const whole = select(item);
+        if (whole) this.#intake.take(whole);
       }
       next = textAt(page, "metadata", "continue") ?? "";
     } while (next);
-    replace(objects);
+    await this.#intake.awaitVerdicts();
+    signal.throwIfAborted();
+    replace(this.#intake.endList());
     this.#version = textAt(page, "metadata", "resourceVersion") ?? "";
     this.#report("listed");
   }
@@ -145,9 +159,11 @@ export class Reflector {
     this.#failures = 0;
     this.#version = textAt(whole, "metadata", "resourceVersion") ?? this.#version;
     if (type === "BOOKMARK") return;
-    const object = type === "DELETED" ? undefined : this.#collection.judgeAndRedact(whole);
-    if (object) this.#collection.put(object);
-    else this.#collection.delete(textAt(whole, "metadata", "namespace") ?? "", textAt(whole, "metadata", "name") ?? "");
+    const object = type === "DELETED" ? undefined : this.#collection.select(whole);
+    if (object) return this.#intake.take(object);
+    const [namespace = "", name = ""] = ["namespace", "name"].map((field) => textAt(whole, "metadata", field));
+    this.#intake.forget(namespace, name);
+    this.#collection.delete(namespace, name);
   }
 
   /** Gives the time to wait. */

@@ -69,7 +69,7 @@ export class HealthScript {
   /** What the script lets through for a kind. One that was stopped for hanging is broken for every kind. */
   probe(group: string, kind: string): Probing {
     const key = `${group}/${kind}`;
-    const hung = this.#isStopped() ? [...this.#probings.values()].find(({ result }) => result.broken) : undefined;
+    const hung = this.isStopped() ? [...this.#probings.values()].find(({ result }) => result.broken) : undefined;
     const probing = this.#probings.get(key) ?? hung ?? probeScript(this, group, kind);
     this.#probings.set(key, probing);
     return probing;
@@ -79,13 +79,13 @@ export class HealthScript {
   run(object: unknown): RunResult | undefined {
     if (this.syntaxError)
       return { outcome: "error", message: `script:${this.syntaxError.line ?? 1}: ${this.syntaxError.text}` };
-    if (this.#isStopped()) return undefined;
+    if (this.isStopped()) return undefined;
     const result = this.#sandbox.run(this.#chunk, object);
     if (result.outcome in OVERRUNS) this.#overruns++;
     return result;
   }
 
-  #isStopped(): boolean {
+  isStopped(): boolean {
     return this.#overruns >= MAX_OVERRUNS;
   }
 

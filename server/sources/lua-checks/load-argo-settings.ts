@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { exclusionsOf } from "@/lib/controllers/argocd/settings/exclusions";
 import { cluesInCluster, cluesInRepository, rootNamespaceOf } from "@/lib/controllers/argocd/settings/find-clues";
 import { installationsOf, type Installation } from "@/lib/controllers/argocd/settings/installations";
@@ -10,10 +11,10 @@ import { HOME_CLUSTER } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
 import { loadYaml } from "@/lib/base/yaml/documents";
 import type { HealthCheckProblem } from "@/lib/model/health";
+import { areScriptsOnThreads } from "../script-threads/trials";
 import { loadCarrier, type LoadedCheck } from "./load-carrier";
 import { luaJudge } from "./lua-judge";
-import { liveFailures, overlapProblems } from "./problems-in-use";
-import { RecentValues } from "./recent-values";
+import { liveFailures, overlapProblems, tryOnKindsInUse } from "./problems-in-use";
 
 export interface ArgoSettingsInput {
   rendering?: Rendering;
@@ -31,10 +32,15 @@ interface LoadedInstance {
   problems: HealthCheckProblem[];
 }
 
-// Results are kept by content, so that the analysis keeps its caches while the settings stay the same.
-const instances = new RecentValues<ArgoInstance>(64);
-const settings = new RecentValues<ArgoSettings>(32);
-const judges = new RecentValues<Judge>(32);
+/** Keeps values by their content, so that the analysis keeps its caches while the settings stay the same. */
+function keeper<Value extends object>(max: number) {
+  const kept = new LRUCache<string, Value, () => Value>({ max, memoMethod: (_key, _stale, { context }) => context() });
+  return (content: string, make: () => Value) => kept.memo(content, { context: make });
+}
+
+const keepInstance = keeper<ArgoInstance>(64);
+const keepSettings = keeper<ArgoSettings>(32);
+const keepJudge = keeper<Judge>(32);
 
 function parsedList(text = ""): unknown {
   try {
@@ -65,9 +71,15 @@ async function loadInstance(
     inForce.map(({ data }) => textAt(data, key)).findLast(Boolean),
   );
 
-  const described = checks.map(({ key, scriptId, carrier, source }) => [key, scriptId, carrier, source]);
+  const described = checks.map(({ key, script, carrier, source }) => [
+    key,
+    script.id,
+    script.trialsEnded(),
+    carrier,
+    source,
+  ]);
   const signature = JSON.stringify([facts, described, keys, exclusions, inclusions]);
-  const instance = instances.keep(signature, () => ({
+  const instance = keepInstance(signature, () => ({
     ...facts,
     excludes: exclusionsOf({ exclusions: parsedList(exclusions), inclusions: parsedList(inclusions) }),
     customChecks: checks,
@@ -75,7 +87,8 @@ async function loadInstance(
   }));
 
   const clusters = checks.length > 0 ? [...input.clusters.values()] : [];
-  const known = edited.flatMap(({ problems }) => problems);
+  if (areScriptsOnThreads()) tryOnKindsInUse(checks, clusters, input.rendering);
+  const known = edited.flatMap((carrier) => carrier.problems());
   const isExplained = ({ reason }: HealthCheckProblem) =>
     known.some((problem) => problem.severity === "error" && problem.reason.endsWith(reason.slice(reason.indexOf(":"))));
   const problems = [
@@ -104,10 +117,10 @@ export async function loadArgoSettings(input: ArgoSettingsInput): Promise<{ sett
   const problems = all.flatMap((loaded) => loaded.problems);
   const scriptIds = all.map(({ checks }) => checks.map(({ key, scriptId }) => [key, scriptId]));
   return {
-    settings: settings.keep(JSON.stringify([all.map(({ signature }) => signature), problems]), () => ({
+    settings: keepSettings(JSON.stringify([all.map(({ signature }) => signature), problems]), () => ({
       instances: [main.instance, ...others.map(({ instance }) => instance)],
       problems,
     })),
-    judge: judges.keep(JSON.stringify(scriptIds), () => luaJudge(all.map(({ checks }) => checks))),
+    judge: keepJudge(JSON.stringify(scriptIds), () => luaJudge(all.map(({ checks }) => checks))),
   };
 }

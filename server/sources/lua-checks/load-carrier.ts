@@ -2,34 +2,23 @@ import type { Carrier } from "@/lib/controllers/argocd/settings/clues";
 import { customizationsOf, type Place, type SettingFault } from "@/lib/controllers/argocd/settings/customizations";
 import { locate } from "@/lib/controllers/argocd/settings/locate";
 import type { CustomCheck } from "@/lib/controllers/argocd/settings/model";
-import { once } from "@/lib/base/collections";
 import type { HealthCheckProblem } from "@/lib/model/health";
 import { mention, say } from "@/lib/model/message";
 import type { Source } from "@/lib/model/ref";
 import { readOwnFile } from "../config/read-user-file";
 import { unlessBroken } from "@/server/base/source-errors";
-import { HealthScript, scriptIdOf } from "./health-script";
-import { RecentValues } from "./recent-values";
+import { loadScript, type LoadedScript } from "./loaded-script";
 import { faultOfScript } from "./script-faults";
 
 export interface LoadedCheck extends CustomCheck {
-  script: HealthScript;
+  script: LoadedScript;
 }
 
 export interface LoadedCarrier {
   checks: LoadedCheck[];
   keys: string[];
-  problems: HealthCheckProblem[];
-}
-
-const sandbox = once(async () => (await import("./lua/sandbox")).Sandbox.start());
-
-/** Kept across reloads, so that a script is probed once, and one that hangs stays stopped. */
-const scripts = new RecentValues<HealthScript>(2000);
-
-async function scriptOf(text: string, openLibs: boolean): Promise<HealthScript> {
-  const engine = await sandbox();
-  return scripts.keep(scriptIdOf(text, openLibs), () => new HealthScript(engine, text, openLibs));
+  /** As far as the trials have shown them. */
+  problems(): HealthCheckProblem[];
 }
 
 /** The text is read only to find line numbers, so a file that cannot be read costs nothing else. */
@@ -52,10 +41,10 @@ async function load({ ref, form, source, data }: Carrier, folder?: string): Prom
   });
 
   const checks: LoadedCheck[] = [];
+  const scriptFaults: (() => SettingFault | undefined)[] = [];
   for (const setting of settings) {
-    const script = await scriptOf(setting.text, setting.openLibs);
-    const fault = faultOfScript(script, setting);
-    if (fault) faults.push(fault);
+    const script = await loadScript(setting.text, setting.openLibs);
+    scriptFaults.push(() => faultOfScript(script, setting));
     const probe = (group: string, kind: string) => script.probe(group, kind).result;
     checks.push({
       key: setting.key,
@@ -66,14 +55,16 @@ async function load({ ref, form, source, data }: Carrier, folder?: string): Prom
       script,
     });
   }
-  return { checks, keys, problems: faults.map(problemOf) };
+  const problems = () => [...faults, ...scriptFaults.flatMap((faultOf) => faultOf() ?? [])].map(problemOf);
+  return { checks, keys, problems };
 }
 
 const loaded = new WeakMap<Carrier, Promise<LoadedCarrier>>();
 
-/** Compiles and probes the scripts in one object's settings. The Lua engine is loaded only if there is a script. */
+/** Compiles the scripts in one object's settings. The Lua engine is loaded only if there is a script. */
 export function loadCarrier(carrier: Carrier, folder?: string): Promise<LoadedCarrier> {
   const result = loaded.get(carrier) ?? load(carrier, folder);
   loaded.set(carrier, result);
+  result.catch(() => loaded.delete(carrier));
   return result;
 }

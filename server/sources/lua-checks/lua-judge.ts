@@ -1,26 +1,17 @@
+import { LRUCache } from "lru-cache";
 import { scriptsFor } from "@/lib/controllers/argocd/health/check-for";
-import type { ScriptAnswer } from "@/lib/model/cluster";
 import { memoize } from "@/lib/base/collections";
-import type { Judge } from "@/lib/model/judge";
-import { textAt, type KubeObject } from "@/lib/model/kube";
+import type { Judge, Verdicts } from "@/lib/model/judge";
+import { textAt } from "@/lib/model/kube";
 import { kindKeyOf, type KindKey } from "@/lib/model/ref";
-import type { HealthScript } from "./health-script";
+import { gatherVerdicts } from "../script-threads/gather-verdicts";
 import type { LoadedCheck } from "./load-carrier";
-import { RecentValues } from "./recent-values";
 
-type Verdicts = Record<string, ScriptAnswer>;
-
-/** A list that is read again after a broken watch brings back the same versions of most objects. */
-const judged = new RecentValues<Verdicts>(50_000);
-
-function run(scripts: readonly HealthScript[], object: KubeObject): Verdicts {
-  const verdicts: Verdicts = {};
-  for (const script of scripts) {
-    const verdict = script.answer(object);
-    if (verdict) verdicts[script.id] = verdict;
-  }
-  return verdicts;
-}
+/** By uid and scripts. A list that is read again after a broken watch brings back the same versions of most objects. */
+const judged = new LRUCache<string, { version: string; verdicts: Verdicts | Promise<Verdicts> }>({
+  maxSize: 100_000,
+  sizeCalculation: () => 1,
+});
 
 /** Runs every script that any instance could choose for an object, since the object does not say who will ask. */
 export function luaJudge(checksByInstance: readonly (readonly LoadedCheck[])[]): Judge {
@@ -38,8 +29,14 @@ export function luaJudge(checksByInstance: readonly (readonly LoadedCheck[])[]):
       if (!fingerprint) return undefined;
       const { uid } = object.metadata;
       const version = textAt(object.metadata, "resourceVersion");
-      if (!uid || !version) return run(scripts, object);
-      return judged.keep(`${uid} ${version} ${fingerprint}`, () => run(scripts, object));
+      const run = () => gatherVerdicts(scripts.map((script) => script.verdicts(object)));
+      if (!uid || !version) return run();
+      const key = `${uid} ${fingerprint}`;
+      const known = judged.get(key);
+      if (known?.version === version) return known.verdicts;
+      const verdicts = run();
+      judged.set(key, { version, verdicts });
+      return verdicts;
     },
   };
 }

@@ -6,7 +6,7 @@ import type { Bucket, ClusterState } from "@/lib/model/cluster";
 import { byIdentity } from "@/lib/base/collections";
 import type { HealthCheckProblem } from "@/lib/model/health";
 import { mention, say } from "@/lib/model/message";
-import { kindKeyOf, refOf, type KindKey } from "@/lib/model/ref";
+import { kindKeyOf, parseKindKey, refOf, type KindKey } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
 import { parseFault } from "./health-script";
 
@@ -16,6 +16,24 @@ const renderedKinds = byIdentity((rendering: Rendering) => {
   return [...kinds];
 });
 
+function kindsInUse(clusters: readonly ClusterState[], rendering: Rendering | undefined): KindKey[] {
+  const liveKinds = clusters.flatMap(({ kinds }) => [...kinds].filter(([, table]) => table.namespaces.size > 0));
+  return [...new Set([...(rendering ? renderedKinds(rendering) : []), ...liveKinds.map(([kind]) => kind)])].sort();
+}
+
+/** Starts the trials that the analysis will ask for, since it cannot wait for another thread. */
+export function tryOnKindsInUse(
+  checks: readonly CustomCheck[],
+  clusters: readonly ClusterState[],
+  rendering?: Rendering,
+): void {
+  if (checks.length === 0) return;
+  for (const key of kindsInUse(clusters, rendering)) {
+    const { group, kind } = parseKindKey(key);
+    for (const check of scriptsFor(checks, key)) check.probe(group, kind);
+  }
+}
+
 /** One warning for each set of different wildcard scripts that share a kind. */
 export function overlapProblems(
   checks: readonly CustomCheck[],
@@ -23,9 +41,7 @@ export function overlapProblems(
   rendering?: Rendering,
 ): HealthCheckProblem[] {
   if (checks.filter(({ key }) => isGlob(key)).length < 2) return [];
-  const liveKinds = clusters.flatMap(({ kinds }) => [...kinds].filter(([, table]) => table.namespaces.size > 0));
-  const kinds = new Set([...(rendering ? renderedKinds(rendering) : []), ...liveKinds.map(([kind]) => kind)]);
-  return [...kinds].sort().flatMap((kind) => {
+  return kindsInUse(clusters, rendering).flatMap((kind) => {
     const [first, ...others] = scriptsFor(checks, kind);
     if (!first || others.every(({ scriptId }) => scriptId === first.scriptId)) return [];
     const keys = [first, ...others].map(({ key }) => key).sort();

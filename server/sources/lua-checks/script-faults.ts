@@ -1,7 +1,8 @@
 import type { SettingFault, ScriptSetting } from "@/lib/controllers/argocd/settings/customizations";
 import { isGlob } from "@/lib/controllers/argocd/settings/glob";
 import { parseKindKey } from "@/lib/model/ref";
-import { parseFault, type HealthScript, type ScriptFault } from "./health-script";
+import { parseFault, type ScriptFault } from "./health-script";
+import type { LoadedScript } from "./loaded-script";
 import type { ClosedUse } from "./lua/closed-libraries";
 
 const COST = "While it fails, every sync that includes the kind ends in an error.";
@@ -27,7 +28,7 @@ function closedLibrary({ name, line, closedBy }: ClosedUse, { key, inBlock }: Sc
   return { severity: "error", reason: "closed-library", what, fault: { line, text: name }, advice };
 }
 
-function wordingOf(script: HealthScript, setting: ScriptSetting): Wording | undefined {
+function wordingOf(script: LoadedScript, setting: ScriptSetting): Wording | undefined {
   const failing = { severity: "error", advice: `Correct the script. ${COST}` } as const;
   if (script.syntaxError) return { ...failing, reason: "syntax", what: "does not compile", fault: script.syntaxError };
   if (script.closedUse) return closedLibrary(script.closedUse, setting);
@@ -41,7 +42,7 @@ function wordingOf(script: HealthScript, setting: ScriptSetting): Wording | unde
 }
 
 /** What is wrong with a script, as far as reading and probing it can tell. */
-export function faultOfScript(script: HealthScript, setting: ScriptSetting): SettingFault | undefined {
+export function faultOfScript(script: LoadedScript, setting: ScriptSetting): SettingFault | undefined {
   const wording = wordingOf(script, setting);
   if (!wording) return undefined;
   const { severity, reason, what, fault, advice } = wording;

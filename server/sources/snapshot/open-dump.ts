@@ -4,7 +4,7 @@ import { groupBy, once } from "@/lib/base/collections";
 import type { Judge } from "@/lib/model/judge";
 import { isFields, textAt, type KubeObject } from "@/lib/model/kube";
 import { kindKeyOf, type KindKey } from "@/lib/model/ref";
-import { judgeAndRedact } from "../cluster/judge-and-redact";
+import { Intake } from "../cluster/intake";
 import { createDefinitionReader } from "../cluster/definitions";
 import { isNamedObject } from "./format";
 import type { Recorded } from "./recorded";
@@ -15,6 +15,27 @@ function itemsOf(document: unknown): unknown[] {
   const inherited = { apiVersion: document.apiVersion, kind: String(document.kind).replace(/List$/, "") };
   const items: unknown[] = Array.isArray(document.items) ? document.items : [];
   return items.map((item) => (isFields(item) && !item.kind ? { ...item, ...inherited } : item));
+}
+
+interface JudgedKind {
+  fingerprint?: string;
+  intake: Intake;
+  /** By namespace and name. */
+  objects: Map<string, LiveObject>;
+}
+
+function judgeAll(wholes: readonly KubeObject[], judge: Judge | undefined, onVerdict = () => {}): JudgedKind {
+  const objects = new Map<string, LiveObject>();
+  const keep = (object: LiveObject) => objects.set(`${object.metadata.namespace}/${object.metadata.name}`, object);
+  const keepLater = (object: LiveObject) => {
+    keep(object);
+    onVerdict();
+  };
+  const intake = new Intake(() => judge, keepLater);
+  intake.beginList();
+  for (const whole of wholes) intake.take(whole);
+  intake.endList().forEach(keep);
+  return { intake, objects };
 }
 
 /** The output of one or more `kubectl get`. */
@@ -35,20 +56,26 @@ export function openDump(documents: readonly unknown[], file: string): Recorded 
   }
 
   const byKind = groupBy(objects, kindKeyOf);
-  const admitted = new Map<KindKey, { fingerprint?: string; objects: LiveObject[] }>();
+  const kinds = new Map<KindKey, JudgedKind>();
 
-  function clusters(now: number, judge?: Judge) {
+  function clusters(now: number, judge?: Judge, onVerdict?: () => void) {
     for (const [kind, wholes] of byKind) {
+      const known = kinds.get(kind);
       const fingerprint = judge?.fingerprint(kind);
-      if (!admitted.has(kind) || admitted.get(kind)?.fingerprint !== fingerprint)
-        admitted.set(kind, { fingerprint, objects: wholes.map((whole) => judgeAndRedact(whole, judge)) });
+      if (known && known.fingerprint === fingerprint) continue;
+      known?.intake.forgetAll();
+      kinds.set(kind, { fingerprint, ...judgeAll(wholes, judge, onVerdict) });
     }
     const state = clusterFromObjects(
-      [...admitted.values()].flatMap((kind) => kind.objects),
+      [...kinds.values()].flatMap((kind) => [...kind.objects.values()]),
       now,
     );
     return new Map([[state.id, { ...state, origin: file }]]);
   }
 
-  return { clusters, definitions: once(() => createDefinitionReader()(clusters(0))) };
+  async function awaitVerdicts() {
+    await Promise.all([...kinds.values()].map(({ intake }) => intake.awaitVerdicts()));
+  }
+
+  return { clusters, awaitVerdicts, definitions: once(() => createDefinitionReader()(clusters(0))) };
 }

@@ -6,8 +6,13 @@ import type { LiveDefinition } from "../render/options";
 export interface Recorded {
   /** When it was taken. A dump does not say. */
   at?: number;
-  /** A dump's objects are judged here. A snapshot's keep the verdicts that they had. */
-  clusters(now: number, judge?: Judge): ReadonlyMap<string, ClusterState>;
+  /**
+   * A dump's objects are judged here. A snapshot's keep the verdicts that they had. After each verdict that comes from
+   * another thread, `onVerdict` says that the next call will give more.
+   */
+  clusters(now: number, judge?: Judge, onVerdict?: () => void): ReadonlyMap<string, ClusterState>;
+  /** Resolves when all verdicts have come, or the scripts have proved slow. */
+  awaitVerdicts?(): Promise<void>;
   /** Units and their sources, for the renderer. A snapshot gives only the units that lost nothing to trimming. */
   definitions(): readonly LiveDefinition[];
 }
