@@ -1,4 +1,3 @@
-import { HOOK_ANNOTATION, WAVE_ANNOTATION } from "../argocd/annotations";
 import { KIND } from "@/lib/model/kinds";
 import { textAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
@@ -6,11 +5,10 @@ import type { Resource } from "@/lib/model/unit";
 import { addFileBeside } from "@/lib/kube/editing/files";
 import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
 import type { Candidate } from "./candidate";
-import type { FixContext } from "./fix-context";
 
 const IMAGE = "registry.k8s.io/kubectl:v1.34.0";
 const RBAC = "rbac.authorization.k8s.io";
-/** Of a label's name, and so of a Job's. */
+/** The limit for a label's name, and so for a Job's. */
 const LONGEST_NAME = 63;
 
 const shortened = (name: string) => name.slice(0, LONGEST_NAME).replace(/[^a-z0-9]+$/i, "");
@@ -24,13 +22,16 @@ function waiter(name: string, namespace: string, ...args: string[]) {
   };
 }
 
-/** It joins the Subscription's own wave, so no other resource has to move. */
-function waitObjects({ ref, object, unit, wave }: Resource, name: string): object[] {
+export interface WaitJobAnnotations {
+  /** Puts the Job and its RBAC in the Subscription's own wave, so that no other resource has to move. */
+  inWave?: Record<string, string>;
+  /** Makes the controller replace the Job, whose spec cannot be changed. */
+  rerun: Record<string, string>;
+}
+
+function waitObjects({ ref, object }: Resource, name: string, { inWave, rerun }: WaitJobAnnotations): object[] {
   const { namespace = "" } = ref;
-  const inWave = unit.controller === "argocd" && wave.wave !== 0 ? { [WAVE_ANNOTATION]: String(wave.wave) } : undefined;
   const metadata = { name, namespace, annotations: inWave };
-  const rerun =
-    unit.controller === "argocd" ? { [HOOK_ANNOTATION]: "Sync" } : { "kustomize.toolkit.fluxcd.io/force": "enabled" };
   const label = `operators.coreos.com/${shortened(`${textAt(object, "spec", "name") ?? ref.name}.${namespace}`)}`;
   const installed = [`subscriptions.operators.coreos.com/${ref.name}`, "--for=jsonpath={.status.installedCSV}"];
   const succeeded = [
@@ -68,10 +69,11 @@ function waitObjects({ ref, object, unit, wave }: Resource, name: string): objec
   ];
 }
 
-export function waitJobCandidates({ weakLink }: FixContext): Candidate[] {
-  if (weakLink?.kind !== KIND.subscription) return [];
+/** No health check can see past a Subscription, so a Job waits for its operator instead. */
+export function waitJobCandidates(weakLink: Resource, annotations: WaitJobAnnotations): Candidate[] {
+  if (weakLink.kind !== KIND.subscription) return [];
   const name = shortened(`wait-for-${weakLink.ref.name}`);
-  const objects = waitObjects(weakLink, name);
+  const objects = waitObjects(weakLink, name, annotations);
   return [
     {
       kind: "wait-job",

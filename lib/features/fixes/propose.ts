@@ -1,32 +1,22 @@
 import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
 import type { Report } from "@/lib/model/report";
-import { crdApplicationCandidates } from "@/lib/controllers/argocd/fixes/crd-application";
-import {
-  dependsOnCandidates,
-  fluxWaitCandidates,
-  releaseRetryCandidates,
-  splitCandidates,
-} from "@/lib/controllers/flux/fixes";
-import { healthCheckCandidates } from "@/lib/controllers/argocd/fixes/health-check";
-import { dryRunCandidates, retryCandidates } from "@/lib/controllers/argocd/fixes/sync-policy";
-import { waitJobCandidates } from "@/lib/controllers/fixes/wait-job";
-import { waveCandidates } from "@/lib/controllers/argocd/fixes/waves";
 import type { Candidate } from "@/lib/controllers/fixes/candidate";
+import { candidatesOf } from "@/lib/controllers/proposers";
+import type { FixKind } from "@/lib/model/fix";
 import { traitsOf } from "@/lib/model/rule-traits";
 
 /** Smallest change first. */
-const PROPOSERS = [
-  dryRunCandidates,
-  waveCandidates,
-  fluxWaitCandidates,
-  dependsOnCandidates,
-  healthCheckCandidates,
-  waitJobCandidates,
-  crdApplicationCandidates,
-  splitCandidates,
-  retryCandidates,
-  releaseRetryCandidates,
+const KINDS: readonly FixKind[] = [
+  "skip-dry-run",
+  "wave",
+  "wait",
+  "health-check",
+  "depends-on",
+  "wait-job",
+  "crd-application",
+  "split",
+  "endless-retries",
 ];
 
 /** The changes worth trying for a finding, of the kinds that its rule lists. */
@@ -38,5 +28,5 @@ export function propose(finding: Finding, report: Report, estate: Estate): Candi
   const alike = problems.filter(({ provider }) => provider.unit === first.provider.unit);
   const context = { ...first, consumers: [...new Set(alike.map(({ consumer }) => consumer))], estate, report };
   const { fixes = [] } = traitsOf(finding);
-  return PROPOSERS.flatMap((proposer) => proposer(context)).filter(({ kind }) => fixes.includes(kind));
+  return KINDS.filter((kind) => fixes.includes(kind)).flatMap((kind) => candidatesOf(kind, context));
 }

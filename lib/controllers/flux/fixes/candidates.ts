@@ -8,10 +8,10 @@ import { holdersOf } from "@/lib/model/unit-tree";
 import { moveObjects } from "@/lib/kube/editing/files";
 import { withValue } from "@/lib/kube/editing/text/set-value";
 import { yamlLike } from "@/lib/kube/editing/text/yaml-file";
-import { holdsCrdOf } from "../fixes/crd-order";
-import { copyOf, placeBeside } from "../fixes/new-unit";
-import { readyConditionsOf } from "../fixes/ready-conditions";
-import { namesOf, type FixContext } from "../fixes/fix-context";
+import { holdsCrdOf } from "@/lib/controllers/fixes/crd-order";
+import { copyOf, placeBeside } from "@/lib/controllers/fixes/new-unit";
+import { readyConditionsOf } from "@/lib/controllers/fixes/ready-conditions";
+import { namesOf, type FixContext } from "@/lib/controllers/fixes/fix-context";
 
 const INHERITED_FIELDS = [
   ...[
@@ -45,24 +45,28 @@ function listing(unit: Unit, field: string, item: object): Pick<Candidate, "snip
   };
 }
 
-/** What makes a unit wait for the resource whose check leaks. */
-export function fluxWaitCandidates({ weakLink }: FixContext): Candidate[] {
-  if (weakLink?.unit.controller !== "flux") return [];
+/** For a resource that its unit waits for, with a check that passes too soon. */
+export function healthExpressionCandidates({ weakLink }: FixContext): Candidate[] {
+  if (weakLink?.unit.controller !== "flux" || weakLink.check.origin !== "built-in") return [];
+  const { unit, ref } = weakLink;
+  const conditions = readyConditionsOf(ref);
+  if (!conditions) return [];
+  const tests = conditions.types.map(
+    (type) => `status.conditions.exists(c, c.type == '${type}' && c.status == 'True')`,
+  );
+  const entry = {
+    apiVersion: apiVersionOf(ref.group, weakLink.version),
+    kind: ref.kind,
+    current: tests.join(" && "),
+  };
+  const title = say`Tell ${unit.ref} when a ${ref.kind} is ready.`;
+  return [{ kind: "health-check", title, caution: conditions.caution, ...listing(unit, "healthCheckExprs", entry) }];
+}
+
+/** For a resource that its unit does not wait for at all. */
+export function waitCandidates({ weakLink }: FixContext): Candidate[] {
+  if (weakLink?.unit.controller !== "flux" || weakLink.check.origin === "built-in") return [];
   const { unit, ref, check } = weakLink;
-  if (check.origin === "built-in") {
-    const conditions = readyConditionsOf(ref);
-    if (!conditions) return [];
-    const tests = conditions.types.map(
-      (type) => `status.conditions.exists(c, c.type == '${type}' && c.status == 'True')`,
-    );
-    const entry = {
-      apiVersion: apiVersionOf(ref.group, weakLink.version),
-      kind: ref.kind,
-      current: tests.join(" && "),
-    };
-    const title = say`Tell ${unit.ref} when a ${ref.kind} is ready.`;
-    return [{ kind: "health-check", title, caution: conditions.caution, ...listing(unit, "healthCheckExprs", entry) }];
-  }
   if (flagAt(unit.definition, "spec", "install", "disableWait"))
     return [
       {
