@@ -18,7 +18,7 @@ export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
   return unique;
 }
 
-/** Both lists are in order, and so is the result, with `few` first among equals. It compares little of `many`. */
+/** Merges two sorted lists, with `few` first among equals. Only a few items of `many` are compared. */
 export function mergeSorted<Item>(few: readonly Item[], many: readonly Item[], compare: (a: Item, b: Item) => number) {
   const merged: Item[] = [];
   let next = 0;
@@ -45,7 +45,9 @@ export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
   };
 }
 
-/** Computes once for each object, and forgets with it: what keeps its identity on the way in keeps it on the way out. */
+/**
+ * Memoizes by object identity, for as long as the object lives. The same argument always gives the same result object.
+ */
 export function byIdentity<From extends object, To>(compute: (from: From) => To): (from: From) => To {
   const results = new WeakMap<From, To>();
   return (from) => {
@@ -60,7 +62,7 @@ export function once<Value>(compute: () => Value): () => Value {
   return () => value(undefined);
 }
 
-/** By code unit, so that the order is the same in every locale. */
+/** Compares by code unit, so that the order is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }

@@ -6,7 +6,7 @@ const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u200e\u200f\u202a-\u202
 /** What the runners of GitHub Actions and Azure Pipelines take for a command in a job's log. */
 const LOG_COMMAND = /:(?=:[a-z])(?<=^\s*:)|#(?=#(?:vso)?\[)/gim;
 
-/** Safe on a terminal, and in the log of a CI job. Line breaks stay. */
+/** Makes text safe on a terminal and in the log of a CI job. Line breaks stay. */
 export function printable(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(UNPRINTABLE, "\ufffd").replace(LOG_COMMAND, "$& ");
 }
@@ -24,7 +24,10 @@ export function oneLine(text: string): string {
     .join(" ");
 }
 
-/** For a paragraph, a heading or a table cell. A word joiner keeps GitHub from linking or notifying anyone. */
+/**
+ * Escapes text for a paragraph, a heading or a table cell. A word joiner keeps GitHub from linking or notifying
+ * anyone.
+ */
 export function markdownText(text: string): string {
   return oneLine(text)
     .replace(/[\\`*_[\]<>|~&$#]/g, "\\$&")
@@ -54,7 +57,7 @@ export function markdownTable(head: string[], rows: string[][]): string {
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-/** For a quoted Mermaid label. All but plain words becomes an entity. */
+/** Escapes text for a quoted Mermaid label. All but plain words becomes an entity. */
 export function mermaidText(text: string): string {
   return oneLine(text).replace(/[^\p{L}\p{N} .,()/_-]/gu, (character) => `#${character.codePointAt(0)};`);
 }

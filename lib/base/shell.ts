@@ -7,7 +7,7 @@ export function shellQuote(word: string): string {
   return `'${word.replace(UNSAFE_WHEN_PASTED, "\ufffd").replaceAll("'", `'\\''`)}'`;
 }
 
-/** A name that no program can take for one of its flags. One that starts with a dash then names nothing. */
+/** Keeps a program from taking a name for one of its flags, by spoiling a leading dash. */
 export function notAFlag(name: string): string {
   return name.replace(/^-/, "\ufffd");
 }

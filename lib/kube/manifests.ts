@@ -15,11 +15,11 @@ import { registeredCluster, withoutValues } from "./secrets";
 export interface Parsed {
   manifests: Manifest[];
   failures: RenderFailure[];
-  /** What its Argo CD cluster Secrets register. */
+  /** The destinations that cluster Secrets among the objects register. */
   clusters?: KnownCluster[];
 }
 
-/** Of one file. More would tell nothing new. */
+/** The most failures reported for one file. More would tell nothing new. */
 const MOST_FAILURES = 100;
 
 function addFailure(into: Parsed, message: string, source: Source | undefined): void {
@@ -105,7 +105,7 @@ function addDocument(into: Parsed, document: DocumentText, at: (line: number) =>
   }
 }
 
-/** For a stream that the caller has split. */
+/** The objects in one document, for a stream that the caller has split. */
 export function manifestsIn(document: DocumentText, source: Source): Parsed {
   const parsed: Parsed = { manifests: [], failures: [] };
   addDocument(parsed, document, (line) => ({ ...source, line }));

@@ -3,7 +3,7 @@ import type { Ref, Source } from "./ref";
 /** A place in the repository, outside every unit, that names something which a bootstrap step may apply. */
 export interface BootstrapSign {
   name: string;
-  /** A manifest says the kind. A script only holds the name. */
+  /** Absent when a script names the object, since only a manifest tells the kind. */
   kind?: string;
   namespace?: string;
   source: Source;

@@ -12,7 +12,7 @@ export interface ScriptAnswer {
 
 /** A live object, trimmed to the fields that the analysis and the inspector need. Never mutated. */
 export interface LiveObject extends KubeObject {
-  /** By script id. */
+  /** What each health script said of the object, by script id. Snapshots store the field under this name. */
   verdicts?: Record<string, ScriptAnswer>;
 }
 
@@ -22,7 +22,7 @@ export interface Coverage {
   state: "listed" | "stale" | "loading" | "forbidden" | "failed" | "not-served";
   /** The namespaces listed. Absent: all. */
   namespaces?: readonly string[];
-  /** When it entered this state. */
+  /** When the kind entered this state. */
   since?: number;
   error?: string;
 }
@@ -33,7 +33,7 @@ export const holdsObjects = ({ state }: Pick<Coverage, "state">) => state === "l
 /** Objects by name. */
 export type Bucket = ReadonlyMap<string, LiveObject>;
 
-/** Copied on write, so that whatever did not change keeps its identity. */
+/** The objects of one kind. A table is copied on write, so that whatever did not change keeps its identity. */
 export interface KindTable {
   coverage: Coverage;
   /** Cluster-scoped objects are under the empty string. */
@@ -55,12 +55,12 @@ export interface Connection {
 
 export interface ClusterState {
   id: string;
-  /** The kubeconfig context or the file that it was read from. */
+  /** The kubeconfig context or the file that the state was read from. */
   origin?: string;
   connection: Connection;
   kubernetesVersion?: string;
   kinds: ReadonlyMap<KindKey, KindTable>;
-  /** From discovery. A dump has none. */
+  /** The kinds that discovery reports. A dump has none. */
   served?: ReadonlyMap<KindKey, ServedKind>;
   /** Keeps its identity until discovery changes, or something that `structure-change.ts` names. */
   structure: object;

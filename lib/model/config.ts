@@ -10,7 +10,7 @@ export interface Config {
   providers: DeclaredProvider[];
   needs: DeclaredNeed[];
   ignore: Ignore[];
-  /** Keep units off the wallboard and out of alerts. */
+  /** Silences keep units off the wallboard and out of alerts. */
   silences: Silence[];
   waves: NamedWave[];
   argocdVersion?: string;
@@ -30,9 +30,9 @@ export interface RootConfig {
 export interface KnownCluster {
   name: string;
   server?: string;
-  /** The kubeconfig context that reaches it. */
+  /** The kubeconfig context that reaches the cluster. */
   context?: string;
-  /** It was found to be the cluster that the controller runs in. */
+  /** This destination was found to be the cluster that the controller runs in. */
   isHome?: boolean;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
@@ -48,11 +48,11 @@ export interface Selector {
 }
 
 export interface DeclaredProvider {
-  /** What installs it. Absent: the platform or a bootstrap step, before any sync. */
+  /** What installs the provider. Absent: the platform or a bootstrap step, before any sync. */
   by?: Selector;
   apiGroups?: string[];
   objects?: Selector[];
-  /** Its admission webhook refuses these groups until it is ready. */
+  /** The provider's admission webhook refuses these groups until the provider is ready. */
   webhook?: boolean;
   reason?: string;
 }
@@ -84,7 +84,7 @@ export interface Silence {
 export interface NamedWave {
   name: string;
   wave: number;
-  /** The units that follow it. Default: all. */
+  /** The units that follow the convention. Default: all. */
   units?: Selector;
   /** What must be in this wave. Without it, the name only labels the picture. */
   resources?: Selector[];

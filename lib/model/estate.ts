@@ -8,19 +8,19 @@ import type { ControllerName } from "./unit";
 
 /** A wave that was seen to go ahead of an operator. The controller keeps no record of it. */
 export interface SeenEarlyWave {
-  /** Of its finding. */
+  /** The id of the finding that told of it. */
   id: string;
   unit: string;
   cause: Ref;
   subjects: Ref[];
-  /** What was said at the time. */
+  /** What the finding said at the time. */
   message: Message;
   seenAt: number;
 }
 
 /** The transitions seen while watching. `remember` derives the next one from each Report. */
 export interface Seen {
-  /** By finding id. */
+  /** The early waves, by finding id. */
   earlyWaves: ReadonlyMap<string, SeenEarlyWave>;
   /** By ref key: each operator that was ready, and when it was seen to stop being so. */
   readyOperators: ReadonlyMap<string, { uid?: string; lostAt?: number }>;
@@ -40,7 +40,7 @@ export interface ControllerSettings {
 export interface Estate extends Partial<Record<ControllerName, ControllerSettings>> {
   now: number;
   rendering?: Rendering;
-  /** By canonical id. With none, the analysis judges a fresh cluster. */
+  /** The live clusters, by canonical id. With none, the analysis judges a fresh cluster. */
   clusters: ReadonlyMap<string, ClusterState>;
   config: Config;
   seen: Seen;

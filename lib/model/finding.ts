@@ -9,7 +9,7 @@ export type Severity = "error" | "warning" | "note";
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
 export interface Finding<Text = Message> {
-  /** Stable across runs and line moves. */
+  /** The id stays the same across runs, and when lines move. */
   id: string;
   rule: RuleName;
   /** `rebuild` is about a fresh cluster. Only `now` counts for the wallboard, alerts and the live headline. */
@@ -30,7 +30,7 @@ export interface Finding<Text = Message> {
   source?: Source;
   causeSource?: Source;
   since?: number;
-  /** It rests on a guess or on timestamps alone. */
+  /** The finding rests on a guess or on timestamps alone. */
   uncertain?: boolean;
   /** The cycle or the path that explains it, a step to a line. */
   path?: Text[];
@@ -48,7 +48,7 @@ export interface Story<Text = Message> {
   id: string;
   when: "now" | "rebuild";
   severity: Severity;
-  /** Of its leading finding. */
+  /** The rule of the leading finding. */
   rule: RuleName;
   title: Text;
   detail?: Text;

@@ -14,7 +14,7 @@ export interface Fix {
   /** What the analysis cannot vouch for. */
   cautions: string[];
   leaves: string[];
-  /** For `git apply`, at the root of the repository. */
+  /** A patch for `git apply`, at the root of the repository. */
   patch?: string;
   obstacle?: string;
   /** YAML for a manual change. */

@@ -15,16 +15,16 @@ export type Proof = "nothing" | "applied" | "health" | "readiness" | "unknown";
 /** The check that a controller applies to an object before it goes on. */
 export interface HealthCheck {
   origin: "none" | "built-in" | "custom";
-  /** Short, for a table cell: "no check", "built-in Lua", "argocd-cm: *.crossplane.io/*". */
+  /** A short name, for a table cell: "no check", "built-in Lua", "argocd-cm: *.crossplane.io/*". */
   label: string;
   proves: Proof;
-  /** Why it proves so little, as a clause: "it reads only the Subscription, never the operator behind it". */
+  /** Why the check proves so little, as a clause: "it reads only the Subscription, never the operator behind it". */
   weakness?: string;
-  /** The status left by the previous spec passes it, so it leaks on an upgrade. */
+  /** The status left by the previous spec passes the check, so the gate leaks on an upgrade. */
   passesStaleStatus?: boolean;
-  /** Though it proves no readiness, it does not pass until what the object refers to is there. */
+  /** The check proves no readiness, but does not pass until what the object refers to is there. */
   awaitsReferences?: boolean;
-  /** It cannot load or run, so nothing passes it. */
+  /** The check cannot load or run, so nothing passes it. */
   broken?: boolean;
   /** The object that carries a custom check. */
   carrier?: Ref;
@@ -43,7 +43,7 @@ export interface Believed<Text = Message> {
   health: Health | "NoCheck";
   /** `reported` by the controller, from running the user's `script`, from what is known of a `built-in` check. */
   basis: "reported" | "script" | "built-in" | "no-check" | "unknown";
-  /** The label of the check that gave it. */
+  /** The label of the check that gave this health. */
   check: string;
   message?: Text;
 }
@@ -62,7 +62,7 @@ export interface Evidence<Text = Message> {
 
 export interface Remedy<Text = Message> {
   advice: Text;
-  /** Every name in it is quoted for a POSIX shell. */
+  /** Every name in the command is quoted for a POSIX shell. */
   command?: Text;
   /** What the command destroys, if anything. */
   destroys?: Text;
@@ -73,15 +73,15 @@ export interface Actual<Text = Message> {
   state: Readiness;
   /** A clause about the root cause that fits after "but": "Pod web-5d9f cannot pull its image". */
   summary: Text;
-  /** When it entered this state, if timestamps tell. */
+  /** When the object entered this state, if timestamps tell. */
   since?: number;
-  /** It is not ready now, but a log or a condition shows that it was before. */
+  /** The object is not ready now, but a log or a condition shows that it was before. */
   wasReady?: boolean;
-  /** When it first became ready, if a bounded log tells. */
+  /** When the object first became ready, if a bounded log tells. */
   firstReadyAt?: number;
   /** An install that cannot finish by itself. A `guess` rests on a link that nothing confirms. */
   stuck?: { reason: string; guess?: boolean };
-  /** From the object down. The last step that is not ready is the root cause. */
+  /** The chain from the object down. The last step that is not ready is the root cause. */
   evidence: Evidence<Text>[];
   remedy?: Remedy<Text>;
   /** Worth knowing, and no fault: "an upgrade waits for approval". */
@@ -91,7 +91,7 @@ export interface Actual<Text = Message> {
 /** A custom health check that cannot load or run, or whose choice is left to chance. */
 export interface HealthCheckProblem {
   severity: "error" | "warning";
-  /** Tells it from others on the same subject. */
+  /** A key that tells this problem from others on the same subject. */
   reason: string;
   subject: Ref;
   source?: Source;

@@ -2,7 +2,7 @@ import type { ScriptAnswer } from "./cluster";
 import type { KubeObject } from "./kube";
 import type { KindKey } from "./ref";
 
-/** By script id. */
+/** What each script says of the object, by script id. */
 export type Verdicts = Record<string, ScriptAnswer>;
 
 /** Runs users' health scripts on a whole object as it arrives, before it is trimmed. */

@@ -5,12 +5,12 @@ import { clusterOf, kindKey, type KindKey, type Ref } from "./ref";
 
 export type Clusters = ReadonlyMap<string, ClusterState>;
 
-/** Is told what is read, so that a result can be kept until its own inputs change. */
+/** A log of what the analysis reads, so that a result can be kept until its own inputs change. */
 export interface ReadLog {
-  /** Without a name: the whole namespace. Without a namespace: the whole kind. */
+  /** Objects were read. Without a name: the whole namespace. Without a namespace: the whole kind. */
   objects(cluster: string, kind: KindKey, namespace?: string, name?: string): void;
   coverage(cluster: string, kind: KindKey): void;
-  /** The answer turns on which side of this time it is. */
+  /** The result changes once this time has passed. */
   deadline(time: number): void;
 }
 
@@ -18,9 +18,9 @@ export interface ReadLog {
 export interface ClusterReader {
   readonly id: string;
   get(kind: KindKey, namespace: string | undefined, name: string): LiveObject | undefined;
-  /** Without a namespace: all of them. */
+  /** Without a namespace, lists the kind in all namespaces. */
   list(kind: KindKey, namespace?: string): LiveObject[];
-  /** It keeps its identity until one of them changes, so an index of it can be kept. */
+  /** The bucket keeps its identity until one of its objects changes, so an index of it can be kept. */
   inNamespace(kind: KindKey, namespace: string): Bucket;
   coverage(kind: KindKey): Coverage | undefined;
   /** Whether the kind was listed there, so that a missing object is absent and not unknown. */
@@ -31,7 +31,7 @@ export interface ClusterReader {
 
 const NO_OBJECTS: Bucket = new Map();
 
-/** Reads the live state of every cluster at one moment. */
+/** Reads the live state of every cluster at one point in time. */
 export class Live {
   readonly #clusters: Clusters;
   readonly #now: number;

@@ -13,7 +13,7 @@ export interface Ref {
 
 /** A place in a repository. */
 export interface Source {
-  /** Relative to the repository's root, with forward slashes. */
+  /** The path from the repository's root, with forward slashes. */
   file: string;
   line?: number;
   /** The repository's URL, free of credentials, when it is not the working folder. */
@@ -64,7 +64,7 @@ export function clusterOf(ref: Ref): string {
   return ref.cluster ?? HOME_CLUSTER;
 }
 
-/** One object on one cluster. */
+/** A key that names one object on one cluster. */
 export function refKey(ref: Ref): string {
   return `${ref.group}/${ref.kind}/${ref.namespace ?? ""}/${ref.name}${ref.cluster ? `@${ref.cluster}` : ""}`;
 }

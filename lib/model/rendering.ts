@@ -27,19 +27,19 @@ export interface UnreadPart {
   values?: Fields;
   /** Some of the chart's values could not be read. */
   valuesIncomplete?: boolean;
-  /** Its `crds/` folder would be left out. */
+  /** The chart's `crds/` folder would be left out. */
   skipsCrds?: boolean;
-  /** It is data for a ConfigMap or a patch, so it holds no objects. */
+  /** The part is data for a ConfigMap or a patch, so it holds no objects. */
   dataOnly?: boolean;
-  /** It was read, but from a copy fetched earlier. */
+  /** The part was read, but from a copy fetched earlier. */
   stale?: boolean;
   namespace?: string;
-  /** Annotations that an overlay would add to everything in it, such as a wave. */
+  /** Annotations that an overlay would add to everything in the part, such as a wave. */
   annotations?: Record<string, string>;
   reason: string;
-  /** The flag or setting that would resolve it. */
+  /** The flag or setting that would let Wavegate read the part. */
   hint?: string;
-  /** The program that would have rendered it, and is not installed. */
+  /** The program that would have rendered the part, and is not installed. */
   missingProgram?: string;
   source?: Source;
 }
@@ -51,37 +51,37 @@ export interface RenderFailure {
 }
 
 export interface RenderedUnit {
-  /** Of the Application, ApplicationSet, Kustomization or HelmRelease, with its namespace and cluster filled in. */
+  /** The object that defines the unit, with its namespace and cluster filled in. */
   ref: Ref;
   definition: Manifest;
-  /** The id of the unit that applies or generates it. */
+  /** The id of the unit that applies or generates this one. */
   parent?: string;
-  /** What it applies. For an ApplicationSet, the Applications that it generates. */
+  /** What the unit applies. For an ApplicationSet, the Applications that it generates. */
   manifests: Manifest[];
   unread: UnreadPart[];
   failures: RenderFailure[];
   /** What its charts' templates pass to `.Capabilities.APIVersions.Has`: `group/version` or `group/version/Kind`. */
   probedApis?: string[];
-  /** The commit of its first Git source. A working folder has that of its HEAD. */
+  /** The commit of the unit's first Git source. A working folder has that of its HEAD. */
   revision?: string;
-  /** The head of the branch that it tracks, when the cluster is syncing another commit. */
+  /** The head of the branch that the unit tracks, when the cluster is syncing another commit. */
   newerRevision?: string;
 }
 
-/** What a root that is a chart was not given. Paths start at the repository's top. */
+/** The values that a root chart lacks. Paths start at the repository's top. */
 export interface WantedValues {
   chart: string;
-  /** Empty, though its templates use them. */
+  /** The keys that are empty, though the chart's templates use them. */
   keys: string[];
-  /** Values files beside it, which are likely one for each cluster. */
+  /** The values files beside the chart, which are likely one for each cluster. */
   files: string[];
 }
 
 /** What Git wants for one estate. Alternative roots and overlays each have a Rendering of their own. */
 export interface Rendering {
-  /** Of this alternative: what `--root` takes. */
+  /** The name of this alternative, as `--root` takes it. */
   name: string;
-  /** What it starts from. Paths start at the repository's top. */
+  /** Where rendering starts. Paths start at the repository's top. */
   roots?: RootConfig[];
   wantedValues?: WantedValues[];
   /** The working folder's remote, free of credentials, and its state. */
@@ -94,7 +94,7 @@ export interface Rendering {
   bootstrapGroups?: string[];
   /** Files outside every unit that name an object or an API group, and so may supply it before any sync. */
   bootstrapSigns?: BootstrapSign[];
-  /** What was taken for granted in order to read it, a sentence each. */
+  /** What was taken for granted in order to read the repository, a sentence each. */
   assumptions?: string[];
   /** Controller settings found in files that no unit reaches: `argocd-cm`, an ArgoCD resource and the like. */
   settings: Manifest[];

@@ -20,10 +20,10 @@ export type Verdict = "guaranteed" | "race" | "deadlock" | "unknown";
 export type Moment = "start" | "dry-run" | "apply" | "ready";
 
 export interface Gate<Text = Message> {
-  /** It holds if passing it proves that the providers behind it are ready. */
+  /** A gate holds if passing it proves that the providers behind it are ready. */
   verdict: "holds" | "leaks" | "unknown";
   why: Text;
-  /** It has let a wave through too early, in the sync that is shown. */
+  /** The gate has let a wave through too early, in the sync that is shown. */
   leakingNow?: boolean;
 }
 
@@ -42,19 +42,19 @@ export interface WaveSummary<Text = Message> {
   phase: string;
   wave: number;
   label: string;
-  /** The team's name for it, from `wavegate.yaml`. */
+  /** The team's name for the wave, from `wavegate.yaml`. */
   name?: string;
   size: number;
   state: WaveState;
-  /** How many of its resources were refused or have failed. */
+  /** How many of the wave's resources were refused or have failed. */
   failed: number;
-  /** Everything in it was applied, was passed by the controller, is really ready. */
+  /** Whether everything in the wave was applied, was passed by the controller, and is really ready. */
   progress?: { applied: boolean; passed: boolean; ready: boolean };
-  /** The boundary after it. The last wave has none. */
+  /** The boundary after the wave. The last wave has none. */
   gate?: Gate<Text>;
 }
 
-/** Worst first. `planned` has no live state: its findings are about a rebuild. */
+/** The states of a unit, worst first. `planned` has no live state: its findings are about a rebuild. */
 export const UNIT_STATES = ["failing", "stuck", "warning", "syncing", "unknown", "planned", "ready"] as const;
 
 export type UnitState = (typeof UNIT_STATES)[number];
@@ -100,7 +100,7 @@ export interface UnitSummary<Text = Message> {
   parent?: string;
   source?: Source;
   contents: "git" | "inventory" | "unread";
-  /** Older history lacks it. */
+  /** Absent in history that an older release recorded. */
   reading?: Reading;
   repository?: { url?: string; revision?: string; newerRevision?: string };
   state: UnitState;
@@ -111,14 +111,14 @@ export interface UnitSummary<Text = Message> {
   counts: Record<"now" | "rebuild", Record<Severity, number>>;
   waves: WaveSummary<Text>[];
   sync?: SyncSummary<Text>;
-  /** The operators in other units that it needs, each with its worst verdict. */
+  /** The operators in other units that this one needs, each with its worst verdict. */
   needs: { unit: string; operator: Ref; verdict: Verdict }[];
-  /** Set while a silence from `wavegate.yaml` covers it. */
+  /** Set while a silence from `wavegate.yaml` covers the unit. */
   silenced?: { reason: string; until: number };
 }
 
 export interface NodeReport<Text = Message> {
-  /** Of (unit, phase, ref). */
+  /** The id is made of the unit, the phase and the ref. */
   id: string;
   ref: Ref;
   unit: string;
@@ -127,26 +127,26 @@ export interface NodeReport<Text = Message> {
   role: Role;
   source?: Source;
   hook?: boolean;
-  /** No manifest holds it. Says where it comes from: "made by the operator", "from the catalog". */
+  /** Where a node that no manifest holds comes from: "made by the operator", "from the catalog". */
   inferred?: string;
   hoistedFrom?: { phase: string; wave: number };
-  /** The id of the unit that it defines. */
+  /** The id of the unit that this node defines. */
   child?: string;
-  /** The API groups that it serves or installs. */
+  /** The API groups that this node serves or installs. */
   provides?: string[];
   check: HealthCheck;
-  /** These three need live state. */
+  /** `believed` and the next two fields are set only with live state. */
   believed?: Believed<Text>;
   actual?: Actual<Text>;
   result?: Omit<SyncResult, "message"> & { message?: Text };
-  /** Its part in the worst error or warning that names it: with live state, only those about now. */
+  /** The node's part in the worst error or warning that names it: with live state, only those about now. */
   mark?: { as: "cause" | "ran-ahead" | "subject"; severity: Severity };
-  /** Ids of all findings that name it. */
+  /** The ids of all findings that name the node. */
   findings: string[];
 }
 
 export interface NeedReport<Text = Message> {
-  /** Node ids. */
+  /** `provider` and `consumer` are node ids. */
   provider: string;
   consumer: string;
   /** "crd", "operator", "webhook", "namespace", "secret", "depends-on", "makes" and so on. */
@@ -162,13 +162,13 @@ export interface NeedReport<Text = Message> {
 
 export interface UnitDetail<Text = Message> {
   unit: UnitSummary<Text>;
-  /** In the order of their apply. */
+  /** The unit's nodes, in the order of their apply. */
   nodes: NodeReport<Text>[];
   /** Providers in other units. */
   outside: NodeReport<Text>[];
-  /** Needs of its nodes. A need of something inside a child unit is drawn between the children. */
+  /** The needs of the unit's nodes. A need of something inside a child unit is drawn between the children. */
   needs: NeedReport<Text>[];
-  /** Those in which it, or a unit inside it, holds the subject; or it holds the cause. */
+  /** The findings whose subject is in this unit or one inside it, or whose cause is in this unit. */
   findings: Finding<Text>[];
   stories: Story<Text>[];
   unresolved: Unresolved[];
@@ -177,13 +177,13 @@ export interface UnitDetail<Text = Message> {
 export interface Unresolved {
   unit?: Ref;
   reason: string;
-  /** The flag or setting that would resolve it. */
+  /** The flag or setting that would let Wavegate read the source. */
   hint?: string;
-  /** What tells its contents all the same. */
+  /** What tells the source's contents all the same. */
   standIn?: "catalog" | "inventory";
-  /** It hides no object: it is data, or an older copy was read. */
+  /** The source hides no object: it is data, or an older copy was read. */
   minor?: boolean;
-  /** The program that would have rendered it, and is not installed. */
+  /** The program that would have rendered the source, and is not installed. */
   missingProgram?: string;
   source?: Source;
 }
@@ -223,7 +223,7 @@ export interface UnitPlan {
 
 export interface ReportHead {
   now: number;
-  /** It has live state. */
+  /** Some cluster was read, live or from a recording. */
   live: boolean;
   /** The name of the alternative that was analysed. */
   root?: string;
@@ -239,9 +239,9 @@ export interface ReportHead {
 export interface Report extends ReportHead {
   /** Worst first. */
   findings: Finding[];
-  /** Those that `wavegate.yaml` ignores. */
+  /** The findings that `wavegate.yaml` ignores. */
   ignored: { finding: Finding; reason: string }[];
-  /** Ranked by severity and by what they hold up. */
+  /** The stories, ranked by severity and by what they hold up. */
   stories(): Story[];
   /** Worst first. */
   units(): UnitSummary[];

@@ -1,7 +1,7 @@
 import type { Selector } from "./config";
 import { clusterOf, type Ref } from "./ref";
 
-/** `*` matches any run of characters. Linear in the text, since patterns come from users. */
+/** `*` matches any run of characters. Matching is linear in the text, since patterns come from users. */
 export function matchesPattern(pattern: string, text: string): boolean {
   const [head = "", ...pieces] = pattern.split("*");
   const tail = pieces.pop();

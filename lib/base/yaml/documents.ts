@@ -2,7 +2,7 @@ import { load, YAMLException, type LoadOptions } from "js-yaml";
 import { AliasRoom, expandedSize, hasMoreItems, YAML_LIMITS } from "./limits";
 import { KUBERNETES_SCHEMA } from "./schema";
 
-/** Its message never quotes the text, which may be a Secret's. */
+/** The message never quotes the YAML, which may hold a secret. */
 export class YamlError extends Error {
   constructor(
     message: string,
@@ -14,16 +14,16 @@ export class YamlError extends Error {
 
 export interface DocumentText {
   text: string;
-  /** Of the first character of `text`, from 1. */
+  /** The line of the first character of `text`, counting from 1. */
   line: number;
-  /** Shared by the documents of a stream. */
+  /** All the documents of a stream share one budget for aliases. */
   aliasRoom: AliasRoom;
 }
 
 export interface YamlLimits {
-  /** Of one document. */
+  /** The limit for one document. */
   maxCharacters?: number;
-  /** Of the stream. */
+  /** The limit for the whole stream. */
   maxItems?: number;
 }
 
@@ -45,8 +45,8 @@ function contentStart(text: string): number {
 }
 
 /**
- * Kubernetes splits a stream before it parses, so one broken document does not hide the others. Throws a YamlError
- * if the stream is too large as a whole.
+ * Splits a stream before it is parsed, so that one broken document does not hide the others. Throws a YamlError if the
+ * stream is too large as a whole.
  */
 export function splitDocuments(stream: string, { maxItems = YAML_LIMITS.items }: YamlLimits = {}): DocumentText[] {
   if (hasMoreItems(stream, maxItems)) throw new YamlError(`it has over ${maxItems} lines and list items`, 1);
@@ -95,7 +95,7 @@ function loadWithAliases(document: DocumentText, options: LoadOptions): unknown 
       if (added === Infinity) throw refusal();
     },
   });
-  // An alias inside its own anchor was read before that was whole.
+  // An alias inside its own anchor was measured while the anchor's value was still incomplete.
   if (added > 0 && expandedSize(value, 2 * text.length + added) === Infinity) throw refusal();
   return value;
 }

@@ -1,14 +1,14 @@
-/** Past these, YAML is refused. docs/security.md lists them. */
+/** YAML that exceeds these limits is refused. docs/security.md lists them. */
 export const YAML_LIMITS = {
   documentCharacters: 16 * 2 ** 20,
   depth: 200,
-  /** Of a stream. Parsed, a dense text takes twenty times its size. */
+  /** The limit for a whole stream. Parsed, a dense text takes twenty times its size. */
   items: 2_000_000,
   /** What a document counts for, against `items`. */
   itemsPerDocument: 20,
   /** What aliases may add to a stream, counting one for each node and each character of text. */
   aliasGrowth: 4_000_000,
-  /** And how many times its own length, which is the bound that Kubernetes' parser has. */
+  /** How many times its own length aliases may add to a stream. go-yaml has the same bound. */
   aliasFactor: 100,
 };
 

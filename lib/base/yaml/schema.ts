@@ -8,7 +8,7 @@ const INTEGER = /^[-+]?(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 
 function numberOf(text: string): number | undefined {
-  // Only a sign, a point or a digit can start one.
+  // Only a sign, a point or a digit can start a number.
   if (text.charCodeAt(0) > 0x39 || text.charCodeAt(0) < 0x2b) return undefined;
   const plain = text.replaceAll("_", "");
   if (INTEGER.test(plain)) {
@@ -41,7 +41,7 @@ const taggedScalars = ["bool", "int", "float", "null"].map(
 
 const ignoredTags = (["scalar", "sequence", "mapping"] as const).map((kind) => new Type("", { kind, multi: true }));
 
-/** YAML as kubectl reads it: `yes` is true, `0644` is octal, dates stay strings, and unknown tags are ignored. */
+/** YAML as go-yaml reads it: `yes` is true, `0644` is octal, dates stay strings, and unknown tags are ignored. */
 export const KUBERNETES_SCHEMA = FAILSAFE_SCHEMA.extend({
   implicit: [plainScalar, merge],
   explicit: [...taggedScalars, ...ignoredTags],

@@ -28,7 +28,7 @@ export function commaList(text: string | undefined): string[] {
         .filter(Boolean);
 }
 
-/** As Go's `Atoi` reads it: no spaces, no decimals, within 64 bits. */
+/** Reads a wave as Go's `Atoi` does: no spaces, no decimals, within 64 bits. */
 export function parseWave(text: string | undefined): number | undefined {
   if (text === undefined || !/^[+-]?\d+$/.test(text)) return undefined;
   if (text.length > 18 && (BigInt(text) >= INT64_LIMIT || BigInt(text) < -INT64_LIMIT)) return undefined;

@@ -71,7 +71,7 @@ function withCreatedNamespace(
 ): Task[] {
   if (!namespace || !hasAppOption(application, "CreateNamespace=true")) return tasks;
   if (tasks.some((task) => task.kind === KIND.namespace && task.ref.name === namespace && !task.hook)) return tasks;
-  // Argo CD makes it before anything else, so it goes at the head of the first wave and needs no column of its own.
+  // Argo CD makes the Namespace before anything else, so it heads the first wave and needs no column of its own.
   const [{ phase, wave } = { phase: "Sync", wave: 0 }] = stepsOf(tasks, reserved);
   const ref = makeRef("", "Namespace", undefined, namespace, cluster);
   const labels = fieldsAt(application, "spec", "syncPolicy", "managedNamespaceMetadata", "labels") as

@@ -23,7 +23,7 @@ type Fault = Pick<InertSetting, "reason" | "message" | "advice">;
 
 const ORDER_KEYS = [WAVE_ANNOTATION, HOOK_ANNOTATION, OPTIONS_ANNOTATION];
 
-/** The key that one with a slip in it was meant to be. */
+/** The annotation key that a misspelt one was meant to be. */
 function intendedKey(key: string): string | undefined {
   if (ORDER_KEYS.includes(key) || !/argo/i.test(key)) return undefined;
   const name = key

@@ -100,7 +100,7 @@ function applicationState(unit: Unit, application: KubeObject): SyncState {
   const retries = numberAt(operation, "retryCount") ?? 0;
   const revision =
     revisionOf(fieldsAt(operation, "syncResult")) ?? revisionOf(fieldsAt(operation, "operation", "sync"));
-  // While it backs off, the count already includes the retry that is yet to run.
+  // While a sync backs off, the count already includes the retry that is yet to run.
   const begun = phase === "retrying" ? Math.max(0, retries - 1) : retries;
   const stale = phase === "succeeded" && operation.phase !== "Succeeded";
   return {

@@ -10,7 +10,7 @@ export interface Candidate {
   title: Message;
   caution?: Message;
   snippet?: string;
-  /** What it moves to another unit, where each must render as it did. */
+  /** The resources that the change moves to another unit, where each must render as it did. */
   moves?: Resource[];
   /** Throws Unpatchable. */
   edit(tree: EditedTree): void;

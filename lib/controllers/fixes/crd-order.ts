@@ -17,7 +17,7 @@ const union = (all: Kinds[]): Kinds => ({
 
 const kindsOfUnit = byIdentity((unit: Unit): Kinds => union(resourcesOf(unit).map(kindsOf)));
 
-/** With those of the unit that it defines. */
+/** The kinds that a resource defines and uses, with those of the unit that it defines. */
 const kindsOf = byIdentity(({ kind, ref, object, child }: Resource): Kinds => {
   const spec = { group: textAt(object, "spec", "group") ?? "", kind: textAt(object, "spec", "names", "kind") ?? "" };
   // The catalog's stand-in for the CRDs of an unread chart has no object, and is named `*.group`.

@@ -46,7 +46,7 @@ function then(first: Message, second: Message | undefined): Message {
   return second ? say`${first} ${second}` : first;
 }
 
-/** The two are applied by one Kustomization, or the provider by one that lies inside the consumer's. */
+/** Advice for when one Kustomization applies both sides, or the provider's lies inside the consumer's. */
 function split(needing: Unit, giving: Unit, { consumer, provider }: OrderProblem, wait: Message | undefined): Message {
   const moved = linkIn(needing, consumer).ref;
   // A root is what Flux starts from, so a new Kustomization can only go inside it, and must not be waited for by it.

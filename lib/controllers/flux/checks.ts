@@ -10,7 +10,7 @@ import { healthChecksOf, namesObject } from "./spec";
 const SEEN_BY_KSTATUS: ReadonlySet<KindKey> = new Set([
   ...SERVER_KINDS,
   ...[KIND.crd, KIND.namespace, KIND.job, KIND.pod, KIND.replicaSet, KIND.claim],
-  // Their CRDs default `status.observedGeneration` to -1, so they do not pass before their first status.
+  // These kinds' CRDs default `status.observedGeneration` to -1, so they do not pass before their first status.
   ...[KIND.kustomization, KIND.helmRelease],
 ]);
 
@@ -63,9 +63,9 @@ export function kstatusCheck(ref: Ref, context: FluxContext): HealthCheck {
 
 /** What a unit asks of objects before it reports Ready. */
 export interface Waiting {
-  /** How it judges an object that it waits for. */
+  /** The check of an object that the unit waits for. */
   judge(ref: Ref): HealthCheck;
-  /** The check of an object that it applies. */
+  /** The check of an object that the unit applies. */
   check(ref: Ref): HealthCheck;
   /** The check of the workloads that an unread source may hold. */
   unseen: HealthCheck;

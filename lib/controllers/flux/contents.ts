@@ -14,7 +14,7 @@ import { holdsVariable } from "./substitute";
 
 /** A manifest, with what only its renderer can know of its place in the order. */
 export interface StagedManifest extends Manifest {
-  /** The index of its step in a ResourceSet. */
+  /** The index of the manifest's step in a ResourceSet. */
   step?: number;
 }
 

@@ -24,10 +24,10 @@ export interface Definition {
 /** What every unit's translation needs to know of the rest of the estate. */
 export interface FluxContext {
   estate: Estate;
-  /** By unit id. */
+  /** Every Flux definition, by unit id. */
   definitions: ReadonlyMap<string, Definition>;
   installation: Installation;
-  /** Its CRD gives new objects a status that kstatus does not pass. */
+  /** Whether the kind's CRD gives new objects a status that kstatus does not pass. */
   startsUnready(kind: KindKey): boolean;
 }
 
@@ -49,7 +49,7 @@ export function kindOfCrd({ spec }: KubeObject): KindKey {
   return kindKey({ group: textAt(spec, "group") ?? "", kind: textAt(spec, "names", "kind") ?? "" });
 }
 
-/** By unit id, those from Git first. */
+/** Flux's definitions by unit id, those from Git first. */
 export function definitionsOf(inputs: Inputs, known: Estate["config"]["clusters"] = []): Map<string, Definition> {
   const definitions = new Map<string, Definition>();
   const add = (ref: Ref, object: KubeObject, rest: Partial<Definition>) => {

@@ -17,7 +17,7 @@ export type Probe = Pick<HealthCheck, "proves" | "weakness" | "passesStaleStatus
 
 /** What running the users' CEL found. */
 export interface FluxSettings extends ControllerSettings {
-  /** By `expressionsId` or `readyExprId`. */
+  /** The result of each probe, by `expressionsId` or `readyExprId`. */
   probes: ReadonlyMap<string, Probe>;
 }
 
@@ -43,7 +43,7 @@ export function expressionsFor(entries: readonly HealthExpressions[], { group, k
   return ofGroup.find((entry) => entry.kind === kind) ?? ofGroup.find((entry) => !entry.kind);
 }
 
-/** The script id of its answers. Snapshots hold it. */
+/** The script id under which an entry's answers are kept. Snapshots hold it. */
 export function expressionsId({ inProgress = "", failed = "", current = "" }: HealthExpressions): string {
   return `cel:${JSON.stringify([inProgress, failed, current])}`;
 }

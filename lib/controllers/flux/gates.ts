@@ -44,7 +44,7 @@ export function dependenciesOf(definition: Definition, context: FluxContext): De
   });
 }
 
-/** A decryption key is not among them: where Git holds it, it is encrypted, and a person applied it first. */
+/** A decryption key is no input: where Git holds it, it is encrypted, and a person applied it first. */
 function ownInputs({ object, ref }: Definition): Ref[] {
   const data = dataInputsOf(object, ref).filter((input) => !input.optional);
   return [sourceRefOf(object, ref), ...data.map((input) => input.ref), kubeConfigRefOf(object, ref)].filter(

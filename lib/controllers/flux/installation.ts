@@ -3,7 +3,7 @@ import type { KindKey } from "@/lib/model/ref";
 
 /** How the controllers are set up, where that changes what they do. */
 export interface Installation {
-  /** From `--custom-apply-stage-kinds`. */
+  /** The kinds in `--custom-apply-stage-kinds`. */
   customStageKinds: ReadonlySet<KindKey>;
   /** ClusterRoles go with the CRDs, as they do since kustomize-controller 1.7. */
   clusterRolesFirst: boolean;

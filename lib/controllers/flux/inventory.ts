@@ -8,7 +8,7 @@ export interface InventoryEntry {
   version: string;
 }
 
-/** `<namespace>_<name>_<group>_<Kind>`. In a name, `__` stands for `:`. */
+/** An inventory id is `<namespace>_<name>_<group>_<Kind>`. In a name, `__` stands for `:`. */
 function parseId(id: string, cluster: string): Ref | undefined {
   const [namespace, ...rest] = id.split("_");
   const kind = rest.pop();
@@ -17,7 +17,7 @@ function parseId(id: string, cluster: string): Ref | undefined {
   return kind && group !== undefined && name ? makeRef(group, kind, namespace, name, cluster) : undefined;
 }
 
-/** Undefined until the unit has applied everything once. */
+/** A unit has no inventory until it has applied everything once. */
 export function inventoryOf(unit: KubeObject, destination: string): InventoryEntry[] | undefined {
   if (!fieldsAt(unit, "status", "inventory")) return undefined;
   return itemsAt(unit, "status", "inventory", "entries").flatMap((entry) => {

@@ -55,7 +55,7 @@ export function failureOf(unit: KubeObject): Condition | undefined {
   return [isCurrent ? released : undefined, ready].find((condition) => condition?.status === "False");
 }
 
-/** Changes whenever a Flux unit's failure names other refused objects. */
+/** A key that changes whenever a Flux unit's failure names other refused objects. */
 export function refusedId(object: KubeObject): string | undefined {
   if (!object.apiVersion.includes("fluxcd.")) return undefined;
   const refusals = refusalsIn(failureOf(object)?.message ?? "");

@@ -1,4 +1,4 @@
-/** Readers of the references in a Flux object's spec. `owner` is that object's own Ref. */
+/** The references in a Flux object's spec. `owner` is that object's own Ref. */
 import type { KnownCluster } from "@/lib/model/config";
 import { fieldsAt, flagAt, groupOf, itemsAt, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { clusterOf, makeRef, type Ref } from "@/lib/model/ref";

@@ -13,7 +13,7 @@ export interface Substituted {
   object: KubeObject;
   /** Variables that are not set and have no default. */
   missing: string[];
-  /** How much text its variables came to. */
+  /** How many characters the variables came to. */
   characters: number;
 }
 

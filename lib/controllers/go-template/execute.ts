@@ -7,10 +7,10 @@ import { checkSize, isTrue, own, printed, sizeOf, sortedEntries, text } from "./
 
 const FUNCTIONS = new Map(Object.entries({ ...TEXT_FUNCTIONS, ...DATA_FUNCTIONS }));
 const MAX_CALL_DEPTH = 100;
-/** For all the templates of one set: one for each step, and one for each hundred characters or items handled. */
+/** The budget for all the templates of one set: one for each step, and for each hundred characters or items handled. */
 const MAX_WORK = 5_000_000;
 
-/** The template is fine for Argo CD, and needs a function that is not here. */
+/** The template may be fine for the controller, but needs a function that Wavegate lacks. */
 export class UnknownFunction extends TemplateError {}
 
 interface Scope {

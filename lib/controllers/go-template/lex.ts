@@ -3,7 +3,7 @@ import { TemplateError } from "./template-error";
 export interface Token {
   type: "string" | "number" | "field" | "variable" | "word" | "sign";
   text: string;
-  /** No space stands before it, so a field continues what came before. */
+  /** No space stands before the token, so a field continues what came before. */
   isAttached: boolean;
 }
 

@@ -1,2 +1,2 @@
-/** A fault in an ApplicationSet's templates or generators. Its message quotes no value. */
+/** A fault in a set's templates or generators. Its message quotes no value. */
 export class TemplateError extends Error {}

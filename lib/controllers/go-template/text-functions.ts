@@ -74,7 +74,7 @@ function printf(format: unknown, ...args: unknown[]): string {
   );
 }
 
-/** Go's own engine, whose time is linear. */
+/** Matches with RE2, as Go does, so the time is linear in the text. */
 function matchesOf(pattern: unknown, value: unknown) {
   const source = text(value);
   checkSize((text(pattern).length * source.length) / 10);
@@ -99,7 +99,7 @@ function replaceMatches(pattern: unknown, value: unknown, replace: (groups: stri
   return result + text(value).slice(position);
 }
 
-/** Into at most `count` pieces, if that is not negative. An empty match at either end makes none. */
+/** Splits into at most `count` pieces, if that is not negative. An empty match at either end makes none. */
 function regexSplit(pattern: unknown, value: unknown, count: unknown): string[] {
   const source = text(value);
   const cuts = matchesOf(pattern, source).filter(({ start, end }) => end > 0 && start < source.length);

@@ -11,7 +11,7 @@ export function checkSize(size: number): number {
   return size;
 }
 
-/** Characters and items, counting a shared part each time it appears. A value that holds itself is refused. */
+/** A value's characters and items, counting a shared part each time. A value that holds itself is refused. */
 export function sizeOf(root: unknown): number {
   let size = 0;
   const visit = (value: unknown, depth: number) => {
@@ -34,7 +34,7 @@ export function isTrue(value: unknown): boolean {
   return typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
 }
 
-/** As Go's `%v` writes it. */
+/** A value as Go's `%v` writes it. */
 export function printed(value: unknown): string {
   if (value === undefined || value === null) return "<nil>";
   if (Array.isArray(value)) return `[${value.map(printed).join(" ")}]`;

@@ -1,6 +1,6 @@
 export const NEVER = Infinity;
 
-/** A step in the chain of causes that led to a moment. */
+/** A step in the chain of causes that led to a milestone. */
 export interface Link<Milestone> {
   at: number;
   milestone: Milestone;
@@ -84,7 +84,7 @@ export class Clock<Milestone> {
     const { cause } = this;
     let timedOut = false;
     (signal.listeners ??= []).push(() => timedOut || this.#resumeAt(this.now, process, signal.cause));
-    // Planned twice, so that a signal which fires at the very deadline is still in time.
+    // The timeout is planned twice, so that a signal which fires at the very deadline is still in time.
     this.#plan(until, () =>
       this.#plan(until, () => {
         timedOut = !signal.fired;

@@ -28,7 +28,7 @@ function describe({ milestone, before }: Link, structure: Structure): Message {
   }
 }
 
-/** Of what a unit does without waiting for anything else, only the end is told, its first failure, and slow ones. */
+/** Where a unit waits for nothing else, only its end, its first failure and its slow steps are worth telling. */
 function isWorthTelling(
   { milestone: { unit, event }, at, before }: Link,
   index: number,

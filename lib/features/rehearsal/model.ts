@@ -16,9 +16,9 @@ export type Link = clock.Link<Milestone>;
 export type Process<Result = void> = Generator<clock.Wait<Milestone>, Result, void>;
 
 export interface Slowness {
-  /** From when it can start until it is ready. `Infinity`: it never comes up. */
+  /** The time from when the resource can start until it is ready. `Infinity`: it never comes up. */
   ms: number;
-  /** The APIs that it creates come in the usual time, and only its readiness is late. */
+  /** The APIs that the resource creates come in the usual time, and only its readiness is late. */
   servesEarly?: boolean;
 }
 
@@ -44,34 +44,34 @@ export interface ResourceRun {
   readonly applied: Signal;
   readonly served: Signal;
   readonly ready: Signal;
-  /** Its controller believes it healthy. */
+  /** The controller believes the resource healthy. */
   readonly passed: Signal;
-  /** When it had all that it needs to start. */
+  /** When the resource had all that it needs to start. */
   begunAt?: number;
 }
 
 export interface Refusal {
   resource: Resource;
-  /** Absent: nothing provides its kind. */
+  /** The need that was unmet. Absent: nothing provides the resource's kind. */
   need?: Need;
 }
 
 export interface Failure {
-  /** When the controller saw it. The attempt can end later. */
+  /** When the controller saw the failure. The attempt can end later. */
   at: number;
   step: number;
   /** Nothing in the step was applied. */
   atDryRun: boolean;
   refusals: Refusal[];
-  /** Those that ran out of time. */
+  /** The resources that ran out of time. */
   unhealthy: Resource[];
 }
 
 export interface Attempt {
-  /** From 1. A long run of like failures is not recorded, so numbers can jump. */
+  /** Attempts count from 1. A long run of like failures is not recorded, so numbers can jump. */
   number: number;
   startedAt: number;
-  /** By step: when it was applied, and when its gate opened. */
+  /** By step: when the step was applied, and when its gate opened. */
   appliedAt: number[];
   passedAt: number[];
   failure?: Failure;
@@ -81,12 +81,12 @@ export interface Attempt {
 export interface UnitRun {
   readonly unit: Unit;
   readonly created: Signal;
-  /** Its sync has ended, with everything applied. */
+  /** The unit's sync has ended, with everything applied. */
   readonly finished: Signal;
-  /** Everything in it has passed its check as well. */
+  /** Everything in the unit has passed its check as well. */
   readonly done: Signal;
   readonly attempts: Attempt[];
   gaveUpAt?: number;
-  /** The last thing that it did. */
+  /** The last thing that the unit did. */
   last?: Link;
 }

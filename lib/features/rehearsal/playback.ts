@@ -28,7 +28,7 @@ export class Playback {
     this.#moments = new Moments(rehearsal.world);
   }
 
-  /** Without a time: the end. */
+  /** A unit at a simulated time. Without a time, at the end. */
   unitAt(id: string, time = Infinity): RehearsedUnitView | undefined {
     const { world, view: outcome } = this.rehearsal;
     const unit = world.script.structure.byId.get(id);

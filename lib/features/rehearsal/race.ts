@@ -14,7 +14,7 @@ export interface LostRace {
   provider: Resource;
   /** What is slow: the provider's start-up, or the controller that applies it. */
   slowPart: "start-up" | "apply";
-  /** The race is lost once that takes longer than this, and lost for good beyond `permanentAfter`. */
+  /** The race is lost once the slow part takes longer than this, and lost for good beyond `permanentAfter`. */
   lostAfter: number;
   permanentAfter?: number;
   played: number;

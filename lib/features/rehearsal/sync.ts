@@ -8,7 +8,7 @@ import { World } from "./world";
 
 /** Past this many attempts, the retries that would fail alike are counted instead of played. */
 const MOST_PLAYED = 8;
-/** A greater limit is as good as none. */
+/** A retry limit above this counts as no limit. */
 const MOST_RETRIES = 200;
 
 /** What a controller does with one unit, from its creation until it is done or has given up. */
@@ -82,7 +82,7 @@ class Sync {
         while (next + length < clock.now) next += length + backoff(unit.retry, ++number);
       }
       yield next - clock.now;
-      // What held it up is what it lacked, unless the attempt itself outlasted that.
+      // The unit was held up by what it lacked, unless the attempt itself lasted longer.
       const cleared = obstacles.filter(({ fired, at }) => fired && at >= attempt.startedAt + length);
       if (cleared.length > 0) clock.cause = cleared.reduce((a, b) => (b.at > a.at ? b : a)).cause;
       this.#mark({ event: "retried", unit, attempt: number + 1 });
@@ -176,7 +176,7 @@ class Sync {
     return refusals;
   }
 
-  /** Waits for each to pass its check, and returns those that ran out of time. */
+  /** Waits for each resource to pass its check, and returns those that ran out of time. */
   *#checks(resources: readonly Resource[], timeoutAt: number): Process<Resource[]> {
     const pending = resources
       .map((resource) => this.world.resource(resource))

@@ -10,12 +10,12 @@ import { NEVER } from "./clock";
 
 const SECOND = 1000;
 
-/** Manifests say nothing of these, so they are assumed. */
+/** Manifests say nothing of these times, so they are assumed. */
 export const USUAL = {
   operator: 30 * SECOND,
   workload: 10 * SECOND,
   other: 5 * SECOND,
-  /** For a controller to notice a change. */
+  /** How long a controller takes to notice a change. */
   reaction: SECOND,
   /** How long before it is ready an operator has created its CRDs. */
   servedLead: 5 * SECOND,

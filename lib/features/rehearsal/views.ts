@@ -11,16 +11,16 @@ export interface RehearsedUnit {
   ref: Ref;
   /** `held` only waits for a unit that is `stuck`. An `unknown` one was not read, or holds one that was not. */
   state: "converged" | "stuck" | "held" | "unknown";
-  /** When all of it was ready, or when it last did something. */
+  /** When all of the unit was ready, or when it last did something. */
   at: number;
   attempts: number;
-  /** Why it did not converge. */
+  /** Why the unit did not converge. */
   reason?: string;
 }
 
 export interface RehearsedRace {
   finding: string;
-  /** The id of the unit that loses it. */
+  /** The id of the unit that loses the race. */
   unit: string;
   provider: Ref;
   consumer: Ref;
@@ -35,20 +35,20 @@ export interface RehearsalView {
   /** Nothing here was seen on a cluster. */
   simulation: true;
   root?: string;
-  /** All of it was read or judged from the catalog, and comes up. */
+  /** The whole estate was read or judged from the catalog, and comes up. */
   converged: boolean;
   /** `unknown`: nothing gets stuck, but something was not read. */
   outcome: "converged" | "stuck" | "unknown";
   coverage: UnitCoverage;
   /** The units that were not read, by cure. */
   notRead: { cure: string; units: Ref[] }[];
-  /** Until the last thing happened. */
+  /** The time until the last thing happened. */
   duration: number;
   summary: string;
-  /** The what-ifs in force. Without `ms`, it never comes up. */
+  /** The what-ifs in force. Without `ms`, the named operator never comes up. */
   whatIfs: { name: string; ms?: number }[];
   race?: RehearsedRace;
-  /** Stuck ones first. */
+  /** The units, stuck ones first. */
   units: RehearsedUnit[];
   /** The chain of waits that led to the end, or to the first unit that is stuck. */
   criticalPath: { at: number; unit: string; text: string }[];
@@ -59,7 +59,7 @@ export interface RehearsalView {
   races: { finding: string; severity: Severity; message: string }[];
 }
 
-/** GET /api/v1/rehearsal/unit : one unit at one simulated moment. */
+/** GET /api/v1/rehearsal/unit : one unit at one simulated time. */
 export interface RehearsedUnitView {
   simulation: true;
   /** The start of the rebuild on the clock that `view` and `sync` use. */
@@ -67,6 +67,6 @@ export interface RehearsedUnitView {
   at: number;
   view: UnitView;
   sync: SyncRecord;
-  /** When something changes for this unit. */
+  /** The times at which something changes for this unit. */
   moments: number[];
 }

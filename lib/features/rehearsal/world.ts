@@ -26,7 +26,7 @@ export class World {
     attempts: [],
   }));
 
-  /** Fires with the first of the offers. */
+  /** A signal that fires with the first of the offers. */
   readonly met = memoize((offers: Offers): Signal => this.clock.firstOf(offers.map((offer) => this.#eventOf(offer))));
 
   constructor(
@@ -50,7 +50,7 @@ export class World {
     return need.verdict === "guaranteed" || (need.moment === "ready" && !this.script.structure.cycles.has(need));
   }
 
-  /** Why the cluster would turn these down now. With `kindsOnly`, as when kinds are only looked up. */
+  /** Why the cluster would turn these resources down now. With `kindsOnly`, only their kinds are looked up. */
   refusals(resources: readonly Resource[], kindsOnly = false): Refusal[] {
     const { toBeApplied, unserved } = this.script;
     const refusals: Refusal[] = [];

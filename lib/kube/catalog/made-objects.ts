@@ -24,7 +24,7 @@ function textsOn(object: KubeObject, path: string): string[] {
   return values.filter((value): value is string => typeof value === "string" && value !== "");
 }
 
-/** Every name that a template gives. It gives none if a field that it reads is absent. */
+/** Every name that a template gives: none, if a field that the template reads is absent. */
 function expand(template: string, object: KubeObject): string[] {
   const [, before, paths, after = ""] = /^(.*?)\{(.+?)\}(.*)$/.exec(template) ?? [];
   if (!paths) return [template];

@@ -27,7 +27,7 @@ const NAMESPACED_KINDS = new Set([
   "SecretProviderClass",
 ]);
 
-/** For kinds whose CRD is not at hand. Like Argo CD, it takes an unfamiliar kind to be namespaced. */
+/** The scope of a kind whose CRD is not at hand. An unfamiliar kind is taken to be namespaced. */
 export function isClusterScoped(key: KindKey): boolean {
   const { group, kind } = parseKindKey(key);
   if (CLUSTER_SCOPED_KINDS.has(kind) || CLUSTER_SCOPED_GROUPS.includes(group)) return true;

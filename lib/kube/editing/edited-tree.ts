@@ -25,12 +25,15 @@ export interface Originals {
 
 type Overlay = ReadonlyMap<string, string | null>;
 
-/** So much of a file is enough to show its style. */
+/** This many characters of a file are enough to show its style. */
 const STYLE_SAMPLE = 10_000;
 
 /** Edits to the working folder that exist only in memory. */
 export class EditedTree {
-  /** Since it was forked: the files written, the keys of the objects located, and the values set, by their place. */
+  /**
+   * What changed since the fork: the files written, the keys of the objects located, and the values set, by their
+   * place.
+   */
   readonly edited = { files: new Set<string>(), objects: new Set<string>(), settings: new Map<string, string>() };
 
   readonly #earlier: Overlay;
@@ -38,7 +41,7 @@ export class EditedTree {
 
   constructor(
     private readonly originals: Originals,
-    /** Its forks share this, since a search makes the same edit in many trees. */
+    /** All forks share these caches, since a search makes the same edit in many trees. */
     private readonly known = { locator: new Locator(), editedParts: new Map<string, string>() },
     files: Overlay = new Map(),
     earlier = files,
@@ -138,7 +141,7 @@ export class EditedTree {
     }
   }
 
-  /** A new document in the same file, so that whatever applies the one applies the other. */
+  /** Adds a document to the target's file, so that whatever applies the one applies the other. */
   addAfter(target: EditTarget, object: object): void {
     const { file, text, end } = this.locate(target);
     if (file.endsWith(".json")) throw new Unpatchable(`${file} is JSON, which holds only one object.`);

@@ -8,7 +8,7 @@ import { Unpatchable } from "./unpatchable";
 
 const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/** With its final slash. That of a file at the root is empty. */
+/** A path's folder, with its final slash. That of a file at the root is empty. */
 export function folderOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }

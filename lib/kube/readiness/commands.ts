@@ -3,7 +3,7 @@ import { mention, type Message } from "@/lib/model/message";
 import type { Ref } from "@/lib/model/ref";
 import { notAFlag, shellQuote } from "@/lib/base/shell";
 
-/** With its group, since several operators have a kind called Subscription, Certificate or Provider. */
+/** A kind as kubectl takes it, with its group: several operators have a Subscription, Certificate or Provider. */
 function resourceName({ group, kind }: Ref): string {
   return group.includes(".") ? `${kind.toLowerCase()}.${group}` : kind.toLowerCase();
 }

@@ -7,7 +7,7 @@ import { warningsOf } from "./events";
 import { createdAt, failedAfter, PATIENCE, type Assessor, type Subject } from "./subject";
 import { conditionText, explained, reported, actually, worstOf } from "./verdict";
 
-/** The first of these that an object has speaks for it. */
+/** The first of these conditions that an object has tells its readiness. */
 const READY_TYPES = ["Ready", "Available", "Healthy", "Established", "Programmed", "Succeeded", "Reconciled", "Synced"];
 const FAILURE_TYPES = ["Stalled", "Failed", "Degraded", "Error"];
 const FAILURE_REASON = /Fail|Err|Invalid|Denied|Forbidden|NotFound|Unhealthy|^(fail|err|invalid)/;
@@ -59,7 +59,7 @@ function unreported(subject: Subject, clause: string): Actual {
   return actually(subject.ref, "progressing", clause, { since: createdAt(subject), remedy });
 }
 
-/** Flux leaves the top-level generation behind while it fails, so a failure is dated by its `own` alone. */
+/** A controller may leave the top-level generation behind while it fails, so a failure is dated by its `own` alone. */
 function isStale({ object }: Subject, condition: Condition | undefined, by: "own" | "any" = "any"): boolean {
   const overall = by === "any" ? numberAt(object, "status", "observedGeneration") : undefined;
   // A condition's generation of zero is one that was never set.

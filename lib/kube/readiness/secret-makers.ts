@@ -12,7 +12,7 @@ const SEALED_SECRET = "bitnami.com/SealedSecret";
 
 export const assessReady: Assessor = (subject) => byConditions(subject, "Ready");
 
-/** Ready by its own condition. Otherwise the issuer or store that `field` names may be why. */
+/** An object is ready by its own condition. If it is not, the issuer or store that `field` names may be why. */
 function assessWithBackend(subject: Subject, field: string, defaultKind: string): Actual {
   const { object, ref, cluster } = subject;
   const own = assessReady(subject);

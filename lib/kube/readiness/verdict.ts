@@ -17,7 +17,7 @@ export function actually(ref: Ref, state: Readiness, clause: string | Message, d
   const step: Evidence = { ref, state, summary: asMessage(label) };
   if (since !== undefined) step.since = since;
   if (events?.length) step.events = events;
-  // Every resource has one of these, and spreading `details` would cost more than judging it.
+  // Every resource has an `Actual`, and spreading `details` would cost more than assessing the resource.
   const actual: Actual & Fields = { state, summary: say`${ref} ${asMessage(clause)}`, evidence: [step], since };
   for (const key in details) if (key !== "label" && key !== "events") actual[key] = details[key as keyof Details];
   return actual;
@@ -36,14 +36,14 @@ export function because(effect: Actual, cause: Actual | undefined): Actual {
   };
 }
 
-/** Known not to be ready. */
+/** Whether the object is known not to be ready. */
 export function isDown({ state }: Actual): boolean {
   return state !== "ready" && state !== "unknown";
 }
 
 const RANK: Record<Readiness, number> = { failed: 4, absent: 3, progressing: 2, unknown: 1, ready: 0 };
 
-/** Among equals, the one that is explained furthest. */
+/** The worst state. Among equals, the one that is explained furthest wins. */
 export function worstOf(actuals: readonly Actual[]): Actual | undefined {
   let worst: Actual | undefined;
   for (const actual of actuals) {

@@ -47,7 +47,7 @@ function isPodSpec(value: Fields): boolean {
   return Array.isArray(value.containers);
 }
 
-/** For a tree whose shape is known, or a status. */
+/** Keeps all of a status, or of a tree whose shape is known, but the places where secrets go. */
 export function clean(value: unknown, depth = 0): unknown {
   if (typeof value === "string") return cleanText(value);
   if (depth > MAX_DEPTH) return undefined;
@@ -72,7 +72,7 @@ function referenceField(value: unknown, key: string, depth: number): unknown {
   return unlessEmpty(referencesIn(value, depth + 1));
 }
 
-/** For a spec of any shape: what it refers to, its Pod templates, and what pauses or scales it. */
+/** Keeps of a spec of any shape what it refers to, its Pod templates, and what pauses or scales it. */
 export function referencesIn(spec: unknown, depth = 0): Fields {
   if (isFields(spec) && isPodSpec(spec)) return trimPodSpec(spec);
   return mapFields(spec, (value, key) => referenceField(value, key, depth));

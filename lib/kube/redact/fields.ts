@@ -1,6 +1,6 @@
 import { isFields, type Fields } from "@/lib/model/kube";
 
-/** Deeper than any real object; it bounds recursion on hostile ones. */
+/** This is deeper than any real object, and bounds recursion on hostile ones. */
 export const MAX_DEPTH = 64;
 
 /** A copy of a map with each value replaced. `undefined` drops the field. */
@@ -24,7 +24,7 @@ export function pick(fields: unknown, keys: readonly string[]): Fields {
 export function mapItems(items: unknown, replace: (item: unknown) => unknown): unknown[] | undefined {
   if (!Array.isArray(items)) return undefined;
   const copy = items.map((item) => replace(item));
-  // A filtered list keeps room to grow, and these are kept by the hundred thousand.
+  // A filtered list keeps room to grow, and live objects hold lists by the hundred thousand.
   return copy.includes(undefined) ? copy.filter((item) => item !== undefined) : copy;
 }
 

@@ -33,7 +33,7 @@ export function reduceValues(values: unknown, mask?: string): unknown {
   return isFields(values) ? (reduce(values, "", mask, 0) ?? {}) : mask;
 }
 
-/** The same, for values written as a block of YAML. */
+/** Like `reduceValues`, for values written as a block of YAML. */
 export function reduceValuesText(text: string, mask?: string): unknown {
   try {
     return reduceValues(loadYaml(text), mask);

@@ -20,7 +20,7 @@ const KNOWN_ANNOTATION = new RegExp(
     ].join("|") +
     ")",
 );
-/** Written by controllers, in forms that scrubbing would break. */
+/** Controllers write these two annotations in forms that scrubbing would break. */
 const TRACKING_ID = "argocd.argoproj.io/tracking-id";
 const OLD_AUTOSCALER_STATUS = "autoscaling.alpha.kubernetes.io/conditions";
 const IDENTITY = ["name", "generateName", "namespace", "uid", "creationTimestamp", "deletionTimestamp"];
@@ -36,7 +36,7 @@ export function knownAnnotations(annotations: unknown, mask?: string): Fields | 
   );
 }
 
-/** A dump that went through a template or a converter may have it in quotes. */
+/** A dump that went through a template or a converter may have the generation in quotes. */
 function generationOf(value: unknown): number | undefined {
   if (typeof value === "string" && /^\d{1,15}$/.test(value)) return Number(value);
   return typeof value === "number" ? value : undefined;

@@ -3,11 +3,13 @@ import { mapFields, mapItems, pick, unlessEmpty } from "./fields";
 import { waitCommands } from "./wait-commands";
 
 const POD_FIELDS = ["serviceAccountName", "serviceAccount", "imagePullSecrets", "restartPolicy", "nodeName"];
-/** They change the order in which Flux and Argo CD apply things. */
+/** These flags change the order in which a GitOps controller applies things. */
 const CONTROLLER_FLAG = /^--(?:feature-gates=|custom-apply-stage-kinds=|enable-progressive-syncs)[\w=,./-]*$/;
 const VOLUME_SOURCES = ["secret", "configMap", "persistentVolumeClaim", "projected"];
 
-/** Only variables that refer to something; and the bundle image, the one thing that ties OLM's unpack Job to a package. */
+/**
+ * Keeps only variables that refer to something, and the bundle image, which alone ties OLM's unpack Job to a package.
+ */
 function trimVariable(variable: unknown, container: unknown): Fields | undefined {
   const from = unlessEmpty(pick(valueAt(variable, "valueFrom"), ["secretKeyRef", "configMapKeyRef"]));
   if (from) return { name: valueAt(variable, "name"), valueFrom: from };
@@ -28,7 +30,7 @@ function trimContainer(container: unknown): Fields {
 }
 
 function trimVolume(volume: unknown): Fields | undefined {
-  // Every Pod gets this one, for its ServiceAccount.
+  // Every Pod gets this volume, for its ServiceAccount.
   if (textAt(volume, "name")?.startsWith("kube-api-access-")) return undefined;
   const source = unlessEmpty(pick(volume, VOLUME_SOURCES));
   return source && { name: valueAt(volume, "name"), ...source };

@@ -5,7 +5,7 @@ const LONGEST_KNOWN = 500;
 
 const harmless = new Set<string>();
 
-/** `scrub` for texts that come again and again. It takes a dozen patterns, so those that it left alone are remembered. */
+/** `scrub` for texts that come again and again. Scrubbing tries a dozen patterns, so harmless texts are remembered. */
 export function scrubRepeated(text: string): string {
   if (harmless.has(text)) return text;
   const result = scrub(text);

@@ -10,7 +10,7 @@ const SECRET_NAME = new RegExp(`(?:${SECRET_WORD}|^pass|^pin|auth|authorization|
 
 const MOST_KNOWN_KEYS = 10_000;
 const LONGEST_KNOWN_KEY = 64;
-/** The same few field names come by the million. */
+/** Answers are remembered, since the same few field names come by the million. */
 const answers = new Map<string, boolean>();
 
 export function namesSecret(key: string): boolean {

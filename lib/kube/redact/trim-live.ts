@@ -74,7 +74,7 @@ function trimArgoCd(object: KubeObject): Fields {
   };
 }
 
-/** Its history repeats the whole source ten times. */
+/** An Application's history repeats the whole source ten times. */
 function trimApplication(object: KubeObject): Fields {
   const status = mapFields(object.status, (value, key) => {
     if (key !== "history") return key === "summary" ? undefined : value;
@@ -89,7 +89,7 @@ const event = fields(
 
 const SERVICE_FIELDS = ["type", "selector", "ports", "clusterIP", "externalName", "publishNotReadyAddresses"];
 
-/** By kind, or by `<group>/*`. */
+/** How to trim an object, by its kind or by `<group>/*`. */
 const TRIMS: Record<string, Trim> = {
   [KIND.crd]: trimCrd,
   [KIND.helmRelease]: trimHelmRelease,

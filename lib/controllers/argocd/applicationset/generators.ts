@@ -13,9 +13,9 @@ import { isTrue, own } from "@/lib/controllers/go-template/values";
 
 export interface GeneratorInputs {
   clusters: readonly KnownCluster[];
-  /** Undefined if it cannot be had. `probe` is a folder that it should hold. */
+  /** Undefined if the repository cannot be had. `probe` is a folder that it should hold. */
   repository(url: string, revision: string | undefined, probe: string): Promise<Repository | undefined>;
-  /** Told of each generator whose output cannot be known. */
+  /** Called for each generator whose output cannot be known. */
   skip(name: string, reason: string, hint: string): void;
 }
 
@@ -63,7 +63,7 @@ function clusters(generator: Fields, context: Context): Fields[] {
   const isLocal = ({ server, name }: KnownCluster) => destinationCluster({ server, name }, []) === HOME_CLUSTER;
   const hasSelector = Object.values(fieldsAt(generator, "selector") ?? {}).some(isTrue);
   const labelsOf = (cluster: KnownCluster) => ({ "argocd.argoproj.io/secret-type": "cluster", ...cluster.labels });
-  // Of a name that was merely found to mean the home cluster, nothing is known that a template could use.
+  // A name that was merely found to mean the home cluster has nothing that a template could use.
   const registered = context.clusters.filter(({ isHome, server, labels }) => !isHome || server || labels);
   const chosen = registered.filter((cluster) => matchesSelector(generator.selector, labelsOf(cluster)));
   if (!hasSelector && !chosen.some(isLocal)) chosen.push({ name: HOME_CLUSTER });

@@ -5,7 +5,7 @@ import type { Syntax } from "./substitute";
 import { TemplateError } from "@/lib/controllers/go-template/template-error";
 import { normalizeName } from "@/lib/controllers/go-template/text-functions";
 
-/** Lists give whole paths, of all that is below a folder. */
+/** A repository as a Git generator sees it. Its lists give the whole paths of all that is below a folder. */
 export interface Repository {
   folders(below: string): string[];
   files(below: string): string[];

@@ -10,7 +10,7 @@ import { moveObjects } from "@/lib/kube/editing/files";
 import { copyOf, placeBeside } from "@/lib/controllers/fixes/new-unit";
 import { meetingOf, type FixContext } from "@/lib/controllers/fixes/fix-context";
 
-/** For CRDs whose Application cannot itself go first. */
+/** Gives CRDs an Application of their own, where the one that holds them cannot itself go first. */
 export function crdApplicationCandidates(context: FixContext): Candidate[] {
   const holder = context.provider.unit;
   const meeting = meetingOf(context);

@@ -44,7 +44,7 @@ export function dryRunCandidates({ consumer: { unit }, consumers, estate }: FixC
   return consumers.length > MOST_ANNOTATED ? [onApplication, onResources] : [onResources, onApplication];
 }
 
-/** The weaker fallback. No number of retries ends a deadlock. */
+/** Endless retries are the weaker fallback for a race. No number of retries ends a deadlock. */
 export function retryCandidates({ consumer: { unit } }: FixContext): Candidate[] {
   if (unit.assumed || kindKey(unit.ref) !== KIND.application || !unit.automated || unit.retry.limit === Infinity)
     return [];

@@ -12,7 +12,7 @@ import type { BuiltInRule } from "./built-in/answer";
 /** The check in force for a kind, and the means to learn its answer. */
 export interface Resolution {
   check: HealthCheck;
-  /** Several only where wildcards overlap: Argo CD then picks one at random on each call. */
+  /** There are several scripts only where wildcards overlap: Argo CD then picks one at random on each call. */
   scripts: readonly CustomCheck[];
   /** Absent when the check is a script, or a built-in one that Wavegate does not know. */
   rule?: BuiltInRule;

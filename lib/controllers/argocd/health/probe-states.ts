@@ -12,12 +12,12 @@ function sample(group: string, kind: string, fields: Fields, generation = 1): Ku
 }
 
 export interface ResourceStates {
-  /** Just created, before any controller has written to it. Kubernetes' own kinds always have a status. */
+  /** The object just created, before any controller has written to it. Kubernetes' own kinds always have a status. */
   unwritten?: KubeObject;
   empty: KubeObject;
   notReady: KubeObject;
   ready: KubeObject;
-  /** Ready for the previous spec. */
+  /** The object as it is when ready for the previous spec. */
   stale: KubeObject;
 }
 
@@ -74,7 +74,9 @@ function application(health: string, sync: "Synced" | "OutOfSync", phase?: strin
 export const APPLICATION_STATES = {
   unwritten: sample("argoproj.io", "Application", { spec: specAt("v1") }),
   missing: application("Missing", "OutOfSync"),
-  /** Healthy only because so little of it exists: before its sync starts, and while it runs. */
+  /**
+   * These Applications are Healthy only because so little of them exists: before the sync starts, and while it runs.
+   */
   healthyEarly: [application("Healthy", "OutOfSync"), application("Healthy", "OutOfSync", "Running")],
   syncedOnly: application("Progressing", "Synced", "Succeeded"),
   ready: application("Healthy", "Synced", "Succeeded"),

@@ -6,7 +6,7 @@ import { kindKey } from "@/lib/model/ref";
 import { APPLICATION_STATES, resourceStates } from "./probe-states";
 
 export interface Probeable {
-  /** The identifiers and quoted strings in its source. */
+  /** The identifiers and quoted strings in the script's source. */
   words: { names: ReadonlySet<string>; strings: ReadonlySet<string> };
   answer(object: KubeObject): ScriptAnswer | undefined;
 }

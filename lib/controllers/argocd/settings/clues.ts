@@ -25,7 +25,7 @@ export interface Clue {
   applicationNamespaces?: readonly string[];
 }
 
-/** By a flag, or by a variable whose value is written out. */
+/** Progressive syncs are turned on by a flag, or by a variable whose value is written out. */
 const TURNS_ON_PROGRESSIVE_SYNCS = /--enable-progressive-syncs(?!=false)|ENABLE_PROGRESSIVE_SYNCS","value":"true"/;
 const turnsOnProgressiveSyncs = (value: unknown) => TURNS_ON_PROGRESSIVE_SYNCS.test(JSON.stringify(value ?? ""));
 

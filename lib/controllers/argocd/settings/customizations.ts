@@ -33,7 +33,7 @@ export interface ScriptSetting {
 export interface SettingFault {
   severity: "error" | "warning";
   reason: string;
-  /** Follows "In ConfigMap argocd-cm, ". */
+  /** The clause that follows "In ConfigMap argocd-cm, ". */
   clause: string;
   advice: string;
   place: Place;

@@ -15,7 +15,7 @@ function allows(filter: Fields, field: string, matches: (pattern: string) => boo
   return patterns.length === 0 || patterns.some(matches);
 }
 
-/** From the parsed `resource.exclusions` and `resource.inclusions`. */
+/** Tells which kinds Argo CD leaves alone, from the parsed `resource.exclusions` and `resource.inclusions`. */
 export function exclusionsOf(lists: { exclusions?: unknown; inclusions?: unknown }): ArgoInstance["excludes"] {
   const exclusions = [...ALWAYS_EXCLUDED, ...filtersOf(lists.exclusions)];
   const inclusions = filtersOf(lists.inclusions);

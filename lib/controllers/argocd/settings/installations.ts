@@ -7,7 +7,7 @@ export interface Installation {
   facts: Omit<ArgoInstance, "excludes" | "customChecks" | "customizedKeys">;
   /** The carriers whose settings apply. A later one overrides an earlier one, key by key. */
   inForce: Carrier[];
-  /** Those, after the ones that a person edits to produce them. A fault is reported at the first that has it. */
+  /** The carriers that a person edits, then those in force. A fault is reported at the first that has it. */
   written: Carrier[];
 }
 

@@ -1,6 +1,6 @@
 import type { Place } from "./customizations";
 
-/** The line of a file on which a setting stands, searching from the line where its object starts. All from 1. */
+/** The line on which a setting stands, searching from the line where its object starts. Lines count from 1. */
 export function locate(fileText: string, { near, value, line = 1 }: Place, objectLine = 1): number | undefined {
   const lines = fileText.split("\n").map((text) => text.trim());
   const keyAt = lines.findIndex((text, at) => at >= objectLine - 1 && !text.startsWith("#") && text.includes(near));

@@ -23,7 +23,7 @@ export type ProbeResult = Pick<HealthCheck, "proves" | "weakness" | "passesStale
 export interface CustomCheck {
   /** `<group>/<Kind>`, `<Kind>` or a wildcard. */
   key: string;
-  /** Its key in `LiveObject.verdicts`. */
+  /** The script's key in `LiveObject.verdicts`. */
   scriptId: string;
   carrier: Ref;
   source?: Source;
@@ -32,16 +32,16 @@ export interface CustomCheck {
 
 /** One installation of Argo CD. */
 export interface ArgoInstance {
-  /** Where its `argocd-cm` lives. Absent when nothing was found and the defaults stand in. */
+  /** Where the installation's `argocd-cm` lives. Absent when nothing was found and the defaults stand in. */
   namespace?: string;
   version: ArgoVersion;
   /** "--argocd-version", "the cluster", "the repository" or "the newest known". */
   versionFrom: string;
-  /** Where its settings were found. `nowhere`: a custom check may exist out of sight. */
+  /** Where the settings were found. `nowhere`: a custom check may exist out of sight. */
   settingsFrom: "cluster" | "repository" | "nowhere";
-  /** The object that holds its settings, and the form that they take there. */
+  /** The object that holds the settings, and the form that they take there. */
   carrier?: { ref: Ref; form: "argocd-cm" | "chart-values" | "argocd-resource"; source?: Source };
-  /** Its web address, for links. */
+  /** The installation's web address, for links. */
   url?: string;
   /** Whether ApplicationSets may use RollingSync. Absent: not known. */
   progressiveSyncs?: boolean;
@@ -55,7 +55,7 @@ export interface ArgoInstance {
 }
 
 export interface ArgoSettings extends ControllerSettings {
-  /** The first is the default. */
+  /** The first installation is the default. */
   instances: readonly [ArgoInstance, ...ArgoInstance[]];
 }
 

@@ -16,7 +16,7 @@ export function versionOfImage(image: string): ArgoVersion | undefined {
   return versionOfTag(/argo-?cd[\w-]*:([^@/]+)(?:@|$)/.exec(image)?.[1]);
 }
 
-/** From the address of the install manifests, or of a remote base with a `ref`. */
+/** The version in the address of the install manifests, or of a remote base with a `ref`. */
 export function versionOfUrl(url: string): ArgoVersion | undefined {
   return versionOfTag(/argoproj\/argo-cd\b.*?[/=](v\d+\.\d+[\w.-]*)/.exec(url)?.[1]);
 }

@@ -92,7 +92,7 @@ export function waitCandidates({ weakLink }: FixContext): Candidate[] {
   return itemsAt(unit.definition, "spec", "healthChecks").length > 0 ? [one] : [all, one];
 }
 
-/** The weaker fallback, for a HelmRelease that one lost race would stall. */
+/** Endless retries are the weaker fallback, for a HelmRelease that one lost race would stall. */
 export function releaseRetryCandidates({ consumer: { unit } }: FixContext): Candidate[] {
   if (kindKey(unit.ref) !== KIND.helmRelease || unit.retry.limit === Infinity) return [];
   return [

@@ -16,7 +16,7 @@ export interface Located {
   lastLine: number;
 }
 
-/** With offsets and lines that count from the start of the part. */
+/** A parsed part of a file. Its offsets and lines count from the start of the part. */
 interface ParsedPart {
   lineBreaks: number;
   objects: (Omit<Located, "part"> & { kind?: string; name?: string })[];
@@ -63,7 +63,9 @@ export class Locator {
     }),
   );
 
-  /** Those that can be the source of `ref`, or all. An overlay may have added a prefix or a suffix to the name. */
+  /**
+   * The objects that can be the source of `ref`, or all. An overlay may have added a prefix or a suffix to the name.
+   */
   objectsIn(file: string, ref?: Ref): Located[] {
     const found: Located[] = [];
     let [start, lines] = [0, 0];

@@ -90,7 +90,7 @@ function splice(text: string, node: unknown, path: Path, value: unknown, setting
   return insertLines(text, lineEnd(text, contentEnd(node)), indentBy(column, yamlLike(setting.style, addition)));
 }
 
-/** Of the last value, before any comment that follows it. */
+/** The end of a node's last value, before any comment that follows it. */
 function contentEnd(node: unknown): number {
   if (isPair(node)) return contentEnd(isScalar(node.value) && node.value.source === "" ? node.key : node.value);
   return isCollection(node) && !node.flow ? contentEnd(node.items.at(-1)) : rangeOf(node)[1];

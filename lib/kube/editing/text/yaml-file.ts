@@ -4,13 +4,13 @@ import { Unpatchable } from "../unpatchable";
 
 export type Path = readonly (string | number)[];
 
-/** With the place of every node in the text, which the faster parser of lib/base/yaml does not keep. */
+/** Parses with the place of every node in the text, which the faster parser of lib/base/yaml does not keep. */
 export function parseDocuments(text: string): Document.Parsed[] {
   if (nestsTooDeep(text)) throw new Unpatchable("A file that would change is nested too deep.");
   return parseAllDocuments(text, { uniqueKeys: false, merge: true, logLevel: "silent" });
 }
 
-/** As plain JSON, so that what an alias shares is copied. Undefined for a broken document. */
+/** A document's value as plain JSON, so that what an alias shares is copied. Undefined for a broken document. */
 export function valueOfDocument(document: Document.Parsed | undefined): unknown {
   try {
     return document?.errors.length === 0 ? JSON.parse(JSON.stringify(document.toJS())) : undefined;

@@ -103,7 +103,7 @@ function servesOn(subject: Subject): Actual | undefined {
   });
 }
 
-/** OLM's word, tested against the parts: it lags behind an outage, and knows nothing of webhooks made later. */
+/** Tests OLM's success against the CSV's parts: OLM lags behind an outage, and knows nothing of webhooks made later. */
 function installed(subject: Subject, phase: string): Actual {
   const { object, ref } = subject;
   const since = timeAt(object, "status", "lastTransitionTime");

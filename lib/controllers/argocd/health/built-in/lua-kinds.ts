@@ -16,9 +16,9 @@ interface Releases {
 export interface LuaFacts {
   /** The kind's key, or the wildcard that covers it. */
   key: string;
-  /** It passes an object whose status is absent or empty. */
+  /** The check passes an object whose status is absent or empty. */
   hopeful: boolean;
-  /** It passes some objects that report nothing ready, depending on their spec or their conditions. */
+  /** The check passes some objects that report nothing ready, depending on their spec or their conditions. */
   doubtful: boolean;
   comparesGeneration: boolean;
 }
