@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { dump } from "js-yaml";
 import { operator, writeEstate } from "./estate";
 
-const REPOSITORY = "https://git.example.com/platform/estate.git";
+export const REPOSITORY = "https://git.example.com/platform/estate.git";
 
 function write(folder: string, path: string, ...objects: object[]): void {
   mkdirSync(dirname(join(folder, path)), { recursive: true });

@@ -1,11 +1,11 @@
 import { countOf, say, type Message } from "@/lib/model/message";
 import type { Resource, Unit } from "@/lib/model/unit";
 import type { Need } from "@/lib/analysis/needs/need";
-import { writtenRef } from "@/lib/analysis/rules/shared/finding-draft";
 import { consumersPhrase, providerPhrase, wantedPhrase, waveName } from "@/lib/analysis/wording/phrases";
 import { NEVER } from "./clock";
 import type { Failure, Link } from "./model";
 import type { World } from "./world";
+import { writtenRef } from "@/lib/analysis/wording/written-ref";
 
 export interface UnitOutcome {
   unit: Unit;

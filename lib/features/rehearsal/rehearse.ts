@@ -2,7 +2,6 @@ import { coverageJson, coverageReportOf } from "@/lib/view/coverage";
 import { countOf, say } from "@/lib/model/message";
 import { unitId } from "@/lib/model/ref";
 import { isUnread } from "@/lib/analysis/report/coverage";
-import { writtenRef } from "@/lib/analysis/rules/shared/finding-draft";
 import { providerPhrase } from "@/lib/analysis/wording/phrases";
 import { lineageOf } from "@/lib/model/unit-tree";
 import { consumingUnit } from "@/lib/analysis/structure/structure";
@@ -21,6 +20,7 @@ import { BadRequest, operatorNames, slownessOf, type WhatIf } from "./what-if";
 import { spanText } from "./words";
 import type { World } from "./world";
 import { traitsOf } from "@/lib/model/rule-traits";
+import { writtenRef } from "@/lib/analysis/wording/written-ref";
 
 export interface Question {
   whatIfs?: readonly WhatIf[];

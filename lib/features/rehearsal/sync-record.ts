@@ -3,12 +3,12 @@ import { groupBy } from "@/lib/base/collections";
 import type { WaveState } from "@/lib/model/report";
 import { waveId, type Resource, type Unit, type Wave } from "@/lib/model/unit";
 import { API_NEEDS } from "@/lib/analysis/needs/need";
-import { writtenRef } from "@/lib/analysis/rules/shared/finding-draft";
 import { chosenProviderOf } from "@/lib/analysis/order/need-match";
 import { NEVER } from "./clock";
 import { ORIGIN } from "./moment/moment";
 import { lostAt } from "./race";
 import type { World } from "./world";
+import { writtenRef } from "@/lib/analysis/wording/written-ref";
 
 interface Head {
   wave: Wave;

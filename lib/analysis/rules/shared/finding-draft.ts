@@ -1,4 +1,5 @@
 import type { DeclaredOrder } from "@/lib/analysis/order/declared-order";
+import { writtenRef } from "@/lib/analysis/wording/written-ref";
 import { uniqueBy } from "@/lib/base/collections";
 import { shortHash } from "@/lib/base/short-hash";
 import type { OrderProblem } from "@/lib/model/controller";
@@ -30,12 +31,6 @@ export interface FindingDraft extends Omit<Finding, "id" | "rule" | "subjects" |
 
 export const isResource = (subject: Resource | Ref): subject is Resource => "ref" in subject;
 
-/** The ref of what the user wrote: for a stand-in, that is its unit. */
-export function writtenRef(subject: Resource | Ref): Ref {
-  if (!isResource(subject)) return subject;
-  return subject.inferred || subject.implicit ? subject.unit.ref : subject.ref;
-}
-
 export function findingId(rule: string, unit: Unit | undefined, identity: string, reason = ""): string {
   return `${rule}-${shortHash([unit?.id, identity, reason].join("\n"))}`;
 }
@@ -43,7 +38,7 @@ export function findingId(rule: string, unit: Unit | undefined, identity: string
 /** Derives the id, the refs and the source lines. */
 export function findingOf(rule: RuleName, draft: FindingDraft): Finding {
   const { when, severity, reason, message, detail, cause, unit, culprit } = draft;
-  const refs = draft.subjects.map(writtenRef);
+  const refs = draft.subjects.map((subject) => (isResource(subject) ? writtenRef(subject) : subject));
   const mayRepeat = draft.subjects.some((subject) => !isResource(subject) || subject.hook || subject.inferred);
   const subjects = mayRepeat ? uniqueBy(refs, refKey) : refs;
   const named = cause ?? subjects[0];

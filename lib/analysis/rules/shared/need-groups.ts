@@ -2,6 +2,7 @@ import { API_NEEDS, MOMENTS } from "@/lib/analysis/needs/need";
 import { weakLinkOf } from "@/lib/analysis/order/declared-order";
 import type { NeedMatch } from "@/lib/analysis/order/need-match";
 import { consumingUnit, type Structure } from "@/lib/analysis/structure/structure";
+import { writtenRef } from "@/lib/analysis/wording/written-ref";
 import { groupBy, uniqueBy } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
@@ -9,7 +10,7 @@ import type { OrderProblem } from "@/lib/model/controller";
 import { KIND, SERVER_KINDS } from "@/lib/model/kinds";
 import { refKey, type Ref } from "@/lib/model/ref";
 import type { Resource, Unit } from "@/lib/model/unit";
-import { writtenRef, type FindingDraft } from "./finding-draft";
+import type { FindingDraft } from "./finding-draft";
 import { needsInTurn } from "./mutual-needs";
 
 const isInstallPart = ({ kind }: Resource) => kind === KIND.crd || SERVER_KINDS.includes(kind);
