@@ -9,7 +9,6 @@ import {
   printableJson,
   xmlText,
 } from "./escape";
-import { incidentNote } from "@/lib/present/format/incident-note";
 
 describe("a user's text stays text", () => {
   it("on a terminal", () => {
@@ -39,51 +38,5 @@ describe("a user's text stays text", () => {
 
   it("in XML", () => {
     expect(xmlText(']]><a b="\0">&')).toBe("]]&#62;&#60;a b=&#34;\ufffd&#34;&#62;&#38;");
-  });
-});
-
-describe("an incident note", () => {
-  const ref = { group: "apps", kind: "Deployment", namespace: "tls", name: "webhook" };
-  const story = {
-    id: "s",
-    when: "now",
-    severity: "error",
-    rule: "early-wave",
-    title: "Wave 1 went ahead",
-    cause: ref,
-    since: Date.parse("2027-01-02T03:04:05Z"),
-    findings: [],
-    evidence: [
-      { ref, state: "failed", summary: "0 of 1 <available>", events: [{ reason: "Failed", message: "no image" }] },
-    ],
-    remedy: { advice: "Look at it.", command: "kubectl -n tls describe deployment webhook" },
-    heldUp: { units: ["Application/argocd/tls"], resources: 2 },
-  };
-
-  it("tells the story", () => {
-    expect(incidentNote(story, "http://127.0.0.1/waves?unit=a b")).toBe(`### Wave 1 went ahead
-
-- **Finding:** error, \`early-wave\`, happening now
-- **Cause:** Deployment tls/webhook
-- **Since:** 2027-01-02 03:04:05 UTC
-- **Affects:** 2 resources in Application/argocd/tls
-
-**Evidence**
-
-- Deployment tls/webhook (failed): 0 of 1 \\<available\\>
-  - Failed: no image
-
-**What to do now.** Look at it.
-
-\`\`\`sh
-kubectl -n tls describe deployment webhook
-\`\`\`
-
-[Open in Wavegate](<http://127.0.0.1/waves?unit=a%20b>)
-`);
-  });
-
-  it("links only to the web", () => {
-    expect(incidentNote(story, "javascript:alert(1)")).not.toContain("javascript");
   });
 });

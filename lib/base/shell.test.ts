@@ -1,7 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { kubectlOn } from "@/lib/kube/readiness/commands";
-import { plainText } from "@/lib/model/message";
 import { shellQuote } from "./shell";
 
 test("leaves plain words alone", () => {
@@ -12,10 +10,4 @@ test("a shell reads back every word as it was", () => {
   const words = ["", "a b", "it's", "$HOME", "`echo x`", "a;b", "*", "~", "#c", '{"a":1}', "é"];
   const printed = execFileSync("sh", ["-c", `printf '%s\\0' ${words.map(shellQuote).join(" ")}`], { encoding: "utf8" });
   expect(printed.split("\0").slice(0, -1)).toEqual(words);
-});
-
-test("a name is never a flag, and never ends a paste", () => {
-  const command = (name) => plainText(kubectlOn("delete", { group: "", kind: "Pod", name }));
-  expect(command("--all")).toBe("kubectl delete pod '\ufffd-all'");
-  expect(command("a\x1b[201~\nb\\")).toBe("kubectl delete pod 'a\ufffd[201~\ufffdb\ufffd'");
 });

@@ -1,6 +1,6 @@
 import { load, YAMLException, type LoadOptions } from "js-yaml";
 import { AliasRoom, expandedSize, hasMoreItems, YAML_LIMITS } from "./limits";
-import { KUBERNETES_SCHEMA } from "./schema";
+import { GO_YAML_SCHEMA } from "./schema";
 
 /** The message never quotes the YAML, which may hold a secret. */
 export class YamlError extends Error {
@@ -111,7 +111,7 @@ export function parseDocument(
   const { text, line } = document;
   if (contentStart(text) === text.length) return undefined;
   if (text.length > maxCharacters) throw new YamlError(`the document is over ${maxCharacters / 2 ** 20} MiB`, line);
-  const options = { schema: KUBERNETES_SCHEMA, json: true, maxDepth: YAML_LIMITS.depth, maxTotalMergeKeys: 200_000 };
+  const options = { schema: GO_YAML_SCHEMA, json: true, maxDepth: YAML_LIMITS.depth, maxTotalMergeKeys: 200_000 };
   try {
     const mayHaveAliases = text.includes("&") && text.includes("*");
     return mayHaveAliases ? loadWithAliases(document, { ...options, listener }) : load(text, { ...options, listener });

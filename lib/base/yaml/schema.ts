@@ -42,7 +42,7 @@ const taggedScalars = ["bool", "int", "float", "null"].map(
 const ignoredTags = (["scalar", "sequence", "mapping"] as const).map((kind) => new Type("", { kind, multi: true }));
 
 /** YAML as go-yaml reads it: `yes` is true, `0644` is octal, dates stay strings, and unknown tags are ignored. */
-export const KUBERNETES_SCHEMA = FAILSAFE_SCHEMA.extend({
+export const GO_YAML_SCHEMA = FAILSAFE_SCHEMA.extend({
   implicit: [plainScalar, merge],
   explicit: [...taggedScalars, ...ignoredTags],
 });
