@@ -5,6 +5,7 @@ import { DIST, ROOT } from "./build-paths.mjs";
 
 /** Each runs as a thread, and keeps its name in the output folder. */
 const WORKERS = [
+  "server/features/history/archive-worker.ts",
   "server/http/threads/engine-worker.ts",
   "server/http/jobs/job-worker.ts",
   "server/sources/lua-checks/lua-worker.ts",

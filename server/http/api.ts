@@ -30,13 +30,14 @@ function callOf(request: Request, scope: Call["scope"], services: Services & { j
       return value;
     },
     feed,
-    async shown() {
+    async show(read) {
       const text = optional("at");
-      if (text === undefined) return feed().current();
-      const at = timeOf(text);
-      const report = services.history?.reportAt(at, optional("root"));
-      if (!report) throw new Refusal(404, "Nothing is recorded for that moment.");
-      return feed().replay(report);
+      if (text === undefined) return read(feed().current());
+      const body = await services.history?.replay(timeOf(text), optional("root"), (report) =>
+        read(feed().replay(report)),
+      );
+      if (!body) throw new Refusal(404, "Nothing is recorded for that moment.");
+      return body;
     },
   };
 }

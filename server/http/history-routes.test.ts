@@ -17,8 +17,8 @@ let engine, history;
 beforeAll(async () => {
   engine = await startEngine(tenants.recorded);
   await vi.waitUntil(() => engine.isReady(), 60_000);
-  history = await openHistory({ file, exhaustive: true, ...BOUNDS });
-  history.record(engine.latest());
+  history = openHistory({ file, exhaustive: true, ...BOUNDS });
+  await history.record(engine.latest());
 });
 afterAll(async () => {
   await engine.close();
@@ -36,20 +36,23 @@ it("a limited viewer is told of their own past, and of nobody else's", async () 
   );
   expect([leaks.gates, syncs.syncs]).toMatchObject([[{ unit: SHOP, leaks: 1 }], [{ unit: SHOP }]]);
   expect(JSON.stringify([leaks, syncs, others])).not.toMatch(/zebra|"error":"/);
-  expect(await json("unit", { id: SHOP, at: NOW })).toEqual(await json("unit", { id: SHOP }));
+  expect(await json("unit", { id: SHOP, at: NOW })).toEqual({
+    ...(await json("unit", { id: SHOP })),
+    version: undefined,
+  });
   expect((await get("/api/v1/timeline", { id: "Application/argocd/zebra-app" })).status).toBe(404);
 });
 
 it("history's trouble is a notice on a live view that goes on", async () => {
-  vi.spyOn(console, "error").mockImplementation(() => {});
-  const broken = await openHistory({ file: tenants.recorded.snapshot, ...BOUNDS });
+  const broken = openHistory({ file: tenants.recorded.snapshot, ...BOUNDS });
+  await broken.seen();
   const { json } = apiClient({ engine, history: broken });
   expect(await json("estate")).toMatchObject({ notices: [expect.stringContaining("damaged")], units: { length: 7 } });
   expect(await json("timeline", { id: SHOP })).toEqual({ now: NOW, syncs: [], gaps: [] });
 });
 
-it("no planted secret is in the file", () => {
-  history.close();
+it("no planted secret is in the file", async () => {
+  await history.close();
   const bodies = new Libsql(file).prepare("SELECT body FROM parts").all();
   const stored = [readFileSync(file, "latin1"), ...bodies.map(({ body }) => inflateSync(body))].join();
   expect(stored).toContain("Back-off pulling image");

@@ -35,7 +35,7 @@ function limited(syncs: SyncRecord[], call: Call): SyncRecord[] {
     }));
 }
 
-export function timelineRoute(call: Call): TimelineView {
+export async function timelineRoute(call: Call): Promise<TimelineView> {
   const id = call.required("id");
   const { units, clusters, now } = call.feed().current().estate;
   const unit = units.find((each) => each.id === id);
@@ -43,17 +43,17 @@ export function timelineRoute(call: Call): TimelineView {
   if (call.scope !== UNLIMITED) found(unit, "unit");
   const connected = clusters.filter(({ connection }) => connection).map((cluster) => cluster.id);
   const own = unit ? connected.filter((cluster) => [unit.cluster, clusterOf(unit.ref)].includes(cluster)) : [];
-  const timeline = historyFor(call)?.timeline(id, own.length > 0 ? own : connected.slice(0, 1), now);
+  const timeline = await historyFor(call)?.timeline(id, own.length > 0 ? own : connected.slice(0, 1), now);
   return timeline ? { ...timeline, syncs: limited(timeline.syncs, call) } : { now, syncs: [], gaps: [] };
 }
 
-export function syncsRoute(call: Call): SyncsView {
+export async function syncsRoute(call: Call): Promise<SyncsView> {
   const { now } = call.feed().current().estate;
-  const recent = historyFor(call)?.recent(call.scope === UNLIMITED ? MOST_SYNCS : MOST_SIFTED, now);
+  const recent = await historyFor(call)?.recent(call.scope === UNLIMITED ? MOST_SYNCS : MOST_SIFTED, now);
   return recent ? { ...recent, syncs: limited(recent.syncs, call).slice(0, MOST_SYNCS) } : { now, syncs: [] };
 }
 
-export function leaksRoute(call: Call): LeaksView {
-  const leaks = historyFor(call)?.leaks();
+export async function leaksRoute(call: Call): Promise<LeaksView> {
+  const leaks = await historyFor(call)?.leaks();
   return { gates: leaks ? leakingGates(limited(leaks.syncs, call), leaks.totals).slice(0, MOST_GATES) : [] };
 }

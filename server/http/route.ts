@@ -18,8 +18,8 @@ export interface Call extends Services {
   required(parameter: string): string;
   /** The live view for this viewer and `root`. */
   feed(): Feed;
-  /** What this viewer sees of `root`: now, or as it was `at`. */
-  shown(): Promise<Shown>;
+  /** Reads what this viewer sees of `root`: now, or as it was `at`. For the past, `read` may be called again. */
+  show(read: (shown: Shown) => object): Promise<object>;
 }
 
 export interface Route {

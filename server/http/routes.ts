@@ -44,7 +44,7 @@ export const ROUTES: Route[] = [
     summary: "Every unit, worst first, with the stories and what is known of each cluster.",
     parameters: MOMENT,
     body: "EstateView",
-    answer: async (call) => (await call.shown()).estate,
+    answer: (call) => call.show((shown) => shown.estate),
   },
   {
     path: "/api/v1/unit",
@@ -52,7 +52,7 @@ export const ROUTES: Route[] = [
     summary: "One unit's resources, needs and findings.",
     parameters: ["id", ...MOMENT],
     body: "VersionedUnitView",
-    answer: async (call) => found((await call.shown()).detail(call.required("id")), "unit"),
+    answer: (call) => call.show((shown) => found(shown.detail(call.required("id")), "unit")),
   },
   {
     path: "/api/v1/findings",
@@ -60,7 +60,7 @@ export const ROUTES: Route[] = [
     summary: "All findings, worst first, and those that are ignored.",
     parameters: MOMENT,
     body: "FindingsView",
-    answer: async (call) => (await call.shown()).view.findings(),
+    answer: (call) => call.show((shown) => shown.view.findings()),
   },
   {
     path: "/api/v1/health-checks",
@@ -68,7 +68,7 @@ export const ROUTES: Route[] = [
     summary: "Each kind in use, and the health check in force for it.",
     parameters: MOMENT,
     body: "HealthChecksView",
-    answer: async (call) => ({ checks: (await call.shown()).view.healthChecks() }),
+    answer: (call) => call.show((shown) => ({ checks: shown.view.healthChecks() })),
   },
   {
     path: "/api/v1/search",
@@ -76,7 +76,7 @@ export const ROUTES: Route[] = [
     summary: `Up to ${SEARCH_LIMIT} units and resources whose kind, namespace or name holds every word.`,
     parameters: ["q?", ...MOMENT],
     body: "SearchView",
-    answer: async (call) => ({ hits: (await call.shown()).view.search(call.optional("q") ?? "", SEARCH_LIMIT) }),
+    answer: (call) => call.show((shown) => ({ hits: shown.view.search(call.optional("q") ?? "", SEARCH_LIMIT) })),
   },
   {
     path: "/api/v1/manifest",
@@ -84,8 +84,8 @@ export const ROUTES: Route[] = [
     summary: "What Git wants and what is live for one node, as redacted YAML.",
     parameters: ["unit", "node", ...MOMENT],
     body: "ManifestView",
-    answer: async (call) =>
-      found((await call.shown()).view.manifest(call.required("unit"), call.required("node")), "node"),
+    answer: (call) =>
+      call.show((shown) => found(shown.view.manifest(call.required("unit"), call.required("node")), "node")),
   },
   {
     path: "/api/v1/events",

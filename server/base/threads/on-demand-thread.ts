@@ -6,7 +6,8 @@ export class OnDemandThread<Functions> {
   #users = 0;
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly options: ThreadOptions & { idleMs: number }) {}
+  /** Without `idleMs`, the worker is kept. */
+  constructor(private readonly options: ThreadOptions & { idleMs?: number }) {}
 
   async use<Result>(work: (thread: Thread<Functions>) => Promise<Result>): Promise<Result> {
     const thread = (this.#thread ??= this.#start());
@@ -18,7 +19,8 @@ export class OnDemandThread<Functions> {
     } finally {
       if (--this.#users === 0) {
         this.#thread?.holdProcess(false);
-        this.#idleTimer = setTimeout(() => void this.stop(), this.options.idleMs).unref();
+        const { idleMs } = this.options;
+        if (idleMs !== undefined) this.#idleTimer = setTimeout(() => void this.stop(), idleMs).unref();
       }
     }
   }

@@ -15,14 +15,16 @@ export interface ThreadOptions {
   /** A source file that calls `answerCalls`. scripts/build-cli.mjs must list it. */
   entry: string;
   limits?: ResourceLimits;
+  /** The worker finds it in `workerData.data`. */
+  data?: unknown;
 }
 
 /** A worker that has not left by then is computing, and is terminated. */
 const EXIT_PATIENCE_MS = 250;
 
-function startWorker({ entry, limits: resourceLimits }: ThreadOptions): Worker {
-  if (BUILD) return new Worker(packageFile(`${basename(entry, ".ts")}.mjs`), { resourceLimits });
-  const workerData = { entry: pathToFileURL(packageFile(entry)).href, tsconfig: packageFile("tsconfig.json") };
+function startWorker({ entry, limits: resourceLimits, data }: ThreadOptions): Worker {
+  if (BUILD) return new Worker(packageFile(`${basename(entry, ".ts")}.mjs`), { resourceLimits, workerData: { data } });
+  const workerData = { data, entry: pathToFileURL(packageFile(entry)).href, tsconfig: packageFile("tsconfig.json") };
   return new Worker(packageFile("server/base/threads/from-source.mjs"), { resourceLimits, workerData, execArgv: [] });
 }
 
@@ -39,7 +41,11 @@ export class Thread<Functions> {
     const worker = (this.#worker = startWorker(options));
     this.#rpc = createBirpc<{ exit(): void }, object>(
       {},
-      { post: (message) => worker.postMessage(message), on: (receive) => void worker.on("message", receive), timeout: -1 },
+      {
+        post: (message) => worker.postMessage(message),
+        on: (receive) => void worker.on("message", receive),
+        timeout: -1,
+      },
     );
     this.call = this.#rpc as Remote<Functions>;
     let failure: Error | undefined;

@@ -34,22 +34,24 @@ beforeAll(async () => {
   const { record } = History.prototype;
   vi.spyOn(History.prototype, "record").mockImplementation(function (moment) {
     if (moment.isComplete) live.set(moment.report.now, plain(everythingIn(moment.report)));
-    record.call(this, moment);
+    return record.call(this, moment);
   });
   demo = await startDemo();
   await new Promise((resolve) => demo.engine.subscribe(({ isComplete }) => isComplete && resolve()));
   await demo.engine.close();
+  await demo.history.record(demo.engine.latest());
   ({ json } = apiClient(demo));
 });
-afterAll(() => {
+afterAll(async () => {
   vi.useRealTimers();
   vi.unstubAllEnvs();
-  demo.history.close();
+  await demo.history.close();
 });
 
-it("a replayed moment gives the same findings, stories and resources as it did live", () => {
+it("a replayed moment gives the same findings, stories and resources as it did live", async () => {
   expect(live.size).toBeGreaterThan(40);
-  for (const [at, shown] of live) deepStrictEqual(plain(everythingIn(demo.history.reportAt(at, undefined))), shown);
+  for (const [at, shown] of live)
+    deepStrictEqual(await demo.history.replay(at, undefined, (report) => plain(everythingIn(report))), shown);
 });
 
 it("tells the four stories, and raises no other alarm at any moment", async () => {

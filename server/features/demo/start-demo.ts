@@ -1,4 +1,3 @@
-import { setImmediate as otherWork } from "node:timers/promises";
 import type { Estate } from "@/lib/model/estate";
 import { Analysis } from "@/server/engine/analysis";
 import { Engine } from "@/server/engine/engine";
@@ -26,8 +25,7 @@ async function recordPast(history: History, estate: Estate, sceneAt: Player, fro
     if (scene === last.scene && now - last.at < BEAT_MS && now + 1000 < Date.now()) continue;
     if (scene.run !== last.scene.run) analysis = new Analysis();
     last = { scene, at: now };
-    history.record(analysis.next({ ...estate, now, clusters: scene.clusters }, true));
-    await otherWork();
+    await history.record(analysis.next({ ...estate, now, clusters: scene.clusters }, true));
   }
 }
 
@@ -42,7 +40,7 @@ export async function startDemo(): Promise<{ engine: Engine; history: History }>
   const options = { repo, repos, offline: true };
   const config = await configFor(options);
   const bounds = boundsOf({ historyDays: 1, historyMb: 32 });
-  const history = await openHistory({ file: IN_MEMORY, exhaustive: true, ...bounds });
+  const history = openHistory({ file: IN_MEMORY, exhaustive: true, ...bounds });
 
   // Kubernetes keeps times in whole seconds.
   const startedAt = Math.floor(Date.now() / 1000) * 1000;
@@ -55,6 +53,6 @@ export async function startDemo(): Promise<{ engine: Engine; history: History }>
     );
   };
   const engine = new Engine(options, config, { ...script, setRenderings, complete: async () => past }, true);
-  engine.subscribe((moment) => history.record(moment));
+  engine.subscribe((analysed) => void history.record(analysed));
   return { engine, history };
 }

@@ -1,162 +1,155 @@
-import type { SyncsView, TimelineView } from "@/lib/features/history/views";
-import type { Period, SyncRecord } from "@/lib/features/history/model";
-import { PART, replayedReport, seenFrom } from "@/lib/features/history/parts";
-import { gapsIn } from "@/lib/features/history/periods";
-import type { Seen } from "@/lib/model/estate";
+import { PART, replayedReport, type RecordedPart } from "@/lib/features/history/parts";
 import type { Report } from "@/lib/model/report";
+import { failureText, logFailure } from "@/server/base/failure";
+import type { Remote } from "@/server/base/threads/thread";
 import type { AnalysedEstate } from "@/server/engine/analysis";
-import { Database, type Driver } from "./database";
-import { readPart } from "./part-log";
-import { prune, type Bounds } from "./prune";
-import {
-  earliestMoment,
-  recentSyncs,
-  syncsOf,
-  syncsThatLeaked,
-  syncTotals,
-  watchedPeriods,
-  WAVEGATE_ITSELF,
-} from "./queries";
+import type { ArchiveCalls } from "./archive";
+import { SILENCE_MS } from "./entry";
 import { Recorder } from "./recorder";
-import { isLasting, troubleText } from "./trouble";
 
-export interface HistorySettings extends Bounds {
-  file: string;
-  /** Record every unit's resources at every moment, whatever it costs. */
-  exhaustive?: boolean;
+/** The way to the archive's thread. */
+export interface ArchiveThread {
+  use<Result>(work: (thread: { call: Remote<ArchiveCalls> }) => Promise<Result>): Promise<Result>;
+  stop(): Promise<void>;
 }
 
-/** The engine has a moment every 2 s. After a longer silence than this, the machine was asleep. */
-const SILENCE_MS = 20_000;
 const RETRY_MS = 15_000;
-const PRUNE_AGE_EVERY_MS = 3_600_000;
-const PRUNE_SIZE_EVERY_MS = 5000;
 
-/** Records the moments of one estate, and answers for the past. It never throws: trouble becomes a notice. */
+/** Records the moments of one estate, and answers for the past. Its own trouble becomes a notice, never an error. */
 export class History {
-  #database: Database | undefined;
   #recorder: Recorder | undefined;
-  readonly #troubles = new Map<"write" | "read" | "size", string>();
   #lastAt = 0;
   #retryAt = 0;
-  #prunedAt = 0;
-  /** The pages of one replayed moment ask for it several times. */
-  #replayed: Report | undefined;
+  /** While one moment is being written, only the newest of those that follow waits. */
+  #waiting: AnalysedEstate | undefined;
+  #recording: Promise<void> | undefined;
+  #notices: string[] = [];
+  #failure: string | undefined;
+  #isClosed = false;
+  /** The pages of one replayed moment ask for its parts several times. */
+  #replayed: { at: number; parts: Map<string, RecordedPart | undefined> } | undefined;
 
-  /** `driver` is the Error if SQLite could not be loaded. */
+  /** `exhaustive`: record every unit's resources at every moment, whatever it costs. */
   constructor(
-    private readonly driver: Driver | Error,
-    private readonly settings: HistorySettings,
-  ) {
-    this.#attempt("write", () => this.#open());
-  }
+    private readonly thread: ArchiveThread,
+    private readonly exhaustive = false,
+  ) {}
 
-  record({ estate, report, isComplete }: AnalysedEstate): void {
-    const { now } = report;
-    // A clock that was set back must catch up first, or the past would change.
-    if (!isComplete || now < this.#retryAt || now <= this.#lastAt) return;
-    const recorder = now - this.#lastAt > SILENCE_MS ? undefined : this.#recorder;
-    this.#recorder = undefined;
-    this.#attempt("write", () => {
-      const database = this.#open();
-      if (now <= this.#lastAt) return;
-      this.#prune(database, now);
-      const next = recorder ?? new Recorder(database, !this.settings.exhaustive);
-      next.record(report, estate.seen);
-      [this.#recorder, this.#lastAt] = [next, now];
-      this.#troubles.delete("write");
-    });
-    if (!this.#recorder) this.#retryAt = Math.max(this.#retryAt, now + RETRY_MS);
+  /** Resolves when nothing is left to write. */
+  async record(analysed: AnalysedEstate): Promise<void> {
+    if (!analysed.isComplete) return;
+    this.#waiting = analysed;
+    await (this.#recording ??= this.#recordWaiting().finally(() => (this.#recording = undefined)));
   }
 
   /** What the last run had seen. */
-  seen(): Seen | undefined {
-    return this.#read((database) => {
-      const part = readPart(database, PART.seen, Number.MAX_SAFE_INTEGER);
-      return part && seenFrom(part.value);
-    });
+  seen() {
+    return this.#ask((archive) => archive.seen());
   }
 
-  /** Undefined when Wavegate was not watching then. Only the first root is recorded. */
-  reportAt(at: number, root: string | undefined): Report | undefined {
-    const report = this.#replayed?.now === at ? this.#replayed : this.#read((database) => this.#replay(database, at));
-    if (at <= this.#lastAt) this.#replayed = report;
-    return root === undefined || root === report?.root ? report : undefined;
+  /**
+   * Gives `read` the Report of a past moment, and again for as long as it asks for parts that had to be fetched.
+   * Undefined when Wavegate was not watching then. Only the first root is recorded.
+   */
+  async replay<Result>(
+    at: number,
+    root: string | undefined,
+    read: (report: Report) => Result,
+  ): Promise<Result | undefined> {
+    const parts = this.#replayed?.at === at ? this.#replayed.parts : new Map<string, RecordedPart | undefined>();
+    if (at <= this.#lastAt) this.#replayed = { at, parts };
+    const missing = new Set(parts.has(PART.overview) ? [] : [PART.overview]);
+    for (;;) {
+      const keys = [...missing];
+      const fetched = keys.length > 0 ? await this.#ask((archive) => archive.parts(at, keys)) : [];
+      if (!fetched) return undefined;
+      keys.forEach((key, index) => parts.set(key, fetched[index]));
+      missing.clear();
+      const report = replayedReport(at, (key) => (parts.has(key) ? parts.get(key) : void missing.add(key)));
+      if (!report || (root !== undefined && root !== report.root)) return undefined;
+      try {
+        const result = read(report);
+        if (missing.size === 0) return result;
+      } catch (error) {
+        if (missing.size === 0) throw error;
+      }
+    }
   }
 
-  timeline(unit: string, clusters: readonly string[], now: number): TimelineView | undefined {
-    return this.#read((database) => {
-      const all = { from: 0, to: now };
-      const unwatched = clusters.flatMap((cluster) => gapsIn(all, this.#watched(database, cluster)));
-      const gaps = gapsIn(all, gapsIn(all, unwatched));
-      return { now, earliest: earliestMoment(database), syncs: syncsOf(database, unit), gaps };
-    });
+  timeline(unit: string, clusters: readonly string[], now: number) {
+    return this.#ask((archive) => archive.timeline(unit, clusters, now));
   }
 
-  recent(count: number, now: number): SyncsView | undefined {
-    return this.#read((database) => ({ now, earliest: earliestMoment(database), syncs: recentSyncs(database, count) }));
+  recent(count: number, now: number) {
+    return this.#ask((archive) => archive.recent(count, now));
   }
 
-  leaks(): { syncs: SyncRecord[]; totals: Map<string, number> } | undefined {
-    return this.#read((database) => ({ syncs: syncsThatLeaked(database), totals: syncTotals(database) }));
+  leaks() {
+    return this.#ask((archive) => archive.leaks());
   }
 
   /** Trouble to show on the screen, such as a full disk. */
   notices(): string[] {
-    return [...this.#troubles.values()];
+    return this.#failure ? [...this.#notices, this.#failure] : this.#notices;
   }
 
-  close(): void {
-    this.#attempt("write", () => this.#database?.close());
-    [this.#database, this.#recorder, this.#retryAt] = [undefined, undefined, Infinity];
+  async close(): Promise<void> {
+    await this.#recording;
+    const closed = this.#ask((archive) => archive.close());
+    this.#isClosed = true;
+    await closed;
+    await this.thread.stop();
   }
 
-  #open(): Database {
-    if (this.#database) return this.#database;
-    if (this.driver instanceof Error) throw this.driver;
-    const database = (this.#database = new Database(this.driver, this.settings.file));
-    this.#lastAt = database.number("SELECT max(ended) FROM watched") ?? 0;
-    return database;
+  async #recordWaiting(): Promise<void> {
+    while (this.#waiting) {
+      const { now } = this.#waiting.report;
+      if (now - this.#lastAt > SILENCE_MS) this.#recorder = undefined;
+      if (!this.#recorder && now >= this.#retryAt) await this.#beginRun(now);
+      // Taken only now: the engine may have gone on, and only its latest Report can still work out a detail.
+      const analysed = this.#waiting;
+      this.#waiting = undefined;
+      // A clock that was set back must catch up first, or the past would change.
+      if (this.#recorder && analysed.report.now > this.#lastAt) await this.#write(this.#recorder, analysed);
+    }
   }
 
-  #prune(database: Database, now: number): void {
-    const isDue = (every: number) => now - this.#prunedAt >= every;
-    const isTooLarge = () => database.usedBytes() > this.settings.maxBytes;
-    if (!isDue(PRUNE_AGE_EVERY_MS) && !(isDue(PRUNE_SIZE_EVERY_MS) && isTooLarge())) return;
-    this.#prunedAt = now;
-    const tooSmall = "The history's size limit leaves no room for the past. Raise it with --history-mb.";
-    if (prune(database, this.settings, now)) this.#troubles.delete("size");
-    else this.#troubles.set("size", tooSmall);
+  async #beginRun(now: number): Promise<void> {
+    const end = await this.#ask((archive) => archive.end());
+    if (end) [this.#recorder, this.#lastAt] = [new Recorder(end.syncs, !this.exhaustive), end.at];
+    else this.#retryAt = now + RETRY_MS;
   }
 
-  /** The present period lasts beyond its last moment, until the next is overdue. */
-  #watched(database: Database, cluster: string): Period[] {
-    return watchedPeriods(database, cluster).map(({ from, to }) => ({
-      from,
-      to: this.#recorder && to === this.#lastAt ? to + SILENCE_MS : to,
-    }));
-  }
-
-  #replay(database: Database, at: number): Report | undefined {
-    const run = this.#watched(database, WAVEGATE_ITSELF).findLast(({ from, to }) => from <= at && at <= to);
-    if (!run || at < (earliestMoment(database) ?? Infinity)) return undefined;
-    return replayedReport(at, (key) => this.#read((open) => readPart(open, key, at, run.from)));
-  }
-
-  #read<Value>(query: (database: Database) => Value): Value | undefined {
-    const database = this.#database;
-    return database && this.#attempt("read", () => query(database));
-  }
-
-  #attempt<Value>(step: "write" | "read", run: () => Value): Value | undefined {
+  async #write(recorder: Recorder, { report, estate }: AnalysedEstate): Promise<void> {
+    let written: { partsMs: number } | undefined;
     try {
-      return run();
+      const entry = recorder.entryOf(report, estate.seen);
+      written = await this.#ask((archive) => archive.write(entry));
     } catch (error) {
-      const text = troubleText(step, this.settings.file, error);
-      if (this.#troubles.get(step) !== text) console.error(text);
-      this.#troubles.set(step, text);
-      if (step === "write" && isLasting(error)) this.#retryAt = Infinity;
+      this.#fail(error);
+    }
+    if (written) {
+      recorder.spend(written.partsMs);
+      [this.#lastAt, this.#failure] = [report.now, undefined];
+    } else [this.#recorder, this.#retryAt] = [undefined, report.now + RETRY_MS];
+  }
+
+  async #ask<Result>(
+    question: (archive: Remote<ArchiveCalls>) => Promise<{ result: Result; notices: string[] }>,
+  ): Promise<Result | undefined> {
+    if (this.#isClosed) return undefined;
+    try {
+      const { result, notices } = await this.thread.use(({ call }) => question(call));
+      this.#notices = notices;
+      return result;
+    } catch (error) {
+      this.#fail(error);
       return undefined;
     }
+  }
+
+  #fail(error: unknown): void {
+    if (!this.#failure) logFailure("The history failed", error);
+    this.#failure = `The history failed, and is started again: ${failureText(error)}`;
   }
 }

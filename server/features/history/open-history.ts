@@ -1,19 +1,18 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Engine } from "@/server/engine/engine";
-import { failureText } from "@/server/base/failure";
+import { OnDemandThread } from "@/server/base/threads/on-demand-thread";
 import type { HistoryOptions, SourceOptions } from "@/server/engine/options";
 import { digest } from "@/server/base/disk-store";
+import type { ArchiveCalls, ArchiveSettings } from "./archive";
 import { boundsOf } from "./defaults";
-import { History, type HistorySettings } from "./history";
+import { History } from "./history";
 
-/** SQLite is native, so a platform may lack it. Everything else then works without history. */
-export async function openHistory(settings: HistorySettings): Promise<History> {
-  const driver = await import("libsql").then(
-    (loaded) => loaded.default,
-    (error: unknown) => new Error(`SQLite (the libsql package) could not be loaded: ${failureText(error)}`),
-  );
-  return new History(driver, settings);
+/** The archive's thread lasts as long as the history, and is replaced if it dies. */
+export function openHistory({ exhaustive, ...settings }: ArchiveSettings & { exhaustive?: boolean }): History {
+  const entry = "server/features/history/archive-worker.ts";
+  const limits = { maxYoungGenerationSizeMb: 8 };
+  return new History(new OnDemandThread<ArchiveCalls>({ entry, limits, data: settings }), exhaustive);
 }
 
 /** One file for each estate: the same cluster, seen through the same repository and filters. */
@@ -30,13 +29,13 @@ export async function recordHistory(engine: Engine, options: HistoryOptions): Pr
   const { history: file } = options;
   if (file === false || !engine.options.cluster || engine.options.snapshot !== undefined) return undefined;
   const [home] = engine.latest().estate.clusters.values();
-  const history = await openHistory({
+  const history = openHistory({
     file: file === undefined ? defaultHistoryFile(engine.options, home?.origin ?? "cluster") : resolve(file),
     ...boundsOf(options),
   });
-  const seen = history.seen();
+  const seen = await history.seen();
   if (seen) engine.recall(seen);
   // The viewers are told first.
-  engine.subscribe((moment) => setImmediate(() => history.record(moment)));
+  engine.subscribe((analysed) => setImmediate(() => void history.record(analysed)));
   return history;
 }

@@ -24,10 +24,20 @@ export class PartWriter {
 
   /** `due` is when the value had changed, if that was before `at`. */
   write(key: string, value: unknown, at: number, due = at): void {
-    const chain = this.#chains.get(key);
-    const delta = chain && deltaOf(this.#values.get(key), value);
+    const delta = deltaOf(this.#values.get(key), value);
     this.#values.set(key, value);
-    if (chain && !delta) return;
+    if (delta) this.#append(key, value, delta, at, due);
+  }
+
+  /** The same for a part whose change is known. */
+  change(key: string, delta: Delta, at: number): void {
+    const value = applyDelta(this.#values.get(key), delta);
+    this.#values.set(key, value);
+    this.#append(key, value, delta, at, at);
+  }
+
+  #append(key: string, value: unknown, delta: Delta, at: number, due: number): void {
+    const chain = this.#chains.get(key);
     const continues = chain && chain.room > 0 && chain.deltas < MOST_DELTAS;
     const json = scrubbedJson(continues ? delta : value);
     if (continues) Object.assign(chain, { deltas: chain.deltas + 1, room: chain.room - json.length });

@@ -1,5 +1,6 @@
 import type { Database } from "./database";
-import { earliestMoment, WAVEGATE_ITSELF } from "./queries";
+import { WAVEGATE_ITSELF } from "./entry";
+import { earliestMoment } from "./queries";
 
 export interface Bounds {
   maxAgeMs: number;

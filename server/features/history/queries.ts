@@ -1,8 +1,6 @@
 import type { Period, SyncRecord } from "@/lib/features/history/model";
 import type { Database } from "./database";
 
-export const WAVEGATE_ITSELF = "";
-
 const MOST_SYNCS = 100;
 const MOST_LEAKS = 2000;
 
