@@ -91,6 +91,11 @@ export class Engine {
     return this.#sources.edits;
   }
 
+  /** Call it when more has become known of a health script. */
+  reloadSettings(): void {
+    this.#sources.reloadSettings();
+  }
+
   /** The latest analysis of a root. Without one, or if it is gone: of the first. */
   latest(root?: string): AnalysedEstate {
     const { alternatives, isComplete, ...live } = this.#inputs;

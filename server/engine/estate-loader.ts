@@ -10,6 +10,7 @@ import { createFluxLoader } from "@/server/sources/cel-checks/load-flux-settings
 import { loadArgoSettings } from "@/server/sources/lua-checks/load-argo-settings";
 import type { RenderOptions } from "@/server/sources/render/options";
 import type { Renderer } from "@/server/sources/render/renderer";
+import { awaitNewTrials } from "@/server/sources/script-threads/trials";
 import { combineJudges } from "./combine-judges";
 import type { LiveInput } from "./live-input";
 import type { SourceOptions } from "./options";
@@ -64,7 +65,9 @@ export class EstateLoader {
       const alternative = { rendering, config, argocd: argocd.settings, flux: flux.settings };
       return { alternative, judges: [argocd.judge, flux.judge] };
     };
-    const [first, ...others] = await Promise.all([load(renderings[0]), ...renderings.slice(1).map(load)]);
+    const loadAll = () => Promise.all([load(renderings[0]), ...renderings.slice(1).map(load)]);
+    const beforeTrials = await loadAll();
+    const [first, ...others] = (await awaitNewTrials()) ? await loadAll() : beforeTrials;
     this.live.setJudge(combineJudges([first, ...others].flatMap(({ judges }) => judges)));
     return [first.alternative, ...others.map(({ alternative }) => alternative)];
   }

@@ -99,6 +99,11 @@ export class Sources {
     if (!isSameList(structures, before.structures)) this.#settling.request();
   }
 
+  reloadSettings(): void {
+    if (this.loading) this.#changedWhileLoading = true;
+    else this.#settling.request();
+  }
+
   async stop(): Promise<void> {
     clearInterval(this.#poll);
     this.#stopWatching();

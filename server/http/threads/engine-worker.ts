@@ -4,6 +4,7 @@ import { startEngine } from "@/server/engine/engine";
 import { keepHeapSmall } from "@/server/engine/heap";
 import type { HistoryOptions, SourceOptions } from "@/server/engine/options";
 import { recordHistory } from "@/server/features/history/open-history";
+import { moveScriptsToThreads } from "@/server/sources/script-threads/trials";
 import { createApi } from "../api";
 import { createJobs, type Jobs } from "../jobs/jobs";
 import type { Services } from "../route";
@@ -14,6 +15,7 @@ export type Subject = (SourceOptions & HistoryOptions) | "demo";
 
 async function startServices(subject: Subject): Promise<Services> {
   if (subject === "demo") return (await import("@/server/features/demo/start-demo")).startDemo();
+  moveScriptsToThreads(() => services?.engine.reloadSettings());
   const engine = await startEngine(subject);
   return { engine, history: await recordHistory(engine, subject) };
 }
