@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { answer, expect, test } from "./support/browser/test";
+import { expect, test } from "./support/browser/test";
 import { CLI, startWavegate } from "./support/browser/wavegate";
 import { configMap, object } from "./support/builders/manifests";
 import { answerWithGit } from "./support/git/http-backend";
@@ -73,7 +73,7 @@ test("a Git host that hangs delays only the unit that reads from it", async ({ p
   expect(await unresolved()).toMatchObject(waitsForSlow);
   expect((await get("findings")).findings).toEqual([]);
   await page.goto(server.url);
-  await expect(answer(page)).toContainText("not read");
+  await expect(page.getByRole("button", { name: "1 not fully read" })).toBeVisible();
 
   slow.resume();
   await shows("slow", "from-slow");
