@@ -17,6 +17,7 @@ import { isSyncHeld, refusalsOf, stopsSync } from "./shared/stopped-sync";
 import { bootstrapWayOut, unreadWayOut, withWayOut } from "./shared/ways-out";
 import { unordered } from "./unordered";
 
+/** A need that a circle is blamed on. */
 interface Blamed extends NeedMatch {
   cycle: Cycle;
 }
@@ -74,7 +75,7 @@ function messageOf(group: NeedGroup<Blamed>, structure: Structure, isCertain: bo
   );
 }
 
-/** `groups` close one circle together. The first tells it. */
+/** One finding for `groups`, which close a circle together. Its words are about the first of them. */
 function waitForLater(
   groups: [NeedGroup<Blamed>, ...NeedGroup<Blamed>[]],
   structure: Structure,
@@ -93,7 +94,7 @@ function waitForLater(
   return {
     ...about,
     ...withWayOut(wayOut, say`${outlook} The need is known because ${offer.evidence}.`, about.advice),
-    // A baseline knows a need that is only a race by this id, and a hang is a race that can be lost for good.
+    // A hang is a race that can be lost for good. It takes the id of that race, so that baselines still cover it.
     id: isCertain ? undefined : findingId(unordered.id, group.unit, group.key),
     when: "rebuild",
     severity: guess || wayOut || !isCertain ? "warning" : "error",
@@ -114,7 +115,7 @@ function byCircle(groups: readonly NeedGroup<Blamed>[]) {
 function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
   const blamedIn = (cycles: Structure["cycles"]) => [...cycles].map(([need, cycle]) => ({ ...matchOf(need), cycle }));
   const blamed = blamedIn(structure.cycles).filter(({ need }) => need.verdict === "deadlock");
-  // `dry-run-blocked` tells of these resources, and the operator that they also wait for comes with their CRD.
+  // Resources that block their own CRD are reported by `dry-run-blocked`, with the operator that brings that CRD.
   const blocked = new Set(blamed.flatMap(({ need }) => (blocksOwnProvider(need) ? need.consumer : [])));
   const certain = blamed.filter(({ need }) => !(blocked.has(need.consumer) && API_NEEDS.includes(need.type)));
   const isDependency = ({ need }: Blamed) => need.type === "depends-on";

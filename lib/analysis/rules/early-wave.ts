@@ -19,6 +19,7 @@ import { RACE_FIXES } from "./shared/order-fixes";
 import type { Rule } from "./shared/rule";
 import { CLOCK_SLACK_MS, earlyShortfalls, wentAhead, wentWhileDown } from "./shared/running-ahead";
 
+/** A later wave that went ahead of an operator which it needs. */
 function aheadOfNeeds(unit: Unit, tracker: Tracker): FindingDraft[] {
   const sync = tracker.read(syncOf, unit);
   return groupByCause(earlyShortfalls(unit, tracker), ({ refused }) => (refused ? 0 : 1)).flatMap(
@@ -116,6 +117,7 @@ const seenWaves = tracked(({ seen }) => seen.earlyWaves);
 const seenWavesOf: Cell<Unit, SeenEarlyWave[]> = (unit, tracker) =>
   [...tracker.read(seenWaves, undefined).values()].filter((wave) => wave.unit === unit.id);
 
+/** The early waves that an earlier analysis saw while they went on. */
 function seenWhileWatching(unit: Unit, tracker: Tracker): FindingDraft[] {
   return tracker.read(seenWavesOf, unit).map(({ cause, subjects, message, id, seenAt }) => ({
     when: "now",
@@ -177,7 +179,7 @@ export const earlyWave: Rule = {
   },
   status: ({ draft: { order } }, unit) =>
     order?.later?.unit === unit && !order.dependency ? `${waveName(order.later.wave)} ran ahead` : "ran ahead",
-  // The last two make notes of early waves that are over. One that still goes on has the same id, and outranks its note.
+  // The last two judges note early waves that are over. One that goes on has the same id, and outranks its note.
   judgeUnit: (unit, tracker) =>
     [aheadOfNeeds, aheadWithoutNeed, seenWhileWatching, suggestedByTimestamps].flatMap((judge) => judge(unit, tracker)),
   silences(own) {

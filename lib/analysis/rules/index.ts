@@ -19,7 +19,7 @@ import { unmetNeed } from "./unmet-need";
 import { unordered } from "./unordered";
 import { waveConvention } from "./wave-convention";
 
-/** Every rule, in the order in which reports list them. After a change to this list or to traits, `npm run rules`. */
+/** Every rule, in the order in which reports list them. Run `npm run rules` after changing it or any traits. */
 export const RULES: readonly Rule[] = [
   deadlock,
   dryRunBlocked,

@@ -24,7 +24,7 @@ type Explanation = Pick<
   "severity" | "reason" | "message" | "detail" | "advice" | "culprit" | "uncertain"
 >;
 
-/** All of it but the sentence, which names the consumers. */
+/** An explanation without its message, which names the consumers. */
 type Grounds = Omit<Explanation, "message">;
 
 const DECLARE = "If the platform or a bootstrap step installs it, declare that under providers in wavegate.yaml.";

@@ -47,7 +47,7 @@ function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
     };
   });
 
-  // A kind that nothing provides is `missing-provider`'s to tell.
+  // A kind that nothing provides is reported by `missing-provider`.
   const explained = new Set([
     ...shortfalls.map(({ need }) => need.consumer),
     ...structure.gaps.filter(({ consumer }) => wantOf(consumer, sync) === "crd").map(({ consumer }) => consumer),

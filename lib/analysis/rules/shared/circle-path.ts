@@ -9,12 +9,12 @@ import type { Resource } from "@/lib/model/unit";
 
 const resourceOf = (meaning: Meaning | undefined) => (meaning && "resource" in meaning ? meaning.resource : undefined);
 
-/** The waves of a unit that applies everything at once are no help to the reader. */
+/** Whether a resource's wave is worth naming. It is not in a unit that applies everything at once. */
 const hasGates = ({ unit }: Resource) =>
   unit.dryRun === "unit" &&
   unit.waves.filter(({ resources }) => resources.some(({ inferred }) => !inferred)).length > 1;
 
-/** A unit that waits for a resource, which waits for nothing but that unit: the path need not go through it. */
+/** Drops the steps through a resource that its unit waits for, and that waits for nothing but that unit. */
 function withoutDetours(steps: readonly CircleStep[]): CircleStep[] {
   const kept: CircleStep[] = [];
   for (const step of steps) {

@@ -10,7 +10,7 @@ import type { Resource, Unit } from "@/lib/model/unit";
 
 /** A finding as a rule makes it, with units and resources in place of their refs. */
 export interface FindingDraft extends Omit<Finding, "id" | "rule" | "subjects" | "unit" | "causeUnit" | "causeSource"> {
-  /** Only for a finding that goes on from an earlier one. */
+  /** Set only by a finding that must keep the id of an earlier one. */
   id?: string;
   unit?: Unit;
   subjects: readonly (Resource | Ref)[];
@@ -20,12 +20,13 @@ export interface FindingDraft extends Omit<Finding, "id" | "rule" | "subjects" |
   alsoAtFault?: readonly Ref[];
   /** The declared order that fails. */
   order?: DeclaredOrder;
+  /** The needs behind a finding about order, which fixes and rehearsals start from. */
   problems?: () => OrderProblem[];
-  /** Units that it is about as much as its own. */
+  /** Other units whose status shows this finding. */
   alsoAbout?: readonly Unit[];
-  /** Units that it holds up, besides its own. */
+  /** Other units that the fault holds up. */
   heldUnits?: readonly Unit[];
-  /** What tells it from the rule's other findings on the same unit. Default: the cause, else the first subject. */
+  /** Goes into the id, to set it apart among the rule's findings on one unit. Default: the cause, else a subject. */
   identity?: string;
 }
 
@@ -35,7 +36,7 @@ export function findingId(rule: string, unit: Unit | undefined, identity: string
   return `${rule}-${shortHash([unit?.id, identity, reason].join("\n"))}`;
 }
 
-/** Derives the id, the refs and the source lines. */
+/** Completes a draft with its id, its refs and its source lines. */
 export function findingOf(rule: RuleName, draft: FindingDraft): Finding {
   const { when, severity, reason, message, detail, cause, unit, culprit } = draft;
   const refs = draft.subjects.map((subject) => (isResource(subject) ? writtenRef(subject) : subject));

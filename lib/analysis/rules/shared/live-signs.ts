@@ -17,7 +17,7 @@ interface Suspicion {
 /** What the cluster shows of a fault, as a sentence. */
 export type Witness = (suspicion: Suspicion, tracker: Tracker) => Message | undefined;
 
-/** For faults that fail nothing: where the witness for a finding's reason sees one, the note becomes a warning. */
+/** Confirms faults that fail no apply: a note becomes a warning if the witness for its reason sees a sign. */
 export function confirmByWitness(byReason: Partial<Record<string, Witness>>): Rule["confirmLive"] {
   return ({ finding, draft: { culprit: provider, order, subjects } }, unit, tracker) => {
     const witness = byReason[finding.reason ?? ""];

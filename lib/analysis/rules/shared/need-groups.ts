@@ -32,6 +32,7 @@ function causeKeyOf({ need, offer: { resource } }: NeedMatch): string {
   return ofAnInstall ? `${resource.unit.id} ${group}` : refKey(cause);
 }
 
+/** The needs of one unit that have the same cause. One group makes one finding. */
 export interface NeedGroup<Item extends NeedMatch = NeedMatch> {
   unit: Unit;
   key: string;
@@ -39,7 +40,7 @@ export interface NeedGroup<Item extends NeedMatch = NeedMatch> {
   matches: [Item, ...Item[]];
 }
 
-/** Stable, and linear: there are only a few weights. */
+/** A stable sort in linear time, which works because there are only a few weights. */
 function sortedBy<Item>(items: readonly [Item, ...Item[]], weight: (item: Item) => number): [Item, ...Item[]] {
   const buckets = [...groupBy(items, weight)].sort(([a], [b]) => a - b).map(([, bucket]) => bucket);
   return ([] as Item[]).concat(...buckets) as [Item, ...Item[]];
@@ -56,7 +57,7 @@ export function groupByCause<Item extends NeedMatch>(
     (match.offer.resource.kind === KIND.crd ? 10 : 0) +
     MOMENTS.indexOf(match.need.moment);
   return [...groupBy(matches, ({ need }) => consumingUnit(need))].flatMap(([unit, ofUnit]) => {
-    // Neighbours mostly share their provider and kind, and so their key.
+    // Needs in a row mostly share their provider and kind, so the last key is reused.
     let last: { match: Item; key: string } | undefined;
     const keyOf = (match: Item) => {
       if (last?.match.offer !== match.offer || last.match.need.consumer.kind !== match.need.consumer.kind)

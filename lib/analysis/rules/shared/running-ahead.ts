@@ -13,6 +13,7 @@ import type { Resource, Unit } from "@/lib/model/unit";
 /** Timestamps have whole seconds, and come from different clocks. */
 export const CLOCK_SLACK_MS = 2000;
 
+/** "Wave 1 went ahead while the cert-manager operator in wave 0 is not ready." */
 export function wentAhead(
   order: DeclaredOrder,
   consumer: Resource,

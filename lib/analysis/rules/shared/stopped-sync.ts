@@ -8,7 +8,7 @@ import { isResource } from "./finding-draft";
 import { outlookOf } from "./live-phrases";
 import type { Diagnostic, LiveConfirmation } from "./rule";
 
-/** Longer than a sync takes to reach the wave that would break the wait, if there were one. */
+/** A stall counts after this long, which is more than a sync takes to reach a wave that would end it. */
 const GRACE_MS = 60_000;
 
 /** Whether the live sync has long been stalled at a subject of the finding, while its cause is not ready. */

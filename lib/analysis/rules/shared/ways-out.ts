@@ -16,12 +16,12 @@ import type { Resource, Unit } from "@/lib/model/unit";
 
 /** Something that Wavegate did not see, and that may break a circle. */
 export interface WayOut {
-  /** As a sentence. */
+  /** What may break the circle, as a sentence. */
   doubt: Message;
   /** How to find out, as a sentence. */
   settle: Message;
   supply?: BootstrapSupply;
-  /** Its name suggests it, and nothing speaks against it. */
+  /** The unread unit's name suggests that it brings the CRD, and nothing speaks against that. */
   isLikely?: boolean;
 }
 
@@ -65,7 +65,7 @@ function supplyOf(need: Need, structure: Structure, estate: Estate): BootstrapSu
   return undefined;
 }
 
-/** Any link of the circle will do: once it is supplied, the rest follows. */
+/** A bootstrap step that seems to supply some link of the circle. Any link will do, since the rest then follows. */
 export function bootstrapWayOut(cycle: Cycle, structure: Structure, estate: Estate): WayOut | undefined {
   if (!estate.rendering?.bootstrapSigns?.length) return undefined;
   for (const need of new Set([...cycle.links, ...cycle.path().flatMap((step) => step.need ?? [])])) {
@@ -85,7 +85,7 @@ export function bootstrapWayOut(cycle: Cycle, structure: Structure, estate: Esta
 
 const opaqueUnitsOf = byIdentity(({ units }: Structure) => groupBy(units.filter(isOpaque), ({ cluster }) => cluster));
 
-/** A unit that was not read may bring a CRD only to its own cluster, and only if it can go first. */
+/** An unread unit that may bring the CRD. It must deploy to the same cluster, and be able to go first. */
 export function unreadWayOut({ type, consumer }: Need, cycle: Cycle, structure: Structure): WayOut | undefined {
   if (type !== "crd") return undefined;
   const isNamedForIt = (unit: Unit) =>

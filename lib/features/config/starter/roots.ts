@@ -3,7 +3,7 @@ import type { RootConfig } from "@/lib/model/config";
 import type { Rendering, WantedValues } from "@/lib/model/rendering";
 
 export interface ProposedRoot extends RootConfig {
-  /** The values that it still lacks. */
+  /** The values that the chart still lacks. */
   wanted?: WantedValues;
 }
 

@@ -3,9 +3,9 @@ import type { Rendering, UnreadPart } from "@/lib/model/rendering";
 export interface WantedStandIn {
   /** A repository's URL, or a chart's name. */
   key: string;
-  /** How many sources it would resolve. */
+  /** How many sources a local copy would resolve. */
   count: number;
-  /** Every path that is read from it is in the working folder. */
+  /** Every path that units read from the repository is in the working folder. */
   fitsHere: boolean;
 }
 
@@ -27,7 +27,10 @@ export function wantedStandIns(renderings: readonly Rendering[], flag: "--repo" 
 
 const repositoryName = (url = "") => /([^/:]+?)(\.git)?\/?$/.exec(url)?.[1];
 
-/** The URLs that must be a mirror or the upstream of the working folder: they fit it, and share its name or are all that it has. */
+/**
+ * The URLs that must be a mirror or the upstream of the working folder. It holds all their paths, and either has
+ * their name or is read by no unit under its own URL.
+ */
 export function mirrorsOf(renderings: readonly Rendering[]): string[] {
   const isReadHere = renderings.some(({ units }) =>
     units.some(

@@ -8,6 +8,7 @@ import { yamlScalar } from "@/lib/base/yaml/scalar";
 import type { ProposedRoot } from "./roots";
 import { unreadPartsOf, wantedStandIns } from "./stand-ins";
 
+/** What `wavegate init` found out about a repository. */
 export interface Starter extends Pick<Config, "repos" | "charts"> {
   roots: readonly ProposedRoot[];
   /** What those roots and stand-ins render to. */
