@@ -1,34 +1,21 @@
 import type { Estate } from "@/lib/model/estate";
 import type { Report } from "@/lib/model/report";
-import type { Steps } from "@/lib/base/steps";
 import { reportOf } from "./report/report";
-import { reportInSteps } from "./report/report-in-steps";
-import { Pass } from "./status/cells";
-import { hasSameStructure, withStructureOf } from "./structure/same-structure";
-import { buildStructure, structureInSteps } from "./structure/structure";
+import { Pass } from "./status/pass";
+import { buildStructure } from "./structure/structure";
+import { StructureBuilder } from "./structure/structure-builder";
 
 export type Analyzer = (estate: Estate) => Report;
 
-/** For a series of estates: keeps the structure, and every status, until its own inputs change. */
-export function createAnalyzer(first?: Pass): Analyzer {
-  let pass = first;
+/** For a series of estates: keeps each unit, its needs and every status until their own inputs change. */
+export function createAnalyzer(): Analyzer {
+  const builder = new StructureBuilder();
+  let pass: Pass | undefined;
   return (estate) => {
-    const structure = pass && hasSameStructure(pass.estate, estate) ? pass.structure : buildStructure(estate);
-    pass = new Pass(structure, estate, pass);
+    const { structure, fateOf } = builder.next(estate);
+    pass = new Pass(structure, estate, pass, fateOf);
     return reportOf(pass);
   };
-}
-
-/** An Analyzer with the structure of this estate, that has caught up with the `latest` statuses. */
-export function* analyzerInSteps(estate: Estate, latest: () => { estate: Estate; report: Report }): Steps<Analyzer> {
-  const structure = yield* structureInSteps(estate);
-  let pass: Pass | undefined;
-  // The first round takes so long that much changes meanwhile.
-  for (let round = 0; round < 2; round++) {
-    pass = new Pass(structure, pass ? withStructureOf(estate, latest().estate) : estate, pass);
-    yield* reportInSteps(pass, latest().report);
-  }
-  return createAnalyzer(pass);
 }
 
 /** The one analysis: of a repository, a live cluster, a snapshot, the demo or a rehearsal alike. */

@@ -2,8 +2,7 @@ import type { Estate } from "./estate";
 import type { Believed, Remedy } from "./health";
 import type { Live } from "./live";
 import type { Message } from "./message";
-import type { Ref } from "./ref";
-import type { Steps } from "@/lib/base/steps";
+import type { KindKey, Ref } from "./ref";
 import type { KubeObject } from "./kube";
 import type { UnreadPart } from "./rendering";
 import type { ReportHead } from "./report";
@@ -46,6 +45,28 @@ export interface ControllerWords {
   passesTooSoon(weakLink: Resource): Message;
 }
 
+/** What translating one unit may look up in the rest of the estate. */
+export interface TranslationLookups {
+  live: Live;
+  isClusterScoped(kind: KindKey): boolean;
+}
+
+/** All else that a translation reads, but for the settings: the unit's live object, and plain data. */
+export interface TranslationInputs {
+  object: KubeObject | undefined;
+  data: unknown;
+}
+
+/** Spares translating a unit again while its inputs and lookups stay the same. The unit must not be changed after. */
+export interface TranslationCache {
+  unit(
+    id: string,
+    inputs: TranslationInputs,
+    lookups: TranslationLookups,
+    translate: (lookups: TranslationLookups) => Unit,
+  ): Unit;
+}
+
 /** All that the analysis knows of one GitOps controller. */
 export interface Controller {
   readonly name: ControllerName;
@@ -58,7 +79,7 @@ export interface Controller {
   /** Whether one health check setting covers everything in a unit, or one kind in every unit. */
   readonly checksAreSetPer: "unit" | "kind";
   /** Its units, from Git and from the clusters, not yet linked. Reads specs and inventories, never other status. */
-  units(estate: Estate): Steps<Unit[]>;
+  units(estate: Estate, cache?: TranslationCache): Unit[];
   /** Where the resources of an unread part would go in one of its units. */
   placeUnread(unit: Unit, part: UnreadPart): Pick<Resource, "wave" | "skipsDryRun"> | undefined;
   /** The parts of a live object's status that `units` reads. A change in them is a change of structure. */

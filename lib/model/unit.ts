@@ -33,7 +33,9 @@ export interface Resource {
   readonly hoistedFrom?: { phase: string; wave: number };
   /** It stands for a part of an unread source, as the catalog describes it. */
   readonly inferred?: Inferred;
-  /** The unit that this object defines. Set when units are linked, and never to an ancestor. */
+  /** The controller's translation that this is a linked copy of. It lasts when only the units around it change. */
+  readonly origin?: Resource;
+  /** The unit that this object defines, never an ancestor. It is the one field that a later structure may set anew. */
   child?: Unit;
 }
 

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { EstateView } from "@/lib/view/views";
 import type { Config } from "@/lib/model/config";
-import { NOTHING_SEEN, type Estate, type Seen } from "@/lib/model/estate";
-import { Analysis, type Background, type AnalysedEstate } from "./analysis";
+import { type Estate, type Seen } from "@/lib/model/estate";
+import { Analysis, type AnalysedEstate } from "./analysis";
 import { failureText, logFailure } from "@/server/base/failure";
 import { openLiveInput, type LiveInput } from "./live-input";
 import { rendererFor } from "./load-estates";
@@ -21,12 +21,6 @@ const TICK_MS = 2000;
 
 /** Analysis gets about a fifth of a core while that keeps a change's wait under 250 ms, and never more than half. */
 const LIVE_PACE: Pace = { settleMs: 25, restMs: (took) => Math.max(took, Math.min(took * 4, 250), 100) };
-
-/** Below this size, a new structure takes a few tenths of a second. Above it, building one must leave time for statuses. */
-const LARGE_ESTATE = {
-  fromResources: 5000,
-  pace: { settleMs: 250, restMs: (took: number) => Math.min(took * 4, 30_000) },
-};
 
 /** Partial views must not slow down the reading that completes them. */
 const PARTIAL_VIEW_RESOURCES = 2000;
@@ -49,7 +43,6 @@ export class Engine {
   readonly #listeners = new Set<(analysed: AnalysedEstate) => void>();
   readonly #pacer = new Pacer(() => this.#advance(), LIVE_PACE);
   readonly #tick = setInterval(() => this.#pacer.request(), TICK_MS);
-  readonly #background: Background = { ...LARGE_ESTATE, onBuilt: () => this.#pacer.request() };
   readonly #analyses = new Map<string | undefined, Analysis>();
   /** The results of `#inputs`. Other roots than the first are analysed when someone asks. */
   #latest = new Map<string | undefined, AnalysedEstate>();
@@ -103,7 +96,7 @@ export class Engine {
     const name = alternative.rendering?.name;
     let analysed = this.#latest.get(name);
     if (!analysed) {
-      const analysis = this.#analyses.get(name) ?? new Analysis(NOTHING_SEEN, this.#background);
+      const analysis = this.#analyses.get(name) ?? new Analysis();
       this.#analyses.set(name, analysis);
       const input = { ...alternative, ...live };
       analysed = analysis.next(isComplete ? input : sampleOf(input, PARTIAL_VIEW_RESOURCES), isComplete);
@@ -125,11 +118,7 @@ export class Engine {
 
   async close(): Promise<void> {
     clearInterval(this.#tick);
-    const stopped = [
-      this.#pacer.stop(),
-      this.#sources.stop(),
-      ...[...this.#analyses.values()].map((each) => each.stop()),
-    ];
+    const stopped = [this.#pacer.stop(), this.#sources.stop()];
     this.#live.stop();
     await Promise.all(stopped);
   }
@@ -165,11 +154,7 @@ export class Engine {
   }
 
   #dropAnalyses(isOver: (root: string | undefined) => boolean): void {
-    for (const [root, analysis] of this.#analyses) {
-      if (!isOver(root)) continue;
-      this.#analyses.delete(root);
-      void analysis.stop();
-    }
+    for (const root of this.#analyses.keys()) if (isOver(root)) this.#analyses.delete(root);
   }
 
   /** If the analysis fails, the last good one stays on the screen, with a notice. */
@@ -186,7 +171,7 @@ export class Engine {
       // Only then is the first root's name known.
       if (this.#recalled && this.#inputs.isComplete) {
         this.#dropAnalyses((name) => name === roots[0]);
-        this.#analyses.set(roots[0], new Analysis(this.#recalled, this.#background));
+        this.#analyses.set(roots[0], new Analysis(this.#recalled));
         this.#recalled = undefined;
       }
       const analysed = this.latest();

@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { expect, it } from "vitest";
 import { analyze } from "@/lib/analysis/analyze";
 import { applyChange } from "@/lib/view/apply-change";
 import { groupBy, uniqueBy } from "@/lib/base/collections";
@@ -101,63 +100,8 @@ it("the incremental result, and a viewer's copy of it, always equal a full analy
       const full = fullView(moment.estate, scope);
       expect(contentOf(shown.view)).toEqual(contentOf(full));
       expect([copy.units, copy.stories]).toEqual([full.units(), full.stories()]);
-      for (const [id, detail] of details) expect(detail).toEqual(full.detail(id));
+      for (const [id, detail] of details) expect(detail && { ...detail, version: undefined }).toEqual(full.detail(id));
     }
   });
   fc.assert(property, { seed: 8, numRuns: Number(process.env.PROPERTY_RUNS ?? 15) });
-});
-
-function inBackground(onBuilt = () => {}) {
-  const analysis = new Analysis(undefined, { fromResources: 0, pace: { settleMs: 0, restMs: () => 0 }, onBuilt });
-  onTestFinished(() => analysis.stop());
-  return analysis;
-}
-
-it("a structure that is built in the background, under more changes, ends equal to a full analysis", async () => {
-  const batches = fc.array(fc.array(change, { minLength: 1, maxLength: 3 }), { minLength: 3, maxLength: 5 });
-  const property = fc.asyncProperty(indexIn(scenes), batches, async (scene, batches) => {
-    const { apply, estate } = world(scene);
-    const analysis = inBackground();
-    let moment = analysis.next(estate(), true);
-    for (const batch of batches) {
-      batch.forEach(apply);
-      analysis.next(estate(), true);
-      await sleep(5);
-    }
-    await vi.waitUntil(() => !(moment = analysis.next(estate(), true)).outdatedSince, 60_000);
-    const full = fullView({ ...estate(), seen: moment.estate.seen }, UNLIMITED);
-    expect(contentOf(view(moment.report, UNLIMITED))).toEqual(contentOf(full));
-  });
-  await fc.assert(property, { seed: 8, numRuns: Number(process.env.PROPERTY_RUNS ?? 6) });
-});
-
-it("while a structure is built, statuses are current and the moment says that the waves are not", async () => {
-  const { apply, estate } = world(scenes.length - 1);
-  const onBuilt = vi.fn();
-  const analysis = inBackground(onBuilt);
-  const before = analysis.next(estate(), true);
-  const plan = before.report.plan();
-  const { ref } = before.report.resources().find(({ ref, actual }) => ref.kind === "Deployment" && actual === "ready");
-  apply({ git: false, remove: states.findIndex((object) => refKey(refOf(object)) === refKey(ref)) });
-
-  const { report, outdatedSince } = analysis.next(estate(), true);
-  expect(outdatedSince).toBe(estate().now);
-  expect(report.plan()).toBe(plan);
-  expect(report.resources().find((each) => each.ref === ref).actual).toBe("absent");
-
-  await vi.waitUntil(() => onBuilt.mock.calls.length > 0, 60_000);
-  const after = analysis.next(estate(), true);
-  expect(after.outdatedSince).toBeUndefined();
-  expect(after.report.units().map(({ contents }) => contents)).not.toContain("git");
-});
-
-it("after a new structure, the units that say the same are the same objects", async () => {
-  const { estate } = world(scenes.length - 1);
-  const analysis = inBackground();
-  analysis.next(estate(), true);
-  const before = analysis.next(estate(), true).report.units();
-  const rendering = { ...base.rendering };
-  let moment;
-  await vi.waitUntil(() => !(moment = analysis.next({ ...estate(), rendering }, true)).outdatedSince, 60_000);
-  expect(moment.report.units().filter((unit) => !before.includes(unit))).toEqual([]);
 });

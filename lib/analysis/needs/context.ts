@@ -1,5 +1,5 @@
 import type { Inventory } from "./inventory";
-import type { Gap, Need } from "./need";
+import type { Gap, InferredNeed } from "./need";
 import type { Outside } from "./outside";
 import type { Providers } from "./providers";
 
@@ -8,6 +8,6 @@ export interface Context {
   inventory: Inventory;
   providers: Providers;
   outside: Outside;
-  needs: Need[];
+  needs: InferredNeed[];
   gaps: Gap[];
 }

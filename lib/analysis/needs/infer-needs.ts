@@ -2,13 +2,12 @@ import { groupBy, memoize } from "@/lib/base/collections";
 import type { Estate } from "@/lib/model/estate";
 import { Live } from "@/lib/model/live";
 import { clusterOf } from "@/lib/model/ref";
-import type { Steps } from "@/lib/base/steps";
 import type { Resource, Unit } from "@/lib/model/unit";
 import { addApiNeeds } from "./api-needs";
 import type { Context } from "./context";
 import { inputNeeds } from "./input-needs";
 import { Inventory } from "./inventory";
-import type { Gap, Need } from "./need";
+import type { Gap, InferredNeed } from "./need";
 import { addNetworkNeeds } from "./network-needs";
 import { addObjectNeeds } from "./object-needs";
 import { operatorsOf, type Operator } from "./operators";
@@ -21,7 +20,7 @@ import { addWebhookNeeds } from "./webhook-needs";
 import { webhooksOf } from "./webhooks";
 
 export interface Inference {
-  needs: Need[];
+  needs: InferredNeed[];
   gaps: Gap[];
   operators: Map<Resource, Operator>;
   /** By cluster. */
@@ -37,7 +36,7 @@ function orderedResources(units: readonly Unit[]): Resource[] {
 }
 
 /** Works out who needs whom, cluster by cluster. */
-export function* inferNeeds(units: readonly Unit[], estate: Estate): Steps<Inference> {
+export function inferNeeds(units: readonly Unit[], estate: Estate): Inference {
   const live = new Live(estate.clusters, estate.now);
   const resources = orderedResources(units);
   const byCluster = groupBy(resources, ({ ref }) => clusterOf(ref));
@@ -59,9 +58,9 @@ export function* inferNeeds(units: readonly Unit[], estate: Estate): Steps<Infer
     const webhooks = webhooksOf(context, estate.config);
     for (const kind of inventory.kinds())
       for (const consumers of groupBy(inventory.ofKind(kind), ({ version }) => version).values())
-        yield addApiNeeds(consumers, context);
-    yield addWebhookNeeds(webhooks, context);
-    yield* addObjectNeeds(context);
+        addApiNeeds(consumers, context);
+    addWebhookNeeds(webhooks, context);
+    addObjectNeeds(context);
     addRouteNeeds(context);
     addNetworkNeeds(context, estate);
     addWaitNeeds(context);

@@ -4,7 +4,7 @@ import { clusterOf, kindKey, refKey, type Ref } from "@/lib/model/ref";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
 import { lineageOf } from "@/lib/model/unit-tree";
 import type { Context } from "./context";
-import { need, type Need, type Offers } from "./need";
+import { need, type InferredNeed, type Offers } from "./need";
 
 /** A person applies it, or the generator that makes it, together with whatever it cannot start without. */
 function isAppliedByHand({ self }: Unit): boolean {
@@ -23,7 +23,7 @@ function isRoutine(wanted: Ref, { unit }: Resource, offers: Offers): boolean {
 }
 
 /** What units cannot start without: a project, a source, values. One that no unit applies may come from outside. */
-export function inputNeeds(units: readonly Unit[], contextOf: (cluster: string) => Context): Need[] {
+export function inputNeeds(units: readonly Unit[], contextOf: (cluster: string) => Context): InferredNeed[] {
   const appliedOffers = (wanted: Ref) =>
     contextOf(clusterOf(wanted)).inventory.offersOf(kindKey(wanted), wanted.namespace, wanted.name, "applied");
   // These were there before the first sync, whichever unit manages them afterwards.
@@ -40,7 +40,7 @@ export function inputNeeds(units: readonly Unit[], contextOf: (cluster: string) 
     return isThere ? undefined : offers;
   };
 
-  const needs: Need[] = [];
+  const needs: InferredNeed[] = [];
   for (const unit of units) {
     const { self } = unit;
     if (!self) continue;

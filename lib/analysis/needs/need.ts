@@ -37,7 +37,8 @@ export type NeedType =
   | "input"
   | "declared";
 
-export interface Need {
+/** What a consumer cannot do without, as the manifests show it. */
+export interface InferredNeed {
   readonly type: NeedType;
   readonly consumer: Resource;
   readonly moment: Moment;
@@ -48,10 +49,16 @@ export interface Need {
   /** For a webhook: what registers it. Until then nothing is refused. */
   readonly registration?: Resource;
   /** `soft`: the consumer can succeed without it. `tentative`: it may not be a need at all. */
-  strength: "hard" | "soft" | "tentative";
+  readonly strength: "hard" | "soft" | "tentative";
   /** Its consumer waits by itself, and it is so common that only a circle through it is worth a finding. */
   readonly quiet?: boolean;
-  verdict: Verdict;
+}
+
+/** A need with the solver's answer. A webhook that is sure to be registered first has become a `hard` need. */
+export interface Need extends InferredNeed {
+  readonly verdict: Verdict;
+  /** This or another need of its consumer closes a circle, so that no race of that consumer comes to be run. */
+  readonly isConsumerStuck?: boolean;
 }
 
 /** The needs that are about an operator or its API. */
@@ -73,7 +80,13 @@ export function nonEmpty(offers: readonly Offer[] | undefined): Offers | undefin
   return offers?.[0] ? (offers as Offers) : undefined;
 }
 
-export function need(type: NeedType, consumer: Resource, moment: Moment, offers: Offers, extra?: Partial<Need>): Need {
+export function need(
+  type: NeedType,
+  consumer: Resource,
+  moment: Moment,
+  offers: Offers,
+  extra?: Partial<InferredNeed>,
+): InferredNeed {
   return {
     type,
     consumer,
@@ -83,7 +96,6 @@ export function need(type: NeedType, consumer: Resource, moment: Moment, offers:
     registration: extra?.registration,
     strength: extra?.strength ?? "hard",
     quiet: extra?.quiet,
-    verdict: "unknown",
   };
 }
 

@@ -3,7 +3,6 @@ import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, itemsAt, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { makeRef, parseKindKey, type KindKey } from "@/lib/model/ref";
 import { matchesPattern } from "@/lib/model/selector";
-import type { Steps } from "@/lib/base/steps";
 import type { Resource } from "@/lib/model/unit";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
 import type { Context } from "./context";
@@ -141,7 +140,7 @@ function addInstallerNeeds({ inventory, providers, needs }: Context): void {
 }
 
 /** Needs for single objects: Namespaces, and whatever a spec refers to by name. */
-export function* addObjectNeeds(context: Context): Steps<void> {
+export function addObjectNeeds(context: Context): void {
   const { inventory, needs } = context;
   const users = new Map<Resource, Resource[]>();
   addNamespaceNeeds(context);
@@ -153,7 +152,6 @@ export function* addObjectNeeds(context: Context): Steps<void> {
       addReference(consumer, reference, context);
     const template = podTemplateOf(consumer);
     if (!template || fieldsAt(object, "spec")?.replicas === 0) continue;
-    yield;
     addServiceNeeds(consumer, template, context);
     for (const [wanted, name] of requiredBy(template)) {
       addReference(consumer, [wanted, ref.namespace, name], context);

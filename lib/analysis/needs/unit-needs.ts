@@ -6,7 +6,7 @@ import { clusterOf, kindKey } from "@/lib/model/ref";
 import { selects } from "@/lib/model/selector";
 import type { Resource, Unit } from "@/lib/model/unit";
 import type { Context } from "./context";
-import { need, nonEmpty, offer, type Need } from "./need";
+import { need, nonEmpty, offer, type InferredNeed } from "./need";
 import { DECLARED } from "./providers";
 import { offersBehind } from "./wait-needs";
 
@@ -28,8 +28,8 @@ export function selfOf(unit: Unit): Resource {
 }
 
 /** What a unit needs as a whole: its dependencies, what it waits for, and the APIs that its chart probes. */
-export function unitNeeds(unit: Unit, contextOf: (cluster: string) => Context): Need[] {
-  const needs: Need[] = [];
+export function unitNeeds(unit: Unit, contextOf: (cluster: string) => Context): InferredNeed[] {
+  const needs: InferredNeed[] = [];
   const self = selfOf(unit);
   for (const { unit: dependency, check } of unit.dependsOn) {
     if (!dependency) continue;
@@ -61,7 +61,7 @@ export function unitNeeds(unit: Unit, contextOf: (cluster: string) => Context): 
   return needs;
 }
 
-export function declaredNeeds(resources: readonly Resource[], config: Config): Need[] {
+export function declaredNeeds(resources: readonly Resource[], config: Config): InferredNeed[] {
   return config.needs.flatMap(({ consumer, provider, moment }) => {
     const providers = resources.filter(({ ref }) => selects(provider, ref));
     return resources

@@ -1,6 +1,6 @@
 import { groupBy, once } from "@/lib/base/collections";
 import type { Unit } from "@/lib/model/unit";
-import type { Need } from "../needs/need";
+import type { InferredNeed, Need } from "../needs/need";
 import { lineageOf } from "@/lib/model/unit-tree";
 import { stuckComponents, stuckPath } from "./cycles";
 import { declaredOrder } from "./declared-order";
@@ -8,22 +8,22 @@ import type { Events, Meaning } from "./events";
 import type { Graph } from "./graph";
 
 /** One event of a circle, and the need that makes it wait for the event before, if a need does. */
-export interface CircleStep {
+export interface CircleStep<Link = Need> {
   meaning: Meaning;
-  need?: Need;
+  need?: Link;
 }
 
-export interface Cycle {
+export interface Cycle<Link = Need> {
   /** The needs that close this circle only together. One that closes it alone is the only one. */
-  links: readonly Need[];
+  links: readonly Link[];
   /** From the consumer's success round to the provider's event. Worked out on request: few are ever shown. */
-  path(): CircleStep[];
+  path: () => CircleStep<Link>[];
   /** Whether a unit can apply nothing for as long as the need is unmet. */
-  holdsUp(unit: Unit): boolean;
+  holdsUp: (unit: Unit) => boolean;
 }
 
 /** The CRD comes only through the very unit that its absence stops. */
-export function blocksOwnProvider({ type, moment, consumer, offers }: Need): boolean {
+export function blocksOwnProvider({ type, moment, consumer, offers }: InferredNeed): boolean {
   return (
     type === "crd" &&
     moment === "dry-run" &&
@@ -31,12 +31,15 @@ export function blocksOwnProvider({ type, moment, consumer, offers }: Need): boo
   );
 }
 
-export const isGuess = ({ offers }: Need) => offers.every(({ confidence }) => confidence === "guess");
+export const isGuess = ({ offers }: InferredNeed) => offers.every(({ confidence }) => confidence === "guess");
 
-const isDependency = ({ type }: Need) => type === "depends-on";
+const isDependency = ({ type }: InferredNeed) => type === "depends-on";
 
 /** The needs that the first of these tests picks, or all if none picks any. */
-function firstPicked(needs: Need[], tests: readonly ((need: Need) => boolean | undefined)[]): Need[] {
+function firstPicked(
+  needs: InferredNeed[],
+  tests: readonly ((need: InferredNeed) => boolean | undefined)[],
+): InferredNeed[] {
   for (const test of tests) {
     const picked = needs.filter(test);
     if (picked.length > 0) return picked;
@@ -45,8 +48,8 @@ function firstPicked(needs: Need[], tests: readonly ((need: Need) => boolean | u
 }
 
 /** A cycle runs through needs that are in good order too. The fault lies with those that go against the waves. */
-function suspectsAmong(needs: Need[]): Need[] {
-  const order = (need: Need) => declaredOrder(need.offers[0].resource, need.consumer)?.providerFirst;
+function suspectsAmong(needs: InferredNeed[]): InferredNeed[] {
+  const order = (need: InferredNeed) => declaredOrder(need.offers[0].resource, need.consumer)?.providerFirst;
   return firstPicked(needs, [
     (need) => isDependency(need) && declaredOrder(need.consumer, need.offers[0].resource)?.providerFirst,
     blocksOwnProvider,
@@ -57,15 +60,16 @@ function suspectsAmong(needs: Need[]): Need[] {
 }
 
 /** A release and the source that is applied with it can lie on a circle, but no order between them would cut it. */
-const isMetBeside = ({ type, consumer, offers, moment }: Need) =>
+const isMetBeside = ({ type, consumer, offers, moment }: InferredNeed) =>
   moment !== "dry-run" && type !== "depends-on" && offers.some(({ resource }) => resource.wave === consumer.wave);
 
 /** The knots of needs that can never be met. One behind another may come undone with it, so it is left for later. */
-function knotsOf(needs: readonly Need[], events: Events, graph: Graph) {
+function knotsOf(needs: readonly InferredNeed[], events: Events, graph: Graph) {
   const unmet = needs.filter((need) => !graph.happens(events.ofOffers(need.offers)));
   const components = unmet.length > 0 ? stuckComponents(graph) : new Map<number, number>();
-  const componentOf = (need: Need) => components.get(events.ofOffers(need.offers));
-  const entryOf = (need: Need) => events.successesOf(need).find((event) => components.get(event) === componentOf(need));
+  const componentOf = (need: InferredNeed) => components.get(events.ofOffers(need.offers));
+  const entryOf = (need: InferredNeed) =>
+    events.successesOf(need).find((event) => components.get(event) === componentOf(need));
   const behind = new Set<number | undefined>();
   for (const [event, id] of components)
     for (const earlier of graph.predecessors(event))
@@ -79,12 +83,12 @@ function knotsOf(needs: readonly Need[], events: Events, graph: Graph) {
  * `graphOf` draws the order with just the needs that it is given.
  */
 export function findDeadlocks(
-  needs: readonly Need[],
+  needs: readonly InferredNeed[],
   events: Events,
   graph: Graph,
-  graphOf: (needs: readonly Need[]) => Graph,
-): Map<Need, Cycle> {
-  const deadlocks = new Map<Need, Cycle>();
+  graphOf: (needs: readonly InferredNeed[]) => Graph,
+): Map<InferredNeed, Cycle<InferredNeed>> {
+  const deadlocks = new Map<InferredNeed, Cycle<InferredNeed>>();
   const { knots, entryOf } = knotsOf(needs, events, graph);
   const suspects = new Map(knots.map((knot) => [knot, suspectsAmong(knot)]));
   const withoutSuspects = once(() => {
@@ -92,7 +96,7 @@ export function findDeadlocks(
     return graphOf(needs.filter((need) => !cut.has(need)));
   });
   const waitingBehind = new Map<string, Set<number>>();
-  const closesAlone = (need: Need) => {
+  const closesAlone = (need: InferredNeed) => {
     const successes = events.successesOf(need);
     const key = successes.join();
     const waiting = waitingBehind.get(key) ?? withoutSuspects().after(successes);
@@ -102,7 +106,7 @@ export function findDeadlocks(
 
   for (const [knot, suspected] of suspects) {
     const byProvider = once(() => groupBy(knot, (need) => events.ofOffers(need.offers)));
-    const cycleOf = (need: Need, links: readonly Need[]): Cycle => {
+    const cycleOf = (need: InferredNeed, links: readonly InferredNeed[]): Cycle<InferredNeed> => {
       const stopped = once(() => graph.after(events.successesOf(need)));
       const path = once(() =>
         stuckPath(graph, entryOf(need) ?? 0, events.ofOffers(need.offers)).flatMap((event, index, all) => {

@@ -1,6 +1,6 @@
 import { groupBy, memoize } from "@/lib/base/collections";
 import type { Resource, Unit } from "@/lib/model/unit";
-import type { Need, Offer, Offers } from "../needs/need";
+import type { InferredNeed, Offer, Offers } from "../needs/need";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
 import type { Edges } from "./graph";
 
@@ -66,7 +66,7 @@ export class Events {
   }
 
   /** When the consumer is tried. */
-  attemptOf({ consumer, moment }: Need): number {
+  attemptOf({ consumer, moment }: InferredNeed): number {
     if (moment === "start" && consumer.child) return this.ofUnit(consumer.child).start;
     const { start, open, checked } = this.ofUnit(consumer.unit);
     // It starts to wait only once it is applied, which takes the dry run of its step.
@@ -75,7 +75,7 @@ export class Events {
   }
 
   /** The events that cannot come while the need is unmet. */
-  successesOf({ consumer, moment, type }: Need): number[] {
+  successesOf({ consumer, moment, type }: InferredNeed): number[] {
     const { child, unit, wave, check } = consumer;
     // No controller knows of a need that the user declared, so the unit starts without it, and fails.
     if (child && moment === "start") return [type === "declared" ? this.firstApplyOf(child) : this.ofUnit(child).start];

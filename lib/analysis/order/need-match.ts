@@ -13,11 +13,11 @@ export interface NeedMatch extends ProviderChoice {
   need: Need;
 }
 
-const choices = new WeakMap<Offers, Map<Wave | Resource, ProviderChoice>>();
+const choices = new WeakMap<Offers, WeakMap<Wave | Resource, ProviderChoice>>();
 
 export function chosenProviderOf({ offers, consumer }: Need): ProviderChoice {
   let known = choices.get(offers);
-  if (!known) choices.set(offers, (known = new Map()));
+  if (!known) choices.set(offers, (known = new WeakMap()));
   const place = consumer.child ? consumer : consumer.wave;
   let choice = known.get(place);
   if (!choice) {

@@ -1,6 +1,6 @@
 import { KIND } from "@/lib/model/kinds";
 import type { Resource } from "@/lib/model/unit";
-import type { Need } from "../needs/need";
+import type { InferredNeed } from "../needs/need";
 
 export function isAppliedFirst(first: Resource, second: Resource): boolean {
   if (first.unit !== second.unit || first.wave.step < 0) return false;
@@ -14,7 +14,7 @@ export function areDryRunTogether(a: Resource, b: Resource): boolean {
 }
 
 /** Argo CD moves a CRD ahead of its resources, even one that the catalog stands in for. */
-export function isHoisted({ type, consumer: { unit }, offers, moment }: Need): boolean {
+export function isHoisted({ type, consumer: { unit }, offers, moment }: InferredNeed): boolean {
   return (
     type === "crd" &&
     moment === "apply" &&
@@ -23,7 +23,7 @@ export function isHoisted({ type, consumer: { unit }, offers, moment }: Need): b
 }
 
 /** Whether the controller's order inside one unit meets the need, with no look at the graph. */
-export function isMetByPlacement(need: Need): boolean {
+export function isMetByPlacement(need: InferredNeed): boolean {
   const { consumer, offers, moment } = need;
   // Nothing in the unit is applied before its one dry run.
   if (moment === "dry-run" && consumer.unit.dryRun === "unit") return false;

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { atOnce } from "@/lib/base/steps";
 import { analyze } from "../analyze";
 import { inferNeeds } from "../needs/infer-needs";
 import { buildStructure } from "../structure/structure";
@@ -29,10 +28,13 @@ test.each(["argocd", "flux"])("%s: the graph's verdicts are those of a search of
     fc.property(designs(fc.constant(controller)), (design) => {
       const estate = estateFrom(design);
       const { units } = buildStructure(estate);
-      // Solving changes needs, and drops the webhooks that cannot matter. The search gets them as they were inferred.
-      const [inferred, judged] = [0, 1].map(() => atOnce(inferNeeds(units, estate)).needs);
-      const { needs, cycles } = atOnce(solve(units, judged));
-      const verdicts = judged.map((need) => (needs.includes(need) ? need.verdict : "guaranteed"));
+      const inferred = inferNeeds(units, estate).needs.map(Object.freeze);
+      const { needs, cycles } = solve(units, inferred);
+      // The solver drops the webhooks that cannot matter, and keeps the order of the other needs.
+      const answered = [...needs];
+      const isAnswerTo = (need) => ["type", "consumer", "offers"].every((key) => answered[0]?.[key] === need[key]);
+      const judged = inferred.map((need) => (isAnswerTo(need) ? answered.shift() : undefined));
+      const verdicts = judged.map((need) => need?.verdict ?? "guaranteed");
       const blamed = new Set(inferred.filter((_, index) => cycles.has(judged[index])));
 
       const asItIs = searchSchedules(units, inferred);

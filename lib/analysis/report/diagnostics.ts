@@ -1,11 +1,10 @@
 import { compareText, groupBy, mergeSorted, uniqueBy } from "@/lib/base/collections";
-import type { Steps } from "@/lib/base/steps";
 import type { Unit } from "@/lib/model/unit";
 import { RULES } from "../rules";
 import { findingOf, type FindingDraft } from "../rules/shared/finding-draft";
 import { controllerInstalls, installsIn, unmanagedInstalls, type Install } from "../rules/shared/installs";
 import type { Diagnostic, Rule } from "../rules/shared/rule";
-import type { Cell, Pass, Tracker } from "../status/cells";
+import type { Cell, Tracker } from "../status/cells";
 import { urgencyOf } from "./telling-order";
 
 function diagnosticsFrom(rule: Rule, drafts: readonly FindingDraft[] = []): Diagnostic[] {
@@ -27,9 +26,17 @@ const aboutStructureByUnit: Cell<undefined, Map<Unit | undefined, Diagnostic[]>>
     ({ draft }) => draft.unit,
   );
 
+const judgedAlone: Cell<Unit, Diagnostic[]> = (unit, tracker) =>
+  RULES.flatMap((rule) => diagnosticsFrom(rule, rule.judgeUnitStructure?.(unit, tracker)));
+
+const aboutUnitStructure: Cell<Unit, Diagnostic[]> = (unit, tracker) => [
+  ...tracker.read(judgedAlone, unit),
+  ...(tracker.read(aboutStructureByUnit, undefined).get(unit) ?? []),
+];
+
 /** The findings about a unit's structure that the live cluster bears out, as findings about now. */
 function confirmedLive(unit: Unit, tracker: Tracker): Diagnostic[] {
-  return (tracker.read(aboutStructureByUnit, undefined).get(unit) ?? []).flatMap((diagnostic): Diagnostic[] => {
+  return tracker.read(aboutUnitStructure, unit).flatMap((diagnostic): Diagnostic[] => {
     const confirmation = diagnostic.rule.confirmLive?.(diagnostic, unit, tracker);
     return confirmation ? [{ ...diagnostic, finding: { ...diagnostic.finding, ...confirmation, when: "now" } }] : [];
   });
@@ -61,13 +68,10 @@ const idOf = ({ finding }: Diagnostic) => finding.id;
 
 /** Findings about the structure far outnumber live ones and no status changes them, so they are sorted once. */
 const aboutStructureSorted: Cell<undefined, Diagnostic[]> = (_, tracker) =>
-  [...tracker.read(aboutStructureByUnit, undefined).values()].flat().sort(worstFirst);
-
-/** Does most of the work for `allDiagnostics`, a rule or a unit at a time. */
-export function* diagnoseInSteps(pass: Pass): Steps<void> {
-  for (const rule of RULES) yield void pass.read(aboutStructure, rule);
-  for (const unit of pass.structure.units) yield void pass.read(aboutLiveUnit, unit);
-}
+  [
+    ...(tracker.read(aboutStructureByUnit, undefined).get(undefined) ?? []),
+    ...tracker.structure.units.flatMap((unit) => tracker.read(aboutUnitStructure, unit)),
+  ].sort(worstFirst);
 
 /** Every rule's findings, worst first. Of two with one id, the worse stands. */
 export const allDiagnostics: Cell<undefined, Diagnostic[]> = (_, tracker) => {

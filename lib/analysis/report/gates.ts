@@ -5,17 +5,22 @@ import { resourcesOf, type Resource, type Unit, type Wave } from "@/lib/model/un
 import type { DeclaredOrder } from "../order/declared-order";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
 import { whyItLeaks } from "../rules/shared/weak-gates";
-import { racesOf, type Race } from "../rules/shared/races";
+import { racesIn, type Race } from "../rules/shared/races";
 import type { Cell } from "../status/cells";
 import type { Structure } from "../structure/structure";
 
-/** The races that a gate was meant to prevent, by the wave before that gate. */
-const racesByWave: Cell<undefined, Map<Wave, Race[]>> = (_, { structure }) => {
-  const byWave = new Map<Wave, Race[]>();
-  for (const race of racesOf(structure).flatMap(({ matches }) => matches))
-    if (race.order?.providerFirst && race.order.earlier) addTo(byWave, race.order.earlier.wave, race);
-  return byWave;
+const racesByGateKeeper: Cell<undefined, Map<Unit, Race[]>> = (_, tracker) => {
+  const byUnit = new Map<Unit, Race[]>();
+  for (const unit of tracker.structure.units)
+    for (const { matches } of tracker.read(racesIn, unit))
+      for (const race of matches)
+        if (race.order?.providerFirst && race.order.earlier) addTo(byUnit, race.order.earlier.unit, race);
+  return byUnit;
 };
+
+/** The races that a unit's gates were meant to prevent. */
+const racesThroughGatesOf: Cell<Unit, Race[]> = (unit, tracker) =>
+  tracker.read(racesByGateKeeper, undefined).get(unit) ?? [];
 
 /** The chain of checks down to an operator or a child unit that passes before it is ready, if there is one. */
 function weakChain(resource: Resource, structure: Structure, checked: boolean): Resource[] | undefined {
@@ -57,7 +62,7 @@ export const gatesOf: Cell<Unit, Map<Wave, Gate>> = (unit, tracker) => {
     const next = unit.waves[index + 1];
     if (!next || next.onlyOnFailure) return;
     const byDependsOn = next.step === wave.step;
-    const races = tracker.read(racesByWave, undefined).get(wave) ?? [];
+    const races = tracker.read(racesThroughGatesOf, unit).filter(({ order }) => order?.earlier?.wave === wave);
     const race = races.find(({ need }) => need.verdict === "race") ?? races[0];
     const isDependency = ({ child }: Resource) =>
       next.resources.some((later) => later.child?.dependsOn.some((dependency) => dependency.unit === child));

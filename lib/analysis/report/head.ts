@@ -1,7 +1,8 @@
 import { ALL_CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Estate } from "@/lib/model/estate";
 import type { ClusterSummary, ReportHead, Unresolved } from "@/lib/model/report";
-import type { Cell, Pass } from "../status/cells";
+import type { Cell } from "../status/cells";
+import type { Pass } from "../status/pass";
 import { unresolvedIn, unresolvedPart } from "./unresolved";
 
 const unresolved: Cell<undefined, Unresolved[]> = (_, { structure, estate }) => [

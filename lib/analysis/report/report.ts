@@ -3,7 +3,8 @@ import { Live } from "@/lib/model/live";
 import type { Report, UnitSummary } from "@/lib/model/report";
 import { resourcesOf, type Unit } from "@/lib/model/unit";
 import { controllerInstalls, unmanagedInstalls } from "../rules/shared/installs";
-import type { Cell, Pass } from "../status/cells";
+import type { Cell } from "../status/cells";
+import type { Pass } from "../status/pass";
 import { actualOfResource } from "../status/unit-actual";
 import { headOf } from "./head";
 import { afterIgnores } from "./ignores";
@@ -51,12 +52,22 @@ export function reportOf(pass: Pass): Report {
     plan: () => pass.read(plan, undefined),
     resources: () => pass.read(resourceHealth, undefined),
     healthChecks: () => pass.read(healthChecks, undefined),
-    search: (query, limit) => search(structure, query, limit),
-    problems: (finding) => byId().get(finding)?.problems?.() ?? [],
+    search(query, limit) {
+      structure.restoreLinks();
+      return search(structure, query, limit);
+    },
+    problems(finding) {
+      structure.restoreLinks();
+      return byId().get(finding)?.problems?.() ?? [];
+    },
     operators: () => pass.read(operators, undefined),
     objects(id, node) {
       const unit = structure.byId.get(id);
-      const resource = unit && resourcesOf(unit).find((candidate) => nodeId(candidate) === node);
+      const translation = structure.translations.get(id);
+      // The translation has the latest manifests. The catalog's stand-ins are in the linked unit alone.
+      const resource = [translation, unit]
+        .flatMap((one) => (one ? resourcesOf(one) : []))
+        .find((one) => nodeId(one) === node);
       if (!resource) return undefined;
       const live = new Live(estate.clusters, estate.now).get(resource.ref);
       return { wanted: resource.source ? resource.object : undefined, live };

@@ -9,7 +9,7 @@ import { PACKAGE_KINDS } from "../needs/package-offers";
 import type { Diagnostic } from "../rules/shared/rule";
 import { causeOf } from "../rules/shared/need-groups";
 import { chosenProviderOf } from "../order/need-match";
-import type { Cell } from "../status/cells";
+import { byContent, type Cell } from "../status/cells";
 import { observe } from "../status/observation";
 import { standingOf } from "./headline";
 import { diagnosticsOf } from "./unit-diagnostics";
@@ -63,7 +63,12 @@ function syncSummaryOf(unit: Unit, sync: SyncState): SyncSummary {
   };
 }
 
-export const unitSummary: Cell<Unit, UnitSummary> = (unit, tracker) => {
+/** A new commit gives every unit a new revision, and must not make it a new unit. */
+const repositoryOf = byContent<Unit, Unit["repository"]>(
+  ({ id }, { structure }) => structure.translations.get(id)?.repository,
+);
+
+export const unitSummary = byContent<Unit, UnitSummary>((unit, tracker) => {
   const { estate, live } = tracker;
   const diagnostics = tracker.read(diagnosticsOf, unit);
   const waves = waveSummariesOf(unit, diagnostics, tracker);
@@ -82,7 +87,7 @@ export const unitSummary: Cell<Unit, UnitSummary> = (unit, tracker) => {
     source: unit.source,
     contents: unit.contents,
     reading: readingOfUnit(unit),
-    repository: unit.repository,
+    repository: tracker.read(repositoryOf, unit),
     ...standingOf(unit, diagnostics, waves, tracker),
     counts: countsOf(diagnostics),
     waves,
@@ -90,7 +95,7 @@ export const unitSummary: Cell<Unit, UnitSummary> = (unit, tracker) => {
     needs: tracker.read(operatorsNeeded, unit),
     silenced: silence && { reason: silence.reason, until: silence.expires },
   };
-};
+});
 
 function gravityOf({ counts, state }: UnitSummary): number {
   const { error, warning } = counts[state === "planned" ? "rebuild" : "now"];

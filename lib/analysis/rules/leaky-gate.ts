@@ -1,23 +1,23 @@
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
-import type { Estate } from "@/lib/model/estate";
 import { KIND } from "@/lib/model/kinds";
 import { say } from "@/lib/model/message";
 import { clusterOf, refKey } from "@/lib/model/ref";
-import type { Resource } from "@/lib/model/unit";
+import type { Resource, Unit } from "@/lib/model/unit";
 import { weakLinkOf, type DeclaredOrder } from "../order/declared-order";
-import type { Structure } from "../structure/structure";
+import type { Tracker } from "../status/cells";
 import { capitalised, consequenceOf, consumersPhrase, providerPhrase, sidesOf } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
 import { lossOf } from "./shared/lost-race";
 import { aboutGroup, consumersOf } from "./shared/need-groups";
 import { RACE_FIXES } from "./shared/order-fixes";
-import { racesOf } from "./shared/races";
+import { racesIn } from "./shared/races";
 import type { Rule } from "./shared/rule";
 import { whyItLeaks } from "./shared/weak-gates";
 
-function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
-  return racesOf(structure).flatMap((group): FindingDraft[] => {
+function judgeUnitStructure(unit: Unit, tracker: Tracker): FindingDraft[] {
+  const { structure, estate } = tracker;
+  return tracker.read(racesIn, unit).flatMap((group): FindingDraft[] => {
     const [{ need, offer, order, severity }] = group.matches;
     if (!order?.providerFirst) return [];
     const { first, second } = sidesOf(order, need.consumer);
@@ -71,7 +71,7 @@ export const leakyGate: Rule = {
     order: { rank: 2, isDeclared: true, outcome: "race" },
   },
   status: "a gate leaks",
-  judgeStructure,
+  judgeUnitStructure,
   story: {
     cureKey: ({ draft: { order } }) => order && cureOfLeak(order),
     raceClause: "the gate after it opens too soon",

@@ -2,13 +2,13 @@ import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, matchesSelector, timeAt, type Fields } from "@/lib/model/kube";
 import { say, countOf } from "@/lib/model/message";
 import { clusterOf } from "@/lib/model/ref";
-import { resourcesOf } from "@/lib/model/unit";
+import { resourcesOf, type Unit } from "@/lib/model/unit";
 import { containersOf, podTemplateOf } from "../needs/pod-template";
 import { webhooksOf } from "../needs/webhooks";
 import { matchOf } from "../order/need-match";
 import { observeResource, syncOf } from "../status/observation";
 import { actualOfResource } from "../status/unit-actual";
-import type { Structure } from "../structure/structure";
+import type { Tracker } from "../status/cells";
 import { capitalised, consumersPhrase, providerPhrase } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
 import { confirmByWitness, type Witness } from "./shared/live-signs";
@@ -17,10 +17,10 @@ import type { Rule } from "./shared/rule";
 import { CLOCK_SLACK_MS } from "./shared/running-ahead";
 
 /** Green but wrong: nothing fails, and something is left out. */
-function judgeStructure(structure: Structure): FindingDraft[] {
-  const racing = structure.needs.filter(
-    ({ type, verdict }) => verdict === "race" && (type === "injector" || type === "capability"),
-  );
+function judgeUnitStructure(unit: Unit, { structure }: Tracker): FindingDraft[] {
+  const racing = structure
+    .needsOf(unit)
+    .filter(({ type, verdict }) => verdict === "race" && (type === "injector" || type === "capability"));
   return groupByCause(racing.map(matchOf)).map((group) => {
     const [{ need, offer, order }] = group.matches;
     const provider = providerPhrase(offer.resource, structure);
@@ -97,6 +97,6 @@ export const silentOmission: Rule = {
   id: "silent-omission",
   traits: { title: "Something is left out without an error when its provider is late." },
   status: "may omit something",
-  judgeStructure,
+  judgeUnitStructure,
   confirmLive: confirmByWitness({ "api-probe": leftResourcesOut, "pods-before-injector": admittedBeforeInjector }),
 };

@@ -1,10 +1,11 @@
 import { isDown } from "@/lib/kube/readiness/verdict";
 import { say, type Message } from "@/lib/model/message";
+import type { Unit } from "@/lib/model/unit";
 import { API_NEEDS } from "../needs/need";
 import { chosenProviderOf, type NeedMatch } from "../order/need-match";
 import { observeResource, syncOf } from "../status/observation";
 import { actualOfResource } from "../status/unit-actual";
-import type { Structure } from "../structure/structure";
+import type { Tracker } from "../status/cells";
 import { capitalised, providerPhrase, sidesOf } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
 import { confirmByWitness, type Witness } from "./shared/live-signs";
@@ -43,10 +44,10 @@ function stalenessOf({ order }: Pick<NeedMatch, "order">): Staleness | undefined
   );
 }
 
-function judgeStructure(structure: Structure): FindingDraft[] {
+function judgeUnitStructure(unit: Unit, { structure }: Tracker): FindingDraft[] {
   const matches: NeedMatch[] = [];
   const verdicts = new Map<object, boolean>();
-  for (const need of structure.needs) {
+  for (const need of structure.needsOf(unit)) {
     if (need.verdict !== "guaranteed" || !API_NEEDS.includes(need.type) || need.offers[0].event === "applied") continue;
     const choice = chosenProviderOf(need);
     if (!verdicts.has(choice)) verdicts.set(choice, stalenessOf(choice) !== undefined);
@@ -117,7 +118,7 @@ export const staleGate: Rule = {
   id: "stale-gate",
   traits: { title: "On an upgrade, an old status can open the gate.", order: { rank: 1, isDeclared: true } },
   status: "leaks on upgrade",
-  judgeStructure,
+  judgeUnitStructure,
   confirmLive: confirmByWitness({
     "stale-status": wentPastStaleStatus,
     "old-revision": wentAtOldRevision,

@@ -7,6 +7,7 @@ import { mention, say, type Message } from "@/lib/model/message";
 import { clusterOf, kindKey, refKey, type Ref } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
 import type { Unit } from "@/lib/model/unit";
+import { waitsForStartOf } from "../structure/starts-after";
 import type { Structure } from "../structure/structure";
 import type { FindingDraft } from "./shared/finding-draft";
 import type { Rule } from "./shared/rule";
@@ -32,7 +33,7 @@ function adviceFor(unit: Unit, wanted: Ref, namesakes: readonly Unit[]): Message
     : say`Name ${holder.ref}, which holds ${other.ref}, and give it wait: true.`;
 }
 
-function judgeStructure({ units, waitsForStartOf }: Structure, estate: Estate): FindingDraft[] {
+function judgeStructure({ units }: Structure, estate: Estate): FindingDraft[] {
   const dangling = units.flatMap((unit) =>
     unit.dependsOn
       .filter(({ ref, unit: found }) => !found && !holdsVariable(`${ref.namespace}/${ref.name}`))

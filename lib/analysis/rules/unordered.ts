@@ -1,17 +1,18 @@
-import type { Estate } from "@/lib/model/estate";
 import { say } from "@/lib/model/message";
-import type { Structure } from "../structure/structure";
+import type { Unit } from "@/lib/model/unit";
+import type { Tracker } from "../status/cells";
 import { capitalised, consequenceOf, consumersPhrase, sidesOf, wantedPhrase } from "../wording/phrases";
 import { writtenNeedKey } from "./shared/cure-keys";
 import type { FindingDraft } from "./shared/finding-draft";
 import { lossOf } from "./shared/lost-race";
 import { aboutGroup, consumersOf } from "./shared/need-groups";
 import { RACE_FIXES } from "./shared/order-fixes";
-import { racesOf } from "./shared/races";
+import { racesIn } from "./shared/races";
 import type { Rule } from "./shared/rule";
 
-function judgeStructure(structure: Structure, estate: Estate): FindingDraft[] {
-  return racesOf(structure).flatMap((group): FindingDraft[] => {
+function judgeUnitStructure(unit: Unit, tracker: Tracker): FindingDraft[] {
+  const { structure, estate } = tracker;
+  return tracker.read(racesIn, unit).flatMap((group): FindingDraft[] => {
     const [{ need, offer, order, severity }] = group.matches;
     if (order?.providerFirst) return [];
     const provider = offer.resource;
@@ -49,7 +50,7 @@ export const unordered: Rule = {
     order: { rank: 3, outcome: "race" },
   },
   status: "an unordered need",
-  judgeStructure,
+  judgeUnitStructure,
   story: {
     cureKey(diagnostic) {
       const { culprit, unit } = diagnostic.draft;

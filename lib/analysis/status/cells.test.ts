@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { HOME_CLUSTER } from "@/lib/model/ref";
-import { bulky, byContent, Pass } from "./cells";
+import { bulky, byContent } from "./cells";
+import { Pass } from "./pass";
 
 const LISTED = { state: "listed" };
-const structure = {};
+const structure = { restoreLinks() {} };
 
 /** ConfigMaps as `namespace/name` → object. */
 function estateOf(objects, now = 0, coverage = LISTED) {
@@ -67,7 +68,7 @@ test("a pass that has been overtaken still answers for its own moment", () => {
   expect([third, first, second].map((pass) => pass.read(total))).toEqual([4, 1, 2]);
 });
 
-test("a change that a cell's tracker slept through is not lost", () => {
+test("a change that a cell's dependent slept through is not lost", () => {
   const { size, total } = cells();
   const first = new Pass(structure, estateOf({ "shop/a": one }));
   first.read(total);

@@ -2,16 +2,21 @@ import type { Estate } from "@/lib/model/estate";
 import type { ReadLog } from "@/lib/model/live";
 import type { KindKey } from "@/lib/model/ref";
 import { isSameList } from "@/lib/base/same-data";
-import type { Cell, Pass } from "./cells";
-import { each, including, type Dependents } from "./dependents";
-import { ObjectReaders } from "./object-readers";
+import type { Fate } from "../structure/structure-builder";
+import type { Cell, Tracker } from "./cells";
+import { each, including, without, type Dependents } from "./dependents";
+import { ObjectDependents } from "./object-dependents";
 
-type AnyCell = Cell<never, unknown>;
+type AnyCell = ((key: never, tracker: Tracker) => unknown) & Pick<Cell<never, unknown>, "isSame" | "isBulky">;
 
 const CURRENT = Number.MAX_SAFE_INTEGER;
 /** More are kept while they are asked for in nearly every pass, as by an open page. */
 const BULKY_KEPT = 100;
 const IDLE_PASSES = 2;
+/** The key of an entry whose unit is gone. */
+const DROPPED = Symbol();
+/** Dropped entries are taken out of the lists of dependents once they amount to this share of the others. */
+const SWEEP_AT = 0.1;
 const NONE: readonly never[] = [];
 
 /** One cell's result for one key. Passes are counted, and it holds from `validFrom` until before `validUntil`. */
@@ -27,21 +32,25 @@ class Entry {
 
   constructor(
     readonly cell: AnyCell,
-    readonly key: unknown,
+    public key: unknown,
   ) {}
 }
 
-/** The results of one structure's cells and what each of them read, kept from pass to pass. */
+const isDropped = ({ key }: Entry) => key === DROPPED;
+
+/** The results of cells and what each of them read, kept from pass to pass. */
 export class Ledger implements ReadLog {
   /** The number of the latest pass, which alone may compute. */
   latest = 1;
   readonly #entries = new Map<AnyCell, Map<unknown, Entry>>();
-  readonly #objectReaders = new ObjectReaders<Entry>();
+  readonly #objectDependents = new ObjectDependents<Entry>();
   readonly #tracked = new Map<Entry, (estate: Estate) => unknown>();
   /** The span of time in which each entry that looked at the clock stays true. */
   readonly #spans = new Map<Entry, { from: number; until: number }>();
   /** The pass that last asked for each bulky entry, the earliest first. */
   readonly #askedAt = new Map<Entry, number>();
+  readonly #ofWholeStructure = new Set<Entry>();
+  #unswept = 0;
   #estate: Estate;
   #computing: { entry: Entry; sources: Entry[] } | undefined;
 
@@ -52,15 +61,30 @@ export class Ledger implements ReadLog {
   /** Starts a pass: marks what the change may have touched, and leaves the rest alone. */
   advance(estate: Estate): void {
     this.latest++;
-    const soil = (entry: Entry) => {
-      entry.isDirty = true;
-      this.#doubt(entry);
-    };
-    this.#objectReaders.takeChanged(this.#estate.clusters, estate.clusters, soil);
-    for (const [entry, { from, until }] of this.#spans) if (estate.now < from || estate.now >= until) soil(entry);
-    for (const [entry, select] of this.#tracked) if (!isSameList(select(estate), entry.value)) soil(entry);
+    this.#objectDependents.takeChanged(this.#estate.clusters, estate.clusters, this.#invalidate);
+    for (const [entry, { from, until }] of this.#spans)
+      if (estate.now < from || estate.now >= until) this.#invalidate(entry);
+    for (const [entry, select] of this.#tracked) if (!isSameList(select(estate), entry.value)) this.#invalidate(entry);
     this.#estate = estate;
     this.#dropIdle();
+  }
+
+  /** Carries the results over to a new structure. Call it right after `advance`. */
+  restructure(fateOf: (key: unknown) => Fate): void {
+    this.#ofWholeStructure.forEach(this.#invalidate);
+    this.#ofWholeStructure.clear();
+    let size = 0;
+    for (const row of this.#entries.values()) {
+      row.forEach((entry, key) => {
+        const fate = fateOf(key);
+        if (fate !== "kept") this.#invalidate(entry);
+        if (fate !== "gone") return;
+        row.delete(key);
+        this.#drop(entry);
+      });
+      size += row.size;
+    }
+    if (this.#unswept > size * SWEEP_AT) this.#sweep();
   }
 
   /** For an earlier pass: the entry, if it is known to have held then. */
@@ -69,7 +93,7 @@ export class Ledger implements ReadLog {
     return entry && entry.validFrom <= pass && pass < entry.validUntil ? entry : undefined;
   }
 
-  read(cell: AnyCell, key: unknown, pass: Pass): unknown {
+  read(cell: AnyCell, key: unknown, tracker: Tracker): unknown {
     let row = this.#entries.get(cell);
     if (!row) this.#entries.set(cell, (row = new Map()));
     let entry = row.get(key);
@@ -79,7 +103,7 @@ export class Ledger implements ReadLog {
       this.#askedAt.set(entry, this.latest);
     }
     const reading = this.#computing;
-    if (entry.validUntil !== CURRENT) this.#renew(entry, pass);
+    if (entry.validUntil !== CURRENT) this.#renew(entry, tracker);
     if (reading && reading.sources.at(-1) !== entry) {
       reading.sources.push(entry);
       entry.dependents = including(entry.dependents, reading.entry);
@@ -87,9 +111,9 @@ export class Ledger implements ReadLog {
     return entry.value;
   }
 
-  replace(cell: AnyCell, key: unknown, twin: unknown): void {
-    const entry = this.#entries.get(cell)?.get(key);
-    if (entry) entry.value = twin;
+  /** Notes that the result being computed holds only for this very structure. */
+  wholeStructure(): void {
+    if (this.#computing) this.#ofWholeStructure.add(this.#computing.entry);
   }
 
   track<Input>(select: (estate: Estate) => Input): Input {
@@ -98,11 +122,11 @@ export class Ledger implements ReadLog {
   }
 
   objects(cluster: string, kind: KindKey, namespace?: string, name?: string): void {
-    if (this.#computing) this.#objectReaders.add(this.#computing.entry, cluster, kind, namespace, name);
+    if (this.#computing) this.#objectDependents.add(this.#computing.entry, cluster, kind, namespace, name);
   }
 
   coverage(cluster: string, kind: KindKey): void {
-    if (this.#computing) this.#objectReaders.addOfCoverage(this.#computing.entry, cluster, kind);
+    if (this.#computing) this.#objectDependents.addOfCoverage(this.#computing.entry, cluster, kind);
   }
 
   deadline(time: number): void {
@@ -122,27 +146,48 @@ export class Ledger implements ReadLog {
     }
   }
 
+  #drop(entry: Entry): void {
+    each(entry.dependents, this.#invalidate);
+    for (const index of [this.#tracked, this.#spans, this.#askedAt]) index.delete(entry);
+    entry.key = DROPPED;
+    entry.value = entry.dependents = undefined;
+    entry.sources = NONE;
+    this.#unswept++;
+  }
+
+  #sweep(): void {
+    for (const row of this.#entries.values())
+      for (const entry of row.values()) entry.dependents = without(entry.dependents, isDropped);
+    this.#objectDependents.forget(isDropped);
+    this.#unswept = 0;
+  }
+
+  readonly #invalidate = (entry: Entry): void => {
+    entry.isDirty = true;
+    this.#doubt(entry);
+  };
+
   readonly #doubt = (entry: Entry): void => {
     if (entry.validUntil !== CURRENT) return;
     entry.validUntil = this.latest;
     each(entry.dependents, this.#doubt);
   };
 
-  #renew(entry: Entry, pass: Pass): void {
-    if (entry.isDirty || !this.#stillHolds(entry, pass)) this.#compute(entry, pass);
+  #renew(entry: Entry, tracker: Tracker): void {
+    if (entry.isDirty || !this.#stillHolds(entry, tracker)) this.#compute(entry, tracker);
     entry.validFrom = this.latest;
     entry.validUntil = CURRENT;
   }
 
-  #stillHolds(entry: Entry, pass: Pass): boolean {
+  #stillHolds(entry: Entry, tracker: Tracker): boolean {
     for (const source of entry.sources) {
-      if (source.validUntil !== CURRENT) this.#renew(source, pass);
+      if (source.validUntil !== CURRENT) this.#renew(source, tracker);
       if (source.changedAt > entry.validFrom) return false;
     }
     return true;
   }
 
-  #compute(entry: Entry, pass: Pass): void {
+  #compute(entry: Entry, tracker: Tracker): void {
     const outer = this.#computing;
     const sources: Entry[] = [];
     // If the cell throws, the entry stays dirty.
@@ -150,7 +195,7 @@ export class Ledger implements ReadLog {
     this.#spans.delete(entry);
     this.#computing = { entry, sources };
     try {
-      const value = entry.cell(entry.key as never, pass.tracker);
+      const value = entry.cell(entry.key as never, tracker);
       if (entry.changedAt === 0 || !(entry.cell.isSame ?? isSameList)(entry.value, value)) {
         entry.value = value;
         entry.changedAt = this.latest;

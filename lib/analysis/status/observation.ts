@@ -3,6 +3,7 @@ import { say } from "@/lib/model/message";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
 import { actualOf, operatorActual } from "@/lib/kube/readiness/actual";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
+import type { Structure } from "../structure/structure";
 import { byContent, type Cell } from "./cells";
 
 export interface Observed {
@@ -23,12 +24,18 @@ const UNSEEN: Observed = {
   exists: false,
 };
 
-export const observeResource = byContent<Resource, Observed>((resource, { live, estate, structure }) => {
+const observeAnyResource = byContent<Resource, Observed>((resource, { live, estate, structure }) => {
   const { ref, object, inferred, unit } = resource;
   const exists = live.get(ref) !== undefined;
   if ((inferred && !exists) || (object && !object.metadata.name)) return UNSEEN;
   const actual = structure.operators.has(resource) ? operatorActual(ref, live) : actualOf(ref, live);
   return { believed: CONTROLLERS[unit.controller].believed(resource, live, estate), actual, exists };
+});
+
+/** Observing follows no link between units, so its results are kept when only the units around a resource change. */
+export const observeResource: Cell<Resource, Observed> = Object.assign(observeAnyResource, {
+  standInFor: (resource: Resource, { operators }: Structure) =>
+    operators.has(resource) ? resource : (resource.origin ?? resource),
 });
 
 export const syncOf: Cell<Unit, SyncState> = (unit, { live }) => CONTROLLERS[unit.controller].syncState(unit, live);

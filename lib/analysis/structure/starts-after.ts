@@ -14,18 +14,30 @@ const awaitedBy = byIdentity((unit: Unit) => {
   return awaited;
 });
 
-/** Whether a unit cannot start while a resource is refused for its kind, and so cannot be what brings that kind. */
-export function startsOnlyAfter(unit: Unit, refused: Resource): boolean {
+/** Whether a unit lies behind a gate or a `dependsOn` that stays shut while a resource does not pass its check. */
+function isHeldBackBy(unit: Unit, stuck: Resource, stopsItsStage: boolean): boolean {
   const places = unit.self ? holdersOf(unit.self) : [];
-  for (const blocked of holdersOf(refused)) {
-    if (blocked !== refused && (blocked.check.proves !== "readiness" || blocked.check.broken)) return false;
+  for (const blocked of holdersOf(stuck)) {
+    if (blocked !== stuck && (blocked.check.proves !== "readiness" || blocked.check.broken)) return false;
     const place = places.find((holder) => holder.unit === blocked.unit);
     if (place && place.wave.step > blocked.wave.step) return true;
-    // The failed dry run stops the whole stage, or with Argo CD the whole unit.
-    if (place && blocked === refused && !refused.skipsDryRun)
-      return refused.unit.dryRun === "unit" || place.wave.step === refused.wave.step;
-    if (blocked.outsideUnitHealth && blocked !== refused) return false;
+    if (place && blocked === stuck && stopsItsStage)
+      return stuck.unit.dryRun === "unit" || place.wave.step === stuck.wave.step;
+    if (blocked.outsideUnitHealth && blocked !== stuck) return false;
     if (awaitedBy(unit).has(blocked.unit)) return true;
   }
   return false;
+}
+
+/** Whether a unit cannot start while a resource is refused for its kind, and so cannot be what brings that kind. */
+export function startsOnlyAfter(unit: Unit, refused: Resource): boolean {
+  // A failed dry run stops the whole stage, or the whole unit where one dry run covers that.
+  return isHeldBackBy(unit, refused, !refused.skipsDryRun);
+}
+
+/** Whether `later` can apply nothing until `earlier` has started. */
+export function waitsForStartOf(later: Unit, earlier: Unit): boolean {
+  if ([later, ...awaitedBy(later)].some((unit) => lineageOf(unit).includes(earlier))) return true;
+  const { self } = earlier;
+  return self?.check.proves === "readiness" && !self.check.broken && isHeldBackBy(later, self, false);
 }

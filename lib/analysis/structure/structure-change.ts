@@ -64,6 +64,8 @@ const sameIn =
 /** Whether two versions of an object agree in every field that the structure reads. */
 export const hasSameShape = sameIn(structuralMetadata, structuralSpec, structuralStatus);
 
+export const hasSameMetadata = sameIn(structuralMetadata);
+
 /** Whether a change can alter waves, needs or the order graph, and not merely the status drawn over them. */
 export function changesStructure(before: LiveObject | undefined, after: LiveObject | undefined): boolean {
   const object = after ?? before;

@@ -3,9 +3,9 @@ import { KIND } from "@/lib/model/kinds";
 import type { KubeObject } from "@/lib/model/kube";
 import { Live } from "@/lib/model/live";
 import { say } from "@/lib/model/message";
-import { kindKey, makeRef, refKey, refOf } from "@/lib/model/ref";
+import { kindKey, makeRef, refKey, refOf, unitId } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
-import { mapInSteps, type Steps } from "@/lib/base/steps";
+import type { TranslationCache, TranslationLookups } from "@/lib/model/controller";
 import { resourcesOf, type Unit } from "@/lib/model/unit";
 import { scopesOf } from "@/lib/kube/scopes";
 import { waveOf } from "./annotations";
@@ -47,15 +47,16 @@ function assumedParent(orphans: Definition[], rendering: Rendering): Definition 
   return { ref, object, assumed: true, rendered: { ref, definition: { object }, manifests, unread: [], failures: [] } };
 }
 
-function flagUnappliedWaves(units: Unit[]): void {
-  for (const unit of units.filter(({ definition }) => waveOf(definition) !== 0))
-    unit.inertSettings.push({
-      subject: unit.ref,
-      source: unit.source,
-      reason: "wave-without-parent",
-      message: say`The wave on ${unit.ref} does nothing, because no other Application applies it.`,
-      advice: say`Let an app of apps apply it. Waves order only the resources of one Application.`,
-    });
+function withUnappliedWaveFlagged(unit: Unit): Unit {
+  if (waveOf(unit.definition) === 0) return unit;
+  const setting = {
+    subject: unit.ref,
+    source: unit.source,
+    reason: "wave-without-parent",
+    message: say`The wave on ${unit.ref} does nothing, because no other Application applies it.`,
+    advice: say`Let an app of apps apply it. Waves order only the resources of one Application.`,
+  };
+  return { ...unit, inertSettings: [...unit.inertSettings, setting] };
 }
 
 /** Something tracks it, perhaps a parent that this viewer may not read. */
@@ -64,7 +65,7 @@ function hasOwner({ metadata: { annotations, labels, ownerReferences } }: KubeOb
   return Boolean(ownerReferences?.length) || marks.some((key) => /\/(tracking-id|instance)$|\.fluxcd\.io\//.test(key));
 }
 
-export function* argoUnits(estate: Estate): Steps<Unit[]> {
+export function argoUnits(estate: Estate, cache?: TranslationCache): Unit[] {
   const live = new Live(estate.clusters, estate.now);
   const definitions = definitionsOf(estate, live);
   if (definitions.length === 0) return [];
@@ -83,10 +84,14 @@ export function* argoUnits(estate: Estate): Steps<Unit[]> {
       .map(({ ref }) => refKey(ref)),
   );
   const applications = definitions.filter((definition) => !isSet(definition));
-  const units = [
-    ...sets,
-    ...(yield* mapInSteps(applications, (one) => applicationUnit(one, surroundings, rolled.has(refKey(one.ref))))),
-  ];
+  const translate = (definition: Definition): Unit => {
+    const isRolled = rolled.has(refKey(definition.ref));
+    const afresh = (lookups: TranslationLookups) =>
+      applicationUnit(definition, { ...surroundings, ...lookups }, isRolled);
+    const inputs = { object: definition.live, data: [definition.rendered, surroundings.clusters, isRolled] };
+    return cache?.unit(unitId(definition.ref), inputs, surroundings, afresh) ?? afresh(surroundings);
+  };
+  const units = [...sets, ...applications.map(translate)];
 
   const parents = new Map<string, Unit>();
   for (const unit of units)
@@ -98,6 +103,6 @@ export function* argoUnits(estate: Estate): Steps<Unit[]> {
   if (estate.rendering && hasWaves(onlyInGit))
     return [applicationUnit(assumedParent(onlyInGit, estate.rendering), surroundings), ...units];
   const running = orphans.filter(({ live: object }) => object && !hasOwner(object));
-  if (hasWaves(running)) flagUnappliedWaves(units.filter((unit) => running.some(({ ref }) => ref === unit.ref)));
-  return units;
+  const flagged = new Set(hasWaves(running) ? running.map(({ ref }) => unitId(ref)) : []);
+  return units.map((unit) => (flagged.has(unit.id) ? withUnappliedWaveFlagged(unit) : unit));
 }

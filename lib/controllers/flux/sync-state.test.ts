@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { atOnce } from "@/lib/base/steps";
 import { Live } from "@/lib/model/live";
 import { refOf } from "@/lib/model/ref";
 import { actualOf } from "@/lib/kube/readiness/actual";
@@ -19,7 +18,7 @@ function stateOf(ready: object, lastReconciledStatus: string, more = [], status 
     { conditions, history, ...revisions, ...status },
   );
   const estate = estateOf([], [unit, ...more]);
-  return flux.syncState(atOnce(flux.units(estate))[0], new Live(estate.clusters, NOW));
+  return flux.syncState(flux.units(estate)[0], new Live(estate.clusters, NOW));
 }
 
 describe("a unit that was Ready", () => {

@@ -1,10 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { atOnce } from "@/lib/base/steps";
 import { resourcesOf } from "@/lib/model/unit";
 import { flux } from "./controller";
 import { estateOf, kustomization, object, release, resourceSet } from "@/e2e/support/builders/flux";
 
-const unitsOf = (...args: Parameters<typeof estateOf>) => atOnce(flux.units(estateOf(...args)));
+const unitsOf = (...args: Parameters<typeof estateOf>) => flux.units(estateOf(...args));
 const wavesOf = (unit) =>
   unit.waves.map((wave) => [wave.label, wave.step, ...wave.resources.map(({ ref }) => ref.name)]);
 const proofs = (unit) => Object.fromEntries(resourcesOf(unit).map(({ ref, check }) => [ref.name, check.proves]));

@@ -1,7 +1,6 @@
 import type { Estate } from "@/lib/model/estate";
 import { flagAt, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { kindKey, unitId, type KindKey } from "@/lib/model/ref";
-import { mapInSteps, type Steps } from "@/lib/base/steps";
 import { waveId, type Unit, type Wave } from "@/lib/model/unit";
 import { scopesOf } from "@/lib/kube/scopes";
 import { defaultsToUnready, waitingOf, type Waiting } from "./checks";
@@ -117,7 +116,7 @@ function translate(definition: Definition, contents: Contents, shared: Shared): 
   return unit;
 }
 
-export function* fluxUnits(estate: Estate): Steps<Unit[]> {
+export function fluxUnits(estate: Estate): Unit[] {
   const definitions = definitionsOf(estate, estate.config.clusters);
   if (definitions.size === 0) return [];
 
@@ -130,7 +129,7 @@ export function* fluxUnits(estate: Estate): Steps<Unit[]> {
   const context: FluxContext = { estate, definitions, installation, startsUnready: (kind) => unready.has(kind) };
   const lookups = { labelled: labelledObjects(estate.clusters), isClusterScoped: scopesOf(estate) };
 
-  const read = yield* mapInSteps(definitions.values(), (one) => [one, contentsOf(one, context, lookups)] as const);
+  const read = [...definitions.values()].map((one) => [one, contentsOf(one, context, lookups)] as const);
   const children = new Set(
     read.flatMap(([{ id }, { members }]) => members.map(({ ref }) => unitId(ref)).filter((child) => child !== id)),
   );
@@ -138,5 +137,5 @@ export function* fluxUnits(estate: Estate): Steps<Unit[]> {
     rendered ? !rendered.parent : !children.has(id),
   );
   const shared = { context, depths: depthsOf(context), bootstrapped: bootstrappedInputs(roots) };
-  return yield* mapInSteps(read, ([definition, contents]) => translate(definition, contents, shared));
+  return read.map(([definition, contents]) => translate(definition, contents, shared));
 }

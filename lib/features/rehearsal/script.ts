@@ -6,7 +6,7 @@ import type { Resource, Unit } from "@/lib/model/unit";
 import type { Need } from "@/lib/analysis/needs/need";
 import { isHoisted } from "@/lib/analysis/order/placement";
 import { reportOf } from "@/lib/analysis/report/report";
-import { Pass } from "@/lib/analysis/status/cells";
+import { Pass } from "@/lib/analysis/status/pass";
 import { buildStructure, consumingUnit, type Structure } from "@/lib/analysis/structure/structure";
 import { paceOf, type Pace } from "./timing";
 import { traitsOf } from "@/lib/model/rule-traits";

@@ -2,7 +2,6 @@ import { describe, expect, it } from "vitest";
 import { flux } from "@/lib/controllers/flux/controller";
 import { estateOf, kustomization, object } from "@/e2e/support/builders/flux";
 import { plainText } from "@/lib/model/message";
-import { atOnce } from "@/lib/base/steps";
 import { createFluxLoader } from "./load-flux-settings";
 
 const widget = (status?: object) => object("example.com/v1", "Widget", "a/w", { status });
@@ -11,7 +10,7 @@ const READY = "status.conditions.filter(c, c.type == 'Ready').all(c, c.status ==
 function load(spec: object) {
   const estate = estateOf([[kustomization("a", { wait: true, ...spec }), widget()], [kustomization("b")]]);
   const { settings, judge } = createFluxLoader()(estate);
-  const [unit] = atOnce(flux.units({ ...estate, flux: settings }));
+  const [unit] = flux.units({ ...estate, flux: settings });
   return {
     unit,
     judge,

@@ -1,21 +1,20 @@
+import type { Need } from "@/lib/analysis/needs/need";
 import type { Structure } from "@/lib/analysis/structure/structure";
-import { byIdentity, memoize } from "@/lib/base/collections";
+import { byIdentity } from "@/lib/base/collections";
 import type { Resource, Unit } from "@/lib/model/unit";
 import { lineageOf } from "@/lib/model/unit-tree";
 
-/** For each unit, the units without which it cannot apply all that it holds, and the units around those. */
-const suppliersIn = byIdentity((structure: Structure) =>
-  memoize((unit: Unit) => {
-    const suppliers = new Set<Unit>();
-    for (const { type, strength, offers } of structure.needsOf(unit)) {
-      const isForAnObject = type !== "depends-on" && type !== "wait";
-      const [{ resource }] = offers;
-      if (isForAnObject && strength === "hard" && offers.every((offer) => offer.resource.unit === resource.unit))
-        suppliers.add(resource.unit);
-    }
-    return new Set([...suppliers].flatMap(lineageOf));
-  }),
-);
+/** Given a unit's needs: the units without which it cannot apply all that it holds, and the units around those. */
+const suppliersOf = byIdentity((needs: readonly Need[]) => {
+  const suppliers = new Set<Unit>();
+  for (const { type, strength, offers } of needs) {
+    const isForAnObject = type !== "depends-on" && type !== "wait";
+    const [{ resource }] = offers;
+    if (isForAnObject && strength === "hard" && offers.every((offer) => offer.resource.unit === resource.unit))
+      suppliers.add(resource.unit);
+  }
+  return new Set([...suppliers].flatMap(lineageOf));
+});
 
 /** Whether the units around a provider, and not around its consumer, need something from the consumer's unit. */
 export function needsInTurn(provider: Resource, consumer: Resource, structure: Structure): boolean {
@@ -23,5 +22,5 @@ export function needsInTurn(provider: Resource, consumer: Resource, structure: S
   if (lineageOf(provider.unit).includes(consumer.unit)) return false;
   return lineageOf(provider.unit)
     .filter((unit) => !aroundConsumer.includes(unit))
-    .some((unit) => suppliersIn(structure)(unit).has(consumer.unit));
+    .some((unit) => suppliersOf(structure.needsOf(unit)).has(consumer.unit));
 }

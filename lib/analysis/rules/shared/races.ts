@@ -1,10 +1,11 @@
 import type { Need, NeedType } from "@/lib/analysis/needs/need";
 import { chosenProviderOf, type NeedMatch } from "@/lib/analysis/order/need-match";
-import type { Structure } from "@/lib/analysis/structure/structure";
-import { byIdentity, groupBy, once } from "@/lib/base/collections";
+import type { Cell } from "@/lib/analysis/status/cells";
+import { groupBy, once } from "@/lib/base/collections";
 import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
 import { SEVERITIES, type Severity } from "@/lib/model/finding";
 import { KIND } from "@/lib/model/kinds";
+import type { Unit } from "@/lib/model/unit";
 import { groupByCause, type NeedGroup } from "./need-groups";
 
 /** Needs that are an order in themselves, or that another rule reads. */
@@ -79,17 +80,15 @@ function withCrdsJoined(groups: NeedGroup<Race>[]): NeedGroup<Race>[] {
   });
 }
 
-/** The needs that are neither guaranteed nor deadlocked, by cause and unit. `leaky-gate` and `unordered` share them out. */
-export const racesOf = byIdentity((structure: Structure): NeedGroup<Race>[] => {
-  const deadlocked = [...structure.cycles.keys()].filter(({ verdict }) => verdict === "deadlock");
-  const doomed = new Set([...deadlocked, ...structure.hangs.keys()].map(({ consumer }) => consumer));
+/** A unit's needs that are neither guaranteed nor deadlocked, by cause. `leaky-gate` and `unordered` share them out. */
+export const racesIn: Cell<Unit, NeedGroup<Race>[]> = (unit, { structure }) => {
   const races: Race[] = [];
-  for (const need of structure.needs) {
+  for (const need of structure.needsOf(unit)) {
     if (
       need.verdict === "guaranteed" ||
       need.quiet ||
       NO_RACE.includes(need.type) ||
-      (doomed.size > 0 && doomed.has(need.consumer)) ||
+      need.isConsumerStuck ||
       sortsItselfOut(need)
     )
       continue;
@@ -97,4 +96,4 @@ export const racesOf = byIdentity((structure: Structure): NeedGroup<Race>[] => {
     races.push({ need, offer, order, severity: severityOf({ need, offer, order }) });
   }
   return withCrdsJoined(groupByCause(races, ({ severity }) => SEVERITIES.indexOf(severity)));
-});
+};

@@ -27,11 +27,13 @@ export interface Rule {
 
   /** Runs with or without a cluster, and again only when the structure changes. */
   judgeStructure?(structure: Structure, estate: Estate): FindingDraft[];
+  /** Runs like `judgeStructure`, but for each unit, and again only when that unit or its needs change. */
+  judgeUnitStructure?(unit: Unit, tracker: Tracker): FindingDraft[];
   /** Runs for each unit while a cluster is connected, and again when something that it read changes. */
   judgeUnit?(unit: Unit, tracker: Tracker): FindingDraft[];
   /** Runs like `judgeUnit`, for each operator and GitOps controller, whether or not a unit manages it. */
   judgeInstall?(install: Install, tracker: Tracker): FindingDraft[];
-  /** Promotes a finding of `judgeStructure` to one about now, with the same id, if the cluster shows its fault. */
+  /** Promotes a finding about the structure to one about now, with the same id, if the cluster shows its fault. */
   confirmLive?(diagnostic: Diagnostic, unit: Unit, tracker: Tracker): LiveConfirmation | undefined;
   /** Given this rule's live findings, picks the live findings of any rule that would only repeat them. */
   silences?(own: readonly Diagnostic[]): (other: Diagnostic) => boolean;

@@ -7,7 +7,7 @@ import { clusterOf, kindKeyOf, type KindKey } from "@/lib/model/ref";
 import type { Report } from "@/lib/model/report";
 import type { Resource, Unit } from "@/lib/model/unit";
 import { reportOf } from "@/lib/analysis/report/report";
-import { Pass } from "@/lib/analysis/status/cells";
+import { Pass } from "@/lib/analysis/status/pass";
 import type { World } from "../world";
 import { applicationSetStatus, applicationStatus } from "./argocd-status";
 import { fluxStatus } from "./flux-status";
