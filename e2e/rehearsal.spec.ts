@@ -1,5 +1,6 @@
 import { inWave, widget, widgetCrd, widgetOperator, widgetWebhook } from "./support/builders/manifests";
-import { application, createRepository } from "./support/browser/repository";
+import { createRepository } from "./support/browser/repository";
+import { application } from "@/e2e/support/builders/argocd";
 import { answer, expect, expectAccessible, test } from "./support/browser/test";
 import { startWavegate } from "./support/browser/wavegate";
 
@@ -8,7 +9,7 @@ let repository, server;
 test.beforeAll(async () => {
   repository = createRepository();
   repository.save("root.yaml", [application("root", "apps")]);
-  repository.save("apps/apps.yaml", [...inWave(-1, application("widgets", "widgets")), application("shop", "shop")]);
+  repository.save("apps/apps.yaml", [inWave(-1, application("widgets", "widgets")), application("shop", "shop")]);
   repository.save("widgets/all.yaml", [widgetCrd(), ...widgetOperator("widgets"), widgetWebhook("widgets")]);
   repository.save("shop/all.yaml", [widget()]);
   repository.commit("Add the shop");

@@ -1,5 +1,7 @@
 import { deployment, object } from "./support/cluster/objects";
-import { application, createRepository, inWave } from "./support/browser/repository";
+import { createRepository } from "./support/browser/repository";
+import { inWave } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 import { answer, card, expect, expectAccessible, inspector, test, wavesOf } from "./support/browser/test";
 import { startWavegate } from "./support/browser/wavegate";
 

@@ -1,7 +1,8 @@
 import { synced } from "@/server/features/demo/objects/application";
 import { startControlPlane } from "./support/cluster/control-plane";
 import { deployment, namespace, object, pod } from "./support/cluster/objects";
-import { application, createRepository } from "./support/browser/repository";
+import { createRepository } from "./support/browser/repository";
+import { application } from "@/e2e/support/builders/argocd";
 import { expect, expectAccessible, test } from "./support/browser/test";
 import { startWavegate } from "./support/browser/wavegate";
 

@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { applyEstate } from "@/e2e/support/chart/estate";
 import { startServing } from "@/e2e/support/chart/running";
-import { BLOCKED } from "@/e2e/support/cli/manifests";
+import { BLOCKED } from "@/e2e/support/builders/repositories";
 import { repository } from "@/e2e/support/cli/repository";
 import { remoteEstate } from "@/e2e/support/render/remote-estate";
 import { startControlPlane, until } from "@/e2e/support/cluster/control-plane";

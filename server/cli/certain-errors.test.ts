@@ -1,23 +1,16 @@
 import { describe, expect, it } from "vitest";
+import { kustomization } from "@/e2e/support/builders/flux";
 import { builtCli } from "@/e2e/support/cli/built-cli";
-import { REMOTE, repository } from "@/e2e/support/cli/repository";
+import { repository } from "@/e2e/support/cli/repository";
+import { object, REMOTE } from "@/e2e/support/builders/manifests";
 
 const { wavegate } = builtCli();
 
-const object = (apiVersion, kind, name, fields = {}) => ({
-  apiVersion,
-  kind,
-  metadata: { name, namespace: "flux-system" },
-  ...fields,
-});
-const kustomization = (name, spec = {}) =>
-  object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, {
-    spec: { interval: "10m", path: `./${name}`, sourceRef: { kind: "GitRepository", name: "flux-system" }, ...spec },
-  });
-const source = (kind, name, url) => object("source.toolkit.fluxcd.io/v1", kind, name, { spec: { url } });
+const inFlux = (apiVersion, kind, name, fields) => object(apiVersion, kind, `flux-system/${name}`, fields);
+const source = (kind, name, url) => inFlux("source.toolkit.fluxcd.io/v1", kind, name, { spec: { url } });
 const release = (name, values = {}) => [
   source("OCIRepository", name, `oci://registry.example.com/charts/${name}`),
-  object("helm.toolkit.fluxcd.io/v2", "HelmRelease", name, {
+  inFlux("helm.toolkit.fluxcd.io/v2", "HelmRelease", name, {
     spec: { chartRef: { kind: "OCIRepository", name }, values },
   }),
 ];
@@ -44,10 +37,10 @@ describe("a unit that substitutes from a Secret that only its grandchild makes",
         kustomization("vars", { dependsOn: [{ name: "keeper" }] }),
       ],
       "keeper/release.yaml": release("keeper"),
-      "vars/secret.yaml": object("external-secrets.io/v1", "ExternalSecret", "site-vars"),
+      "vars/secret.yaml": inFlux("external-secrets.io/v1", "ExternalSecret", "site-vars"),
     },
   );
-  const SEED = object("v1", "Secret", "site-vars");
+  const SEED = inFlux("v1", "Secret", "site-vars");
 
   it("is one error, with its shortest path", () => {
     expect(alarmsIn(repository(CIRCLE).folder)).toMatchObject([
@@ -86,14 +79,14 @@ describe("a unit that substitutes from a Secret that only its grandchild makes",
       "tests/seed.yaml": SEED,
       "by-hand/elsewhere.yaml": { ...SEED, metadata: { name: "site-vars", namespace: "other" } },
       "vars/kustomization.yaml": { resources: ["secret.yaml"], patches: [{ path: "patch.yaml" }] },
-      "vars/patch.yaml": object("external-secrets.io/v1", "ExternalSecret", "site-vars", { spec: {} }),
+      "vars/patch.yaml": inFlux("external-secrets.io/v1", "ExternalSecret", "site-vars", { spec: {} }),
     };
     expect(linesIn({ ...CIRCLE, ...files })).toEqual(["error deadlock"]);
   });
 });
 
 describe("a unit that holds a release and a resource of its API", () => {
-  const edge = [...release("cert-manager", { crds: { enabled: true } }), object("cert-manager.io/v1", "Issuer", "own")];
+  const edge = [...release("cert-manager", { crds: { enabled: true } }), inFlux("cert-manager.io/v1", "Issuer", "own")];
   const beside = (spec, url = "https://files.example.com/crds.yaml", edgeSpec = {}) =>
     estate([kustomization("edge", edgeSpec), kustomization("shop", spec)], {
       "edge/all.yaml": edge,
@@ -127,7 +120,7 @@ describe("a unit that holds a release and a resource of its API", () => {
 it("a name that does not exist is not excused by an unread unit that waits for the one that names it", () => {
   const files = (spec) =>
     estate([kustomization("web", { dependsOn: [{ name: "typo" }] }), kustomization("shop", spec)], {
-      "web/settings.yaml": object("v1", "ConfigMap", "settings"),
+      "web/settings.yaml": inFlux("v1", "ConfigMap", "settings"),
       "shop/kustomization.yaml": { resources: ["https://files.example.com/all.yaml"] },
     });
   expect(linesIn(files({}))).toEqual([]);

@@ -6,16 +6,9 @@ import Ajv from "ajv-draft-04";
 import { describe, expect, it } from "vitest";
 import { scratchFolder } from "@/e2e/support/render/repository";
 import { builtCli } from "@/e2e/support/cli/built-cli";
-import {
-  APP_OF_APPS,
-  application,
-  BLOCKED,
-  inWave,
-  ISSUER,
-  kustomization,
-  object,
-  yaml,
-} from "@/e2e/support/cli/manifests";
+import { APP_OF_APPS, BLOCKED, ISSUER, kustomizeFile } from "@/e2e/support/builders/repositories";
+import { application } from "@/e2e/support/builders/argocd";
+import { inWave, object, yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate, bin, env } = builtCli();
@@ -67,14 +60,14 @@ describe("check", () => {
   it("analyses alternative roots apart, and tells what they share once", () => {
     const { "apps/tls.yaml": app, ...rest } = BLOCKED;
     const overlays = {
-      "clusters/prod/kustomization.yaml": kustomization("../../base"),
-      "clusters/lab/kustomization.yaml": kustomization("../../base"),
+      "clusters/prod/kustomization.yaml": kustomizeFile("../../base"),
+      "clusters/lab/kustomization.yaml": kustomizeFile("../../base"),
     };
     const { folder } = repository({
       ...rest,
       ...overlays,
       "base/app.yaml": app,
-      "base/kustomization.yaml": kustomization("app.yaml"),
+      "base/kustomization.yaml": kustomizeFile("app.yaml"),
     });
     expect(json(folder, "check").findings.map(({ roots }) => roots)).toEqual([["clusters/lab", "clusters/prod"]]);
     expect(json(folder, "plan", "--root", "clusters/lab").roots).toMatchObject([{ name: "clusters/lab" }]);
@@ -139,7 +132,7 @@ describe("the formats of check", () => {
       expect.stringMatching(
         /^::warning file=issuers\/a%2C b%3Ac.yaml,line=1,title=Wavegate leaky-gate::.*%0A: :error::%25/,
       ),
-      "Coverage of 3 units: 2 read, 1 judged from the catalog, 0 not read.",
+      "Wavegate: Coverage of 3 units: 2 read, 1 judged from the catalog, 0 not read.",
       "Wavegate: 1 warning.",
       "",
     ]);

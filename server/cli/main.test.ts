@@ -3,8 +3,10 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import { builtCli } from "@/e2e/support/cli/built-cli";
-import { application, BLOCKED, yaml } from "@/e2e/support/cli/manifests";
-import { REMOTE, repository } from "@/e2e/support/cli/repository";
+import { BLOCKED } from "@/e2e/support/builders/repositories";
+import { application } from "@/e2e/support/builders/argocd";
+import { REMOTE, yaml } from "@/e2e/support/builders/manifests";
+import { repository } from "@/e2e/support/cli/repository";
 
 const { bin, env, wavegate } = builtCli();
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { builtCli } from "@/e2e/support/cli/built-cli";
-import { application, inWave, object, yaml } from "@/e2e/support/cli/manifests";
+import { application } from "@/e2e/support/builders/argocd";
+import { inWave, object, yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate } = builtCli();

@@ -6,18 +6,15 @@ import { scratchFolder } from "@/e2e/support/render/repository";
 import { builtCli } from "@/e2e/support/cli/built-cli";
 import {
   APP_OF_APPS,
-  application,
   CERT_MANAGER,
   certManagerRelease,
-  crd,
   FLUX_ROOT,
-  fluxUnit,
-  inWave,
   ISSUER,
-  kustomization,
-  object,
-  yaml,
-} from "@/e2e/support/cli/manifests";
+  kustomizeFile,
+} from "@/e2e/support/builders/repositories";
+import { kustomization } from "@/e2e/support/builders/flux";
+import { application } from "@/e2e/support/builders/argocd";
+import { crd, inWave, object, yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate, bin, env } = builtCli();
@@ -57,7 +54,7 @@ describe("coverage", () => {
   });
 
   it("a run that lacks kustomize where a source needs it exits with 2", () => {
-    const { folder } = repository({ ...APP_OF_APPS, "issuers/kustomization.yaml": kustomization("issuer.yaml") });
+    const { folder } = repository({ ...APP_OF_APPS, "issuers/kustomization.yaml": kustomizeFile("issuer.yaml") });
     const PATH = scratchFolder();
     symlinkSync(execFileSync("which", ["git"], { encoding: "utf8" }).trim(), join(PATH, "git"));
     const options = { cwd: folder, env: { ...env, PATH }, encoding: "utf8" };
@@ -124,16 +121,16 @@ describe("diff", () => {
     const units = (...both) => ({ "cluster/units.yaml": yaml(...both) });
     const repo = repository({
       ...FLUX_ROOT,
-      ...units(fluxUnit("operator"), fluxUnit("issuers")),
+      ...units(kustomization("operator"), kustomization("issuers")),
       "operator/app.yaml": certManagerRelease(),
       "issuers/issuer.yaml": yaml(ISSUER),
     });
-    repo.write(units(fluxUnit("operator"), fluxUnit("issuers", { dependsOn: [{ name: "operator" }] })));
+    repo.write(units(kustomization("operator"), kustomization("issuers", { dependsOn: [{ name: "operator" }] })));
     expect(json(repo.folder, "diff", "HEAD", "--fail-on", "note")).toMatchObject({
       status: 0,
       findings: { new: [], fixed: [], changed: [{ before: { rule: "unordered" }, after: { rule: "leaky-gate" } }] },
     });
-    repo.write(units(fluxUnit("operator", { dependsOn: [{ name: "issuers" }] }), fluxUnit("issuers")));
+    repo.write(units(kustomization("operator", { dependsOn: [{ name: "issuers" }] }), kustomization("issuers")));
     expect(json(repo.folder, "diff", "HEAD")).toMatchObject({
       status: 1,
       findings: { fixed: [], replaced: [{ before: { rule: "unordered" }, after: { rule: "deadlock" } }] },

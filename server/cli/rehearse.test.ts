@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { builtCli } from "@/e2e/support/cli/built-cli";
-import { APP_OF_APPS } from "@/e2e/support/cli/manifests";
+import { APP_OF_APPS } from "@/e2e/support/builders/repositories";
 import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate } = builtCli();

@@ -6,7 +6,9 @@ import { parse } from "yaml";
 import { packageFile } from "@/server/base/package-file";
 import { scratchFolder } from "@/e2e/support/render/repository";
 import { builtCli } from "@/e2e/support/cli/built-cli";
-import { APP_OF_APPS, application, BLOCKED, CERT_MANAGER, inWave, yaml } from "@/e2e/support/cli/manifests";
+import { APP_OF_APPS, BLOCKED, CERT_MANAGER } from "@/e2e/support/builders/repositories";
+import { application } from "@/e2e/support/builders/argocd";
+import { inWave, yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate, bin, env } = builtCli();

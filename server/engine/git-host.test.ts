@@ -1,14 +1,9 @@
 import { join } from "node:path";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { apiClient } from "@/e2e/support/http/api";
-import {
-  application,
-  commitFiles,
-  configMap,
-  repository,
-  scratchFolder,
-  writeFiles,
-} from "@/e2e/support/render/repository";
+import { commitFiles, repository, scratchFolder, writeFiles } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 import { serve, serveGit } from "@/e2e/support/render/servers";
 import { startEngine } from "./engine";
 

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from "vitest";
-import { APP_OF_APPS } from "@/e2e/support/cli/manifests";
+import { APP_OF_APPS } from "@/e2e/support/builders/repositories";
 import { repository } from "@/e2e/support/cli/repository";
 import { startEngine } from "@/server/engine/engine";
 import { apiClient } from "@/e2e/support/http/api";

@@ -2,24 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DEMO_REPOSITORY_URL } from "@/server/features/demo/objects/application";
-import { annotated } from "@/server/features/demo/objects/object";
 import { commitAll, initRepository, writeFiles } from "../git/repository";
-
-export const inWave = (wave: number, object) => annotated(object, { "argocd.argoproj.io/sync-wave": String(wave) });
-
-export function application(name: string, path: string) {
-  return {
-    apiVersion: "argoproj.io/v1alpha1",
-    kind: "Application",
-    metadata: { name, namespace: "argocd" },
-    spec: {
-      project: "default",
-      source: { repoURL: DEMO_REPOSITORY_URL, targetRevision: "main", path },
-      destination: { server: "https://kubernetes.default.svc", namespace: name },
-      syncPolicy: { automated: {} },
-    },
-  };
-}
 
 /** A Git working folder. Serve it with `--offline`: its remote is only a name. */
 export function createRepository() {

@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { synced } from "@/server/features/demo/objects/application";
 import { startControlPlane, until } from "../cluster/control-plane";
 import { condition, crd, endpointSlice, namespace, object, pod, webhookServer } from "../cluster/objects";
-import { application, createRepository, inWave } from "./repository";
+import { createRepository } from "./repository";
+import { inWave } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 
 const GROUP = "widgets.example.com";
 const at = Date.now() - 300_000;

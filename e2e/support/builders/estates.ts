@@ -18,7 +18,7 @@ export function app(
   };
   const plain = object("argoproj.io/v1alpha1", "Application", name, { spec }, "argocd");
   return {
-    definition: wave === undefined ? plain : inWave(wave, plain)[0],
+    definition: wave === undefined ? plain : inWave(wave, plain),
     contents: contents.flat(2),
     unread,
     failures,

@@ -4,21 +4,20 @@ import { DEFAULT_CONFIG } from "@/lib/model/config";
 import { NOTHING_SEEN, type Estate } from "@/lib/model/estate";
 import type { KubeObject } from "@/lib/model/kube";
 import { refOf, unitId } from "@/lib/model/ref";
+import { object, REMOTE } from "./manifests";
 
 export const NOW = Date.parse("2026-03-02T12:00:00Z");
 
 export const ago = (seconds: number) => new Date(NOW - seconds * 1000).toISOString();
-
-export function object(apiVersion: string, kind: string, id: string, rest = {}): KubeObject {
-  const [name = "", namespace] = id.split("/").reverse();
-  return { apiVersion, kind, metadata: { name, ...(namespace && { namespace }) }, ...rest };
-}
 
 export function kustomization(name: string, spec = {}, status?: object) {
   const common = { interval: "10m", path: `./${name}`, sourceRef: { kind: "GitRepository", name: "flux-system" } };
   const id = name.includes("/") ? name : `flux-system/${name}`;
   return object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", id, { spec: { ...common, ...spec }, status });
 }
+
+export const gitRepository = (name = "flux-system", spec = {}) =>
+  object("source.toolkit.fluxcd.io/v1", "GitRepository", `flux-system/${name}`, { spec: { url: REMOTE, ...spec } });
 
 export function release(id: string, spec = {}, status?: object) {
   const chart = { spec: { chart: id.split("/").pop(), sourceRef: { kind: "HelmRepository", name: "charts" } } };

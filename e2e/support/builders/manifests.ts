@@ -1,23 +1,35 @@
-/** Small manifests for tests of the analysis. */
+/** Kubernetes objects as Git holds them. `argocd.ts` and `flux.ts` have the controllers' own. */
+import { stringify } from "yaml";
 
-export const object = (apiVersion, kind, name, fields = {}, namespace = undefined) => ({
-  apiVersion,
-  kind,
-  metadata: { name, namespace },
-  ...fields,
-});
+/** The remote of every working folder in the tests. */
+export const REMOTE = "https://git.example.com/platform/gitops.git";
+
+export const yaml = (...objects) =>
+  objects
+    .flat()
+    .map((each) => stringify(each, { aliasDuplicateObjects: false }))
+    .join("---\n");
+
+/** `path` is a name, or `namespace/name`. */
+export function object(apiVersion, kind, path, fields = {}, space = undefined) {
+  const [name, namespace = space] = path.split("/").reverse();
+  return { apiVersion, kind, metadata: { name, ...(namespace && { namespace }) }, ...fields };
+}
 
 export const annotated = (manifest, annotations) => ({
   ...manifest,
   metadata: { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, ...annotations } },
 });
-export const inWave = (wave, ...manifests) =>
-  manifests.flat().map((manifest) => annotated(manifest, { "argocd.argoproj.io/sync-wave": String(wave) }));
+/** One manifest for one, and a list for several. */
+export function inWave(wave, ...manifests) {
+  const placed = manifests.flat().map((one) => annotated(one, { "argocd.argoproj.io/sync-wave": String(wave) }));
+  return manifests.length === 1 && !Array.isArray(manifests[0]) ? placed[0] : placed;
+}
 export const asHook = (phase, manifest) => annotated(manifest, { "argocd.argoproj.io/hook": phase });
 export const skippingDryRun = (manifest) =>
   annotated(manifest, { "argocd.argoproj.io/sync-options": "SkipDryRunOnMissingResource=true" });
 
-export const configMap = (name, data = {}) => object("v1", "ConfigMap", name, { data });
+export const configMap = (name, data = undefined) => object("v1", "ConfigMap", name, { data });
 export const secret = (name) => object("v1", "Secret", name);
 export const namespace = (name) => object("v1", "Namespace", name);
 
@@ -34,18 +46,17 @@ export const job = (name, container = {}, pod = {}) =>
 export const script = (name, text) => job(name, { command: ["sh", "-c", text] });
 export const usingSecret = (name, more = {}) => ({ envFrom: [{ secretRef: { name, ...more } }] });
 
+export function crd(kind, group = "example.com", spec = {}) {
+  const plural = `${kind.toLowerCase()}s`;
+  const versions = [{ name: "v1", served: true, storage: true }];
+  return object("apiextensions.k8s.io/v1", "CustomResourceDefinition", `${plural}.${group}`, {
+    spec: { group, scope: "Cluster", names: { kind, plural }, versions, ...spec },
+  });
+}
+
 export const WIDGETS = "widgets.example.com";
 export const widget = (name = "first", version = "v1") => object(`${WIDGETS}/${version}`, "Widget", name);
-export const widgetCrd = (spec = {}) =>
-  object("apiextensions.k8s.io/v1", "CustomResourceDefinition", `widgets.${WIDGETS}`, {
-    spec: {
-      group: WIDGETS,
-      scope: "Namespaced",
-      names: { kind: "Widget", plural: "widgets" },
-      versions: [{ name: "v1", served: true, storage: true }],
-      ...spec,
-    },
-  });
+export const widgetCrd = (spec = {}) => crd("Widget", WIDGETS, { scope: "Namespaced", ...spec });
 
 /** A Deployment with the RBAC that makes it the operator of Widgets, and its Service. */
 export const widgetOperator = (space, resources = ["widgets", "widgets/status"], verbs = ["watch", "update"]) => [

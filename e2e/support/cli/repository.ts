@@ -2,8 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { commitAll, initRepository, runGit, writeFiles } from "../git/repository";
 import { scratchFolder } from "../render/repository";
-
-export const REMOTE = "https://git.example.com/team/deploy.git";
+import { REMOTE } from "../builders/manifests";
 
 /** A Git repository with these files in one commit. It is removed when the test ends. */
 export function repository(files) {

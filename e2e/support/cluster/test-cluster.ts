@@ -1,7 +1,8 @@
 import { afterAll, afterEach, expect, vi } from "vitest";
 import { startControlPlane } from "./control-plane";
 import { startProxy } from "./control-plane-proxy";
-import { application, APPLICATION_CRD, contentOf, namespace, object, startWatching } from "./watching";
+import { application, APPLICATION_CRD, contentOf, startWatching } from "./watching";
+import { namespace, object } from "@/e2e/support/builders/manifests";
 
 export const WIDGET = "example.com/Widget";
 export const widget = (path, fields = {}) => object("example.com/v1", "Widget", path, fields);

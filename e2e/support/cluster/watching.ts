@@ -1,15 +1,11 @@
 import type { ClusterState } from "@/lib/model/cluster";
 import { HOME_CLUSTER } from "@/lib/model/ref";
+import { object } from "../builders/manifests";
 import { until } from "./control-plane";
 import { watchClusters, type WatchOptions } from "@/server/sources/cluster/watch-clusters";
 
 export const APPLICATION_CRD = { apiVersion: "argoproj.io/v1alpha1", kind: "Application" };
 
-export const object = (apiVersion: string, kind: string, path: string, fields = {}) => {
-  const [name = "", namespace] = path.split("/").reverse();
-  return { apiVersion, kind, metadata: { name, namespace }, ...fields };
-};
-export const namespace = (name: string) => object("v1", "Namespace", name);
 export const configMap = (path: string, fields = {}) => object("v1", "ConfigMap", path, fields);
 
 /** An Application whose inventory names `members`, each as `group/Kind` or `group/Kind/namespace`. */

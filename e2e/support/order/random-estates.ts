@@ -80,7 +80,7 @@ export function unitsOf(design, names = ["root", "one", "two", "three"]) {
         const namespace = isClusterScoped(kindKeyOf(object)) ? undefined : (object.metadata.namespace ?? SPACE);
         object = { ...object, metadata: { ...object.metadata, namespace } };
         if (design.controller === "argocd") {
-          [object] = m.inWave(wave, skipsDryRun ? m.skippingDryRun(object) : object);
+          object = m.inWave(wave, skipsDryRun ? m.skippingDryRun(object) : object);
           if (hook && object.kind === "Job") object = m.asHook("Sync", object);
         }
         units[holder % count].objects.push(object);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { yaml } from "../cli/manifests";
-import { application, chart, commitFiles, repository, scratchFolder } from "./repository";
+import { yaml } from "@/e2e/support/builders/manifests";
+import { chart, commitFiles, repository, scratchFolder } from "./repository";
+import { application } from "@/e2e/support/builders/argocd";
 import { chartIndex, ociFiles, serveFiles, serveGit, tarball } from "./servers";
 
 /**

@@ -3,11 +3,12 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { DEFAULT_CONFIG } from "@/lib/model/config";
+import { application } from "../builders/argocd";
+import { REMOTE } from "../builders/manifests";
 import { commitAll, initRepository, runGit, writeFiles } from "../git/repository";
 import { findProgram } from "@/server/base/run-program";
 import { createRenderer } from "@/server/sources/render/renderer";
 
-export const REMOTE = "https://git.example.com/platform/gitops.git";
 export const CANARY = "canary-secret-7f3a";
 
 export function scratchFolder() {
@@ -27,28 +28,6 @@ export function commitFiles(folder, files, ...flags) {
 
 /** A Git repository whose origin is REMOTE. */
 export const repository = (files, folder = scratchFolder()) => writeFiles(initRepository(folder, REMOTE), files);
-
-export function application(name, source, spec = {}) {
-  const filled = (entry) => ({ repoURL: REMOTE, ...(typeof entry === "string" ? { path: entry } : entry) });
-  return {
-    apiVersion: "argoproj.io/v1alpha1",
-    kind: "Application",
-    metadata: { name, namespace: "argocd" },
-    spec: {
-      project: "default",
-      destination: { server: "https://kubernetes.default.svc", namespace: "argocd" },
-      ...(Array.isArray(source) ? { sources: source.map(filled) } : { source: filled(source) }),
-      ...spec,
-    },
-  };
-}
-
-export const configMap = (name, data = undefined) => ({
-  apiVersion: "v1",
-  kind: "ConfigMap",
-  metadata: { name },
-  data,
-});
 
 /** A chart whose ConfigMap holds its values, as JSON. */
 export function chart(folder, name, values = {}, metadata = {}) {

@@ -12,7 +12,7 @@ function inProject(name, unit) {
 const keys = (wave, name = "plumbing") => inProject(name, app("keys", [configMap("keys")], { wave }));
 
 function set(wave, ...generated) {
-  const [definition] = inWave(wave, object("argoproj.io/v1alpha1", "ApplicationSet", "addons", { spec: {} }, "argocd"));
+  const definition = inWave(wave, object("argoproj.io/v1alpha1", "ApplicationSet", "addons", { spec: {} }, "argocd"));
   return { definition, contents: generated, unread: [], failures: [] };
 }
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { analyze } from "../analyze";
-import { estateOf as fluxEstate, kustomization, object as fluxObject } from "@/e2e/support/builders/flux";
+import { estateOf as fluxEstate, kustomization } from "@/e2e/support/builders/flux";
 import { alarmsOf, app, lineOf, linesOf, STRICT } from "@/e2e/support/builders/estates";
-import { chart, deployment, inWave, object, script } from "@/e2e/support/builders/manifests";
+import { chart, deployment, inWave, object, object as fluxObject, script } from "@/e2e/support/builders/manifests";
 
 const GATEWAY_API = "gateway.networking.k8s.io/v1";
 const database = object("postgresql.cnpg.io/v1", "Cluster", "db", { spec: {} });

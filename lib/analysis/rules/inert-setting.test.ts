@@ -93,7 +93,7 @@ test("a wave on the template of an ApplicationSet does not order it among its si
     "warning inert-setting > ApplicationSet/operators",
   ]);
   const placed = set("operators", -1);
-  [placed.definition] = inWave(-1, placed.definition);
+  placed.definition = inWave(-1, placed.definition);
   expect(alarmsOf(app("root", [placed, set("shops")]))).toEqual([]);
   expect(alarmsOf(app("root", [set("operators", 1), set("shops", 1)]))).toEqual([]);
 });

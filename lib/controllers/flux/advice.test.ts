@@ -1,8 +1,16 @@
 import { expect, it } from "vitest";
 import { analyze } from "@/lib/analysis/analyze";
 import { plainText } from "@/lib/model/message";
-import { configMap, deployment, secret, usingSecret, widget, widgetCrd } from "@/e2e/support/builders/manifests";
-import { estateOf, kustomization, object, release } from "@/e2e/support/builders/flux";
+import {
+  configMap,
+  deployment,
+  object,
+  secret,
+  usingSecret,
+  widget,
+  widgetCrd,
+} from "@/e2e/support/builders/manifests";
+import { estateOf, kustomization, release } from "@/e2e/support/builders/flux";
 
 const stack = release("flux-system/kube-prometheus-stack");
 const monitor = object("monitoring.coreos.com/v1", "ServiceMonitor", "default/web");

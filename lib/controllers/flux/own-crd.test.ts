@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { analyze } from "@/lib/analysis/analyze";
-import { estateOf, object, release } from "@/e2e/support/builders/flux";
+import { estateOf, release } from "@/e2e/support/builders/flux";
+import { object } from "@/e2e/support/builders/manifests";
 
 const crd = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.example.com", {
   spec: { group: "example.com", scope: "Namespaced", names: { kind: "Widget", plural: "widgets" } },

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { substitute } from "./substitute";
-import { object } from "@/e2e/support/builders/flux";
+import { object } from "@/e2e/support/builders/manifests";
 
 const values = new Map([
   ["app", "web.shop.eu"],

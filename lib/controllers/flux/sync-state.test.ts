@@ -4,7 +4,8 @@ import { refOf } from "@/lib/model/ref";
 import { actualOf } from "@/lib/kube/readiness/actual";
 import { flux } from "./controller";
 import { refusalsIn } from "./refusal";
-import { ago, estateOf, kustomization, NOW, object } from "@/e2e/support/builders/flux";
+import { ago, estateOf, kustomization, NOW } from "@/e2e/support/builders/flux";
+import { object } from "@/e2e/support/builders/manifests";
 
 const REFUSAL = 'Widget/a/w dry-run failed: no matches for kind "Widget" in version "example.com/v1"';
 

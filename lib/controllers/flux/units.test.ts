@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { resourcesOf } from "@/lib/model/unit";
 import { flux } from "./controller";
-import { estateOf, kustomization, object, release, resourceSet } from "@/e2e/support/builders/flux";
+import { estateOf, kustomization, release, resourceSet } from "@/e2e/support/builders/flux";
+import { object } from "@/e2e/support/builders/manifests";
 
 const unitsOf = (...args: Parameters<typeof estateOf>) => flux.units(estateOf(...args));
 const wavesOf = (unit) =>

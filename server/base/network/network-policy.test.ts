@@ -1,7 +1,7 @@
 /** These only ask the policy, with a resolver of their own. Nothing here opens a socket. */
 import { expect, it } from "vitest";
 import { LiveDefinitions } from "@/server/sources/render/model/live-definitions";
-import { application } from "@/e2e/support/render/repository";
+import { application } from "@/e2e/support/builders/argocd";
 import { checkedAddresses, checkHost, repositoryKey } from "./network-policy";
 import { syncedRepositories } from "@/server/sources/render/tenancy/synced-repositories";
 

@@ -1,7 +1,9 @@
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { application, BLOCKED, CERT_MANAGER, ISSUER, kustomization, yaml } from "@/e2e/support/cli/manifests";
+import { BLOCKED, CERT_MANAGER, ISSUER, kustomizeFile } from "@/e2e/support/builders/repositories";
+import { application } from "@/e2e/support/builders/argocd";
+import { yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 import { findProgram } from "@/server/base/run-program";
 import { scratchFolder } from "@/e2e/support/render/repository";
@@ -44,7 +46,7 @@ it("finds nothing in the way of a sound set-up", async () => {
 it("misses a program only if the estate needs it, and says where to get it", async () => {
   const { folder } = repository({
     "root.yaml": yaml(application("tls")),
-    "tls/kustomization.yaml": kustomization("issuer.yaml"),
+    "tls/kustomization.yaml": kustomizeFile("issuer.yaml"),
     "tls/issuer.yaml": yaml(ISSUER),
   });
   leaveOnPath("git");

@@ -5,7 +5,10 @@ import { designs, unitsOf } from "@/e2e/support/order/random-estates";
 import { rehearse } from "@/lib/features/rehearsal/rehearse";
 import { scriptOf } from "@/lib/features/rehearsal/script";
 import { operatorNames } from "@/lib/features/rehearsal/what-if";
-import { application, argoSettings, FLUX_ROOT, fluxUnit, inWave, object, yaml } from "@/e2e/support/cli/manifests";
+import { FLUX_ROOT } from "@/e2e/support/builders/repositories";
+import { kustomization } from "@/e2e/support/builders/flux";
+import { application, argoSettings } from "@/e2e/support/builders/argocd";
+import { inWave, object, yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 import { loadEstates, rendererFor } from "@/server/engine/load-estates";
 import { scratchFolder } from "@/e2e/support/render/repository";
@@ -21,7 +24,7 @@ function filesOf(design) {
   const isArgo = design.controller === "argocd";
   const definitionOf = ({ name, wave, wait, dependsOn }, index) => {
     const dependency = index > 0 && dependsOn > 0 && dependsOn < index ? [{ name: units[dependsOn].name }] : undefined;
-    return isArgo ? inWave(wave, application(name)) : fluxUnit(name, { wait, dependsOn: dependency });
+    return isArgo ? inWave(wave, application(name)) : kustomization(name, { wait, dependsOn: dependency });
   };
   const settings = argoSettings(
     design.applicationCheck === "readiness" ? { [HEALTH]: STRICT_APPLICATION_SCRIPT } : undefined,

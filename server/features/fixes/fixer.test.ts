@@ -3,24 +3,18 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { STRICT_APPLICATION_SCRIPT } from "@/lib/controllers/argocd/fixes/health-scripts";
 import {
-  annotated,
   APP_OF_APPS,
-  application,
-  argoSettings,
   BLOCKED,
   CERT_MANAGER,
   certManagerRelease,
-  crd,
   FLUX_ROOT,
-  fluxUnit,
-  inWave,
   ISSUER,
-  kustomization,
-  object,
-  skippingDryRun,
+  kustomizeFile,
   SUBSCRIPTION,
-  yaml,
-} from "@/e2e/support/cli/manifests";
+} from "@/e2e/support/builders/repositories";
+import { kustomization } from "@/e2e/support/builders/flux";
+import { application, argoSettings } from "@/e2e/support/builders/argocd";
+import { annotated, crd, inWave, object, skippingDryRun, yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 import { loadEstates, rendererFor } from "@/server/engine/load-estates";
 import { scratchFolder } from "@/e2e/support/render/repository";
@@ -91,7 +85,7 @@ describe("a checked fix for Argo CD", () => {
 
   it("skips the dry run, then closes the leak behind it with a Job that its kustomization lists", async () => {
     const { fix, read } = await fixed(
-      { ...BLOCKED, "tls/kustomization.yaml": kustomization("operator.yaml", "issuer.yaml") },
+      { ...BLOCKED, "tls/kustomization.yaml": kustomizeFile("operator.yaml", "issuer.yaml") },
       "dry-run-blocked",
     );
     expect(fix).toMatchObject({
@@ -99,7 +93,7 @@ describe("a checked fix for Argo CD", () => {
       steps: [expect.stringMatching(/^Skip the dry run/), expect.stringMatching(/^Add a Job/)],
     });
     expect(read("tls/kustomization.yaml")).toBe(
-      kustomization("operator.yaml", "issuer.yaml", "wait-for-cert-manager.yaml"),
+      kustomizeFile("operator.yaml", "issuer.yaml", "wait-for-cert-manager.yaml"),
     );
     expect(read("tls/wait-for-cert-manager.yaml").match(/^kind: .*/gm)).toEqual(
       ["ServiceAccount", "Role", "RoleBinding", "Job"].map((kind) => `kind: ${kind}`),
@@ -240,7 +234,7 @@ describe("a checked fix for Flux", () => {
 
   it("makes a dependency wait", async () => {
     const files = {
-      ...units(fluxUnit("tls"), fluxUnit("issuers", { dependsOn: [{ name: "tls" }] })),
+      ...units(kustomization("tls"), kustomization("issuers", { dependsOn: [{ name: "tls" }] })),
       "issuers/issuer.yaml": yaml(ISSUER),
     };
     expect((await fixed(files, "leaky-gate")).fix).toMatchObject({
@@ -251,7 +245,7 @@ describe("a checked fix for Flux", () => {
 
   it("adds a dependency", async () => {
     const files = {
-      ...units(fluxUnit("tls", { wait: true }), fluxUnit("issuers")),
+      ...units(kustomization("tls", { wait: true }), kustomization("issuers")),
       "issuers/issuer.yaml": yaml(ISSUER),
     };
     const { fix, read } = await fixed(files, "unordered");
@@ -261,21 +255,21 @@ describe("a checked fix for Flux", () => {
 
   it("splits a Kustomization, and takes the file out of its list", async () => {
     const files = {
-      ...units(fluxUnit("tls")),
+      ...units(kustomization("tls")),
       "tls/issuer.yaml": yaml(ISSUER),
-      "tls/kustomization.yaml": kustomization("issuer.yaml", "release.yaml"),
+      "tls/kustomization.yaml": kustomizeFile("issuer.yaml", "release.yaml"),
     };
     const { fix, read } = await fixed(files, "dry-run-blocked");
     expect(fix).toMatchObject({
       status: "checked",
       steps: [expect.stringMatching(/^Split /), "Set wait: true on Kustomization tls."],
     });
-    expect(read("tls/kustomization.yaml")).toBe(kustomization("release.yaml"));
+    expect(read("tls/kustomization.yaml")).toBe(kustomizeFile("release.yaml"));
     expect(read("tls-resources/issuer.yaml")).toBe(yaml(ISSUER));
   });
 
   it("splits a file", async () => {
-    const files = { ...units(fluxUnit("tls")), "tls/release.yaml": `${yaml(ISSUER)}---\n${certManagerRelease()}` };
+    const files = { ...units(kustomization("tls")), "tls/release.yaml": `${yaml(ISSUER)}---\n${certManagerRelease()}` };
     const { read } = await fixed(files, "dry-run-blocked");
     expect([read("tls/release.yaml"), read("tls-resources/release.yaml")]).toEqual([
       certManagerRelease(),
@@ -284,9 +278,9 @@ describe("a checked fix for Flux", () => {
   });
 
   it("does not move what would then render otherwise", async () => {
-    const overlay = `${kustomization("issuer.yaml", "release.yaml")}commonAnnotations:\n  argocd.argoproj.io/compare-options: IgnoreExtraneous\n`;
+    const overlay = `${kustomizeFile("issuer.yaml", "release.yaml")}commonAnnotations:\n  argocd.argoproj.io/compare-options: IgnoreExtraneous\n`;
     const { fix, patch } = await fixed(
-      { ...units(fluxUnit("tls")), "tls/issuer.yaml": yaml(ISSUER), "tls/kustomization.yaml": overlay },
+      { ...units(kustomization("tls")), "tls/issuer.yaml": yaml(ISSUER), "tls/kustomization.yaml": overlay },
       "dry-run-blocked",
     );
     expect([fix.status, patch]).toEqual(["manual", ""]);
@@ -317,7 +311,7 @@ describe("no patch is offered", () => {
       patch: yaml(inWave(wave, object("v1", kind, "any"))),
     }));
     const { fix } = await fixed(
-      { ...shop(LATE_SECRET), "shop/kustomization.yaml": kustomization("all.yaml") + yaml({ patches }) },
+      { ...shop(LATE_SECRET), "shop/kustomization.yaml": kustomizeFile("all.yaml") + yaml({ patches }) },
       "deadlock",
     );
     expect(fix.obstacle).toBe(
@@ -348,7 +342,7 @@ describe("no patch is offered", () => {
       { repos: { [elsewhere]: other.folder } },
     );
     expect(fix.obstacle).toContain(
-      `This folder's remote is https://git.example.com/team/deploy.git, and Application shop syncs from ${elsewhere}.`,
+      `This folder's remote is https://git.example.com/platform/gitops.git, and Application shop syncs from ${elsewhere}.`,
     );
   });
 

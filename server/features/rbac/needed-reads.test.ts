@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { usualPlural } from "@/lib/kube/catalog/plural";
-import { application, crd, object, yaml } from "@/e2e/support/cli/manifests";
+import { application } from "@/e2e/support/builders/argocd";
+import { crd, object, yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 import { loadEstates } from "@/server/engine/load-estates";
 import { scratchFolder } from "@/e2e/support/render/repository";

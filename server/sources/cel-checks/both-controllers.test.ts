@@ -1,8 +1,10 @@
 import { expect, it } from "vitest";
 import { analyze } from "@/lib/analysis/analyze";
-import { estateOf, kustomization, object, release } from "@/e2e/support/builders/flux";
+import { estateOf, kustomization, release } from "@/e2e/support/builders/flux";
+import { object } from "@/e2e/support/builders/manifests";
 import { plainText } from "@/lib/model/message";
-import { application, repository, testRenderer } from "@/e2e/support/render/repository";
+import { repository, testRenderer } from "@/e2e/support/render/repository";
+import { application } from "@/e2e/support/builders/argocd";
 
 const issuer = object("cert-manager.io/v1", "ClusterIssuer", "public");
 const certManager = {

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { flux } from "@/lib/controllers/flux/controller";
-import { estateOf, kustomization, object } from "@/e2e/support/builders/flux";
+import { estateOf, kustomization } from "@/e2e/support/builders/flux";
+import { object } from "@/e2e/support/builders/manifests";
 import { plainText } from "@/lib/model/message";
 import { createFluxLoader } from "./load-flux-settings";
 

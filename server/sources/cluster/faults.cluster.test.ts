@@ -5,7 +5,8 @@ import { KIND } from "@/lib/model/kinds";
 import { minimalCrd, until } from "@/e2e/support/cluster/control-plane";
 import { startProxy } from "@/e2e/support/cluster/control-plane-proxy";
 import { startTestCluster, widget, WIDGET } from "@/e2e/support/cluster/test-cluster";
-import { configMap, object } from "@/e2e/support/cluster/watching";
+import { configMap } from "@/e2e/support/cluster/watching";
+import { object } from "@/e2e/support/builders/manifests";
 
 const { plane, proxy, start, viaProxy, expectFreshStart } = await startTestCluster();
 

@@ -7,7 +7,8 @@ import { readRecorded } from "../snapshot/read-recorded";
 import { writeSnapshot } from "../snapshot/write-snapshot";
 import { until } from "@/e2e/support/cluster/control-plane";
 import { startTestCluster, widget, WIDGET } from "@/e2e/support/cluster/test-cluster";
-import { application, configMap, contentOf, object } from "@/e2e/support/cluster/watching";
+import { application, configMap, contentOf } from "@/e2e/support/cluster/watching";
+import { object } from "@/e2e/support/builders/manifests";
 
 const { plane, proxy, start, viaProxy, expectFreshStart } = await startTestCluster();
 

@@ -1,12 +1,10 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { gitRepository, kustomization } from "@/e2e/support/builders/flux";
 import { findProgram } from "@/server/base/run-program";
 import {
-  application,
   chart,
-  configMap,
-  REMOTE,
   renderSource,
   repository,
   scratchFolder,
@@ -14,21 +12,12 @@ import {
   testRenderer,
   unitNamed,
 } from "@/e2e/support/render/repository";
+import { configMap, REMOTE } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 
 const verdict = ({ failures, unread }) => (failures.length > 0 ? "failed" : unread.length > 0 ? "unread" : "read");
 
-const kustomization = (name, path) => ({
-  apiVersion: "kustomize.toolkit.fluxcd.io/v1",
-  kind: "Kustomization",
-  metadata: { name, namespace: "flux-system" },
-  spec: { path, sourceRef: { kind: "GitRepository", name } },
-});
-const gitRepository = (name, spec) => ({
-  apiVersion: "source.toolkit.fluxcd.io/v1",
-  kind: "GitRepository",
-  metadata: { name, namespace: "flux-system" },
-  spec: { url: REMOTE, ...spec },
-});
+const kustomizationOf = (name, path) => kustomization(name, { path, sourceRef: { kind: "GitRepository", name } });
 
 describe("a path that is not there", () => {
   it.each([
@@ -47,7 +36,7 @@ describe("a path that is not there", () => {
     [{ ref: { tag: "v1" } }, "unread"],
     [{ url: "https://git.example.com/other.git" }, "unread"],
   ])("of a Kustomization whose source has %j is %s", async (spec, expected) => {
-    const folder = repository({ "a.yaml": [kustomization("a", "./typo"), gitRepository("a", spec)] });
+    const folder = repository({ "a.yaml": [kustomizationOf("a", "./typo"), gitRepository("a", spec)] });
     expect(verdict(unitNamed((await testRenderer()({ folder }))[0], "a"))).toBe(expected);
   });
 });

@@ -2,11 +2,9 @@ import { readdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import {
-  application,
   CANARY,
   chart,
   commitFiles,
-  configMap,
   countCalls,
   fakePrograms,
   gitIn,
@@ -17,6 +15,8 @@ import {
   unitNamed,
   writeFiles,
 } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 
 const ESTATE = {
   "apps/all.yaml": [

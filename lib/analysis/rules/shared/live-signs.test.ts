@@ -37,7 +37,7 @@ const changed = (manifest, outcome) => ({ ...result(manifest, outcome), message:
 
 describe("on an upgrade", () => {
   test("a stale Healthy opens a gate", () => {
-    const [operator] = inWave(-1, object("platform.example.com/v1", "Install", "widgets"));
+    const operator = inWave(-1, object("platform.example.com/v1", "Install", "widgets"));
     const shop = app("shop", [operator, skippingDryRun(widget())]);
     const options = {
       checks: { "platform.example.com/Install": { proves: "readiness", passesStaleStatus: true } },

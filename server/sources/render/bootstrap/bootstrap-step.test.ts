@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { application, scratchFolder, testRenderer, writeFiles } from "@/e2e/support/render/repository";
+import { scratchFolder, testRenderer, writeFiles } from "@/e2e/support/render/repository";
+import { application } from "@/e2e/support/builders/argocd";
 
 const GATEWAY = "https://github.com/kubernetes-sigs/gateway-api/releases/download/v1.2.0/standard-install.yaml";
 const crd = {

@@ -2,9 +2,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, it } from "vitest";
 import {
-  application,
   chart,
-  configMap,
   namesOf,
   renderSource,
   repository,
@@ -13,6 +11,8 @@ import {
   testRenderer,
   writeFiles,
 } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 import { chartIndex, ociFiles, serve, serveFiles, tarball } from "@/e2e/support/render/servers";
 
 const ONLINE = { offline: false, allowedHosts: ["127.0.0.1"] };

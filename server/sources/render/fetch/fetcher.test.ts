@@ -3,11 +3,9 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import {
-  application,
   CANARY,
   chart,
   commitFiles,
-  configMap,
   gitIn,
   namesOf,
   renderSource,
@@ -18,6 +16,8 @@ import {
   valuesOf,
   writeFiles,
 } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 import { basic, serveFiles, serveGit, tarball } from "@/e2e/support/render/servers";
 import { unpack } from "@/server/base/files/archive";
 

@@ -11,10 +11,8 @@ import { answerWithGit } from "@/e2e/support/git/http-backend";
 import { findProgram } from "@/server/base/run-program";
 import { troubleOf } from "@/e2e/support/render/hostile";
 import {
-  application,
   chart,
   commitFiles,
-  configMap,
   fakePrograms,
   gitIn,
   repository,
@@ -23,6 +21,8 @@ import {
   testRenderer,
   writeFiles,
 } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 import { chartIndex, serve, serveFiles, serveGit, tarball } from "@/e2e/support/render/servers";
 
 const PUBLIC = "127.0.0.2";

@@ -6,7 +6,6 @@ import { buildSync } from "esbuild";
 import { expect, it, vi } from "vitest";
 import { troubleOf } from "@/e2e/support/render/hostile";
 import {
-  application,
   chart,
   fakePrograms,
   repository,
@@ -14,6 +13,7 @@ import {
   testRenderer,
   writeFiles,
 } from "@/e2e/support/render/repository";
+import { application } from "@/e2e/support/builders/argocd";
 import { RenderCache } from "../renderers/tools/render-cache";
 
 const isRunning = (id) => {

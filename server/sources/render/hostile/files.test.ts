@@ -3,10 +3,8 @@ import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import {
-  application,
   CANARY,
   chart,
-  configMap,
   namesOf,
   renderSource,
   repository,
@@ -15,6 +13,8 @@ import {
   testRenderer,
   writeFiles,
 } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 import { fluxUnit, troubleOf } from "@/e2e/support/render/hostile";
 
 function canaries() {

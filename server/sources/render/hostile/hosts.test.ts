@@ -3,10 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import {
-  application,
   chart,
   commitFiles,
-  configMap,
   fakePrograms,
   gitIn,
   repository,
@@ -15,6 +13,8 @@ import {
   testRenderer,
   writeFiles,
 } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 import { serve, serveFiles, serveGit } from "@/e2e/support/render/servers";
 import { fluxUnit, troubleOf } from "@/e2e/support/render/hostile";
 

@@ -5,15 +5,9 @@ import { gzipSync } from "node:zlib";
 import { Header } from "tar";
 import { expect, it } from "vitest";
 import { troubleOf } from "@/e2e/support/render/hostile";
-import {
-  application,
-  chart,
-  configMap,
-  namesOf,
-  repository,
-  testRenderer,
-  unitNamed,
-} from "@/e2e/support/render/repository";
+import { chart, namesOf, repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 
 const levels = (make) => Object.assign({}, ...Array.from({ length: 28 }, (_, level) => make(level, level + 1)));
 const links = (targets) => (folder) =>

@@ -3,10 +3,8 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { fluxUnit, troubleOf } from "@/e2e/support/render/hostile";
 import {
-  application,
   CANARY,
   commitFiles,
-  configMap,
   namesOf,
   repository,
   scratchFolder,
@@ -15,6 +13,8 @@ import {
   unitNamed,
   writeFiles,
 } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 import { basic, serveGit } from "@/e2e/support/render/servers";
 
 async function gitHost() {

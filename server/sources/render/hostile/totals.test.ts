@@ -3,15 +3,9 @@ import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { LIMITS } from "@/server/base/limits";
 import { troubleOf } from "@/e2e/support/render/hostile";
-import {
-  application,
-  chart,
-  commitFiles,
-  configMap,
-  repository,
-  scratchFolder,
-  testRenderer,
-} from "@/e2e/support/render/repository";
+import { chart, commitFiles, repository, scratchFolder, testRenderer } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 import { serveFiles, serveGit } from "@/e2e/support/render/servers";
 
 const TEXT = "x".repeat(10_000);

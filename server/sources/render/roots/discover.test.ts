@@ -1,15 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { RenderInputError } from "../options";
-import {
-  application,
-  chart,
-  configMap,
-  REMOTE,
-  repository,
-  testRenderer,
-  unitNamed,
-} from "@/e2e/support/render/repository";
+import { chart, repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
+import { configMap, REMOTE } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 
 const outline = (renderings) =>
   Object.fromEntries(

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { application, configMap, REMOTE, repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
+import { repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
+import { configMap, REMOTE } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 
 const render = (files, options = {}) =>
   testRenderer()({ folder: repository({ "leaf/a.yaml": configMap("a"), ...files }), ...options });

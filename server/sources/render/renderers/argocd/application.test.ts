@@ -1,8 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { findProgram } from "@/server/base/run-program";
 import {
-  application,
-  configMap,
   namesOf,
   renderSource,
   scratchFolder,
@@ -10,6 +8,8 @@ import {
   testRenderer,
   writeFiles,
 } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 
 describe("plain folders", () => {
   const files = {

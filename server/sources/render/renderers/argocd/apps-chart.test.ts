@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { application, configMap, namesOf, repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
+import { namesOf, repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 
 const CHARTS = "https://argoproj.github.io/argo-helm";
 const shop = { ...application("shop", "shop").spec, additionalAnnotations: { "argocd.argoproj.io/sync-wave": 2 } };

@@ -1,15 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { kustomization, object, release, resourceSet } from "@/e2e/support/builders/flux";
-import {
-  CANARY,
-  chart,
-  commitFiles,
-  configMap,
-  countCalls,
-  gitIn,
-  namesOf,
-  REMOTE,
-} from "@/e2e/support/render/repository";
+import { kustomization, release, resourceSet } from "@/e2e/support/builders/flux";
+import { CANARY, chart, commitFiles, countCalls, gitIn, namesOf } from "@/e2e/support/render/repository";
+import { configMap, object, REMOTE } from "@/e2e/support/builders/manifests";
 import { repository, testRenderer, unitNamed, valuesOf } from "@/e2e/support/render/repository";
 
 const source = (kind, name, spec) => object("source.toolkit.fluxcd.io/v1", kind, `flux-system/${name}`, { spec });

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
-import { kustomization, object, release } from "@/e2e/support/builders/flux";
-import { configMap, countCalls, repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
+import { kustomization, release } from "@/e2e/support/builders/flux";
+import { countCalls, repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
+import { configMap, object } from "@/e2e/support/builders/manifests";
 
 const patch = (target, spec, head = {}) => ({
   target,

@@ -1,14 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import {
-  application,
-  CANARY,
-  chart,
-  configMap,
-  namesOf,
-  renderSource,
-  valuesOf,
-} from "@/e2e/support/render/repository";
+import { CANARY, chart, namesOf, renderSource, valuesOf } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
+import { application } from "@/e2e/support/builders/argocd";
 import { serveFiles, tarball } from "@/e2e/support/render/servers";
 import { applySet } from "@/server/sources/render/parse/helm-values";
 
@@ -46,7 +40,7 @@ describe("Helm sources", () => {
       source: { file: "c/templates/values.yaml", line: 1, generated: true },
     });
     expect(unit.unread).toMatchObject([
-      { type: "chart", name: "far", namespace: "argocd", hint: "--chart far=PATH", source: { file: "app.yaml" } },
+      { type: "chart", name: "far", namespace: "default", hint: "--chart far=PATH", source: { file: "app.yaml" } },
     ]);
     expect(unit.unread[0].values).toEqual(given);
   });

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { CANARY, chart, configMap, namesOf, renderSource, valuesOf } from "@/e2e/support/render/repository";
+import { CANARY, chart, namesOf, renderSource, valuesOf } from "@/e2e/support/render/repository";
+import { configMap } from "@/e2e/support/builders/manifests";
 import { serveFiles } from "@/e2e/support/render/servers";
 import { parseRemoteBase } from "@/server/sources/render/parse/kustomize-references";
 
