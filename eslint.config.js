@@ -2,10 +2,10 @@ import js from "@eslint/js";
 import reactHooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import tseslint from "typescript-eslint";
+import { house, HOUSE_FILES } from "./scripts/eslint/house.mjs";
 
 const TESTS = ["**/*.test.{ts,tsx}", "e2e/*.ts", "e2e/{fuzz,support}/**"];
 
-const folder = (name) => [`@/${name}/**`, `**/../${name}/**`];
 const forbidImports = (group, message) => ({ "no-restricted-imports": ["error", { patterns: [{ group, message }] }] });
 
 export default tseslint.config(
@@ -24,25 +24,23 @@ export default tseslint.config(
     },
   },
   { files: ["{app,components}/**/*.{ts,tsx}"], ...reactHooks.configs.flat.recommended },
+  { files: HOUSE_FILES, ignores: TESTS, plugins: { house }, rules: { "house/one-way": "error" } },
   {
     files: ["lib/**"],
     ignores: TESTS,
     rules: {
-      ...forbidImports(
-        [...folder("server"), ...folder("components"), ...folder("app"), "node:*", "react", "next", "next/*"],
-        "lib is the pure core: no I/O, React or Next.",
-      ),
+      ...forbidImports(["node:*", "react", "next", "next/*"], "lib is the pure core: no I/O, React or Next."),
       "no-restricted-properties": ["error", { object: "Date", property: "now", message: "Time is input." }],
     },
   },
   {
     files: ["server/**"],
     ignores: TESTS,
-    rules: forbidImports([...folder("components"), ...folder("app"), "react"], "server may import only lib."),
+    rules: forbidImports(["react"], "The server draws nothing."),
   },
   {
     files: ["components/**"],
     ignores: TESTS,
-    rules: forbidImports([...folder("server"), ...folder("app"), "node:*"], "components may import only lib."),
+    rules: forbidImports(["node:*"], "Components run in the browser."),
   },
 );
