@@ -6,6 +6,7 @@ import type { KindKey, Ref } from "./ref";
 import type { KubeObject } from "./kube";
 import type { UnreadPart } from "./rendering";
 import type { ReportHead } from "./report";
+import type { Simulation } from "./simulation";
 import type { ControllerName, Resource, SyncState, Unit } from "./unit";
 
 /** The order that a fault calls for, to be put in the controller's own words. */
@@ -74,6 +75,7 @@ export interface Controller {
   readonly title: string;
   readonly words: ControllerWords;
   readonly footprint: Footprint;
+  readonly simulation: Simulation;
   /** The annotation that asks the controller to look at an object again. It says nothing of the object itself. */
   readonly refreshAnnotation: string;
   /** Whether one health check setting covers everything in a unit, or one kind in every unit. */
@@ -91,6 +93,11 @@ export interface Controller {
   believed(resource: Resource, live: Live, estate: Estate): Believed;
   /** The workloads that must run for this unit to sync at all. */
   workloads(unit: Unit, live: Live, estate: Estate): Ref[];
+  /**
+   * Whether an attempt still waits for this resource once a neighbour in its wave has been refused, and so cannot be
+   * retried meanwhile. `onlyFrom` names the first release that does, if the one in use is not known.
+   */
+  awaitsAfterRefusal?(resource: Resource, estate: Estate): { onlyFrom?: string } | undefined;
   /** What to change in Git. */
   orderAdvice(problem: OrderProblem): Message;
   /** How to get a unit going again once the cause is gone. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyze, createAnalyzer } from "@/lib/analysis/analyze";
-import { Moments } from "@/lib/features/rehearsal/moment/moment";
+import { Moments } from "@/lib/features/rehearsal/frames/frames";
 import { objectsIn } from "@/lib/model/kind-table";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import { UNLIMITED } from "@/lib/view/scope";

@@ -3,10 +3,12 @@ import { textAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { clusterOf } from "@/lib/model/ref";
 import { argoOrderAdvice, argoResumeAdvice } from "./advice";
+import { awaitsAfterRefusal } from "./after-refusal";
 import { argoBelieved } from "./health/believed";
 import { argoWorkloads } from "./health/workloads";
 import { placeUnread } from "./place-tasks";
 import { instanceFor } from "./settings/instance-for";
+import { simulation } from "./simulation";
 import { argoSyncState } from "./sync-state";
 import { structuralStatus } from "./tasks";
 import { argoUnits } from "./units";
@@ -25,6 +27,7 @@ export const argocd: Controller = {
     charts: ["argo-cd"],
     ownsGroup: (group) => group === "argoproj.io",
   },
+  simulation,
   refreshAnnotation: "argocd.argoproj.io/refresh",
   checksAreSetPer: "kind",
   units: argoUnits,
@@ -51,6 +54,7 @@ export const argocd: Controller = {
   },
   workloads: (unit, live, estate) =>
     argoWorkloads(instanceFor(estate.argocd, unit.definition), live.cluster(clusterOf(unit.ref))),
+  awaitsAfterRefusal,
   orderAdvice: argoOrderAdvice,
   resumeAdvice: argoResumeAdvice,
 };

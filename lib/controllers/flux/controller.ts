@@ -9,6 +9,7 @@ import { orderAdvice, resumeAdvice } from "./advice";
 import { believedOf } from "./believed";
 import { DEFAULT_NAMESPACE, RECONCILER } from "./kinds";
 import { refusedId } from "./refusal";
+import { simulation } from "./simulation";
 import { INSTALL } from "./stages";
 import { syncStateOf } from "./sync-state";
 import { fluxUnits } from "./units";
@@ -37,6 +38,7 @@ export const flux: Controller = {
     charts: ["flux2", "flux-operator"],
     ownsGroup: (group) => group.endsWith(".fluxcd.io"),
   },
+  simulation,
   refreshAnnotation: "reconcile.fluxcd.io/requestedAt",
   checksAreSetPer: "unit",
   units: fluxUnits,

@@ -10,7 +10,7 @@ import {
   skippingDryRun,
   subscription,
 } from "@/e2e/support/builders/manifests";
-import { Moments } from "./moment/moment";
+import { Frames } from "./frames/frames";
 import { Playback } from "./playback";
 import {
   appOfApps,
@@ -38,18 +38,18 @@ const ESTATES = [
 
 test.each(ESTATES)("%s: the live analysis finds the early wave while it lasts", (_, estate, operator, pair) => {
   const { world, view } = rehearsed(estate(), { slow: `${operator}=45s` });
-  const moments = new Moments(world);
-  expect(nowLines(moments.reportAt(0))).toEqual([]);
-  expect(nowLines(moments.reportAt(40_000))).toEqual([`error early-wave ${pair}`]);
-  const end = moments.reportAt(view.duration);
+  const frames = new Frames(world);
+  expect(nowLines(frames.reportAt(0))).toEqual([]);
+  expect(nowLines(frames.reportAt(40_000))).toEqual([`error early-wave ${pair}`]);
+  const end = frames.reportAt(view.duration);
   expect(nowLines(end)).toEqual([]);
   expect(new Set(Object.values(statesOf(end)))).toEqual(new Set(["ready"]));
 });
 
 test("a moment is an Estate like any other", () => {
-  const moments = new Moments(rehearsed(appOfApps()).world);
+  const frames = new Frames(rehearsed(appOfApps()).world);
   for (const at of [0, 5000, 20_000, 60_000])
-    expect(analyze(moments.estateAt(at)).units()).toEqual(moments.reportAt(at).units());
+    expect(analyze(frames.estateAt(at)).units()).toEqual(frames.reportAt(at).units());
 });
 
 test("the CRDs of a package are absent until it has made them", () => {
@@ -60,8 +60,8 @@ test("the CRDs of a package are absent until it has made them", () => {
 
 test("a gate that holds raises no alarm at any moment", () => {
   const { world, view } = rehearsed(appOfApps({ checks: STRICT }));
-  const moments = new Moments(world);
-  for (let at = 0; at <= view.duration; at += 1000) expect(nowLines(moments.reportAt(at))).toEqual([]);
+  const frames = new Frames(world);
+  for (let at = 0; at <= view.duration; at += 1000) expect(nowLines(frames.reportAt(at))).toEqual([]);
 });
 
 test.each([
@@ -69,7 +69,7 @@ test.each([
   ["a HelmRelease", twoReleases(), undefined, { phase: "failed", retriesLeft: 0 }],
 ])("%s that has given up reads as one", (_, estate, race, sync) => {
   const { world, view } = rehearsed(estate, { race });
-  const report = new Moments(world).reportAt(view.duration);
+  const report = new Frames(world).reportAt(view.duration);
   expect(report.units().find(({ ref }) => ref.name === "shop").sync).toMatchObject(sync);
 });
 

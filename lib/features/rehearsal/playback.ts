@@ -2,14 +2,14 @@ import { memoize } from "@/lib/base/collections";
 import type { Unit } from "@/lib/model/unit";
 import { UNLIMITED } from "@/lib/view/scope";
 import { view } from "@/lib/view/view";
-import { Moments, ORIGIN } from "./moment/moment";
+import { Frames, ORIGIN } from "./frames/frames";
 import type { Rehearsal } from "./rehearse";
 import { syncRecordOf } from "./sync-record";
 import type { RehearsedUnitView } from "./views";
 
-/** Shows any unit of a rehearsal at any of its moments. */
+/** Shows any unit of a rehearsal at any simulated time. */
 export class Playback {
-  readonly #moments: Moments;
+  readonly #frames: Frames;
 
   readonly #storyOf = memoize((unit: Unit) => {
     const { world, view: outcome } = this.rehearsal;
@@ -25,7 +25,7 @@ export class Playback {
   });
 
   constructor(readonly rehearsal: Rehearsal) {
-    this.#moments = new Moments(rehearsal.world);
+    this.#frames = new Frames(rehearsal.world);
   }
 
   /** A unit at a simulated time. Without a time, at the end. */
@@ -33,7 +33,7 @@ export class Playback {
     const { world, view: outcome } = this.rehearsal;
     const unit = world.script.structure.byId.get(id);
     const at = Math.min(time, outcome.duration);
-    const detail = unit && view(this.#moments.reportAt(at), UNLIMITED).detail(id);
+    const detail = unit && view(this.#frames.reportAt(at), UNLIMITED).detail(id);
     return unit && detail && { simulation: true, origin: ORIGIN, at, view: detail, ...this.#storyOf(unit) };
   }
 }

@@ -8,8 +8,9 @@ import { isHoisted } from "@/lib/analysis/order/placement";
 import { reportOf } from "@/lib/analysis/report/report";
 import { Pass } from "@/lib/analysis/status/pass";
 import { buildStructure, consumingUnit, type Structure } from "@/lib/analysis/structure/structure";
-import { paceOf, type Pace } from "./timing";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { traitsOf } from "@/lib/model/rule-traits";
+import type { Pace } from "@/lib/model/simulation";
 
 export interface UnitScript {
   pace: Pace;
@@ -37,8 +38,8 @@ export interface Script {
 
 function stepsOf({ waves }: Unit): Resource[][] {
   const steps: Resource[][] = [];
-  for (const { phase, step, resources } of waves)
-    if (phase !== "SyncFail") steps[step] = steps[step]?.concat(resources) ?? [...resources];
+  for (const { onlyOnFailure, step, resources } of waves)
+    if (!onlyOnFailure) steps[step] = steps[step]?.concat(resources) ?? [...resources];
   return Array.from(steps, (resources = []) => resources.sort((a, b) => a.rank - b.rank));
 }
 
@@ -48,7 +49,7 @@ export function scriptOf(estate: Estate): Script {
   const units = new Map(
     structure.units.map((unit): [Unit, UnitScript] => [
       unit,
-      { pace: paceOf(unit, estate), steps: stepsOf(unit), before: [], after: [] },
+      { pace: CONTROLLERS[unit.controller].simulation.paceOf(unit), steps: stepsOf(unit), before: [], after: [] },
     ]),
   );
   const toBeApplied = new Map<Resource, Need[]>();

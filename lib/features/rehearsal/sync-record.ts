@@ -5,7 +5,7 @@ import { waveId, type Resource, type Unit, type Wave } from "@/lib/model/unit";
 import { API_NEEDS } from "@/lib/analysis/needs/need";
 import { chosenProviderOf } from "@/lib/analysis/order/need-match";
 import { NEVER } from "./clock";
-import { ORIGIN } from "./moment/moment";
+import { ORIGIN } from "./frames/frames";
 import { lostAt } from "./race";
 import type { World } from "./world";
 import { writtenRef } from "@/lib/analysis/wording/written-ref";
@@ -103,7 +103,7 @@ export function syncRecordOf(unit: Unit, world: World, end: number): SyncRecord 
     to: ORIGIN + end,
     attempts: attempts.map(({ startedAt, number }) => ({ at: ORIGIN + startedAt, number })),
     waves: unit.waves
-      .filter(({ phase }) => phase !== "SyncFail")
+      .filter((wave) => !wave.onlyOnFailure)
       .map((wave) => waveRecord(wave, unit, heads, world, readyAtOf)),
     overlaps,
   };

@@ -1,5 +1,6 @@
 import type { Resource, Unit } from "@/lib/model/unit";
 import type { Need } from "@/lib/analysis/needs/need";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { NEVER } from "./clock";
 import type { Attempt, Failure, Milestone, Process, Refusal, Scenario, Signal, UnitRun } from "./model";
 import type { Script, UnitScript } from "./script";
@@ -44,14 +45,14 @@ class Sync {
   }
 
   *#awaitDependencies(): Process {
-    const { world, unit, script } = this;
+    const { world, script } = this;
     for (const need of script.before) {
       // No controller knows of a need that the user declared.
       if (need.type === "declared" || !world.counts(need)) continue;
       const since = world.clock.now;
       yield world.met(need.offers);
-      const failsTheBuild = unit.ref.kind === "Kustomization" && need.wanted?.group === "";
-      const poll = need.type === "depends-on" ? script.pace.dependencyPoll : failsTheBuild ? unit.retry.baseMs : 0;
+      const { dependencyPoll, inputPoll } = script.pace;
+      const poll = need.type === "depends-on" ? dependencyPoll : ((need.wanted && inputPoll?.(need.wanted)) ?? 0);
       if (poll > 0) yield (poll - ((world.clock.now - since) % poll)) % poll;
     }
   }
@@ -135,7 +136,10 @@ class Sync {
       const refusals = this.#apply(resources);
       if (refusals.length > 0) {
         fail(step, false, refusals);
-        const awaited = resources.filter((one) => pace.awaitsAfterRefusal(one) && world.resource(one).applied.fired);
+        const { awaitsAfterRefusal } = CONTROLLERS[unit.controller];
+        const awaited = resources.filter(
+          (one) => awaitsAfterRefusal?.(one, world.script.estate) && world.resource(one).applied.fired,
+        );
         yield* this.#checks(awaited, NEVER);
         return;
       }

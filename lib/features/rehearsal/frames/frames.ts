@@ -8,11 +8,10 @@ import type { Report } from "@/lib/model/report";
 import type { Resource, Unit } from "@/lib/model/unit";
 import { reportOf } from "@/lib/analysis/report/report";
 import { Pass } from "@/lib/analysis/status/pass";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import type { World } from "../world";
-import { applicationSetStatus, applicationStatus } from "./argocd-status";
-import { fluxStatus } from "./flux-status";
 import { objectOf, objectsOfResource } from "./resource-objects";
-import { overdueAt, unitStateAt } from "./unit-state";
+import { overdueAt, syncAt } from "./simulated-sync";
 
 /** When a simulated rebuild starts. It is no time that a real cluster could be at. */
 export const ORIGIN = Date.UTC(2000, 0, 1);
@@ -24,8 +23,8 @@ const stamp = (at: number) => new Date(ORIGIN + at).toISOString();
 
 type Tables = Map<KindKey, Map<string, Map<string, LiveObject>>>;
 
-/** Turns any moment of a run into an Estate, and that into a Report. */
-export class Moments {
+/** Turns a run, at any simulated time, into an Estate, and that into a Report. */
+export class Frames {
   readonly #world: World;
   readonly #identity = {};
   /** A resource keeps its objects until it moves on, so that the analysis can keep what it made of them. */
@@ -94,12 +93,10 @@ export class Moments {
 
   #objectOfUnit(unit: Unit, at: number): LiveObject {
     const { ref, definition, controller } = unit;
-    const statusOf =
-      controller === "flux" ? fluxStatus : ref.kind === "Application" ? applicationStatus : applicationSetStatus;
     const createdAt = stamp(this.#world.unit(unit).created.at);
     return {
       ...objectOf(ref, versionOf(definition.apiVersion), createdAt, definition),
-      status: statusOf(unitStateAt(this.#world, unit, at, stamp)),
+      status: CONTROLLERS[controller].simulation.statusOf(syncAt(this.#world, unit, at, stamp)),
     };
   }
 

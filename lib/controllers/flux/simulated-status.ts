@@ -1,51 +1,45 @@
-import { shortId } from "@/lib/controllers/flux/results";
 import { apiVersionOf, type Fields } from "@/lib/model/kube";
-import type { Failure, Refusal } from "../model";
-import { refusalText, type UnitState } from "./unit-state";
+import type { SimulatedFailure, SimulatedRefusal, SimulatedSync } from "@/lib/model/simulation";
+import { shortId } from "./results";
 
-function helmRefusal(refusal: Refusal, atDryRun: boolean): string {
+function helmRefusal(refusal: SimulatedRefusal, atDryRun: boolean): string {
   const { group, kind, namespace = "", name } = refusal.resource.ref;
   return atDryRun
-    ? `resource mapping not found for name: "${name}" namespace: "${namespace}" from "": ${refusalText(refusal)}`
-    : `failed to create resource: ${namespace}/${name} ${apiVersionOf(group, refusal.resource.version)}, Kind=${kind}: ${refusalText(refusal)}`;
+    ? `resource mapping not found for name: "${name}" namespace: "${namespace}" from "": ${refusal.message}`
+    : `failed to create resource: ${namespace}/${name} ${apiVersionOf(group, refusal.resource.version)}, Kind=${kind}: ${refusal.message}`;
 }
 
-function errorOf({ refusals: [refusal], unhealthy, atDryRun }: Failure, isRelease: boolean): string {
+function errorOf({ refusals: [refusal], unhealthy, atDryRun }: SimulatedFailure, isRelease: boolean): string {
   if (!refusal)
     return `timeout waiting for: [${unhealthy.map(({ ref }) => `${shortId(ref)} status: 'InProgress'`).join(", ")}]`;
   if (isRelease) return helmRefusal(refusal, atDryRun);
-  return `${shortId(refusal.resource.ref)} dry-run failed: ${refusalText(refusal)}`;
+  return `${shortId(refusal.resource.ref)} dry-run failed: ${refusal.message}`;
 }
 
-/** Why it has not started. */
-function blockerOf({ unit, world, at }: UnitState): { reason: string; message: string } | undefined {
-  const script = world.script.units.get(unit);
-  const need = script?.before.find(({ offers }) => world.met(offers).at > at) ?? script?.before.at(-1);
-  const dependency = script?.lacks ?? (need?.type === "depends-on" ? need.offers[0].resource.ref : undefined);
-  const [failure] = unit.failures;
-  if (dependency) {
-    const state = script?.lacks ? "not found" : "is not ready";
-    return {
-      reason: "DependencyNotReady",
-      message: `dependency '${dependency.namespace}/${dependency.name}' ${state}`,
-    };
+/** Why the unit has not started. */
+function blockerOf({ unit, awaited }: SimulatedSync): { reason: string; message: string } | undefined {
+  if (awaited && awaited.as !== "input") {
+    const { namespace, name } = awaited.ref;
+    const state = awaited.as === "missing-dependency" ? "not found" : "is not ready";
+    return { reason: "DependencyNotReady", message: `dependency '${namespace}/${name}' ${state}` };
   }
+  const [failure] = unit.failures;
   if (failure) return { reason: "BuildFailed", message: failure.message };
-  if (!need?.wanted) return undefined;
-  const { group, kind, name } = need.wanted;
+  if (!awaited) return undefined;
+  const { group, kind, name } = awaited.ref;
   return { reason: group ? "SourceNotReady" : "ValuesError", message: `${kind} "${name}" not found` };
 }
 
-export function fluxStatus(state: UnitState): Fields {
-  const { unit, world, attempt, failure, phase, stamp } = state;
-  const { created, attempts } = world.unit(unit);
+export function fluxStatus(sync: SimulatedSync): Fields {
+  const { unit, createdAt, attempts, failure, phase, timestamp } = sync;
+  const attempt = attempts.at(-1);
   const condition = (type: string, status: string, at: number, reason: string, message: string) => ({
     ...{ type, status, reason, message },
-    lastTransitionTime: stamp(at),
+    lastTransitionTime: timestamp(at),
   });
   if (!attempt) {
-    const blocker = blockerOf(state);
-    const conditions = blocker && [condition("Ready", "False", created.at, blocker.reason, blocker.message)];
+    const blocker = blockerOf(sync);
+    const conditions = blocker && [condition("Ready", "False", createdAt, blocker.reason, blocker.message)];
     return { observedGeneration: -1, conditions };
   }
   const isRelease = unit.ref.kind === "HelmRelease";
@@ -65,15 +59,15 @@ export function fluxStatus(state: UnitState): Fields {
   const reason = failure ? "ReconciliationFailed" : "ReconciliationSucceeded";
   const message = failure ? errorOf(failure, isRelease) : "Applied";
   const firstStart = failure ? (attempts[0]?.startedAt ?? startedAt) : startedAt;
-  const counted = attempts.filter((each) => each.startedAt <= startedAt && each.failure?.atDryRun === false);
+  const counted = attempts.filter((each) => each.failure?.atDryRun === false);
   return {
     ...shared,
     installFailures: isRelease ? counted.length : undefined,
     history: [
       {
         lastReconciledStatus: reason,
-        firstReconciled: stamp(endedAt),
-        lastReconciled: stamp(endedAt),
+        firstReconciled: timestamp(endedAt),
+        lastReconciled: timestamp(endedAt),
         lastReconciledDuration: `${endedAt - firstStart}ms`,
         totalReconciliations: failure ? number : 1,
       },

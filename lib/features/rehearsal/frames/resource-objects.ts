@@ -1,11 +1,11 @@
 /* The objects that a cluster would hold, with just enough status for the analysis to read them as it reads real ones. */
-import { expressionsFor, expressionsId, healthExpressionsOf } from "@/lib/controllers/flux/expressions";
 import type { LiveObject } from "@/lib/model/cluster";
 import { KIND, SERVER_KINDS, WEBHOOK_KINDS } from "@/lib/model/kinds";
 import { apiVersionOf, fieldsAt, itemsAt, numberAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { parseKindKey, type KindKey, type Ref } from "@/lib/model/ref";
 import type { Resource } from "@/lib/model/unit";
 import { PACKAGE_KINDS } from "@/lib/analysis/needs/package-offers";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
 
 /** How far a resource has come. Times are timestamps. */
@@ -139,13 +139,12 @@ function crdsMadeBy({ kind }: Resource, { groups, servedAt }: Progress): KubeObj
 }
 
 export function objectsOfResource(resource: Resource, progress: Progress): LiveObject[] {
-  const { ref, version, object, kind, check, unit } = resource;
+  const { ref, version, object, kind, unit } = resource;
   const own: LiveObject = {
     ...withCa(objectOf(ref, version, progress.createdAt, object), kind),
     status: statusOf(resource, progress),
   };
-  const expressions = check.origin === "custom" && expressionsFor(healthExpressionsOf(unit.definition), ref);
-  if (expressions)
-    own.verdicts = { [expressionsId(expressions)]: { health: progress.passed ? "Healthy" : "Progressing" } };
+  const answers = CONTROLLERS[unit.controller].simulation.scriptAnswers?.(resource, progress.passed);
+  if (answers) own.verdicts = answers;
   return [own, ...installedBy(resource, progress), ...crdsMadeBy(resource, progress)];
 }
