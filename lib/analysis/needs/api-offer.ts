@@ -24,8 +24,3 @@ export function apiOffers(
 export function covers(offer: ApiOffer, group: string, kind: string): boolean {
   return (offer.kinds?.includes(kind) ?? true) && matchesPattern(offer.group, group);
 }
-
-/** The group of a CRD named `<plural>.<group>`. */
-export function groupOfCrdName(name: string): string {
-  return name.slice(name.indexOf(".") + 1);
-}

@@ -1,8 +1,9 @@
 import { apiDefinedBy, DEFINERS, type Definer } from "@/lib/kube/catalog/definers";
+import { groupOfCrdName } from "@/lib/kube/crd";
 import { KIND } from "@/lib/model/kinds";
 import { textAt, valueAt } from "@/lib/model/kube";
 import type { Resource } from "@/lib/model/unit";
-import { apiOffers, groupOfCrdName, type ApiOffer } from "./api-offer";
+import { apiOffers, type ApiOffer } from "./api-offer";
 import type { Inventory } from "./inventory";
 import { offer } from "./need";
 

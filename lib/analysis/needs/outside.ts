@@ -1,13 +1,13 @@
 import { ALL_CONTROLLERS } from "@/lib/controllers/controllers";
 import { entryOfPackage } from "@/lib/kube/catalog/operators";
 import { isPlatformKind, isPlatformNamespace } from "@/lib/kube/catalog/platform";
+import { groupOfCrdName } from "@/lib/kube/crd";
 import type { Estate } from "@/lib/model/estate";
 import { KIND } from "@/lib/model/kinds";
 import { textAt } from "@/lib/model/kube";
 import { clusterOf, HOME_CLUSTER, kindKey, kindKeyOf, refKey, refOf, type Ref } from "@/lib/model/ref";
 import { matchesPattern, selects } from "@/lib/model/selector";
 import type { Unit } from "@/lib/model/unit";
-import { groupOfCrdName } from "./api-offer";
 import type { Inventory } from "./inventory";
 
 type Kind = Pick<Ref, "group" | "kind">;

@@ -1,11 +1,12 @@
 import { guessProviderGroups } from "@/lib/kube/catalog/crossplane";
 import { entryOfPackage } from "@/lib/kube/catalog/operators";
+import { groupOfCrdName } from "@/lib/kube/crd";
 import { KIND } from "@/lib/model/kinds";
 import { itemsAt, textAt } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
 import type { Resource } from "@/lib/model/unit";
 import { crdsOfSubscription } from "@/lib/kube/readiness/olm/links";
-import { apiOffers, groupOfCrdName, type ApiOffer } from "./api-offer";
+import { apiOffers, type ApiOffer } from "./api-offer";
 import { offer, type Confidence } from "./need";
 
 export const CROSSPLANE_PROVIDER = "pkg.crossplane.io/Provider";

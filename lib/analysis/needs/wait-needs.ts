@@ -1,7 +1,7 @@
+import { groupOfCrdName } from "@/lib/kube/crd";
 import { KIND, SERVER_KINDS } from "@/lib/model/kinds";
 import { kindKey, parseKindKey, type Ref } from "@/lib/model/ref";
 import type { Resource } from "@/lib/model/unit";
-import { groupOfCrdName } from "./api-offer";
 import type { Context } from "./context";
 import { scriptOf } from "./job-script";
 import { need, offer, type Offer } from "./need";

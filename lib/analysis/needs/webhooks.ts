@@ -1,12 +1,12 @@
 import { switchOf } from "@/lib/kube/catalog/contents";
 import { entryOfPackage, type CatalogEntry } from "@/lib/kube/catalog/operators";
+import { groupOfCrdName } from "@/lib/kube/crd";
 import type { Config } from "@/lib/model/config";
 import { KIND, WEBHOOK_KINDS } from "@/lib/model/kinds";
 import { itemsAt, textAt, type Fields } from "@/lib/model/kube";
 import { selects } from "@/lib/model/selector";
 import type { Resource } from "@/lib/model/unit";
 import { csvOf } from "@/lib/kube/readiness/olm/links";
-import { groupOfCrdName } from "./api-offer";
 import type { Context } from "./context";
 import { nonEmpty, offer, type Offers } from "./need";
 import { packageNameOf } from "./package-offers";

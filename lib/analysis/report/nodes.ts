@@ -1,5 +1,6 @@
 import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
 import { addTo } from "@/lib/base/collections";
+import { groupOfCrdName } from "@/lib/kube/crd";
 import { NO_CHECK, type Actual } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { countOf, mention, say } from "@/lib/model/message";
@@ -7,7 +8,6 @@ import { makeRef, refOf } from "@/lib/model/ref";
 import type { NodeReport, Role } from "@/lib/model/report";
 import { matchesPattern } from "@/lib/model/selector";
 import { resourcesOf, waveId, type Resource } from "@/lib/model/unit";
-import { groupOfCrdName } from "../needs/api-offer";
 import { PACKAGE_KINDS } from "../needs/package-offers";
 import { actualOf } from "@/lib/kube/readiness/actual";
 import { worstOf } from "@/lib/kube/readiness/verdict";

@@ -1,8 +1,8 @@
+import { groupOfCrdName } from "@/lib/kube/crd";
 import { KIND } from "@/lib/model/kinds";
 import { countOf, mention, say, type Message } from "@/lib/model/message";
 import { describeRef, refKey, type Ref } from "@/lib/model/ref";
 import type { Inferred, Resource, Wave } from "@/lib/model/unit";
-import { groupOfCrdName } from "../needs/api-offer";
 import type { Need } from "../needs/need";
 import type { DeclaredOrder } from "../order/declared-order";
 import type { Structure } from "../structure/structure";

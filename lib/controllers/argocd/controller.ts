@@ -5,7 +5,7 @@ import { clusterOf } from "@/lib/model/ref";
 import { argoOrderAdvice, argoResumeAdvice } from "./advice";
 import { awaitsAfterRefusal } from "./after-refusal";
 import { argoBelieved } from "./health/believed";
-import { argoWorkloads } from "./health/workloads";
+import { argoWorkloads } from "./settings/workloads";
 import { placeUnread } from "./place-tasks";
 import { instanceFor } from "./settings/instance-for";
 import { simulation } from "./simulation";

@@ -5,7 +5,7 @@ import type { Live } from "@/lib/model/live";
 import { mention } from "@/lib/model/message";
 import { clusterOf } from "@/lib/model/ref";
 import type { Resource } from "@/lib/model/unit";
-import { kstatus, type KStatus } from "@/lib/kube/readiness/kstatus";
+import { kstatus, type KStatus } from "./kstatus";
 import { expressionsFor, expressionsId, healthExpressionsOf } from "./expressions";
 import { FLUX_UNIT_KINDS } from "./kinds";
 import { isRoutineSpell } from "@/lib/kube/readiness/flux-progress";

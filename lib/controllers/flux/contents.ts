@@ -1,10 +1,11 @@
+import { kindOfCrd } from "@/lib/kube/crd";
 import { KIND } from "@/lib/model/kinds";
 import { conditionOf, flagAt, groupOf, textAt, versionOf, type KubeObject } from "@/lib/model/kube";
 import { Live } from "@/lib/model/live";
 import { clusterOf, kindKey, kindKeyOf, makeRef, parseKindKey, refKey, type KindKey, type Ref } from "@/lib/model/ref";
 import type { Manifest, UnreadPart } from "@/lib/model/rendering";
 import type { Unit } from "@/lib/model/unit";
-import { kindOfCrd, liveObject, liveObjects, type Definition, type FluxContext } from "./definitions";
+import { liveObject, liveObjects, type Definition, type FluxContext } from "./definitions";
 import { inventoryOf, type InventoryEntry } from "./inventory";
 import { lastRunOf } from "@/lib/kube/readiness/flux-progress";
 import { failureOf, lastError, refusalsIn, type Refusal } from "./refusal";

@@ -2,7 +2,7 @@ import type { LiveObject } from "@/lib/model/cluster";
 import type { Estate } from "@/lib/model/estate";
 import { objectsIn } from "@/lib/model/kind-table";
 import { KIND } from "@/lib/model/kinds";
-import { textAt, type KubeObject } from "@/lib/model/kube";
+import type { KubeObject } from "@/lib/model/kube";
 import { clusterOf, kindKey, refOf, unitId, type KindKey, type Ref, type Source } from "@/lib/model/ref";
 import type { RenderedUnit } from "@/lib/model/rendering";
 import type { Installation } from "./installation";
@@ -43,10 +43,6 @@ export function liveObjects({ clusters }: Pick<Estate, "clusters">, kind: KindKe
 export function liveObject({ clusters }: Pick<Estate, "clusters">, ref: Ref): LiveObject | undefined {
   const table = clusters.get(clusterOf(ref))?.kinds.get(kindKey(ref));
   return table?.namespaces.get(ref.namespace ?? "")?.get(ref.name);
-}
-
-export function kindOfCrd({ spec }: KubeObject): KindKey {
-  return kindKey({ group: textAt(spec, "group") ?? "", kind: textAt(spec, "names", "kind") ?? "" });
 }
 
 /** Flux's definitions by unit id, those from Git first. */

@@ -1,4 +1,3 @@
-import { WAVE_ANNOTATION } from "../argocd/annotations";
 import { flagAt, itemsAt, textAt } from "@/lib/model/kube";
 import { say, type Message } from "@/lib/model/message";
 import type { Ref } from "@/lib/model/ref";
@@ -10,6 +9,9 @@ import { expressionsFor, healthExpressionsOf } from "./expressions";
 import { listedOutside } from "./gates";
 import { isAwaitedThrough } from "./ignored-checks";
 import { dependsOnOf, healthChecksOf } from "./spec";
+
+/** Manifests that were written for Argo CD carry this, and Flux ignores it. */
+const ARGO_WAVE_ANNOTATION = "argocd.argoproj.io/sync-wave";
 
 type Inert = [reason: string, message: Message, advice: Message, harmless?: boolean];
 
@@ -74,7 +76,7 @@ function* ofKustomization(definition: Definition, contents: Contents, context: F
     ];
 
   const own = contents.members.filter((one) => one.source && one.ref.group !== "argoproj.io");
-  const waves = new Set(own.map((one) => one.object?.metadata.annotations?.[WAVE_ANNOTATION]));
+  const waves = new Set(own.map((one) => one.object?.metadata.annotations?.[ARGO_WAVE_ANNOTATION]));
   waves.delete(undefined);
   if (waves.size > 1)
     yield [

@@ -1,3 +1,4 @@
+import { kindOfCrd } from "@/lib/kube/crd";
 import type { Estate } from "@/lib/model/estate";
 import { flagAt, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { kindKey, unitId, type KindKey } from "@/lib/model/ref";
@@ -5,7 +6,7 @@ import { waveId, type Unit, type Wave } from "@/lib/model/unit";
 import { scopesOf } from "@/lib/kube/scopes";
 import { defaultsToUnready, waitingOf, type Waiting } from "./checks";
 import { contentsOf, type Contents, type Member } from "./contents";
-import { definitionAt, definitionsOf, kindOfCrd, settingObjects } from "./definitions";
+import { definitionAt, definitionsOf, settingObjects } from "./definitions";
 import type { Definition, FluxContext } from "./definitions";
 import { depthsOf } from "./depth";
 import { bootstrappedInputs, dependenciesOf, inputsOf, listedOutside, seeThroughReleases } from "./gates";

@@ -1,4 +1,3 @@
-import { kindOfCrd } from "@/lib/controllers/flux/definitions";
 import type { ClusterState, LiveObject } from "@/lib/model/cluster";
 import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
 import type { Judge } from "@/lib/model/judge";
@@ -6,6 +5,7 @@ import { KIND } from "@/lib/model/kinds";
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { HOME_CLUSTER, kindKeyOf } from "@/lib/model/ref";
 import { changesStructure } from "@/lib/analysis/structure/structure-change";
+import { kindOfCrd } from "@/lib/kube/crd";
 import { judgeAndRedact } from "@/server/sources/cluster/judge-and-redact";
 
 /** Turns each list of a cluster's objects into its state. As in a watch, what did not change keeps its identity. */

@@ -1,4 +1,4 @@
-import { isSyncWorkload } from "../health/workloads";
+import { isSyncWorkload } from "./workloads";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, itemsAt, textAt, textsAt, valueAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { kindKeyOf, makeRef, type Ref, type Source } from "@/lib/model/ref";

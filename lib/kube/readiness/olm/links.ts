@@ -2,7 +2,7 @@ import type { LiveObject } from "@/lib/model/cluster";
 import { KIND } from "@/lib/model/kinds";
 import { itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
-import { groupOfCrdName } from "@/lib/analysis/needs/api-offer";
+import { groupOfCrdName } from "../../crd";
 
 export interface OwnedCrd {
   name: string;

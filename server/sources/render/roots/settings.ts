@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isSyncWorkload } from "@/lib/controllers/argocd/health/workloads";
+import { isSyncWorkload } from "@/lib/controllers/argocd/settings/workloads";
 import type { KnownCluster } from "@/lib/model/config";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, isFields, itemsAt, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";

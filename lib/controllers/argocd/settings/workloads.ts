@@ -1,4 +1,4 @@
-import type { ArgoInstance } from "../settings/model";
+import type { ArgoInstance } from "./model";
 import { KIND } from "@/lib/model/kinds";
 import type { KubeObject } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
