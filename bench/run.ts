@@ -9,6 +9,7 @@ import { benchRehearsal } from "./rehearsal";
 import { measureRender } from "./render";
 import type { Row } from "./row";
 import { benchScale } from "./scale";
+import { benchAnalysis } from "./scale-analysis";
 import { benchSnapshots } from "./scale-snapshot";
 
 const { values, positionals } = parseArgs({
@@ -24,6 +25,7 @@ const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
   fix: benchFix,
   browser: benchBrowser,
   wallboard: benchWallboard,
+  analysis: benchAnalysis,
   snapshots: benchSnapshots,
   scale: () => benchScale(Number(values.soak)),
 };

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { defaultArgoSettings } from "@/lib/controllers/argocd/settings/defaults";
 import { DEFAULT_CONFIG } from "@/lib/model/config";
 import type { KubeObject } from "@/lib/model/kube";
@@ -38,6 +40,12 @@ function startAnalysis() {
   return { pass, targets };
 }
 
+function liveMegabytes(): number {
+  setFlagsFromString("--expose-gc");
+  (runInNewContext("gc") as () => void)();
+  return process.memoryUsage().heapUsed / 2 ** 20;
+}
+
 const mean = (count: number, measure: (index: number) => number) =>
   Array.from({ length: count }, (_, index) => measure(index)).reduce((sum, value) => sum + value) / count;
 
@@ -53,6 +61,7 @@ export function benchAnalysis(): Row[] {
   const image = mean(5, (count) => pass([withNewImage(targets.pick("Deployment", count))]));
   const moved = (pool: "Application" | "operator" | "parent") =>
     mean(4, (count) => pass([withMovedWave(targets.pick(pool, count), 3 + count)]));
+  const before = liveMegabytes();
   return [
     { name: "The first analysis, CPU", value: first, unit: "ms" },
     { name: "200 status changes a second", value: (statuses * PASSES_PER_SECOND) / 1000, target: 0.2, unit: "cores" },
@@ -60,5 +69,7 @@ export function benchAnalysis(): Row[] {
     { name: "A moved wave in an Application, CPU", value: moved("Application"), target: 1000, unit: "ms" },
     { name: "A moved wave in an operator's Application, CPU", value: moved("operator"), target: 1000, unit: "ms" },
     { name: "A moved wave in an app of apps, CPU", value: moved("parent"), target: 1000, unit: "ms" },
+    { name: "Live heap before the moves", value: before, unit: "MB" },
+    { name: "Live heap after the moves", value: liveMegabytes(), unit: "MB" },
   ];
 }

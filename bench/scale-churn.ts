@@ -1,46 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "undici";
-import { groupBy } from "@/lib/base/collections";
-import { fieldsAt, groupOf, itemsAt, type Fields, type KubeObject } from "@/lib/model/kube";
+import { groupOf, type KubeObject } from "@/lib/model/kube";
+import { poolOf, ROUND, statusChange, targetsOf, withNewImage, type Targets } from "./scale-changes";
 import { listAll, patch, pluralOf, setStatus, type Plane } from "./scale-cluster";
-import { readiness } from "./scale-estate";
-
-/** The changes of one round are written together. */
-const ROUND = 10;
-/** A prime, which spreads a count over a list. */
-const STRIDE = 7919;
-
-type Targets = Map<string, KubeObject[]>;
-
-const targetOf = ({ apiVersion, kind }: KubeObject) => (apiVersion.includes(".example.com") ? "custom" : kind);
-
-function pick(targets: Targets, name: string, count: number): KubeObject {
-  const pool = targets.get(name) ?? [];
-  const object = pool[(count * STRIDE) % pool.length];
-  if (!object) throw new Error(`The estate has no ${name} to change.`);
-  return object;
-}
-
-const withStatus = (object: KubeObject, change: Fields) => ({
-  ...object,
-  status: { ...fieldsAt(object, "status"), ...change },
-});
-
-/**
- * Of ten changes, five are to custom resources, four to Pods and one to an Application. An object that stops being
- * ready in one round is ready again in the next.
- */
-function changed(targets: Targets, count: number): KubeObject {
-  const slot = count % ROUND;
-  const isRecovery = Math.floor(count / ROUND) % 2 === 1;
-  if (slot < 9) {
-    const object = pick(targets, slot < 5 ? "custom" : "Pod", isRecovery ? count - ROUND : count);
-    return withStatus(object, readiness(isRecovery, `pass ${count}`));
-  }
-  const application = pick(targets, "Application", Math.floor(count / ROUND));
-  const operationState = { ...fieldsAt(application, "status", "operationState"), message: `synced ${count}` };
-  return withStatus(application, { reconciledAt: new Date().toISOString(), operationState });
-}
 
 function putOf(object: KubeObject) {
   const { apiVersion, metadata } = object;
@@ -57,25 +19,19 @@ async function putInStorage(etcd: Client, objects: KubeObject[]): Promise<void> 
   if (answer.statusCode !== 200) throw new Error(`etcd refused a change: ${text}`);
 }
 
-/** A new image, which is a change of structure, and the status of a rollout that has ended. */
+/** A new image tag, and the status of a rollout that has ended. */
 async function deploy(plane: Plane, deployment: KubeObject): Promise<void> {
-  const containers = itemsAt(deployment, "spec", "template", "spec", "containers").map((container) => ({
-    ...container,
-    image: `example.com/app:${Date.now()}`,
-  }));
-  const { metadata } = await patch(plane, deployment, { spec: { template: { spec: { containers } } } });
+  const { metadata } = await patch(plane, deployment, { spec: withNewImage(deployment).spec });
   await setStatus(plane, deployment, { observedGeneration: metadata.generation });
 }
 
 /** The objects that can change, as the API server has stored them. Those in the namespace `spared` are left alone. */
 export async function churnTargets(plane: Plane, objects: readonly KubeObject[], spared: string): Promise<Targets> {
-  const changing = objects.filter((object) =>
-    ["custom", "Pod", "Application", "Deployment"].includes(targetOf(object)),
-  );
+  const changing = objects.filter((object) => ["custom", "Pod", "Application", "Deployment"].includes(poolOf(object)));
   const stored: KubeObject[] = [];
   await listAll(plane, changing, (object) => stored.push(object));
   const others = stored.filter(({ metadata }) => metadata.namespace !== spared && metadata.name !== spared);
-  return groupBy(others, targetOf);
+  return targetsOf(others);
 }
 
 /** Changes statuses at a steady rate. */
@@ -98,11 +54,12 @@ export function startChurn(plane: Plane, targets: Targets, perSecond: number) {
     return () => count / seconds();
   }
 
-  const roundOf = (round: number) => Array.from({ length: ROUND }, (_, slot) => changed(targets, round * ROUND + slot));
+  const roundOf = (round: number) =>
+    Array.from({ length: ROUND }, (_, slot) => statusChange(targets, round * ROUND + slot));
   const rounds = repeat(perSecond / ROUND, (round) => putInStorage(etcd, roundOf(round)));
   return {
     rate: () => rounds() * ROUND,
-    startDeploying: () => void repeat(1, (count) => deploy(plane, pick(targets, "Deployment", count))),
+    startDeploying: () => void repeat(1, (count) => deploy(plane, targets.pick("Deployment", count))),
     async stop() {
       isStopped = true;
       await Promise.all(writers).finally(() => etcd.close());

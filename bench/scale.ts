@@ -5,6 +5,7 @@ import type { KubeObject } from "@/lib/model/kube";
 import { startControlPlane, type ControlPlane } from "@/e2e/support/cluster/control-plane";
 import { adminClient } from "@/e2e/support/cluster/control-plane-admin";
 import type { Row } from "./row";
+import { poolOf } from "./scale-changes";
 import { churnTargets, startChurn } from "./scale-churn";
 import { listAll, populate } from "./scale-cluster";
 import { COMPANY, scaleEstate } from "./scale-estate";
@@ -54,6 +55,8 @@ async function running(
   const probe = objects.findLast(({ apiVersion }) => apiVersion.includes(".example.com"));
   const application = objects.findLast(({ metadata }) => metadata.name === probe?.metadata.namespace);
   if (!probe || !application) throw new Error("The estate is too small to hold a custom resource.");
+  // The churn leaves these alone, so it never puts a moved wave back.
+  const others = ["operator", "parent"].flatMap((pool) => objects.find((object) => poolOf(object) === pool) ?? []);
   const targets = await churnTargets(plane, objects, application.metadata.name);
   const server = await startServer(plane.kubeconfig, folder);
   try {
@@ -63,7 +66,7 @@ async function running(
     try {
       const rows = await keepingUp(plane, server, page);
       churn.startDeploying();
-      rows.push(...(await soaking(plane, server, page, application, soakSeconds)));
+      rows.push(...(await soaking(plane, server, page, [application, ...others], soakSeconds)));
       return [
         { name: "Changes sent", value: churn.rate(), unit: "/s" },
         ...rows,

@@ -86,7 +86,9 @@ const told = new WeakMap<Diagnostic, { group: Group; story: Story }>();
 /** The same object for as long as it says the same. */
 function lastingStoryOf(group: Group, tracker: Tracker): Story {
   const last = told.get(group[0]);
-  if (last && isSameList(last.group, group) && !group.some(stoppedUnitOf)) return last.story;
+  // What a fault holds up changes with statuses and needs, while its finding stays the same.
+  const holdsUpMore = (diagnostic: Diagnostic) => diagnostic.rule.holdsUp === "consumers" || stoppedUnitOf(diagnostic);
+  if (last && isSameList(last.group, group) && !group.some(holdsUpMore)) return last.story;
   const next = storyOf(group, tracker);
   const story = last && isSameData(last.story, next) ? last.story : next;
   told.set(group[0], { group, story });

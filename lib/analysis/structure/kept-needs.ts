@@ -1,3 +1,4 @@
+import { isSameData } from "@/lib/base/same-data";
 import type { Resource } from "@/lib/model/unit";
 import type { Need, Offer, Offers } from "../needs/need";
 import { agreeBut, pairwise } from "./same-translation";
@@ -18,9 +19,15 @@ export function withKeptNeeds(solved: SolvedUnits, earlier: Structure, relinked:
   }
   const isSameNeed = (before: Need, after: Need) =>
     isSameResource(before.consumer, after.consumer) &&
+    before.type === after.type &&
+    before.moment === after.moment &&
+    before.strength === after.strength &&
+    before.verdict === after.verdict &&
+    before.quiet === after.quiet &&
+    before.isConsumerStuck === after.isConsumerStuck &&
     before.registration === after.registration &&
-    areSameOffers(before.offers, after.offers) &&
-    agreeBut(before, after, ["offers"]);
+    isSameData(before.wanted, after.wanted) &&
+    areSameOffers(before.offers, after.offers);
 
   // A cycle is found by its need, which must therefore be the new one.
   const onCycles = new Set([...solved.cycles.keys(), ...solved.hangs.keys()].map(consumingUnit));

@@ -66,6 +66,9 @@ export const hasSameShape = sameIn(structuralMetadata, structuralSpec, structura
 
 export const hasSameMetadata = sameIn(structuralMetadata);
 
+/** Some changes to objects of these kinds leave `ClusterState.structure` as it is, whatever field they are in. */
+export const TRANSIENT_KINDS: readonly string[] = [...STATUS_ONLY, KIND.job];
+
 /** Whether a change can alter waves, needs or the order graph, and not merely the status drawn over them. */
 export function changesStructure(before: LiveObject | undefined, after: LiveObject | undefined): boolean {
   const object = after ?? before;

@@ -5,7 +5,7 @@ import type { Estate } from "@/lib/model/estate";
 import { Live, type ReadLog } from "@/lib/model/live";
 import type { KindKey } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
-import { hasSameShape } from "./structure-change";
+import { hasSameShape, TRANSIENT_KINDS } from "./structure-change";
 
 interface Translation {
   unit: Unit;
@@ -24,6 +24,8 @@ export class Translations implements TranslationCache {
   #estate: Estate;
   #last = new Map<string, Translation>();
   #next = new Map<string, Translation>();
+  /** The kinds that some translation has looked up. */
+  readonly #kinds = new Set<KindKey>();
   /** The places where an object has changed its shape since the last structure. */
   readonly #reshaped = new Set<string>();
 
@@ -33,14 +35,16 @@ export class Translations implements TranslationCache {
 
   /** Must be told of every estate in the series, so that changes are compared a few at a time. */
   follow(estate: Estate): void {
-    for (const [id, { kinds }] of estate.clusters)
-      eachDifference(this.#estate.clusters.get(id)?.kinds, kinds, (kind, oldTable, newTable) =>
-        eachDifference(oldTable?.namespaces, newTable?.namespaces, (namespace, oldBucket, newBucket) =>
+    for (const [id, cluster] of estate.clusters) {
+      const earlier = this.#estate.clusters.get(id);
+      const kinds = earlier?.structure === cluster.structure ? TRANSIENT_KINDS.filter((kind) => this.#kinds.has(kind)) : this.#kinds;
+      for (const kind of kinds)
+        eachDifference(earlier?.kinds.get(kind)?.namespaces, cluster.kinds.get(kind)?.namespaces, (namespace, oldBucket, newBucket) =>
           eachDifference(oldBucket, newBucket, (name, before, after) => {
             if (!hasSameShape(before, after)) this.#reshaped.add(placeOf(id, kind, namespace, name));
           }),
-        ),
-      );
+        );
+    }
     this.#estate = estate;
   }
 
@@ -77,10 +81,11 @@ export class Translations implements TranslationCache {
     let isReusable = true;
     const readsMore = () => void (isReusable = false);
     const log: ReadLog = {
-      objects: (cluster, kind, namespace, name) =>
-        namespace === undefined || name === undefined
-          ? readsMore()
-          : void places.add(placeOf(cluster, kind, namespace, name)),
+      objects: (cluster, kind, namespace, name) => {
+        if (namespace === undefined || name === undefined) return readsMore();
+        this.#kinds.add(kind);
+        places.add(placeOf(cluster, kind, namespace, name));
+      },
       coverage: readsMore,
       deadline: readsMore,
     };
