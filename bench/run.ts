@@ -11,6 +11,7 @@ import type { Row } from "./row";
 import { benchScale } from "./scale";
 import { benchAnalysis } from "./scale-analysis";
 import { benchSnapshots } from "./scale-snapshot";
+import { benchStalls } from "./stalls";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -27,6 +28,7 @@ const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
   wallboard: benchWallboard,
   analysis: benchAnalysis,
   snapshots: benchSnapshots,
+  stalls: benchStalls,
   scale: () => benchScale(Number(values.soak)),
 };
 

@@ -41,7 +41,7 @@ export async function startWavegate(command: string[], { port = 0, env = {} } = 
       const address = /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0];
       return address && (await fetch(`${address}/readyz`)).ok ? address : "";
     });
-    return { url, port: Number(new URL(url).port), log: () => output, stop };
+    return { url, port: Number(new URL(url).port), log: () => output, exited, stop };
   } catch (error) {
     await stop();
     throw error;
