@@ -1,12 +1,14 @@
 import { posix } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { Parser, type ReadEntry } from "tar";
+import type { ReadEntry } from "tar";
 import { Broken } from "@/server/base/source-errors";
 import { LIMITS, megabytes } from "../limits";
 import type { StoredFile } from "./storage";
 
 /** The plain files of a tar archive, gzipped or not. Nothing is written to disk. Archives may share their `room`. */
-export function unpack(archive: Buffer, name: string, room = { bytes: LIMITS.unpackedBytes }): Map<string, StoredFile> {
+export async function unpack(archive: Buffer, name: string, room = { bytes: LIMITS.unpackedBytes }): Promise<Map<string, StoredFile>> {
+  // Most runs meet no archive, and need not load the parser.
+  const { Parser } = await import("tar/parse");
   const files = new Map<string, StoredFile>();
   const onReadEntry = (entry: ReadEntry) => {
     const path = posix.normalize(entry.path);

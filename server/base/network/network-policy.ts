@@ -2,7 +2,7 @@ import { isIP } from "node:net";
 import { matchesPattern } from "@/lib/model/selector";
 import { parseGitUrl } from "./git-url";
 import { Unavailable } from "@/server/base/source-errors";
-import { classOf, type AddressClass } from "./address-class";
+import type { AddressClass } from "./address-class";
 
 export interface NetworkPolicy {
   offline?: boolean;
@@ -86,7 +86,9 @@ export async function checkedAddresses(policy: NetworkPolicy, route: Route): Pro
   const canonical = URL.canParse(`http://${hostname}`) ? new URL(`http://${hostname}`).hostname : hostname;
   const bare = canonical.replace(/^\[|\]$/g, "");
   const addresses = isIP(bare) ? [bare] : await policy.resolver.addressesOf(bare);
-  const classes = addresses.map((address) => (policy.resolver.classOf ?? classOf)(address));
+  // A run that calls no host need not load the tables of addresses.
+  const classOf = policy.resolver.classOf ?? (await import("./address-class")).classOf;
+  const classes = addresses.map((address) => classOf(address));
   const refusal = (cause: string) =>
     new Refused(
       `${named.hostname} ${cause}, so it is called only with --allow-host.`,

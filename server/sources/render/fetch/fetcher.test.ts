@@ -211,10 +211,10 @@ describe("chart repositories", () => {
     expect(namesOf(await renderSource(sources, {}, ONLINE))).toEqual(["app-far", "a"]);
   });
 
-  it("refuses an archive that unpacks too far", () => {
+  it("refuses an archive that unpacks too far", async () => {
     const bomb = Buffer.concat(Array(101).fill(gzipSync(Buffer.alloc(2 ** 20))));
-    expect(() => unpack(bomb, "bomb")).toThrow("100 MiB");
-    expect(() => unpack(gzipSync(bomb), "bomb")).toThrow("not a tar archive");
+    await expect(unpack(bomb, "bomb")).rejects.toThrow("100 MiB");
+    await expect(unpack(gzipSync(bomb), "bomb")).rejects.toThrow("not a tar archive");
   });
 });
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { digest, keepNewest, touch, writeWhole } from "@/server/base/disk-store";
@@ -25,9 +26,10 @@ interface Downloaded {
   stale?: string;
 }
 
-async function readCopy(path: string): Promise<Buffer> {
+async function readCopy(path: string): Promise<Buffer | undefined> {
+  if (!existsSync(path)) return undefined;
   touch(path);
-  return readFile(path);
+  return readFile(path).catch(() => undefined);
 }
 
 async function downloadTo(path: string, { send }: Download): Promise<Downloaded> {
@@ -40,7 +42,8 @@ async function downloadTo(path: string, { send }: Download): Promise<Downloaded>
 /** Throws `error` again if no earlier copy may stand in. */
 async function copyInstead(path: string, error: unknown): Promise<Downloaded> {
   if (!(error instanceof Unavailable) || error instanceof Refused) throw error;
-  const bytes = await readCopy(path).catch(() => Promise.reject(error));
+  const bytes = await readCopy(path);
+  if (!bytes) throw error;
   return { bytes, stale: `${error.message} A copy fetched earlier is shown instead.` };
 }
 
@@ -98,9 +101,8 @@ export class Remotes {
       digest(request.key, JSON.stringify(this.network.allowedHosts ?? null)),
     );
     const open = async () => {
-      const copy = request.fixed
-        ? await this.cache.get(`copy ${path}`, () => readCopy(path)).catch(() => undefined)
-        : undefined;
+      const isAtHand = request.fixed && existsSync(path);
+      const copy = isAtHand && (await this.cache.get(`copy ${path}`, () => readCopy(path)));
       if (copy) return { bytes: copy };
       const send = () => downloadTo(path, request).catch((error: unknown) => copyInstead(path, error));
       return this.ask({ source: request.source, key, send }).catch((error: unknown) => {

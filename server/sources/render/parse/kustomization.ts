@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { fieldsAt, textAt, type Fields } from "@/lib/model/kube";
 import type { UnreadPart } from "@/lib/model/rendering";
 import { childPath, type Tree } from "@/server/base/files/tree";
@@ -25,9 +26,18 @@ export function kustomizationIn(tree: Tree, folder: string): string | undefined 
   return KUSTOMIZATION_FILES.map((name) => childPath(folder, name)).find((file) => tree.typeOf(file) === "file");
 }
 
-/** Throws Broken. */
+/** Kustomizations by their text. One is read while roots are sought, and again for each unit that includes it. */
+const parsedByText = new LRUCache<string, Fields>({
+  maxSize: 4 * 2 ** 20,
+  sizeCalculation: (_, text) => text.length + 1,
+});
+
+/** The result is shared, so it must not be mutated. Throws Broken. */
 export function readKustomization(tree: Tree, file: string): Fields {
-  return respelled(readFields(tree, file));
+  const text = tree.text(file) ?? "";
+  let fields = parsedByText.get(text);
+  if (!fields) parsedByText.set(text, (fields = respelled(readFields(tree, file))));
+  return fields;
 }
 
 export function listOf(value: unknown): unknown[] {

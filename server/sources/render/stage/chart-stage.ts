@@ -89,14 +89,14 @@ export class ChartStage {
     visit("", 0);
   }
 
-  #vendored({ tree, path }: TreeFolder): Map<string, TreeFolder> {
+  async #vendored({ tree, path }: TreeFolder): Promise<Map<string, TreeFolder>> {
     const charts = new Map<string, TreeFolder>();
     for (const [name] of tree.list(childPath(path, "charts"))) {
       let chart = { tree, path: childPath(path, `charts/${name}`) };
       const archive = name.endsWith(".tgz") && tree.bytes(chart.path);
       if (archive) {
         const source = tree.source(chart.path);
-        const packed = new Tree(memoryStorage(unpack(archive, chart.path, this.#room)), tree.origin, () => source);
+        const packed = new Tree(memoryStorage(await unpack(archive, chart.path, this.#room)), tree.origin, () => source);
         chart = { tree: packed, path: packed.list("")[0]?.[0] ?? "" };
       }
       const chartName = !/^[._]/.test(name) && textAt(readFields(chart.tree, `${chart.path}/Chart.yaml`), "name");
@@ -162,7 +162,7 @@ export class ChartStage {
     const legacy = childPath(path, "requirements.yaml");
     const listedIn = tree.typeOf(legacy) ? legacy : file;
     const declared = itemsAt(listedIn === file ? metadata : readFields(tree, legacy), "dependencies");
-    const vendored = this.#vendored(chart);
+    const vendored = await this.#vendored(chart);
     if (declared.length === 0 && vendored.size === 0) return;
     const values = mergeValues(readFields(tree, childPath(path, "values.yaml")), given);
     this.#tags ??= values.tags;

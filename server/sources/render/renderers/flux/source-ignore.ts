@@ -1,7 +1,7 @@
 import { memoize } from "@/lib/base/collections";
 import { matchesGlob } from "@/lib/base/glob";
 import { matchesPattern } from "@/lib/model/selector";
-import { childPath, parentPath, Tree, type EntryType } from "@/server/base/files/tree";
+import { childPath, parentPath, Tree, type EntryType, type Storage } from "@/server/base/files/tree";
 import { Broken } from "@/server/base/source-errors";
 import { SUBMODULES_FILE } from "@/server/sources/render/fetch/submodules";
 
@@ -42,6 +42,20 @@ function rulesIn(text: string, folder: string): Rule[] {
   return lines.map((line) => ruleOf(line, folder));
 }
 
+/** A tree with fewer entries. Its texts are those of the whole tree, so no file is read twice. */
+class FilteredTree extends Tree {
+  constructor(
+    private readonly whole: Tree,
+    entries: Storage["entries"],
+  ) {
+    super({ ...whole.storage, entries }, whole.origin, (file) => whole.source(file));
+  }
+
+  override text(file: string): string | undefined {
+    return this.typeOf(file) === "file" ? this.whole.text(file) : undefined;
+  }
+}
+
 /**
  * A repository as source-controller packs it. Unlike Git, it tests each file by itself and the last rule that
  * matches wins, so `/*` followed by `!/clusters/prod` keeps that folder.
@@ -67,5 +81,5 @@ export function withoutIgnored(tree: Tree, specIgnore = "", withSubmodules = fal
     };
     return new Map(tree.list(folder).filter(isKept));
   };
-  return new Tree({ ...tree.storage, entries }, tree.origin, (file) => tree.source(file));
+  return new FilteredTree(tree, entries);
 }
