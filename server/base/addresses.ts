@@ -15,7 +15,7 @@ export function addressMatcher(ranges: readonly string[]): (address: string | un
   return (address) => address !== undefined && isIP(address) !== 0 && list.check(address, familyOf(address));
 }
 
-/** Made on first use: Node takes milliseconds to compile its pattern for IPv6, and most commands need none. */
+/** The matcher is made on first use, since Node takes milliseconds to compile its pattern for IPv6. */
 const loopbackMatcher = once(() => addressMatcher(["127.0.0.0/8", "::1"]));
 
 export const isLoopback = (host: string) => host === "localhost" || loopbackMatcher()(host);

@@ -6,7 +6,7 @@ export function failureText(error: unknown): string {
   return printable(scrub(error instanceof Error ? error.message : String(error)));
 }
 
-/** For faults of Wavegate's own, which need a stack to be reported. */
+/** Logs a fault of Wavegate's own, with the stack that a bug report needs. */
 export function logFailure(context: string, error: unknown): void {
   console.error(printable(`${context}: ${scrub((error instanceof Error && error.stack) || String(error))}`));
 }

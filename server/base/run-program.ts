@@ -10,7 +10,7 @@ export interface RunOptions {
   input?: string;
   timeoutMs?: number;
   maxOutputBytes?: number;
-  /** Held on Linux only. */
+  /** The limit on memory is held only on Linux. */
   maxMemoryBytes?: number;
   signal?: AbortSignal;
 }
@@ -58,7 +58,7 @@ function killWithHelpers(child: ChildProcess): void {
     if (WINDOWS || child.pid === undefined) child.kill("SIGKILL");
     else process.kill(-child.pid, "SIGKILL");
   } catch {
-    // It has ended already.
+    // The program has ended already.
   }
 }
 

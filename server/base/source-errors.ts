@@ -1,6 +1,6 @@
 import type { Source } from "@/lib/model/ref";
 
-/** A source is not at hand. It becomes an UnreadPart. */
+/** A source is not at hand. Rendering reports it as an UnreadPart. */
 export class Unavailable extends Error {
   constructor(
     reason: string,
@@ -16,7 +16,7 @@ export class MissingProgram extends Unavailable {
   }
 }
 
-/** A source is at hand, and broken. It becomes a RenderFailure. */
+/** A source is at hand, and broken. Rendering reports it as a RenderFailure. */
 export class Broken extends Error {
   constructor(
     message: string,
@@ -26,7 +26,7 @@ export class Broken extends Error {
   }
 }
 
-/** For a search of the repository, which must not fail on a file that no unit may ever read. */
+/** Gives undefined for a broken file, since a search of the repository must not fail on one that no unit reads. */
 export function unlessBroken<T>(read: () => T): T | undefined {
   try {
     return read();

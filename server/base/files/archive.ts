@@ -6,7 +6,11 @@ import { LIMITS, megabytes } from "../limits";
 import type { StoredFile } from "./storage";
 
 /** The plain files of a tar archive, gzipped or not. Nothing is written to disk. Archives may share their `room`. */
-export async function unpack(archive: Buffer, name: string, room = { bytes: LIMITS.unpackedBytes }): Promise<Map<string, StoredFile>> {
+export async function unpack(
+  archive: Buffer,
+  name: string,
+  room = { bytes: LIMITS.unpackedBytes },
+): Promise<Map<string, StoredFile>> {
   // Most runs meet no archive, and need not load the parser.
   const { Parser } = await import("tar/parse");
   const files = new Map<string, StoredFile>();

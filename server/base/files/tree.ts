@@ -14,7 +14,7 @@ export interface Storage {
 }
 
 export interface Origin {
-  /** Free of credentials. Absent for the working folder. */
+  /** The repository's URL without credentials. The working folder has none. */
   repository?: string;
   revision?: string;
   /** Why this may not be the newest content. */
@@ -61,7 +61,7 @@ export class Tree {
   constructor(
     readonly storage: Storage,
     readonly origin: Origin = {},
-    /** For a tree whose files were written somewhere else. */
+    /** Where a file was written, if that was outside this tree. */
     private readonly sourceOf?: (file: string) => Source,
   ) {}
 
@@ -137,7 +137,7 @@ export class Tree {
     return into;
   }
 
-  /** Undefined if it is no file. Throws Broken if it may not or cannot be read. */
+  /** Gives undefined if the path is no file. Throws Broken if the file may not or cannot be read. */
   bytes(file: string): Buffer | undefined {
     const found = this.#resolve(file);
     try {

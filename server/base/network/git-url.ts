@@ -1,14 +1,14 @@
 export interface GitUrl {
-  /** As written: what git is given. */
+  /** The URL as it was written, which git is given. */
   text: string;
-  /** Free of credentials. */
+  /** The URL without credentials. */
   shown: string;
   scheme: string;
-  /** With the password, if there is one. */
+  /** The user's name, with the password if there is one. */
   user: string;
   hostname: string;
   port: string;
-  /** The same for every spelling of one repository. */
+  /** A name that is the same for every spelling of one repository. */
   identity: string;
 }
 
@@ -33,7 +33,7 @@ function mayHideHost(scheme: string, user: string, path: string): boolean {
   return !/^http/i.test(scheme) && (user.includes("%") || /\[|%5b/i.test(path));
 }
 
-/** Undefined unless it names a network repository: never an option, a local path or a remote helper. */
+/** Gives undefined unless the text names a network repository: never an option, a local path or a remote helper. */
 export function parseGitUrl(text: string): GitUrl | undefined {
   if (text.length > MAX_LENGTH || /[^\x21-\x7e]|[\\?#]/.test(text)) return undefined;
   const full = WITH_SCHEME.exec(text);
@@ -62,7 +62,7 @@ export function parseGitUrl(text: string): GitUrl | undefined {
   };
 }
 
-/** For comparing URLs, also those that are no Git URL, such as a chart repository's or a local remote. */
+/** A name to compare URLs by, also those that are no Git URL, such as a chart repository's or a local remote. */
 export function repositoryIdentity(url: string): string {
   const text = withoutCredentials(url.trim().slice(0, MAX_LENGTH)).replace(/^oci:\/\//, "");
   return (

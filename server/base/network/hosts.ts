@@ -6,7 +6,7 @@ import { Unavailable } from "@/server/base/source-errors";
 import { nameOf, type Endpoint, type Resolver } from "./network-policy";
 
 const CALLS_PER_HOST = 6;
-/** Bounds the memory of answers that are on their way. */
+/** This limit bounds the memory of answers that are on their way. */
 const BODIES_AT_ONCE = 12;
 
 interface Host {

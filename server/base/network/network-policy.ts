@@ -16,7 +16,7 @@ export interface NetworkPolicy {
 }
 
 export interface Resolver {
-  /** Empty if the name is not found. */
+  /** Gives no address if the name is not found. */
   addressesOf(name: string): Promise<readonly string[]>;
   classOf?: (address: string) => AddressClass;
 }

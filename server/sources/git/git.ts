@@ -28,7 +28,7 @@ function anonymousEnvironment(): Record<string, string> {
 export class GitError extends Error {}
 
 export interface GitOptions extends RunOptions {
-  /** Without it no transport works, so that a partial clone cannot fetch by itself. */
+  /** Unless this is set, no transport works, so that a partial clone cannot fetch by itself. */
   network?: boolean;
   /** The user's credentials are left unused. */
   anonymous?: boolean;

@@ -16,14 +16,14 @@ export interface GitRoute {
 interface Destination {
   policy: NetworkPolicy;
   named: GitUrl;
-  /** After the user's `insteadOf`. */
+  /** The URL after the user's `insteadOf` has rewritten it. */
   actual: GitUrl;
   options: GitOptions;
 }
 
 const bracketed = (address: string) => (isIPv6(address) ? `[${address}]` : address);
 const quoted = (word: string) => `'${word.replaceAll("'", String.raw`'\''`)}'`;
-/** For a transport that takes one address. A machine is more often without IPv6 than without IPv4. */
+/** The address for a transport that takes only one. A machine is more often without IPv6 than without IPv4. */
 const bestOf = (addresses: readonly string[]) => addresses.find((address) => isIPv4(address)) ?? addresses[0] ?? "";
 const configured = (args: string[], options: GitOptions) => git(["config", ...args], options).catch(() => "");
 

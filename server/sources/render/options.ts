@@ -13,7 +13,7 @@ export interface LiveDefinition {
 
 export interface RenderProgress {
   done: number;
-  /** Grows as units are found. */
+  /** The total grows as units are found. */
   total: number;
   /** The id of the unit that was rendered last, if any was. */
   unit: string;
@@ -51,7 +51,7 @@ export interface RenderOptions {
   destinations?: ReadonlyMap<string, Pick<ClusterState, "kubernetesVersion" | "served">>;
   /** What an Application that needs a plugin renders to, if someone else knows. */
   pluginManifests?: (application: Ref) => Promise<readonly unknown[] | undefined>;
-  /** Absent: the render waits for every host. */
+  /** Unless this is given, the render waits for every host. */
   background?: BackgroundFetching;
   onProgress?: (progress: RenderProgress) => void;
   signal?: AbortSignal;
@@ -62,7 +62,7 @@ export interface RendererSettings {
   cacheFolder?: string;
   /** Programs that run at once. Default: one more than the cores. */
   concurrency?: number;
-  /** For each call of a program, and each download. */
+  /** The time limit for each call of a program, and each download. */
   timeoutMs?: number;
   /** How long a branch, tag or version range is trusted before its host is asked again. Default: 30 s. */
   refreshMs?: number;

@@ -18,7 +18,7 @@ export interface ChartName {
   version?: string;
 }
 
-/** As many as an index of the largest download has. */
+/** The most YAML items in a chart index: as many as fit the largest download. */
 const INDEX_ITEMS = 6_000_000;
 const OCI_ADDRESS = /^(oci:\/\/([^/]+)\/[^:@]+)(?::([^@]+))?(?:@(.+))?$/;
 

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 
-/** Bounds the copies of input that wait for a program. */
+/** This limit bounds the copies of input that wait for a program. */
 const UNITS_AT_ONCE = 24;
 const MOST_WITH_WAITING = 256;
 const PATIENCE_MS = 100;

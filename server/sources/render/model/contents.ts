@@ -2,7 +2,7 @@ import type { Parsed } from "@/lib/kube/manifests";
 import type { UnreadPart } from "@/lib/model/rendering";
 import { Broken, MissingProgram, Unavailable } from "@/server/base/source-errors";
 
-/** What a source renders to. Shared between renders, so never mutated. */
+/** What a source renders to. Renders share it, so it is never mutated. */
 export interface Contents extends Parsed {
   unread: UnreadPart[];
   /** The kustomizations and charts of the working folder that went into it. They are not roots. */
@@ -35,7 +35,7 @@ export function joinContents(parts: readonly Partial<Contents>[]): Contents {
   return all;
 }
 
-/** Several times as fast as `flatMap`, and every manifest passes through here. */
+/** A loop is several times as fast as `flatMap`, and every manifest passes through here. */
 function append<T>(list: T[], items: readonly T[] | undefined): void {
   if (items) for (const item of items) list.push(item);
 }

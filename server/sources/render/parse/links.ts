@@ -49,7 +49,7 @@ function readLinks(scan: Scan, folder: string): Links | undefined {
 
 const linksByFolder = byIdentity((scan: Scan) => memoize((folder: string) => readLinks(scan, folder)));
 
-/** Undefined if the folder has no kustomization. */
+/** The links of a folder's kustomization, if it has one. */
 export const linksOf = (scan: Scan, folder: string) => linksByFolder(scan)(folder);
 
 /** The files and folders that go into a kustomization's build, itself among them. */

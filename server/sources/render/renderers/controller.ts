@@ -28,18 +28,18 @@ export interface UnitInput extends PlacedManifest {
 }
 
 export interface UnitContents extends Contents {
-  /** Where its manifests go. Default: the unit's own cluster, and no namespace. */
+  /** Where the unit's manifests go. Default: the unit's own cluster, and no namespace. */
   destination?: { cluster: string; namespace?: string };
   revision?: string;
   newerRevision?: string;
 }
 
 export interface UnitRenderer {
-  /** For a definition that gets a namespace from nowhere else. */
+  /** The namespace of a unit that gets one from nowhere else. */
   defaultNamespace: string;
-  /** May throw Unavailable or Broken. It is called again for each estate that holds the unit. */
+  /** Renders the unit, once for each estate that holds it. May throw Unavailable or Broken. */
   render(unit: UnitInput): Promise<UnitContents>;
-  /** Above 0, puts the unit off while others with a lower number are left, since one may hold what it needs. */
+  /** A number above 0 puts the unit off while units with a lower one are left, which may hold what it needs. */
   delay?(unit: UnitInput): number;
 }
 

@@ -8,7 +8,7 @@ export const CONTROLLERS: readonly ControllerRenderer[] = [argocdRenderer, fluxR
 const RENDERERS = new Map(CONTROLLERS.flatMap((controller) => Object.entries(controller.renderers)));
 const UNIT_KINDS = new Set([...RENDERERS.keys()].map((key) => key.slice(key.indexOf("/") + 1)));
 
-/** Absent for an object that is no unit. */
+/** Gives undefined for an object that is no unit. */
 export function rendererFor({ apiVersion, kind }: KubeObject): UnitRenderer | undefined {
   return UNIT_KINDS.has(kind) ? RENDERERS.get(`${groupOf(apiVersion)}/${kind}`) : undefined;
 }

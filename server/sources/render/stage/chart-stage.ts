@@ -40,11 +40,11 @@ function isEnabled(dependency: Fields, values: Fields, tags: unknown): boolean {
 }
 
 interface Placement {
-  /** Its folder on the stage. */
+  /** The chart's folder on the stage. */
   at: string;
-  /** What Helm calls it in `# Source:` lines; a chart that is used under several aliases has several. */
+  /** What Helm calls the chart in `# Source:` lines; a chart that is used under several aliases has several. */
   names: string[];
-  /** What its parent gives it. */
+  /** The values that the parent chart gives. */
   values: Fields;
   depth: number;
 }
@@ -96,7 +96,11 @@ export class ChartStage {
       const archive = name.endsWith(".tgz") && tree.bytes(chart.path);
       if (archive) {
         const source = tree.source(chart.path);
-        const packed = new Tree(memoryStorage(await unpack(archive, chart.path, this.#room)), tree.origin, () => source);
+        const packed = new Tree(
+          memoryStorage(await unpack(archive, chart.path, this.#room)),
+          tree.origin,
+          () => source,
+        );
         chart = { tree: packed, path: packed.list("")[0]?.[0] ?? "" };
       }
       const chartName = !/^[._]/.test(name) && textAt(readFields(chart.tree, `${chart.path}/Chart.yaml`), "name");

@@ -47,7 +47,7 @@ export function stageProgram(tree: Tree, main: string, libraries: readonly strin
   for (const importer of code)
     for (const { path, isCode, isPlain } of importsIn(tree.text(importer) ?? "")) {
       if (!isPlain || !climbsOnlyAtStart(path)) throw new Broken(`The import ${path} is not a plain path.`);
-      // It tries the file's own folder, then the libraries from the last, and stops at the first hit.
+      // Jsonnet tries the file's own folder, then the libraries from the last, and stops at the first hit.
       const base = [parentPath(importer), ...libraries.toReversed()].find(
         (folder) => tree.typeOf(pathInside(folder, path)) === "file",
       );

@@ -46,7 +46,7 @@ export interface InnerRenders {
 export class KustomizeStage {
   readonly stage = new Stage();
   readonly origins = new Map<string, StagedFile>();
-  /** By staged folder. They are put on the stage last, since a failed build may loosen them. */
+  /** The kustomizations by staged folder. They are put on the stage last, since a failed build may loosen them. */
   readonly kustomizations = new Map<string, { fields: Fields; source: Source }>();
   readonly extras: Partial<Contents>[] = [];
   readonly #open = new Set<string>();

@@ -20,7 +20,7 @@ function covers(pattern: string, url: string): boolean {
   );
 }
 
-/** One of the patterns must allow it, and none deny it. A pattern that denies something else allows it. */
+/** One of the patterns must allow a value, and none deny it. A pattern that denies something else allows it. */
 function allow(patterns: readonly string[], fits: (pattern: string) => boolean): boolean {
   const denies = (pattern: string) => pattern.startsWith("!");
   return (

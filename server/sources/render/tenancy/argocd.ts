@@ -18,7 +18,7 @@ function projectNameOf({ kind, spec }: KubeObject): string {
   );
 }
 
-/** Undefined where no AppProject bounds the unit: the cluster shows none, or the unit is an administrator's. */
+/** Gives undefined if no AppProject bounds the unit: the cluster shows none, or the unit is an administrator's. */
 export function projectBounds(
   live: LiveDefinitions,
   { ref, manifest }: PlacedManifest,

@@ -15,7 +15,7 @@ function contentIn(object: KubeObject | undefined, ...path: string[]): string[] 
   return /(?:\b[\da-f]{40}|sha256:[\da-f]{64})$/.exec(textAt(object, "status", ...path) ?? "")?.slice(0, 1) ?? [];
 }
 
-/** Undefined where the cluster shows no source of Flux. */
+/** What a Flux unit may read. Gives undefined if the cluster shows no source of Flux. */
 export function fluxTenant(live: LiveDefinitions, { ref }: PlacedManifest): Tenant | undefined {
   const kinds = [FLUX_KIND.gitRepository, FLUX_KIND.ociRepository, FLUX_KIND.helmRepository];
   const running = live.find(ref)?.whole;

@@ -9,7 +9,7 @@ import { projectBounds } from "./argocd";
 import { fluxTenant } from "./flux";
 
 export interface Tenancy {
-  /** Absent: it may read whatever the user may. */
+  /** A unit with no tenant may read whatever the user may. */
   tenant?: Tenant;
   /** What binds a unit among its manifests, besides that unit's own bounds. */
   boundsOf(child: Ref): Tenant | undefined;

@@ -7,7 +7,7 @@ import { Unavailable } from "@/server/base/source-errors";
 /** About what a value takes in memory besides its text. */
 const BYTES_PER_VALUE = 64;
 
-/** Without recursion, since a live object can nest deeper than the stack. */
+/** An object's size. This is a loop, since a live object can nest deeper than the stack. */
 function bytesOf(object: object): number {
   let bytes = 0;
   for (const open: unknown[] = [object]; open.length > 0; bytes += BYTES_PER_VALUE) {

@@ -7,7 +7,7 @@ const KINDS = { applications: "Application", applicationsets: "ApplicationSet" }
 
 const isAppsChart = ({ type, name, stale }: UnreadPart) => type === "chart" && name === "argocd-apps" && !stale;
 
-/** Its values are a map by name, or a list before version 2 of the chart. */
+/** The chart's values hold a map by name, or a list before version 2 of the chart. */
 function entriesOf(values: Fields | undefined, key: string): Fields[] {
   const named = Object.entries(fieldsAt(values, key) ?? {}).flatMap(([name, entry]) =>
     isFields(entry) ? [{ ...entry, name }] : [],

@@ -6,7 +6,7 @@ import { isRemote } from "@/server/sources/render/parse/kustomize-references";
 import { kustomizeBuild } from "../tools/kustomize";
 import type { AppSource } from "./source";
 
-/** As `kustomize edit set image` reads `old=new:tag`, `name:tag` and `name@digest`. */
+/** Reads `old=new:tag`, `name:tag` and `name@digest` as `kustomize edit set image` does. */
 export function imageEntry(text: string): Fields {
   const [, name, replacement = text] = /^([^=]+)=(.*)$/.exec(text) ?? [];
   const [, newName, newTag, digest] = /^(.*?)(?::([^:/@]+))?(?:@(.+))?$/s.exec(replacement) ?? [];

@@ -15,7 +15,7 @@ interface Copied {
   source: Source;
 }
 
-/** Its files keep the places that they were copied from. */
+/** An artifact whose files keep the sources that they were copied from. */
 class ArtifactTree extends Tree {
   readonly #files: ReadonlyMap<string, Copied>;
 

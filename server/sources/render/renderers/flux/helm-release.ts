@@ -53,7 +53,7 @@ function valuesOf(unit: UnitInput): { values: Fields; valuesIncomplete: boolean 
 
 interface Located {
   chart: ChartRequest["chart"];
-  /** From `valuesFiles`. */
+  /** The contents of the `valuesFiles`. */
   values?: Fields[];
 }
 

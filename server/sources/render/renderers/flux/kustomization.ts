@@ -17,7 +17,7 @@ import { postBuild } from "./post-build";
 import { clampedPath } from "./spec-path";
 
 /**
- * Its source, or a ConfigMap or Secret that it reads, may be in a unit that is not rendered yet. One that lacks only
+ * A unit's source, or a ConfigMap or Secret that it reads, may be in a unit that is not rendered yet. One that lacks only
  * the latter goes first, since it can be built without, and may hold the sources of others.
  */
 export function delayForInputs(unit: UnitInput): number {
@@ -30,7 +30,7 @@ function partFor(unit: UnitInput, source: Ref): PartName {
   const { object } = unit.manifest;
   const url = textAt(objectAt(unit, source), "spec", "url");
   const path = textAt(object, "spec", "path")?.replace(/^[./]+/, "");
-  // As kustomize writes a remote folder. The catalog tells a folder of CRDs by its path.
+  // The name is written as kustomize writes a remote folder. The catalog tells a folder of CRDs by its path.
   const name = url ? [withoutCredentials(url), path].filter(Boolean).join("//") : source.name;
   const namespace = textAt(object, "spec", "targetNamespace");
   return { type: source.kind === "OCIRepository" ? "oci" : "git", name, namespace, source: unit.manifest.source };

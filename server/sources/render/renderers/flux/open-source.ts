@@ -41,7 +41,7 @@ const DEEPEST_SOURCE = 8;
 /** For each tree, what is left of it under each set of ignore rules. */
 const filteredTrees = byIdentity<Tree, Memo>(() => new Memo());
 
-/** In the order of precedence of a GitRepository and an OCIRepository. */
+/** The revision that a GitRepository or an OCIRepository follows. The fields are in their order of precedence. */
 export function revisionOf({ spec }: KubeObject): string | undefined {
   const fields = ["commit", "digest", "name", "semver", "tag", "branch"];
   return fields

@@ -12,7 +12,7 @@ import { joinContents, type Contents } from "@/server/sources/render/model/conte
 import type { UnitInput } from "../controller";
 import { dataAt } from "./lookup";
 
-/** Undefined when Flux would not substitute at all. */
+/** A Kustomization's variables, or undefined if Flux would not substitute at all. */
 function variablesOf(unit: UnitInput): Variables | undefined {
   const { object } = unit.manifest;
   const values = new Map<string, string | undefined>();

@@ -47,7 +47,7 @@ function withProvider(input: Fields, index: number, { apiVersion, kind, metadata
   return { id: digest(`${name} ${index}`).slice(0, 8), ...input, provider: { apiVersion, kind, name, namespace } };
 }
 
-/** By provider, the set itself first. Only a `Static` provider has inputs before run time. */
+/** The inputs by provider, the set's own first. Only a `Static` provider has inputs before run time. */
 function inputGroups(unit: UnitInput): [name: string, inputs: Fields[]][] {
   const { object } = unit.manifest;
   const provided = itemsAt(object, "spec", "inputsFrom").flatMap((entry) => {

@@ -44,7 +44,7 @@ function inNamespace(object: KubeObject, namespace: string): KubeObject | undefi
   return CLUSTER_SCOPED.has(kind) ? object : undefined;
 }
 
-/** Undefined as soon as one change is. */
+/** Changes every object, or gives undefined if one of them cannot be changed here. */
 function changeEach(manifests: readonly Manifest[], change: (object: KubeObject) => KubeObject | undefined) {
   const changed: Manifest[] = [];
   for (const manifest of manifests) {

@@ -72,7 +72,7 @@ export function withoutIgnored(tree: Tree, specIgnore = "", withSubmodules = fal
     const written = [...rulesFor(folder), ...own];
     const rules = written.length > 0 ? [...always, ...written] : defaults;
     const isKept = ([name, type]: [string, EntryType]) => {
-      // By this file, what lies in a submodule is told from what is missing.
+      // The list of submodules tells what lies in one from what is missing.
       if (withSubmodules && name === SUBMODULES_FILE) return true;
       // The defaults re-include nothing, so a folder that they match can be dropped whole.
       if (type === "folder" && written.length > 0) return true;

@@ -11,7 +11,7 @@ import type { ToolOutput } from "./tool-runner";
 
 interface Template {
   source: Source;
-  /** Its path on the stage. */
+  /** The template's path on the stage. */
   staged: string;
   chart: string;
 }
@@ -36,7 +36,7 @@ export function failingTemplate(stderr: string, staged: ChartStage): Template | 
   return template && { ...template, source: { ...template.source, line: line ? Number(line) : undefined } };
 }
 
-/** In one template. Each object is compared with them all. */
+/** The most documents of one template that are traced, since each object is compared with them all. */
 const MOST_TRACED_DOCUMENTS = 1000;
 
 interface Start {

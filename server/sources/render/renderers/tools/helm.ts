@@ -25,7 +25,7 @@ export interface ChartRequest {
   chart: TreeFolder | ChartName;
   releaseName: string;
   namespace?: string;
-  /** Weakest first. */
+  /** The layers of values, weakest first. */
   values: readonly (Fields | ValuesText)[];
   /** Arguments of `--set` and `--set-string`, and the contents for `--set-file` by path. */
   set?: readonly string[];
@@ -87,7 +87,7 @@ function helmArguments(request: ChartRequest, { stage }: ChartStage, { version, 
     stage.put(`values/${index}.yaml`, layer instanceof ValuesText ? layer.text : JSON.stringify(layer));
     return `--values=values/${index}.yaml`;
   });
-  // As a last layer: `--set-file` would let a comma in the name add a path of its own.
+  // The files go in as a last layer, since `--set-file` would let a comma in the name add a path of its own.
   if (request.setFile?.size)
     stage.put("values/files.yaml", JSON.stringify(givenValues({ ...request, values: [], set: [], setString: [] })));
   return [

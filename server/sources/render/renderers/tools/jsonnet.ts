@@ -31,7 +31,7 @@ export async function evaluateJsonnet(
   const output = await context.tools.run("jsonnet", args, stage);
   if (!output.ok) {
     const line = /^:\(?(\d+)/.exec(output.text.split(`${ROOT}/${file}`)[1] ?? "")?.[1];
-    // Its later lines quote the code.
+    // The message's later lines quote the code.
     const message = toolMessage((output.text.split("\n")[0] ?? "").replaceAll(`${ROOT}/`, ""), stage, settings);
     throw new Broken(`jsonnet: ${message}`, { ...source, line: line ? Number(line) : undefined });
   }

@@ -15,7 +15,7 @@ export type Tool = "helm" | "kustomize" | "jsonnet";
 
 export interface ToolOutput {
   ok: boolean;
-  /** Its output, or its error text. Either may hold a Secret's value. */
+  /** The program's output, or its error text. Either may hold a Secret's value. */
   text: string;
   /** A digest of all that went into it. */
   key: string;
