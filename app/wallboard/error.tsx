@@ -1,7 +1,7 @@
 "use client";
 
 import { useEffect } from "react";
-import { VerdictScreen } from "@/components/wallboard/verdict";
+import { VerdictScreen } from "@/components/wallboard/headline";
 import { STALE_VERDICT } from "@/lib/features/wallboard/wallboard";
 
 const RETRY_MS = 10_000;

@@ -18,7 +18,7 @@ import { Needs, Siblings } from "./related-nodes";
 import { Section } from "@/components/controls/section";
 import { CopyStory, HeldUp } from "@/components/findings/story-parts";
 import { SyncFacts } from "./sync-facts";
-import { Verdicts } from "./verdicts";
+import { Verdicts } from "./health-boxes";
 
 type Node = NodeReport<string>;
 

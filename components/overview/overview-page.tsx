@@ -14,10 +14,10 @@ import { CauseList } from "./cause-list";
 import { CoveragePanel } from "@/components/coverage/coverage-panel";
 import { FACETS, FILTER_NAMES, filterEstate } from "./estate-filter";
 import { EstateGraph } from "./estate-graph";
-import { pressingStories } from "./estate-verdict";
+import { pressingStories } from "./estate-headline";
 import { NoUnits } from "@/components/coverage/no-units";
 import { UnitsTable } from "./units-table";
-import { VerdictBanner } from "./verdict-banner";
+import { VerdictBanner } from "./headline-banner";
 
 function FilterBar({ units }: { units: UnitSummary<string>[] }) {
   const { parameters } = useAddress();

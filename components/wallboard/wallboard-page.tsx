@@ -10,7 +10,7 @@ import { StateMark } from "@/components/marks/state-mark";
 import { TilePages } from "./tile-pages";
 import { useBoard } from "./use-board";
 import { useTelevision } from "./use-television";
-import { StaleBand, VerdictBand, VerdictScreen } from "./verdict";
+import { StaleBand, VerdictBand, VerdictScreen } from "./headline";
 
 const SOURCE_MARKS: Record<WallboardView["source"]["state"], Mark> = {
   live: markOf("ok", "live", "dot"),

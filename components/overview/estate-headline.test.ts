@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { unit } from "@/e2e/support/layout/views";
 import { freshnessOf } from "@/components/data/freshness";
-import { estateVerdict } from "./estate-verdict";
+import { estateVerdict } from "./estate-headline";
 
 const cluster = (id, state) => ({ id, connection: { state, since: 5 }, gaps: [] });
 const story = (when, severity) => ({ when, severity, unit: "shop", heldUp: { units: [], resources: 0 } });

@@ -6,7 +6,7 @@ import { groupBy } from "@/lib/base/collections";
 import { useLiveEstate } from "@/components/data/live-estate";
 import { changeAddress, useAddress } from "@/components/data/use-address";
 import { StateIcon } from "@/components/marks/state-mark";
-import { estateVerdict } from "./estate-verdict";
+import { estateVerdict } from "./estate-headline";
 
 /** The answer for the whole estate, and its units by state, each of which filters the page. */
 export function VerdictBanner({ estate, children }: { estate: EstateView; children: ReactNode }) {
