@@ -36,7 +36,7 @@ let plane, repository, server;
 const serve = (port?: number) =>
   startWavegate(["serve", repository.folder, "--offline", "--kubeconfig", plane.kubeconfig], { env, port });
 const open = (page, query = "") => page.goto(`${server.url}/wallboard?token=${env.WAVEGATE_WALLBOARD_TOKEN}${query}`);
-const verdict = (page) => page.getByRole("heading", { level: 1 });
+const headline = (page) => page.getByRole("heading", { level: 1 });
 const tiles = (page) => page.getByRole("list", { name: "Units in trouble" }).getByRole("listitem");
 const alarm = (page) => page.getByRole("main").getByRole("alert");
 

@@ -1,12 +1,31 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { DIST, ROOT } from "./build-paths.mjs";
 
 /** Next notes where it was built, which the server does not need and a package must not tell. */
 function withoutBuildPaths(json) {
   return JSON.stringify(JSON.parse(json, (_, value) => (value === resolve(ROOT) ? "." : value)));
+}
+
+const COMPILED = "node_modules/next/dist/compiled";
+
+/** Before Next reads a next.config, it checks that these files exist. A standalone build leaves them out. */
+function copyConfigLoaderFiles(web) {
+  // The webpack bundle itself is large, and is neither looked for nor loaded.
+  const filter = (path) => basename(path) !== "bundle5.js";
+  for (const path of [`${COMPILED}/webpack`, `${COMPILED}/@babel/runtime/package.json`])
+    cpSync(join(ROOT, path), join(web, path), { recursive: true, dereference: true, filter });
+}
+
+/** The settings of next.config.ts that matter while serving. The root keeps Next from looking for a workspace. */
+function servingConfig({ distDir, poweredByHeader, images }) {
+  const settings = { distDir, poweredByHeader, images: { unoptimized: images.unoptimized } };
+  return `import { fileURLToPath } from "node:url";
+
+export default { ...${JSON.stringify(settings)}, outputFileTracingRoot: fileURLToPath(new URL(".", import.meta.url)) };
+`;
 }
 
 export function buildWeb() {
@@ -34,5 +53,7 @@ export function buildWeb() {
   rmSync(join(web, "server.js"));
   const settingsFile = join(web, nextDir, "required-server-files.json");
   const settings = withoutBuildPaths(readFileSync(settingsFile, "utf8"));
-  for (const file of [settingsFile, join(web, "settings.json")]) writeFileSync(file, settings);
+  writeFileSync(settingsFile, settings);
+  writeFileSync(join(web, "next.config.mjs"), servingConfig(JSON.parse(settings).config));
+  copyConfigLoaderFiles(web);
 }

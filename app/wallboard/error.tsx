@@ -1,8 +1,8 @@
 "use client";
 
 import { useEffect } from "react";
-import { VerdictScreen } from "@/components/wallboard/headline";
-import { STALE_VERDICT } from "@/lib/features/wallboard/wallboard";
+import { HeadlineScreen } from "@/components/wallboard/headline";
+import { STALE_HEADLINE } from "@/lib/features/wallboard/wallboard";
 
 const RETRY_MS = 10_000;
 
@@ -19,7 +19,9 @@ export default function WallboardError() {
   }, []);
   return (
     <main data-wallboard className="flex h-dvh">
-      <VerdictScreen verdict={{ ...STALE_VERDICT, detail: "The wallboard could not be drawn. It will try again." }} />
+      <HeadlineScreen
+        headline={{ ...STALE_HEADLINE, detail: "The wallboard could not be drawn. It will try again." }}
+      />
     </main>
   );
 }

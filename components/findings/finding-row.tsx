@@ -50,7 +50,7 @@ export function FindingRow({
             {since !== undefined && (
               <>
                 {" · "}
-                <Age since={since} />
+                <Age inControl since={since} />
               </>
             )}
           </span>

@@ -3,6 +3,7 @@ import type { Card } from "@/lib/present/layout/scene";
 import { Icon } from "@/components/widgets/icon";
 import { Name } from "@/components/marks/name";
 import { StateMark } from "@/components/marks/state-mark";
+import { Tooltip } from "@/components/widgets/tooltip";
 
 export type CardNode = Node<{ card: Card; chosen: boolean; tabbable: boolean }, "card">;
 
@@ -26,39 +27,43 @@ export function CardView({ data: { card, chosen, tabbable } }: NodeProps<CardNod
       {members.length > 1 && (
         <div className="absolute inset-x-1.5 -bottom-1 h-4 rounded-b-lg border border-tint bg-raised" />
       )}
-      <button
-        type="button"
-        data-card={card.id}
-        data-cause={card.cause || undefined}
-        aria-label={`${eyebrow} ${title}: ${state}`}
-        aria-pressed={chosen}
-        title={`${eyebrow}\n${title}\n${state}`}
-        tabIndex={tabbable ? 0 : -1}
-        className={`relative flex size-full flex-col justify-center rounded-[10px] border px-2.5 text-left transition-colors aria-pressed:outline-2 focus-visible:outline-3 focus-visible:outline-accent ${card.cause ? "outline-offset-0 outline-tone" : "outline-offset-2 outline-accent"} ${outlineOf(card, chosen)}`}
-      >
-        <span className={`w-full truncate text-xs text-muted ${opens ? "pr-5" : ""}`}>{eyebrow}</span>
-        <span
-          className={`w-full truncate leading-5.5 tracking-tight font-semibold ${title.length > LONG_TITLE ? "text-[12.5px]" : "text-[14.5px]"}`}
-        >
-          {members.length > 1 ? title : <Name>{title}</Name>}
-        </span>
-        <span className="flex w-full gap-1.5 text-sm leading-4.5 font-medium">
-          {disproved && <s className="font-normal text-muted">{disproved}</s>}
-          <StateMark mark={mark} />
-        </span>
-      </button>
-      {opens && (
+      <Tooltip text={`${eyebrow}\n${title}\n${state}`}>
         <button
           type="button"
-          tabIndex={-1}
           data-card={card.id}
-          data-opens
-          aria-label={`Open ${title}`}
-          title={`Open ${title}`}
-          className="absolute top-0.5 right-0.5 grid size-7 place-items-center rounded-md text-muted hover:bg-sunken hover:text-ink"
+          data-cause={card.cause || undefined}
+          aria-label={`${eyebrow} ${title}: ${state}`}
+          aria-pressed={chosen}
+
+          tabIndex={tabbable ? 0 : -1}
+          className={`relative flex size-full flex-col justify-center rounded-[10px] border px-2.5 text-left transition-colors aria-pressed:outline-2 focus-visible:outline-3 focus-visible:outline-accent ${card.cause ? "outline-offset-0 outline-tone" : "outline-offset-2 outline-accent"} ${outlineOf(card, chosen)}`}
         >
-          <Icon name="next" />
+          <span className={`w-full truncate text-xs text-muted ${opens ? "pr-5" : ""}`}>{eyebrow}</span>
+          <span
+            className={`w-full truncate leading-5.5 tracking-tight font-semibold ${title.length > LONG_TITLE ? "text-[12.5px]" : "text-[14.5px]"}`}
+          >
+            {members.length > 1 ? title : <Name>{title}</Name>}
+          </span>
+          <span className="flex w-full gap-1.5 text-sm leading-4.5 font-medium">
+            {disproved && <s className="font-normal text-muted">{disproved}</s>}
+            <StateMark mark={mark} />
+          </span>
         </button>
+      </Tooltip>
+      {opens && (
+        <Tooltip text={`Open ${title}`}>
+          <button
+            type="button"
+            tabIndex={-1}
+            data-card={card.id}
+            data-opens
+            aria-label={`Open ${title}`}
+
+            className="absolute top-0.5 right-0.5 grid size-7 place-items-center rounded-md text-muted hover:bg-sunken hover:text-ink"
+          >
+            <Icon name="next" />
+          </button>
+        </Tooltip>
       )}
       <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
       <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />

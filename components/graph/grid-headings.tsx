@@ -2,6 +2,7 @@ import { gateMark } from "@/lib/view/marks";
 import { gateX, GRID, type Column } from "@/lib/present/layout/scene";
 import type { Size } from "@/components/data/use-size";
 import { StateMark } from "@/components/marks/state-mark";
+import { Tooltip } from "@/components/widgets/tooltip";
 import { GLOW_MARGIN, type GridProps } from "./grid-backdrop";
 
 /** An edge fades once this many pixels lie beyond it. */
@@ -15,7 +16,7 @@ function Heading({ column: { x, width, title, name, mark, note, ranAhead } }: { 
       className={`absolute inset-y-0 flex flex-col justify-center rounded-t-xl border-x border-t ${ranAhead ? "border-tone/20 bg-tone/7" : "border-transparent"}`}
       style={{ left: x - GLOW_MARGIN, width: width + 2 * GLOW_MARGIN, paddingInline: GLOW_MARGIN }}
     >
-      <p className="truncate text-base font-semibold tracking-tight" title={name}>
+      <p className="truncate text-base font-semibold tracking-tight">
         {title} {name && <span className="font-normal text-muted">{name}</span>}
       </p>
       <p className="flex gap-1 text-sm whitespace-nowrap text-muted">
@@ -72,16 +73,18 @@ export function GridHeadings({
                   className="absolute bottom-0 -translate-x-1/2 translate-y-1/2"
                   style={{ left: gateX(column), maxWidth: GRID.gateLabel }}
                 >
-                  <button
-                    type="button"
-                    tabIndex={-1}
-                    title={column.gate.why}
-                    aria-label={`The gate after ${column.title} ${gateMark(column.gate).word}`}
-                    onClick={() => onGate?.(column)}
-                    className="pointer-events-auto flex h-6 items-center rounded-full border border-glow/70 bg-wash px-1.5 text-xs font-semibold hover:border-tone"
-                  >
-                    <StateMark mark={gateMark(column.gate)} />
-                  </button>
+                  <Tooltip text={column.gate.why}>
+                    <button
+                      type="button"
+                      tabIndex={-1}
+
+                      aria-label={`The gate after ${column.title} ${gateMark(column.gate).word}`}
+                      onClick={() => onGate?.(column)}
+                      className="pointer-events-auto flex h-6 items-center rounded-full border border-glow/70 bg-wash px-1.5 text-xs font-semibold hover:border-tone"
+                    >
+                      <StateMark mark={gateMark(column.gate)} />
+                    </button>
+                  </Tooltip>
                 </div>
               ),
           )}

@@ -17,7 +17,7 @@ const BASIS_WORDS: Record<Believed["basis"], string> = {
   unknown: "",
 };
 
-function VerdictBox({
+function HealthBox({
   title,
   mark,
   loud,
@@ -46,7 +46,7 @@ function VerdictBox({
 }
 
 /** What the controller believes, beside what is so. Without live state: what its check would prove. */
-export function Verdicts({ node, controller }: { node: NodeReport<string>; controller: ControllerName }) {
+export function HealthBoxes({ node, controller }: { node: NodeReport<string>; controller: ControllerName }) {
   const { believed, actual, check } = node;
   const name = CONTROLLER_NAMES[controller];
   if (!believed || !actual) {
@@ -66,18 +66,18 @@ export function Verdicts({ node, controller }: { node: NodeReport<string>; contr
   return (
     <div className="flex flex-col gap-2">
       <dl className="grid grid-cols-2 gap-2">
-        <VerdictBox title={`${name} believes`} mark={believedMark(believed)}>
+        <HealthBox title={`${name} believes`} mark={believedMark(believed)}>
           {believed.health === "NoCheck"
             ? "passes once it exists"
             : [believed.check, BASIS_WORDS[believed.basis]].filter(Boolean).join(", ")}
-        </VerdictBox>
-        <VerdictBox title="Actually" mark={mark} loud={fooled || actual.state === "failed"}>
+        </HealthBox>
+        <HealthBox title="Actually" mark={mark} loud={fooled || actual.state === "failed"}>
           {actual.since !== undefined && (
             <>
               for <Age since={actual.since} />
             </>
           )}
-        </VerdictBox>
+        </HealthBox>
       </dl>
       {believed.message && !fooled && (
         <p className="text-xs text-muted">

@@ -18,7 +18,7 @@ import { Needs, Siblings } from "./related-nodes";
 import { Section } from "@/components/controls/section";
 import { CopyStory, HeldUp } from "@/components/findings/story-parts";
 import { SyncFacts } from "./sync-facts";
-import { Verdicts } from "./health-boxes";
+import { HealthBoxes } from "./health-boxes";
 
 type Node = NodeReport<string>;
 
@@ -95,7 +95,7 @@ export function NodePanel({ view, node, siblings, detached }: NodePanelProps) {
   return (
     <>
       <NodeHeading view={view} node={node} />
-      <Verdicts node={node} controller={view.unit.controller} />
+      <HealthBoxes node={node} controller={view.unit.controller} />
       {child && <Jump onClick={() => openUnit(child)}>Open its waves</Jump>}
       {node.unit !== view.unit.id && (
         <Jump onClick={() => openUnit(node.unit, node.id)}>{`Show it in ${unitName(node.unit)}`}</Jump>

@@ -3,6 +3,7 @@ import type { SyncSummary } from "@/lib/model/report";
 import { Age } from "@/components/marks/age";
 import { shortHashes } from "@/lib/view/words";
 import { Facts, Section } from "@/components/controls/section";
+import { TextTooltip } from "@/components/widgets/tooltip";
 
 type Sync = SyncSummary<string>;
 
@@ -45,9 +46,9 @@ export function SyncFacts({ sync }: { sync: Sync }) {
         ]}
       />
       {sync.message && sync.phase !== "succeeded" && (
-        <p className="line-clamp-4 text-xs text-muted" title={sync.message}>
-          {sync.message}
-        </p>
+        <TextTooltip text={sync.message}>
+          <p className="line-clamp-4 text-xs text-muted">{sync.message}</p>
+        </TextTooltip>
       )}
     </Section>
   );

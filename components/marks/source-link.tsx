@@ -2,6 +2,7 @@ import { locationOf } from "@/lib/model/names";
 import type { Source } from "@/lib/model/ref";
 import type { UnitSummary } from "@/lib/model/report";
 import { useEstate } from "@/components/data/live-estate";
+import { TextTooltip, Tooltip } from "@/components/widgets/tooltip";
 import { sourceAddress } from "./web-links";
 
 /** A file and line, linked to the Git host where there is one. */
@@ -14,13 +15,15 @@ export function SourceLink({ source, unit }: { source: Source; unit?: UnitSummar
   const repository = source.repository?.replace(/(\.git)?\/?$/, "").replace(/.*[/:]/, "");
   if (!address)
     return (
-      <span title={source.repository} className={`${style} text-muted`}>
-        {locationOf({ ...source, repository })}
-      </span>
+      <TextTooltip text={source.repository}>
+        <span className={`${style} text-muted`}>{locationOf({ ...source, repository })}</span>
+      </TextTooltip>
     );
   return (
-    <a href={address} target="_blank" rel="noreferrer" title={source.repository} className={`link ${style}`}>
-      {locationOf({ file: source.file, line: source.line })}
-    </a>
+    <Tooltip text={source.repository}>
+      <a href={address} target="_blank" rel="noreferrer" className={`link ${style}`}>
+        {locationOf({ file: source.file, line: source.line })}
+      </a>
+    </Tooltip>
   );
 }

@@ -2,6 +2,7 @@ import { Fragment } from "react";
 import { markOf, toneRank, WAVE_MARKS, type Mark } from "@/lib/view/marks";
 import { shortWaveName, waveTitle } from "@/lib/view/words";
 import type { WaveSummary } from "@/lib/model/report";
+import { Tooltip } from "@/components/widgets/tooltip";
 import { StateIcon } from "./state-mark";
 
 type Wave = WaveSummary<string>;
@@ -32,40 +33,39 @@ export function WaveStrip({ waves, className = "" }: { waves: readonly Wave[]; c
   if (waves.length === 0) return null;
   const segments = segmentsOf(waves);
   return (
-    <span
-      role="img"
-      aria-label={segments.map(describe).join("; ")}
-      className={`inline-flex gap-[0.2em] overflow-hidden ${className}`}
-    >
-      {segments.map((wave) =>
-        wave.state === "planned" ? (
-          <Fragment key={wave.id}>
+    <Tooltip text={segments.map(describe).join("\n")}>
+      <span
+        role="img"
+        aria-label={segments.map(describe).join("; ")}
+        className={`inline-flex gap-[0.2em] overflow-hidden ${className}`}
+      >
+        {segments.map((wave) =>
+          wave.state === "planned" ? (
+            <Fragment key={wave.id}>
+              <span className="h-[1.4em] min-w-[1.5em] shrink-0 rounded-[0.35em] bg-muted/12 px-[0.35em] text-center leading-[1.4em] tabular-nums">
+                <span className="text-[0.88em] font-medium">{shortWaveName(wave.label)}</span>
+              </span>
+              {wave.gate?.verdict === "leaks" && (
+                <span data-tone="warn" className="border-l-2 border-dashed border-glow" />
+              )}
+            </Fragment>
+          ) : (
             <span
-              title={describe(wave)}
-              className="h-[1.4em] min-w-[1.5em] shrink-0 rounded-[0.35em] bg-muted/12 px-[0.35em] text-center leading-[1.4em] tabular-nums"
+              key={wave.id}
+
+              data-tone={waveMark(wave).tone}
+              className="grid h-[1.4em] w-[2.1em] min-w-[1em] place-content-center rounded-[0.35em] bg-glow/15"
             >
-              <span className="text-[0.88em] font-medium">{shortWaveName(wave.label)}</span>
+              <StateIcon mark={waveMark(wave)} className="text-[0.8em]" />
             </span>
-            {wave.gate?.verdict === "leaks" && (
-              <span data-tone="warn" className="border-l-2 border-dashed border-glow" />
-            )}
-          </Fragment>
-        ) : (
-          <span
-            key={wave.id}
-            title={describe(wave)}
-            data-tone={waveMark(wave).tone}
-            className="grid h-[1.4em] w-[2.1em] min-w-[1em] place-content-center rounded-[0.35em] bg-glow/15"
-          >
-            <StateIcon mark={waveMark(wave)} className="text-[0.8em]" />
-          </span>
-        ),
-      )}
-    </span>
+          ),
+        )}
+      </span>
+    </Tooltip>
   );
 }
 
-/** The same across the whole width, with the waves named, to be read from afar. */
+/** A unit's waves across the whole width, with their names, to be read from afar. */
 export function WaveTrack({ waves }: { waves: readonly Wave[] }) {
   if (waves.length === 0) return null;
   const segments = segmentsOf(waves);

@@ -51,7 +51,7 @@ function Cause({ story, unit }: { story: Story<string>; unit?: UnitSummary<strin
           )}
           <span className="flex justify-between gap-3">
             <span>{heldUp && `${story.when === "now" ? "Holds up" : "At risk:"} ${heldUp}`}</span>
-            {story.since !== undefined && <Age since={story.since} />}
+            {story.since !== undefined && <Age inControl since={story.since} />}
           </span>
         </span>
       </span>

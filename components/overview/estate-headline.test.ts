@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { unit } from "@/e2e/support/layout/views";
 import { freshnessOf } from "@/components/data/freshness";
-import { estateVerdict } from "./estate-headline";
+import { estateHeadline } from "./estate-headline";
 
 const cluster = (id, state) => ({ id, connection: { state, since: 5 }, gaps: [] });
 const story = (when, severity) => ({ when, severity, unit: "shop", heldUp: { units: [], resources: 0 } });
@@ -27,7 +27,7 @@ test.each([
   ["a lost cluster", { clusters: [cluster("in-cluster", "lost"), cluster("edge", "live")] }, "unknown"],
 ])("the verdict on %s", (_, changes, tone) => {
   const shown = estate(changes);
-  expect(estateVerdict(shown, freshnessOf(shown, undefined).stale).mark.tone).toBe(tone);
+  expect(estateHeadline(shown, freshnessOf(shown, undefined).stale).mark.tone).toBe(tone);
 });
 
 test("a lost server makes everything stale, and a lost destination only itself", () => {

@@ -6,7 +6,7 @@ import { countOf } from "@/lib/model/message";
 import type { UnitState } from "@/lib/model/report";
 import { blindnessOf, coverageOf, isUnread } from "@/lib/analysis/report/coverage";
 
-export interface EstateVerdict {
+export interface EstateHeadline {
   /** Its word is the sentence. */
   mark: Mark;
   detail: string;
@@ -20,7 +20,7 @@ export function pressingStories({ stories, live }: Pick<EstateView, "stories" | 
 }
 
 /** Sums the report's verdicts up in one sentence. What is unknown, unread or old is never called all right. */
-export function estateVerdict(estate: EstateView, stale: boolean): EstateVerdict {
+export function estateHeadline(estate: EstateView, stale: boolean): EstateHeadline {
   const { live, units, unresolved, loading } = estate;
   const count = (...states: UnitState[]) => units.filter((unit) => states.includes(unit.state)).length;
   const causes = pressingStories(estate);

@@ -6,11 +6,11 @@ import { groupBy } from "@/lib/base/collections";
 import { useLiveEstate } from "@/components/data/live-estate";
 import { changeAddress, useAddress } from "@/components/data/use-address";
 import { StateIcon } from "@/components/marks/state-mark";
-import { estateVerdict } from "./estate-headline";
+import { estateHeadline } from "./estate-headline";
 
 /** The answer for the whole estate, and its units by state, each of which filters the page. */
-export function VerdictBanner({ estate, children }: { estate: EstateView; children: ReactNode }) {
-  const { mark, detail } = estateVerdict(estate, useLiveEstate().freshness?.stale ?? false);
+export function HeadlineBanner({ estate, children }: { estate: EstateView; children: ReactNode }) {
+  const { mark, detail } = estateHeadline(estate, useLiveEstate().freshness?.stale ?? false);
   const chosen = useAddress().parameters.state;
   const states = [...groupBy(estate.units.map(unitMark), ({ word }) => word).values()];
   return (

@@ -17,7 +17,7 @@ import { EstateGraph } from "./estate-graph";
 import { pressingStories } from "./estate-headline";
 import { NoUnits } from "@/components/coverage/no-units";
 import { UnitsTable } from "./units-table";
-import { VerdictBanner } from "./headline-banner";
+import { HeadlineBanner } from "./headline-banner";
 
 function FilterBar({ units }: { units: UnitSummary<string>[] }) {
   const { parameters } = useAddress();
@@ -72,9 +72,9 @@ export function OverviewPage() {
 
   return (
     <PageFrame>
-      <VerdictBanner estate={estate}>
+      <HeadlineBanner estate={estate}>
         <Asides />
-      </VerdictBanner>
+      </HeadlineBanner>
       <FilterBar units={estate.units} />
       {causes.length > 0 && (
         <PageSection

@@ -8,6 +8,7 @@ import { PageLink } from "@/components/controls/page-link";
 import { Paged } from "@/components/controls/paged";
 import { StateIcon, StateMark } from "@/components/marks/state-mark";
 import { WaveStrip } from "@/components/marks/wave-strip";
+import { TextTooltip } from "@/components/widgets/tooltip";
 
 type Unit = UnitSummary<string>;
 
@@ -51,10 +52,12 @@ function UnitRow({ unit, columns }: { unit: Unit; columns: Columns }) {
       </td>
       {columns.needs && (
         <td className="truncate text-muted max-lg:hidden">
-          <span title={needs} className="relative">
-            {operators.length > 1 && <span className="chip mr-1.5 py-0">{operators.length}</span>}
-            {operators.join(", ")}
-          </span>
+          <TextTooltip text={needs}>
+            <span className="relative">
+              {operators.length > 1 && <span className="chip mr-1.5 py-0">{operators.length}</span>}
+              {operators.join(", ")}
+            </span>
+          </TextTooltip>
         </td>
       )}
       {columns.rebuild && (

@@ -31,7 +31,7 @@ function Part({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
-function Verdict({ rehearsal: { outcome, summary, race, races } }: { rehearsal: RehearsalView }) {
+function OutcomeHeadline({ rehearsal: { outcome, summary, race, races } }: { rehearsal: RehearsalView }) {
   const mark = OUTCOME_MARKS[outcome];
   const risks = outcome !== "stuck" ? races.filter(({ severity }) => severity !== "note").length : 0;
   const remark =
@@ -96,7 +96,7 @@ export function Outcome({ rehearsal, current, children }: OutcomeProps) {
   });
   return (
     <>
-      <Verdict rehearsal={rehearsal} />
+      <OutcomeHeadline rehearsal={rehearsal} />
       {children}
       {stuck}
       {criticalPath.length > 0 && (

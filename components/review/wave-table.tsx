@@ -8,6 +8,7 @@ import { TablePanel } from "@/components/controls/page-frame";
 import { Prose } from "@/components/marks/prose";
 import { StateIcon, StatePill } from "@/components/marks/state-mark";
 import { nodesById } from "@/components/data/selection";
+import { TextTooltip } from "@/components/widgets/tooltip";
 
 const MOST_LINES = 6;
 
@@ -72,16 +73,18 @@ export function WaveTable({ view }: { view: UnitView }) {
                     const provider = nodes.get(need.provider);
                     const mark = needMark(need);
                     return (
-                      <p key={need.provider} title={need.why} data-tone={mark.tone} className="flex gap-1.5">
-                        <StateIcon mark={mark} labelled={mark.tone === "ok"} className="mt-1" />
-                        <span>
-                          <span className="text-muted">{provider && shortKind(provider.ref.kind)}</span>{" "}
-                          {provider?.ref.name}{" "}
-                          {mark.tone !== "ok" && (
-                            <span className="text-xs whitespace-nowrap text-tone">{mark.word}</span>
-                          )}
-                        </span>
-                      </p>
+                      <TextTooltip key={need.provider} text={need.why}>
+                        <p data-tone={mark.tone} className="flex gap-1.5">
+                          <StateIcon mark={mark} labelled={mark.tone === "ok"} className="mt-1" />
+                          <span>
+                            <span className="text-muted">{provider && shortKind(provider.ref.kind)}</span>{" "}
+                            {provider?.ref.name}{" "}
+                            {mark.tone !== "ok" && (
+                              <span className="text-xs whitespace-nowrap text-tone">{mark.word}</span>
+                            )}
+                          </span>
+                        </p>
+                      </TextTooltip>
                     );
                   })}
                   {needs.length > MOST_LINES && <p className="text-muted">and {needs.length - MOST_LINES} more</p>}

@@ -1,5 +1,6 @@
+import { Autocomplete } from "@base-ui/react/autocomplete";
 import { useRouter } from "next/navigation";
-import { useDeferredValue, useState, type KeyboardEvent } from "react";
+import { useState } from "react";
 import type { SearchView } from "@/lib/view/views";
 import type { Mark } from "@/lib/view/marks";
 import { unitMark } from "@/lib/present/layout/unit-mark";
@@ -55,70 +56,51 @@ function useCommands(query: string, onLegend: () => void): Command[] {
 
 export function CommandPalette({ onClose, onLegend }: { onClose: () => void; onLegend: () => void }) {
   const [text, setText] = useState("");
-  const [wanted, setWanted] = useState(0);
-  const commands = useCommands(useDeferredValue(text.trim()), onLegend);
-  const active = Math.min(wanted, commands.length - 1);
-
-  function run(command: Command | undefined) {
-    if (!command) return;
-    onClose();
-    command.run();
-  }
-
-  function onKeyDown(event: KeyboardEvent) {
-    const step = event.key === "ArrowDown" ? 1 : event.key === "ArrowUp" ? -1 : 0;
-    if (event.key === "Enter") run(commands[active]);
-    else if (step === 0 || commands.length === 0) return;
-    event.preventDefault();
-    const next = (active + step + commands.length) % commands.length;
-    setWanted(next);
-    document.getElementById(`command-${next}`)?.scrollIntoView({ block: "nearest" });
-  }
+  const commands = useCommands(text.trim(), onLegend);
 
   return (
     <Dialog title="Search" bare onClose={onClose}>
-      <div className="flex items-center gap-3 border-b border-line px-4">
-        <Icon name="search" className="size-4 text-muted" />
-        <input
-          role="combobox"
-          aria-label="Search units, resources and pages"
-          aria-expanded
-          aria-controls="commands"
-          aria-activedescendant={active < 0 ? undefined : `command-${active}`}
-          placeholder="Search units, resources and pages"
-          autoComplete="off"
-          spellCheck={false}
-          value={text}
-          onChange={({ target }) => {
-            setText(target.value);
-            setWanted(0);
-          }}
-          onKeyDown={onKeyDown}
-          className="h-13 w-full text-base outline-none placeholder:text-muted"
-        />
-      </div>
-      <ul id="commands" role="listbox" aria-label="Results" className="max-h-[60vh] overflow-y-auto p-2 empty:hidden">
-        {commands.map((command, index) => (
-          <li
-            key={index}
-            id={`command-${index}`}
-            role="option"
-            aria-selected={index === active}
-            onClick={() => run(command)}
-            onPointerMove={() => setWanted(index)}
-            className="flex cursor-pointer items-center gap-3 rounded-lg px-3 py-2 aria-selected:bg-sunken"
-          >
-            {command.mark ? <StateIcon mark={command.mark} /> : <Icon name="next" className="text-muted" />}
-            <span className="truncate font-medium">{command.title}</span>
-            <span className="ml-auto max-w-1/2 shrink-0 truncate text-xs text-muted">{command.hint}</span>
-          </li>
-        ))}
-      </ul>
-      {commands.length === 0 && (
-        <p role="status" className="p-6 text-center text-muted">
+      <Autocomplete.Root
+        inline
+        open
+        mode="none"
+        items={commands}
+        itemToStringValue={({ title }: Command) => title}
+        value={text}
+        onValueChange={setText}
+        autoHighlight="always"
+        keepHighlight
+      >
+        <div className="flex items-center gap-3 border-b border-line px-4">
+          <Icon name="search" className="size-4 text-muted" />
+          <Autocomplete.Input
+            aria-label="Search units, resources and pages"
+            placeholder="Search units, resources and pages"
+            className="h-13 w-full text-base outline-none placeholder:text-muted"
+          />
+        </div>
+        <Autocomplete.List aria-label="Results" className="max-h-[60vh] overflow-y-auto p-2 empty:hidden">
+          {(command: Command, index: number) => (
+            <Autocomplete.Item
+              key={index}
+              index={index}
+              value={command}
+              onClick={() => {
+                onClose();
+                command.run();
+              }}
+              className="flex cursor-pointer items-center gap-3 rounded-lg px-3 py-2 data-highlighted:bg-sunken"
+            >
+              {command.mark ? <StateIcon mark={command.mark} /> : <Icon name="next" className="text-muted" />}
+              <span className="truncate font-medium">{command.title}</span>
+              <span className="ml-auto max-w-1/2 shrink-0 truncate text-xs text-muted">{command.hint}</span>
+            </Autocomplete.Item>
+          )}
+        </Autocomplete.List>
+        <Autocomplete.Empty className="text-center text-muted not-empty:p-6">
           Nothing by that name so far.
-        </p>
-      )}
+        </Autocomplete.Empty>
+      </Autocomplete.Root>
     </Dialog>
   );
 }

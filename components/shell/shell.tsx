@@ -7,11 +7,11 @@ import { PageLink } from "@/components/controls/page-link";
 import { useLiveEstate } from "@/components/data/live-estate";
 import { changeAddress, useAddress } from "@/components/data/use-address";
 import { Banners } from "./banners";
-import { CommandPalette } from "./command-palette";
 import { Legend } from "./legend";
 import { PAGES, UNIT_PAGES } from "./pages";
 import { SourcesButton } from "./sources-button";
 import { switchTheme } from "./theme";
+import { useCommandPalette } from "./use-command-palette";
 import { useTabIcon } from "./use-tab-icon";
 
 type Overlay = "palette" | "legend";
@@ -55,6 +55,7 @@ export function Shell({ children }: { children: ReactNode }) {
   const { root, at } = useAddress().parameters;
   const [overlay, setOverlay] = useState<Overlay>();
   const close = () => setOverlay(undefined);
+  const palette = useCommandPalette();
   useTabIcon();
 
   useEffect(() => {
@@ -116,7 +117,9 @@ export function Shell({ children }: { children: ReactNode }) {
           </button>
         )}
       </main>
-      {overlay === "palette" && estate && <CommandPalette onClose={close} onLegend={() => setOverlay("legend")} />}
+      {overlay === "palette" && estate && palette && (
+        <palette.CommandPalette onClose={close} onLegend={() => setOverlay("legend")} />
+      )}
       {overlay === "legend" && <Legend onClose={close} />}
     </div>
   );

@@ -7,6 +7,7 @@ import { useLiveEstate } from "@/components/data/live-estate";
 import { changeAddress, useAddress } from "@/components/data/use-address";
 import { StatePill } from "@/components/marks/state-mark";
 import { NO_SELECTION } from "@/components/data/selection";
+import { TextTooltip, Tooltip } from "@/components/widgets/tooltip";
 import { revisionText, SourcesDialog } from "./sources-dialog";
 
 /** It takes the place of the live label, so that the page does not move while a moment is dragged. */
@@ -43,13 +44,15 @@ export function SourcesButton() {
   return (
     <>
       {estate.example && (
-        <span
-          data-tone="unknown"
-          title="A bundled example, not your cluster"
-          className="chip shrink-0 bg-wash px-2 py-1 text-xs text-tone"
-        >
-          Example
-        </span>
+        <TextTooltip text="A bundled example, not your cluster">
+          <span
+            data-tone="unknown"
+
+            className="chip shrink-0 bg-wash px-2 py-1 text-xs text-tone"
+          >
+            Example
+          </span>
+        </TextTooltip>
       )}
       {estate.roots.length > 1 && (
         <select
@@ -63,22 +66,24 @@ export function SourcesButton() {
           ))}
         </select>
       )}
-      <button
-        type="button"
-        title="What Wavegate has read"
-        onClick={() => setOpen(true)}
-        className="flex h-8 items-center gap-3 rounded-lg px-1 text-xs text-muted hover:bg-sunken md:min-w-0 md:pl-2"
-      >
-        {facts
-          .filter(({ text }) => text)
-          .map(({ icon, text }) => (
-            <span key={icon} className="flex min-w-0 items-center gap-1.5 max-md:hidden lg:max-xl:hidden">
-              <Icon name={icon} />
-              <span className="max-w-48 truncate">{text}</span>
-            </span>
-          ))}
-        <StatePill mark={freshness.mark} />
-      </button>
+      <Tooltip text="What Wavegate has read">
+        <button
+          type="button"
+
+          onClick={() => setOpen(true)}
+          className="flex h-8 items-center gap-3 rounded-lg px-1 text-xs text-muted hover:bg-sunken md:min-w-0 md:pl-2"
+        >
+          {facts
+            .filter(({ text }) => text)
+            .map(({ icon, text }) => (
+              <span key={icon} className="flex min-w-0 items-center gap-1.5 max-md:hidden lg:max-xl:hidden">
+                <Icon name={icon} />
+                <span className="max-w-48 truncate">{text}</span>
+              </span>
+            ))}
+          <StatePill mark={freshness.mark} />
+        </button>
+      </Tooltip>
       {open && <SourcesDialog estate={estate} onClose={() => setOpen(false)} />}
     </>
   );

@@ -1,4 +1,5 @@
 import { MILESTONES, type Chart, type ChartRow, type Milestone } from "@/lib/features/history/chart";
+import { TextTooltip } from "@/components/widgets/tooltip";
 import { Bar, leftOf, MILESTONE_NAMES, MilestoneMark, spanOf } from "./chart-marks";
 
 const CENTRED = "absolute top-1/2 -translate-y-1/2";
@@ -54,9 +55,11 @@ export function ChartRows({ chart, label }: { chart: Chart; label: string }) {
       <tbody>
         {chart.rows.map((row) => (
           <tr key={row.id}>
-            <th scope="row" title={row.label} className="truncate p-0 pr-3 text-left font-medium">
-              {row.label}
-            </th>
+            <TextTooltip text={row.took ? `${row.label}: ${row.took}` : row.label}>
+              <th scope="row" className="truncate p-0 pr-3 text-left font-medium">
+                {row.label}
+              </th>
+            </TextTooltip>
             <td className="p-0">
               <Track chart={chart} row={row} />
             </td>
@@ -65,10 +68,7 @@ export function ChartRows({ chart, label }: { chart: Chart; label: string }) {
                 <span>{row.milestones[milestone]?.text ?? "–"}</span>
               </td>
             ))}
-            <td
-              title={row.took}
-              className={`truncate p-0 pl-2 text-right ${row.isSlowest ? "font-semibold" : "text-muted"}`}
-            >
+            <td className={`truncate p-0 pl-2 text-right ${row.isSlowest ? "font-semibold" : "text-muted"}`}>
               {row.took ?? "–"}
               {row.isSlowest && <span className="sr-only">, the slowest</span>}
             </td>

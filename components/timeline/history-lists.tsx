@@ -11,6 +11,7 @@ import { countOf, durationText } from "@/lib/model/message";
 import { PageLink } from "@/components/controls/page-link";
 import { Paged } from "@/components/controls/paged";
 import { StateIcon } from "@/components/marks/state-mark";
+import { Tooltip } from "@/components/widgets/tooltip";
 import { useHistory } from "./use-replay";
 
 const ROW = "block rounded-lg px-2.5 py-1.5 -outline-offset-2";
@@ -60,13 +61,15 @@ export function LeakingGates() {
     <List title="Gates that leak most often" items={gates} size={4} empty="No gate has been seen to leak.">
       {({ unit, after, cause, leaks, syncs, lastAt }) => (
         <li key={`${unit} ${after ?? cause?.name}`}>
-          <PageLink page="/timeline" parameters={{ unit, at: String(lastAt) }} title={unit} className={LINK}>
-            <Pair name={unitName(unit)} figure={`${leaks} of ${countOf(syncs, "sync")}`} />
-            <span className="block truncate text-xs text-muted">
-              {[after && `after ${after}`, cause && `ahead of ${cause.name}`].filter(Boolean).join(", ")}
-            </span>
-            <Meter share={leaks / syncs} tone="warn" />
-          </PageLink>
+          <Tooltip text={unit}>
+            <PageLink page="/timeline" parameters={{ unit, at: String(lastAt) }} className={LINK}>
+              <Pair name={unitName(unit)} figure={`${leaks} of ${countOf(syncs, "sync")}`} />
+              <span className="block truncate text-xs text-muted">
+                {[after && `after ${after}`, cause && `ahead of ${cause.name}`].filter(Boolean).join(", ")}
+              </span>
+              <Meter share={leaks / syncs} tone="warn" />
+            </PageLink>
+          </Tooltip>
         </li>
       )}
     </List>
@@ -100,19 +103,21 @@ export function RecentSyncs({ syncs, now, current }: { syncs: SyncRecord[]; now:
     <List title="Recent syncs" items={syncs} size={12} empty="No sync has been seen yet.">
       {(sync) => (
         <li key={`${sync.unit} ${sync.from}`}>
-          <PageLink
-            page="/timeline"
-            parameters={{ unit: sync.unit, at: sync.to === undefined ? undefined : String(tellingMoment(sync)) }}
-            aria-current={(sync.unit === current?.unit && sync.from === current.from) || undefined}
-            title={`${sync.unit}, ${timeText(sync.startedAt ?? sync.from)}`}
-            className={`${LINK} flex gap-2.5`}
-          >
-            <StateIcon mark={syncMark(sync)} className="mt-1" />
-            <span className="min-w-0 flex-1">
-              <Pair name={unitName(sync.unit)} figure={`${durationText(now - (sync.startedAt ?? sync.from))} ago`} />
-              <span className="block truncate text-xs text-muted">{syncMark(sync).word}</span>
-            </span>
-          </PageLink>
+          <Tooltip text={`${sync.unit}, ${timeText(sync.startedAt ?? sync.from)}`}>
+            <PageLink
+              page="/timeline"
+              parameters={{ unit: sync.unit, at: sync.to === undefined ? undefined : String(tellingMoment(sync)) }}
+              aria-current={(sync.unit === current?.unit && sync.from === current.from) || undefined}
+
+              className={`${LINK} flex gap-2.5`}
+            >
+              <StateIcon mark={syncMark(sync)} className="mt-1" />
+              <span className="min-w-0 flex-1">
+                <Pair name={unitName(sync.unit)} figure={`${durationText(now - (sync.startedAt ?? sync.from))} ago`} />
+                <span className="block truncate text-xs text-muted">{syncMark(sync).word}</span>
+              </span>
+            </PageLink>
+          </Tooltip>
         </li>
       )}
     </List>

@@ -8,10 +8,10 @@ const MOST_SENTENCES = 3;
 function plainSentence({ sync, chart }: Replaying): string {
   if (!sync) return "No sync of this unit has been seen. Drag to see it at any recorded moment.";
   const slowest = chart.rows.find(({ isSlowest }) => isSlowest);
-  const verdict = sync.joinedLate || chart.gaps.length > 0 ? "No wave was seen to run ahead." : "No wave ran ahead.";
+  const order = sync.joinedLate || chart.gaps.length > 0 ? "No wave was seen to run ahead." : "No wave ran ahead.";
   const time =
     slowest && ` ${slowest.label} ${sync.to === undefined ? "is taking" : "took"} the longest: ${slowest.took}.`;
-  return `${sync.phase === "failed" ? "The sync gave up. " : ""}${verdict}${time ?? ""}`;
+  return `${sync.phase === "failed" ? "The sync gave up. " : ""}${order}${time ?? ""}`;
 }
 
 /** What the chart shows, in words. */

@@ -1,4 +1,5 @@
 import type { WallboardView } from "@/lib/features/wallboard/views";
+import type { BoardHeadline } from "@/lib/features/wallboard/wallboard";
 import { HEADLINE_MARKS, markOf, type Mark } from "@/lib/view/marks";
 import { Age } from "@/components/marks/age";
 import { Prose } from "@/components/marks/prose";
@@ -9,19 +10,19 @@ const FEW_UNITS = 30;
 
 const onGlow = ({ tone }: Mark) => (tone === "warn" ? "text-black!" : "text-surface!");
 
-/** Above the tiles. */
-export function VerdictBand({ verdict }: Pick<WallboardView, "verdict">) {
-  const mark = HEADLINE_MARKS[verdict.tone];
+/** The headline above the tiles. */
+export function HeadlineBand({ headline }: { headline: BoardHeadline }) {
+  const mark = HEADLINE_MARKS[headline.tone];
   return (
     <div data-tone={mark.tone} className="flex items-center gap-[1.1rem]">
       <span className="grid size-[4rem] shrink-0 place-items-center rounded-[0.9rem] bg-glow text-[2.2rem]">
         <StateIcon mark={mark} className={onGlow(mark)} />
       </span>
       <div className="min-w-0">
-        <h1 className="text-[2.7rem] leading-[1.1] font-bold tracking-tight text-tone">{verdict.title}</h1>
-        {verdict.detail && (
+        <h1 className="text-[2.7rem] leading-[1.1] font-bold tracking-tight text-tone">{headline.title}</h1>
+        {headline.detail && (
           <p className="line-clamp-1 text-[1rem] portrait:line-clamp-2">
-            <Prose>{verdict.detail}</Prose>
+            <Prose>{headline.detail}</Prose>
           </p>
         )}
       </div>
@@ -29,10 +30,10 @@ export function VerdictBand({ verdict }: Pick<WallboardView, "verdict">) {
   );
 }
 
-/** The whole screen, when there is no tile. */
-export function VerdictScreen({ verdict, counts }: Pick<WallboardView, "verdict"> & Partial<WallboardView>) {
-  const mark = HEADLINE_MARKS[verdict.tone];
-  const isAlarm = verdict.tone === "error" || verdict.tone === "warning";
+/** The headline that fills the screen when there is no tile. */
+export function HeadlineScreen({ headline, counts }: { headline: BoardHeadline } & Partial<WallboardView>) {
+  const mark = HEADLINE_MARKS[headline.tone];
+  const isAlarm = headline.tone === "error" || headline.tone === "warning";
   const units = counts ? Object.values(counts).reduce((sum, count) => sum + count) : 0;
   const hasUnits = counts && units > 0;
   return (
@@ -47,11 +48,11 @@ export function VerdictScreen({ verdict, counts }: Pick<WallboardView, "verdict"
       </span>
       <div>
         <h1 className={`text-[4rem] leading-[1.1] font-bold tracking-tight text-balance ${isAlarm ? "text-tone" : ""}`}>
-          {verdict.title}
+          {headline.title}
         </h1>
-        {verdict.detail && (
+        {headline.detail && (
           <p className="mt-[0.5rem] line-clamp-3 max-w-[60rem] text-[1.5rem] text-balance text-muted">
-            <Prose>{verdict.detail}</Prose>
+            <Prose>{headline.detail}</Prose>
           </p>
         )}
       </div>

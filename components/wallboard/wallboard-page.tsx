@@ -4,13 +4,13 @@ import { useMemo } from "react";
 import type { WallboardView } from "@/lib/features/wallboard/views";
 import { timeText } from "@/lib/model/names";
 import { markOf, type Mark } from "@/lib/view/marks";
-import { STALE_VERDICT } from "@/lib/features/wallboard/wallboard";
+import { STALE_HEADLINE } from "@/lib/features/wallboard/wallboard";
 import { ClockContext, useNow } from "@/components/data/clock";
 import { StateMark } from "@/components/marks/state-mark";
 import { TilePages } from "./tile-pages";
 import { useBoard } from "./use-board";
 import { useTelevision } from "./use-television";
-import { StaleBand, VerdictBand, VerdictScreen } from "./headline";
+import { StaleBand, HeadlineBand, HeadlineScreen } from "./headline";
 
 const SOURCE_MARKS: Record<WallboardView["source"]["state"], Mark> = {
   live: markOf("ok", "live", "dot"),
@@ -42,7 +42,7 @@ export function WallboardPage() {
   const stoppedAt = view?.source.state === "snapshot" && !lost ? view.now : undefined;
   const clock = useMemo(() => ({ skew, stoppedAt }), [skew, stoppedAt]);
   const source = lost ? ({ state: "stale", warning: lost, since: view?.now } as const) : view?.source;
-  const verdict = lost ? STALE_VERDICT : (view?.verdict ?? { tone: "unknown", title: "Connecting" });
+  const headline = lost ? STALE_HEADLINE : (view?.verdict ?? { tone: "unknown", title: "Connecting" });
   const isStale = source?.state === "stale";
 
   return (
@@ -53,11 +53,11 @@ export function WallboardPage() {
           {view && source && <Masthead title={view.title} source={source} now={view.now} />}
           {view && view.tiles.length > 0 ? (
             <>
-              <VerdictBand verdict={verdict} />
+              <HeadlineBand headline={headline} />
               <TilePages tiles={view.tiles} counts={view.counts} />
             </>
           ) : (
-            <VerdictScreen verdict={verdict} counts={isStale ? undefined : view?.counts} />
+            <HeadlineScreen headline={headline} counts={isStale ? undefined : view?.counts} />
           )}
         </div>
       </main>

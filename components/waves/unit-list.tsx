@@ -11,6 +11,7 @@ import { useAddress } from "@/components/data/use-address";
 import { Age } from "@/components/marks/age";
 import { Name } from "@/components/marks/name";
 import { StateIcon } from "@/components/marks/state-mark";
+import { Tooltip } from "@/components/widgets/tooltip";
 
 type Unit = UnitSummary<string>;
 
@@ -32,30 +33,34 @@ const UnitRow = memo(function UnitRow({ unit, current, ambiguous }: UnitRowProps
   const { path, parameters } = useAddress();
   const calm = unitMark(unit).shape === "check" && unit.sync?.phase !== "suspended";
   return (
-    <PageLink
-      page={path}
-      parameters={{ unit: unit.id, view: parameters.view }}
-      aria-current={current || undefined}
-      title={unit.id}
-      className="flex gap-2.5 rounded-lg px-2.5 py-1.5 -outline-offset-2 hover:bg-canvas aria-[current]:bg-sunken"
-    >
-      <StateIcon mark={unitMark(unit)} labelled className="mt-1" />
-      <span className="min-w-0">
-        <span className={`flex items-baseline gap-1.5 ${calm ? "" : "font-medium"}`}>
-          <Name>{unit.ref.name}</Name>{" "}
-          {ambiguous && <span className="max-w-1/2 shrink-0 truncate text-xs font-normal text-muted">{ambiguous}</span>}
+    <Tooltip text={unit.id}>
+      <PageLink
+        page={path}
+        parameters={{ unit: unit.id, view: parameters.view }}
+        aria-current={current || undefined}
+
+        className="flex gap-2.5 rounded-lg px-2.5 py-1.5 -outline-offset-2 hover:bg-canvas aria-[current]:bg-sunken"
+      >
+        <StateIcon mark={unitMark(unit)} labelled className="mt-1" />
+        <span className="min-w-0">
+          <span className={`flex items-baseline gap-1.5 ${calm ? "" : "font-medium"}`}>
+            <Name>{unit.ref.name}</Name>{" "}
+            {ambiguous && (
+              <span className="max-w-1/2 shrink-0 truncate text-xs font-normal text-muted">{ambiguous}</span>
+            )}
+          </span>
+          <span className={calm ? "hidden" : "block truncate text-xs text-muted"}>
+            {unit.status}
+            {unit.headline.since !== undefined && (
+              <>
+                {" · "}
+                <Age inControl since={unit.headline.since} />
+              </>
+            )}
+          </span>
         </span>
-        <span className={calm ? "hidden" : "block truncate text-xs text-muted"}>
-          {unit.status}
-          {unit.headline.since !== undefined && (
-            <>
-              {" · "}
-              <Age since={unit.headline.since} />
-            </>
-          )}
-        </span>
-      </span>
-    </PageLink>
+      </PageLink>
+    </Tooltip>
   );
 });
 

@@ -13,7 +13,7 @@ import { UnitList } from "./unit-list";
 import { UnitTrail } from "@/components/workspace/unit-trail";
 import { UnitWorkspace } from "@/components/workspace/unit-workspace";
 
-/** It is drawn again when its own unit changes, not when any other does. */
+/** The workspace is drawn again when its own unit changes, not when any other does. */
 const LiveWorkspace = memo(function LiveWorkspace({ view }: { view: UnitView }) {
   return (
     <UnitWorkspace

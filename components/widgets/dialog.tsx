@@ -1,5 +1,6 @@
 import { useEffect, useRef, type ReactNode } from "react";
-import { IconButton } from "./icon";
+import { Icon } from "./icon";
+import { TooltipArea } from "./tooltip";
 
 interface DialogProps {
   title: string;
@@ -25,10 +26,12 @@ export function Dialog({ title, bare, onClose, children }: DialogProps) {
       {!bare && (
         <div className="sticky top-0 z-10 flex items-center justify-between gap-3 border-b border-line bg-surface py-3 pr-3 pl-5">
           <h2 className="text-base font-semibold wrap-anywhere">{title}</h2>
-          <IconButton icon="close" label="Close" onClick={close} />
+          <button type="button" aria-label="Close" onClick={close} className="button w-8 px-0 text-muted">
+            <Icon name="close" />
+          </button>
         </div>
       )}
-      {children}
+      <TooltipArea container={dialog}>{children}</TooltipArea>
     </dialog>
   );
 }

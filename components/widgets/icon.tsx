@@ -1,3 +1,5 @@
+import { Tooltip } from "./tooltip";
+
 const ICONS = {
   search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9ZM10.5 10.5l3 3",
   close: "m4 4 8 8m0-8-8 8",
@@ -36,8 +38,10 @@ export function Icon({ name, className = "" }: { name: IconName; className?: str
 
 export function IconButton({ icon, label, onClick }: { icon: IconName; label: string; onClick: () => void }) {
   return (
-    <button type="button" aria-label={label} title={label} onClick={onClick} className="button w-8 px-0 text-muted">
-      <Icon name={icon} />
-    </button>
+    <Tooltip text={label}>
+      <button type="button" aria-label={label} onClick={onClick} className="button w-8 px-0 text-muted">
+        <Icon name={icon} />
+      </button>
+    </Tooltip>
   );
 }

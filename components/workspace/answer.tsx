@@ -3,6 +3,7 @@ import type { Headline } from "@/lib/model/report";
 import { Age } from "@/components/marks/age";
 import { Prose } from "@/components/marks/prose";
 import { StateIcon } from "@/components/marks/state-mark";
+import { TextTooltip } from "@/components/widgets/tooltip";
 
 /** The one sentence that a tired person can act on. */
 export function Answer({ headline }: { headline: Headline<string> }) {
@@ -28,9 +29,11 @@ export function Answer({ headline }: { headline: Headline<string> }) {
           <Prose>{headline.title}</Prose>
         </p>
         {headline.detail && (
-          <p className="mt-1 lg:line-clamp-3" title={headline.detail}>
-            <Prose>{headline.detail}</Prose>
-          </p>
+          <TextTooltip text={headline.detail}>
+            <p className="mt-1 lg:line-clamp-3">
+              <Prose>{headline.detail}</Prose>
+            </p>
+          </TextTooltip>
         )}
       </div>
     </section>

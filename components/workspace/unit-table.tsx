@@ -13,6 +13,7 @@ import { useAddress } from "@/components/data/use-address";
 import { Prose } from "@/components/marks/prose";
 import { StateMark, StatePill } from "@/components/marks/state-mark";
 import { nodesById, selectNode } from "@/components/data/selection";
+import { TextTooltip } from "@/components/widgets/tooltip";
 
 type Node = NodeReport<string>;
 
@@ -43,10 +44,12 @@ function NeedsCell({ needs, nodes }: { needs: NeedReport<string>[]; nodes: Map<s
   return (
     <td className="text-xs">
       {needs.slice(0, MOST_NEEDS).map((need, index) => (
-        <p key={index} className="flex gap-2" title={need.why}>
-          <span className="max-w-48 truncate">{nodes.get(need.provider)?.ref.name}</span>
-          <StateMark mark={needMark(need)} />
-        </p>
+        <TextTooltip key={index} text={need.why}>
+          <p className="flex gap-2">
+            <span className="max-w-48 truncate">{nodes.get(need.provider)?.ref.name}</span>
+            <StateMark mark={needMark(need)} />
+          </p>
+        </TextTooltip>
       ))}
       {needs.length > MOST_NEEDS && <p className="text-muted">and {needs.length - MOST_NEEDS} more</p>}
     </td>

@@ -56,7 +56,7 @@ it("the demo's units and events fit the file too", async () => {
   const estate = await json("estate");
   expect(estate).toMatchObject({ example: true, live: true, loading: [], notices: [], canReview: false });
   expectToFit("EstateView", estate);
-  for (const { id } of estate.units) expectToFit("UnitView", await json("unit", { id }));
+  for (const { id } of estate.units) expectToFit("VersionedUnitView", await json("unit", { id }));
   for (const { id } of estate.units) expectToFit("TimelineView", await json("timeline", { id }));
   expectToFit("LeaksView", await json("leaks"));
   const changes = changesOf(await get("/api/v1/events"));

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
@@ -11,16 +10,10 @@ export type WebHandler = (request: IncomingMessage, response: ServerResponse) =>
 /** Loads the built Next application, for a server of our own. From source, that is the one last built. */
 export async function loadWeb(): Promise<WebHandler> {
   const dir = BUILD ? packageFile("web") : resolve(packageFile(""), process.env.WAVEGATE_DIST ?? "dist", "web");
-  const settings = join(dir, "settings.json");
-  if (!existsSync(settings)) throw new Error("The dashboard has not been built. Run `npm run build`.");
-  const { config } = JSON.parse(await readFile(settings, "utf8")) as { config: object };
-  // As in the entry point that Next writes: a standalone build has no means to load next.config.
-  Object.assign(process.env, {
-    NODE_ENV: "production",
-    NEXT_TELEMETRY_DISABLED: "1",
-    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
-  });
-  const createApp = createRequire(settings)("next") as typeof next;
+  const config = join(dir, "next.config.mjs");
+  if (!existsSync(config)) throw new Error("The dashboard has not been built. Run `npm run build`.");
+  Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
+  const createApp = createRequire(config)("next") as typeof next;
   // Next takes over the upgrade requests of `httpServer`, which would pass the guard by. This one never listens.
   const app = createApp({ dir, dev: false, quiet: true, httpServer: createServer() });
   // Even when quiet, Next tells how long its configuration took to load.

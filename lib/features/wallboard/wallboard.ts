@@ -10,7 +10,7 @@ import { isOutOfReach, sourceOf } from "./source";
 
 type Unit = UnitSummary<string>;
 type Group = keyof WallboardView["counts"];
-type Verdict = WallboardView["verdict"];
+export type BoardHeadline = WallboardView["verdict"];
 
 const GROUPS: Record<UnitState, Group> = {
   failing: "trouble",
@@ -22,10 +22,10 @@ const GROUPS: Record<UnitState, Group> = {
   ready: "ready",
 };
 
-export const STALE_VERDICT: Verdict = { tone: "unknown", title: "The present state is unknown" };
+export const STALE_HEADLINE: BoardHeadline = { tone: "unknown", title: "The present state is unknown" };
 
-const BLIND_VERDICTS: Partial<Record<WallboardView["source"]["state"], Verdict>> = {
-  stale: STALE_VERDICT,
+const BLIND_HEADLINES: Partial<Record<WallboardView["source"]["state"], BoardHeadline>> = {
+  stale: STALE_HEADLINE,
   reading: { tone: "unknown", title: "Reading the estate", detail: "What is shown is partial." },
   git: { tone: "unknown", title: "No cluster is connected", detail: "The wallboard shows live state only." },
 };
@@ -50,7 +50,10 @@ function sharedCause(stories: Story<string>[], groups: Map<string, Group>): stri
   return widest && widest.reach > 2 ? `${unitCount(widest.reach)} share a cause: ${widest.story.title}` : undefined;
 }
 
-function calmVerdict({ source, counts }: Pick<WallboardView, "source" | "counts">, isFiltered: boolean): Verdict {
+function calmHeadline(
+  { source, counts }: Pick<WallboardView, "source" | "counts">,
+  isFiltered: boolean,
+): BoardHeadline {
   if (source.state === "snapshot")
     return { tone: "unknown", title: "No problem seen", detail: "This is a snapshot, not the present state." };
   if (counts.unknown > 0 || source.warning) {
@@ -63,7 +66,11 @@ function calmVerdict({ source, counts }: Pick<WallboardView, "source" | "counts"
   return { tone: "unknown", title: isFiltered ? "No unit matches these filters" : "There are no units" };
 }
 
-function alarmOf(tiles: WallboardTile[], untold: Story<string> | undefined, shared?: string): Verdict | undefined {
+function alarmOf(
+  tiles: WallboardTile[],
+  untold: Story<string> | undefined,
+  shared?: string,
+): BoardHeadline | undefined {
   if (tiles.length === 0 && !untold) return undefined;
   const isError = untold?.severity === "error" || tiles.some(({ state }) => state !== "warning");
   const subject = tiles.length > 0 ? unitCount(tiles.length) : "The cluster";
@@ -127,9 +134,9 @@ export function wallboardOf(estate: EstateView, filter: UnitFilter, now: number)
     title: titleOf(estate, filter),
     source,
     verdict:
-      BLIND_VERDICTS[source.state] ??
+      BLIND_HEADLINES[source.state] ??
       alarmOf(tiles, untold, sharedCause(stories, groups)) ??
-      calmVerdict({ source, counts }, isFiltered),
+      calmHeadline({ source, counts }, isFiltered),
     tiles,
     counts,
   };

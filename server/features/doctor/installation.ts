@@ -17,7 +17,7 @@ function node(): Diagnosis {
 }
 
 function dashboard(): Diagnosis {
-  if (existsSync(packageFile("web/settings.json"))) return { state: "ok", subject: "dashboard", found: "Built." };
+  if (existsSync(packageFile("web/next.config.mjs"))) return { state: "ok", subject: "dashboard", found: "Built." };
   const found = "Not built, so `serve` and `demo` cannot start.";
   return { state: "note", subject: "dashboard", found, remedy: "Run `npm run build` in the checkout." };
 }
