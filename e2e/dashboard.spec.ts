@@ -53,11 +53,11 @@ test("the keyboard alone searches, walks the graph and opens a unit", async ({ p
   await expect(page.getByRole("region", { name: "Causes" })).toBeVisible();
   await page.keyboard.press("Control+k");
   await page.keyboard.type("letsencrypt");
-  await expect(page.getByRole("option", { name: /letsencrypt/, selected: true })).toBeVisible();
+  await expect(page.getByRole("option", { name: /letsencrypt/ })).toHaveAttribute("data-highlighted");
   await page.keyboard.press("Enter");
   await expect(inspector(page).getByRole("heading", { level: 2 })).toHaveText("letsencrypt");
 
-  await page.getByRole("button", { name: "Table" }).focus();
+  await answer(page).getByText("Argo CD calls").focus();
   await page.keyboard.press("Tab");
   await expect(card(page, /^ClusterIssuer letsencrypt/)).toBeFocused();
   await page.keyboard.press("ArrowLeft");
@@ -75,6 +75,29 @@ test("the keyboard alone searches, walks the graph and opens a unit", async ({ p
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("monitoring-crds");
   await page.goBack();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("monitoring");
+});
+
+test("a tooltip opens for the pointer and for the keyboard, and Escape closes it", async ({ page }) => {
+  await page.goto(wavesOf(demo, "platform-tls"));
+  await card(page, /^ClusterIssuer letsencrypt/).hover();
+  await expect(page.getByRole("tooltip")).toContainText("letsencrypt");
+  await page.getByRole("button", { name: "Graph", exact: true }).focus();
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("tooltip")).toContainText("UTC");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("tooltip")).toBeHidden();
+});
+
+test.describe("on a touch screen", () => {
+  test.use({ hasTouch: true });
+
+  test("a tap on plain text opens its tooltip, and a tap elsewhere closes it", async ({ page }) => {
+    await page.goto(demo.url);
+    await page.getByText("Example", { exact: true }).tap();
+    await expect(page.getByRole("tooltip")).toHaveText("A bundled example, not your cluster");
+    await page.getByRole("heading", { level: 1 }).tap();
+    await expect(page.getByRole("tooltip")).toBeHidden();
+  });
 });
 
 test("the overview's filters narrow causes and units, and live in the URL", async ({ page }) => {

@@ -65,12 +65,16 @@ test("a finding offers a checked patch", async ({ page }) => {
 test("the graph follows the folder as files are saved, also through a mistake", async ({ page }) => {
   await page.goto(wavesOf(server, "notes"));
   await expect(card(page, /^ConfigMap first/)).toBeVisible();
+  const fetches = [];
+  page.on("request", (request) => request.url().includes("/api/v1/unit?") && fetches.push(request.url()));
   repository.save("notes/more.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: [unclosed\n");
   await expect(page.getByRole("main")).toContainText("notes/more.yaml");
   await expect(answer(page)).toHaveAttribute("data-tone", "bad");
   repository.save("notes/more.yaml", [inWave(3, configMap("second"))]);
   await expect(card(page, /^ConfigMap second/)).toBeVisible();
   await expect(page.getByText("Wave 3", { exact: true })).toBeVisible();
+  // The first save can come before the stream is open, and then costs one fetch. The rest is pushed.
+  expect(fetches.length).toBeLessThanOrEqual(1);
 });
 
 test("a unit that cannot be read is counted, with its cure", async ({ page }) => {

@@ -65,11 +65,11 @@ test("it shows what is wrong now with no controls, follows its filters, and hono
   page,
 }) => {
   await open(page, "&namespace=search,mail");
-  await expect(answer(page)).toHaveText("Everything is ready");
+  await expect(headline(page)).toHaveText("Everything is ready");
   await expectAccessible(page);
 
   await page.goto(`${server.url}/wallboard`);
-  await expect(answer(page)).toHaveText("1 unit needs attention");
+  await expect(headline(page)).toHaveText("1 unit needs attention");
   await expect(tiles(page)).toHaveText([/^shop.*\d+ min.*Application shop.*Pod shop-/]);
   await expect(tiles(page).getByRole("img", { name: "Wave 0: waiting; Wave 1: not started" })).toBeVisible();
   await expect(page.getByRole("list", { name: "Other units" })).toHaveText("2 ready");
@@ -81,10 +81,10 @@ test("it shows what is wrong now with no controls, follows its filters, and hono
     repository.save("wavegate.yaml", `silences: [{ unit: { name: shop }, reason: Known., expires: "${expires}" }]`);
   };
   silenceFor(3_600_000);
-  await expect(answer(page)).toHaveText("Nothing needs attention");
+  await expect(headline(page)).toHaveText("Nothing needs attention");
   await expect(page.getByRole("list", { name: "Other units" })).toContainText("1 silenced");
   silenceFor(2_000);
-  await expect(answer(page)).toHaveText("1 unit needs attention");
+  await expect(headline(page)).toHaveText("1 unit needs attention");
 });
 
 test("with 1,000 units in trouble it fits each screen and turns its pages; a new build reloads it", async ({
@@ -138,13 +138,13 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
   await server.stop();
   await page.clock.fastForward(10_000);
   await expect(alarm(page)).toContainText(/Stale for \d+ s\. Wavegate cannot be reached/);
-  await expect(answer(page)).toHaveText("The present state is unknown");
+  await expect(headline(page)).toHaveText("The present state is unknown");
   await expectAccessible(page);
   await expect(dashboardAlarm).toContainText("connection to Wavegate is lost");
   expect(await tickColour()).not.toBe(green);
 
   server = await serve(server.port);
-  await expect(answer(page)).toHaveText("1 unit needs attention");
+  await expect(headline(page)).toHaveText("1 unit needs attention");
   await expect(alarm(page)).toHaveCount(0);
   await expect.poll(tickColour).toBe(green);
 
@@ -156,7 +156,7 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
 
   await plane.startApiServer();
   await plane.apply(unit("shop", true));
-  await expect(answer(page)).toHaveText("Everything is ready");
+  await expect(headline(page)).toHaveText("Everything is ready");
   await expect(isLive).toBeVisible();
   await dashboard.context().close();
   expect(loads).toBe(0);

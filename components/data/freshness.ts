@@ -7,9 +7,9 @@ export interface Freshness {
   mark: Mark;
   /** What is on the screen may no longer be true. */
   stale: boolean;
-  /** Said in a banner. */
+  /** A banner shows this text. */
   warning?: string;
-  /** By the server's clock. */
+  /** When the data went stale, by the server's clock. */
   since?: number;
 }
 

@@ -8,7 +8,7 @@ import { useAddress } from "./use-address";
 import { useEventStream } from "./use-event-stream";
 
 interface LiveEstate {
-  /** Both are absent until the first answer. */
+  /** The estate and its freshness are absent until the first answer. */
   estate?: EstateView;
   freshness?: Freshness;
   error?: Error;
@@ -59,7 +59,7 @@ export function useLiveEstate(): LiveEstate {
   return use(EstateContext);
 }
 
-/** For the pages inside the shell, which draws them only once the estate is there. */
+/** The estate, for the pages inside the shell, which draws them only once the estate is there. */
 export function useEstate(): EstateView {
   const { estate } = use(EstateContext);
   if (!estate) throw new Error("The estate has not been read yet.");

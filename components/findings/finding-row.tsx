@@ -10,7 +10,7 @@ interface FindingRowProps {
   finding: Finding<string>;
   /** Added to the line under the message. */
   remark?: string;
-  /** For the inspector. */
+  /** The row is drawn to fit the inspector. */
   narrow?: boolean;
   open?: boolean;
   onToggle?: (open: boolean) => void;

@@ -1,5 +1,5 @@
 import { ReactFlow } from "@xyflow/react";
-import { useState, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
+import { useDeferredValue, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
 import { neighbourOf } from "@/lib/present/layout/neighbour";
 import type { Card, Column, Point, Scene } from "@/lib/present/layout/scene";
 import { sceneSvg } from "@/lib/present/layout/scene-svg";
@@ -48,7 +48,7 @@ interface SceneCanvasProps {
   onSelect: (card: Card | undefined) => void;
   onOpen?: (unit: string) => void;
   onGate?: (column: Column) => void;
-  /** It sits in a page that scrolls, so it leaves the wheel alone and takes the height that it needs. */
+  /** The canvas sits in a page that scrolls, so it leaves the wheel alone and takes the height that it needs. */
   inPage?: boolean;
   /** More controls for the bar under it. */
   tools?: ReactNode;
@@ -73,6 +73,8 @@ export function SceneCanvas({
   tools,
 }: SceneCanvasProps) {
   const { measure, frame, viewport, panTo, show, goTo, zoom, fitAll } = useFraming(scene, selected);
+  // Mounting React Flow is deferred, or it would lengthen the task that measures the frame.
+  const isFramed = useDeferredValue(viewport !== undefined);
   const [focused, setFocused] = useState<string>();
   const [hovered, setHovered] = useState<string>();
   const tabStop = scene.cards.find((card) => card.id === focused) ?? selected ?? scene.cards[0];
@@ -130,7 +132,7 @@ export function SceneCanvas({
           inPage ? { aspectRatio: scene.width / (scene.height + 1.5 * MARGIN), maxHeight: scene.height + MARGIN } : {}
         }
       >
-        {viewport && frame && (
+        {isFramed && viewport && frame && (
           <div className="absolute inset-0">
             <GridBackdrop scene={scene} viewport={viewport} />
             <ReactFlow

@@ -7,7 +7,7 @@ import { Tooltip } from "@/components/widgets/tooltip";
 interface WavePickerProps {
   columns: Column[];
   viewport: Viewport;
-  /** Of the frame. */
+  /** The width of the frame. */
   width: number;
   onPick: (column: Column) => void;
 }

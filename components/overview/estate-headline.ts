@@ -7,19 +7,19 @@ import type { UnitState } from "@/lib/model/report";
 import { blindnessOf, coverageOf, isUnread } from "@/lib/analysis/report/coverage";
 
 export interface EstateHeadline {
-  /** Its word is the sentence. */
+  /** The mark's word is the sentence. */
   mark: Mark;
   detail: string;
 }
 
 const TROUBLED: UnitState[] = ["failing", "stuck", "warning"];
 
-/** The stories that count for the verdict: with live state, only those about now. */
+/** The stories that count for the headline: with live state, only those about now. */
 export function pressingStories({ stories, live }: Pick<EstateView, "stories" | "live">): Story<string>[] {
   return stories.filter((story) => story.severity !== "note" && (!live || story.when === "now"));
 }
 
-/** Sums the report's verdicts up in one sentence. What is unknown, unread or old is never called all right. */
+/** Sums the estate up in one sentence. What is unknown, unread or old is never called all right. */
 export function estateHeadline(estate: EstateView, stale: boolean): EstateHeadline {
   const { live, units, unresolved, loading } = estate;
   const count = (...states: UnitState[]) => units.filter((unit) => states.includes(unit.state)).length;

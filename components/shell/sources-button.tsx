@@ -10,7 +10,7 @@ import { NO_SELECTION } from "@/components/data/selection";
 import { TextTooltip, Tooltip } from "@/components/widgets/tooltip";
 import { revisionText, SourcesDialog } from "./sources-dialog";
 
-/** It takes the place of the live label, so that the page does not move while a moment is dragged. */
+/** The replay label takes the place of the live label, so that the page does not move while a moment is dragged. */
 function ReplayPill({ moment }: { moment: number }) {
   return (
     <p

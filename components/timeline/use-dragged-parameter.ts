@@ -3,7 +3,7 @@ import { changeAddress, useAddress } from "@/components/data/use-address";
 
 /** Browsers limit how often the address may change, and each change fetches a moment. */
 const ADDRESS_PAUSE_MS = 150;
-/** These cut the pause short, or a late write would undo whatever the user does next. */
+/** These events cut the pause short, or a late write would undo whatever the user does next. */
 const GESTURE_ENDS = ["pointerup", "keyup", "click"] as const;
 
 type Value = string | undefined;

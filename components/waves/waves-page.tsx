@@ -1,6 +1,6 @@
 "use client";
 
-import { memo, useEffect } from "react";
+import { memo, useDeferredValue, useEffect } from "react";
 import type { UnitView } from "@/lib/view/views";
 import { Pending } from "@/components/controls/empty-state";
 import { useEstate } from "@/components/data/live-estate";
@@ -35,6 +35,8 @@ export function WavesPage() {
   const chosen = useAddress().parameters.unit;
   const id = chosen ?? estate.units[0]?.id;
   const { data: view, error } = useUnit(id);
+  // React draws a deferred update in slices, so a large unit's first layout does not make one long task.
+  const hasArrived = useDeferredValue(view !== undefined);
 
   // The worst unit is pinned once it is shown, so that the page stays with it as it recovers.
   const settled = estate.loading.length === 0;
@@ -46,7 +48,7 @@ export function WavesPage() {
   return (
     <div className="flex min-h-0 flex-1">
       <UnitList units={estate.units} current={id} />
-      {view && !(error && !estate.units.some((unit) => unit.id === id)) ? (
+      {view && hasArrived && !(error && !estate.units.some((unit) => unit.id === id)) ? (
         <LiveWorkspace view={view} />
       ) : (
         <Pending what={id} error={error} />

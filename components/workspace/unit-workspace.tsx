@@ -11,7 +11,7 @@ import { openUnit, selectedNode, selectGate, selectNode } from "@/components/dat
 import { UnitTable } from "./unit-table";
 
 interface UnitWorkspaceProps {
-  /** Live, replayed, rehearsed or of another revision. */
+  /** The unit can be live, replayed, rehearsed or of another revision. */
   view: UnitView;
   /** What names the unit, on the left of the switch between graph and table. */
   heading: ReactNode;
@@ -21,7 +21,7 @@ interface UnitWorkspaceProps {
   below?: ReactNode;
   /** The view is not the server's own, so its manifests and patches cannot be asked for. */
   detached?: boolean;
-  /** Shown on cards in place of health. Must keep its identity. */
+  /** Marks that cards show in place of health. The map must keep its identity. */
   marks?: LayoutOptions["marks"];
 }
 

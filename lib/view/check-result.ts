@@ -18,7 +18,7 @@ export interface CheckResult {
   alternatives: View[];
   /** Worst first. */
   findings: ReportedFinding[];
-  /** Those that the baseline accepts. */
+  /** The findings that the baseline accepts. */
   baselined: ReportedFinding[];
   ignored: { finding: Finding<string>; reason: string }[];
   unresolved: Rooted<Unresolved>[];

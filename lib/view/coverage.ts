@@ -17,7 +17,7 @@ export interface Cure {
   cure: string;
   /** The units that count as not read. One that several roots hold is listed for each. */
   units: Ref[];
-  /** Also those that cost no whole unit, such as a file of values. */
+  /** The unread parts, even those that cost no whole unit, such as a file of values. */
   parts: Unresolved[];
 }
 

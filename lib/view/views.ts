@@ -22,7 +22,7 @@ export interface EstateView extends ReportHead {
   version: number;
   /** Changes when the server restarts, and `build` when it is upgraded. */
   server: { id: string; build: string };
-  /** It shows the bundled example. */
+  /** The server shows the bundled example. */
   example: boolean;
   /** What is still being read. Until it is empty, the view is partial. */
   loading: string[];
@@ -34,7 +34,7 @@ export interface EstateView extends ReportHead {
   roots: string[];
   /** Revisions can be compared, which takes a Git working folder. */
   canReview: boolean;
-  /** Of the units that the viewer may see. */
+  /** The coverage of the units that the viewer may see. */
   coverage: UnitCoverage;
   units: UnitSummary<string>[];
   stories: Story<string>[];
@@ -49,7 +49,7 @@ export interface VersionedUnitView extends UnitView {
 }
 
 export interface StoriedFinding extends Finding<string> {
-  /** The same for findings that one change cures. */
+  /** The id of the finding's story, which findings that one change cures share. */
   story: string;
 }
 
@@ -102,7 +102,7 @@ export interface ChangeEvent {
   stories: Story<string>[];
   /** The ids of all stories, by rank. Absent when that list did not change. */
   storyOrder?: string[];
-  /** Absent when it did not change. */
+  /** What could not be read. Absent when that list did not change. */
   unresolved?: Unresolved[];
 }
 

@@ -67,7 +67,7 @@ export class Visibility {
     if (!ref) return false;
     if (this.#allUnits.has(unitId(ref))) return this.#units.has(unitId(ref));
     if (this.#own.refs.has(refKey(ref))) return true;
-    // Its name is no news to those who have objects in it.
+    // A namespace's name is no news to those who have objects in it.
     if (kindKey(ref) === KIND.namespace) return this.#own.places.has(placeOf({ ...ref, namespace: ref.name }));
     return !this.isOthers(ref) && this.#isMadeForOwn(ref);
   }

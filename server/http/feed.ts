@@ -62,7 +62,7 @@ export class Feed {
     return () => this.#listeners.delete(listener);
   }
 
-  /** For a viewer who is new, or has missed changes. */
+  /** The first event for a viewer who is new, or has missed changes. */
   greeting(): ChangeEvent {
     return greetingOf(this.current().estate);
   }

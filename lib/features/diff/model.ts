@@ -46,7 +46,7 @@ export interface ReportDiff {
     changed: FindingChange[];
     /** Gone only because its need has a worse finding, or another. If that one is new, it is under `new` too. */
     replaced: FindingChange[];
-    /** Its unit, or its provider's, is now unread or broken, so it may still be there. */
+    /** Findings whose unit, or whose provider's, is now unread or broken, so they may still be there. */
     unseen: StoriedFinding[];
     unchanged: number;
   };

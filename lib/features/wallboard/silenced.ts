@@ -2,7 +2,7 @@ import type { UnitSummary } from "@/lib/model/report";
 
 type Unit = UnitSummary<string>;
 
-/** It has no finding of its own, and only repeats the news of the unit inside it. */
+/** Whether a unit has no finding of its own, and only repeats the news of the unit inside it. */
 function echoes({ counts: { now }, headline }: Unit, { headline: inner }: Unit): boolean {
   const isSame = headline.story ? headline.story === inner.story : headline.detail === inner.detail;
   return now.error + now.warning === 0 && isSame;

@@ -3,7 +3,7 @@ import type { UnitState, WaveSummary } from "@/lib/model/report";
 export interface WallboardTile {
   id: string;
   name: string;
-  /** Its project, and its cluster where the board has several. */
+  /** The unit's project, and its cluster where the board has several. */
   place: string;
   state: UnitState;
   status: string;

@@ -22,7 +22,7 @@ function routeInColumn(from: Card, to: Card, track: number, { columns }: Obstacl
     ];
   }
   const x = from.x - 16 - track * 6;
-  // It leaves below the middle, where edges arrive.
+  // The link leaves below the middle, where edges arrive.
   const startY = from.y + cardHeight * 0.75;
   const endY = to.y + cardHeight / 2;
   return [

@@ -33,7 +33,7 @@ export interface Card extends Point {
   mark: Mark;
   /** What the controller believes, when that is wrong. */
   disproved?: string;
-  /** It is the root of the trouble. */
+  /** The card is the root of the trouble. */
   cause?: boolean;
   /** No manifest holds it. */
   inferred?: boolean;
@@ -54,7 +54,7 @@ export interface Link {
 
 export interface RoutedLink extends Link {
   points: Point[];
-  /** Its two points are on either side of one gap, which it crosses in a curve. */
+  /** The link's two points are on either side of one gap, which it crosses in a curve. */
   curved?: boolean;
 }
 
@@ -67,7 +67,7 @@ export interface Column {
   name?: string;
   mark?: Mark;
   note: string;
-  /** It went before what it needs was ready. */
+  /** The wave went before what it needs was ready. */
   ranAhead?: boolean;
   /** The id of its last wave, and the gate after that. */
   gateAfter?: string;
