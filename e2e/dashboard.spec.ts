@@ -57,6 +57,7 @@ test("the keyboard alone searches, walks the graph and opens a unit", async ({ p
   await page.keyboard.press("Enter");
   await expect(inspector(page).getByRole("heading", { level: 2 })).toHaveText("letsencrypt");
 
+  await expect(card(page, /^ClusterIssuer letsencrypt/)).toBeVisible();
   await answer(page).getByText("Argo CD calls").focus();
   await page.keyboard.press("Tab");
   await expect(card(page, /^ClusterIssuer letsencrypt/)).toBeFocused();

@@ -150,7 +150,7 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
 
   await plane.stopApiServer();
   await expect(alarm(page)).toContainText("Cluster test cannot be reached");
-  for (const screen of [page, dashboard]) await expect(answer(screen)).toHaveText("The present state is unknown");
+  for (const screen of [page, dashboard]) await expect(headline(screen)).toHaveText("The present state is unknown");
   await expect(dashboardAlarm).toContainText("cannot be reached");
   await expectAccessible(dashboard);
 

@@ -17,7 +17,7 @@ export function followersText(lead: Pick<Told, "when" | "rule">, count: number):
   return `${countOf(count, "more finding")} ${lead.when === "now" ? "with the same cause" : `that ${cure} cures`}`;
 }
 
-/** What a story holds up, with the names of some of the units. */
+/** The count of the findings that follow the lead, with some of their units. */
 export function followersSentence([lead, ...others]: [Told, ...Told[]]): string {
   const units = listSome([...new Set(others.flatMap(({ unit }) => unit?.name ?? []))], 5);
   return `${followersText(lead, others.length)}${units && `, in ${units}`}`;
