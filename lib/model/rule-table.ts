@@ -19,7 +19,8 @@ export type RuleName =
   | "false-healthy"
   | "operator-down"
   | "operator-stuck"
-  | "stuck-sync";
+  | "stuck-sync"
+  | "stuck-deletion";
 
 export const RULE_TABLE = {
   deadlock: {
@@ -95,4 +96,5 @@ export const RULE_TABLE = {
   "operator-down": { title: "An operator that had been ready no longer is." },
   "operator-stuck": { title: "An install cannot finish by itself." },
   "stuck-sync": { title: "A sync has waited too long at one gate, or has given up." },
+  "stuck-deletion": { title: "A finalizer can outlive whatever clears it, or a deletion has hung." },
 } as const;

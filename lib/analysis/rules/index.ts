@@ -13,6 +13,7 @@ import { renderFailed } from "./render-failed";
 import type { Rule } from "./shared/rule";
 import { silentOmission } from "./silent-omission";
 import { staleGate } from "./stale-gate";
+import { stuckDeletion } from "./stuck-deletion";
 import { stuckSync } from "./stuck-sync";
 import { unknownDependency } from "./unknown-dependency";
 import { unmetNeed } from "./unmet-need";
@@ -40,4 +41,5 @@ export const RULES: readonly Rule[] = [
   operatorDown,
   operatorStuck,
   stuckSync,
+  stuckDeletion,
 ];
