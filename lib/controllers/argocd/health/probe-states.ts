@@ -43,21 +43,30 @@ export function resourceStates(group: string, kind: string, strings: ReadonlySet
   };
 }
 
-const specAt = (targetRevision: string) => ({
+const SPEC = {
   project: "default",
-  source: { repoURL: "https://git.example.com/probe.git", path: "probe", targetRevision },
+  source: { repoURL: "https://git.example.com/probe.git", path: "probe", targetRevision: "v1" },
   destination: { server: "https://kubernetes.default.svc", namespace: "probe" },
   syncPolicy: { automated: {} },
-});
+};
 
-function application(health: string, sync: "Synced" | "OutOfSync", phase?: string, wanted = "v1"): KubeObject {
-  const { source, destination } = specAt("v1");
+/** The everyday upgrades. A check may notice one and miss another. */
+const SOURCE_CHANGES = [
+  { targetRevision: "v2" },
+  { helm: { valuesObject: { image: { tag: "v2" } } } },
+  { helm: { values: "image: v2" } },
+  { helm: { parameters: [{ name: "image", value: "v2" }] } },
+  { kustomize: { images: ["probe:v2"] } },
+];
+
+function application(health: string, sync: "Synced" | "OutOfSync", phase?: string, change = {}): KubeObject {
+  const { source, destination } = SPEC;
   const revision = "0".repeat(40);
   const operation = { sync: { revision }, initiatedBy: { automated: true } };
   const isRunning = phase === "Running";
   const times = { startedAt: TIMESTAMP, finishedAt: isRunning ? undefined : TIMESTAMP };
   return sample("argoproj.io", "Application", {
-    spec: specAt(wanted),
+    spec: { ...SPEC, source: { ...source, ...change } },
     operation: isRunning ? operation : undefined,
     status: {
       health: { status: health, lastTransitionTime: TIMESTAMP },
@@ -72,7 +81,7 @@ function application(health: string, sync: "Synced" | "OutOfSync", phase?: strin
 }
 
 export const APPLICATION_STATES = {
-  unwritten: sample("argoproj.io", "Application", { spec: specAt("v1") }),
+  unwritten: sample("argoproj.io", "Application", { spec: SPEC }),
   missing: application("Missing", "OutOfSync"),
   /**
    * These Applications are Healthy only because so little of them exists: before the sync starts, and while it runs.
@@ -80,5 +89,5 @@ export const APPLICATION_STATES = {
   healthyEarly: [application("Healthy", "OutOfSync"), application("Healthy", "OutOfSync", "Running")],
   syncedOnly: application("Progressing", "Synced", "Succeeded"),
   ready: application("Healthy", "Synced", "Succeeded"),
-  stale: application("Healthy", "Synced", "Succeeded", "v2"),
+  stale: SOURCE_CHANGES.map((change) => application("Healthy", "Synced", "Succeeded", change)),
 };

@@ -34,7 +34,7 @@ function applicationProof(passes: Passes): ProbeResult {
   if (passesMissing || (passesEarly && passesUnhealthy))
     return leaks("it says Healthy for an Application that has not synced");
   if (!passesReady) return { proves: "unknown", weakness: "no state that Wavegate tried passes it" };
-  const passesStaleStatus = passes(stale);
+  const passesStaleStatus = stale.some(passes);
   if (passesEarly) {
     const weakness = "it reads only the Application's health, which can be Healthy before its sync has finished";
     return { proves: "health", weakness, passesStaleStatus };
