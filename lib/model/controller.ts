@@ -1,3 +1,4 @@
+import type { KnownCluster } from "./config";
 import type { Estate } from "./estate";
 import type { Believed, Remedy } from "./health";
 import type { Live } from "./live";
@@ -68,6 +69,11 @@ export interface TranslationCache {
   ): Unit;
 }
 
+export interface Destination {
+  cluster: string;
+  namespace?: string;
+}
+
 /** All that the analysis knows of one GitOps controller. */
 export interface Controller {
   readonly name: ControllerName;
@@ -80,6 +86,14 @@ export interface Controller {
   readonly refreshAnnotation: string;
   /** Whether one health check setting covers everything in a unit, or one kind in every unit. */
   readonly checksAreSetPer: "unit" | "kind";
+  /** A new start time is a new sync. Otherwise the controller makes attempt after attempt at one revision. */
+  readonly hasSyncOperations: boolean;
+  /** The kinds of object that define its units. */
+  readonly unitKinds: readonly KindKey[];
+  /** Where a unit's resources go. `holder` is the cluster that the unit's own object lives in. */
+  destinationOf(definition: KubeObject, known: readonly KnownCluster[], holder: string): Destination;
+  /** What a unit's live object says that it has applied, or waits for. */
+  namedObjects(definition: KubeObject): Pick<Ref, "group" | "kind" | "namespace">[];
   /** Its units, from Git and from the clusters, not yet linked. Reads specs and inventories, never other status. */
   units(estate: Estate, cache?: TranslationCache): Unit[];
   /** Where the resources of an unread part would go in one of its units. */

@@ -44,6 +44,8 @@ export interface WaveSummary<Text = Message> {
   label: string;
   /** The team's name for the wave, from `wavegate.yaml`. */
   name?: string;
+  /** The controller applies this wave only after a sync has failed. */
+  onlyOnFailure?: boolean;
   size: number;
   state: WaveState;
   /** How many of the wave's resources were refused or have failed. */

@@ -85,6 +85,8 @@ export interface Dependency {
   check?: HealthCheck;
   /** The dependency's status at its old revision passes, so an upgrade is not ordered. */
   passesOldRevision?: boolean;
+  /** Its name holds a variable whose value Wavegate was not given. */
+  isNameUnknown?: boolean;
   /** Set when units are linked. */
   unit?: Unit;
 }

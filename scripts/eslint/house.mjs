@@ -18,7 +18,7 @@ const CONTROLLER_FOLDERS = {
   Flux: /\/(flux|cel-checks)\//,
 };
 const BEHIND_THE_SEAM = /\/(argocd|flux)\//;
-const REGISTRY = /\/controllers\.ts$|^lib\/controllers\/(proposers|terms)\.ts$/;
+const REGISTRY = /\/controllers\.ts$|^lib\/controllers\/proposers\.ts$/;
 
 const controllerOf = (file) => Object.keys(CONTROLLER_FOLDERS).find((name) => CONTROLLER_FOLDERS[name].test(file));
 

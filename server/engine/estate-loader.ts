@@ -1,29 +1,27 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { parseArgoVersion } from "@/lib/controllers/argocd/settings/version";
 import { memoize } from "@/lib/base/collections";
 import type { Config } from "@/lib/model/config";
 import type { Estate } from "@/lib/model/estate";
 import type { Rendering } from "@/lib/model/rendering";
 import { isSameList } from "@/lib/base/same-data";
-import { createFluxLoader } from "@/server/sources/cel-checks/load-flux-settings";
-import { loadArgoSettings } from "@/server/sources/lua-checks/load-argo-settings";
 import type { RenderOptions } from "@/server/sources/render/options";
 import type { Renderer } from "@/server/sources/render/renderer";
 import { awaitNewTrials } from "@/server/sources/script-threads/trials";
 import { combineJudges } from "./combine-judges";
+import { createSettingsLoader, type Settings } from "./controllers";
 import type { LiveInput } from "./live-input";
 import type { SourceOptions } from "./options";
 import { renderOptionsFor } from "./render-options";
 
 /** The part of an Estate that changes seldom: one root's manifests, and the settings in force for them. */
-export type Alternative = Pick<Estate, "rendering" | "argocd" | "flux" | "config">;
+export type Alternative = Pick<Estate, "rendering" | "config"> & Settings;
 
 export type Alternatives = readonly [Alternative, ...Alternative[]];
 
 /** The steps from the sources to an Estate, which one-shot commands take once and the engine again and again. */
 export class EstateLoader {
-  readonly #fluxLoader = memoize<string | undefined, ReturnType<typeof createFluxLoader>>(createFluxLoader);
+  readonly #settingsLoader = memoize<string | undefined, ReturnType<typeof createSettingsLoader>>(createSettingsLoader);
   #renderings: readonly Rendering[] = [];
 
   constructor(
@@ -57,13 +55,10 @@ export class EstateLoader {
   async settle(config: Config, renderings: readonly Rendering[]): Promise<Alternatives> {
     const { repo, revision } = this.options;
     const clusters = this.live.clusters();
-    const version = config.argocdVersion === undefined ? undefined : parseArgoVersion(config.argocdVersion);
     const folder = repo === undefined || revision !== undefined ? undefined : resolve(repo);
     const load = async (rendering: Rendering | undefined) => {
-      const argocd = await loadArgoSettings({ rendering, clusters, version, folder });
-      const flux = this.#fluxLoader(rendering?.name)({ rendering, clusters });
-      const alternative = { rendering, config, argocd: argocd.settings, flux: flux.settings };
-      return { alternative, judges: [argocd.judge, flux.judge] };
+      const { settings, judges } = await this.#settingsLoader(rendering?.name)({ rendering, clusters, config, folder });
+      return { alternative: { rendering, config, ...settings }, judges };
     };
     const loadAll = () => Promise.all([load(renderings[0]), ...renderings.slice(1).map(load)]);
     const beforeTrials = await loadAll();

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { defaultArgoSettings } from "@/lib/controllers/argocd/settings/defaults";
 import type { Config } from "@/lib/model/config";
 import type { Rendering } from "@/lib/model/rendering";
 import { isSameList } from "@/lib/base/same-data";
@@ -9,6 +8,7 @@ import type { RenderProgress } from "@/server/sources/render/options";
 import type { Renderer } from "@/server/sources/render/renderer";
 import { repositoryRoot } from "@/server/sources/render/fetch/working-folder";
 import { failureText } from "@/server/base/failure";
+import { defaultSettings } from "./controllers";
 import type { LiveInput } from "./live-input";
 import type { SourceOptions } from "./options";
 import { Pacer } from "./pacer";
@@ -57,7 +57,7 @@ export class Sources {
   ) {
     this.#loader = new EstateLoader(options, renderer, live);
     this.#wanted = { config, renderings: [] };
-    this.alternatives = [{ config, argocd: defaultArgoSettings() }];
+    this.alternatives = [{ config, ...defaultSettings() }];
   }
 
   notices(): string[] {

@@ -82,7 +82,7 @@ function aheadWithoutNeed(unit: Unit, tracker: Tracker): FindingDraft[] {
     const ahead = resourcesOf(unit).filter(
       (resource) =>
         resource.wave.step > holder.wave.step &&
-        resource.wave.phase !== "SyncFail" &&
+        !resource.wave.onlyOnFailure &&
         wentWhileDown(resource, operator, actual, tracker),
     );
     // A wave that holds a Job which waits for the operator is meant to start early.

@@ -1,3 +1,4 @@
+import { ALL_CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Estate } from "@/lib/model/estate";
 import { Live } from "@/lib/model/live";
 import { refKey } from "@/lib/model/ref";
@@ -7,15 +8,17 @@ import type { Rule } from "./shared/rule";
 
 function judgeStructure({ units }: Structure, estate: Estate): FindingDraft[] {
   const live = new Live(estate.clusters, estate.now);
-  const isOnlyFlux = units.length > 0 && units.every(({ controller }) => controller === "flux");
-  return [...(isOnlyFlux ? [] : estate.argocd.problems), ...(estate.flux?.problems ?? [])].map(
-    ({ subject, ...problem }) => ({
+  const inUse = ALL_CONTROLLERS.filter(
+    ({ name }) => units.length === 0 || units.some((unit) => unit.controller === name),
+  );
+  return inUse
+    .flatMap(({ name }) => estate[name]?.problems ?? [])
+    .map(({ subject, ...problem }) => ({
       ...problem,
       when: problem.severity === "error" && live.get(subject) ? "now" : "rebuild",
       subjects: [subject],
       identity: `${refKey(subject)} ${problem.reason}`,
-    }),
-  );
+    }));
 }
 
 export const invalidHealthCheck: Rule = {

@@ -40,14 +40,10 @@ const isUnrenderedFolder = ({ type, repository, valuesIncomplete }: UnreadPart) 
 
 /** The units that were not read in full, and so may install anything on a cluster. */
 function unreadUnitsFor(cluster: string, units: readonly Unit[]): Unit[] {
-  // What goes to the controller's own namespace may be further units, for any destination.
-  const mayHoldUnits = (unit: Unit) => unit.cluster === clusterOf(unit.ref) && unit.namespace === unit.ref.namespace;
   return units.filter(
     (unit) =>
       (isOpaque(unit) || (unit.contents !== "inventory" && unit.unread.some(isUnrenderedFolder))) &&
-      (unit.cluster === cluster ||
-        mayBeSame(unit.cluster, cluster) ||
-        (unit.controller === "argocd" && mayHoldUnits(unit))),
+      (unit.cluster === cluster || mayBeSame(unit.cluster, cluster) || unit.mayHoldUnitsForAnyCluster),
   );
 }
 

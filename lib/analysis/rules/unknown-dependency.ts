@@ -1,5 +1,4 @@
 import { groupBy } from "@/lib/base/collections";
-import { holdsVariable } from "@/lib/controllers/flux/substitute";
 import { contentsOf } from "@/lib/kube/catalog/contents";
 import type { Estate } from "@/lib/model/estate";
 import { Live } from "@/lib/model/live";
@@ -36,20 +35,17 @@ function adviceFor(unit: Unit, wanted: Ref, namesakes: readonly Unit[]): Message
 function judgeStructure({ units }: Structure, estate: Estate): FindingDraft[] {
   const dangling = units.flatMap((unit) =>
     unit.dependsOn
-      .filter(({ ref, unit: found }) => !found && !holdsVariable(`${ref.namespace}/${ref.name}`))
+      .filter(({ unit: found, isNameUnknown }) => !found && !isNameUnknown)
       .map(({ ref }) => [unit, ref] as const),
   );
   if (dangling.length === 0) return [];
   const live = new Live(estate.clusters, estate.now);
-  const byName = groupBy(
-    units.filter((unit) => unit.controller === "flux"),
-    (unit) => unit.ref.name,
-  );
+  const byName = groupBy(units, (unit) => unit.ref.name);
   const hiders = units.filter(mayHideUnits);
 
   return dangling.map(([unit, wanted]) => {
     const namesakes = (byName.get(wanted.name) ?? []).filter(
-      (one) => one !== unit && one.ref.cluster === wanted.cluster,
+      (one) => one !== unit && one.controller === unit.controller && one.ref.cluster === wanted.cluster,
     );
     const otherKind = namesakes.find(({ ref }) => ref.kind !== wanted.kind);
     const isLive = live.get(unit.ref) !== undefined;

@@ -1,9 +1,11 @@
 import type { Controller } from "@/lib/model/controller";
-import { textAt } from "@/lib/model/kube";
+import { KIND } from "@/lib/model/kinds";
+import { itemsAt, textAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { clusterOf } from "@/lib/model/ref";
 import { argoOrderAdvice, argoResumeAdvice } from "./advice";
 import { awaitsAfterRefusal } from "./after-refusal";
+import { destinationClusterOf } from "./application-spec";
 import { argoBelieved } from "./health/believed";
 import { argoWorkloads } from "./settings/workloads";
 import { placeUnread } from "./place-tasks";
@@ -30,6 +32,18 @@ export const argocd: Controller = {
   simulation,
   refreshAnnotation: "argocd.argoproj.io/refresh",
   checksAreSetPer: "kind",
+  hasSyncOperations: true,
+  unitKinds: [KIND.application, KIND.applicationSet],
+  destinationOf: (definition, known, holder) => ({
+    cluster: destinationClusterOf(definition, known, holder),
+    namespace: textAt(definition, "spec", "destination", "namespace"),
+  }),
+  namedObjects: ({ status }) =>
+    [...itemsAt(status, "resources"), ...itemsAt(status, "operationState", "syncResult", "resources")].map((entry) => ({
+      group: textAt(entry, "group") ?? "",
+      kind: textAt(entry, "kind") ?? "",
+      namespace: textAt(entry, "namespace"),
+    })),
   units: argoUnits,
   placeUnread,
   structuralStatus,

@@ -1,15 +1,17 @@
 import type { Controller } from "@/lib/model/controller";
 import { KIND } from "@/lib/model/kinds";
-import { valueAt } from "@/lib/model/kube";
+import { textAt, valueAt } from "@/lib/model/kube";
 import type { Live } from "@/lib/model/live";
 import { say } from "@/lib/model/message";
 import { clusterOf, refOf, type Ref } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
 import { orderAdvice, resumeAdvice } from "./advice";
 import { believedOf } from "./believed";
-import { DEFAULT_NAMESPACE, RECONCILER } from "./kinds";
+import { inventoryOf } from "./inventory";
+import { DEFAULT_NAMESPACE, FLUX_UNIT_KINDS, RECONCILER } from "./kinds";
 import { refusedId } from "./refusal";
 import { simulation } from "./simulation";
+import { healthChecksOf } from "./spec";
 import { INSTALL } from "./stages";
 import { syncStateOf } from "./sync-state";
 import { fluxUnits } from "./units";
@@ -41,6 +43,16 @@ export const flux: Controller = {
   simulation,
   refreshAnnotation: "reconcile.fluxcd.io/requestedAt",
   checksAreSetPer: "unit",
+  hasSyncOperations: false,
+  unitKinds: FLUX_UNIT_KINDS,
+  destinationOf: (definition, _known, holder) => ({
+    cluster: holder,
+    namespace: textAt(definition, "spec", "targetNamespace"),
+  }),
+  namedObjects: (definition) => [
+    ...healthChecksOf(definition, ""),
+    ...(inventoryOf(definition, "") ?? []).map(({ ref }) => ref),
+  ],
   units: fluxUnits,
   placeUnread({ waves }) {
     const wave = waves.find(({ phase }) => phase === INSTALL.phase) ?? waves.at(-1);

@@ -9,6 +9,7 @@ import { readyExprId } from "./expressions";
 import { FLUX_UNIT_KINDS } from "./kinds";
 import { releaseNamespaceOf } from "./release";
 import { dataInputsOf, dependsOnOf, kubeConfigRefOf, namesObject, sourceRefOf, type DependsOnEntry } from "./spec";
+import { holdsVariable } from "./substitute";
 
 const EXISTS: HealthCheck = {
   origin: "none",
@@ -40,7 +41,8 @@ export function dependenciesOf(definition: Definition, context: FluxContext): De
     // Only between Kustomizations of one source does Flux compare revisions.
     const comparesRevisions = definition.ref.kind === "Kustomization" && !check;
     const passesOldRevision = !comparesRevisions || (!!other && sourceKey(other) !== sourceKey(definition));
-    return { ref: entry.ref, check, passesOldRevision };
+    const isNameUnknown = holdsVariable(`${entry.ref.namespace}/${entry.ref.name}`);
+    return { ref: entry.ref, check, passesOldRevision, isNameUnknown };
   });
 }
 

@@ -1,3 +1,4 @@
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { once } from "@/lib/base/collections";
 import { clusterOf, refKey, unitId, type Ref } from "@/lib/model/ref";
 import type { Report, UnitSummary, WaveSummary } from "@/lib/model/report";
@@ -13,7 +14,7 @@ function appended<Entry>(entries: Entry[], entry: Entry): Entry[] {
   return [...(entries.length < MOST_ENTRIES ? entries : entries.toSpliced(MOST_ENTRIES / 2, 1)), entry];
 }
 
-const takesPart = ({ phase, state }: WaveSummary) => phase !== "SyncFail" || state !== "not-started";
+const takesPart = ({ onlyOnFailure, state }: WaveSummary) => !onlyOnFailure || state !== "not-started";
 const isBusy = (wave: WaveSummary) => takesPart(wave) && wave.state !== "done" && wave.state !== "unknown";
 const isActive = (phase?: SyncRecord["phase"]) => phase === "running" || phase === "retrying" || phase === "blocked";
 const ranAhead = ({ state }: WaveSummary) => state === "ran-ahead";
@@ -123,8 +124,8 @@ type Identity = Pick<SyncRecord, "startedAt" | "revision">;
 const differs = <Value>(a: Value | undefined, b: Value | undefined) => a !== undefined && b !== undefined && a !== b;
 
 function isAnother(last: Identity, { sync, controller }: UnitSummary): boolean {
-  // Flux has no sync operation: it reconciles again and again, and those are attempts at one revision.
-  return differs(last.revision, sync?.revision) || (controller !== "flux" && differs(last.startedAt, sync?.startedAt));
+  const { hasSyncOperations } = CONTROLLERS[controller];
+  return differs(last.revision, sync?.revision) || (hasSyncOperations && differs(last.startedAt, sync?.startedAt));
 }
 
 function begins(unit: UnitSummary, before: UnitSummary | undefined, latest: SyncRecord | undefined): boolean {

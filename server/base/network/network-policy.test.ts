@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { LiveDefinitions } from "@/server/sources/render/model/live-definitions";
 import { application } from "@/e2e/support/builders/argocd";
 import { checkedAddresses, checkHost, repositoryKey } from "./network-policy";
-import { syncedRepositories } from "@/server/sources/render/tenancy/synced-repositories";
+import { syncedRepositories } from "@/server/sources/render/walk/synced-repositories";
 
 const ask = (hostname, policy = {}, found = [], isProxied = false) =>
   checkedAddresses(

@@ -7,7 +7,7 @@ import { isFields, valueAt, type KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
 import { isSameList } from "@/lib/base/same-data";
 import type { LiveDefinition } from "../render/options";
-import { accessStateOf } from "../render/tenancy/flux-status";
+import { CONTROLLERS } from "../render/renderers/controllers";
 import { APP_PROJECT, FLUX_SOURCE_KINDS } from "./base-kinds";
 
 const RENDERED_KINDS: readonly KindKey[] = [
@@ -46,7 +46,7 @@ export function keepWholeSpec(kind: KindKey, trimmed: LiveObject, whole: KubeObj
   const { namespace, name, labels, annotations } = trimmed.metadata;
   const { spec, status } = whole;
   const revisions = REVISIONS.map((path) => valueAt(status, ...path));
-  const access = kind.includes("toolkit.fluxcd.io/") && accessStateOf(whole);
+  const access = CONTROLLERS.map((controller) => controller.accessStateOf?.(whole));
   const signature = JSON.stringify([kind, namespace, name, labels, annotations, spec, revisions, access]);
   wholeSpecs.set(trimmed.spec, { spec, signature });
 }

@@ -1,4 +1,4 @@
-import { destinationClusterOf } from "@/lib/controllers/argocd/application-spec";
+import { destinationOf } from "@/lib/controllers/controllers";
 import type { KnownCluster } from "@/lib/model/config";
 import { destinationCluster } from "@/lib/model/destination";
 import { textAt, type KubeObject } from "@/lib/model/kube";
@@ -17,5 +17,5 @@ export function applicationFilter({ projects = [], destinations = [] }: Share, k
   const ids = destinations.map((name) => destinationCluster(name.includes("://") ? { server: name } : { name }, known));
   return (application: KubeObject): boolean =>
     (projects.length === 0 || projects.includes(textAt(application, "spec", "project") ?? "")) &&
-    (ids.length === 0 || ids.includes(destinationClusterOf(application, known)));
+    (ids.length === 0 || ids.includes(destinationOf(application, known).cluster));
 }

@@ -1,4 +1,4 @@
-import { destinationClusterOf } from "@/lib/controllers/argocd/application-spec";
+import { destinationOf } from "@/lib/controllers/controllers";
 import type { ClusterState } from "@/lib/model/cluster";
 import type { KnownCluster } from "@/lib/model/config";
 import type { Judge } from "@/lib/model/judge";
@@ -90,7 +90,7 @@ export async function watchClusters(options: WatchOptions = {}): Promise<Cluster
       client: argo,
       pollEveryMs: timing.argoPollMs,
       applications: () => connected[0]?.watcher.store.objects(KIND.application) ?? [],
-      isConnected: (unit) => connected.some(({ id }) => id === destinationClusterOf(unit, known)),
+      isConnected: (unit) => connected.some(({ id }) => id === destinationOf(unit, known).cluster),
       onChange: notifySoon,
     });
 

@@ -1,21 +1,17 @@
-import { posix } from "node:path";
-import { hubAliases } from "@/lib/controllers/argocd/hub-aliases";
 import type { KnownCluster, RootConfig } from "@/lib/model/config";
-import { makeRef } from "@/lib/model/ref";
 import type { Manifest, RenderedUnit, Rendering, WantedValues } from "@/lib/model/rendering";
 import { findBootstrapStep } from "./bootstrap/bootstrap-step";
 import { joinContents, type Contents } from "./model/contents";
-import { rendererFor } from "./renderers/controllers";
+import { CONTROLLERS, implicitUnit, rendererFor } from "./renderers/controllers";
 import { missingClusters, excuseFailures, type MissingInput } from "./model/missing-inputs";
 import { Memo } from "@/server/base/memo";
 import { Progress } from "./walk/progress";
 import { chooseRoots } from "./roots/choose";
 import type { RootSet } from "./roots/discover";
-import { findPlugins } from "./roots/plugins";
 import { readRoot } from "./roots/read-root";
 import { isOthersSample } from "./parse/samples";
 import { Scan } from "./parse/scan";
-import { findClusters, findSettings } from "./roots/settings";
+import { findInstallation, findSettings } from "./roots/installation";
 import { valuesHint, wantedValues } from "./roots/wanted-values";
 import { isBelow, parentPath } from "@/server/base/files/tree";
 import type { WorkingFolder } from "./fetch/working-folder";
@@ -53,33 +49,11 @@ async function walkWithClusters(context: WalkContext, root: Contents, known: Kno
   const before = byName([...(root.clusters ?? []), ...known]);
   const first = await walk(before);
   const registered = [...before, ...first.clusters];
-  const aliases = hubAliases(first.units, [...context.config.clusters, ...registered]);
+  const all = [...context.config.clusters, ...registered];
+  const aliases = CONTROLLERS.flatMap((controller) => controller.homeAliases?.(first.units, all) ?? []);
   const clusters = byName([...registered, ...aliases]);
   const hasLearnt = clusters.length > before.length || aliases.length > 0;
   return { walk: hasLearnt ? await walk(clusters) : first, clusters };
-}
-
-/** Manifests that no unit holds are shown as one Application would sync them. */
-function implicitUnit(name: string, root: Contents): RenderedUnit {
-  const spec = {
-    project: "default",
-    destination: { name: "in-cluster", namespace: "default" },
-    source: { path: name },
-    syncPolicy: { automated: {} },
-  };
-  const ref = makeRef(
-    "argoproj.io",
-    "Application",
-    "argocd",
-    posix.basename(name).replace(/\.(ya?ml|json)$/, "") || "repository",
-  );
-  const object = {
-    apiVersion: "argoproj.io/v1alpha1",
-    kind: "Application",
-    metadata: { name: ref.name, namespace: ref.namespace },
-    spec,
-  };
-  return { ref, definition: { object }, manifests: root.manifests, unread: root.unread, failures: root.failures };
 }
 
 function filesOf({ root, walk }: Walked): Set<string> {
@@ -206,8 +180,8 @@ export async function renderFolder(
   roots: readonly RootConfig[] = [],
 ): Promise<Rendering[]> {
   const scan = new Scan(bare.cache, working);
-  const known = findClusters(scan);
-  const config = { ...bare.config, plugins: { ...findPlugins(scan), ...bare.config.plugins } };
+  const { clusters: known, plugins } = findInstallation(scan);
+  const config = { ...bare.config, plugins: { ...plugins, ...bare.config.plugins } };
   const context = { ...bare, config, clusters: byName([...bare.config.clusters, ...known]) };
   const hasLive = context.live.units.length > 0;
   const sets = await chooseRoots(context, scan, working, roots);

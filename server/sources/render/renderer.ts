@@ -19,7 +19,7 @@ import type { RendererSettings, RenderOptions } from "./options";
 import { rendererFor } from "./renderers/controllers";
 import { RenderCache } from "./renderers/tools/render-cache";
 import { ToolRunner } from "./renderers/tools/tool-runner";
-import { syncedRepositories } from "./tenancy/synced-repositories";
+import { syncedRepositories } from "./walk/synced-repositories";
 import { Progress } from "./walk/progress";
 import type { WalkContext } from "./walk/walk";
 

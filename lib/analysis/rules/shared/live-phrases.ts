@@ -6,9 +6,8 @@ import type { Actual, Remedy } from "@/lib/model/health";
 import { countOf, say, type Message } from "@/lib/model/message";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
 
-/** Only Argo CD has the word "Healthy". */
 export function callsHealthy({ controller }: Unit, what: Message): Message {
-  return controller === "argocd" ? say`calls ${what} Healthy` : say`passes ${what}`;
+  return CONTROLLERS[controller].words.passes(what);
 }
 
 /** "Argo CD calls Subscription x Healthy, but Pod y cannot pull its image." */

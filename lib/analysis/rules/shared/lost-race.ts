@@ -1,9 +1,7 @@
 import type { Need } from "@/lib/analysis/needs/need";
 import type { Structure } from "@/lib/analysis/structure/structure";
 import { capitalised } from "@/lib/analysis/wording/phrases";
-import { isAwaitedAfterRefusal } from "@/lib/controllers/argocd/after-refusal";
-import { instanceFor } from "@/lib/controllers/argocd/settings/instance-for";
-import { ASSUMED_VERSION } from "@/lib/controllers/argocd/settings/model";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Estate } from "@/lib/model/estate";
 import { KIND } from "@/lib/model/kinds";
 import { textAt, valueAt } from "@/lib/model/kube";
@@ -39,20 +37,21 @@ function waitersAmong(needs: readonly Need[]): Map<Resource, Resource> {
   return waiters;
 }
 
-export function lossOf({ unit, matches }: NeedGroup, structure: Structure, { argocd }: Estate): Loss {
+export function lossOf({ unit, matches }: NeedGroup, structure: Structure, estate: Estate): Loss {
   const retried = { cost: say`${unit.retry.cost}`, hangs: false };
   const refusable = matches.filter((match) => match.need.moment === "apply" && !isHarmless(match));
-  if (unit.controller !== "argocd" || refusable.length === 0) return retried;
-  const instance = instanceFor(argocd, unit.definition);
+  const { awaitsAfterRefusal } = CONTROLLERS[unit.controller];
+  if (!awaitsAfterRefusal || refusable.length === 0) return retried;
   const needs = structure.needsOf(unit);
   const waiters = waitersAmong(needs);
   for (const { need } of refusable) {
     const waiter = waiters.get(need.consumer);
     const isRefusedToo = ({ consumer, offers }: Need) => consumer === waiter && offers === need.offers;
-    if (!waiter || !isAwaitedAfterRefusal(waiter, instance) || needs.some(isRefusedToo)) continue;
+    const awaited = waiter && awaitsAfterRefusal(waiter, estate);
+    if (!waiter || !awaited || needs.some(isRefusedToo)) continue;
     const hang = say`the attempt then waits for ${waiter.ref}, which needs ${need.consumer.ref}, so no retry ever starts. Retries help only with ${waiter.ref} in a later wave.`;
-    return instance.versionFrom === ASSUMED_VERSION
-      ? { cost: say`${retried.cost} But from Argo CD 3.4 ${hang}`, hangs: false }
+    return awaited.onlyFrom
+      ? { cost: say`${retried.cost} But from ${awaited.onlyFrom} ${hang}`, hangs: false }
       : { cost: capitalised(hang), hangs: true };
   }
   return retried;

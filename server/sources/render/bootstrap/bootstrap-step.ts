@@ -1,8 +1,8 @@
 import { CATALOG } from "@/lib/kube/catalog/operators";
-import { instanceSpecOf } from "@/lib/controllers/flux/installation";
 import type { BootstrapSign } from "@/lib/model/bootstrap";
 import type { Manifest, RenderedUnit } from "@/lib/model/rendering";
 import type { Scan } from "../parse/scan";
+import { CONTROLLERS } from "../renderers/controllers";
 import { parentPath } from "@/server/base/files/tree";
 import { groupsOfAppliedUrls, groupsOfCommands, groupsOfTerraform, namespacesOfCommands } from "./commands";
 import { HELMFILE, repositoryFiles, SCRIPT, TERRAFORM } from "./files";
@@ -41,14 +41,6 @@ function groupsOfFile(file: string, scan: Scan, units: readonly RenderedUnit[]):
   return isTalos && /\.ya?ml/.test(file) ? groupsOfUrls(code().split("extraManifests:")[1] ?? "") : [];
 }
 
-/** A root that no file defines was made by the Flux Operator, if the repository tells that one what to sync. */
-function isStartedByFluxOperator(units: readonly RenderedUnit[]): boolean {
-  return (
-    units.some(({ ref, parent, definition }) => ref.kind === "Kustomization" && !parent && !definition.source) &&
-    units.some(({ manifests }) => manifests.some(({ object }) => instanceSpecOf(object)?.sync))
-  );
-}
-
 function isNearTheTop(file: string): boolean {
   const folders = file.split("/").slice(0, -1);
   return folders.length <= 2 || folders.slice(0, 3).some((name) => BOOTSTRAP_FOLDER.test(name));
@@ -62,7 +54,7 @@ export function findBootstrapStep(
 ): { groups: string[]; namespaces: Manifest[]; signs: BootstrapSign[] } {
   const files = repositoryFiles(scan).filter(isNearTheTop);
   const groups = files.flatMap((file) => groupsOfFile(file, scan, units));
-  if (isStartedByFluxOperator(units)) groups.push("fluxcd.controlplane.io");
+  for (const controller of CONTROLLERS) groups.push(...(controller.groupsAtStart?.(units) ?? []));
   const names = files.filter(isBootstrapScript).flatMap((file) => namespacesOfCommands(scan.text(file)));
   return {
     signs: findSigns(scan, units, isReached),

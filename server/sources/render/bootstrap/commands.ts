@@ -1,7 +1,6 @@
 import { posix } from "node:path";
-import { textAt } from "@/lib/model/kube";
 import type { RenderedUnit } from "@/lib/model/rendering";
-import { sourcesOf } from "../renderers/argocd/source";
+import { controllerOf } from "../renderers/controllers";
 import { groupsOfChart, groupsOfUnit, groupsOfUrls } from "./groups";
 
 const LONGEST_COMMAND = 2000;
@@ -27,7 +26,9 @@ function unitsAt(words: readonly string[], folder: string, units: readonly Rende
     words.filter((word) => word.includes("/")).flatMap((word) => [word, `./${folder}/${word}`].map(normal)),
   );
   return units.filter(({ definition: { object } }) =>
-    [object.spec, ...sourcesOf(object)].some((source) => paths.has(normal(textAt(source, "path") ?? "\0"))),
+    controllerOf(object)
+      ?.pathsOf(object)
+      .some((path) => paths.has(normal(path))),
   );
 }
 

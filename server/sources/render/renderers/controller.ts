@@ -1,7 +1,9 @@
 import type { Config, KnownCluster, RootConfig } from "@/lib/model/config";
 import type { KubeObject } from "@/lib/model/kube";
-import type { KindKey } from "@/lib/model/ref";
+import type { KindKey, Ref } from "@/lib/model/ref";
+import type { RenderedUnit, Rendering } from "@/lib/model/rendering";
 import type { Memo } from "@/server/base/memo";
+import type { Tenant } from "../fetch/tenant";
 import type { Contents } from "../model/contents";
 import type { LiveDefinitions } from "../model/live-definitions";
 import type { PlacedManifest } from "../model/placed-manifest";
@@ -43,6 +45,30 @@ export interface UnitRenderer {
   delay?(unit: UnitInput): number;
 }
 
+export interface Tenancy {
+  /** A unit with no tenant may read whatever the user may. */
+  tenant?: Tenant;
+  /** What binds a unit among its manifests, besides that unit's own bounds. */
+  boundsOf(child: Ref): Tenant | undefined;
+}
+
+export interface TenancyInput {
+  live: LiveDefinitions;
+  unit: PlacedManifest;
+  hasWorkingFolder: boolean;
+  /** That of the unit whose manifests hold this one. */
+  holder?: Tenancy;
+  /** The holder's bounds, where they pass to this unit. */
+  inherited?: Tenant;
+}
+
+/** What a repository says of a controller's installation, outside any unit. */
+export interface Installation {
+  /** The destinations that it registers. */
+  clusters: KnownCluster[];
+  plugins: Config["plugins"];
+}
+
 /** How one GitOps controller's units are found and rendered. */
 export interface ControllerRenderer {
   renderers: Readonly<Record<KindKey, UnitRenderer>>;
@@ -57,4 +83,19 @@ export interface ControllerRenderer {
   findRoots?(scan: Scan, files: readonly string[], folder: string): string[];
   /** Reads a root in the controller's own way, or declines. `root.path` is a path in the working tree. */
   readRoot?(context: RenderContext, scan: Scan, root: RootConfig): Promise<Contents | undefined>;
+  /** The folders that a unit applies. */
+  pathsOf(unit: KubeObject): string[];
+  findInstallation?(scan: Scan): Installation;
+  /** The controller's settings in the files that are not passed over. */
+  findSettings?(scan: Scan, isPassedOver: (file: string) => boolean): Pick<Rendering, "settings" | "settingCharts">;
+  /** The destinations that the units show to be the home cluster under another name. */
+  homeAliases?(units: readonly RenderedUnit[], known: readonly KnownCluster[]): KnownCluster[];
+  /** The API groups that must have been served for these units to start at all. */
+  groupsAtStart?(units: readonly RenderedUnit[]): string[];
+  /** What one of its units may read. */
+  tenancyOf(input: TenancyInput): Tenancy;
+  /** The URLs that the controller has read from. A spec alone proves nothing, since anyone may name any URL. */
+  syncedUrls(live: LiveDefinitions): string[];
+  /** A value that changes when a live object's status changes what a tenant may read. */
+  accessStateOf?(object: KubeObject): unknown;
 }

@@ -8,6 +8,13 @@ export const CONTROLLERS: readonly ControllerRenderer[] = [argocdRenderer, fluxR
 const RENDERERS = new Map(CONTROLLERS.flatMap((controller) => Object.entries(controller.renderers)));
 const UNIT_KINDS = new Set([...RENDERERS.keys()].map((key) => key.slice(key.indexOf("/") + 1)));
 
+/** A root that no controller claims is read, and shown, as one Argo CD Application would sync it. */
+export { implicitUnit, readPlainRoot } from "./argocd/root";
+
+export function controllerOf({ apiVersion, kind }: KubeObject): ControllerRenderer | undefined {
+  return CONTROLLERS.find(({ renderers }) => `${groupOf(apiVersion)}/${kind}` in renderers);
+}
+
 /** Gives undefined for an object that is no unit. */
 export function rendererFor({ apiVersion, kind }: KubeObject): UnitRenderer | undefined {
   return UNIT_KINDS.has(kind) ? RENDERERS.get(`${groupOf(apiVersion)}/${kind}`) : undefined;

@@ -6,7 +6,7 @@ import { unlessBroken } from "@/server/base/source-errors";
 import { childPath } from "@/server/base/files/tree";
 import { applySet, mergeValues } from "../parse/helm-values";
 import { readDocuments } from "../parse/read-fields";
-import { readValues } from "./read-root";
+import { readValues } from "../renderers/tools/root-values";
 import type { Scan } from "../parse/scan";
 
 const ACTION = /\{\{-?\s*([^{}]*)\}\}/g;

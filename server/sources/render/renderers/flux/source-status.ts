@@ -19,6 +19,7 @@ export function servesCharts(source: KubeObject): boolean {
 
 /** Changes when a Flux object's status changes what a tenant may read. */
 export function accessStateOf(object: KubeObject): boolean {
+  if (!object.apiVersion.includes("toolkit.fluxcd.io/")) return false;
   const source = sourceRefOf(object, refOf(object));
   return source && source.namespace !== object.metadata.namespace ? isSourceAccepted(object) : servesCharts(object);
 }

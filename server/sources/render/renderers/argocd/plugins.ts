@@ -1,8 +1,8 @@
 import type { Config } from "@/lib/model/config";
 import { fieldsAt, isFields, textAt, textsAt } from "@/lib/model/kube";
 import { unlessBroken } from "@/server/base/source-errors";
-import { readDocuments } from "../parse/read-fields";
-import type { Scan } from "../parse/scan";
+import { readDocuments } from "../../parse/read-fields";
+import type { Scan } from "../../parse/scan";
 
 const ONLY_KUSTOMIZE = /^((\/bin\/)?(ba)?sh -c )?kustomize build( (\.|--enable-helm|--load-restrictor[= ]\w+))*$/;
 

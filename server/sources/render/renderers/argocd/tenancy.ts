@@ -1,12 +1,13 @@
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf, type Ref } from "@/lib/model/ref";
 import { withoutCredentials } from "@/server/base/network/git-url";
-import { ALL, type Tenant } from "../fetch/tenant";
-import type { LiveDefinitions } from "../model/live-definitions";
-import type { PlacedManifest } from "../model/placed-manifest";
+import { ALL, both, type Tenant } from "../../fetch/tenant";
+import type { LiveDefinitions } from "../../model/live-definitions";
+import type { PlacedManifest } from "../../model/placed-manifest";
+import type { Tenancy, TenancyInput } from "../controller";
 import { admitsNamespace, mayCreate, permitsSource } from "./app-project";
 
-export interface ProjectBounds {
+interface ProjectBounds {
   tenant: Tenant;
   /** Whether Argo CD would let the unit create that one. */
   mayCreate(child: Ref): boolean;
@@ -19,7 +20,7 @@ function projectNameOf({ kind, spec }: KubeObject): string {
 }
 
 /** Gives undefined if no AppProject bounds the unit: the cluster shows none, or the unit is an administrator's. */
-export function projectBounds(
+function projectBounds(
   live: LiveDefinitions,
   { ref, manifest }: PlacedManifest,
   hasWorkingFolder: boolean,
@@ -57,4 +58,10 @@ export function projectBounds(
       clusterOf(child) === clusterOf(ref) &&
       projects.some((project) => ref.kind === "ApplicationSet" || mayCreate(project, child)),
   };
+}
+
+export function argoTenancy({ live, unit, hasWorkingFolder, inherited }: TenancyInput): Tenancy {
+  const project = projectBounds(live, unit, hasWorkingFolder);
+  const tenant = both(inherited, project?.tenant);
+  return { tenant, boundsOf: (child) => (!inherited && project?.mayCreate(child) ? undefined : tenant) };
 }

@@ -8,9 +8,9 @@ import type { Manifest, Rendering, UnreadPart } from "@/lib/model/rendering";
 import { SETTINGS_CONFIG_MAPS } from "@/lib/kube/redact/argo-settings";
 import { unlessBroken } from "@/server/base/source-errors";
 import { parentPath, pathInside } from "@/server/base/files/tree";
-import { KUSTOMIZATION_FILES, listOf } from "../parse/kustomization";
-import { readDocuments, readFields } from "../parse/read-fields";
-import type { Scan } from "../parse/scan";
+import { KUSTOMIZATION_FILES, listOf } from "../../parse/kustomization";
+import { readDocuments, readFields } from "../../parse/read-fields";
+import type { Scan } from "../../parse/scan";
 
 const MENTIONS_SETTINGS = /argocd-cm|kind["']?\s*:\s*["']?ArgoCD|application-controller/;
 const MENTIONS_CHART_SETTINGS = /^[ \t]*(configs|server):/m;
