@@ -100,10 +100,15 @@ function loadWithAliases(document: DocumentText, options: LoadOptions): unknown 
   return value;
 }
 
+interface ParseOptions extends YamlLimits, Pick<LoadOptions, "listener"> {
+  /** Is told of a map that has one key twice. The last value counts, as for kubectl. */
+  onRepeatedKey?(): void;
+}
+
 /** The value of one document; undefined or null if it is empty. Throws a YamlError. */
 export function parseDocument(
   written: DocumentText,
-  { maxCharacters = YAML_LIMITS.documentCharacters, listener }: YamlLimits & Pick<LoadOptions, "listener"> = {},
+  { maxCharacters = YAML_LIMITS.documentCharacters, listener, onRepeatedKey }: ParseOptions = {},
 ): unknown {
   const document = written.text.includes("!!merge")
     ? { ...written, text: written.text.replace(MERGE_TAG, "$1") }
@@ -111,13 +116,22 @@ export function parseDocument(
   const { text, line } = document;
   if (contentStart(text) === text.length) return undefined;
   if (text.length > maxCharacters) throw new YamlError(`the document is over ${maxCharacters / 2 ** 20} MiB`, line);
-  const options = { schema: GO_YAML_SCHEMA, json: true, maxDepth: YAML_LIMITS.depth, maxTotalMergeKeys: 200_000 };
+  const options = {
+    schema: GO_YAML_SCHEMA,
+    json: !onRepeatedKey,
+    maxDepth: YAML_LIMITS.depth,
+    maxTotalMergeKeys: 200_000,
+  };
   try {
     const mayHaveAliases = text.includes("&") && text.includes("*");
     return mayHaveAliases ? loadWithAliases(document, { ...options, listener }) : load(text, { ...options, listener });
   } catch (error) {
     if (error instanceof YamlError) throw error;
     if (!(error instanceof YAMLException)) throw new YamlError("the document cannot be read", line);
+    if (onRepeatedKey && error.reason === "duplicated mapping key") {
+      onRepeatedKey();
+      return parseDocument(document, { maxCharacters, listener });
+    }
     const lastLine = linesIn(text.trimEnd());
     throw new YamlError(withoutQuotes(error.reason), line + Math.min(error.mark?.line ?? 0, lastLine));
   }

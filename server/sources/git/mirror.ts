@@ -3,7 +3,7 @@ import { mkdir, readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Unavailable } from "@/server/base/source-errors";
 import { digest, keepNewest, partialName, touch, writeWhole } from "@/server/base/disk-store";
-import { newestMatching } from "@/server/base/versions";
+import { newestMatching } from "@/lib/base/version-range";
 import { git, GitError, type GitOptions } from "./git";
 import type { GitUrl } from "@/server/base/network/git-url";
 import type { GitRoute } from "./route";

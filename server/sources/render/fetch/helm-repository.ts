@@ -7,7 +7,7 @@ import { download, webUrl, type Network } from "@/server/base/network/download";
 import { withoutLastSlashes } from "@/server/base/network/git-url";
 import { endpointOf, forRepository } from "@/server/base/network/network-policy";
 import { Unavailable } from "@/server/base/source-errors";
-import { newestMatching } from "@/server/base/versions";
+import { newestMatching } from "@/lib/base/version-range";
 import { storedHelmRepository } from "./credentials";
 import { downloadLayer } from "./oci-registry";
 

@@ -4,7 +4,7 @@ import { bodyOf, download, get, NotFound, send, webUrl, type Network } from "@/s
 import { withoutCredentials } from "@/server/base/network/git-url";
 import { endpointOf, forRepository } from "@/server/base/network/network-policy";
 import { Unavailable } from "@/server/base/source-errors";
-import { isExactVersion, newestMatching } from "@/server/base/versions";
+import { isExactVersion, newestMatching } from "@/lib/base/version-range";
 import { registryLogin, type RegistryLogin } from "./credentials";
 
 const REFERENCE = /^(?:oci:\/\/)?([\w.-]+(?::\d+)?)((?:\/[a-z\d][\w.-]*)+)\/*$/i;

@@ -1,5 +1,6 @@
 /** Version ranges as Helm, Argo CD and Flux read them: by the rules of Masterminds/semver, which are not npm's. */
-import semver, { type SemVer } from "semver";
+import type { SemVer } from "semver";
+import parse from "semver/functions/parse";
 
 const VERSION = /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(-[\da-z.-]+)?(\+[\da-z.-]+)?$/i;
 const TERM =
@@ -14,7 +15,7 @@ interface Term {
 }
 
 function versionOf([major = "0", minor = "0", patch = "0"]: (string | undefined)[], prerelease = ""): SemVer | null {
-  return semver.parse(`${Number(major)}.${Number(minor)}.${Number(patch)}${prerelease}`);
+  return parse(`${Number(major)}.${Number(minor)}.${Number(patch)}${prerelease}`);
 }
 
 function parseTerm(text: string): Term | undefined {
@@ -69,21 +70,36 @@ function parseRange(range: string): Term[][] {
   return alternatives.every((terms): terms is Term[] => !terms.includes(undefined)) ? alternatives : [];
 }
 
+function parseVersion(text: string): SemVer | null {
+  const match = VERSION.exec(text);
+  return match && versionOf(match.slice(1, 4), match[4]);
+}
+
+function fits(version: SemVer, alternatives: readonly Term[][]): boolean {
+  return alternatives.some(
+    (terms) =>
+      (version.prerelease.length === 0 || terms.some(({ bound }) => bound.prerelease.length > 0)) &&
+      terms.every((term) => meets(version, term)),
+  );
+}
+
+/** Undefined if either text cannot be read. */
+export function isInRange(version: string, range: string): boolean | undefined {
+  const [parsed, alternatives] = [parseVersion(version), parseRange(range)];
+  return parsed && alternatives.length > 0 ? fits(parsed, alternatives) : undefined;
+}
+
 /** The version itself if it is listed, else the newest in that range. */
 export function newestMatching(versions: readonly string[], wanted: string): string | undefined {
   if (versions.includes(wanted)) return wanted;
   const alternatives = parseRange(wanted);
-  const fits = (version: SemVer, terms: Term[]) =>
-    (version.prerelease.length === 0 || terms.some(({ bound }) => bound.prerelease.length > 0)) &&
-    terms.every((term) => meets(version, term));
   const fitting = versions.flatMap((text) => {
-    const match = VERSION.exec(text);
-    const version = match && versionOf(match.slice(1, 4), match[4]);
-    return version && alternatives.some((terms) => fits(version, terms)) ? [{ text, version }] : [];
+    const version = parseVersion(text);
+    return version && fits(version, alternatives) ? [{ text, version }] : [];
   });
   return fitting.sort((a, b) => b.version.compare(a.version))[0]?.text;
 }
 
 export function isExactVersion(version: string): boolean {
-  return semver.valid(version) !== null;
+  return parse(version) !== null;
 }
