@@ -109,7 +109,8 @@ export const PARSERS = {
   },
   globs: {
     pieces: GLOB,
-    read: (text) => ["folder", "anywhere"].map((reach) => matchesGlob(text, NAME, reach)),
+    read: (text) =>
+      ["path.Match", "doublestar", "gobwas", "pathspec"].map((dialect) => matchesGlob(text, NAME, dialect)),
     onceStalled: ["["],
   },
   "name patterns": { pieces: GLOB, read: (text) => [matchesPattern(text, NAME), matchesPattern("*a*b", text)] },

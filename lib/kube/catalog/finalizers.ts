@@ -16,7 +16,7 @@ export interface KnownFinalizer {
 export const FINALIZERS: readonly KnownFinalizer[] = table;
 
 const matchesAny = (globs: readonly string[] = [], text: string) =>
-  globs.some((glob) => matchesGlob(glob, text, "anywhere"));
+  globs.some((glob) => matchesGlob(glob, text, "gobwas"));
 
 /** The finalizer that an operator adds to objects of a kind, though no manifest shows it. */
 export function finalizerOfKind(kind: KindKey): KnownFinalizer | undefined {

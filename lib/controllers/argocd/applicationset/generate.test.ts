@@ -125,14 +125,14 @@ describe("generators", () => {
 
 describe("globs", () => {
   it.each([
-    ["*.yaml", "a/b.yaml", "anywhere", true],
-    ["*.yaml", "a/b.yaml", "folder", false],
-    ["{a,b}/*", "b/c", "folder", true],
-    ["**/x", "x", "folder", true],
-    ["[!a]?", "bc", "folder", true],
-    ["a.b*", "axb", "anywhere", false],
-    ["{a", "a", "anywhere", false],
-    [`${"*a".repeat(30)}b`, "a".repeat(200), "anywhere", false],
+    ["*.yaml", "a/b.yaml", "gobwas", true],
+    ["*.yaml", "a/b.yaml", "doublestar", false],
+    ["{a,b}/*", "b/c", "doublestar", true],
+    ["**/x", "x", "doublestar", true],
+    ["[!a]?", "bc", "doublestar", true],
+    ["a.b*", "axb", "gobwas", false],
+    ["{a", "a", "gobwas", false],
+    [`${"*a".repeat(30)}b`, "a".repeat(200), "gobwas", false],
   ])("%s on %s", (glob, text, reach, result) => expect(matchesGlob(glob, text, reach)).toBe(result));
 
   it("matches any text by its escaped self, and takes any pattern", () => {
@@ -140,8 +140,8 @@ describe("globs", () => {
       fc.property(
         fc.string(),
         (text) =>
-          matchesGlob(text.replace(/\W/g, "\\$&"), text, "folder") &&
-          typeof matchesGlob(text, "a", "anywhere") === "boolean",
+          matchesGlob(text.replace(/\W/g, "\\$&"), text, "doublestar") &&
+          typeof matchesGlob(text, "a", "gobwas") === "boolean",
       ),
     );
   });

@@ -75,14 +75,14 @@ export function gitParameters(generator: Fields, repository: Repository, syntax:
   const directories = itemsAt(generator, "directories");
   if (directories.length > 0) {
     // Go's path.Match knows no `**`.
-    const matches = (pattern: string, path: string) => matchesGlob(pattern.replace(/\*+/g, "*"), path, "folder");
+    const matches = (pattern: string, path: string) => matchesGlob(pattern.replace(/\*+/g, "*"), path, "doublestar");
     return selected(directories, repository.folders, matches).map((folder) =>
       pathParameters(folder, undefined, prefix, syntax),
     );
   }
   // By default Argo CD hands file patterns to `git ls-files`, whose `*` crosses folders.
   const matches = (pattern: string, path: string) =>
-    matchesGlob(pattern, path, "anywhere") || matchesGlob(pattern, path, "folder");
+    matchesGlob(pattern, path, "gobwas") || matchesGlob(pattern, path, "doublestar");
   return selected(itemsAt(generator, "files"), repository.files, matches).flatMap((file) => {
     const cut = file.lastIndexOf("/");
     const path = pathParameters(cut < 0 ? "." : file.slice(0, cut), file.slice(cut + 1), prefix, syntax);

@@ -1,4 +1,4 @@
-import { matchesGlob as matchesWithReach } from "@/lib/base/glob";
+import { matchesGlob as matchesIn } from "@/lib/base/glob";
 
 export function isGlob(pattern: string): boolean {
   return /[*?[{\\]/.test(pattern);
@@ -6,5 +6,5 @@ export function isGlob(pattern: string): boolean {
 
 /** Argo CD's settings use wildcards with no separator, so `*` crosses dots and slashes. A bad one never matches. */
 export function matchesGlob(pattern: string, text: string): boolean {
-  return matchesWithReach(pattern, text, "anywhere");
+  return matchesIn(pattern, text, "gobwas");
 }

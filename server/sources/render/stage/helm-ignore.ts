@@ -12,6 +12,6 @@ export function ignoredBy(text: string): (path: string, isFolder: boolean) => bo
       if (rule.endsWith("/") && !isFolder) return false;
       const pattern = rule.replace(/\/$/, "");
       const subject = pattern.includes("/") ? path : baseName(path);
-      return matchesGlob(pattern.replace(/^\//, ""), subject, "folder");
+      return matchesGlob(pattern.replace(/^\//, ""), subject, "path.Match");
     });
 }

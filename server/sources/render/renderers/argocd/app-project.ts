@@ -15,7 +15,7 @@ function covers(pattern: string, url: string): boolean {
         .toLowerCase()
         .replace(/\.git$/, ""),
       repositoryIdentity(url),
-      "folder",
+      "gobwas/",
     )
   );
 }
@@ -46,7 +46,7 @@ export function admitsNamespace(project: KubeObject, namespace = ""): boolean {
   const fits = (pattern: string) =>
     /^\/.+\/$/.test(pattern)
       ? matchesExpression(pattern.slice(1, -1), namespace)
-      : matchesGlob(pattern, namespace, "anywhere");
+      : matchesGlob(pattern, namespace, "gobwas");
   const own = project.metadata.namespace ?? namespace;
   return own === namespace || textsAt(project, "spec", "sourceNamespaces").some(fits);
 }
@@ -54,7 +54,7 @@ export function admitsNamespace(project: KubeObject, namespace = ""): boolean {
 function isOwnCluster(destination: Fields): boolean {
   const [server, name] = [textAt(destination, "server"), textAt(destination, "name")];
   const isPattern = (written: string | undefined, own: string) =>
-    written !== undefined && allow([written], (pattern) => matchesGlob(pattern, own, "anywhere"));
+    written !== undefined && allow([written], (pattern) => matchesGlob(pattern, own, "gobwas"));
   return (
     isPattern(server, "https://kubernetes.default.svc") ||
     isPattern(name, HOME_CLUSTER) ||
@@ -67,14 +67,14 @@ export function mayCreate(project: KubeObject, { group, kind, namespace = "" }: 
   const lists = (field: string) =>
     itemsAt(project, "spec", field).some(
       (entry) =>
-        matchesGlob(textAt(entry, "group") ?? "", group, "anywhere") &&
-        matchesGlob(textAt(entry, "kind") ?? "", kind, "anywhere"),
+        matchesGlob(textAt(entry, "group") ?? "", group, "gobwas") &&
+        matchesGlob(textAt(entry, "kind") ?? "", kind, "gobwas"),
     );
   const namespaces = itemsAt(project, "spec", "destinations")
     .filter(isOwnCluster)
     .map((destination) => textAt(destination, "namespace") ?? "");
   return (
-    allow(namespaces, (pattern) => matchesGlob(pattern, namespace, "anywhere")) &&
+    allow(namespaces, (pattern) => matchesGlob(pattern, namespace, "gobwas")) &&
     (!valueAt(project, "spec", "namespaceResourceWhitelist") || lists("namespaceResourceWhitelist")) &&
     !lists("namespaceResourceBlacklist")
   );

@@ -42,8 +42,8 @@ export async function renderDirectory(
   let size = 0;
   for (const file of tree.filesBelow(path, () => settings?.recurse !== true)) {
     const relative = path ? file.slice(path.length + 1) : file;
-    if (exclude && matchesGlob(exclude, relative, "anywhere")) continue;
-    if (include && !matchesGlob(include, relative, "anywhere")) continue;
+    if (exclude && matchesGlob(exclude, relative, "gobwas")) continue;
+    if (include && !matchesGlob(include, relative, "gobwas")) continue;
     if (MANIFEST_FILE.test(file)) {
       size += unlessBroken(() => tree.text(file))?.length ?? 0;
       if (size > LIMITS.outputBytes) throw new Broken(`Its manifests come to over ${megabytes(LIMITS.outputBytes)}.`);

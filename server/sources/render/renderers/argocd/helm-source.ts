@@ -22,7 +22,7 @@ function filesAt(tree: Tree, folder: string, reference: string): ValuesText[] {
   const wildcard = path.search(/[*?[]/);
   const below = wildcard < 0 ? [path] : tree.filesBelow(parentPath(path.slice(0, wildcard)));
   return below
-    .filter((file) => (wildcard < 0 || matchesGlob(path, file, "folder")) && tree.typeOf(file) === "file")
+    .filter((file) => (wildcard < 0 || matchesGlob(path, file, "doublestar")) && tree.typeOf(file) === "file")
     .map((file) => new ValuesText(tree.text(file) ?? "", tree.source(file)));
 }
 

@@ -40,7 +40,7 @@ function expand(tree: Tree, pattern: string): string[] {
   const step = (folders: string[], segment: string) =>
     folders.flatMap((folder) => {
       const names = tree.list(folder).map(([name]) => name);
-      return names.filter((name) => matchesGlob(segment, name, "anywhere")).map((name) => childPath(folder, name));
+      return names.filter((name) => matchesGlob(segment, name, "path.Match")).map((name) => childPath(folder, name));
     });
   return pattern ? pattern.split("/").reduce(step, [""]) : [""];
 }
@@ -70,7 +70,7 @@ function copyInto({ files, copied }: Artifact, operation: Fields, tree: Tree, pa
     const target = targetOf(tree, pattern, match, to);
     for (const file of tree.typeOf(match) === "folder" ? tree.filesBelow(match) : [match]) {
       const path = pathInside(target, posix.relative(`/${match}`, `/${file}`));
-      const bytes = excluded.some((glob) => matchesGlob(glob, file, "anywhere")) ? undefined : tree.bytes(file);
+      const bytes = excluded.some((glob) => matchesGlob(glob, file, "gobwas")) ? undefined : tree.bytes(file);
       const earlier = strategy === "Merge" ? files.get(path) : undefined;
       if (!bytes) continue;
       if (++copied.files > LIMITS.treeFiles || (copied.bytes += bytes.length) > LIMITS.treeBytes)

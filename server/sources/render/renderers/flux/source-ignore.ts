@@ -27,12 +27,14 @@ function ruleOf(line: string, folder: string): Rule {
   const glob = pattern.replace(/^\//, "").replace(/[{}]/g, "\\$&");
   const start = folder ? folder.split("/").length : 0;
   const fitsName = /[?[\\]/.test(glob)
-    ? (name: string) => matchesGlob(glob, name, "folder")
+    ? (name: string) => matchesGlob(glob, name, "doublestar")
     : (name: string) => matchesPattern(glob, name);
   const matches = (names: readonly string[], isFolder: boolean) =>
     names.some((name, at) => {
       if (at < start || (at === names.length - 1 && !isFolder && written.endsWith("/"))) return false;
-      return pattern.includes("/") ? matchesGlob(glob, names.slice(start, at + 1).join("/"), "folder") : fitsName(name);
+      return pattern.includes("/")
+        ? matchesGlob(glob, names.slice(start, at + 1).join("/"), "doublestar")
+        : fitsName(name);
     });
   return { matches, includes: line.startsWith("!") };
 }
