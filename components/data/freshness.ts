@@ -40,7 +40,7 @@ export function freshnessOf(estate: EstateView, serverLostSince: number | undefi
   const lagging = connected.some((cluster) => cluster.gaps.some((gap) => gap.coverage.state === "stale"));
   if (lagging) return { mark: markOf("warn", "partly stale"), stale: false };
   return {
-    mark: markOf("ok", estate.outdatedSince === undefined ? "live" : "live, updating waves", "dot"),
+    mark: markOf("ok", "live", "dot"),
     stale: false,
   };
 }

@@ -28,8 +28,6 @@ export interface EstateView extends ReportHead {
   loading: string[];
   /** Trouble of Wavegate's own, such as an unreachable Git host or a full disk. */
   notices: string[];
-  /** Set while a large estate's waves and needs are worked out again. Statuses are current; those are from before. */
-  outdatedSince?: number;
   /** The alternatives that `root` can pick. */
   roots: string[];
   /** Revisions can be compared, which takes a Git working folder. */

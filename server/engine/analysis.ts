@@ -8,7 +8,6 @@ export interface AnalysedEstate {
   report: Report;
   /** Everything had been read. A partial view must not be taken for what happened. */
   isComplete: boolean;
-  outdatedSince?: never;
 }
 
 /** One root's analysis over time: it keeps what did not change, and remembers the transitions. */

@@ -70,14 +70,14 @@ export class Feed {
   /** Catches up with the engine, and tells the listeners what changed. */
   current(): Shown {
     const { engine, history } = this.services;
-    const { report, outdatedSince } = engine.latest(this.root);
+    const { report } = engine.latest(this.root);
     const own = engine.status();
     const status = { ...own, notices: [...own.notices, ...(history?.notices() ?? [])] };
     const last = this.#last;
     if (last?.report === report && isSameData(last.status, status)) return last.shown;
 
     // A feed that was dropped and made anew must not repeat a version.
-    const next = this.#show(report, status, last?.shown.estate.version ?? Date.now(), outdatedSince);
+    const next = this.#show(report, status, last?.shown.estate.version ?? Date.now());
     const { touched, events } = this.#held.update(
       next.view,
       next.estate.version + 1,
@@ -99,12 +99,11 @@ export class Feed {
     return this.#show(report, { ...this.services.engine.status(), loading: [], notices: [] }, 0);
   }
 
-  #show(report: Report, status: EngineStatus, version: number, outdatedSince?: number): Shown {
+  #show(report: Report, status: EngineStatus, version: number): Shown {
     const seen = view(report, this.scope);
     const estate: EstateView = {
       ...seen.head(),
       ...(this.scope === UNLIMITED ? status : limitStatus(status)),
-      outdatedSince,
       version,
       server: this.server,
       coverage: coverageOf(seen.units()),
