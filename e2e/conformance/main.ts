@@ -1,16 +1,15 @@
 /* `npm run conformance`. docs/conformance.md says what it needs and what it shows. */
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { ControllerName } from "@/lib/model/unit";
 import { createRenderer } from "@/server/sources/render/renderer";
 import { figuresOf } from "./figures";
 import { balancedSeeds, record } from "./record";
-import { argoDriver } from "./rig/argocd";
 import type { Driver } from "./rig/driver";
-import { fluxDriver } from "./rig/flux";
-import { hasOnlyLoopback, rerunIsolated } from "./rig/network";
+import { driverOf } from "./rig/handed-programs";
+import { runIsolated } from "./rig/network";
 import { readTraces, writeTraces } from "./trace";
 
 interface Flags {
@@ -21,19 +20,6 @@ interface Flags {
 }
 
 const ESTATES: Record<ControllerName, number> = { argocd: 105, flux: 54 };
-
-const pathIn = (variable: string) => process.env[variable] && resolve(process.env[variable]);
-
-function driverOf(controller: ControllerName): Driver | undefined {
-  const [argocd, flux, crds] = ["ARGOCD_BINARY", "FLUX_BINARIES", "FLUX_CRDS"].map((name) =>
-    pathIn(`WAVEGATE_${name}`),
-  );
-  if (controller === "argocd" && argocd) return argoDriver(argocd);
-  if (controller === "flux" && flux && crds) return fluxDriver(flux, crds);
-  const wanted = controller === "argocd" ? "WAVEGATE_ARGOCD_BINARY" : "WAVEGATE_FLUX_BINARIES and WAVEGATE_FLUX_CRDS";
-  console.log(`SKIPPED ${controller}: set ${wanted}. See docs/conformance.md.`);
-  return undefined;
-}
 
 /** Tells whether the controller bore out the analysis. */
 async function conforms(controller: ControllerName, driver: Driver, flags: Flags): Promise<boolean> {
@@ -56,10 +42,6 @@ async function conforms(controller: ControllerName, driver: Driver, flags: Flags
 }
 
 async function run(flags: Flags): Promise<void> {
-  if (!hasOnlyLoopback() && (pathIn("WAVEGATE_ARGOCD_BINARY") || pathIn("WAVEGATE_FLUX_BINARIES")))
-    return void (process.exitCode = rerunIsolated());
-  // The servers are stopped on exit, which a signal alone would skip.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
   for (const controller of flags.only ? [flags.only] : (["argocd", "flux"] as const)) {
     const driver = driverOf(controller);
     if (driver && !(await conforms(controller, driver, flags))) process.exitCode = 1;
@@ -77,5 +59,5 @@ await new Command("conformance")
   .option("--seeds <list>", "run only these estates, such as 4,17", (list) => list.split(",").map(count))
   .option("--batch <estates>", "how many estates run at once", count, 20)
   .option("--save", "write the traces that the tests replay")
-  .action(run)
+  .action((flags: Flags) => runIsolated(() => run(flags)))
   .parseAsync();

@@ -7,6 +7,7 @@ import { startProxy } from "@/e2e/support/cluster/control-plane-proxy";
 import { APPLICATION_CHECK, SETTINGS_FILE } from "../estates/argocd-files";
 import { object } from "../estates/objects";
 import { keyOf } from "../estates/plan";
+import { annotateAll } from "./api";
 import { environmentOf, type Driver, type Site, type UnitState } from "./driver";
 
 const API = "argoproj.io/v1alpha1";
@@ -106,14 +107,11 @@ export function argoDriver(binary: string): Driver {
           port,
           "metrics-address": "127.0.0.1",
           "metrics-port": repoMetrics,
-          "disable-tls": true,
-          "client-ca-path": "",
         }),
         component("argocd-application-controller", {
           kubeconfig,
           namespace: "argocd",
           "repo-server": `127.0.0.1:${port}`,
-          "repo-server-plaintext": true,
           "metrics-port": metrics,
           "operation-processors": 50,
           // A new CRD wakes no Application, which waits, or stays OutOfSync, until it is next compared.
@@ -124,6 +122,9 @@ export function argoDriver(binary: string): Driver {
       ];
     },
     collections: [`/apis/${API}/applications`],
+    async announcePush(plane, isOfRepository) {
+      await annotateAll(plane, `/apis/${API}/applications`, { "argocd.argoproj.io/refresh": "normal" }, isOfRepository);
+    },
     stateOf: (application) => ({
       phase: phaseOf(application),
       lackingCrd: itemsAt(application, "status", "operationState", "syncResult", "resources")

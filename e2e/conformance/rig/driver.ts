@@ -30,6 +30,8 @@ export interface Driver {
   start(site: Site): Promise<Program[]>;
   /** Where the API lists its units. */
   collections: string[];
+  /** Does what a Git host's webhook would, to the objects that read the repository. */
+  announcePush(plane: ControlPlane, isOfRepository: (object: KubeObject) => boolean): Promise<void>;
   stateOf(unit: KubeObject): UnitState;
   /** The field that keeps the controller from a unit, as a long queue would. */
   pause(unit: KubeObject): { path: string; value: unknown; undo: object };

@@ -1,22 +1,14 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { conditionOf, itemsAt, type KubeObject } from "@/lib/model/kube";
-import { loadAllYaml } from "@/lib/base/yaml/documents";
 import { freePorts, startProgram, type Flags } from "@/e2e/support/cluster/control-plane-processes";
 import { keyOf } from "../estates/plan";
+import { annotateAll, manifestsIn } from "./api";
 import { environmentOf, type Driver, type UnitState } from "./driver";
 
 const KIND_IS_MISSING = [
   /(?<kind>\w+)\/[\w-]+\/(?<name>[\w-]+) dry-run failed[^\n]*(no matches for|could not find the requested resource)/g,
   /resource mapping not found for name: "(?<name>[\w-]+)"[^\n]*?no matches for kind "(?<kind>\w+)"/g,
 ];
-
-function crdsIn(folder: string): KubeObject[] {
-  return readdirSync(folder)
-    .filter((file) => file.endsWith(".yaml"))
-    .flatMap((file) => loadAllYaml(readFileSync(join(folder, file), "utf8")) as (KubeObject | undefined)[])
-    .filter((each): each is KubeObject => each?.kind === "CustomResourceDefinition");
-}
 
 function phaseOf(unit: KubeObject): UnitState["phase"] {
   const ready = conditionOf(unit, "Ready");
@@ -41,7 +33,7 @@ export function fluxDriver(binaries: string, crds: string): Driver {
   return {
     settingsOf: () => "",
     async start(site) {
-      await site.plane.apply(crdsIn(crds));
+      await site.plane.apply(manifestsIn(crds).filter(({ kind }) => kind === "CustomResourceDefinition"));
       const addresses = (await freePorts(4)).map((port) => `127.0.0.1:${port}`);
       const controller = (name: string, flags: Flags) => {
         const common = { "metrics-addr": 0, "health-addr": addresses.pop() ?? 0, "requeue-dependency": "3s" };
@@ -64,6 +56,10 @@ export function fluxDriver(binaries: string, crds: string): Driver {
       "/apis/kustomize.toolkit.fluxcd.io/v1/kustomizations",
       "/apis/helm.toolkit.fluxcd.io/v2/helmreleases",
     ],
+    async announcePush(plane, isOfRepository) {
+      const request = { "reconcile.fluxcd.io/requestedAt": new Date().toISOString() };
+      await annotateAll(plane, "/apis/source.toolkit.fluxcd.io/v1/gitrepositories", request, isOfRepository);
+    },
     stateOf: (unit) => ({
       phase: phaseOf(unit),
       lackingCrd: KIND_IS_MISSING.flatMap((pattern) => [

@@ -1,8 +1,7 @@
-import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { KubeObject } from "@/lib/model/kube";
-import { loadAllYaml } from "@/lib/base/yaml/documents";
 import { commitAll, initRepository } from "@/e2e/support/git/repository";
 import { startControlPlane, type ControlPlane } from "@/e2e/support/cluster/control-plane";
 import { installerOf, keyOfObject, OLM_API } from "../estates/objects";
@@ -10,11 +9,12 @@ import { planIdIn, type Plan } from "../estates/plan";
 import type { Prediction } from "../predict";
 import type { Run } from "../trace";
 import { SLOWING_WEBHOOK, startAdmission, type AdmissionHandlers } from "./admission";
+import { manifestsIn, mergePatch, pathOf } from "./api";
 import { auditRules, followAuditLog, type Write } from "./audit-log";
 import type { Driver, Program } from "./driver";
 import { startGitServer } from "./git-server";
 import { scheduleFor } from "./schedule";
-import { mergePatch, STAND_INS } from "./stand-ins";
+import { STAND_INS } from "./stand-ins";
 import { Trial } from "./trial";
 
 /** The repositories of one batch lie in one folder. */
@@ -34,11 +34,6 @@ function startPlane(certFile: string): Promise<ControlPlane> {
     env: { ...process.env, SSL_CERT_FILE: certFile, GOGC: "400" },
     auditRules: auditRules(`system:serviceaccount:default:${USER}`),
   });
-}
-
-function bootstrapOf(repository: string): KubeObject[] {
-  const folder = join(repository, "bootstrap");
-  return readdirSync(folder).flatMap((file) => loadAllYaml(readFileSync(join(folder, file), "utf8")) as KubeObject[]);
 }
 
 /** Many estates at once, on a control plane and a controller of their own. */
@@ -74,7 +69,7 @@ class Batch implements AdmissionHandlers {
     const audit = followAuditLog(plane.auditFile);
     for (const collection of this.driver.collections)
       plane.watch(collection, (unit) => this.#seeUnit(plane, collection, unit));
-    for (const { repository } of this.entries) this.#meanwhile(plane.apply(bootstrapOf(repository)));
+    for (const { repository } of this.entries) this.#meanwhile(plane.apply(manifestsIn(join(repository, "bootstrap"))));
     try {
       for (const deadline = Date.now() + LONGEST_BATCH_MS; ; await sleep(200)) {
         for (const program of programs) program.assertRunning();
@@ -105,7 +100,7 @@ class Batch implements AdmissionHandlers {
     const key = keyOfObject(unit);
     trial?.seeUnit(key, this.driver.stateOf(unit));
     if (!trial?.schedule.lateUnits.delete(key)) return;
-    const path = `${collection.replace(/\w+$/, `namespaces/${unit.metadata.namespace}/$&`)}/${unit.metadata.name}`;
+    const path = pathOf(collection, unit);
     this.#meanwhile(trial.hold(key).then(() => mergePatch(plane, path, this.driver.pause(unit).undo)));
   }
 

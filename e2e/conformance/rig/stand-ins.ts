@@ -5,6 +5,7 @@ import { itemsAt, numberAt, textAt, textsAt, valueAt, type KubeObject } from "@/
 import type { ControlPlane } from "@/e2e/support/cluster/control-plane";
 import { crdOf, installerOf, keyOfObject, object, OLM_API } from "../estates/objects";
 import { keyOf } from "../estates/plan";
+import { mergePatch } from "./api";
 import type { Trial } from "./trial";
 
 export interface Made {
@@ -17,12 +18,6 @@ export interface Made {
 }
 
 const isTrue = (type: string, reason?: string) => ({ type, status: "True", reason });
-
-export async function mergePatch(plane: ControlPlane, path: string, patch: object): Promise<void> {
-  const { status, text } = await plane.request("PATCH", path, patch, "application/merge-patch+json");
-  // A retry deletes its hooks, and Helm what a failed install left.
-  if (status >= 300 && status !== 404) throw new Error(`${path}: ${text}`);
-}
 
 const report = ({ plane, path }: Made, status: object) => mergePatch(plane, `${path}/status`, { status });
 
