@@ -43,3 +43,13 @@ it("is a note while an unread source could hold it, unless the name is another k
     findings(withUnreadSource(estateOf([[dependent("infra")], [chart], [kustomization("holder"), chart]]))),
   ).toEqual(["error rebuild: Name Kustomization holder, which holds HelmRelease infra, and give it wait: true."]);
 });
+
+it("is a note while a file of the root is broken, since that may define it", () => {
+  const estate = estateOf([[dependent("infra")]]);
+  estate.rendering.failures.push({ message: "bad indentation", source: { file: "clusters/prod/infra.yaml", line: 3 } });
+  expect(findings(estate)).toEqual([expect.stringMatching(/^note/)]);
+});
+
+it("is a note for a unit that something outside the repository applies and feeds", () => {
+  expect(findings(withUnreadSource(estateOf([[dependent("infra")]])))).toEqual([expect.stringMatching(/^note/)]);
+});

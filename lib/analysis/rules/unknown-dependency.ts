@@ -19,6 +19,15 @@ function mayHideUnits({ ref, unread, failures }: Unit): boolean {
   return failures.length > 0 || unread.some(hides);
 }
 
+/** Where a unit that this one depends on could be defined without Wavegate seeing it, as the end of a sentence. */
+function unseenPlace(unit: Unit, hider: Unit | undefined, { rendering }: Estate): Message | undefined {
+  if (hider) return say`the unread source of ${hider.ref}`;
+  if (!rendering?.units.length) return say`a namespace that was not read`;
+  if (rendering.failures.length + rendering.unread.length > 0) return say`a part of the root that could not be read`;
+  const isSourceElsewhere = unit.contents === "unread" && unit.unread.some(({ type }) => type !== "chart");
+  return !unit.self && isSourceElsewhere ? say`whatever applies ${unit.ref}, which is not in what was read` : undefined;
+}
+
 function adviceFor(unit: Unit, wanted: Ref, namesakes: readonly Unit[]): Message {
   const elsewhere = namesakes.find(({ ref }) => ref.kind === wanted.kind);
   if (elsewhere)
@@ -51,7 +60,8 @@ function judgeStructure({ units }: Structure, estate: Estate): FindingDraft[] {
     const isLive = live.get(unit.ref) !== undefined;
     const isAbsentNow = isLive && live.cluster(clusterOf(wanted)).knows(kindKey(wanted), wanted.namespace);
     const hider = hiders.find((one) => one.cluster === clusterOf(wanted) && !waitsForStartOf(one, unit));
-    const isUncertain = !isAbsentNow && !otherKind && (hider !== undefined || !estate.rendering?.units.length);
+    const place = isAbsentNow || otherKind ? undefined : unseenPlace(unit, hider, estate);
+    const isUncertain = place !== undefined;
     const fault =
       otherKind && unit.ref.kind !== "ResourceSet" && !namesakes.some(({ ref }) => ref.kind === wanted.kind)
         ? say`but that is ${otherKind.ref}, and a ${wanted.kind} can depend only on its own kind`
@@ -65,9 +75,7 @@ function judgeStructure({ units }: Structure, estate: Estate): FindingDraft[] {
       subjects: [unit.ref],
       uncertain: isUncertain,
       message: say`${unit.ref} depends on ${mention(wanted, wanted.name)}, ${fault}.`,
-      detail: isUncertain
-        ? say`It may be in ${hider ? say`the unread source of ${hider.ref}` : "a namespace that was not read"}.`
-        : say`It stays in DependencyNotReady, and applies nothing.`,
+      detail: place ? say`It may be in ${place}.` : say`It stays in DependencyNotReady, and applies nothing.`,
       advice: adviceFor(unit, wanted, namesakes),
     };
   });

@@ -80,7 +80,10 @@ it("takes a repository for synced only on a controller's word", () => {
     release("installed", { lastAttemptedRevision: "1.0.0", lastAttemptedGeneration: 2 }),
     release("wished", {}),
   ];
-  const live = new LiveDefinitions(objects.map((object) => ({ object, cluster: "in-cluster" })));
+  const live = new LiveDefinitions(
+    objects.map((object) => ({ object, cluster: "in-cluster" })),
+    () => false,
+  );
   expect(syncedRepositories(live)).toEqual(
     new Set(["before", "current", "r", "r/installed"].map((name) => repositoryKey(url(name)))),
   );

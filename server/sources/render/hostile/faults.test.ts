@@ -65,7 +65,7 @@ it("a kill during a cache write leaves the earlier entry, and nothing that stays
       writeFileSync(path, bytes.subarray(0, bytes.length / 2), options);
       process.kill(process.pid, "SIGKILL");
     };
-    new (require("../tools/render-cache").RenderCache)(process.argv[2]).write("input", "later");`;
+    new (require("../renderers/tools/render-cache").RenderCache)(process.argv[2]).write("input", "later");`;
   buildSync({ stdin: { contents, resolveDir: import.meta.dirname }, bundle: true, platform: "node", outfile: writer });
   expect(await once(spawn(process.execPath, [writer, folder]), "exit")).toEqual([null, "SIGKILL"]);
 
