@@ -17,8 +17,8 @@ export interface Parsed {
   failures: RenderFailure[];
   /** The destinations that cluster Secrets among the objects register. */
   clusters?: KnownCluster[];
-  /** A map has one key twice, which kubectl takes and Kustomize refuses. */
-  repeatsKey?: boolean;
+  /** Where a map first has one key twice, which kubectl takes and Kustomize refuses. */
+  repeatedKey?: Source;
 }
 
 /** The most failures reported for one file. More would tell nothing new. */
@@ -98,7 +98,7 @@ function addYamlError(into: Parsed, error: unknown, at: (line: number) => Source
 
 function addDocument(into: Parsed, document: DocumentText, at: (line: number) => Source): void {
   try {
-    const value = parseDocument(document, { onRepeatedKey: () => (into.repeatsKey = true) });
+    const value = parseDocument(document, { onRepeatedKey: (line) => (into.repeatedKey ??= at(line)) });
     if (value === undefined || value === null) return;
     if (isFields(value) && itemsOf(value)) addList(into, document, at);
     else addObject(into, value, at(contentLine(document)));

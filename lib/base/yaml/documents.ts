@@ -102,7 +102,7 @@ function loadWithAliases(document: DocumentText, options: LoadOptions): unknown 
 
 interface ParseOptions extends YamlLimits, Pick<LoadOptions, "listener"> {
   /** Is told of a map that has one key twice. The last value counts, as for kubectl. */
-  onRepeatedKey?(): void;
+  onRepeatedKey?(line: number): void;
 }
 
 /** The value of one document; undefined or null if it is empty. Throws a YamlError. */
@@ -129,7 +129,7 @@ export function parseDocument(
     if (error instanceof YamlError) throw error;
     if (!(error instanceof YAMLException)) throw new YamlError("the document cannot be read", line);
     if (onRepeatedKey && error.reason === "duplicated mapping key") {
-      onRepeatedKey();
+      onRepeatedKey(line + (error.mark?.line ?? 0));
       return parseDocument(document, { maxCharacters, listener });
     }
     const lastLine = linesIn(text.trimEnd());

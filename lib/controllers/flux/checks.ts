@@ -37,6 +37,10 @@ const NO_WAIT = unchecked(
 );
 const NOT_LISTED = unchecked("not in healthChecks", "healthChecks does not list it, so Flux does not wait for it");
 const WAIT_DISABLED = unchecked("disableWait", "with install.disableWait, Helm reports success once it is applied");
+const JOBS_DISABLED = unchecked(
+  "disableWaitForJobs",
+  "with install.disableWaitForJobs, Helm does not wait for a Job to end",
+);
 const HELM_3_WAIT = unchecked("Helm 3 wait", "Helm 3 waits for built-in workloads only");
 export const NOT_AWAITED = unchecked("no wait", "Flux applies the next stage without waiting for it");
 
@@ -87,9 +91,14 @@ export function waitingOf(definition: Definition, context: FluxContext): Waiting
 
   if (object.kind === "HelmRelease") {
     if (flagAt(object, "spec", "install", "disableWait")) return nothing(WAIT_DISABLED);
-    if (!usesLegacyWait(object, context)) return everything;
+    const isLegacy = usesLegacyWait(object, context);
+    const skipsJobs = flagAt(object, "spec", "install", "disableWaitForJobs");
     const isRead = (ref: Ref) => SEEN_BY_KSTATUS.has(kindKey(ref)) && !ref.group.endsWith("fluxcd.io");
-    return { ...everything, check: (ref) => (isRead(ref) ? KSTATUS : HELM_3_WAIT) };
+    const check = (ref: Ref) => {
+      if (skipsJobs && kindKey(ref) === KIND.job) return JOBS_DISABLED;
+      return isLegacy ? (isRead(ref) ? KSTATUS : HELM_3_WAIT) : judge(ref);
+    };
+    return { ...everything, check };
   }
   if (flagAt(object, "spec", "wait")) return everything;
   const listed = healthChecksOf(object, definition.destination);

@@ -1,6 +1,6 @@
 import type { HealthCheck } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
-import { itemsAt, textAt } from "@/lib/model/kube";
+import { flagAt, itemsAt, textAt } from "@/lib/model/kube";
 import { kindKey } from "@/lib/model/ref";
 import type { Resource } from "@/lib/model/unit";
 import { KSTATUS, NOT_AWAITED, type Waiting } from "./checks";
@@ -78,7 +78,7 @@ const HOOK_PHASES = [
 const BEYOND_ANY_WEIGHT = 2 ** 40;
 
 /** A hook can run on both sides of an install, or on neither. */
-export function releasePlaces(member: Member, waiting: Waiting): Place[] {
+export function releasePlaces(member: Member, release: Definition, waiting: Waiting): Place[] {
   const { ref, object } = member;
   const position = HELM_ORDER.indexOf(ref.kind);
   const rank = position < 0 ? HELM_ORDER.length : position;
@@ -91,6 +91,7 @@ export function releasePlaces(member: Member, waiting: Waiting): Place[] {
     return [{ stage: -Infinity, phase: "Definitions", wave: 0, label, rank, check }];
   }
   if (!events) return [{ ...INSTALL, rank, check: waiting.check(ref) }];
+  if (flagAt(release.object, "spec", "install", "disableHooks")) return [];
   const wave = Number.parseInt(annotations["helm.sh/hook-weight"] ?? "", 10) || 0;
   const check = ref.kind === "Job" || ref.kind === "Pod" ? KSTATUS : NOT_AWAITED;
   return HOOK_PHASES.filter(({ event }) => String(events).includes(event)).map(({ phase, label, side }) => {

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { BadSubstitution } from "./envsubst";
 import { substitute } from "./substitute";
 import { object } from "@/e2e/support/builders/manifests";
 
@@ -6,6 +7,9 @@ const values = new Map([
   ["app", "web.shop.eu"],
   ["count", "3"],
   ["empty", ""],
+  ["list", "[{name: a}]"],
+  ["wild", "*.eu"],
+  ["quoted", '"3"'],
   ["secret", undefined],
 ]);
 const run = (value: string, open = false) => substitute(object("v1", "Pod", "a", { value }), { values, open });
@@ -20,10 +24,32 @@ it.each([
   ["${app^} ${app^^}", "Web.shop.eu WEB.SHOP.EU"],
   ["${count}", 3],
   ["${secret:=x}", "${secret:=x}"],
-  ["${unclosed", "${unclosed"],
+  ["${app,} ${none:=A}${app:-3:1} ${app:x} ${app#w?[a-c]}", "web.shop.eu Aweb.shop.eu web.shop.eu .shop.eu"],
+  ["${app//./\\/} ${app/shop/} ${app/#web/}", "web/shop/eu web..eu web.shop.eu"],
+  ["${list}", [{ name: "a" }]],
+  ["${quoted}", "3"],
+  ["${empty}", null],
+  ["1${count}", 13],
+  ["${none:=off}", false],
+  ["a: ${list}", "a: [{name: a}]"],
+  ["${wild}\n", "*.eu\n"],
 ])("turns %s into %s", (text, wanted) => {
   expect(run(text)).toMatchObject({ object: { value: wanted }, missing: [] });
 });
+
+it.each([
+  "${a.b}",
+  "${a[@]}",
+  "${a-b}",
+  "${a+b}",
+  "${{ x }}",
+  "${open",
+  "${}",
+  "${a#}",
+  "${a/b}",
+  "${a:=${b.c}}",
+  "${wild}",
+])("fails on %s, as Flux does", (text) => expect(() => run(text)).toThrow(BadSubstitution));
 
 it("names a variable that is not set, unless an input could not be read", () => {
   expect(run("a${none}")).toMatchObject({ object: { value: "a" }, missing: ["none"] });

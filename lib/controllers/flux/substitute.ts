@@ -1,13 +1,7 @@
-import { isFields, type KubeObject } from "@/lib/model/kube";
-import { matchesPattern } from "@/lib/model/selector";
-
-/** The variables of one Kustomization's `postBuild`. */
-export interface Variables {
-  /** A variable that is set, but to a value that cannot be read, maps to undefined. */
-  values: ReadonlyMap<string, string | undefined>;
-  /** An input could not be read at all, so any other variable may be set too. */
-  open: boolean;
-}
+/** Flux substitutes in an object's YAML text, as kustomize has written it anew, and reads the result again. */
+import { loadYaml, YamlError } from "@/lib/base/yaml/documents";
+import { isFields, valueAt, type KubeObject } from "@/lib/model/kube";
+import { BadSubstitution, envsubst, type Tally, type Variables } from "./envsubst";
 
 export interface Substituted {
   object: KubeObject;
@@ -17,119 +11,59 @@ export interface Substituted {
   characters: number;
 }
 
-/** Variables that multiply each other would exhaust memory, and a pattern tried on a long value, time. */
-export class TooMuchText extends Error {}
+const VARIABLE_NAME = /^[a-z_]\w*$/i;
+const OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute";
 
-const MOST_CHARACTERS = 4 * 2 ** 20;
-const LONGEST_TRIMMED = 4096;
+/** Kustomize writes these as a block or in double quotes, where a variable stays text. */
+const STAYS_TEXT = /[^ -~\u00a0-\ud7ff]/;
+/** It writes these in single quotes, and all others bare, whichever way the file has them. */
+const NEEDS_QUOTES = /^([#,[\]{}&*!|>'"%@` ]|[-?]( |$)|---|\.\.\.)|:( |$)| #| $/;
 
-const DEFAULTING = /^:?[-=+?]/;
-
-function trim(value: string, pattern: string, side: "start" | "end", longest: boolean): string {
-  if (Math.max(value.length, pattern.length) > LONGEST_TRIMMED) throw new TooMuchText();
-  const lengths = Array.from({ length: value.length + 1 }, (_, length) => (longest ? value.length - length : length));
-  const cut = (length: number) => (side === "start" ? value.slice(0, length) : value.slice(value.length - length));
-  const length = lengths.find((candidate) => matchesPattern(pattern, cut(candidate))) ?? 0;
-  return side === "start" ? value.slice(length) : value.slice(0, value.length - length);
-}
-
-function replace(value: string, operation: string): string {
-  const [, mode, rest = ""] = /^\/([/#%]?)(.*)$/s.exec(operation) ?? [];
-  const [from = "", to = ""] = rest.split(/(?<!\\)\//).map((part) => part.replaceAll("\\/", "/"));
-  if (mode === "#") return value.startsWith(from) ? to + value.slice(from.length) : value;
-  if (mode === "%") return value.endsWith(from) ? value.slice(0, value.length - from.length) + to : value;
-  if (mode !== "/") return value.replace(from, () => to);
-  const between = value.split(from);
-  if (between.length * to.length > MOST_CHARACTERS) throw new TooMuchText();
-  return between.join(to);
-}
-
-/** `operation` is what follows the name inside the braces. Flux takes `:+` and `:?` for defaults too. */
-function operate(value: string, operation: string): string {
-  if (DEFAULTING.test(operation)) return value || operation.replace(DEFAULTING, "");
-  const [sign = "", second] = operation;
-  const doubled = second === sign;
-  if (sign === "/") return replace(value, operation);
-  if (sign === "#" || sign === "%")
-    return trim(value, operation.slice(doubled ? 2 : 1), sign === "#" ? "start" : "end", doubled);
-  if (sign === "^" || sign === ",") {
-    const head = doubled ? value : value.slice(0, 1);
-    return (sign === "^" ? head.toUpperCase() : head.toLowerCase()) + value.slice(head.length);
+function reread(scalar: string, inList: boolean): unknown {
+  try {
+    return inList ? (loadYaml(`- ${scalar}`) as unknown[])[0] : valueAt(loadYaml(`key: ${scalar}`), "key");
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw new BadSubstitution(
+      "is no valid YAML once its variables are filled in, since kustomize drops needless quotes",
+    );
   }
-  if (sign !== ":") return value;
-  const [start = 0, length] = operation.slice(1).split(":").map(Number);
-  return value.slice(start).slice(0, length);
 }
 
-function closingBrace(text: string, open: number): number {
-  let depth = 0;
-  for (let at = open; at < text.length; at++) {
-    if (text.startsWith("${", at)) depth++;
-    else if (text[at] === "}" && --depth === 0) return at;
-  }
-  return -1;
+function inScalar(text: string, inList: boolean, expand: (text: string) => string): unknown {
+  if (STAYS_TEXT.test(text)) return expand(text);
+  const written = NEEDS_QUOTES.test(text) ? `'${text.replaceAll("'", "''")}'` : text;
+  const filled = expand(written);
+  return filled === written ? text : reread(filled, inList);
 }
 
-const DEEPEST_NESTING = 20;
-
-interface Tally {
-  missing: Set<string>;
-  characters: number;
+export function optsOut({ metadata }: KubeObject): boolean {
+  return metadata.labels?.[OPT_OUT] === "disabled" || metadata.annotations?.[OPT_OUT] === "disabled";
 }
 
-function expand(text: string, variables: Variables, tally: Tally, depth = 0): string {
-  let result = "";
-  let position = 0;
-  for (let at = text.indexOf("$"); at >= 0; at = text.indexOf("$", position)) {
-    result += text.slice(position, at);
-    const end = text[at + 1] === "{" ? closingBrace(text, at) : at;
-    if (end < 0 || depth > DEEPEST_NESTING) return result + text.slice(at);
-    position = end + (text[at + 1] === "$" ? 2 : 1);
-    const written = text.slice(at, end + 1);
-    const [, length, name, operation = ""] = /^\$\{(#?)(\w+)(.*)\}$/s.exec(written) ?? [];
-    const value = name && variables.values.get(name);
-    if (!name || (value === undefined && (variables.open || variables.values.has(name)))) {
-      result += written;
-      continue;
-    }
-    if (value === undefined && !DEFAULTING.test(operation)) tally.missing.add(name);
-    const known = value ?? "";
-    const put = length ? String(known.length) : operate(known, expand(operation, variables, tally, depth + 1));
-    if ((tally.characters += Math.max(put.length, known.length)) > MOST_CHARACTERS) throw new TooMuchText();
-    result += put;
-  }
-  return result + text.slice(position);
+/** One such name fails the build, whether or not anything uses it. */
+export function invalidName({ values }: Variables): string | undefined {
+  return [...values.keys()].find((name) => !VARIABLE_NAME.test(name));
 }
 
-/** Flux substitutes in YAML text, where kustomize has dropped the quotes, so `replicas: ${n}` becomes a number. */
-function retyped(text: string): unknown {
-  if (text === "") return null;
-  if (text === "true" || text === "false") return text === "true";
-  if (/^-?(0|[1-9]\d*)(\.\d+)?$/.test(text)) return Number(text);
-  return /^"([^"\\]*)"$/.exec(text)?.[1] ?? text;
-}
-
-/** A variable that cannot be read stays as it is written. Throws TooMuchText. */
+/** A variable that cannot be read stays as it is written. Throws BadSubstitution or TooMuchText. */
 export function substitute(object: KubeObject, variables: Variables): Substituted {
-  const { labels, annotations } = object.metadata;
-  const optOut = "kustomize.toolkit.fluxcd.io/substitute";
-  if (labels?.[optOut] === "disabled" || annotations?.[optOut] === "disabled")
-    return { object, missing: [], characters: 0 };
+  if (optsOut(object) || !JSON.stringify(object).includes("$")) return { object, missing: [], characters: 0 };
   const tally: Tally = { missing: new Set(), characters: 0 };
-  const inText = (text: string) => expand(text, variables, tally);
-  const inFields = (fields: object, each: (value: unknown) => unknown) =>
-    Object.fromEntries(Object.entries(fields).map(([key, value]) => [inText(key), each(value)]));
-  const walk = (value: unknown, isText = false): unknown => {
-    if (Array.isArray(value)) return value.map((item) => walk(item, isText));
-    if (isFields(value)) return inFields(value, (field) => walk(field, isText));
-    if (typeof value !== "string") return value;
-    return value.startsWith("${") && !isText ? retyped(inText(value)) : inText(value);
+  const expand = (text: string) => envsubst(text, variables, tally);
+  const inFields = (fields: object, isText: boolean) =>
+    Object.fromEntries(Object.entries(fields).map(([key, value]) => [expand(key), walk(value, isText)]));
+  // Where Kubernetes takes only text, the rest of Wavegate counts on it.
+  const walk = (value: unknown, isText: boolean, inList = false): unknown => {
+    if (Array.isArray(value)) return value.map((item) => walk(item, isText, true));
+    if (isFields(value)) return inFields(value, isText);
+    if (typeof value !== "string" || !value.includes("$")) return value;
+    const read = inScalar(value, inList, expand);
+    return isText && typeof read !== "string" ? expand(value) : read;
   };
   const { apiVersion, kind, metadata, ...rest } = object;
-  const head = { apiVersion: inText(apiVersion), kind: inText(kind) };
-  const named = { ...inFields(metadata, (field) => walk(field, true)), name: inText(metadata.name) };
-  const body = inFields(rest, (field) => walk(field, kind === "ConfigMap"));
-  return { object: { ...head, metadata: named, ...body }, missing: [...tally.missing], characters: tally.characters };
+  const filled = { ...inFields({ apiVersion, kind, metadata }, true), ...inFields(rest, kind === "ConfigMap") };
+  return { object: filled as KubeObject, missing: [...tally.missing], characters: tally.characters };
 }
 
 /** Whether a text still holds a variable that could not be read. */

@@ -85,6 +85,16 @@ describe("waves", () => {
     expect(unit.waves[3].resources[0].ref.namespace).toBe("shop");
   });
 
+  it("leave out hooks, and the wait for Jobs, where the release switches them off", () => {
+    const jobs = [
+      annotated(object("batch/v1", "Job", "hook"), { "helm.sh/hook": "pre-install" }),
+      object("batch/v1", "Job", "plain"),
+    ];
+    const proved = (install) => proofs(unitsOf([[release("apps/shop", { install }), ...jobs]])[0]);
+    expect(proved({ disableHooks: true })).toEqual({ plain: "readiness" });
+    expect(proved({ disableWaitForJobs: true })).toEqual({ hook: "readiness", plain: "nothing" });
+  });
+
   it("wait for every step of a ResourceSet but the last", () => {
     const steps = [{ name: "first" }, { name: "second" }];
     const [unit] = unitsOf([

@@ -29,7 +29,7 @@ interface Shared {
 }
 
 function placesOf(member: Member, definition: Definition, waiting: Waiting, { context, depths }: Shared): Place[] {
-  if (definition.ref.kind === "HelmRelease") return releasePlaces(member, waiting);
+  if (definition.ref.kind === "HelmRelease") return releasePlaces(member, definition, waiting);
   if (itemsAt(definition.object, "spec", "steps").length > 0) return [stepPlace(member, definition, waiting, context)];
   const child = definitionAt(context, member.ref);
   return [applyPlace(member, depths.get(child?.id ?? "") ?? 0, waiting, context)];

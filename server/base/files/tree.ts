@@ -156,3 +156,17 @@ export class Tree {
     return text;
   }
 }
+
+/** A tree with fewer entries. Its texts are those of the whole tree, so no file is read twice. */
+export class FilteredTree extends Tree {
+  constructor(
+    private readonly whole: Tree,
+    entries: Storage["entries"],
+  ) {
+    super({ ...whole.storage, entries }, whole.origin, (file) => whole.source(file));
+  }
+
+  override text(file: string): string | undefined {
+    return this.typeOf(file) === "file" ? this.whole.text(file) : undefined;
+  }
+}

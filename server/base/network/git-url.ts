@@ -69,3 +69,17 @@ export function repositoryIdentity(url: string): string {
     (parseGitUrl(text) ?? parseGitUrl(`https://${text}`))?.identity ?? withoutLastSlashes(text).replace(/\.git$/, "")
   );
 }
+
+/** Hosts that serve one repository under another path for each protocol. */
+const OTHER_PATHS: [RegExp, string][] = [
+  // Bitbucket Data Center puts `scm`, after any context path, in its HTTP addresses alone.
+  [/^(?!git(?:hub|lab)\.)([^/]+)(?:\/[^/]+)?\/scm(\/[^/]+\/[^/]+)$/, "$1$2"],
+  [/^altssh\.(gitlab\.com|bitbucket\.org)\//, "$1/"],
+  [/^vs-ssh\.visualstudio\.com\/v3\/([^/]+\/[^/]+)/, "dev.azure.com/$1/_git"],
+  [/^([^./]+)\.visualstudio\.com(?:\/defaultcollection)?\//, "dev.azure.com/$1/"],
+];
+
+/** A looser name, by which a URL is matched with a clone on this machine. It must never decide what may be fetched. */
+export function cloneIdentity(url: string): string {
+  return OTHER_PATHS.reduce((name, [pattern, usual]) => name.replace(pattern, usual), repositoryIdentity(url));
+}

@@ -1,6 +1,7 @@
 import { createContext, Script } from "node:vm";
-import { Environment, ParseError } from "@marcbachmann/cel-js";
+import { Environment, Optional, ParseError } from "@marcbachmann/cel-js";
 import { isFields, type Fields } from "@/lib/model/kube";
+import { respell } from "./respell";
 
 const TIME_LIMIT_MS = 1000;
 
@@ -17,10 +18,17 @@ export type CelProgram = (variables: Fields) => boolean | CelFailure;
 
 const includesAll = (list: unknown[], items: unknown[]) => items.every((item) => list.includes(item));
 
+const present = (item: unknown): unknown[] =>
+  item instanceof Optional ? (item.hasValue() ? [item.value()] : []) : [item];
+
 /** Flux's environment: optional types, and of the string, set and encoder extensions what the library lacks. */
 const environment = new Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true })
   .registerFunction("string.replace(string, string): string", (text: string, from: string, to: string) =>
     text.replaceAll(from, () => to),
+  )
+  .registerFunction("list.present_(): list", (list: unknown[]) => list.flatMap(present))
+  .registerFunction("map.present_(): map", (map: Fields) =>
+    Object.fromEntries(Object.entries(map).flatMap(([key, item]) => present(item).map((value) => [key, value]))),
   )
   .registerFunction("sets_contains(list, list): bool", includesAll)
   .registerFunction("sets_equivalent(list, list): bool", (a: unknown[], b: unknown[]) => {
@@ -29,9 +37,6 @@ const environment = new Environment({ unlistedVariablesAreDyn: true, enableOptio
   .registerFunction("sets_intersects(list, list): bool", (a: unknown[], b: unknown[]) => a.some((x) => b.includes(x)))
   .registerFunction("base64_decode(string): bytes", (text: string) => Buffer.from(text, "base64"))
   .registerFunction("base64_encode(bytes): string", (bytes: Uint8Array) => Buffer.from(bytes).toString("base64"));
-
-/** The library has no namespaced functions. String literals are matched first, so that they are left alone. */
-const NAMESPACED_CALL = /("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|(?<![.\w])(sets|base64)\.(?=\w+\()/g;
 
 /** CEL tells integers from doubles. */
 function toCel(value: unknown): unknown {
@@ -63,9 +68,7 @@ function failureOf(error: unknown): CelFailure {
 export function compileCel(expression: string): CelProgram | CelFailure {
   let evaluate: (variables: Fields) => unknown;
   try {
-    evaluate = environment.parse(
-      expression.replace(NAMESPACED_CALL, (_, literal?: string, space?: string) => literal ?? `${space}_`),
-    );
+    evaluate = environment.parse(respell(expression));
   } catch (error) {
     return failureOf(error);
   }

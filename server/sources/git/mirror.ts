@@ -28,13 +28,18 @@ export function isShortCommit(revision: string): boolean {
 }
 
 /** A revision is only ever looked up among the refs, so its text never reaches git. */
-export function commitAmong(refs: ReadonlyMap<string, string>, revision: string): string | undefined {
-  const named = refs.get(revision) ?? refs.get(`refs/heads/${revision}`) ?? refs.get(`refs/tags/${revision}`);
+export function commitAmong(refs: ReadonlyMap<string, string>, revision: string, tagPrefix = ""): string | undefined {
+  const prefix = `refs/tags/${tagPrefix}`;
+  const named =
+    (tagPrefix ? refs.get(prefix + revision) : undefined) ??
+    refs.get(revision) ??
+    refs.get(`refs/heads/${revision}`) ??
+    refs.get(`refs/tags/${revision}`);
   if (named) return named;
-  const tags = [...refs.keys()].filter((name) => name.startsWith("refs/tags/")).map((name) => name.slice(10));
+  const tags = [...refs.keys()].filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
   // A tag that is one number, such as a date, would beat every release.
   const versions = tags.filter((tag) => tag.includes("."));
-  return refs.get(`refs/tags/${newestMatching(versions, revision) ?? ""}`);
+  return refs.get(prefix + (newestMatching(versions, revision) ?? ""));
 }
 
 /**

@@ -9,9 +9,11 @@ import {
   scratchFolder,
   stubEnvironment,
   testRenderer,
+  unitNamed,
   writeFiles,
 } from "@/e2e/support/render/repository";
-import { configMap } from "@/e2e/support/builders/manifests";
+import { kustomization } from "@/e2e/support/builders/flux";
+import { configMap, object } from "@/e2e/support/builders/manifests";
 import { application } from "@/e2e/support/builders/argocd";
 import { chartIndex, ociFiles, serve, serveFiles, tarball } from "@/e2e/support/render/servers";
 
@@ -67,4 +69,45 @@ it("fetches from one host while many units wait for another", async () => {
   expect(rendering.units.map(({ unread }) => unread[0].reason)).toEqual(
     units.map(() => expect.stringContaining("404")),
   );
+});
+
+it("follows an oci:// address in an index, and takes 2.x.x for a range of tags", async () => {
+  const files = ociFiles("org/far", "2.0.3", archive());
+  const { url, host } = await serveFiles(files);
+  files["/index.yaml"] = chartIndex("far", `oci://${host}/org/far:2.0.3`, "2.0.3");
+  expect(await namesFrom({ repoURL: url, chart: "far" })).toEqual(["app-far"]);
+  expect(await namesFrom({ repoURL: `${host}/org`, chart: "far", targetRevision: "2.x.x" })).toEqual(["app-far"]);
+});
+
+it("picks an OCIRepository's tag by its filter and its layer by type, and drops what it ignores", async () => {
+  const artifact = (tag, name) =>
+    ociFiles("org/app", tag, tarball({ "a.yaml": configMap(name), "b.yaml": configMap("b") }));
+  const [wanted, other] = [artifact("1.1.0-rc.1", "wanted"), artifact("1.2.0", "other")];
+  const layerOf = (files) => JSON.parse(Object.values(files)[1]).layers[0];
+  const { host } = await serveFiles({
+    ...wanted,
+    ...other,
+    "/v2/org/app/tags/list": JSON.stringify({ tags: ["1.1.0-rc.1", "1.2.0"] }),
+    "/v2/org/app/manifests/1.1.0-rc.1": JSON.stringify({
+      layers: [layerOf(other), { ...layerOf(wanted), mediaType: "own" }],
+    }),
+  });
+  const spec = {
+    url: `oci://${host}/org/app`,
+    ref: { semver: ">=1.0.0-0", semverFilter: "-rc" },
+    layerSelector: { mediaType: "own" },
+    ignore: "b.yaml",
+  };
+  const units = [
+    object("source.toolkit.fluxcd.io/v1", "OCIRepository", "flux-system/far", { spec }),
+    kustomization("app", { path: ".", sourceRef: { kind: "OCIRepository", name: "far" } }),
+  ];
+  const [rendering] = await testRenderer()({ folder: repository({ "clusters/prod/units.yaml": units }), ...ONLINE });
+  expect(namesOf(unitNamed(rendering, "app"))).toEqual(["wanted"]);
+});
+
+it("tries a remote resource as a file before it takes it for a repository", async () => {
+  const { url } = await serveFiles({ "/install/latest": JSON.stringify(configMap("installed")) });
+  const files = { "k/kustomization.yaml": { resources: [`${url}/install/latest?namespace=x`] } };
+  expect(namesOf(await renderSource("k", files, ONLINE))).toEqual(["installed"]);
 });

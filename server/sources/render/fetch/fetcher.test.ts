@@ -48,6 +48,15 @@ async function remoteRepository(authorization = undefined) {
 }
 
 describe("Git repositories", () => {
+  it("takes a version or a range among the tags that have the tagPrefix", async () => {
+    const { folder, renderUnit } = await remoteRepository();
+    gitIn(folder, "tag", "web/1.0.1");
+    commitFiles(folder, { "d/a.yaml": configMap("second") });
+    for (const tag of ["1.0.1", "1.0.2", "db/1.0.3"]) gitIn(folder, "tag", tag);
+    for (const targetRevision of ["1.0.*", "1.0.1"])
+      expect(namesOf(await renderUnit({ tagPrefix: "web/", targetRevision }))).toEqual(["first"]);
+  });
+
   it("resolves branches, tags, ranges and commits", async () => {
     const { folder, first, repoURL, renderUnit } = await remoteRepository();
     gitIn(folder, "tag", "-a", "-m", "One", "v1.2.0");
@@ -223,4 +232,14 @@ it("takes a placeholder for the working folder's own URL", async () => {
   for (const repoURL of ["<REPO_URL>", "${HOST}/${NAME}", ""])
     expect(namesOf(await renderSource({ repoURL, path: "d" }, files))).toEqual(["a"]);
   expect(namesOf(await renderSource({ repoURL: "https://git.example.com/other", path: "d" }, files))).toEqual([]);
+});
+
+it.each([
+  ["ssh://git@git.example.com:7999/team/apps.git", "https://git.example.com/scm/team/apps.git"],
+  ["https://git.example.com/bitbucket/scm/TEAM/apps.git", "ssh://git@git.example.com/team/apps.git"],
+  ["org@vs-ssh.visualstudio.com:v3/org/team/apps", "https://org.visualstudio.com/team/_git/apps"],
+])("knows a clone of %s for %s", async (remote, repoURL) => {
+  const folder = repository({ "app.yaml": application("app", { repoURL, path: "d" }), "d/a.yaml": configMap("a") });
+  gitIn(folder, "remote", "set-url", "origin", remote);
+  expect(namesOf((await testRenderer()({ folder }))[0].units[0])).toEqual(["a"]);
 });

@@ -5,13 +5,13 @@ import type { UnreadPart } from "@/lib/model/rendering";
 import { digest } from "@/server/base/disk-store";
 import { unpack } from "@/server/base/files/archive";
 import { folderStorage } from "@/server/base/files/storage";
-import { pathInside, Tree, type TreeFolder } from "@/server/base/files/tree";
+import { isBelow, pathInside, Tree, type TreeFolder } from "@/server/base/files/tree";
 import { download, webUrl } from "@/server/base/network/download";
-import { repositoryIdentity, withoutCredentials, withoutLastSlashes } from "@/server/base/network/git-url";
+import { cloneIdentity, withoutCredentials, withoutLastSlashes } from "@/server/base/network/git-url";
 import { Broken, Unavailable } from "@/server/base/source-errors";
 import { downloadChart, type ChartName } from "./helm-repository";
 import { StillFetching } from "./host-answers";
-import { downloadLayer, isFixedReference } from "./oci-registry";
+import { downloadLayer, isFixedReference, type OciSelection } from "./oci-registry";
 import { RemoteGit } from "./remote-git";
 import type { Download, Remotes } from "./remotes";
 import { ALL, type Grant, type SourceRequest, type Tenant } from "./tenant";
@@ -22,6 +22,8 @@ export interface GitRequest {
   url: string;
   /** A branch, tag, ref, commit or version range. Default: HEAD. */
   revision?: string;
+  /** A version or a range means only the tags that start with this. */
+  tagPrefix?: string;
   /** The commit that the cluster is syncing. It is used where it can be had. */
   pinned?: string;
   /** A path that the repository should hold. By it, a working folder with no remote is recognised. */
@@ -91,8 +93,10 @@ export class Fetcher {
     if (!statSync(given, { throwIfNoEntry: false })?.isDirectory())
       throw new Unavailable(`${folder}, which stands in for ${repository}, is not a folder.`, "Correct that path.");
     const real = realpathSync(given);
-    if (working && `${real}${sep}`.startsWith(`${working.root}${sep}`))
-      return { tree: working.tree, path: relative(working.root, real).split(sep).join("/") };
+    if (working && `${real}${sep}`.startsWith(`${working.root}${sep}`)) {
+      const path = relative(working.root, real).split(sep).join("/");
+      return { tree: working.tree.typeOf(path) ? working.tree : working.withIgnored, path };
+    }
     const open = () => new Tree(folderStorage(real), { repository });
     return { tree: this.remotes.memo.get(`stand-in ${repository} ${real}`, open), path: "" };
   }
@@ -100,8 +104,8 @@ export class Fetcher {
   #localRepository(url: string): Tree | undefined {
     return (
       this.remotes.memo.get(`local ${url}`, () => {
-        const identity = repositoryIdentity(url);
-        const folder = Object.entries(this.config.repos).find(([key]) => repositoryIdentity(key) === identity)?.[1];
+        const identity = cloneIdentity(url);
+        const folder = Object.entries(this.config.repos).find(([key]) => cloneIdentity(key) === identity)?.[1];
         if (folder === undefined) return this.working?.remotes.has(identity) ? this.working.tree : null;
         const { tree, path } = this.#standIn(folder, withoutCredentials(url));
         return path === "" ? tree : tree.subtree(path);
@@ -131,6 +135,18 @@ export class Fetcher {
     }
   }
 
+  /** Whether a repository is the working folder or has a stand-in. */
+  isAtHand(url: string): boolean {
+    return this.#localRepository(url) !== undefined;
+  }
+
+  /** A sentence to add about a path that a tree lacks although the user can see it, or else nothing. */
+  whyAbsent(tree: Tree, path: string): string {
+    const { file, repository } = tree.source(path);
+    const isIgnored = !repository && [...(this.working?.ignored ?? [])].some((ignored) => isBelow(ignored, file));
+    return isIgnored ? " Git ignores it, so no controller gets it." : "";
+  }
+
   /** Whether the working folder is known, not guessed, to hold all that a controller gets for this request. */
   isCheckedOut(request: GitRequest): boolean {
     const { working } = this;
@@ -143,7 +159,7 @@ export class Fetcher {
     return this.working?.branches.has(revision?.replace(/^refs\/heads\//, "") || "HEAD") ?? false;
   }
 
-  async git({ url, revision, pinned, probe }: GitRequest): Promise<Tree> {
+  async git({ url, revision, tagPrefix, pinned, probe }: GitRequest): Promise<Tree> {
     const grant = this.#grantFor({ type: "git", url, revision });
     const local = this.#localRepository(url) ?? this.#guessedRepository(url, probe);
     if (local) return local;
@@ -153,20 +169,20 @@ export class Fetcher {
       ? `If that is this repository, pass ${flag}=. to read it here.`
       : `${flag}=PATH`;
     return withHint(hint, () => {
-      if (grant.type === "all") return new RemoteGit(this.remotes, url).open(revision || "HEAD", pinned);
+      if (grant.type === "all") return new RemoteGit(this.remotes, url, { tagPrefix }).open(revision || "HEAD", pinned);
       const commit = grant.revisions.find((granted) => granted === pinned) ?? grant.revisions[0];
       return this.#grantedOrPublic(commit, async (granted) =>
         granted
           ? new RemoteGit(this.remotes, url).open(granted)
-          : new RemoteGit(this.remotes, url, true).open(revision || "HEAD", pinned),
+          : new RemoteGit(this.remotes, url, { anonymous: true, tagPrefix }).open(revision || "HEAD", pinned),
       );
     });
   }
 
   /** The head of the requested revision, when `tree` is the pinned commit and the head has moved on. */
-  async newerRevision({ url, revision, pinned }: GitRequest, tree: Tree): Promise<string | undefined> {
+  async newerRevision({ url, revision, tagPrefix, pinned }: GitRequest, tree: Tree): Promise<string | undefined> {
     if (!pinned || !tree.origin.repository || tree.origin.revision !== pinned) return undefined;
-    const head = await new RemoteGit(this.remotes, url).head(revision || "HEAD").catch(() => undefined);
+    const head = await new RemoteGit(this.remotes, url, { tagPrefix }).head(revision || "HEAD").catch(() => undefined);
     return head === pinned ? undefined : head;
   }
 
@@ -180,23 +196,26 @@ export class Fetcher {
     });
   }
 
-  #artifact(url: string, revision: string, network = this.remotes.network): Promise<Tree> {
-    const send = () => downloadLayer(network, url, revision);
+  #artifact(url: string, revision: string, selection?: OciSelection, network = this.remotes.network): Promise<Tree> {
+    const send = () => downloadLayer(network, url, revision, selection);
     return this.#archive({
       source: withoutCredentials(url),
-      key: `${url} ${revision} ${network.anonymous === true}`,
+      key: `${url} ${revision} ${network.anonymous === true}${selection ? JSON.stringify(selection) : ""}`,
       fixed: isFixedReference(revision),
       send,
     });
   }
 
   /** `revision` is a tag, a digest or a version range. */
-  async oci({ url, revision }: Pick<GitRequest, "url" | "revision">): Promise<Tree> {
+  async oci({ url, revision }: Pick<GitRequest, "url" | "revision">, selection?: OciSelection): Promise<Tree> {
     const grant = this.#grantFor({ type: "oci", url, revision });
     const open = () => {
-      if (grant.type === "all") return this.#artifact(url, revision || "latest");
+      if (grant.type === "all") return this.#artifact(url, revision || "latest", selection);
       return this.#grantedOrPublic(grant.revisions[0], (granted) =>
-        this.#artifact(url, granted ?? (revision || "latest"), { ...this.remotes.network, anonymous: !granted }),
+        this.#artifact(url, granted ?? (revision || "latest"), selection, {
+          ...this.remotes.network,
+          anonymous: !granted,
+        }),
       );
     };
     return this.#localRepository(url) ?? withHint(`--repo ${withoutCredentials(url)}=PATH`, open);
@@ -222,7 +241,7 @@ export class Fetcher {
             fixed: isFixedReference(version),
             send,
           })
-        : this.#artifact(`${withoutLastSlashes(repository)}/${name}`, version || "*", network),
+        : this.#artifact(`${withoutLastSlashes(repository)}/${name}`, version || "*", chart.selection, network),
     );
     const path = tree.list("").find(([folder]) => tree.typeOf(`${folder}/Chart.yaml`))?.[0];
     if (path === undefined) throw new Broken(`The archive of chart ${name} holds no Chart.yaml.`);

@@ -9,13 +9,14 @@ import { endpointOf, forRepository } from "@/server/base/network/network-policy"
 import { Unavailable } from "@/server/base/source-errors";
 import { newestMatching } from "@/lib/base/version-range";
 import { storedHelmRepository } from "./credentials";
-import { downloadLayer } from "./oci-registry";
+import { downloadLayer, type OciSelection } from "./oci-registry";
 
 export interface ChartName {
   repository: string;
   name: string;
   /** A version or a range. Absent: the newest. */
   version?: string;
+  selection?: OciSelection;
 }
 
 /** The most YAML items in a chart index: as many as fit the largest download. */

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
+import { RE2JS } from "re2js";
 import { itemsAt, textAt, textsAt } from "@/lib/model/kube";
 import { bodyOf, download, get, NotFound, send, webUrl, type Network } from "@/server/base/network/download";
 import { withoutCredentials } from "@/server/base/network/git-url";
 import { endpointOf, forRepository } from "@/server/base/network/network-policy";
-import { Unavailable } from "@/server/base/source-errors";
+import { Broken, Unavailable } from "@/server/base/source-errors";
 import { isExactVersion, newestMatching } from "@/lib/base/version-range";
 import { registryLogin, type RegistryLogin } from "./credentials";
 
@@ -17,6 +18,13 @@ const LOOPBACK = /^(localhost|127\.0\.0\.1)(:\d+)?$/;
 const MANIFEST_TYPES =
   "application/vnd.oci.image.manifest.v1+json,application/vnd.docker.distribution.manifest.v2+json";
 const MAX_TAG_PAGES = 50;
+
+/** How a source picks among an artifact's tags and layers. */
+export interface OciSelection {
+  /** The revision is a range, whatever it looks like. It takes only tags in which this regular expression is found. */
+  tagFilter?: string;
+  mediaType?: string;
+}
 
 function parseJson(bytes: Buffer): unknown {
   try {
@@ -84,13 +92,23 @@ class Repository {
 }
 
 /** A tag cannot hold `+`, so Helm writes it as `_`. */
-async function referenceFor(repository: Repository, revision: string): Promise<string | undefined> {
-  if (DIGEST.test(revision) || (TAG.test(revision) && !WILDCARD.test(revision))) return revision.replace("+", "_");
-  return newestTag(repository, revision);
+async function referenceFor(repository: Repository, revision: string, tagFilter?: string): Promise<string | undefined> {
+  const isTag = tagFilter === undefined && TAG.test(revision) && !WILDCARD.test(revision);
+  return isTag || DIGEST.test(revision) ? revision.replace("+", "_") : newestTag(repository, revision, tagFilter);
 }
 
-async function newestTag(repository: Repository, range: string): Promise<string | undefined> {
-  const versions = (await repository.tags()).filter((tag) => TAG.test(tag)).map((tag) => tag.replace("_", "+"));
+function compileFilter(tagFilter: string): RE2JS {
+  try {
+    return RE2JS.compile(tagFilter);
+  } catch {
+    throw new Broken(`The filter for tags, ${tagFilter}, is no regular expression.`);
+  }
+}
+
+async function newestTag(repository: Repository, range: string, tagFilter = ""): Promise<string | undefined> {
+  const filter = compileFilter(tagFilter);
+  const tags = (await repository.tags()).filter((tag) => TAG.test(tag) && filter.matcher(tag).find());
+  const versions = tags.map((tag) => tag.replace("_", "+"));
   // Registries also hold floating tags such as `2` and `2.0`, which no range takes.
   return newestMatching(versions.filter(isExactVersion), range)?.replace("+", "_");
 }
@@ -113,19 +131,27 @@ export function isFixedReference(revision: string): boolean {
   return DIGEST.test(revision) || isExactVersion(revision);
 }
 
-/** The first tar layer of an artifact. `revision` is a tag, a digest or a version range. */
-export async function downloadLayer(network: Network, url: string, revision: string): Promise<Buffer> {
+/** The selected layer of an artifact, or else its first tar layer. `revision` is a tag, a digest or a version range. */
+export async function downloadLayer(
+  network: Network,
+  url: string,
+  revision: string,
+  { tagFilter, mediaType }: OciSelection = {},
+): Promise<Buffer> {
   const [, registry, name] = REFERENCE.exec(url) ?? [];
   if (!registry) throw new Unavailable(`${withoutCredentials(url)} is not an OCI repository.`);
   const host = registry === "docker.io" ? "registry-1.docker.io" : registry;
   const base = webUrl(`${LOOPBACK.test(host) ? "http" : "https"}://${host}/v2${name}/`);
   const repository = new Repository(forRepository(network, url, endpointOf(base)), base);
-  const reference = await referenceFor(repository, revision);
+  const reference = await referenceFor(repository, revision, tagFilter);
   if (!reference) throw new Unavailable(`${url} has no tag that fits ${revision}.`);
   const manifest = await manifestAt(repository, reference);
-  const layer = itemsAt(manifest, "layers").find((entry) => textAt(entry, "mediaType")?.includes("tar"));
+  const layers = itemsAt(manifest, "layers");
+  const layer = mediaType
+    ? layers.find((entry) => entry.mediaType === mediaType)
+    : (layers.find((entry) => textAt(entry, "mediaType")?.includes("tar")) ?? layers[0]);
   const digest = textAt(layer, "digest") ?? "";
-  if (!DIGEST.test(digest)) throw new Unavailable(`${url} at ${reference} has no tar layer.`);
+  if (!DIGEST.test(digest)) throw new Unavailable(`${url} at ${reference} has no layer of type ${mediaType ?? "tar"}.`);
   const { body } = await repository.read(`blobs/${digest}`);
   if (`sha256:${createHash("sha256").update(body).digest("hex")}` === digest) return body;
   throw new Unavailable(`${url} sent a layer that does not match its digest.`);

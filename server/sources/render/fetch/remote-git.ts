@@ -27,12 +27,13 @@ export class RemoteGit {
   readonly #mirror: Mirror;
   /** Names the repository in caches. */
   readonly #key: string;
+  readonly #tagPrefix: string;
 
   constructor(
     private readonly remotes: Remotes,
     url: string,
-    /** The user's credentials, and all that was fetched with them, are left unused. */
-    anonymous = false,
+    /** With `anonymous`, the user's credentials and all that was fetched with them are left unused. */
+    { anonymous = false, tagPrefix = "" } = {},
   ) {
     const parsed = parseGitUrl(url.trim());
     if (!parsed) throw new Unavailable(`${withoutCredentials(url) || "An empty URL"} is not an https, ssh or git URL.`);
@@ -41,6 +42,7 @@ export class RemoteGit {
     checkHost({ allowedHosts }, parsed);
     this.#url = parsed;
     this.#key = `${anonymous} ${parsed.text}`;
+    this.#tagPrefix = tagPrefix;
     const network = forRepository(remotes.network, url, parsed);
     this.#mirror = new Mirror(remotes.cacheFolder, parsed, { timeoutMs, signal, anonymous }, (run, local) =>
       this.#connect(network, parsed, run, local),
@@ -85,7 +87,9 @@ export class RemoteGit {
   async head(revision: string): Promise<string> {
     if (isCommit(revision)) return revision;
     const refs = await this.#ask("refs", () => this.#call(() => this.#mirror.listRefs()));
-    const commit = this.remotes.memo.get(`head ${this.#key} ${revision}`, () => commitAmong(refs, revision));
+    const commit = this.remotes.memo.get(`head ${this.#key} ${this.#tagPrefix} ${revision}`, () =>
+      commitAmong(refs, revision, this.#tagPrefix),
+    );
     if (commit) return commit;
     if (!isShortCommit(revision))
       throw new NoSuchRevision(`${this.#url.shown} has no branch, tag or commit named ${revision}.`);
@@ -127,11 +131,11 @@ export class RemoteGit {
 
   async #current(revision: string, pinned?: string): Promise<Tree> {
     try {
-      if (pinned && isCommit(pinned)) return await this.#treeFor(revision, pinned);
+      if (pinned && isCommit(pinned)) return await this.#treeFor(this.#tagPrefix + revision, pinned);
     } catch (error) {
       if (!(error instanceof Unavailable) || error instanceof StillFetching) throw error;
     }
-    return this.#treeFor(revision, await this.head(revision));
+    return this.#treeFor(this.#tagPrefix + revision, await this.head(revision));
   }
 
   async #open(revision: string, pinned?: string): Promise<Tree> {
@@ -139,9 +143,8 @@ export class RemoteGit {
       return await this.#current(revision, pinned);
     } catch (error) {
       if (!(error instanceof Unavailable) || error instanceof NoSuchRevision || error instanceof Refused) throw error;
-      const earlier = await this.remotes.memo.get(`last ${this.#key} ${revision}`, () =>
-        this.#mirror.lastKnown(revision),
-      );
+      const name = this.#tagPrefix + revision;
+      const earlier = await this.remotes.memo.get(`last ${this.#key} ${name}`, () => this.#mirror.lastKnown(name));
       if (!earlier) throw error;
       return this.#tree(earlier, `${error.message} Commit ${earlier.slice(0, 7)}, fetched earlier, is shown instead.`);
     }

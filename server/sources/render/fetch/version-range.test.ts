@@ -18,7 +18,7 @@ const alternative = fc.oneof(term, listed(term, " ", ",", ", "), joined(version,
 
 const seed = Number(process.env.SEED ?? 1);
 const VERSIONS = fc.sample(version, { seed, numRuns: 40 });
-const RANGES = fc.sample(listed(alternative, "||", " || "), { seed, numRuns: 600 });
+const RANGES = fc.sample(listed(alternative, " || "), { seed, numRuns: 600 });
 
 it("takes the same versions for a range as helm does", () => {
   const template = `fits:

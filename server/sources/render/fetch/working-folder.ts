@@ -3,14 +3,19 @@ import { relative, resolve, sep } from "node:path";
 import type { Config } from "@/lib/model/config";
 import type { Rendering } from "@/lib/model/rendering";
 import { folderStorage, memoryStorage } from "@/server/base/files/storage";
-import { Tree, type Storage } from "@/server/base/files/tree";
-import { repositoryIdentity, withoutCredentials } from "@/server/base/network/git-url";
+import { childPath, FilteredTree, isBelow, Tree, type Storage } from "@/server/base/files/tree";
+import { cloneIdentity, withoutCredentials } from "@/server/base/network/git-url";
+import { unlessBroken } from "@/server/base/source-errors";
 import { git } from "@/server/sources/git/git";
 import { readCommit } from "@/server/sources/git/read-commit";
 import { RenderInputError, type RenderOptions } from "../options";
+import { KUSTOMIZATION_FILES } from "../parse/kustomization";
 
 export interface WorkingFolder {
+  /** What a controller would get, were all of it committed. */
   tree: Tree;
+  /** The same with what Git ignores, which counts for a root since that is applied by hand. */
+  withIgnored: Tree;
   /** The repository's root on disk. */
   root: string;
   /** The folder that the user named, as a path in `tree`. */
@@ -66,6 +71,23 @@ function defaultBranches(remoteHead: string | undefined, branch = ""): string[] 
   return customary.includes(branch) ? [branch] : customary;
 }
 
+/** What Helm and Kustomize download into a `charts` folder stays, since it stands in for what a controller fetches. */
+function withoutIgnored(tree: Tree, ignored: readonly string[]): Tree {
+  const isDownload = (path: string) => {
+    const [, owner] = /^(.*\/|)charts(?:\/[^/]+)?$/.exec(path) ?? [];
+    return (
+      owner !== undefined &&
+      ["Chart.yaml", ...KUSTOMIZATION_FILES].some((name) => unlessBroken(() => tree.typeOf(owner + name)))
+    );
+  };
+  const hidden = new Set(ignored.filter((path) => !isDownload(path)));
+  if (hidden.size === 0) return tree;
+  return new FilteredTree(
+    tree,
+    (folder) => new Map(tree.list(folder).filter(([name]) => !hidden.has(childPath(folder, name)))),
+  );
+}
+
 export async function openWorkingFolder(folder: string, options: RenderOptions): Promise<WorkingFolder> {
   const { path, root, isGit } = await locate(folder, options.config);
   const { revision, overlay } = options;
@@ -73,7 +95,7 @@ export async function openWorkingFolder(folder: string, options: RenderOptions):
   const ofWorkTree = (...args: string[]) =>
     revision === undefined ? ofRepository(...args) : Promise.resolve(undefined);
   const changes = ofWorkTree("status", "--porcelain", "--ignore-submodules");
-  const [committed, head, branch, listed, ignored, remoteHead, sparse] = await Promise.all([
+  const [committed, head, branch, listed, untracked, remoteHead, sparse] = await Promise.all([
     revision === undefined ? undefined : commitStorage(root, revision),
     ofWorkTree("rev-parse", "--verify", "--quiet", "HEAD"),
     ofRepository("symbolic-ref", "--quiet", "--short", "HEAD"),
@@ -95,19 +117,21 @@ export async function openWorkingFolder(folder: string, options: RenderOptions):
       new Map([...overlay].map(([file, text]) => [file, text === null ? null : Buffer.from(text)])),
       storage,
     );
+  const withIgnored = new Tree(storage, { revision: commit });
+  const scope = relative(root, path).split(sep).join("/");
+  const ignored = new Set(untracked?.split("\0").flatMap((entry) => entry.replace(/\/$/, "") || []));
   return {
-    tree: new Tree(storage, { revision: commit }),
+    tree: withoutIgnored(
+      withIgnored,
+      [...ignored].filter((entry) => !isBelow(entry, scope)),
+    ),
+    withIgnored,
     root,
-    scope: relative(root, path).split(sep).join("/"),
-    remotes: new Set(remotes.map((remote) => repositoryIdentity(remote.url))),
+    scope,
+    remotes: new Set(remotes.map((remote) => cloneIdentity(remote.url))),
     branches: new Set(["HEAD", ...defaultBranches(remoteHead, branch), branch ?? "HEAD"]),
     isSparse: sparse === "true",
-    ignored: new Set(
-      ignored
-        ?.split("\0")
-        .map((entry) => entry.replace(/\/$/, ""))
-        .filter(Boolean),
-    ),
+    ignored,
     state: changes.then((status) => ({
       url: url && withoutCredentials(url),
       branch: revision === undefined ? branch : undefined,

@@ -3,7 +3,7 @@ import type { UnreadPart } from "@/lib/model/rendering";
 import { Broken, MissingProgram, Unavailable } from "@/server/base/source-errors";
 
 /** What a source renders to. Renders share it, so it is never mutated. */
-export interface Contents extends Omit<Parsed, "repeatsKey"> {
+export interface Contents extends Omit<Parsed, "repeatedKey"> {
   unread: UnreadPart[];
   /** The kustomizations and charts of the working folder that went into it. They are not roots. */
   folders?: string[];

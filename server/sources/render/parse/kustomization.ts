@@ -26,6 +26,15 @@ export function kustomizationIn(tree: Tree, folder: string): string | undefined 
   return KUSTOMIZATION_FILES.map((name) => childPath(folder, name)).find((file) => tree.typeOf(file) === "file");
 }
 
+/** What Kustomize refuses in a folder, and would not see in a staged copy. */
+export function kustomizationFault(tree: Tree, folder: string, fields?: Fields): string | undefined {
+  const files = KUSTOMIZATION_FILES.filter((name) => tree.typeOf(childPath(folder, name)) === "file");
+  if (files.length > 1) return `Kustomize refuses a folder that holds both ${files.join(" and ")}.`;
+  const isSet = ([key, value]: [string, unknown]) => key !== "apiVersion" && key !== "kind" && (value ?? "") !== "";
+  if (!fields || Object.entries(fields).some(isSet)) return undefined;
+  return "The kustomization is empty, which Kustomize refuses. To list nothing, write resources: [].";
+}
+
 /** Kustomizations by their text. One is read while roots are sought, and again for each unit that includes it. */
 const parsedByText = new LRUCache<string, Fields>({
   maxSize: 4 * 2 ** 20,

@@ -10,6 +10,11 @@ export function isRemote(reference: string): boolean {
   return /^(git::|[\w+]+:\/\/|[\w.-]+@[\w.-]+[:/]|github\.com[:/])/i.test(reference);
 }
 
+/** Whether a URL lacks every mark of a Git repository, as an install URL such as `/install/latest` does. */
+export function mayBeFile(reference: string): boolean {
+  return /^https?:\/\/(?!.*(\/\/|\.git(\/|\?|$)|\/_git\/))/i.test(reference);
+}
+
 /** A remote base, as in `https://host/org/repo//path?ref=v1`. Undefined for a URL that names a single file. */
 export function parseRemoteBase(reference: string): { url: string; path: string; revision?: string } | undefined {
   const [address = "", query] = reference

@@ -14,7 +14,7 @@ export class Scan {
 
   constructor(
     private readonly cache: AgingCache,
-    { tree, ignored }: WorkingFolder,
+    { withIgnored: tree, ignored }: WorkingFolder,
   ) {
     const skips = (folder: string) =>
       ignored.has(folder) || NOT_THE_USERS.test(folder) || !unlessBroken(() => tree.list(folder));

@@ -39,6 +39,13 @@ function isEnabled(dependency: Fields, values: Fields, tags: unknown): boolean {
   return switches.find((value) => typeof value === "boolean") ?? (tagged.includes(true) || !tagged.includes(false));
 }
 
+/** The chart in an archive that a tree holds. All its files have the archive for their source. */
+export async function unpackChart({ tree, path }: TreeFolder, room?: { bytes: number }): Promise<TreeFolder> {
+  const files = await unpack(tree.bytes(path) ?? Buffer.alloc(0), path, room);
+  const packed = new Tree(memoryStorage(files), tree.origin, () => tree.source(path));
+  return { tree: packed, path: packed.list("")[0]?.[0] ?? "" };
+}
+
 interface Placement {
   /** The chart's folder on the stage. */
   at: string;
@@ -92,17 +99,9 @@ export class ChartStage {
   async #vendored({ tree, path }: TreeFolder): Promise<Map<string, TreeFolder>> {
     const charts = new Map<string, TreeFolder>();
     for (const [name] of tree.list(childPath(path, "charts"))) {
-      let chart = { tree, path: childPath(path, `charts/${name}`) };
-      const archive = name.endsWith(".tgz") && tree.bytes(chart.path);
-      if (archive) {
-        const source = tree.source(chart.path);
-        const packed = new Tree(
-          memoryStorage(await unpack(archive, chart.path, this.#room)),
-          tree.origin,
-          () => source,
-        );
-        chart = { tree: packed, path: packed.list("")[0]?.[0] ?? "" };
-      }
+      const entry = { tree, path: childPath(path, `charts/${name}`) };
+      const isArchive = name.endsWith(".tgz") && tree.typeOf(entry.path) === "file";
+      const chart = isArchive ? await unpackChart(entry, this.#room) : entry;
       const chartName = !/^[._]/.test(name) && textAt(readFields(chart.tree, `${chart.path}/Chart.yaml`), "name");
       if (chartName) charts.set(chartName, chart);
     }

@@ -1,23 +1,25 @@
 import { posix } from "node:path";
-import type { Fields } from "@/lib/model/kube";
+import { parseManifests } from "@/lib/kube/manifests";
+import { textAt, type Fields } from "@/lib/model/kube";
 import type { Source } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
 import { type TreeFolder, pathInside, type Tree } from "@/server/base/files/tree";
 import { LIMITS } from "@/server/base/limits";
 import { withoutCredentials } from "@/server/base/network/git-url";
-import { Broken } from "@/server/base/source-errors";
+import { Broken, Unavailable } from "@/server/base/source-errors";
 import { staleParts, type Fetcher } from "../fetch/fetcher";
 import { refuseAbsentSubmodule } from "../fetch/submodules";
 import { unreadPart, type Contents, type PartName } from "../model/contents";
 import {
   inheritedBy,
+  kustomizationFault,
   kustomizationIn,
   listOf,
   readKustomization,
   respelled,
   type Inherited,
 } from "../parse/kustomization";
-import { isRemote, parseRemoteBase, pluginsIn, rewriteFiles } from "../parse/kustomize-references";
+import { isRemote, mayBeFile, parseRemoteBase, pluginsIn, rewriteFiles } from "../parse/kustomize-references";
 import { Stage } from "./stage";
 
 /** A kustomization that is being copied. */
@@ -26,6 +28,8 @@ export interface Layer extends TreeFolder {
   source: Source;
   depth: number;
   inherited: Inherited;
+  /** The namespace of the nearest kustomization that sets one, which is the default for a chart. */
+  nearestNamespace?: string;
 }
 
 /** What a staged file was made from: a file of some tree, or objects that were rendered already. */
@@ -80,14 +84,17 @@ export class KustomizeStage {
     return manifests.length > 0 ? [this.place(layer, "rendered.yaml", `---\n${text}`, { manifests })] : [];
   }
 
-  #missing(layer: Layer, reference: string): Broken {
+  #missing(layer: Layer, reference: string, { tree, path }: TreeFolder): Broken {
     const index = (layer.tree.text(kustomizationIn(layer.tree, layer.path) ?? "") ?? "")
       .split("\n")
       .findIndex((line) => line.includes(reference));
-    return new Broken(`The kustomization names ${reference}, which does not exist.`, {
-      ...layer.source,
-      line: index < 0 ? undefined : index + 1,
-    });
+    return new Broken(
+      `The kustomization names ${reference}, which does not exist.${this.fetcher.whyAbsent(tree, path)}`,
+      {
+        ...layer.source,
+        line: index < 0 ? undefined : index + 1,
+      },
+    );
   }
 
   async #orUnread(part: PartName, open: () => Promise<string>): Promise<string | undefined> {
@@ -110,21 +117,33 @@ export class KustomizeStage {
     const bytes = layer.tree.bytes(path);
     if (bytes) return this.place(layer, path, bytes, { source: layer.tree.source(path) });
     refuseAbsentSubmodule(layer.tree, path);
-    throw this.#missing(layer, reference);
+    throw this.#missing(layer, reference, { tree: layer.tree, path });
   }
 
   async #include(layer: Layer, tree: Tree, path: string, reference: string): Promise<string> {
     const bytes = tree.bytes(path);
     if (bytes) return this.place(layer, path, bytes, { source: tree.source(path) });
     refuseAbsentSubmodule(tree, path);
-    if (!tree.typeOf(path)) throw this.#missing(layer, withoutCredentials(reference));
+    if (!tree.typeOf(path)) throw this.#missing(layer, withoutCredentials(reference), { tree, path });
     return `../${await this.add({ tree, path }, layer)}`;
+  }
+
+  /** Kustomize tries a URL as a file before it takes it for a repository. */
+  async #servesManifests(url: string): Promise<boolean> {
+    try {
+      return parseManifests((await this.fetcher.file(url)).toString(), { file: "" }).manifests.length > 0;
+    } catch (error) {
+      if (error instanceof Unavailable) return false;
+      throw error;
+    }
   }
 
   async #resource(layer: Layer, reference: string): Promise<string | undefined> {
     if (!isRemote(reference)) return this.#include(layer, layer.tree, pathInside(layer.path, reference), reference);
     const base = parseRemoteBase(reference);
     if (!base) return this.#file(layer, reference, layer.inherited);
+    if (mayBeFile(reference) && !this.fetcher.isAtHand(base.url) && (await this.#servesManifests(reference)))
+      return this.#file(layer, reference, layer.inherited);
     const part: PartName = {
       type: "git",
       name: withoutCredentials(reference),
@@ -163,7 +182,7 @@ export class KustomizeStage {
   /** Copies a kustomization, and returns its staged folder. `top` replaces its file, and adds rendered objects. */
   async add(
     folder: TreeFolder,
-    parent: Pick<Layer, "depth" | "inherited">,
+    parent: Pick<Layer, "depth" | "inherited" | "nearestNamespace">,
     top?: { fields: Fields; given?: readonly Manifest[] },
   ): Promise<string> {
     const { tree, path } = folder;
@@ -171,6 +190,8 @@ export class KustomizeStage {
     const source = tree.source(file ?? path);
     const written = top ? respelled(top.fields) : file !== undefined && readKustomization(tree, file);
     if (!written) throw new Broken(`${path || "."} holds no kustomization.yaml.`, source);
+    const fault = kustomizationFault(tree, path, written);
+    if (fault) throw new Broken(fault, source);
     const id = JSON.stringify([source, tree.origin.revision]);
     if (this.#open.has(id)) throw new Broken("Kustomizations include each other in a circle.", source);
     if (parent.depth > LIMITS.includeDepth)
@@ -180,7 +201,8 @@ export class KustomizeStage {
     this.extras.push({ folders: tree.workingFolders(path) });
 
     const inherited = inheritedBy(written, parent.inherited);
-    const layer: Layer = { tree, path, source, inherited, at, depth: parent.depth + 1 };
+    const nearestNamespace = textAt(written, "namespace") || parent.nearestNamespace;
+    const layer: Layer = { tree, path, source, inherited, nearestNamespace, at, depth: parent.depth + 1 };
     try {
       const { helmCharts, helmGlobals, helmChartInflationGenerator, bases, ...rest } = written;
       const fields = (await rewriteFiles(rest, (reference) => this.#file(layer, reference))) ?? {};

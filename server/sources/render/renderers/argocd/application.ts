@@ -18,13 +18,13 @@ import { withAppsChart } from "./apps-chart";
 import { renderDirectory } from "./directory";
 import { renderHelmSource } from "./helm-source";
 import { renderKustomizeSource } from "./kustomize-source";
-import { expander, isZero, sourcesOf, syncedRevisions, type AppSource } from "./source";
+import { expander, instanceNameOf, isZero, sourcesOf, syncedRevisions, type AppSource } from "./source";
 
 const TOOLS = ["kustomize", "helm", "directory", "plugin"] as const;
 
 /** `.argocd-source.yaml` can change how a source is rendered, but not where it is. */
-function withOverrides({ spec, application }: AppSource, { tree, path }: TreeFolder): Fields {
-  const overrides = [".argocd-source.yaml", `.argocd-source-${application.name}.yaml`]
+function withOverrides({ spec, instanceName }: AppSource, { tree, path }: TreeFolder): Fields {
+  const overrides = [".argocd-source.yaml", `.argocd-source-${instanceName}.yaml`]
     .map((name) => childPath(path, name))
     .filter((file) => tree.typeOf(file))
     .map((file) => readFields(tree, file));
@@ -65,6 +65,7 @@ function requestFor(spec: Fields, pinned: string | undefined): GitRequest {
   return {
     url: textAt(spec, "repoURL") ?? "",
     revision: String(spec.targetRevision ?? ""),
+    tagPrefix: textAt(spec, "tagPrefix"),
     pinned,
     probe: textAt(spec, "path"),
   };
@@ -80,10 +81,10 @@ async function renderSource(
   request: GitRequest,
   project: string,
 ): Promise<UnitContents> {
-  const { context, spec, application, destination, at } = base;
+  const { context, spec, instanceName, destination, at } = base;
   const complete = (revision?: string) => ({
     ...base,
-    expand: expander(application, project, destination.namespace, spec, revision),
+    expand: expander(instanceName, project, destination.namespace, spec, revision),
   });
   const chart = textAt(spec, "chart");
   if (chart) {
@@ -109,7 +110,7 @@ async function renderSource(
         refuseAbsentSubmodule(tree, path);
         if (tree.typeOf(path) !== "folder")
           throw missingPath(
-            `${tree.origin.repository ?? "The repository"} has no folder ${written}.`,
+            `${tree.origin.repository ?? "The repository"} has no folder ${written}.${context.fetcher.whyAbsent(tree, path)}`,
             written,
             context.fetcher.isCheckedOut(request),
             "Correct the source's path.",
@@ -140,20 +141,23 @@ async function renderSource(
   );
 }
 
+const projectOf = ({ manifest }: UnitInput) => textAt(manifest.object, "spec", "project") || "default";
+
 async function render(
   unit: UnitInput,
   destination: AppSource["destination"],
   pinned: readonly string[],
+  instanceName: string,
 ): Promise<UnitContents> {
   const { object, source: at } = unit.manifest;
-  const project = textAt(object, "spec", "project") || "default";
+  const project = projectOf(unit);
   const { context } = unit;
   const sources = sourcesOf(object).map((spec, index) => ({ spec, request: requestFor(spec, pinned[index]) }));
   if (sources.length === 0) throw new Broken("The Application has no source.");
   const refs = new Map(sources.filter(({ spec }) => spec.ref).map(({ spec, request }) => [String(spec.ref), request]));
   const parts = await Promise.all(
     sources.map(({ spec, request }) =>
-      renderSource({ context, application: unit.ref, at, destination, spec, refs }, request, project),
+      renderSource({ context, application: unit.ref, instanceName, at, destination, spec, refs }, request, project),
     ),
   );
   const { revision, newerRevision } = parts.find((part) => part.revision) ?? {};
@@ -186,6 +190,7 @@ export function renderApplication(unit: UnitInput): Promise<UnitContents> {
     const [wanted, synced] = [sourcesOf(manifest.object)[index], liveSources[index]];
     return wanted?.repoURL === synced?.repoURL && wanted?.targetRevision === synced?.targetRevision ? revision : "";
   });
-  const key = `application ${JSON.stringify([ref, manifest.source, destination, pinned, manifest.object.spec])}`;
-  return context.memo.get(key, () => render(unit, destination, pinned));
+  const instanceName = instanceNameOf(unit, projectOf(unit));
+  const key = `application ${JSON.stringify([ref, instanceName, manifest.source, destination, pinned, manifest.object.spec])}`;
+  return context.memo.get(key, () => render(unit, destination, pinned, instanceName));
 }

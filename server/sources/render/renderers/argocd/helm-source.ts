@@ -1,6 +1,6 @@
 import { matchesGlob } from "@/lib/base/glob";
 import { decodeText } from "@/lib/base/yaml/decode";
-import { fieldsAt, flagAt, itemsAt, textAt, textsAt } from "@/lib/model/kube";
+import { fieldsAt, flagAt, itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kube";
 import type { UnreadPart } from "@/lib/model/rendering";
 import { type TreeFolder, parentPath, pathInside, type Tree } from "@/server/base/files/tree";
 import { withoutCredentials } from "@/server/base/network/git-url";
@@ -15,7 +15,21 @@ import type { AppSource } from "./source";
 const REF = /^\$([\w-]+)\/(.*)$/s;
 const URL_LIKE = /^[\w+-]+:\/\//;
 
-function filesAt(tree: Tree, folder: string, reference: string): ValuesText[] {
+interface ValuesFile {
+  values: ValuesText;
+  /** Tells one file from another. */
+  id: string;
+  isGlobbed?: boolean;
+}
+
+/** A file counts once: where it is first named, or else where a glob first matches it. */
+function eachOnce(files: readonly ValuesFile[]): ValuesText[] {
+  const named = new Set(files.filter(({ isGlobbed }) => !isGlobbed).map(({ id }) => id));
+  const placed = files.filter(({ id, isGlobbed }) => !isGlobbed || !named.has(id));
+  return [...new Map(placed.map(({ id, values }) => [id, values])).values()];
+}
+
+function filesAt(tree: Tree, folder: string, reference: string): ValuesFile[] {
   const path = reference.startsWith("/")
     ? pathInside("", reference.replace(/^\/+/, ""))
     : pathInside(folder, reference);
@@ -23,7 +37,11 @@ function filesAt(tree: Tree, folder: string, reference: string): ValuesText[] {
   const below = wildcard < 0 ? [path] : tree.filesBelow(parentPath(path.slice(0, wildcard)));
   return below
     .filter((file) => (wildcard < 0 || matchesGlob(path, file, "doublestar")) && tree.typeOf(file) === "file")
-    .map((file) => new ValuesText(tree.text(file) ?? "", tree.source(file)));
+    .map((file) => ({
+      values: new ValuesText(tree.text(file) ?? "", tree.source(file)),
+      id: JSON.stringify([tree.source(file), tree.origin.revision]),
+      isGlobbed: wildcard >= 0,
+    }));
 }
 
 /** Reads the files that an Application's `helm` block names, and notes those that cannot be had. */
@@ -36,14 +54,15 @@ class ValueFiles {
     private readonly chart: TreeFolder | ChartName,
   ) {}
 
-  async #open(reference: string): Promise<ValuesText[]> {
+  async #open(reference: string): Promise<ValuesFile[]> {
     const { context, refs, expand, at } = this.source;
     const [, name = "", rest = ""] = REF.exec(reference) ?? [];
     const request = refs.get(name);
     if (request) return filesAt(await context.fetcher.git({ ...request, probe: expand(rest) }), "", expand(rest));
     if (name && !name.startsWith("ARGOCD_"))
       throw new Broken(`${reference} names $${name}, but no source has that ref.`, at);
-    if (URL_LIKE.test(reference)) return [new ValuesText(decodeText(await context.fetcher.file(reference)), at)];
+    if (URL_LIKE.test(reference))
+      return [{ values: new ValuesText(decodeText(await context.fetcher.file(reference)), at), id: reference }];
     const { tree, path } = "tree" in this.chart ? this.chart : await context.fetcher.chart(this.chart);
     return filesAt(tree, path, expand(reference));
   }
@@ -70,7 +89,7 @@ class ValueFiles {
     if (!isInChart || reference !== "values.yaml") this.isIncomplete = true;
   }
 
-  async read(reference: string, mayBeMissing = false): Promise<ValuesText[]> {
+  async read(reference: string, mayBeMissing = false): Promise<ValuesFile[]> {
     try {
       const files = await this.#open(reference);
       if (files.length > 0 || mayBeMissing) return files;
@@ -93,16 +112,17 @@ export async function renderHelmSource(source: AppSource, chart: TreeFolder | Ch
   const { context, spec, application, destination, at, expand } = source;
   const helm = fieldsAt(spec, "helm");
   const files = new ValueFiles(source, chart);
-  const values: (ValuesText | Record<string, unknown>)[] = [];
+  const listed: ValuesFile[] = [];
   for (const reference of textsAt(helm, "valueFiles"))
-    values.push(...(await files.read(reference, flagAt(helm, "ignoreMissingValueFiles"))));
+    listed.push(...(await files.read(reference, flagAt(helm, "ignoreMissingValueFiles"))));
+  const values: (ValuesText | Fields)[] = eachOnce(listed);
   const inline = textAt(helm, "values");
   values.push(fieldsAt(helm, "valuesObject") ?? (inline ? new ValuesText(inline, at) : {}));
 
   const setFile = new Map<string, string>();
   for (const parameter of itemsAt(helm, "fileParameters"))
-    for (const { text } of await files.read(textAt(parameter, "path") ?? ""))
-      setFile.set(textAt(parameter, "name") ?? "", text);
+    for (const file of await files.read(textAt(parameter, "path") ?? ""))
+      setFile.set(textAt(parameter, "name") ?? "", file.values.text);
   const parameters = (asString: boolean) =>
     itemsAt(helm, "parameters")
       .filter(({ forceString }) => (forceString === true) === asString)

@@ -49,10 +49,18 @@ function edited(written: Fields, options: Fields, { tree, path }: TreeFolder, ex
   return result;
 }
 
-export function renderKustomizeSource({ context, spec, expand }: AppSource, folder: TreeFolder): Promise<Contents> {
+export function renderKustomizeSource(
+  { context, spec, destination, expand }: AppSource,
+  folder: TreeFolder,
+): Promise<Contents> {
   const options = fieldsAt(spec, "kustomize");
   return kustomizeBuild(context, {
     ...folder,
     edit: options && ((written) => edited(written, options, folder, expand)),
+    charts: {
+      cluster: destination.cluster,
+      kubeVersion: textAt(options, "kubeVersion"),
+      apiVersions: textsAt(options, "apiVersions"),
+    },
   });
 }

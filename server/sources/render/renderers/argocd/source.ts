@@ -1,12 +1,15 @@
 import { fieldsAt, isFields, itemsAt, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
+import { KIND } from "@/lib/model/kinds";
 import type { Ref, Source } from "@/lib/model/ref";
 import type { GitRequest } from "@/server/sources/render/fetch/fetcher";
-import type { RenderContext } from "../controller";
+import type { RenderContext, UnitInput } from "../controller";
 
 /** One source of an Application, with what its tools need to know of the Application. */
 export interface AppSource {
   context: RenderContext;
   application: Ref;
+  /** The name that the repo server knows it by. */
+  instanceName: string;
   /** Where the Application is defined. */
   at?: Source;
   destination: { cluster: string; namespace?: string };
@@ -39,9 +42,26 @@ export function syncedRevisions(live: KubeObject | undefined): readonly string[]
   return listed.find((revisions) => revisions.length > 0) ?? [];
 }
 
+/** Where Argo CD is known to run: beside its settings, or beside the project that admits other namespaces. */
+function controlNamespaces(unit: UnitInput, project: string): string[] {
+  const reported = textAt(unit.live, "status", "controllerNamespace");
+  if (reported) return [reported];
+  const projects = unit.objectsOf(KIND.appProject).filter(({ ref }) => ref.name === project);
+  const admits = projects.some(({ manifest }) => textsAt(manifest.object, "spec", "sourceNamespaces").length > 0);
+  const signs = admits ? projects : unit.objectsOf(KIND.configMap).filter(({ ref }) => ref.name === "argocd-cm");
+  return signs.flatMap(({ ref }) => ref.namespace ?? []);
+}
+
+/** An Application outside Argo CD's own namespace goes by `NAMESPACE_NAME`. */
+export function instanceNameOf(unit: UnitInput, project: string): string {
+  const { name, namespace } = unit.ref;
+  const homes = controlNamespaces(unit, project);
+  return namespace && homes.length > 0 && !homes.includes(namespace) ? `${namespace}_${name}` : name;
+}
+
 /** Argo CD's build environment. Nothing comes from Wavegate's own. */
 export function expander(
-  application: Ref,
+  instanceName: string,
   project: string,
   namespace: string | undefined,
   spec: Fields,
@@ -49,7 +69,7 @@ export function expander(
 ) {
   const variables = new Map(
     Object.entries({
-      NAME: application.name,
+      NAME: instanceName,
       NAMESPACE: namespace,
       PROJECT_NAME: project,
       REVISION: revision,

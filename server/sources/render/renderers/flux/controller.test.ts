@@ -3,6 +3,7 @@ import { kustomization, release, resourceSet } from "@/e2e/support/builders/flux
 import { CANARY, chart, commitFiles, countCalls, gitIn, namesOf } from "@/e2e/support/render/repository";
 import { configMap, object, REMOTE } from "@/e2e/support/builders/manifests";
 import { repository, testRenderer, unitNamed, valuesOf } from "@/e2e/support/render/repository";
+import { tarball } from "@/e2e/support/render/servers";
 
 const source = (kind, name, spec) => object("source.toolkit.fluxcd.io/v1", kind, `flux-system/${name}`, { spec });
 const inFlux = (base) => ({ ...base, metadata: { ...base.metadata, namespace: "flux-system" } });
@@ -95,6 +96,53 @@ describe("a Kustomization", () => {
       [kustomization("settings")],
     );
     expect([unit.manifests[0].object.data.text, reasons(unit)]).toEqual(["one inline ${token} ${sealed}", []]);
+  });
+
+  const HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n";
+  const inner = (fields) => ({ "app/a.yaml": HEAD, "app/in/kustomization.yaml": fields });
+
+  it.each([
+    ["a repeated key", { "app/a.yaml": `${HEAD}data: {}\ndata: {}` }, /in its map twice/],
+    ["an object with no name", { "app/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {}" }, /metadata.name/],
+    [
+      "a bare template",
+      { "app/a.yaml": `${HEAD.replace("ConfigMap", "Secret")}data:\n  a: {{ x }}` },
+      /must be quoted/,
+    ],
+    ["a number for a key", { "app/a.yaml": `${HEAD}data:\n  80: a` }, /only text/],
+    ["one object with and without a namespace", { "app/a.yaml": `${HEAD}---\n${HEAD}  namespace: default` }, /twice/],
+    ["an empty kustomization inside", inner("resources:\n# - a.yaml"), /is empty/],
+    ["a wrong apiVersion inside", inner({ apiVersion: "v1", resources: [] }), /apiVersion/],
+    ["two kustomizations in a folder", { ...inner({ resources: [] }), "app/in/kustomization.yml": {} }, /both/],
+    ["helmCharts", inner({ helmCharts: [{ name: "a" }] }), /without Helm/],
+    ["a file that Git ignores", { ...inner({ resources: ["../a.yaml"] }), ".gitignore": "a.yaml" }, /Git ignores/],
+  ])("fails on %s", async (_, files, message) => {
+    expect((await app({}, files)).failures).toMatchObject([{ message: expect.stringMatching(message) }]);
+  });
+
+  it("reads scalars as kustomize does, and its own kustomization leniently", async () => {
+    const files = { "app/a.yaml": `${HEAD}  annotations: {port: 80}\ndata: {a: yes}\n---\n{}` };
+    const images = [{ name: "a", newTag: 17, stray: 1 }];
+    const own = { resources: ["a.yaml"], stray: 1, images, commonAnnotations: { on: true }, nameSuffix: 2 };
+    const [plain, lenient] = [await app({}, files), await app({}, { ...files, "app/kustomization.yaml": own })];
+    expect(plain.manifests).toMatchObject([
+      { object: { metadata: { annotations: { port: "80" } }, data: { a: "yes" } } },
+    ]);
+    expect([namesOf(lenient), reasons(lenient), reasons(plain)]).toEqual([["a2"], [], []]);
+  });
+
+  it("passes over what Git ignores", async () => {
+    const files = { "app/a.yaml": configMap("a"), "app/b.dec.yaml": configMap("b"), "app/tmp/c.yaml": configMap("c") };
+    expect(namesOf(await app({}, { ...files, ".gitignore": "*.dec.yaml\ntmp/" }))).toEqual(["a"]);
+  });
+
+  it.each([
+    [{ substitute: { a: "1" } }, "${a.b}", "failures", /cannot parse, at \$\{a\./],
+    [{ substitute: { "a-b": "1" } }, "none", "failures", /variable a-b/],
+    [{ substituteFrom: [{ kind: "Secret", name: "far", optional: true }] }, "${a.b}", "unread", /if an optional/],
+  ])("with postBuild %j, reports %s among its %s", async (postBuild, text, list, message) => {
+    const unit = await app({ postBuild }, { "app/a.yaml": configMap("a", { text }) });
+    expect([unit[list].length, reasons(unit)]).toEqual([1, [expect.stringMatching(message)]]);
   });
 
   it("finds its source in a unit that itself reads a ConfigMap from outside Git", async () => {
@@ -202,6 +250,50 @@ describe("a HelmRelease", () => {
       source: { file: "charts/web/templates/values.yaml" },
     });
     expect(valuesOf(unit.manifests[0])).toEqual({ a: "chart", b: "from", c: "inline", image: { tag: "v2" } });
+  });
+
+  const sourceRef = { kind: "GitRepository", name: "flux-system" };
+  const web = async (template, spec = {}, ...others) => {
+    const definition = release("flux-system/web", {
+      chart: { spec: { chart: "web", sourceRef, ...template } },
+      ...spec,
+    });
+    const files = {
+      ...chart("web", "web", { own: 1 }),
+      "more.yaml": { more: 1 },
+      "web.tgz": tarball(chart("web", "web")),
+    };
+    return unitNamed(await render([definition, ...others], files), "web");
+  };
+
+  it.each([
+    [{ valuesFiles: ["more.yaml"] }, { more: 1 }],
+    [
+      { valuesFiles: ["web/values.yaml", "more.yaml", "none.yaml"], ignoreMissingValuesFiles: true },
+      { own: 1, more: 1 },
+    ],
+    [{ chart: "./web.tgz", valuesFiles: ["more.yaml"] }, { more: 1 }],
+  ])("takes the defaults of %j from its valuesFiles alone", async (template, values) => {
+    expect(valuesOf((await web(template)).manifests[0])).toEqual(values);
+  });
+
+  it("fails on a values file that is missing", async () => {
+    expect((await web({ valuesFiles: ["none.yaml"] })).failures[0].message).toContain("none.yaml does not exist");
+  });
+
+  it("lets a targetPath override inline values, and takes a quoted one for text", async () => {
+    const valuesFrom = ["a", "b"].map((key) => ({
+      kind: "ConfigMap",
+      name: "set",
+      valuesKey: key,
+      targetPath: `in.${key}`,
+    }));
+    const unit = await web(
+      {},
+      { valuesFrom, values: { in: { a: 0, c: 0 } } },
+      inFlux(configMap("set", { a: "1", b: "'2'" })),
+    );
+    expect(valuesOf(unit.manifests[0])).toEqual({ own: 1, in: { a: 1, b: "2", c: 0 } });
   });
 
   it("names an unread chart after its OCIRepository's URL", async () => {

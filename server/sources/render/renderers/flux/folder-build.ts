@@ -7,6 +7,7 @@ import { kustomizationIn, listOf, readKustomization } from "@/server/sources/ren
 import { isRemote } from "@/server/sources/render/parse/kustomize-references";
 import type { RenderContext } from "../controller";
 import { kustomizeBuild } from "../tools/kustomize";
+import { asFluxDecodes } from "./lenient-kustomization";
 import { isEmpty, simpleBuild } from "./simple-build";
 
 /** What Flux lists for a folder with no kustomization: each YAML file, and each subfolder that has one, whole. */
@@ -29,26 +30,6 @@ function mergeImages(written: readonly Fields[], added: readonly Fields[]): Fiel
     images.set(image.name, { ...images.get(image.name), ...retagged, ...image });
   }
   return [...images.values()];
-}
-
-const KUSTOMIZATION_FIELDS = new Set(
-  (
-    "apiVersion kind metadata openapi namePrefix nameSuffix namespace commonLabels labels commonAnnotations " +
-    "patchesStrategicMerge patchesJson6902 patches images imageTags replacements replicas vars sortOptions resources " +
-    "components crds bases configMapGenerator secretGenerator helmGlobals helmCharts helmChartInflationGenerator " +
-    "generatorOptions configurations generators transformers validators buildMetadata"
-  )
-    .toLowerCase()
-    .split(" "),
-);
-
-/** Flux decodes the top kustomization leniently and writes it anew: stray fields go, and a tag becomes a string. */
-function asFluxDecodes(written: Fields): Fields {
-  const images = itemsAt(written, "images").map((image) =>
-    typeof image.newTag === "number" ? { ...image, newTag: String(image.newTag) } : image,
-  );
-  const known = Object.entries(written).filter(([key]) => KUSTOMIZATION_FIELDS.has(key.toLowerCase()));
-  return { ...Object.fromEntries(known), images };
 }
 
 const asText = (patch: unknown) => (typeof patch === "string" ? patch : JSON.stringify(patch));
@@ -89,8 +70,12 @@ export async function buildFolder(context: RenderContext, tree: Tree, path: stri
     tree,
     path,
   );
-  return (
-    simpleBuild(context, tree, path, fields) ??
-    kustomizeBuild(context, { tree, path, generate: () => fields, edit: () => fields })
-  );
+  const simple = simpleBuild(context, tree, path, fields);
+  if (simple?.isProved) return simple.contents;
+  // Flux adds a field too, so that its own kustomization is never empty.
+  const generate = () => ({ buildMetadata: [], ...fields });
+  const built = await kustomizeBuild(context, { tree, path, generate, edit: generate, charts: "refused" });
+  if (!simple || built.failures.length === 0 || built.manifests.length > 0) return built;
+  // The build fails. What could be read is still analysed, and the faults found in reading it have their lines.
+  return simple.contents.failures.length > 0 ? simple.contents : { ...simple.contents, failures: built.failures };
 }

@@ -51,7 +51,7 @@ async function render(unit: UnitInput): Promise<UnitContents> {
     refuseAbsentSubmodule(tree, path);
     if (tree.typeOf(path) !== "folder")
       throw missingPath(
-        `Its path, ${written}, is no folder in its source.`,
+        `Its path, ${written}, is no folder in its source.${context.fetcher.whyAbsent(tree, path)}`,
         path,
         certainlyLacks(unit, source, path),
         "Correct the source's path.",

@@ -8,10 +8,11 @@ import { describeRef, refKey, type Ref } from "@/lib/model/ref";
 import { memoryStorage } from "@/server/base/files/storage";
 import { Tree } from "@/server/base/files/tree";
 import { Memo } from "@/server/base/memo";
-import { repositoryIdentity, withoutLastSlashes } from "@/server/base/network/git-url";
+import { cloneIdentity, withoutLastSlashes } from "@/server/base/network/git-url";
 import { Broken, Unavailable, unlessBroken } from "@/server/base/source-errors";
 import { git } from "@/server/sources/git/git";
 import { readCommit } from "@/server/sources/git/read-commit";
+import type { OciSelection } from "@/server/sources/render/fetch/oci-registry";
 import type { UnitInput } from "../controller";
 import { BOOTSTRAP_FILE } from "./entries";
 import { generateArtifact } from "./generated-artifact";
@@ -48,6 +49,20 @@ export function revisionOf({ spec }: KubeObject): string | undefined {
     .map((field) => textAt(spec, "ref", field))
     .find(Boolean)
     ?.replace(/^refs\/heads\//, "");
+}
+
+/** How an OCIRepository picks its tag and its layer, if it says. */
+export function selectionOf({ spec }: KubeObject): OciSelection | undefined {
+  const tagFilter = textAt(spec, "ref", "semver") ? (textAt(spec, "ref", "semverFilter") ?? "") : undefined;
+  const mediaType = textAt(spec, "layerSelector", "mediaType");
+  return tagFilter !== undefined || mediaType ? { tagFilter, mediaType } : undefined;
+}
+
+/** What source-controller packs of a source's files. */
+function packed(tree: Tree, source: KubeObject): Tree {
+  const ignore = textAt(source, "spec", "ignore") ?? "";
+  const recurses = flagAt(source, "spec", "recurseSubmodules");
+  return filteredTrees(tree).get(`${recurses} ${ignore}`, () => withoutIgnored(tree, ignore, recurses));
 }
 
 function rootSourceOf(unit: UnitInput): Ref | undefined {
@@ -113,7 +128,7 @@ function openInner(unit: UnitInput, ref: Ref, { depth = 0, opened = new Map() }:
 }
 
 function hasStandIn({ context }: UnitInput, url: string): boolean {
-  return Object.keys(context.config.repos).some((key) => repositoryIdentity(key) === repositoryIdentity(url));
+  return Object.keys(context.config.repos).some((key) => cloneIdentity(key) === cloneIdentity(url));
 }
 
 function generatorOf(unit: UnitInput, ref: Ref) {
@@ -167,9 +182,7 @@ async function openGit(unit: UnitInput, ref: Ref, source: KubeObject, wanted: Wa
   const request = { url, revision: revisionOf(source), pinned: wanted.pinned, probe: wanted.path };
   const opened = forkOf(unit, ref, url, wanted.path) ?? (await fetcher.git(request));
   const tree = (opened === fetcher.working?.tree && (await otherRevision(unit, source, wanted.path))) || opened;
-  const ignore = textAt(source, "spec", "ignore") ?? "";
-  const recurses = flagAt(source, "spec", "recurseSubmodules");
-  const filtered = filteredTrees(tree).get(`${recurses} ${ignore}`, () => withoutIgnored(tree, ignore, recurses));
+  const filtered = packed(tree, source);
 
   const newerRevision = await fetcher.newerRevision(request, tree);
   const includes = itemsAt(source, "spec", "include");
@@ -224,7 +237,9 @@ export async function openSource(unit: UnitInput, ref: Ref, asked: Wanted): Prom
     );
   if (holdsVariable(url)) throw new Unavailable(`The URL of ${describeRef(ref)} holds a variable that cannot be read.`);
   if (ref.kind === "GitRepository") return openGit(unit, ref, source, wanted);
-  if (ref.kind === "OCIRepository")
-    return { tree: await unit.context.fetcher.oci({ url, revision: revisionOf(source) }) };
+  if (ref.kind === "OCIRepository") {
+    const tree = await unit.context.fetcher.oci({ url, revision: revisionOf(source) }, selectionOf(source));
+    return { tree: textAt(source, "spec", "layerSelector", "operation") === "copy" ? tree : packed(tree, source) };
+  }
   throw new Unavailable(`Its source is ${describeRef(ref)}, a kind that Wavegate does not read.`);
 }

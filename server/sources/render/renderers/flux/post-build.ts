@@ -1,7 +1,8 @@
+import { BadSubstitution, TooMuchText, type Variables } from "@/lib/controllers/flux/envsubst";
 import { configuresFlux, installationOf } from "@/lib/controllers/flux/installation";
 import { FLUX_KIND } from "@/lib/controllers/flux/kinds";
 import { dataInputsOf } from "@/lib/controllers/flux/spec";
-import { substitute, TooMuchText, type Substituted, type Variables } from "@/lib/controllers/flux/substitute";
+import { invalidName, optsOut, substitute, type Substituted } from "@/lib/controllers/flux/substitute";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { describeRef, refOf } from "@/lib/model/ref";
@@ -12,13 +13,20 @@ import { joinContents, type Contents } from "@/server/sources/render/model/conte
 import type { UnitInput } from "../controller";
 import { dataAt } from "./lookup";
 
+interface Inputs extends Variables {
+  /** Flux substitutes only if there is a variable, and all that could hold one is optional and unread. */
+  mayBeNone: boolean;
+}
+
 /** A Kustomization's variables, or undefined if Flux would not substitute at all. */
-function variablesOf(unit: UnitInput): Variables | undefined {
+function variablesOf(unit: UnitInput): Inputs | undefined {
   const { object } = unit.manifest;
   const values = new Map<string, string | undefined>();
   let open = false;
-  for (const { ref } of dataInputsOf(object, unit.ref)) {
+  let isRequired = false;
+  for (const { ref, optional } of dataInputsOf(object, unit.ref)) {
     const data = dataAt(unit, ref);
+    isRequired ||= !data && !optional;
     // Even an optional one may be on the cluster, put there by an operator or by hand.
     open ||= !data;
     for (const [name, value] of data ?? []) values.set(name, value?.replaceAll("\n", ""));
@@ -26,7 +34,8 @@ function variablesOf(unit: UnitInput): Variables | undefined {
   for (const [name, value] of Object.entries(fieldsAt(object, "spec", "postBuild", "substitute") ?? {}))
     values.set(name, String(value ?? "").replaceAll("\n", ""));
   const always = textAt(object, "spec", "postBuild", "substituteStrategy") === "Always";
-  return values.size > 0 || open || always ? { values, open } : undefined;
+  const mayBeNone = values.size === 0 && !isRequired && !always;
+  return open || !mayBeNone ? { values, open, mayBeNone } : undefined;
 }
 
 function isStrict(unit: UnitInput): boolean | undefined {
@@ -49,10 +58,27 @@ function tooMuchText({ object, source }: Manifest): Broken {
   return new Broken(`The variables in ${describeRef(refOf(object))} come to more text than Wavegate takes.`, source);
 }
 
-function withVariables(manifest: Manifest, variables: Variables | undefined): Substituted {
+function badSubstitution({ object, source }: Manifest, fault: string, inputs: Inputs | undefined): Partial<Contents> {
+  const name = describeRef(refOf(object));
+  const hint = "Write $$ for a dollar sign, or annotate it with kustomize.toolkit.fluxcd.io/substitute: disabled.";
+  if (!inputs?.mayBeNone) return { failures: [{ message: `${name} ${fault}. That fails the build. ${hint}`, source }] };
+  const reason = `${name} ${fault}. That fails the build if an optional postBuild input exists.`;
+  return { unread: [{ type: "generator", name, dataOnly: true, reason, hint, source }] };
+}
+
+function badName(unit: UnitInput, name: string): Partial<Contents> {
+  const message = `The postBuild variable ${name} fails the build: a name may hold only letters, digits and underscores, and no digit first.`;
+  return { failures: [{ message, source: unit.manifest.source }] };
+}
+
+type Outcome = Substituted & { fault?: string };
+
+function withVariables(manifest: Manifest, variables: Variables | undefined): Outcome {
+  const unchanged = { object: manifest.object, missing: [], characters: 0 };
   try {
-    return variables ? substitute(manifest.object, variables) : { object: manifest.object, missing: [], characters: 0 };
+    return variables ? substitute(manifest.object, variables) : unchanged;
   } catch (error) {
+    if (error instanceof BadSubstitution) return { ...unchanged, fault: error.message };
     throw error instanceof TooMuchText ? tooMuchText(manifest) : error;
   }
 }
@@ -76,7 +102,7 @@ export function postBuild(unit: UnitInput, built: Contents): Contents {
   if (!variables && !common && !built.manifests.some(isOpaque)) return built;
 
   const key = `flux post-build ${JSON.stringify([[...(variables?.values ?? [])], variables?.open, common])}`;
-  const done = unit.context.cache.get(key, () => new WeakMap<Manifest, Substituted & { manifest: Manifest }>());
+  const done = unit.context.cache.get(key, () => new WeakMap<Manifest, Outcome & { manifest: Manifest }>());
   let characters = 0;
   const parts = built.manifests.map((original): Partial<Contents> => {
     const { source } = original;
@@ -89,8 +115,11 @@ export function postBuild(unit: UnitInput, built: Contents): Contents {
       done.set(original, (result = { ...substituted, manifest }));
     }
     if ((characters += result.characters) > LIMITS.outputBytes) throw tooMuchText(original);
+    if (result.fault) return { ...badSubstitution(original, result.fault, variables), manifests: [result.manifest] };
     const faults = result.missing.length > 0 ? missingVariables(unit, original, result.missing) : undefined;
     return { ...faults, manifests: [result.manifest] };
   });
-  return joinContents([{ ...built, manifests: [] }, ...parts]);
+  const invalid =
+    variables && built.manifests.some(({ object }) => !optsOut(object)) ? invalidName(variables) : undefined;
+  return joinContents([{ ...built, manifests: [] }, invalid === undefined ? {} : badName(unit, invalid), ...parts]);
 }

@@ -72,7 +72,7 @@ export async function readFluxRoot(
   const entries = entriesOf(scan).filter((one) => one.path === path);
   const entry = entries.find(({ sync }) => sync) ?? entries[0];
   if (!entry && !looksLikeEntry(scan, path)) return undefined;
-  const tree = withoutIgnored(scan.tree);
+  const tree = withoutIgnored(context.fetcher.working?.tree ?? scan.tree);
   const built = await attempt({ type: "path", name: path }, () => buildFolder(context, tree, path, {}));
   const units = built.manifests.filter(({ object }) => isKustomization(object));
   const root =

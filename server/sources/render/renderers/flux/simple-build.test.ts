@@ -1,7 +1,23 @@
+import { spawnSync } from "node:child_process";
+import fc from "fast-check";
 import { expect, it } from "vitest";
 import { kustomization, release } from "@/e2e/support/builders/flux";
-import { countCalls, repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
+import {
+  countCalls,
+  repository,
+  scratchFolder,
+  testRenderer,
+  unitNamed,
+  writeFiles,
+} from "@/e2e/support/render/repository";
 import { configMap, object } from "@/e2e/support/builders/manifests";
+import { randomFolder } from "@/e2e/support/render/random-kustomizations";
+import { parseManifests } from "@/lib/kube/manifests";
+import { memoryStorage } from "@/server/base/files/storage";
+import { Tree } from "@/server/base/files/tree";
+import { AgingCache, Memo } from "@/server/base/memo";
+import { unlessBroken } from "@/server/base/source-errors";
+import { simpleBuild } from "./simple-build";
 
 const patch = (target, spec, head = {}) => ({
   target,
@@ -73,4 +89,38 @@ it.each([
   const calls = countCalls();
   await build(spec, files);
   expect(calls()).toEqual(["kustomize"]);
+});
+
+/** An empty map or namespace in metadata means the same as none. */
+function comparable({ object }) {
+  const entries = Object.entries(object.metadata).filter(([, value]) => Object.keys(value ?? {}).length > 0);
+  return { ...object, metadata: Object.fromEntries(entries) };
+}
+
+it("gives what kustomize gives, for every generated folder that it takes", () => {
+  const seed = Number(process.env.SEED ?? 1);
+  const taken = fc.sample(randomFolder, { seed, numRuns: 800 }).flatMap((generated, at) => {
+    const entries = Object.entries(generated).map(([path, text]) => [`${at}/${path}`, text.replaceAll("ID", `${at}`)]);
+    const tree = new Tree(memoryStorage(new Map(entries.map(([path, text]) => [path, Buffer.from(text)]))));
+    const built = unlessBroken(() =>
+      simpleBuild({ cache: new AgingCache(), memo: new Memo() }, tree, "", { resources: [`${at}`] }),
+    );
+    return built?.isProved ? [{ at, files: Object.fromEntries(entries), manifests: built.contents.manifests }] : [];
+  });
+  expect(taken.length).toBeGreaterThan(100);
+
+  // One call builds them all, since most of a call's time goes into loading a schema.
+  const top = { "kustomization.yaml": { resources: taken.map(({ at }) => `./${at}`) } };
+  const folder = writeFiles(scratchFolder(), Object.assign(top, ...taken.map(({ files }) => files)));
+  const { stdout, stderr } = spawnSync("kustomize", ["build", folder], { encoding: "utf8" });
+  expect(stderr).toBe("");
+  const byId = (manifests) =>
+    Object.fromEntries(
+      manifests
+        .map(comparable)
+        .map((one) => [[one.apiVersion, one.kind, one.metadata.namespace, one.metadata.name], one]),
+    );
+  expect(byId(taken.flatMap(({ manifests }) => manifests))).toEqual(
+    byId(parseManifests(stdout, { file: "" }).manifests),
+  );
 });

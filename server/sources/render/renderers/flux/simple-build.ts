@@ -3,24 +3,29 @@
  * whole OpenAPI schema for each such patch, so these builds are done here. Anything else is left to the program.
  */
 import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
-import type { Parsed } from "@/lib/kube/manifests";
 import { groupOf, isFields, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
-import { describeRef, refKey, refOf } from "@/lib/model/ref";
+import { describeRef, refOf } from "@/lib/model/ref";
 import type { Manifest, RenderFailure } from "@/lib/model/rendering";
 import { pathInside, type Tree } from "@/server/base/files/tree";
 import { LIMITS } from "@/server/base/limits";
 import type { Memo } from "@/server/base/memo";
 import { joinContents, type Contents } from "@/server/sources/render/model/contents";
-import { kustomizationIn, listOf, readKustomization } from "@/server/sources/render/parse/kustomization";
+import {
+  kustomizationFault,
+  kustomizationIn,
+  listOf,
+  readKustomization,
+} from "@/server/sources/render/parse/kustomization";
 import { isRemote } from "@/server/sources/render/parse/kustomize-references";
 import { readManifests } from "@/server/sources/render/parse/read-manifests";
 import type { RenderContext } from "../controller";
 import { mergePatch } from "./merge-patch";
+import { readsPlainly } from "./plain-reading";
 
 type Caches = Pick<RenderContext, "cache" | "memo">;
 
 const LISTS = ["resources", "components", "patches"];
-const SIMPLE_FIELDS = ["apiVersion", "kind", "metadata", "namespace", ...LISTS];
+const SIMPLE_FIELDS = ["apiVersion", "kind", "namespace", ...LISTS];
 
 /** Built-in kinds in which a new namespace changes no other field. */
 const NAMESPACED = new Set(
@@ -68,22 +73,21 @@ function transform(memo: Memo, manifests: Manifest[], fields: Fields): Manifest[
 
 function isSimple(fields: Fields): boolean {
   const references = [...listOf(fields.resources), ...listOf(fields.components)];
+  const version = `kustomize.config.k8s.io/${fields.kind === "Component" ? "v1alpha1" : "v1beta1"}`;
   return (
-    Object.entries(fields).every(([key, value]) => SIMPLE_FIELDS.includes(key) || isEmpty(value)) &&
+    (fields.kind === "Component" || (fields.kind ?? "Kustomization") === "Kustomization") &&
+    Object.keys(fields).every((key) => SIMPLE_FIELDS.includes(key)) &&
+    (fields.apiVersion ?? version) === version &&
     LISTS.every((key) => Array.isArray(fields[key] ?? [])) &&
     typeof (fields.namespace ?? "") === "string" &&
     references.every((reference) => typeof reference === "string" && !isRemote(reference))
   );
 }
 
-/** Unlike kubectl, kustomize turns some scalars in metadata into strings, and skips a document that is `{}` or `[]`. */
-function mayBeForgiven({ failures }: Parsed, text: string): boolean {
-  return failures.some(({ message }) => message.endsWith("quote it.") || /^(\{\s*\}|\[\s*\])\s*$/m.test(text));
-}
-
 class SimpleBuild {
   /** All that the files hold besides their objects. */
   readonly parts: Partial<Contents>[] = [];
+  isProved = true;
 
   constructor(
     private readonly caches: Caches,
@@ -93,6 +97,7 @@ class SimpleBuild {
   #nested(path: string, kind: string, given: Manifest[], depth: number): Manifest[] | undefined {
     const file = kustomizationIn(this.tree, path);
     const fields = file === undefined ? undefined : readKustomization(this.tree, file);
+    if (fields && kustomizationFault(this.tree, path, fields)) return undefined;
     return fields && (fields.kind ?? "Kustomization") === kind ? this.build(path, fields, given, depth + 1) : undefined;
   }
 
@@ -104,7 +109,7 @@ class SimpleBuild {
     const gathered = [given];
     for (const path of textsAt(fields, "resources").map((resource) => pathInside(folder, resource))) {
       const file = tree.typeOf(path) === "file" ? readManifests(caches.cache, tree, path) : undefined;
-      if (file && mayBeForgiven(file, tree.text(path) ?? "")) return undefined;
+      if (file && !readsPlainly(file, tree.text(path) ?? "")) this.isProved = false;
       const manifests = file?.manifests ?? this.#nested(path, "Kustomization", [], depth);
       if (!manifests) return undefined;
       parts.push({ ...file, manifests: [] });
@@ -117,22 +122,30 @@ class SimpleBuild {
   }
 }
 
+/** To Kustomize, no namespace is the namespace `default`, and a kind that it knows to have none has none. */
 function duplicatesAmong(manifests: readonly Manifest[]): RenderFailure[] {
   const seen = new Set<string>();
   return manifests.flatMap(({ object, source }) => {
-    const id = `${object.apiVersion} ${refKey(refOf(object))}`;
+    const { apiVersion, kind, metadata } = object;
+    const mayHaveNone = isKubernetesGroup(groupOf(apiVersion)) && !NAMESPACED.has(kind) && kind !== "RoleBinding";
+    const id = [apiVersion, kind, metadata.name, (!mayHaveNone && metadata.namespace) || "default"].join(" ");
     if (seen.size < seen.add(id).size) return [];
     return [{ message: `${describeRef(refOf(object))} is defined twice, which fails the build.`, source }];
   });
 }
 
-/** What kustomize would make of a kustomization's `fields`. Undefined if only the program can tell. */
-export function simpleBuild(caches: Caches, tree: Tree, folder: string, fields: Fields): Contents | undefined {
+interface SimplyBuilt {
+  contents: Contents;
+  /** The input is of the kind on which this build is tested against the program's. Otherwise only that can tell. */
+  isProved: boolean;
+}
+
+/** What kustomize would make of a kustomization's `fields`. Undefined if they ask for more than is done here. */
+export function simpleBuild(caches: Caches, tree: Tree, folder: string, fields: Fields): SimplyBuilt | undefined {
   const build = new SimpleBuild(caches, tree);
-  const manifests = build
-    .build(folder, fields)
-    ?.filter(
-      ({ object }) => (object.metadata.annotations?.["config.kubernetes.io/local-config"] ?? "false") === "false",
-    );
-  return manifests && joinContents([...build.parts, { manifests, failures: duplicatesAmong(manifests) }]);
+  const manifests = kustomizationFault(tree, folder) ? undefined : build.build(folder, fields);
+  if (!manifests) return undefined;
+  const failures = duplicatesAmong(manifests);
+  const contents = joinContents([...build.parts, { manifests, failures }]);
+  return { contents, isProved: build.isProved && failures.length === 0 };
 }

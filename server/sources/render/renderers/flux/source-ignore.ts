@@ -1,7 +1,7 @@
 import { memoize } from "@/lib/base/collections";
 import { matchesGlob } from "@/lib/base/glob";
 import { matchesPattern } from "@/lib/model/selector";
-import { childPath, parentPath, Tree, type EntryType, type Storage } from "@/server/base/files/tree";
+import { childPath, FilteredTree, parentPath, type EntryType, type Tree } from "@/server/base/files/tree";
 import { Broken } from "@/server/base/source-errors";
 import { SUBMODULES_FILE } from "@/server/sources/render/fetch/submodules";
 
@@ -42,20 +42,6 @@ function ruleOf(line: string, folder: string): Rule {
 function rulesIn(text: string, folder: string): Rule[] {
   const lines = text.split(/\r?\n/).filter((line) => line.trim() && !line.startsWith("#"));
   return lines.map((line) => ruleOf(line, folder));
-}
-
-/** A tree with fewer entries. Its texts are those of the whole tree, so no file is read twice. */
-class FilteredTree extends Tree {
-  constructor(
-    private readonly whole: Tree,
-    entries: Storage["entries"],
-  ) {
-    super({ ...whole.storage, entries }, whole.origin, (file) => whole.source(file));
-  }
-
-  override text(file: string): string | undefined {
-    return this.typeOf(file) === "file" ? this.whole.text(file) : undefined;
-  }
 }
 
 /**

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { CANARY, chart, namesOf, renderSource, valuesOf } from "@/e2e/support/render/repository";
-import { configMap } from "@/e2e/support/builders/manifests";
+import { configMap, object } from "@/e2e/support/builders/manifests";
 import { application } from "@/e2e/support/builders/argocd";
 import { serveFiles, tarball } from "@/e2e/support/render/servers";
 import { applySet } from "@/server/sources/render/parse/helm-values";
@@ -60,6 +60,32 @@ describe("Helm sources", () => {
     expect(unit.manifests[1].source).toEqual({ file: "c/crds/two.yaml", line: 6 });
     expect(unit.probedApis).toEqual(["a.io/v1/Thing"]);
     expect(namesOf(await renderSource({ path: "c", helm: { skipCrds: true } }, files))).toEqual([]);
+  });
+
+  it("knows the built-in kinds without a cluster", async () => {
+    const template = `{{ if .Capabilities.APIVersions.Has "batch/v1/CronJob" }}\n${JSON.stringify(configMap("a"))}\n{{ end }}`;
+    expect(namesOf(await renderSource("c", { ...chart("c", "c"), "c/templates/values.yaml": template }))).toEqual([
+      "a",
+    ]);
+  });
+
+  it("takes a values file once, where it is named and not where a glob finds it", async () => {
+    const files = { ...chart("c", "c"), "c/env/a.yaml": { from: "a" }, "c/env/b.yaml": { from: "b" } };
+    const unit = await renderSource({ path: "c", helm: { valueFiles: ["env/b.yaml", "env/*.yaml"] } }, files);
+    expect(valuesOf(unit.manifests[0])).toEqual({ from: "a" });
+  });
+
+  it("puts the namespace in the name of an Application that lies outside Argo CD's own", async () => {
+    const app = application("app", { path: "c", helm: { parameters: [{ name: "name", value: "$ARGOCD_APP_NAME" }] } });
+    const project = object("argoproj.io/v1alpha1", "AppProject", "argocd/default", {
+      spec: { sourceNamespaces: ["team"] },
+    });
+    const unit = await renderSource("c", {
+      ...chart("c", "c"),
+      "app.yaml": [project, { ...app, metadata: { name: "app", namespace: "team" } }],
+      "c/.argocd-source-team_app.yaml": { helm: { valuesObject: { overridden: true } } },
+    });
+    expect([namesOf(unit), valuesOf(unit.manifests[0])]).toEqual([["app-c"], { name: "team_app", overridden: true }]);
   });
 
   it("keeps an umbrella chart's own templates when a dependency cannot be had", async () => {

@@ -9,6 +9,7 @@ import { attempt, joinContents, type Contents, type PartName } from "@/server/so
 import { applySet, mergeValues, setValue } from "@/server/sources/render/parse/helm-values";
 import { readDocuments } from "@/server/sources/render/parse/read-fields";
 import { ChartStage } from "@/server/sources/render/stage/chart-stage";
+import { BUILT_IN_APIS } from "./built-in-apis";
 import { failingTemplate, parseHelmOutput } from "./helm-output";
 import type { ToolContext } from "./tool-context";
 import { toolMessage } from "./tool-message";
@@ -132,7 +133,8 @@ async function template(
   const probedApis = [...asking.matchAll(/APIVersions\.Has\s+"([^"]+)"/g)].flatMap(([, api]) => api ?? []);
   const asksForApis = asking !== "" || JSON.stringify(values).includes("APIVersions");
   const { version, apis } = capabilitiesFor(request, context.destinations);
-  const args = helmArguments(request, staged, { version, apis: asksForApis ? apis : [] });
+  const told = apis.length > 0 ? apis : BUILT_IN_APIS;
+  const args = helmArguments(request, staged, { version, apis: asksForApis ? told : [] });
   const lacksDependency = unread.length > 0;
 
   for (let dropped = 0; ; dropped++) {

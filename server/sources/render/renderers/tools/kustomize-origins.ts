@@ -3,6 +3,7 @@ import { parseManifests, type Parsed } from "@/lib/kube/manifests";
 import type { KubeObject } from "@/lib/model/kube";
 import type { Manifest } from "@/lib/model/rendering";
 import type { KustomizeStage } from "@/server/sources/render/stage/kustomize-stage";
+import { CHART_MARK } from "./kustomize-charts";
 
 const ORIGIN = "config.kubernetes.io/origin";
 
@@ -22,6 +23,8 @@ export function parseKustomizeOutput(output: string, staged: KustomizeStage, top
 
   const trace = ({ object }: Manifest): Manifest => {
     const { [ORIGIN]: note = "", ...annotations } = object.metadata.annotations ?? {};
+    // A Kustomize that does not know the mark leaves it on.
+    Reflect.deleteProperty(annotations, CHART_MARK);
     if (Object.keys(annotations).length > 0) object.metadata.annotations = annotations;
     else delete object.metadata.annotations;
     const [, field, relative = ""] = /^(path|configuredIn): (.+)$/m.exec(note) ?? [];

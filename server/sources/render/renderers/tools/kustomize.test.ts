@@ -13,6 +13,35 @@ const deployment = {
 };
 
 describe("Kustomize sources", () => {
+  it("tells a chart the Application's version and APIs, and leaves its namespaces alone", async () => {
+    const named = (name, namespace) =>
+      `{apiVersion: v1, kind: ConfigMap, metadata: {name: "${name}", namespace: "${namespace}"}}`;
+    const kustomize = { kubeVersion: "1.29.0", apiVersions: ["a.io/v1"] };
+    const unit = await renderSource(
+      { path: "k", kustomize },
+      {
+        ...chart("k/charts/c", "c"),
+        "k/charts/c/templates/values.yaml": [
+          named("v{{ .Capabilities.KubeVersion.Minor }}", "kube-system"),
+          named("{{ .Capabilities.APIVersions.Has `a.io/v1` }}", "{{ .Release.Namespace }}"),
+        ].join("\n---\n"),
+        "k/kustomization.yaml": { namespace: "shop", helmCharts: [{ name: "c", kubeVersion: "1.20.0" }] },
+      },
+    );
+    expect(unit.manifests.map(({ object }) => object.metadata)).toEqual([
+      { name: "v29", namespace: "kube-system" },
+      { name: "true", namespace: "shop" },
+    ]);
+  });
+
+  it("refuses a kustomization that lists nothing, unless its list is written as empty", async () => {
+    const failures = async (text) => (await renderSource("k", { "k/kustomization.yaml": text })).failures;
+    expect(await failures("kind: Kustomization\nresources:\n# - a.yaml")).toMatchObject([
+      { message: expect.stringContaining("is empty") },
+    ]);
+    expect(await failures("resources: []")).toEqual([]);
+  });
+
   it("applies the Application's options, and keeps each object's file and line", async () => {
     const kustomize = {
       namePrefix: "p-",

@@ -8,7 +8,7 @@ import { attempt, joinContents, type Contents } from "@/server/sources/render/mo
 import { kustomizationIn, listOf, readKustomization } from "@/server/sources/render/parse/kustomization";
 import { loosen } from "@/server/sources/render/stage/kustomize-loosen";
 import { KustomizeStage } from "@/server/sources/render/stage/kustomize-stage";
-import { inflateCharts } from "./kustomize-charts";
+import { inflateCharts, type ChartSettings } from "./kustomize-charts";
 import { parseKustomizeOutput } from "./kustomize-origins";
 import type { ToolContext } from "./tool-context";
 import { toolMessage } from "./tool-message";
@@ -21,9 +21,7 @@ export interface KustomizeRequest extends TreeFolder {
   generate?(): Fields;
   /** Objects to add to its resources. They keep their sources. */
   given?: readonly Manifest[];
-  /** Changes the output before it is parsed. `transformKey` must hold all that it depends on. */
-  transform?(output: string): string;
-  transformKey?: string;
+  charts?: ChartSettings | "refused";
 }
 
 const MAX_LOOSENINGS = 12;
@@ -41,6 +39,30 @@ async function build(tools: ToolRunner, staged: KustomizeStage, top: string): Pr
   }
 }
 
+/** Faults that Kustomize reports by printing the object, with no file. `sign` finds the line in a file. */
+const UNPLACED_FAULTS = [
+  { said: "invalid map key", sign: /(^|[:-] +)\{ *\{/, message: "A value that starts with {{ must be quoted." },
+  {
+    said: "json: unsupported type",
+    sign: /^[ -]*(\d+|true|false):( |$)/,
+    message: "Kustomize takes only text for a key: quote it.",
+  },
+];
+
+function placeFault(stderr: string, staged: KustomizeStage): Broken | undefined {
+  const fault = UNPLACED_FAULTS.find(({ said }) => stderr.includes(said));
+  const isRepeated = stderr.includes("already defined at line");
+  for (const [path, origin] of fault || isRepeated ? staged.origins : []) {
+    if (!("source" in origin)) continue;
+    const text = staged.stage.files.get(path)?.toString() ?? "";
+    const repeated = isRepeated && parseManifests(text, origin.source).repeatedKey;
+    if (repeated) return new Broken("This key is in its map twice, which Kustomize refuses.", repeated);
+    const line = text.split(/\r?\n/).findIndex((one) => fault?.sign.test(one)) + 1;
+    if (fault && line > 0) return new Broken(fault.message, { ...origin.source, line });
+  }
+  return undefined;
+}
+
 /** Kustomize reports a broken file by its staged name and with no line, so the files are checked here first. */
 function explain(stderr: string, staged: KustomizeStage, top: string): Broken {
   const named = [...staged.origins].filter(([path]) => stderr.includes(path.slice(path.indexOf("/") + 1)));
@@ -49,6 +71,8 @@ function explain(stderr: string, staged: KustomizeStage, top: string): Broken {
       "source" in origin ? parseManifests(staged.stage.files.get(path)?.toString() ?? "", origin.source).failures : [];
     if (fault?.message.startsWith("Invalid YAML")) return new Broken(fault.message, fault.source);
   }
+  const placed = placeFault(stderr, staged);
+  if (placed) return placed;
   const layers = [...stderr.matchAll(/layer-\d+/g)].map(([at]) => at);
   const cause = stderr.replace(
     /^.*(accumulating (resources|components):? (from '[^']*': )?|recursed accumulation of path '[^']*': )/s,
@@ -61,6 +85,7 @@ function explain(stderr: string, staged: KustomizeStage, top: string): Broken {
     ]),
   );
   const readable = cause
+    .replace("map[string]interface {}(nil): ", "")
     // Kustomize tries a file that it cannot load as a folder too, and reports both.
     .replace(/': must build at directory: '([^']*)': file is not directory/, " in $1")
     .replace(/(?:(?:\.\.\/)?layer-\d+\/)?\b(\d+-[\w.-]+)/g, (all, file: string) => files.get(file) ?? all)
@@ -71,11 +96,11 @@ function explain(stderr: string, staged: KustomizeStage, top: string): Broken {
   );
 }
 
-function newStage(context: ToolContext, copied = { files: 0 }): KustomizeStage {
+function newStage(context: ToolContext, charts: KustomizeRequest["charts"], copied = { files: 0 }): KustomizeStage {
   return new KustomizeStage(context.fetcher, copied, {
-    charts: (layer, fields) => inflateCharts(context, layer, fields),
+    charts: (layer, fields) => inflateCharts(context, layer, fields, charts),
     async folder(folder, depth) {
-      const staged = newStage(context, copied);
+      const staged = newStage(context, charts, copied);
       const top = await staged.add(folder, { depth, inherited: {} });
       const output = await build(context.tools, staged, top);
       if (!output.ok) throw explain(output.text, staged, top);
@@ -87,7 +112,7 @@ function newStage(context: ToolContext, copied = { files: 0 }): KustomizeStage {
 /** `kustomize build` on an edited copy. Remote parts that cannot be had come back unread. Never throws. */
 export function kustomizeBuild(context: ToolContext, request: KustomizeRequest): Promise<Contents> {
   const { tree, path, given } = request;
-  const staged = newStage(context);
+  const staged = newStage(context, request.charts);
   const built = attempt({ type: "path", name: path || ".", source: tree.source(path) }, async () => {
     const file = kustomizationIn(tree, path);
     const written = file === undefined ? request.generate?.() : readKustomization(tree, file);
@@ -103,10 +128,8 @@ export function kustomizeBuild(context: ToolContext, request: KustomizeRequest):
     const origins = [...staged.origins.values(), ...staged.kustomizations.values()].map((origin) =>
       "source" in origin ? origin.source : origin.manifests.map(({ source, chart }) => [source, chart]),
     );
-    const key = `kustomize ${digest(output.key, JSON.stringify(origins), request.transformKey ?? "")}`;
-    return context.cache.get(key, () =>
-      joinContents([parseKustomizeOutput(request.transform?.(output.text) ?? output.text, staged, top)]),
-    );
+    const key = `kustomize ${digest(output.key, JSON.stringify(origins))}`;
+    return context.cache.get(key, () => joinContents([parseKustomizeOutput(output.text, staged, top)]));
   });
   return built.then((contents) => joinContents([contents, ...staged.extras]));
 }
