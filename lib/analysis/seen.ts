@@ -6,14 +6,14 @@ import { traitsOf } from "@/lib/model/rule-traits";
 
 function withEarlyWaves({ seen, now }: Estate, report: Report): Seen["earlyWaves"] {
   const kept = [...seen.earlyWaves].filter(([, { seenAt }]) => now - seenAt < REMEMBERED_MS);
-  // The same wave can run ahead again in a later sync.
+  // The same wave can run ahead again in a later sync. One that goes on keeps its time.
   const isNew = (id: string, since = 0) => {
     const known = seen.earlyWaves.get(id);
-    return !known || (known.seenAt < since && since <= now);
+    return !known || (since !== known.since && known.seenAt < since && since <= now);
   };
-  const added = report.findings.flatMap(({ id, rule, severity, unit, cause, subjects, message, since }) =>
+  const added = report.findings.flatMap(({ id, rule, severity, unit, cause, subjects, message, reason, since }) =>
     traitsOf({ rule }).runsAhead && severity !== "note" && unit && cause && isNew(id, since)
-      ? [[id, { id, unit: unitId(unit), cause, subjects, message, seenAt: now }] as const]
+      ? [[id, { id, unit: unitId(unit), cause, subjects, message, reason, seenAt: now, since }] as const]
       : [],
   );
   return added.length === 0 && kept.length === seen.earlyWaves.size ? seen.earlyWaves : new Map([...kept, ...added]);

@@ -15,7 +15,10 @@ export interface SeenEarlyWave {
   subjects: Ref[];
   /** What the finding said at the time. */
   message: Message;
+  reason?: string;
   seenAt: number;
+  /** When the wave went. Absent in history that an older release recorded. */
+  since?: number;
 }
 
 /** The transitions seen while watching. `remember` derives the next one from each Report. */

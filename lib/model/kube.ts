@@ -87,9 +87,10 @@ export function textsAt(root: unknown, ...path: string[]): readonly string[] {
 }
 
 /** A timestamp as milliseconds since the epoch, the unit of every time in the model. */
+/** Go's zero time, and the 1970 that a CRD gives a default condition, both mean that it has not happened. */
 export function timeAt(root: unknown, ...path: string[]): number | undefined {
   const time = Date.parse(textAt(root, ...path) ?? "");
-  return Number.isNaN(time) ? undefined : time;
+  return time > 0 ? time : undefined;
 }
 
 export function conditionsOf(object: KubeObject): Condition[] {

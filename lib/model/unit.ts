@@ -163,6 +163,8 @@ export interface SyncResult {
   message?: string;
   /** It was refused before anything in its unit was applied. */
   atDryRun?: boolean;
+  /** Whether the apply changed it. Absent when the controller does not say. */
+  changed?: boolean;
 }
 
 /** A unit's latest sync, as its controller reports it. */
@@ -179,6 +181,10 @@ export interface SyncState {
   revision?: string;
   /** A newer commit that must wait until this sync ends. */
   queuedRevision?: string;
+  /** It applies only some of the resources, as when it repairs drift. */
+  isPartial?: boolean;
+  /** The unit has changed since, and is yet to be synced. */
+  isBehind?: boolean;
   /** The dependency or source that keeps it from starting. */
   blockedBy?: Ref;
   results: ReadonlyMap<Resource, SyncResult>;

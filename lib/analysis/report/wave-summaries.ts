@@ -6,6 +6,7 @@ import { namedWavesOf } from "../rules/shared/named-waves";
 import type { Tracker } from "../status/cells";
 import { observe } from "../status/observation";
 import { countsForUnit, unitActual } from "../status/unit-actual";
+import { followsFrom, upgradeOf } from "../status/upgrades";
 import { gatesOf } from "./gates";
 
 const isRunningAhead = ({ rule, finding }: Diagnostic) => rule.traits.runsAhead && finding.severity !== "note";
@@ -31,8 +32,10 @@ function liveStateOf(unit: Unit, wave: Wave, tracker: Tracker): Pick<WaveSummary
       tally.missing++;
     if (!counts) continue;
     if (actual.state === "unknown") tally.unknown++;
-    if (isDown(actual)) tally.down++;
-    if (isDown(actual) && !["Healthy", "NoCheck"].includes(observed.believed.health)) tally.believedDown++;
+    // Ready means ready at the spec that this sync applied.
+    const isLagging = isDown(actual) || followsFrom(sync, upgradeOf(resource, tracker)?.since);
+    if (isLagging) tally.down++;
+    if (isLagging && !["Healthy", "NoCheck"].includes(observed.believed.health)) tally.believedDown++;
   }
   const steps = [...sync.results].filter(([, result]) => !result.atDryRun).map(([resource]) => resource.wave.step);
   const overtaken = steps.some((step) => step > wave.step);

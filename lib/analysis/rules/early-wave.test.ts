@@ -4,8 +4,10 @@ import { plainText } from "@/lib/model/message";
 import { remember } from "../seen";
 import { app, wordsOf } from "@/e2e/support/builders/estates";
 import {
+  NO_ENDPOINTS,
   NO_KIND,
   applied,
+  at,
   establishedCrd,
   liveEstate,
   liveReport,
@@ -14,7 +16,7 @@ import {
   runningDeployment,
   syncing,
 } from "@/e2e/support/builders/live-estates";
-import { configMap, widget, widgetCrd, widgetOperator } from "@/e2e/support/builders/manifests";
+import { configMap, widget, widgetCrd, widgetOperator, widgetWebhook } from "@/e2e/support/builders/manifests";
 
 const operator = app("operator", [widgetCrd(), widgetOperator("operator")], { wave: -1 });
 const shop = app("shop", [widget()]);
@@ -76,13 +78,51 @@ test("timestamps alone give a note that says possibly", () => {
   expect(nowLines(liveReport(root, [rootSync, install("ready"), shopSynced(1)]))).toEqual([]);
 });
 
-test("an outage is no early wave, unless a wave goes during it", () => {
-  const rulesOf = (wentAt) =>
-    liveReport(root, [rootSync, install("down", 10), shopSynced(wentAt)], { minutes: 20 })
+const refusedAt = (minutes, phase = "Retrying") =>
+  syncing(shop, phase, [result(widget(), NO_ENDPOINTS("operator"))], { minutes });
+const guarded = app("root", [app("operator", [widgetCrd(), widgetOperator("operator"), widgetWebhook("operator")], { wave: -1 }), shop]);
+const rootSyncAt = (minutes) => syncing(root, "Succeeded", rootSync.status.operationState.syncResult.resources, { minutes });
+const earlyWaveIn = (report) => report.findings.find(({ rule }) => rule === "early-wave");
+
+test("an outage is no early wave, unless the root passes its gate during it", () => {
+  const rulesOf = (rootAt, shopAt) =>
+    liveReport(root, [rootSyncAt(rootAt), install("down", 10), shopSynced(shopAt)], { minutes: 20 })
       .findings.filter(({ when }) => when === "now")
       .map(({ rule }) => rule);
-  expect(rulesOf(5)).toEqual(["operator-down"]);
-  expect(rulesOf(15).sort()).toEqual(["early-wave", "operator-down"]);
+  expect(rulesOf(0, 5)).toEqual(["operator-down"]);
+  expect(rulesOf(0, 15)).toEqual(["operator-down"]);
+  expect(rulesOf(15, 15).sort()).toEqual(["early-wave", "operator-down"]);
+});
+
+test("a child that syncs by itself and is refused makes an outage an error at once, with no advice on gates", () => {
+  const report = liveReport(guarded, [rootSync, install("down", 10), refusedAt(10.2)], { minutes: 10.5 });
+  expect(nowLines(report)).toEqual([expect.stringMatching(/^error operator-down .*Widget\/first/)]);
+  expect(report.units().find(({ ref }) => ref.name === "shop").state).toBe("failing");
+  const after = liveReport(guarded, [rootSync, install("ready", 0), refusedAt(10.2, "Failed")], { minutes: 12 });
+  expect(earlyWaveIn(after)).toBeUndefined();
+  expect(after.findings.filter(({ when, advice }) => when === "now" && advice)).toEqual([]);
+});
+
+test("it dates from when the wave went, through a flap and a new sync", () => {
+  const went = Date.parse(at(3));
+  const born = (sync) => ({ ...sync, metadata: { ...sync.metadata, creationTimestamp: at(3) } });
+  const first = liveEstate(guarded, [rootSync, install("starting"), born(refusedAt(3.5))], { minutes: 4 });
+  const seen = remember(first, analyze(first));
+  const later = (state, lostAt, syncAt, options) =>
+    earlyWaveIn(liveReport(guarded, [rootSync, install(state, lostAt), born(refusedAt(syncAt))], { minutes: 9, ...options }));
+  expect([
+    earlyWaveIn(analyze(first)),
+    later("starting", 0, 8),
+    later("starting", 0, 8, { seen }),
+    later("down", 6, 3.5, { seen }),
+  ]).toMatchObject(Array(4).fill({ severity: "error", since: went }));
+});
+
+test("an Application that is made anew has no note of the one before", () => {
+  const during = liveEstate(root, [rootSync, install("starting"), shopSynced()]);
+  const seen = remember(during, analyze(during));
+  const anew = shopSynced(10).map((each) => ({ ...each, metadata: { ...each.metadata, creationTimestamp: at(10) } }));
+  expect(nowLines(liveReport(root, [rootSync, install("ready"), anew], { seen, minutes: 11 }))).toEqual([]);
 });
 
 test("with no known need it is a warning, after a grace", () => {

@@ -1,23 +1,49 @@
 import { groupBy } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { isDown } from "@/lib/kube/readiness/verdict";
-import type { SeenEarlyWave } from "@/lib/model/estate";
-import { timeAt } from "@/lib/model/kube";
+import type { Actual } from "@/lib/model/health";
 import { say, durationText } from "@/lib/model/message";
+import { refKey } from "@/lib/model/ref";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
-import { weakLinkOf, declaredOrder } from "../order/declared-order";
+import { weakLinkOf, declaredOrder, type DeclaredOrder } from "../order/declared-order";
 import { matchOf } from "../order/need-match";
-import { tracked, type Tracker, type Cell } from "../status/cells";
+import type { Tracker, Cell } from "../status/cells";
 import { syncOf } from "../status/observation";
 import { outageOf } from "../status/shortfalls";
 import { actualOfResource } from "../status/unit-actual";
+import { CLOCK_SLACK_MS, createdAt } from "../status/upgrades";
 import { waveName } from "../wording/phrases";
-import type { FindingDraft } from "./shared/finding-draft";
+import { findingId, type FindingDraft } from "./shared/finding-draft";
+import { seenWavesOf, wentAt } from "./shared/gate-times";
 import { beliefAgainst, outlookOf, refusedCount, thenResume } from "./shared/live-phrases";
 import { aboutGroup, groupByCause, causeOf } from "./shared/need-groups";
 import { RACE_FIXES } from "./shared/order-fixes";
+import { pastNeededUpgrades, pastOtherUpgrades } from "./shared/past-upgrades";
 import type { Rule } from "./shared/rule";
-import { CLOCK_SLACK_MS, earlyShortfalls, wentAhead, wentWhileDown } from "./shared/running-ahead";
+import { earlyShortfalls, wentAhead, wentWhileDown } from "./shared/running-ahead";
+
+interface Race {
+  order: DeclaredOrder;
+  consumer: Resource;
+  provider: Resource;
+  actual: Actual;
+}
+
+/** When the wave went. That stands through retries and new syncs for as long as the operator has not recovered. */
+function sinceOf(unit: Unit, identity: string, { order, consumer, provider, actual }: Race, tracker: Tracker) {
+  const { startedAt } = tracker.read(syncOf, consumer.unit);
+  const lostAt = outageOf(provider.ref, actual, tracker)?.since;
+  const id = findingId("early-wave", unit, identity);
+  const seen = tracker.read(seenWavesOf, unit).find((wave) => wave.id === id);
+  const installedAt = createdAt((order.earlier ?? provider).ref, tracker) ?? 0;
+  const notBefore = isDown(actual) ? (lostAt ?? (actual.wasReady ? startedAt : installedAt)) : undefined;
+  if (seen?.since !== undefined && seen.seenAt >= Math.min(startedAt ?? Infinity, notBefore ?? Infinity))
+    return seen.since;
+  // Once the operator is back, only the sync that it refused is known to have met the trouble.
+  const gateStart = order.later && !order.dependency ? tracker.read(syncOf, order.later.unit).startedAt : undefined;
+  const went = wentAt(order, consumer, notBefore ?? gateStart ?? startedAt ?? 0, tracker);
+  return went ?? (Math.max(startedAt ?? 0, lostAt ?? 0) || actual.since);
+}
 
 /** A later wave that went ahead of an operator which it needs. */
 function aheadOfNeeds(unit: Unit, tracker: Tracker): FindingDraft[] {
@@ -42,8 +68,7 @@ function aheadOfNeeds(unit: Unit, tracker: Tracker): FindingDraft[] {
           uncertain: guess,
           message: wentAhead(order, need.consumer, offer.resource, tracker.structure, state),
           detail: say`${cause}${refusedCount(refused)}${outlookOf(unit, sync)}`,
-          since:
-            Math.max(sync.startedAt ?? 0, outageOf(offer.resource.ref, actual, tracker)?.since ?? 0) || actual.since,
+          since: sinceOf(unit, group.key, { order, consumer: need.consumer, provider: offer.resource, actual }, tracker),
           evidence: actual.evidence,
           remedy: thenResume(down ? actual.remedy : undefined, sync.phase === "failed" ? resume : undefined) ?? resume,
         },
@@ -89,19 +114,20 @@ function aheadWithoutNeed(unit: Unit, tracker: Tracker): FindingDraft[] {
     const [first] = ahead.length > 0 ? ahead.filter((resource) => !waits(resource)) : [];
     const order = first && declaredOrder(operator, first);
     if (!first || !order?.providerFirst) return [];
+    const cause = causeOf(operator, unit);
     return [
       {
         when: "now",
         severity: "warning",
         reason: "no-known-need",
         unit,
-        cause: causeOf(operator, unit),
+        cause,
         culprit: operator,
         order,
         subjects: ahead,
         message: wentAhead(order, first, operator, structure, "is not ready"),
         detail: say`${beliefAgainst(actual, weakLinkOf(order), tracker)} Nothing in the later wave is known to need it.`,
-        since,
+        since: sinceOf(unit, refKey(cause), { order, consumer: first, provider: operator, actual }, tracker),
         evidence: actual.evidence,
         remedy: actual.remedy,
       },
@@ -112,14 +138,9 @@ function aheadWithoutNeed(unit: Unit, tracker: Tracker): FindingDraft[] {
 /** How long an early wave that has ended is still worth a note. */
 export const REMEMBERED_MS = 24 * 3_600_000;
 
-const seenWaves = tracked(({ seen }) => seen.earlyWaves);
-
-const seenWavesOf: Cell<Unit, SeenEarlyWave[]> = (unit, tracker) =>
-  [...tracker.read(seenWaves, undefined).values()].filter((wave) => wave.unit === unit.id);
-
 /** The early waves that an earlier analysis saw while they went on. */
 function seenWhileWatching(unit: Unit, tracker: Tracker): FindingDraft[] {
-  return tracker.read(seenWavesOf, unit).map(({ cause, subjects, message, id, seenAt }) => ({
+  return tracker.read(seenWavesOf, unit).map(({ cause, subjects, message, id, reason, seenAt, since = seenAt }) => ({
     when: "now",
     severity: "note",
     reason: "ended",
@@ -128,25 +149,25 @@ function seenWhileWatching(unit: Unit, tracker: Tracker): FindingDraft[] {
     subjects,
     id,
     message: message.map((part) => (typeof part === "string" ? part.replace("is not ready", "was not ready") : part)),
-    detail: say`It is over, and it can happen again on the next install.`,
-    since: seenAt,
+    detail: say`It is over, and it can happen again on the next ${reason === "upgrade" ? "upgrade" : "install"}.`,
+    since,
   }));
 }
 
 /** Creation times before an operator's first readiness suggest a race, but cannot prove one. */
 function suggestedByTimestamps(unit: Unit, tracker: Tracker): FindingDraft[] {
   const { live, structure } = tracker;
-  const createdAt = (ref: Unit["ref"]) => timeAt(live.get(ref), "metadata", "creationTimestamp") ?? NaN;
+  const bornAt = (ref: Unit["ref"]) => createdAt(ref, tracker) ?? NaN;
   const needs = structure.needsOf(unit).filter(({ type }) => type === "operator");
   const early = [...groupBy(needs, ({ offers }) => offers)].flatMap(([[{ resource }], group]) => {
     const { state, firstReadyAt } = tracker.read(actualOfResource, resource);
     if (state !== "ready" || firstReadyAt === undefined || live.hasLasted(firstReadyAt, REMEMBERED_MS)) return [];
     const between = group.filter(
       ({ consumer }) =>
-        createdAt(consumer.ref) >= createdAt(resource.ref) && createdAt(consumer.ref) < firstReadyAt - CLOCK_SLACK_MS,
+        bornAt(consumer.ref) >= bornAt(resource.ref) && bornAt(consumer.ref) < firstReadyAt - CLOCK_SLACK_MS,
     );
     return between
-      .map((need) => ({ ...matchOf(need), lead: firstReadyAt - createdAt(need.consumer.ref) }))
+      .map((need) => ({ ...matchOf(need), lead: firstReadyAt - bornAt(need.consumer.ref) }))
       .filter(({ order }) => order?.providerFirst);
   });
   return groupByCause(early).flatMap((group): FindingDraft[] => {
@@ -163,7 +184,7 @@ function suggestedByTimestamps(unit: Unit, tracker: Tracker): FindingDraft[] {
         uncertain: true,
         message,
         detail,
-        since: createdAt(need.consumer.ref),
+        since: bornAt(need.consumer.ref),
       },
     ];
   });
@@ -181,12 +202,27 @@ export const earlyWave: Rule = {
     order?.later?.unit === unit && !order.dependency ? `${waveName(order.later.wave)} ran ahead` : "ran ahead",
   // The last two judges note early waves that are over. One that goes on has the same id, and outranks its note.
   judgeUnit: (unit, tracker) =>
-    [aheadOfNeeds, aheadWithoutNeed, seenWhileWatching, suggestedByTimestamps].flatMap((judge) => judge(unit, tracker)),
+    [
+      ...aheadOfNeeds(unit, tracker),
+      ...pastNeededUpgrades(unit, tracker),
+      ...aheadWithoutNeed(unit, tracker),
+      ...pastOtherUpgrades(unit, GRACE_MS, tracker),
+      ...seenWhileWatching(unit, tracker),
+      ...suggestedByTimestamps(unit, tracker),
+    ],
   silences(own) {
     const errors = own.filter(({ finding }) => finding.severity === "error");
     const overtaken = new Set(errors.flatMap(({ draft }) => [draft.culprit, draft.order?.earlier]));
-    return ({ draft: { reason, culprit, order } }) =>
-      reason === "no-known-need" && (overtaken.has(culprit) || overtaken.has(order?.earlier));
+    const current = own.filter(({ finding }) => finding.severity !== "note");
+    const gatesOf = (some: typeof own) => new Set(some.map(({ draft }) => draft.order?.earlier));
+    const leaking = gatesOf(current);
+    const toldBetter = gatesOf(current.filter(({ draft }) => draft.problems || draft.reason !== "upgrade"));
+    return ({ rule, draft: { reason, culprit, order, problems } }) => {
+      // A weak gate that the cluster bears out is told as the early wave that it let through.
+      if (rule !== earlyWave) return rule.id === "stale-gate" && leaking.has(order?.earlier);
+      if (reason === "upgrade") return !problems && toldBetter.has(order?.earlier);
+      return reason === "no-known-need" && (overtaken.has(culprit) || overtaken.has(order?.earlier));
+    };
   },
   holdsUp: "later-waves",
   story: { precedence: 10 },

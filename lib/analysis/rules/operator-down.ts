@@ -1,13 +1,18 @@
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import { say } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
+import type { Unit } from "@/lib/model/unit";
 import type { Tracker } from "../status/cells";
-import { outageOf } from "../status/shortfalls";
-import { capitalised } from "../wording/phrases";
+import { syncOf } from "../status/observation";
+import { outageOf, shortfallsOf } from "../status/shortfalls";
+import { capitalised, consumersPhrase, providerPhrase } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
 import type { Install } from "./shared/installs";
-import { beliefAgainst } from "./shared/live-phrases";
+import { beliefAgainst, outlookOf, thenResume } from "./shared/live-phrases";
+import { causeOf, consumersOf, groupByCause } from "./shared/need-groups";
 import type { Diagnostic, Rule } from "./shared/rule";
+import { earlyShortfalls } from "./shared/running-ahead";
 
 /** A restart or a rescheduled Pod takes about this long. */
 const GRACE_MS = 60_000;
@@ -37,17 +42,56 @@ function judgeInstall({ ref, name, actual, resource, serves }: Install, tracker:
   ];
 }
 
+/** A unit that syncs during an outage, with no gate passed, and is refused. It needs no grace: the harm is done. */
+function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
+  const inOutage = tracker
+    .read(shortfallsOf, unit)
+    .filter(({ refused, offer, actual }) => refused && isDown(actual) && outageOf(offer.resource.ref, actual, tracker));
+  if (inOutage.length === 0) return [];
+  const early = new Set(earlyShortfalls(unit, tracker).map(({ need }) => need.consumer));
+  const sync = tracker.read(syncOf, unit);
+  const ordered = inOutage.filter(({ need, order }) => order?.providerFirst && !early.has(need.consumer));
+  return groupByCause(ordered).map((group): FindingDraft => {
+    const [{ offer, actual }] = group.matches;
+    const consumers = consumersOf(group);
+    const resume = sync.phase === "failed" ? CONTROLLERS[unit.controller].resumeAdvice(unit, sync) : undefined;
+    return {
+      when: "now",
+      severity: "error",
+      reason: "refused",
+      unit,
+      identity: `refused ${group.key}`,
+      cause: causeOf(offer.resource, unit),
+      alsoAtFault: [offer.resource.ref],
+      culprit: offer.resource,
+      subjects: consumers,
+      message: capitalised(
+        say`${providerPhrase(offer.resource, tracker.structure)} is down, so ${consumersPhrase(consumers, "is", "are")} refused.`,
+      ),
+      detail: say`${capitalised(say`${actual.summary}.`)}${outlookOf(unit, sync)}`,
+      since: outageOf(offer.resource.ref, actual, tracker)?.since,
+      evidence: actual.evidence,
+      remedy: thenResume(actual.remedy, resume) ?? resume,
+    };
+  });
+}
+
 export const operatorDown: Rule = {
   id: "operator-down",
   traits: { title: "An operator that had been ready no longer is." },
   status: "operator down",
   judgeInstall,
+  judgeUnit,
   // A GitOps controller that manages itself is judged twice: as a controller, and as an operator.
   silences(own) {
     const isOfController = ({ finding }: Diagnostic) => finding.reason === "controller-down";
     const causeKey = ({ finding: { cause } }: Diagnostic) => cause && refKey(cause);
     const controllers = new Set(own.filter(isOfController).map(causeKey));
-    return (other) => other.rule === operatorDown && !isOfController(other) && controllers.has(causeKey(other));
+    const refused = new Set(own.flatMap(({ draft }) => (draft.reason === "refused" ? draft.subjects : [])));
+    return (other) =>
+      other.rule === operatorDown
+        ? !isOfController(other) && controllers.has(causeKey(other))
+        : other.rule.id === "unmet-need" && other.draft.subjects.every((subject) => refused.has(subject));
   },
   holdsUp: "consumers",
   story: { precedence: 50 },

@@ -8,13 +8,13 @@ import { webhooksOf } from "../needs/webhooks";
 import { matchOf } from "../order/need-match";
 import { observeResource, syncOf } from "../status/observation";
 import { actualOfResource } from "../status/unit-actual";
+import { CLOCK_SLACK_MS } from "../status/upgrades";
 import type { Tracker } from "../status/cells";
 import { capitalised, consumersPhrase, providerPhrase } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
 import { confirmByWitness, type Witness } from "./shared/live-signs";
 import { aboutGroup, consumersOf, groupByCause } from "./shared/need-groups";
 import type { Rule } from "./shared/rule";
-import { CLOCK_SLACK_MS } from "./shared/running-ahead";
 
 /** Green but wrong: nothing fails, and something is left out. */
 function judgeUnitStructure(unit: Unit, { structure }: Tracker): FindingDraft[] {

@@ -5,6 +5,7 @@ import type { Actual } from "@/lib/model/health";
 import { mention, say } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
 import type { Resource, Unit } from "@/lib/model/unit";
+import { API_NEEDS } from "../needs/need";
 import type { Tracker } from "../status/cells";
 import { syncOf } from "../status/observation";
 import { wantOf } from "../status/refusals";
@@ -43,6 +44,8 @@ function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
     return {
       ...aboutGroup(group, ordered ? "leak" : "no-order", tracker.structure),
       ...about(actual, need.consumer),
+      // No gate was passed, or this would be an early wave, so a stricter one would not have helped.
+      ...(ordered && API_NEEDS.includes(need.type) && { advice: undefined, problems: undefined }),
       message: capitalised(message),
     };
   });

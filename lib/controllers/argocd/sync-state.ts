@@ -14,7 +14,8 @@ import type { Live } from "@/lib/model/live";
 import { clusterOf, kindKey } from "@/lib/model/ref";
 import { resourcesOf, type Resource, type SyncResult, type SyncState, type Unit } from "@/lib/model/unit";
 import { groupBy } from "@/lib/base/collections";
-import { retryLimitOf } from "./application-spec";
+import { isSameData } from "@/lib/base/same-data";
+import { retryLimitOf, sourcesOf } from "./application-spec";
 import { failedItsDryRun, syncResultsOf } from "./tasks";
 
 const NO_RESULTS: SyncState["results"] = new Map();
@@ -26,6 +27,25 @@ function outcomeOf(entry: Fields, running: boolean): SyncResult["outcome"] {
   if (entry.hookPhase === "Succeeded") return "passed";
   // The last wave stays Running for good, since Argo CD does not wait for it.
   return running ? "waiting" : "applied";
+}
+
+/** kubectl's word for what it did. The gate's own message can take its place. */
+function wasChanged(message = ""): boolean | undefined {
+  return / (created|configured|replaced)$/.test(message) || (message.endsWith(" unchanged") ? false : undefined);
+}
+
+/** Argo CD's copy of a spec leaves out what is empty. */
+function withoutEmpty(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value || undefined;
+  const entries = Object.entries(value).map(([key, inner]) => [key, withoutEmpty(inner)]);
+  return entries.some(([, inner]) => inner !== undefined) ? Object.fromEntries(entries) : undefined;
+}
+
+function isBehind(application: KubeObject): boolean {
+  const sync = fieldsAt(application, "status", "sync");
+  const compared = fieldsAt(sync, "comparedTo");
+  const [wanted, seen] = [application.spec, compared].map((spec) => withoutEmpty(sourcesOf({ ...application, spec })));
+  return sync?.status === "OutOfSync" || (wanted !== undefined && seen !== undefined && !isSameData(wanted, seen));
 }
 
 function resultsOf(unit: Unit, application: KubeObject, running: boolean): SyncState["results"] {
@@ -49,8 +69,9 @@ function resultsOf(unit: Unit, application: KubeObject, running: boolean): SyncS
       generated.find(
         ({ ref, wave }) => wave.phase === phase && ref.kind === text("kind") && text("name").startsWith(ref.name),
       );
+    const message = textAt(entry, "message");
     if (resource)
-      results.set(resource, { outcome: outcomeOf(entry, running), message: textAt(entry, "message"), atDryRun });
+      results.set(resource, { outcome: outcomeOf(entry, running), message, atDryRun, changed: wasChanged(message) });
   }
   return results;
 }
@@ -112,6 +133,8 @@ function applicationState(unit: Unit, application: KubeObject): SyncState {
     retriesLeft: active ? Math.max(0, retryLimitOf(fieldsAt(operation, "operation", "retry")) - begun) : 0,
     revision,
     queuedRevision: active && revision && compared && compared !== revision ? compared : undefined,
+    isPartial: itemsAt(operation, "operation", "sync", "resources").length > 0 || undefined,
+    isBehind: isBehind(application) || undefined,
     results: stale ? NO_RESULTS : resultsOf(unit, application, phase === "running"),
   };
 }
