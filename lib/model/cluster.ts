@@ -59,6 +59,10 @@ export interface ClusterState {
   origin?: string;
   connection: Connection;
   kubernetesVersion?: string;
+  /** What was taken for granted in reading a dump, as a sentence. */
+  assumption?: string;
+  /** Why each damaged file of a dump's folder was left out. */
+  unread?: readonly string[];
   kinds: ReadonlyMap<KindKey, KindTable>;
   /** The kinds that discovery reports. A dump has none. */
   served?: ReadonlyMap<KindKey, ServedKind>;

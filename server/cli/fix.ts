@@ -46,7 +46,7 @@ export function addFix(program: Command): void {
     .addOption(failOnOption("exit with 1 if the patch leaves a finding of this severity or worse"))
     .option("--finding <id>", "fix only this finding, which may be a note (repeatable)", repeated)
     .option("--strict", "leave out the fixes that only soften a finding to a note")
-    .option("--snapshot <file>", "take what is known of the cluster from a snapshot or a dump");
+    .option("--snapshot <path>", "take what is known of the cluster from a snapshot or dumps (repeatable)", repeated);
   withRepositoryFlags(command).addHelpText("after", EXAMPLES).action(run);
 }
 

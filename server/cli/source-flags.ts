@@ -65,10 +65,10 @@ function withClusterFlags(command: Command): Command {
 }
 
 export function withSourceFlags(command: Command): Command {
-  const snapshot = new Option("--snapshot <file>", "read a Wavegate snapshot, or the output of kubectl get -o yaml");
+  const snapshot = new Option("--snapshot <path>", "read a Wavegate snapshot, or output of kubectl get -o yaml or json: a file, a folder or - (repeatable)").argParser(repeated);
   return withClusterFlags(withRepositoryFlags(command))
     .addOption(snapshot.conflicts(["context", "kubeconfig", "namespace", "project", "destination", "argocdUrl"]))
-    .option("--now <time>", "the moment of a snapshot that carries none", moment);
+    .option("--now <time>", "the moment of a dump (default: its newest timestamp)", moment);
 }
 
 function clusterOptions(flags: ClusterFlags): ClusterOptions {

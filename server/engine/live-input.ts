@@ -2,6 +2,7 @@ import type { ClusterWatch } from "@/server/sources/cluster/watch-clusters";
 import type { Config } from "@/lib/model/config";
 import type { Judge } from "@/lib/model/judge";
 import type { ClusterState } from "@/lib/model/cluster";
+import { timeText } from "@/lib/model/names";
 import type { SourceOptions } from "./options";
 
 /** Live state and the time that it is from: a watched cluster, a recorded one, the demo's script, or none. */
@@ -25,10 +26,17 @@ export const NO_LIVE_INPUT: LiveInput = {
   stop() {},
 };
 
-async function recordedInput(file: string, givenNow: number | undefined): Promise<LiveInput> {
+async function recordedInput(paths: string | readonly string[], givenNow: number | undefined): Promise<LiveInput> {
   const { readRecorded } = await import("@/server/sources/snapshot/read-recorded");
-  const recorded = await readRecorded(file);
-  const now = recorded.at ?? givenNow ?? Date.now();
+  const recorded = await readRecorded(paths);
+  const known = recorded.at ?? givenNow;
+  const now = known ?? recorded.newestTime ?? Date.now();
+  const assumption =
+    recorded.newestTime === undefined
+      ? "The dump has no timestamps, so it is judged as of now. --now sets its moment."
+      : `The dump is judged as of its newest timestamp, ${timeText(now)}. If it was taken later, pass --now.`;
+  const dated = (states: ReadonlyMap<string, ClusterState>) =>
+    known === undefined ? new Map([...states].map(([id, state]) => [id, { ...state, assumption }])) : states;
   const definitions = recorded.definitions();
   let judge: Judge | undefined;
   let clusters: ReadonlyMap<string, ClusterState> | undefined;
@@ -37,7 +45,7 @@ async function recordedInput(file: string, givenNow: number | undefined): Promis
     clusters = undefined;
     for (const listener of listeners) listener();
   }
-  const current = () => (clusters ??= recorded.clusters(now, judge, onVerdict));
+  const current = () => (clusters ??= dated(recorded.clusters(now, judge, onVerdict)));
   return {
     ...NO_LIVE_INPUT,
     now: () => now,

@@ -22,8 +22,8 @@ export interface SourceOptions {
   argocdVersion?: string;
   /** Read a live cluster. `{}` is the current context. */
   cluster?: ClusterOptions;
-  /** A snapshot or a `kubectl get` dump. */
-  snapshot?: string;
+  /** A snapshot, or `kubectl get` dumps: files, folders, or `-` for standard input. */
+  snapshot?: string | readonly string[];
   /** The moment of a snapshot that carries none. */
   now?: number;
   /** Aborts the rendering. */

@@ -38,7 +38,9 @@ export function headOf(pass: Pass): ReportHead {
   const connected = connectedClusters(estate);
   const others = pass.read(destinations, undefined).filter((id) => !estate.clusters.has(id));
   const inUse = ALL_CONTROLLERS.filter(({ name }) => structure.units.some((unit) => unit.controller === name));
-  const unread = unreadKinds(connected);
+  const states = [...estate.clusters.values()];
+  const unread = [...unreadKinds(connected), ...states.flatMap(({ unread = [] }) => unread.map((reason) => ({ reason })))];
+  const assumed = states.flatMap(({ assumption }) => assumption ?? []);
   return {
     now: estate.now,
     live: estate.clusters.size > 0,
@@ -46,7 +48,7 @@ export function headOf(pass: Pass): ReportHead {
     repository: estate.rendering?.repository,
     ...inUse.reduce((fields, controller) => ({ ...fields, ...controller.reportHead?.(estate) }), {}),
     clusters: [...connected, ...others.map((id) => ({ id, gaps: [] }))],
-    assumptions: estate.rendering?.assumptions,
+    assumptions: assumed.length > 0 ? [...assumed, ...(estate.rendering?.assumptions ?? [])] : estate.rendering?.assumptions,
     unresolved: unread.length > 0 ? [...pass.read(unresolved, undefined), ...unread] : pass.read(unresolved, undefined),
   };
 }

@@ -1,20 +1,18 @@
-import type { LiveObject } from "@/lib/model/cluster";
+import type { ClusterState, KindTable, LiveObject } from "@/lib/model/cluster";
 import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
 import { groupBy, once } from "@/lib/base/collections";
 import type { Judge } from "@/lib/model/judge";
-import { isFields, textAt, type KubeObject } from "@/lib/model/kube";
-import { kindKeyOf, type KindKey } from "@/lib/model/ref";
+import type { KubeObject } from "@/lib/model/kube";
+import { kindKeyOf, parseKindKey, type KindKey } from "@/lib/model/ref";
 import { Intake } from "../cluster/intake";
 import { createDefinitionReader } from "../cluster/definitions";
-import { isNamedObject } from "./format";
+import { newestTimeOf } from "./dump-objects";
 import type { Recorded } from "./recorded";
 
-/** A List's items. Those of a raw API list, such as a PodList, take their kind from it. */
-function itemsOf(document: unknown): unknown[] {
-  if (!isFields(document) || !textAt(document, "kind")?.endsWith("List") || !("items" in document)) return [document];
-  const inherited = { apiVersion: document.apiVersion, kind: String(document.kind).replace(/List$/, "") };
-  const items: unknown[] = Array.isArray(document.items) ? document.items : [];
-  return items.map((item) => (isFields(item) && !item.kind ? { ...item, ...inherited } : item));
+/** A file of a folder that is damaged, and the kinds that it names. */
+export interface UnreadFile {
+  reason: string;
+  kinds: string[];
 }
 
 interface JudgedKind {
@@ -38,23 +36,19 @@ function judgeAll(wholes: readonly KubeObject[], judge: Judge | undefined, onVer
   return { intake, objects };
 }
 
-/** The output of one or more `kubectl get`. */
-export function openDump(documents: readonly unknown[], file: string): Recorded {
-  // kubectl writes a List's kind after its items.
-  if (documents.some((document) => isFields(document) && "items" in document && !document.kind))
-    throw new Error(`${file} is cut short: its list of items is not followed by \`kind: List\`.`);
-  const items = documents.flatMap(itemsOf);
-  const objects: KubeObject[] = items.filter(isNamedObject);
-  if (objects.length === 0)
-    throw new Error(
-      `${file} holds no Kubernetes objects. Give a Wavegate snapshot, or the output of kubectl get -o yaml.`,
-    );
-  // Skipping it would make a present object count as absent.
-  if (objects.length < items.length) {
-    const position = items.findIndex((item) => !isNamedObject(item)) + 1;
-    throw new Error(`${file}: item ${position} is not a Kubernetes object; it needs an apiVersion, a kind and a name.`);
-  }
+/** What a damaged file may have held is unknown, and not absent. */
+function withGaps(state: ClusterState, unread: readonly UnreadFile[]): ClusterState {
+  if (unread.length === 0) return state;
+  const doubted = new Set(unread.flatMap(({ kinds }) => kinds));
+  const tables = [...state.kinds].map(([key, table]): [KindKey, KindTable] => [
+    key,
+    doubted.has(parseKindKey(key).kind) ? { ...table, coverage: { ...table.coverage, namespaces: [] } } : table,
+  ]);
+  return { ...state, kinds: new Map(tables), unread: unread.map(({ reason }) => reason) };
+}
 
+/** The objects of one or more `kubectl get`. */
+export function openDump(objects: readonly KubeObject[], origin: string, unread: readonly UnreadFile[]): Recorded {
   const byKind = groupBy(objects, kindKeyOf);
   const kinds = new Map<KindKey, JudgedKind>();
 
@@ -70,12 +64,13 @@ export function openDump(documents: readonly unknown[], file: string): Recorded 
       [...kinds.values()].flatMap((kind) => [...kind.objects.values()]),
       now,
     );
-    return new Map([[state.id, { ...state, origin: file }]]);
+    return new Map([[state.id, { ...withGaps(state, unread), origin }]]);
   }
 
   async function awaitVerdicts() {
     await Promise.all([...kinds.values()].map(({ intake }) => intake.awaitVerdicts()));
   }
 
-  return { clusters, awaitVerdicts, definitions: once(() => createDefinitionReader()(clusters(0))) };
+  const newestTime = newestTimeOf(objects);
+  return { newestTime, clusters, awaitVerdicts, definitions: once(() => createDefinitionReader()(clusters(0))) };
 }

@@ -1,37 +1,14 @@
-import { constants } from "node:buffer";
-import { readFile } from "node:fs/promises";
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
+import { YamlError } from "@/lib/base/yaml/documents";
 import { textAt } from "@/lib/model/kube";
-import { decodeText } from "@/lib/base/yaml/decode";
-import { loadAllYaml, YamlError } from "@/lib/base/yaml/documents";
+import { listSome } from "@/lib/model/names";
+import { filesAt, type DumpFile } from "./dump-files";
+import { latestOf, objectsOf, type Dumped } from "./dump-objects";
 import { SNAPSHOT_FORMAT } from "./format";
-import { openDump } from "./open-dump";
+import { openDump, type UnreadFile } from "./open-dump";
 import { openSnapshot } from "./open-snapshot";
 import type { Recorded } from "./recorded";
-
-const MAX_BYTES = constants.MAX_STRING_LENGTH;
-const TOO_LARGE = "it is over 512 MiB; split the estate by context or namespace";
-const CAUSES: Record<string, string> = {
-  ENOENT: "no such file",
-  EISDIR: "it is a folder",
-  EACCES: "permission denied",
-  ERR_BUFFER_TOO_LARGE: TOO_LARGE,
-  ERR_STRING_TOO_LONG: TOO_LARGE,
-  ERR_FS_FILE_TOO_LARGE: TOO_LARGE,
-  Z_BUF_ERROR: "its gzip stream is cut short",
-  Z_DATA_ERROR: "its gzip stream is damaged",
-};
-
-async function readText(file: string): Promise<string> {
-  try {
-    const bytes = await readFile(file);
-    const isZipped = bytes[0] === 0x1f && bytes[1] === 0x8b;
-    return decodeText(isZipped ? await promisify(gunzip)(bytes, { maxOutputLength: MAX_BYTES }) : bytes);
-  } catch (error) {
-    throw new Error(`Cannot read ${file}: ${CAUSES[textAt(error, "code") ?? ""] ?? String(error)}.`, { cause: error });
-  }
-}
+import { splitDump } from "./split-dump";
+import { withoutTerminalNoise } from "./terminal-text";
 
 /** The parser's own message quotes the text, so only the place is taken from it. */
 function describeBadJson(text: string, error: unknown): string {
@@ -40,30 +17,64 @@ function describeBadJson(text: string, error: unknown): string {
   return `it is not valid JSON${position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : ""}`;
 }
 
-function parse(text: string, file: string): unknown[] {
-  const isJson = /^\s*\{/.test(text);
-  try {
-    if (isJson) return [JSON.parse(text)];
-  } catch (error) {
-    if (text.slice(0, 100).includes(`"${SNAPSHOT_FORMAT}"`))
-      throw new Error(`${file} is a damaged snapshot: ${describeBadJson(text, error)}.`);
+type Content = { snapshot: unknown } | { dumped: Dumped[] };
+
+const noObjects = (name: string) =>
+  new Error(`${name} holds no Kubernetes objects. Give a Wavegate snapshot, or the output of kubectl get -o yaml.`);
+
+function contentOf(text: string, { name }: DumpFile): Content {
+  if (/^\s*\{/.test(text) && text.slice(0, 100).includes(`"${SNAPSHOT_FORMAT}"`)) {
+    try {
+      return { snapshot: JSON.parse(text) };
+    } catch (error) {
+      throw new Error(`${name} is a damaged snapshot: ${describeBadJson(text, error)}.`);
+    }
   }
-  // Appending one `kubectl get` to another leaves no separator between their Lists.
-  const separated = isJson
-    ? text.replace(/^\}\r?\n\{/gm, "}\n--- {")
-    : text.replace(/(?<=[^-\r]\r?\n)apiVersion: v1(?=\r?\nitems:)/g, "--- #");
+  // An empty list, or only kubectl's word that it found nothing, is an answer. A table of names is not.
+  if (!text.includes("apiVersion") && /[^\s[\]]/.test(withoutTerminalNoise(text))) throw noObjects(name);
   try {
-    return loadAllYaml(separated, { maxCharacters: MAX_BYTES, maxItems: Infinity });
+    const documents = splitDump(text);
+    const [{ value } = { value: undefined }] = documents;
+    if (documents.length === 1 && textAt(value, "format") === SNAPSHOT_FORMAT) return { snapshot: value };
+    return { dumped: objectsOf(documents) };
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    throw new Error(`${file}:${error.line}: invalid ${isJson ? "JSON" : "YAML"}: ${error.message}.`, { cause: error });
+    throw new Error(`${name}:${error.line}: ${error.message}.`, { cause: error });
   }
 }
 
-/** Opens a Wavegate snapshot or a `kubectl get` dump, gzipped or not. Throws with the file and the cause. */
-export async function readRecorded(file: string): Promise<Recorded> {
-  const documents = parse(await readText(file), file);
-  return textAt(documents[0], "format") === SNAPSHOT_FORMAT
-    ? openSnapshot(documents[0], file)
-    : openDump(documents, file);
+const KIND_FIELD = /\bkind"?: *"?([A-Z]\w*?)(?:List)?\b/g;
+
+/** A folder holds other things too, and one damaged file must not cost the rest. */
+async function foundContentOf(file: DumpFile): Promise<Content | UnreadFile> {
+  let text: string | undefined;
+  try {
+    text = await file.text();
+    return /\bapiVersion"?:/.test(text) && /\bmetadata"?:/.test(text) ? contentOf(text, file) : { dumped: [] };
+  } catch (error) {
+    const kinds = [...(text?.matchAll(KIND_FIELD) ?? [])].flatMap(([, kind]) => kind ?? []);
+    return { reason: error instanceof Error ? error.message : String(error), kinds };
+  }
+}
+
+/** Opens a Wavegate snapshot, or the `kubectl get` dumps of one cluster. Throws with the file and the cause. */
+export async function readRecorded(paths: string | readonly string[]): Promise<Recorded> {
+  const named = [...new Set([paths].flat())];
+  const origin = listSome(named.map((path) => (path === "-" ? "standard input" : path)), 3);
+  const dumped: Dumped[][] = [];
+  const snapshots: { name: string; content: unknown }[] = [];
+  const unread: UnreadFile[] = [];
+  for (const file of (await Promise.all(named.map(filesAt))).flat()) {
+    const content = file.wasFound ? await foundContentOf(file) : contentOf(await file.text(), file);
+    if ("snapshot" in content) snapshots.push({ name: file.name, content: content.snapshot });
+    else if ("dumped" in content) dumped.push(content.dumped);
+    else unread.push(content);
+  }
+  const objects = latestOf(dumped.flat());
+  const [snapshot] = snapshots;
+  if (snapshot && (snapshots.length > 1 || objects.length > 0))
+    throw new Error(`${snapshot.name} is a Wavegate snapshot, which is one whole moment. Give it without other files.`);
+  if (snapshot) return openSnapshot(snapshot.content, snapshot.name);
+  if (objects.length === 0) throw unread[0] ? new Error(unread[0].reason) : noObjects(origin);
+  return openDump(objects, origin, unread);
 }

@@ -6,6 +6,8 @@ import type { LiveDefinition } from "../render/options";
 export interface Recorded {
   /** When it was taken. A dump does not say. */
   at?: number;
+  /** The latest moment that a dump's objects tell of. */
+  newestTime?: number;
   /**
    * A dump's objects are judged here. A snapshot's keep the verdicts that they had. After each verdict that comes from
    * another thread, `onVerdict` says that the next call will give more.
