@@ -73,11 +73,11 @@ export function ChartCursor({ chart, label, at, text, onSeek }: ChartCursorProps
     >
       <span
         style={{ left: leftOf(chart, at) }}
-        className="absolute top-1 bottom-5 -ml-px w-0.5 rounded-full bg-accent"
+        className="absolute top-0 bottom-5 -ml-px w-0.5 rounded-full bg-accent"
       />
       <span
-        style={{ left: leftOf(chart, at), translate: `${-10 - shareOf(chart, at) * 80}%` }}
-        className="absolute top-1 rounded-md bg-accent px-1.5 py-px text-2xs font-semibold whitespace-nowrap text-surface tabular-nums shadow-xs outline-offset-2 outline-accent group-focus-visible:outline-2"
+        style={{ left: leftOf(chart, at), translate: `${-2 - shareOf(chart, at) * 96}%` }}
+        className="absolute top-0 rounded-md bg-accent px-1.5 py-px text-2xs font-semibold whitespace-nowrap text-surface tabular-nums shadow-xs outline-offset-2 outline-accent group-focus-visible:outline-2"
       >
         {text}
       </span>

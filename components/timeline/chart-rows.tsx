@@ -1,5 +1,4 @@
 import { MILESTONES, type Chart, type ChartRow, type Milestone } from "@/lib/features/history/chart";
-import { TextTooltip } from "@/components/widgets/tooltip";
 import { Bar, leftOf, MILESTONE_NAMES, MilestoneMark, spanOf } from "./chart-marks";
 
 const CENTRED = "absolute top-1/2 -translate-y-1/2";
@@ -33,7 +32,7 @@ function Track({ chart, row }: { chart: Chart; row: ChartRow }) {
 
 /** The bars, in a table that also gives their times. A narrow chart leaves those to screen readers. */
 export function ChartRows({ chart, label }: { chart: Chart; label: string }) {
-  const time = "w-0 p-0 text-right text-muted @4xl:w-19 @max-4xl:*:sr-only";
+  const time = "w-0 p-0 text-right text-muted @4xl:w-20 @max-4xl:*:sr-only";
   return (
     <table aria-label={label} className="relative w-full table-fixed border-collapse text-xs tabular-nums">
       <thead>
@@ -55,11 +54,9 @@ export function ChartRows({ chart, label }: { chart: Chart; label: string }) {
       <tbody>
         {chart.rows.map((row) => (
           <tr key={row.id}>
-            <TextTooltip text={row.took ? `${row.label}: ${row.took}` : row.label}>
-              <th scope="row" className="truncate p-0 pr-3 text-left font-medium">
-                {row.label}
-              </th>
-            </TextTooltip>
+            <th scope="row" className="p-0 pr-3 text-left leading-none font-medium wrap-anywhere">
+              {row.label}
+            </th>
             <td className="p-0">
               <Track chart={chart} row={row} />
             </td>
@@ -68,7 +65,7 @@ export function ChartRows({ chart, label }: { chart: Chart; label: string }) {
                 <span>{row.milestones[milestone]?.text ?? "–"}</span>
               </td>
             ))}
-            <td className={`truncate p-0 pl-2 text-right ${row.isSlowest ? "font-semibold" : "text-muted"}`}>
+            <td className={`p-0 pl-2 text-right leading-none ${row.isSlowest ? "font-semibold" : "text-muted"}`}>
               {row.took ?? "–"}
               {row.isSlowest && <span className="sr-only">, the slowest</span>}
             </td>

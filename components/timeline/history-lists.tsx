@@ -49,7 +49,7 @@ function Meter({ share, tone }: { share: number; tone: Tone }) {
 function Pair({ name, figure }: { name: string; figure: ReactNode }) {
   return (
     <span className="flex items-baseline justify-between gap-2">
-      <span className="truncate font-medium">{name}</span>
+      <span className="min-w-0 font-medium wrap-anywhere">{name}</span>
       <span className="shrink-0 text-xs text-muted tabular-nums">{figure}</span>
     </span>
   );
@@ -64,7 +64,7 @@ export function LeakingGates() {
           <Tooltip text={unit}>
             <PageLink page="/timeline" parameters={{ unit, at: String(lastAt) }} className={LINK}>
               <Pair name={unitName(unit)} figure={`${leaks} of ${countOf(syncs, "sync")}`} />
-              <span className="block truncate text-xs text-muted">
+              <span className="block text-xs wrap-anywhere text-muted">
                 {[after && `after ${after}`, cause && `ahead of ${cause.name}`].filter(Boolean).join(", ")}
               </span>
               <Meter share={leaks / syncs} tone="warn" />
@@ -114,7 +114,7 @@ export function RecentSyncs({ syncs, now, current }: { syncs: SyncRecord[]; now:
               <StateIcon mark={syncMark(sync)} className="mt-1" />
               <span className="min-w-0 flex-1">
                 <Pair name={unitName(sync.unit)} figure={`${durationText(now - (sync.startedAt ?? sync.from))} ago`} />
-                <span className="block truncate text-xs text-muted">{syncMark(sync).word}</span>
+                <span className="block text-xs wrap-anywhere text-muted">{syncMark(sync).word}</span>
               </span>
             </PageLink>
           </Tooltip>

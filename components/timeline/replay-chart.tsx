@@ -1,4 +1,4 @@
-import { timeText } from "@/lib/model/names";
+import { clockText } from "@/lib/features/history/words";
 import { SyncChart } from "./sync-chart";
 import type { Replaying } from "./use-replay";
 
@@ -6,8 +6,7 @@ import type { Replaying } from "./use-replay";
 export function ReplayChart({ replay, compact }: { replay: Replaying; compact?: boolean }) {
   const { chart, at, seek, sync, timeline } = replay;
   const isBeyond = (at ?? timeline.now) > chart.to;
-  const withDate = chart.to - chart.from > 86_400_000;
-  const words = at === undefined ? "now" : timeText(at).slice(withDate ? 0 : "2000-01-01 ".length);
+  const words = `${at === undefined ? "now, " : ""}${clockText(chart, at ?? timeline.now)} UTC`;
   return (
     <SyncChart
       chart={chart}

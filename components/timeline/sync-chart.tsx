@@ -1,5 +1,6 @@
+import type { CSSProperties } from "react";
 import type { Chart } from "@/lib/features/history/chart";
-import { offsetText } from "@/lib/features/history/words";
+import { clockText } from "@/lib/features/history/words";
 import { ChartBackdrop, ChartLeads } from "./chart-backdrop";
 import { ChartCursor } from "./chart-cursor";
 import { ChartRows } from "./chart-rows";
@@ -11,7 +12,7 @@ interface SyncChartProps {
   at?: number;
   /** Without it, there is no cursor. */
   onSeek?: (at: number) => void;
-  /** Words the cursor. Default: the time since the chart's origin. */
+  /** Words the cursor. Default: its time on the chart's clock. */
   timeText?: (at: number) => string;
   compact?: boolean;
 }
@@ -20,18 +21,25 @@ const MOST_ROOMY_ROWS = 5;
 
 /** The backdrop, the table and the cursor lie over each other, and share these measures. */
 const MEASURES =
-  "[--head:1.5rem] [--left:4.5rem] [--took:4.75rem] [--right:var(--took)] @xl:[--left:8rem] @xl:[--took:6.5rem] @4xl:[--left:10rem] @4xl:[--right:calc(var(--took)+14.25rem)]";
+  "[--head:2.125rem] [--took:4.25rem] [--right:var(--took)] @xl:[--took:6.75rem] @4xl:[--right:calc(var(--took)+15rem)]";
+/** A longer label may take two lines in a narrow chart. */
+const LONGEST_ON_ONE_LINE = 16;
 
 /** When each wave of one sync, real or simulated, was applied, passed and really ready. */
 export function SyncChart({ chart, label, at = chart.to, onSeek, timeText, compact = false }: SyncChartProps) {
-  const isRoomy = !compact && chart.rows.length <= MOST_ROOMY_ROWS;
+  const longest = Math.max(0, ...chart.rows.map((row) => row.label.length));
+  const isRoomy = (!compact && chart.rows.length <= MOST_ROOMY_ROWS) || longest > LONGEST_ON_ONE_LINE;
+  const left = { "--left": `clamp(2rem, ${longest * 0.42 + 1.25}rem, 34cqw)` } as CSSProperties;
   return (
     <div
       // The cursor takes the focus where there is one.
       tabIndex={onSeek ? undefined : 0}
-      className={`@container overflow-x-hidden overflow-y-auto ${compact ? "max-h-44" : "max-h-80"}`}
+      className={`@container overflow-x-hidden overflow-y-auto ${compact ? "max-h-48" : "max-h-[max(11rem,26dvh)]"}`}
     >
-      <div className={`relative min-h-18 pb-5 ${MEASURES} ${isRoomy ? "[--row:1.875rem]" : "[--row:1.3125rem]"}`}>
+      <div
+        style={left}
+        className={`relative isolate min-h-18 pb-5 ${MEASURES} ${isRoomy ? "[--row:1.625rem]" : "[--row:1.3125rem]"}`}
+      >
         <ChartBackdrop chart={chart} />
         <ChartRows chart={chart} label={label} />
         {isRoomy && <ChartLeads chart={chart} />}
@@ -40,7 +48,7 @@ export function SyncChart({ chart, label, at = chart.to, onSeek, timeText, compa
             chart={chart}
             label={label}
             at={at}
-            text={timeText?.(at) ?? offsetText(at - chart.origin)}
+            text={timeText?.(at) ?? clockText(chart, at)}
             onSeek={onSeek}
           />
         )}

@@ -58,11 +58,16 @@ function AttemptPicker({ sync: { attempts }, attempt }: { sync: SyncRecord; atte
 function Steps({ replay: { chart, at = chart.to, seek } }: { replay: Replaying }) {
   if (!seek) return <p className="text-xs text-muted">Too old to replay: only its chart is kept.</p>;
   return (
-    <div className="flex gap-1">
+    <div className="flex shrink-0 gap-1">
       {([-1, 1] as const).map((direction) => (
-        <button key={direction} type="button" onClick={() => seek(nextChange(chart, at, direction))} className="button">
+        <button
+          key={direction}
+          type="button"
+          onClick={() => seek(nextChange(chart, at, direction))}
+          className="button max-md:w-8 max-md:px-0"
+        >
           {direction < 0 && <Icon name="next" className="rotate-180" />}
-          {direction < 0 ? "Previous change" : "Next change"}
+          <span className="max-md:sr-only">{direction < 0 ? "Previous change" : "Next change"}</span>
           {direction > 0 && <Icon name="next" />}
         </button>
       ))}
@@ -70,29 +75,31 @@ function Steps({ replay: { chart, at = chart.to, seek } }: { replay: Replaying }
   );
 }
 
-/** One sync in full, with the means to choose another. */
-export function SyncPanel({ replay }: { replay: Replaying }) {
-  const { sync, timeline, chart, attempt } = replay;
+/** The means to choose another sync, or one attempt. */
+export function SyncPickers({ replay: { sync, timeline, attempt } }: { replay: Replaying }) {
   return (
-    <section aria-label="Timeline" className="panel flex flex-col gap-2 px-4 py-3">
-      <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
-        <div className="min-w-0 flex-1 basis-80 text-[15px] leading-snug font-semibold tracking-tight">
+    sync && (
+      <>
+        <SyncPicker syncs={timeline.syncs} sync={sync} />
+        {sync.attempts.length > 1 && <AttemptPicker sync={sync} attempt={attempt} />}
+      </>
+    )
+  );
+}
+
+/** One sync in full. */
+export function SyncPanel({ replay }: { replay: Replaying }) {
+  const { sync, chart } = replay;
+  return (
+    <section aria-label="Timeline" className="panel flex flex-col gap-1.5 px-3 py-2.5 lg:px-4">
+      <div className="flex items-start justify-between gap-4">
+        <div className="min-w-0 text-sm leading-snug font-semibold tracking-tight lg:text-[15px]">
           <SyncSummary replay={replay} />
         </div>
-        {sync && (
-          <div className="flex max-w-full flex-wrap gap-1.5">
-            <SyncPicker syncs={timeline.syncs} sync={sync} />
-            {sync.attempts.length > 1 && <AttemptPicker sync={sync} attempt={attempt} />}
-          </div>
-        )}
+        {sync && <Steps replay={replay} />}
       </div>
       <ReplayChart replay={replay} />
-      {sync && (
-        <div className="flex flex-wrap items-center justify-between gap-2">
-          <ChartLegend chart={chart} />
-          <Steps replay={replay} />
-        </div>
-      )}
+      {sync && <ChartLegend chart={chart} />}
     </section>
   );
 }

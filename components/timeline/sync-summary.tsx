@@ -1,4 +1,7 @@
-import { syncMark } from "@/lib/features/history/outcome";
+import type { SyncRecord } from "@/lib/features/history/model";
+import { gaveUp, syncMark } from "@/lib/features/history/outcome";
+import { countOf } from "@/lib/model/message";
+import { timeText } from "@/lib/model/names";
 import { markOf } from "@/lib/view/marks";
 import { StateIcon } from "@/components/marks/state-mark";
 import type { Replaying } from "./use-replay";
@@ -11,7 +14,21 @@ function plainSentence({ sync, chart }: Replaying): string {
   const order = sync.joinedLate || chart.gaps.length > 0 ? "No wave was seen to run ahead." : "No wave ran ahead.";
   const time =
     slowest && ` ${slowest.label} ${sync.to === undefined ? "is taking" : "took"} the longest: ${slowest.took}.`;
-  return `${sync.phase === "failed" ? "The sync gave up. " : ""}${order}${time ?? ""}`;
+  return `${order}${time ?? ""}`;
+}
+
+/** What sets this sync apart, as sentences that each end with a space. */
+function prefaceOf(sync: SyncRecord): string {
+  const attempts = sync.attempts.at(-1)?.number ?? 1;
+  const end = sync.gaveUpAt !== undefined && sync.gaveUpAt > sync.from ? ` at ${timeText(sync.gaveUpAt)}` : "";
+  return [
+    sync.isFormer && "This sync is of a deleted unit that had the same name. ",
+    sync.isPartial && "This sync applied only some resources, as a self-heal does. ",
+    gaveUp(sync) && `The sync gave up${end}, after ${countOf(attempts, "attempt")}. `,
+    sync.wasDeleted && "The unit was deleted before the sync was over. ",
+  ]
+    .filter(Boolean)
+    .join("");
 }
 
 /** What the chart shows, in words. */
@@ -25,6 +42,7 @@ export function SyncSummary({ replay, most = MOST_SENTENCES }: { replay: Replayi
     <p className="flex min-w-0 gap-2">
       <StateIcon mark={mark} className="mt-[0.25em]" />
       <span className="min-w-0 wrap-anywhere">
+        {sync && prefaceOf(sync)}
         {told.join(" ") || calm}
         {more > 0 && ` And ${more} more.`}
       </span>

@@ -71,7 +71,7 @@ export interface Headline<Text = Message> {
 
 export interface SyncSummary<Text = Message> extends Pick<
   SyncState,
-  "phase" | "startedAt" | "finishedAt" | "attempt" | "revision" | "queuedRevision"
+  "phase" | "startedAt" | "finishedAt" | "attempt" | "revision" | "queuedRevision" | "isPartial"
 > {
   message?: Text;
   retriesLeft?: number | "endless";
@@ -99,6 +99,8 @@ export interface UnitSummary<Text = Message> {
   namespace?: string;
   project?: string;
   labels: Record<string, string>;
+  /** The live object, which a unit of the same name may replace. Absent while there is none. */
+  instance?: { uid?: string; createdAt?: number; isDeleting?: boolean };
   parent?: string;
   source?: Source;
   contents: "git" | "inventory" | "unread";

@@ -7,7 +7,7 @@ import type { Grant } from "./scope";
 const matchesAny = (patterns: readonly string[], text: string | undefined) =>
   text !== undefined && patterns.some((pattern) => matchesPattern(pattern, text));
 
-export function isGranted(unit: UnitSummary, grants: readonly Grant[]): boolean {
+export function isGranted(unit: Pick<UnitSummary, "ref" | "project" | "namespace">, grants: readonly Grant[]): boolean {
   return grants.some(
     ({ projects, namespaces }) =>
       (!projects || matchesAny(projects, unit.project)) &&

@@ -65,7 +65,10 @@ function withClusterFlags(command: Command): Command {
 }
 
 export function withSourceFlags(command: Command): Command {
-  const snapshot = new Option("--snapshot <path>", "read a Wavegate snapshot, or output of kubectl get -o yaml or json: a file, a folder or - (repeatable)").argParser(repeated);
+  const snapshot = new Option(
+    "--snapshot <path>",
+    "read a Wavegate snapshot, or output of kubectl get -o yaml or json: a file, a folder or - (repeatable)",
+  ).argParser(repeated);
   return withClusterFlags(withRepositoryFlags(command))
     .addOption(snapshot.conflicts(["context", "kubeconfig", "namespace", "project", "destination", "argocdUrl"]))
     .option("--now <time>", "the moment of a dump (default: its newest timestamp)", moment);

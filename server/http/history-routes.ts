@@ -1,8 +1,11 @@
 import type { LeaksView, SyncsView, TimelineView } from "@/lib/features/history/views";
-import type { SyncRecord } from "@/lib/features/history/model";
+import { once } from "@/lib/base/collections";
+import type { Overlap, SyncRecord } from "@/lib/features/history/model";
+import { isOfFormer } from "@/lib/features/history/ownership";
 import { leakingGates } from "@/lib/features/history/statistics";
 import { clusterOf, refKey } from "@/lib/model/ref";
 import { UNLIMITED } from "@/lib/view/scope";
+import { isGranted } from "@/lib/view/visibility";
 import { found } from "./refusal";
 import type { Call } from "./route";
 
@@ -17,43 +20,62 @@ function historyFor(call: Call) {
   return root === undefined || root === call.engine.latest().report.root ? call.history : undefined;
 }
 
-/** Keeps the syncs of the units that the viewer sees, and names only the operators that those units hold. */
-function limited(syncs: SyncRecord[], call: Call): SyncRecord[] {
-  if (call.scope === UNLIMITED) return syncs;
+type Stored = Pick<SyncRecord, "unit" | "uid" | "owner" | "from">;
+
+/** A record goes by its unit's project at the time. A name may since have passed to another tenant. */
+function readerOf(call: Call) {
+  const { scope } = call;
   const { view } = call.feed().current();
-  const units = new Set(view.units().map(({ id }) => id));
-  const refs = view.plan().flatMap(({ ref, waves }) => [ref, ...waves.flatMap((wave) => wave.resources)]);
-  const own = new Set(refs.map(refKey));
-  return syncs
-    .filter(({ unit }) => units.has(unit))
-    .map((sync) => ({
+  const units = new Map(view.units().map((unit) => [unit.id, unit]));
+  const held = once(() => {
+    const refs = view.plan().flatMap(({ ref, waves }) => [ref, ...waves.flatMap((wave) => wave.resources)]);
+    return new Set(refs.map(refKey));
+  });
+  const isFormer = (record: Stored) => {
+    const unit = units.get(record.unit);
+    return unit !== undefined && isOfFormer(record, unit);
+  };
+  const sees = (record: Stored) =>
+    scope === UNLIMITED ||
+    (record.owner ? isGranted(record.owner, scope) : units.has(record.unit) && !isFormer(record));
+  const seesCause = ({ cause, causeOwner }: Overlap) =>
+    scope === UNLIMITED || (causeOwner ? isGranted(causeOwner, scope) : cause && held().has(refKey(cause)));
+  const shown = (syncs: readonly SyncRecord[]): SyncRecord[] =>
+    syncs.filter(sees).map((sync) => ({
       ...sync,
-      overlaps: sync.overlaps.map(({ cause, ...overlap }) => ({
+      isFormer: isFormer(sync) || undefined,
+      overlaps: sync.overlaps.map((overlap) => ({
         ...overlap,
-        cause: cause && own.has(refKey(cause)) ? cause : undefined,
+        cause: seesCause(overlap) ? overlap.cause : undefined,
+        causeOwner: undefined,
       })),
     }));
+  return { sees, shown };
 }
 
 export async function timelineRoute(call: Call): Promise<TimelineView> {
   const id = call.required("id");
   const { units, clusters, now } = call.feed().current().estate;
   const unit = units.find((each) => each.id === id);
-  // The history of a deleted unit has no project that a limited viewer could be granted.
-  if (call.scope !== UNLIMITED) found(unit, "unit");
   const connected = clusters.filter(({ connection }) => connection).map((cluster) => cluster.id);
   const own = unit ? connected.filter((cluster) => [unit.cluster, clusterOf(unit.ref)].includes(cluster)) : [];
   const timeline = await historyFor(call)?.timeline(id, own.length > 0 ? own : connected.slice(0, 1), now);
-  return timeline ? { ...timeline, syncs: limited(timeline.syncs, call) } : { now, syncs: [], gaps: [] };
+  const syncs = readerOf(call).shown(timeline?.syncs ?? []);
+  if (call.scope !== UNLIMITED) found(unit ?? syncs[0], "unit");
+  return { now, gaps: [], ...timeline, syncs };
 }
 
 export async function syncsRoute(call: Call): Promise<SyncsView> {
   const { now } = call.feed().current().estate;
   const recent = await historyFor(call)?.recent(call.scope === UNLIMITED ? MOST_SYNCS : MOST_SIFTED, now);
-  return recent ? { ...recent, syncs: limited(recent.syncs, call).slice(0, MOST_SYNCS) } : { now, syncs: [] };
+  return recent ? { ...recent, syncs: readerOf(call).shown(recent.syncs).slice(0, MOST_SYNCS) } : { now, syncs: [] };
 }
 
 export async function leaksRoute(call: Call): Promise<LeaksView> {
   const leaks = await historyFor(call)?.leaks();
-  return { gates: leaks ? leakingGates(limited(leaks.syncs, call), leaks.totals).slice(0, MOST_GATES) : [] };
+  if (!leaks) return { gates: [] };
+  const { sees, shown } = readerOf(call);
+  const totals = new Map<string, number>();
+  for (const { unit, total } of leaks.totals.filter(sees)) totals.set(unit, total + (totals.get(unit) ?? 0));
+  return { gates: leakingGates(shown(leaks.syncs), totals).slice(0, MOST_GATES) };
 }

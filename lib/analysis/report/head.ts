@@ -39,7 +39,10 @@ export function headOf(pass: Pass): ReportHead {
   const others = pass.read(destinations, undefined).filter((id) => !estate.clusters.has(id));
   const inUse = ALL_CONTROLLERS.filter(({ name }) => structure.units.some((unit) => unit.controller === name));
   const states = [...estate.clusters.values()];
-  const unread = [...unreadKinds(connected), ...states.flatMap(({ unread = [] }) => unread.map((reason) => ({ reason })))];
+  const unread = [
+    ...unreadKinds(connected),
+    ...states.flatMap(({ unread = [] }) => unread.map((reason) => ({ reason }))),
+  ];
   const assumed = states.flatMap(({ assumption }) => assumption ?? []);
   return {
     now: estate.now,
@@ -48,7 +51,8 @@ export function headOf(pass: Pass): ReportHead {
     repository: estate.rendering?.repository,
     ...inUse.reduce((fields, controller) => ({ ...fields, ...controller.reportHead?.(estate) }), {}),
     clusters: [...connected, ...others.map((id) => ({ id, gaps: [] }))],
-    assumptions: assumed.length > 0 ? [...assumed, ...(estate.rendering?.assumptions ?? [])] : estate.rendering?.assumptions,
+    assumptions:
+      assumed.length > 0 ? [...assumed, ...(estate.rendering?.assumptions ?? [])] : estate.rendering?.assumptions,
     unresolved: unread.length > 0 ? [...pass.read(unresolved, undefined), ...unread] : pass.read(unresolved, undefined),
   };
 }

@@ -1,4 +1,5 @@
 import { compareText, groupBy } from "@/lib/base/collections";
+import { timeAt, type KubeObject } from "@/lib/model/kube";
 import { mention } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
 import { UNIT_STATES, type SyncSummary, type UnitSummary, type Verdict } from "@/lib/model/report";
@@ -58,8 +59,19 @@ function syncSummaryOf(unit: Unit, sync: SyncState): SyncSummary {
     attempt,
     revision,
     queuedRevision,
+    isPartial: sync.isPartial,
     message: message ? [mention(unit.ref, message)] : undefined,
     retriesLeft: retriesLeft === Infinity ? "endless" : retriesLeft,
+  };
+}
+
+function instanceOf(object: KubeObject | undefined): UnitSummary["instance"] {
+  if (!object) return undefined;
+  const { uid, deletionTimestamp } = object.metadata;
+  return {
+    uid,
+    createdAt: timeAt(object, "metadata", "creationTimestamp"),
+    isDeleting: deletionTimestamp ? true : undefined,
   };
 }
 
@@ -83,6 +95,7 @@ export const unitSummary = byContent<Unit, UnitSummary>((unit, tracker) => {
     namespace: unit.namespace,
     project: unit.project,
     labels: unit.definition.metadata.labels ?? {},
+    instance: instanceOf(live.get(unit.ref)),
     parent: unit.self?.unit.id,
     source: unit.source,
     contents: unit.contents,

@@ -53,7 +53,9 @@ describe("Argo CD", () => {
     expect(nowLines(report)).toEqual(["error early-wave Deployment/widget-operator > Widget/first"]);
     const [finding] = earlyWaves(report);
     expect(finding.since).toBe(Date.parse(at(30.1)));
-    expect(wordsOf(finding)).toContain("Wave 0 went ahead while widget-operator in wave -1 is not ready at its new spec");
+    expect(wordsOf(finding)).toContain(
+      "Wave 0 went ahead while widget-operator in wave -1 is not ready at its new spec",
+    );
     const { waves } = report.units().find(({ ref }) => ref.name === "root");
     expect(waves).toMatchObject([{ progress: { ready: false }, gate: { leakingNow: true } }, { state: "ran-ahead" }]);
   });
@@ -68,7 +70,11 @@ describe("Argo CD", () => {
     ["the later wave had nothing to change", upgrading, { word: "unchanged" }],
     ["the rollout is over", [upgrading[0], serving], {}],
     ["someone restarts the operator later", [upgrading[0], rollingOut("operator", at(40))], { minutes: 41 }],
-    ["the operator syncs by itself later", [syncing(operator, "Running", [], { minutes: 40 }), serving], { minutes: 41 }],
+    [
+      "the operator syncs by itself later",
+      [syncing(operator, "Running", [], { minutes: 40 }), serving],
+      { minutes: 41 },
+    ],
   ])("none is early when %s", (_, first, options) => {
     expect(earlyWaves(analyze(estate(first, options)))).toEqual([]);
   });
@@ -101,7 +107,9 @@ describe("Flux", () => {
     ];
     const root = kustomization("root");
     const live = [...units, establishedCrd(), deployment, applied(widget(), "default")];
-    return nowLines(analyze(fluxEstate([[root, ...units], ...git], live))).filter((line) => line.includes("early-wave"));
+    return nowLines(analyze(fluxEstate([[root, ...units], ...git], live))).filter((line) =>
+      line.includes("early-wave"),
+    );
   }
 
   test("a dependent that is changed during the rollout is early, and one that is left alone is not", () => {

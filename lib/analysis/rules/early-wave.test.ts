@@ -80,8 +80,12 @@ test("timestamps alone give a note that says possibly", () => {
 
 const refusedAt = (minutes, phase = "Retrying") =>
   syncing(shop, phase, [result(widget(), NO_ENDPOINTS("operator"))], { minutes });
-const guarded = app("root", [app("operator", [widgetCrd(), widgetOperator("operator"), widgetWebhook("operator")], { wave: -1 }), shop]);
-const rootSyncAt = (minutes) => syncing(root, "Succeeded", rootSync.status.operationState.syncResult.resources, { minutes });
+const guarded = app("root", [
+  app("operator", [widgetCrd(), widgetOperator("operator"), widgetWebhook("operator")], { wave: -1 }),
+  shop,
+]);
+const rootSyncAt = (minutes) =>
+  syncing(root, "Succeeded", rootSync.status.operationState.syncResult.resources, { minutes });
 const earlyWaveIn = (report) => report.findings.find(({ rule }) => rule === "early-wave");
 
 test("an outage is no early wave, unless the root passes its gate during it", () => {
@@ -109,7 +113,9 @@ test("it dates from when the wave went, through a flap and a new sync", () => {
   const first = liveEstate(guarded, [rootSync, install("starting"), born(refusedAt(3.5))], { minutes: 4 });
   const seen = remember(first, analyze(first));
   const later = (state, lostAt, syncAt, options) =>
-    earlyWaveIn(liveReport(guarded, [rootSync, install(state, lostAt), born(refusedAt(syncAt))], { minutes: 9, ...options }));
+    earlyWaveIn(
+      liveReport(guarded, [rootSync, install(state, lostAt), born(refusedAt(syncAt))], { minutes: 9, ...options }),
+    );
   expect([
     earlyWaveIn(analyze(first)),
     later("starting", 0, 8),

@@ -68,7 +68,12 @@ function aheadOfNeeds(unit: Unit, tracker: Tracker): FindingDraft[] {
           uncertain: guess,
           message: wentAhead(order, need.consumer, offer.resource, tracker.structure, state),
           detail: say`${cause}${refusedCount(refused)}${outlookOf(unit, sync)}`,
-          since: sinceOf(unit, group.key, { order, consumer: need.consumer, provider: offer.resource, actual }, tracker),
+          since: sinceOf(
+            unit,
+            group.key,
+            { order, consumer: need.consumer, provider: offer.resource, actual },
+            tracker,
+          ),
           evidence: actual.evidence,
           remedy: thenResume(down ? actual.remedy : undefined, sync.phase === "failed" ? resume : undefined) ?? resume,
         },
@@ -201,15 +206,14 @@ export const earlyWave: Rule = {
   status: ({ draft: { order } }, unit) =>
     order?.later?.unit === unit && !order.dependency ? `${waveName(order.later.wave)} ran ahead` : "ran ahead",
   // The last two judges note early waves that are over. One that goes on has the same id, and outranks its note.
-  judgeUnit: (unit, tracker) =>
-    [
-      ...aheadOfNeeds(unit, tracker),
-      ...pastNeededUpgrades(unit, tracker),
-      ...aheadWithoutNeed(unit, tracker),
-      ...pastOtherUpgrades(unit, GRACE_MS, tracker),
-      ...seenWhileWatching(unit, tracker),
-      ...suggestedByTimestamps(unit, tracker),
-    ],
+  judgeUnit: (unit, tracker) => [
+    ...aheadOfNeeds(unit, tracker),
+    ...pastNeededUpgrades(unit, tracker),
+    ...aheadWithoutNeed(unit, tracker),
+    ...pastOtherUpgrades(unit, GRACE_MS, tracker),
+    ...seenWhileWatching(unit, tracker),
+    ...suggestedByTimestamps(unit, tracker),
+  ],
   silences(own) {
     const errors = own.filter(({ finding }) => finding.severity === "error");
     const overtaken = new Set(errors.flatMap(({ draft }) => [draft.culprit, draft.order?.earlier]));

@@ -38,14 +38,18 @@ const existedBefore = (ref: Ref, time: number, tracker: Tracker) =>
   (createdAt(ref, tracker) ?? Infinity) < time - FIRST_SYNC_MS;
 
 function upgradeOfObject(resource: Resource, actual: Actual, sync: SyncState, tracker: Tracker): Upgrade | undefined {
-  if (actual.updating) {
+  if ("updating" in actual && actual.updating) {
     const began = rolloutStartOf(resource.ref, tracker.live);
     const isOfSync = began === undefined ? isActive(sync) : followsFrom(sync, began);
     const since = isOfSync ? sync.startedAt : began;
     if (since === undefined) return undefined;
     const own = actually(resource.ref, "progressing", "is still rolling out", { since: began });
     const evidence = [...own.evidence, ...actual.evidence.slice(1)];
-    return { since, resource, actual: { ...own, summary: actual.notice ?? own.summary, evidence, remedy: actual.remedy } };
+    return {
+      since,
+      resource,
+      actual: { ...own, summary: actual.notice ?? own.summary, evidence, remedy: actual.remedy },
+    };
   }
   const { startedAt: since } = sync;
   if (since === undefined || resource.hook || !isDown(actual) || !sync.results.get(resource)?.changed) return undefined;
@@ -64,7 +68,9 @@ const upgradeOfUnit: Cell<Unit, Upgrade | undefined> = (unit, tracker) => {
   const { sync, resources } = tracker.read(observe, unit);
   const inside = [...resources].flatMap(
     ([resource, { actual }]) =>
-      (resource.child ? tracker.read(upgradeOfUnit, resource.child) : upgradeOfObject(resource, actual, sync, tracker)) ?? [],
+      (resource.child
+        ? tracker.read(upgradeOfUnit, resource.child)
+        : upgradeOfObject(resource, actual, sync, tracker)) ?? [],
   );
   const weight = ({ resource, actual }: Upgrade) =>
     (resource && tracker.structure.operators.has(resource) ? 2 : 0) +

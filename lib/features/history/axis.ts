@@ -12,21 +12,22 @@ export function stepOf({ from, to }: Chart, count: number): number {
   return STEPS_MS.find((step) => step >= least) ?? Math.ceil(least / DAY) * DAY;
 }
 
-/** Round times since the origin. */
+/** Round times on the chart's clock. */
 export function ticksOf(chart: Chart, count: number): number[] {
   const step = stepOf(chart, count);
-  const first = Math.ceil(Math.max(0, chart.from - chart.origin) / step);
-  const last = Math.floor((chart.to - chart.origin) / step);
-  return Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => chart.origin + (first + index) * step);
+  const zero = chart.clock === "utc" ? 0 : chart.origin;
+  const first = Math.ceil(Math.max(0, chart.from - zero) / step);
+  const last = Math.floor((chart.to - zero) / step);
+  return Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => zero + (first + index) * step);
 }
 
 /** The times at which the picture changes, oldest first. */
-export function changesOf({ rows, attempts, from, to }: Chart): number[] {
+export function changesOf({ rows, attempts, gaveUpAt, from, to }: Chart): number[] {
   const times = rows.flatMap(({ bars, milestones }) => [
     ...bars.map((bar) => bar.from),
     ...Object.values(milestones).flatMap((milestone) => milestone?.at ?? []),
   ]);
-  const all = new Set([...times, ...attempts.map(({ at }) => at)]);
+  const all = new Set([...times, ...attempts.map(({ at }) => at), gaveUpAt ?? NaN]);
   return [...all].filter((time) => time >= from && time <= to).sort((a, b) => a - b);
 }
 

@@ -2,7 +2,7 @@ import type { WaveState } from "@/lib/model/report";
 import { lengthOf, wasUnseen, waveLength } from "./lengths";
 import type { Overlap, Period, SyncRecord, WaveRecord } from "./model";
 import { clipped, gapsIn } from "./periods";
-import { lengthText, offsetText } from "./words";
+import { clockText, lengthText } from "./words";
 
 export const MILESTONES = ["applied", "passed", "ready"] as const;
 
@@ -29,12 +29,15 @@ interface ChartOverlap extends Period {
 
 /** All that the chart draws, as plain data. */
 export interface Chart extends Period {
-  /** Where the axis has its 0. */
+  /** Where the sync began. */
   origin: number;
+  /** How the axis, the cursor and the table tell a time: as of day, or since the origin. */
+  clock: "utc" | "elapsed";
   rows: ChartRow[];
   overlaps: ChartOverlap[];
   /** Where each retry began. */
   attempts: SyncRecord["attempts"];
+  gaveUpAt?: number;
   gaps: Period[];
 }
 
@@ -44,6 +47,7 @@ export interface ChartOptions {
   gaps?: readonly Period[];
   /** Show only this attempt. */
   attempt?: number;
+  clock?: Chart["clock"];
 }
 
 const SHORTEST_MS = 10_000;
@@ -56,10 +60,12 @@ function overlapWords(overlap: Overlap, sync: SyncRecord, gaps: readonly Period[
   const wave = sync.waves.find(({ id }) => id === overlap.wave)?.label ?? "A wave";
   const { ms, isPartial } = lengthOf(overlap.from, overlap.to ?? now, sync, gaps, now);
   const time = `${isPartial ? "at least " : ""}${lengthText(ms)}`;
+  const ready = overlap.isUpgrade ? "ready at its new spec" : "ready";
   if (overlap.to === undefined)
-    return { sentence: `${wave} started ${time} ago, and ${causeName(overlap)} is still not ready.` };
-  if (!overlap.becameReady || ms < 500) return { sentence: `${wave} started before ${causeName(overlap)} was ready.` };
-  return { sentence: `${wave} started ${time} before ${causeName(overlap)} was ready.`, lead: `${time} early` };
+    return { sentence: `${wave} started ${time} ago, and ${causeName(overlap)} is still not ${ready}.` };
+  if (!overlap.becameReady || ms < 500)
+    return { sentence: `${wave} started before ${causeName(overlap)} was ${ready}.` };
+  return { sentence: `${wave} started ${time} before ${causeName(overlap)} was ${ready}.`, lead: `${time} early` };
 }
 
 /** The period of one attempt, or of the whole sync with a little room to see how it ended. */
@@ -83,7 +89,7 @@ function rowOfCause(overlap: Overlap): WaveRecord {
   return { id, label: causeName(overlap), readyAt: becameReady ? to : undefined, states };
 }
 
-export function chartOf(sync: SyncRecord, { now, gaps = [], attempt }: ChartOptions): Chart {
+export function chartOf(sync: SyncRecord, { now, gaps = [], attempt, clock = "elapsed" }: ChartOptions): Chart {
   const period = periodOf(sync, now, attempt);
   const end = sync.to === undefined ? now : period.to;
   const waves = [...sync.overlaps.filter(({ gate }) => gate === undefined).map(rowOfCause), ...sync.waves];
@@ -92,7 +98,10 @@ export function chartOf(sync: SyncRecord, { now, gaps = [], attempt }: ChartOpti
   const milestone = (at: number | undefined) =>
     at === undefined
       ? undefined
-      : { at, text: `${wasUnseen(at, sync, gaps) ? "by " : ""}${offsetText(at - sync.from)}` };
+      : {
+          at,
+          text: `${wasUnseen(at, sync, gaps) ? "by " : ""}${clockText({ ...period, clock, origin: sync.from }, at)}`,
+        };
 
   const rows = waves.map(({ id, label, states, appliedAt, passedAt, readyAt }, index): ChartRow => {
     const length = lengths[index];
@@ -125,6 +134,8 @@ export function chartOf(sync: SyncRecord, { now, gaps = [], attempt }: ChartOpti
   return {
     ...period,
     origin: sync.from,
+    clock,
+    gaveUpAt: sync.gaveUpAt,
     rows,
     overlaps: overlaps.filter(({ from, to }) => to >= from),
     attempts: sync.attempts.slice(1).filter(({ at }) => at > period.from && at < period.to),
@@ -134,5 +145,13 @@ export function chartOf(sync: SyncRecord, { now, gaps = [], attempt }: ChartOpti
 
 /** For a unit with no sync to show: only the time, to move through. */
 export function emptyChart(period: Period, gaps: readonly Period[]): Chart {
-  return { ...period, origin: period.from, rows: [], overlaps: [], attempts: [], gaps: clipped(gaps, period) };
+  return {
+    ...period,
+    origin: period.from,
+    clock: "utc",
+    rows: [],
+    overlaps: [],
+    attempts: [],
+    gaps: clipped(gaps, period),
+  };
 }

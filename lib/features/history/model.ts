@@ -1,5 +1,5 @@
 import type { Ref } from "@/lib/model/ref";
-import type { SyncSummary, WaveState } from "@/lib/model/report";
+import type { SyncSummary, UnitSummary, WaveState } from "@/lib/model/report";
 
 /* History stores these as JSON. Every time is that at which Wavegate saw the change. */
 
@@ -7,6 +7,9 @@ export interface Period {
   from: number;
   to: number;
 }
+
+/** What decides who may see a unit, as it was when the record was made. */
+export type Owner = Pick<UnitSummary, "ref" | "project" | "namespace">;
 
 export interface WaveRecord {
   id: string;
@@ -28,9 +31,13 @@ export interface Overlap {
   gate?: string;
   /** Absent for a viewer who may not see it. */
   cause?: Ref;
+  /** Of the unit that is or holds the cause. It is stored, and never served. */
+  causeOwner?: Owner;
   from: number;
   /** Absent while it lasts. */
   to?: number;
+  /** The cause was on its way to a new spec, and its old version served. */
+  isUpgrade?: boolean;
   /** It ended because the cause became ready. */
   becameReady?: boolean;
 }
@@ -38,6 +45,13 @@ export interface Overlap {
 /** One sync of a unit with all its attempts, until everything in it was really ready or it gave up. */
 export interface SyncRecord {
   unit: string;
+  /** Tells the unit from others that had its name. Both are absent in history that an older release recorded. */
+  uid?: string;
+  owner?: Owner;
+  /** It is of a deleted unit, whose name another has taken. It is served, and never stored. */
+  isFormer?: boolean;
+  /** It applied only some of the resources, as a self-heal does. */
+  isPartial?: boolean;
   phase: SyncSummary["phase"];
   revision?: string;
   /** As the controller tells it. */
@@ -45,6 +59,9 @@ export interface SyncRecord {
   from: number;
   /** Absent while it lasts. */
   to?: number;
+  gaveUpAt?: number;
+  /** The unit was deleted before the sync was over. */
+  wasDeleted?: boolean;
   /** It was under way when Wavegate first saw it. */
   joinedLate?: boolean;
   attempts: { at: number; number: number }[];

@@ -1,6 +1,7 @@
 import type { TimelineView } from "./views";
 import { chartOf, emptyChart, type Chart } from "./chart";
 import type { SyncRecord } from "./model";
+import { mainSyncOf } from "./outcome";
 import { outsideGaps } from "./periods";
 
 export interface Replay {
@@ -20,10 +21,10 @@ export function replayOf(
   wanted?: number,
 ): Replay | undefined {
   if (earliest === undefined) return undefined;
-  const sync = syncs.find(({ from }) => at === undefined || from <= at) ?? syncs.at(-1);
+  const sync = at === undefined ? mainSyncOf(syncs) : (syncs.find(({ from }) => from <= at) ?? syncs.at(-1));
   const attempt = sync?.attempts.some(({ number }) => number === wanted) ? wanted : undefined;
   const whole = { from: earliest, to: Math.max(now, earliest + 1000) };
-  const chart = sync ? chartOf(sync, { now, gaps, attempt }) : emptyChart(whole, gaps);
+  const chart = sync ? chartOf(sync, { now, gaps, attempt, clock: "utc" }) : emptyChart(whole, gaps);
   // A drag stays within its sync, or the chart would change under the pointer.
   const first = Math.max(earliest, sync?.from ?? earliest);
   const last = ((sync && syncs[syncs.indexOf(sync) - 1]?.from) ?? Infinity) - 1;

@@ -16,12 +16,14 @@ export interface WaveTime {
 
 /** Which wave takes the time, slowest first. One that never took a second is left out. */
 export function waveTimes(syncs: readonly SyncRecord[], gaps: readonly Period[], now: number): WaveTime[] {
-  const measured = syncs.flatMap((sync) =>
-    sync.waves.flatMap((wave) => {
-      const length = waveLength(wave, sync, gaps, now);
-      return length && !length.isPartial ? { id: wave.id, label: wave.label, ms: length.ms } : [];
-    }),
-  );
+  const measured = syncs
+    .filter(({ isPartial, isFormer }) => !isPartial && !isFormer)
+    .flatMap((sync) =>
+      sync.waves.flatMap((wave) => {
+        const length = waveLength(wave, sync, gaps, now);
+        return length && !length.isPartial ? { id: wave.id, label: wave.label, ms: length.ms } : [];
+      }),
+    );
   return [...groupBy(measured, ({ id }) => id).values()]
     .map((group) => {
       const times = group.map(({ ms }) => ms).sort((a, b) => a - b);
@@ -49,7 +51,7 @@ export function leakingGates(syncs: readonly SyncRecord[], totals: ReadonlyMap<s
         after: sync.waves.find(({ id }) => id === overlap.gate)?.label,
         cause: overlap.cause,
         leaks: count,
-        syncs: totals.get(sync.unit) ?? count,
+        syncs: Math.max(count, totals.get(sync.unit) ?? 0),
         lastAt: ranAheadAt(overlap, sync),
       };
     })

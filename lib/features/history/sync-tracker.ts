@@ -1,10 +1,14 @@
+import { isSameData } from "@/lib/base/same-data";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
-import { once } from "@/lib/base/collections";
-import { clusterOf, refKey, unitId, type Ref } from "@/lib/model/ref";
-import type { Report, UnitSummary, WaveSummary } from "@/lib/model/report";
+import { clusterOf } from "@/lib/model/ref";
+import type { Report, SyncSummary, UnitSummary, WaveSummary } from "@/lib/model/report";
 import { deltaOf } from "./delta";
-import type { Overlap, SyncRecord, WaveRecord } from "./model";
-import { traitsOf } from "@/lib/model/rule-traits";
+import type { SyncRecord, WaveRecord } from "./model";
+import { nextOverlaps, ranAhead, readinessIn, takesPart, type Readiness } from "./overlaps";
+import { isOfFormer, ownerOf } from "./ownership";
+
+/** A wave can prove early this long after its sync looked finished, as when the operator was ready only briefly. */
+const AFTERMATH_MS = 120_000;
 
 /** A sync can retry for weeks. */
 const MOST_ENTRIES = 120;
@@ -14,10 +18,8 @@ function appended<Entry>(entries: Entry[], entry: Entry): Entry[] {
   return [...(entries.length < MOST_ENTRIES ? entries : entries.toSpliced(MOST_ENTRIES / 2, 1)), entry];
 }
 
-const takesPart = ({ onlyOnFailure, state }: WaveSummary) => !onlyOnFailure || state !== "not-started";
 const isBusy = (wave: WaveSummary) => takesPart(wave) && wave.state !== "done" && wave.state !== "unknown";
 const isActive = (phase?: SyncRecord["phase"]) => phase === "running" || phase === "retrying" || phase === "blocked";
-const ranAhead = ({ state }: WaveSummary) => state === "ran-ahead";
 
 /** What an earlier sync left looks done until this one says that it has not got there yet. */
 const mayBeLeftOver = ({ states }: WaveRecord) => states.length === 1 && states[0]?.state === "done";
@@ -43,76 +45,34 @@ function nextWave(sync: SyncRecord, { id, label, state, progress }: WaveSummary,
   };
 }
 
-function earlyWavesIn(unit: UnitSummary, report: Report): Omit<Overlap, "from">[] {
-  const early = unit.waves.filter(ranAhead).map(({ id }) => id);
-  const [firstEarly] = early;
-  const detail = firstEarly === undefined ? undefined : report.detail(unit.id);
-  if (!detail || firstEarly === undefined) return [];
-  const leaking = unit.waves.filter(({ gate }) => gate?.leakingNow).map(({ id }) => id);
-  return detail.findings
-    .filter((finding) => traitsOf(finding).runsAhead && finding.severity !== "note")
-    .flatMap(({ id, cause }) => {
-      const named = new Set(detail.nodes.filter((node) => node.findings.includes(id)).map((node) => node.wave));
-      const wave = early.find((each) => named.has(each)) ?? (named.size === 0 ? firstEarly : undefined);
-      return wave === undefined ? [] : { id, cause, wave, gate: leaking.find((each) => named.has(each)) };
-    });
-}
-
-/** Whether an operator is really ready, if that is known. */
-type Readiness = (operator: Ref, unit: string) => boolean | undefined;
-
-function readinessIn(report: Report): Readiness {
-  const operators = once(() => new Map(report.operators().map(({ ref, ready }) => [refKey(ref), ready])));
-  return (operator, unit) => {
-    const key = refKey(operator);
-    const known = operators().get(key);
-    if (known !== undefined) return known;
-    // An operator can also be a whole unit, such as a HelmRelease.
-    const { nodes = [], outside = [] } = report.detail(unit) ?? {};
-    const node = [...outside, ...nodes].find(({ ref }) => ref.name === operator.name && refKey(ref) === key);
-    const state = node?.actual?.state ?? "unknown";
-    if (state !== "unknown") return state === "ready";
-    const waves = report.units().find(({ id }) => id === unitId(operator))?.waves;
-    return waves?.length ? waves.filter(takesPart).every(({ progress }) => progress?.ready) : undefined;
-  };
-}
-
-function nextOverlaps(sync: SyncRecord, unit: UnitSummary, report: Report, operators: Readiness): Overlap[] {
-  const { now } = report;
-  const present = earlyWavesIn(unit, report);
-  const added = present
-    .filter(({ id }) => !sync.overlaps.some((known) => known.id === id))
-    .map((overlap): Overlap => {
-      const wave = sync.waves.find(({ id }) => id === overlap.wave);
-      const gate = sync.waves.find(({ id }) => id === overlap.gate);
-      // If the operator broke only later, the wave was not ahead of it all along.
-      const gateWasDone = gate?.states.slice(0, -1).some(({ state }) => state === "done");
-      return { ...overlap, from: gateWasDone ? now : (wave?.appliedAt ?? now) };
-    });
-  return [...sync.overlaps, ...added].map((overlap) => {
-    if (overlap.to !== undefined) return overlap;
-    const gate = unit.waves.find(({ id }) => id === overlap.gate);
-    const isReady = (overlap.cause && operators(overlap.cause, unit.id)) ?? gate?.progress?.ready;
-    if (isReady) return { ...overlap, to: now, becameReady: true };
-    return isReady === undefined && !present.some(({ id }) => id === overlap.id) ? { ...overlap, to: now } : overlap;
-  });
-}
-
 /** While Flux waits for a dependency, it still names the revision before. */
 const onlyWaited = ({ phase, waves }: SyncRecord) =>
   phase === "blocked" && waves.every(({ appliedAt }) => appliedAt === undefined);
 
+/** A wave that leaves the unit while the sync lasts, as when its resources are pruned, keeps its row. */
+function nextWaves(last: SyncRecord, unit: UnitSummary, now: number): WaveRecord[] {
+  const waves = unit.waves.filter(takesPart).map((wave) => nextWave(last, wave, now));
+  for (const [index, wave] of last.waves.entries())
+    if (wave.appliedAt !== undefined && !waves.some(({ id }) => id === wave.id)) waves.splice(index, 0, wave);
+  return waves;
+}
+
+/** A self-heal while the record of the main sync is open is a part of that sync's story. */
+const healsDuring = (open: SyncRecord, { sync }: UnitSummary) => sync?.isPartial === true && !open.isPartial;
+
 function advanced(last: SyncRecord, unit: UnitSummary, report: Report, operators: Readiness): SyncRecord {
   const { now } = report;
-  const { phase = "unknown", attempt: number = 1, startedAt, revision } = unit.sync ?? {};
+  const told: Partial<SyncSummary> | undefined = healsDuring(last, unit) ? { phase: last.phase } : unit.sync;
+  const { phase = "unknown", attempt: number = 1, startedAt, revision } = told ?? {};
   const sync = {
     ...last,
     phase,
+    gaveUpAt: isActive(phase) ? undefined : (last.gaveUpAt ?? (phase === "failed" ? now : undefined)),
     startedAt: last.startedAt ?? startedAt,
     revision: onlyWaited(last) ? revision : (last.revision ?? revision),
     attempts:
       number > (last.attempts.at(-1)?.number ?? 0) ? appended(last.attempts, { at: now, number }) : last.attempts,
-    waves: unit.waves.filter(takesPart).map((wave) => nextWave(last, wave, now)),
+    waves: nextWaves(last, unit, now),
   };
   const overlaps = nextOverlaps(sync, unit, report, operators);
   const isOver = !isActive(phase) && (phase === "failed" || !unit.waves.some(isBusy)) && overlaps.every(({ to }) => to);
@@ -141,6 +101,26 @@ function ended(sync: SyncRecord, now: number): SyncRecord {
   return { ...sync, to: now, overlaps: sync.overlaps.map((overlap) => ({ ...overlap, to: overlap.to ?? now })) };
 }
 
+function opened(unit: UnitSummary, now: number, joinedLate: boolean): SyncRecord {
+  return {
+    unit: unit.id,
+    uid: unit.instance?.uid,
+    owner: ownerOf(unit),
+    phase: "unknown",
+    from: now,
+    isPartial: unit.sync?.isPartial,
+    joinedLate: joinedLate || undefined,
+    attempts: [],
+    waves: [],
+    overlaps: [],
+  };
+}
+
+/** Git may still define a unit that the cluster no longer has. */
+function isDeleted(record: SyncRecord, unit: UnitSummary): boolean {
+  return unit.instance ? unit.instance.isDeleting === true || isOfFormer(record, unit) : record.uid !== undefined;
+}
+
 /** Turns a series of Reports, live or simulated, into the record of each sync. */
 export class SyncTracker {
   readonly #latest: Map<string, SyncRecord>;
@@ -158,28 +138,44 @@ export class SyncTracker {
     const lost = new Set(report.clusters.flatMap(({ id, connection }) => (connection?.state === "lost" ? id : [])));
     const units = new Map(report.units().map((unit) => [unit.id, unit]));
     const changed: SyncRecord[] = [];
+    const closed: SyncRecord[] = [];
     for (const unit of units.values()) {
-      const before = this.#units?.get(unit.id);
-      const latest = this.#latest.get(unit.id);
-      let open = latest?.to === undefined ? latest : undefined;
       if (!unit.sync || lost.has(unit.cluster) || lost.has(clusterOf(unit.ref))) continue;
-      if (unit === before && !open?.overlaps.length) continue;
-      const isSuperseded = open !== undefined && !onlyWaited(open) && isAnother(open, unit);
-      if (open && isSuperseded) changed.push(ended(open, now));
-      if (isSuperseded || (!open && begins(unit, before, latest))) {
-        const joinedLate = !this.#units || undefined;
-        open = { unit: unit.id, phase: "unknown", from: now, joinedLate, attempts: [], waves: [], overlaps: [] };
+      const known = this.#latest.get(unit.id);
+      if (unit === this.#units?.get(unit.id) && (known?.to !== undefined || !known?.overlaps.length)) continue;
+      // A record is of one unit in one project. What becomes of the name after that must not change it.
+      const wasDeleted = known && isDeleted(known, unit);
+      const isPast = wasDeleted || (known?.owner && !isSameData(known.owner, ownerOf(unit)));
+      if (known && isPast) {
+        if (known.to === undefined) closed.push({ ...ended(known, now), wasDeleted: wasDeleted || undefined });
+        this.#latest.delete(unit.id);
       }
-      const next = open && advanced(open, unit, report, operators);
-      if (next && deltaOf(latest, next)) changed.push(next);
+      if (!unit.instance?.isDeleting) changed.push(...this.#follow(unit, report, operators));
     }
     for (const sync of this.#latest.values()) {
       if (units.has(sync.unit)) continue;
-      if (sync.to === undefined) changed.push(ended(sync, now));
+      if (sync.to === undefined) closed.push({ ...ended(sync, now), wasDeleted: true });
       this.#latest.delete(sync.unit);
     }
-    for (const sync of changed) if (units.has(sync.unit)) this.#latest.set(sync.unit, sync);
+    for (const sync of changed) this.#latest.set(sync.unit, sync);
     this.#units = units;
-    return changed;
+    return [...closed, ...changed];
+  }
+
+  #follow(unit: UnitSummary, report: Report, operators: Readiness): SyncRecord[] {
+    const { now } = report;
+    const before = this.#units?.get(unit.id);
+    const latest = this.#latest.get(unit.id);
+    const resumes =
+      latest?.to !== undefined &&
+      now - latest.to < AFTERMATH_MS &&
+      !isAnother(latest, unit) &&
+      unit.waves.some(ranAhead);
+    let open = latest?.to === undefined || (resumes && !before?.waves.some(ranAhead)) ? latest : undefined;
+    const superseded =
+      open && !onlyWaited(open) && !healsDuring(open, unit) && isAnother(open, unit) ? [ended(open, now)] : [];
+    if (superseded.length > 0 || (!open && begins(unit, before, latest))) open = opened(unit, now, !this.#units);
+    const next = open && advanced(open, unit, report, operators);
+    return next && deltaOf(latest, next) ? [...superseded, next] : superseded;
   }
 }

@@ -22,7 +22,7 @@ describe("an incident note", () => {
   it("tells the story", () => {
     expect(incidentNote(story, "http://127.0.0.1/waves?unit=a b")).toBe(`### Wave 1 went ahead
 
-- **Finding:** error, \`early-wave\`, happening now
+- **Finding:** error, \`early-wave\`, on the live cluster
 - **Cause:** Deployment tls/webhook
 - **Since:** 2027-01-02 03:04:05 UTC
 - **Affects:** 2 resources in Application/argocd/tls

@@ -16,6 +16,7 @@ import {
   syncsThatLeaked,
   syncTotals,
   watchedPeriods,
+  type SyncTotal,
 } from "./queries";
 import { isLasting, troubleText } from "./trouble";
 
@@ -116,7 +117,7 @@ export class Archive {
     return this.#read((database) => ({ now, earliest: earliestMoment(database), syncs: recentSyncs(database, count) }));
   }
 
-  leaks(): { syncs: SyncRecord[]; totals: Map<string, number> } | undefined {
+  leaks(): { syncs: SyncRecord[]; totals: SyncTotal[] } | undefined {
     return this.#read((database) => ({ syncs: syncsThatLeaked(database), totals: syncTotals(database) }));
   }
 

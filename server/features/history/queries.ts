@@ -1,4 +1,4 @@
-import type { Period, SyncRecord } from "@/lib/features/history/model";
+import type { Owner, Period, SyncRecord } from "@/lib/features/history/model";
 import type { Database } from "./database";
 
 const MOST_SYNCS = 100;
@@ -18,9 +18,20 @@ export const recentSyncs = (database: Database, count: number) =>
 export const syncsThatLeaked = (database: Database) =>
   syncs(database, `SELECT body FROM syncs WHERE leaked ORDER BY began DESC LIMIT ${MOST_LEAKS}`);
 
-export function syncTotals(database: Database): Map<string, number> {
-  const rows = database.all<{ unit: string; total: number }>("SELECT unit, count(*) total FROM syncs GROUP BY unit");
-  return new Map(rows.map(({ unit, total }) => [unit, total]));
+/** How many whole syncs one unit had under one owner, and when the first began. */
+export type SyncTotal = Pick<SyncRecord, "unit" | "uid" | "owner" | "from"> & { total: number };
+
+/** Of the units whose gates have leaked. */
+export function syncTotals(database: Database): SyncTotal[] {
+  const rows = database.all<{ unit: string; uid: string | null; owner: string | null; from: number; total: number }>(
+    `SELECT unit, body ->> 'uid' uid, body ->> 'owner' owner, min(began) "from", count(*) total FROM syncs
+     WHERE unit IN (SELECT unit FROM syncs WHERE leaked) AND (leaked OR body ->> 'isPartial' IS NULL) GROUP BY 1, 2, 3`,
+  );
+  return rows.map(({ uid, owner, ...row }) => ({
+    ...row,
+    uid: uid ?? undefined,
+    owner: owner === null ? undefined : (JSON.parse(owner) as Owner),
+  }));
 }
 
 /** Oldest first. */

@@ -73,7 +73,7 @@ export class Recorder {
     return (this.#watched = new Map([WAVEGATE_ITSELF, ...live].map((id) => [id, this.#watched.get(id) ?? now])));
   }
 
-  /** Gives the parts of the units that are gone. */
+  /** Gives the parts of the units that are gone, even if another has taken the name. */
   #noteChanges(report: Report): string[] {
     const before = this.#units;
     this.#units = new Map(report.units().map((unit) => [unit.id, unit]));
@@ -84,7 +84,11 @@ export class Recorder {
       if (!this.#changed.has(id)) this.#changed.set(id, report.now);
     }
     if (hasChanges) for (const id of this.#units.keys()) this.#unchecked.add(id);
-    return [...before.keys()].filter((id) => !this.#units.has(id)).map(PART.unit);
+    const isGone = ({ id, instance }: UnitSummary) => {
+      const unit = this.#units.get(id);
+      return !unit || (instance !== undefined && unit.instance?.uid !== instance.uid);
+    };
+    return [...before.values()].filter(isGone).map(({ id }) => PART.unit(id));
   }
 
   #dueParts(report: Report): Entry["parts"] {

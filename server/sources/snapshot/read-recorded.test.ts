@@ -126,7 +126,9 @@ describe("a dump", () => {
 
     writeFiles(gathered, { "cut.yaml": 'apiVersion: v1\nkind: Pod\nmetadata:\n  name: "d' });
     const recorded = await readRecorded(gathered);
-    expect(recorded.clusters(0).get("in-cluster").unread).toEqual([expect.stringContaining("cut.yaml:4: invalid YAML")]);
+    expect(recorded.clusters(0).get("in-cluster").unread).toEqual([
+      expect.stringContaining("cut.yaml:4: invalid YAML"),
+    ]);
     expect(podsOf(recorded).coverage.namespaces).toEqual([]);
     await expect(readRecorded([VERSION_1, file])).rejects.toThrow("Give it without other files");
   });
@@ -162,7 +164,10 @@ describe("a dump", () => {
     ["apiVersion: v1\nitems:\n  - a: [\n", "state:3: invalid YAML"],
     [dump(list(PLANTED.custom, { kind: "Pod" })), "item 2 of this list is not a Kubernetes object"],
     ["NAME   READY\nweb    1/1\n", "holds no Kubernetes objects"],
-    [`${JSON.stringify(pod("a"))}\n${JSON.stringify(pod("b")).slice(0, -9)}`, "state:2: the JSON that begins here is cut"],
+    [
+      `${JSON.stringify(pod("a"))}\n${JSON.stringify(pod("b")).slice(0, -9)}`,
+      "state:2: the JSON that begins here is cut",
+    ],
     [dump(pod("a")).replace("  namespace", "wrapped text\n$&"), /state:[56]: invalid YAML/],
   ])("is refused as %j", (content, cause) => expect(open(content)).rejects.toThrow(cause));
 

@@ -60,7 +60,10 @@ async function foundContentOf(file: DumpFile): Promise<Content | UnreadFile> {
 /** Opens a Wavegate snapshot, or the `kubectl get` dumps of one cluster. Throws with the file and the cause. */
 export async function readRecorded(paths: string | readonly string[]): Promise<Recorded> {
   const named = [...new Set([paths].flat())];
-  const origin = listSome(named.map((path) => (path === "-" ? "standard input" : path)), 3);
+  const origin = listSome(
+    named.map((path) => (path === "-" ? "standard input" : path)),
+    3,
+  );
   const dumped: Dumped[][] = [];
   const snapshots: { name: string; content: unknown }[] = [];
   const unread: UnreadFile[] = [];

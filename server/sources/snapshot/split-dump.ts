@@ -81,7 +81,7 @@ function* piecesOf(text: string): Generator<Piece> {
       const json = text.slice(at, end);
       yield { text: json, line, isJson: true };
       line += lineBreaksIn(json);
-      for (at = end; text[at] === " " || text[at] === ","; ) at++;
+      for (at = end; text[at] === " " || text[at] === ",";) at++;
       continue;
     }
     const end = text.indexOf("\n", at);
@@ -89,7 +89,7 @@ function* piecesOf(text: string): Generator<Piece> {
     const separator = SEPARATOR.exec(current);
     if (separator) {
       yield* close();
-      for (at += separator[0].length; text[at] === " "; ) at++;
+      for (at += separator[0].length; text[at] === " ";) at++;
       continue;
     }
     const [, key, value = ""] = KEY.exec(current.trimEnd()) ?? [];

@@ -1,6 +1,6 @@
 import { API_NEEDS } from "@/lib/analysis/needs/need";
 import { declaredOrder, weakLinkOf, type DeclaredOrder } from "@/lib/analysis/order/declared-order";
-import { chosenProviderOf } from "@/lib/analysis/order/need-match";
+import { chosenProviderOf, type NeedMatch } from "@/lib/analysis/order/need-match";
 import type { Tracker } from "@/lib/analysis/status/cells";
 import { syncOf } from "@/lib/analysis/status/observation";
 import { CLOCK_SLACK_MS, followsFrom, SAME_CHANGE_MS, upgradeOf, type Upgrade } from "@/lib/analysis/status/upgrades";
@@ -44,7 +44,13 @@ function pastWave(order: DeclaredOrder, earlier: Resource, later: Resource, upgr
   return isOfThisSync || upgrade.since <= at + CLOCK_SLACK_MS ? at : undefined;
 }
 
-function pastDependency({ dependency }: DeclaredOrder, earlier: Resource, later: Resource, upgrade: Upgrade, tracker: Tracker) {
+function pastDependency(
+  { dependency }: DeclaredOrder,
+  earlier: Resource,
+  later: Resource,
+  upgrade: Upgrade,
+  tracker: Tracker,
+) {
   if (!later.child || !earlier.child) return undefined;
   const { phase, startedAt: at } = tracker.read(syncOf, later.child);
   if (at === undefined || !["running", "retrying", "failed", "succeeded"].includes(phase)) return undefined;
@@ -82,7 +88,13 @@ function adviceFor(order: DeclaredOrder, consumer: Resource, provider: Resource)
   return weakLink && CONTROLLERS[weakLink.unit.controller].orderAdvice({ fault: "leak", consumer, provider, weakLink });
 }
 
-function told({ upgrade: { actual }, at }: Overtaking, order: DeclaredOrder, consumer: Resource, provider: Resource, tracker: Tracker) {
+function told(
+  { upgrade: { actual }, at }: Overtaking,
+  order: DeclaredOrder,
+  consumer: Resource,
+  provider: Resource,
+  tracker: Tracker,
+) {
   return {
     when: "now",
     reason: "upgrade",
@@ -109,7 +121,8 @@ export function pastNeededUpgrades(unit: Unit, tracker: Tracker): FindingDraft[]
     const overtaking = overtakingIn(unit, order, need.consumer, tracker);
     return overtaking ? { need, offer, order, overtaking } : [];
   });
-  return groupByCause(matches).map((group): FindingDraft => {
+  const operatorsFirst = ({ offer }: NeedMatch) => (structure.operators.has(offer.resource) ? 0 : 1);
+  return groupByCause(matches, operatorsFirst).map((group): FindingDraft => {
     const [{ need, offer, order, overtaking }] = group.matches;
     const about = aboutGroup(group, "leak", structure);
     const guess = offer.confidence === "guess";
@@ -131,7 +144,9 @@ function orderedPairs(unit: Unit, tracker: Tracker): [earlier: Resource, later: 
   const waits = (resource: Resource) =>
     tracker.structure.needsOf(unit).some(({ type, consumer }) => type === "wait" && consumer.wave === resource.wave);
   const byWaves = resources
-    .filter((resource) => resource.wave.step < lastStep && (resource.child || tracker.structure.operators.has(resource)))
+    .filter(
+      (resource) => resource.wave.step < lastStep && (resource.child || tracker.structure.operators.has(resource)),
+    )
     .filter((resource) => upgradeOf(resource, tracker))
     .map((earlier): [Resource, Resource[]] => [
       earlier,

@@ -53,7 +53,11 @@ export function wentWhileDown(consumer: Resource, provider: Resource, actual: Ac
 }
 
 /** Whether the unit that orders the two let the consumer go, and not the consumer's unit by syncing on its own. */
-function gateLetItGo({ need: { consumer }, offer, actual }: Shortfall, order: DeclaredOrder, tracker: Tracker): boolean {
+function gateLetItGo(
+  { need: { consumer }, offer, actual }: Shortfall,
+  order: DeclaredOrder,
+  tracker: Tracker,
+): boolean {
   const { later, earlier, dependency } = order;
   if (dependency || !later || !earlier) return true;
   const outage = outageOf(offer.resource.ref, actual, tracker);
