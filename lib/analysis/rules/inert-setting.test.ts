@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { analyze } from "../analyze";
+import { argoUnits } from "@/lib/controllers/argocd/units";
 import { estateOf as fluxEstate, kustomization, release } from "@/e2e/support/builders/flux";
-import { alarmsOf, app, lineOf, reportOf, wavesOf } from "@/e2e/support/builders/estates";
+import { alarmsOf, app, estateOf, lineOf, reportOf, wavesOf } from "@/e2e/support/builders/estates";
 import { liveReport, syncing } from "@/e2e/support/builders/live-estates";
 import {
   annotated,
@@ -70,6 +71,21 @@ test("waves on generated Applications do nothing, but RollingSync steps hold", (
   const rolling = set({ type: "RollingSync", rollingSync: { steps } });
   expect(wavesOf(rolling)).toEqual(["Step 1: cert-manager", "Step 2: issuers"]);
   expect(alarmsOf(rolling)).toEqual([]);
+});
+
+test("an Application that no RollingSync step selects waits for a person", () => {
+  const rolling = (...steps) => set({ type: "RollingSync", rollingSync: { steps } });
+  const tier = (operator, ...values) => ({ matchExpressions: [{ key: "tier", operator, values }] });
+  const report = reportOf(rolling(tier("In", "config")));
+  expect(report.findings.map(lineOf)).toContain("warning inert-setting > Application/cert-manager");
+  expect(report.findings.find(({ rule }) => rule === "leaky-gate").advice.join()).toContain("a RollingSync step that");
+  expect(wavesOf(rolling(tier("Exists"), tier("NotIn", "config")))).toEqual([
+    "Generate 0: issuers",
+    "Step 2: cert-manager",
+  ]);
+  expect(wavesOf(rolling({ matchLabels: { tier: "none" } }))).toEqual(["Step 1: cert-manager, issuers"]);
+  const automated = (unit) => argoUnits(estateOf(unit)).map((one) => `${one.ref.name} ${one.automated}`);
+  expect(automated(rolling(tier("In", "config")))).toEqual(["addons true", "cert-manager false", "issuers true"]);
 });
 
 test("waves on live Applications that nothing applies do nothing", () => {

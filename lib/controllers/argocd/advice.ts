@@ -15,6 +15,8 @@ function tighten(weakLink: Resource): Message {
   if (weakLink.kind === KIND.subscription) return say`No health check can see past a Subscription: ${WAIT_JOB}.`;
   if (weakLink.kind === KIND.applicationSet)
     return say`An ApplicationSet's health says nothing about its Applications. Order them with RollingSync steps in one set, or use an app of apps.`;
+  if (kindKey(weakLink.unit.ref) === KIND.applicationSet)
+    return say`Give ${weakLink.unit.ref} a RollingSync step that selects ${weakLink.ref}, before those that need it.`;
   if (weakLink.outsideUnitHealth && weakLink.check.proves === "readiness")
     return say`Let ${weakLink.ref} count for the health of ${weakLink.unit.ref}, or put a later wave or a PostSync hook behind it.`;
   if (weakLink.kind !== KIND.application)

@@ -1,11 +1,11 @@
 import { compareText } from "@/lib/base/collections";
 import { NO_CHECK, type HealthCheck } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
-import { itemsAt, matchesSelector, textAt, type KubeObject } from "@/lib/model/kube";
+import { itemsAt, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
-import { clusterOf, makeRef } from "@/lib/model/ref";
+import { clusterOf, makeRef, refKey } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
-import type { InertSetting, Unit } from "@/lib/model/unit";
+import { resourcesOf, type InertSetting, type Unit } from "@/lib/model/unit";
 import { waveOf } from "./annotations";
 import { sharedFields, type Definition, type Surroundings } from "./definition";
 import type { Task } from "./order";
@@ -15,6 +15,27 @@ import { instanceFor } from "./settings/instance-for";
 const ROLLING_SYNC: HealthCheck = { origin: "built-in", label: "RollingSync: Healthy and Synced", proves: "readiness" };
 
 const ALL_AT_ONCE: HealthCheck = { ...NO_CHECK, weakness: "an ApplicationSet creates all of its Applications at once" };
+
+const LEFT_OUT: HealthCheck = { ...NO_CHECK, weakness: "no RollingSync step selects it, so none waits for it" };
+
+/** A step is no label selector: it has only `matchExpressions`, and of those only `In` and `NotIn`. */
+function selects(step: Fields, { metadata }: KubeObject): boolean {
+  return itemsAt(step, "matchExpressions").every((expression) => {
+    const value = textAt(metadata.labels, textAt(expression, "key") ?? "");
+    if (value === undefined) return expression.operator !== "In";
+    return expression.operator === (textsAt(expression, "values").includes(value) ? "In" : "NotIn");
+  });
+}
+
+function leftOutSetting({ ref, rendered }: Definition, application: Task): InertSetting {
+  return {
+    subject: application.ref,
+    source: rendered?.definition.source,
+    reason: "in-no-rolling-step",
+    message: say`No RollingSync step of ${ref} selects ${application.ref}, so its automated sync is switched off and it waits for a person.`,
+    advice: say`Add a step whose matchExpressions select it, or give it the labels of one.`,
+  };
+}
 
 function generatedBy({ ref, rendered }: Definition, { live }: Surroundings): Manifest[] {
   const owned = (application: KubeObject) =>
@@ -50,6 +71,13 @@ function inertSettingsOf({ ref, rendered }: Definition, generated: Manifest[], a
   return settings;
 }
 
+/** For each Application of a set that rolls, whether the set starts its syncs. Its own automated sync is off. */
+export function syncsStartedBy(set: Unit): [key: string, isStarted: boolean][] {
+  return resourcesOf(set)
+    .filter(({ check }) => check !== ALL_AT_ONCE)
+    .map(({ ref, check }) => [refKey(ref), check === ROLLING_SYNC]);
+}
+
 /** An ApplicationSet as a unit: one wave of Applications, or one for each RollingSync step. */
 export function applicationSetUnit(definition: Definition, surroundings: Surroundings): Unit {
   const { ref, object, rendered } = definition;
@@ -58,7 +86,7 @@ export function applicationSetUnit(definition: Definition, surroundings: Surroun
   const rolls = asksToRoll && instanceFor(surroundings.settings, object).progressiveSyncs !== false;
   const steps = rolls ? itemsAt(object, "spec", "strategy", "rollingSync", "steps") : [];
   const tasks = generated.map(({ object: application, source }): Task => {
-    const step = steps.findIndex((selector) => matchesSelector(selector, application.metadata.labels));
+    const step = steps.findIndex((one) => selects(one, application));
     return {
       ref: makeRef(ref.group, "Application", ref.namespace, application.metadata.name, ref.cluster),
       kind: KIND.application,
@@ -69,6 +97,7 @@ export function applicationSetUnit(definition: Definition, surroundings: Surroun
       wave: step + 1,
     };
   });
+  const leftOut = steps.length > 0 ? tasks.filter(({ phase }) => phase === "Generate") : [];
   const unit: Unit = {
     ...sharedFields(definition),
     cluster: clusterOf(ref),
@@ -84,9 +113,12 @@ export function applicationSetUnit(definition: Definition, surroundings: Surroun
       cost: "The ApplicationSet controller tries again without limit.",
     },
     automated: true,
-    inertSettings: inertSettingsOf(definition, generated, asksToRoll, rolls),
+    inertSettings: [
+      ...inertSettingsOf(definition, generated, asksToRoll, rolls),
+      ...leftOut.map((task) => leftOutSetting(definition, task)),
+    ],
   };
   tasks.sort((a, b) => a.wave - b.wave || compareText(a.ref.name, b.ref.name));
-  placeTasks(unit, tasks, (task) => (task.phase === "Step" ? ROLLING_SYNC : ALL_AT_ONCE));
+  placeTasks(unit, tasks, (task) => (task.phase === "Step" ? ROLLING_SYNC : steps.length > 0 ? LEFT_OUT : ALL_AT_ONCE));
   return unit;
 }

@@ -80,7 +80,7 @@ function withCreatedNamespace(
   return [{ ref, kind: KIND.namespace, version: "v1", object, phase, wave, implicit: true }, ...tasks];
 }
 
-export function applicationUnit(definition: Definition, surroundings: Surroundings, startedBySet = false): Unit {
+export function applicationUnit(definition: Definition, surroundings: Surroundings, startedBySet?: boolean): Unit {
   const { ref, object, rendered } = definition;
   const instance = instanceFor(surroundings.settings, definition.live ?? object);
   const to: Destination = {
@@ -91,7 +91,7 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
   const { tasks, contents } = collectTasks(definition, to, surroundings);
   if (hasAppOption(object, SKIP_DRY_RUN) && isAtLeast(instance.version, 3, 1))
     for (const task of tasks) task.skipsDryRun = true;
-  const automated = startedBySet || isAutomated(object);
+  const automated = startedBySet ?? isAutomated(object);
   const retry = retryOf(object, automated);
   // From 3.4 an Application is Missing while none of its resources exists. Child Applications do not count.
   const holdsOne = contents === "git" && !rendered?.unread.length && tasks.filter(({ hook }) => !hook).length === 1;

@@ -9,7 +9,7 @@ import type { TranslationCache, TranslationLookups } from "@/lib/model/controlle
 import { resourcesOf, type Unit } from "@/lib/model/unit";
 import { scopesOf } from "@/lib/kube/scopes";
 import { waveOf } from "./annotations";
-import { applicationSetUnit } from "./application-set-unit";
+import { applicationSetUnit, syncsStartedBy } from "./application-set-unit";
 import { applicationUnit } from "./application-unit";
 import type { Definition, Surroundings } from "./definition";
 import { flagWavesOnTemplates } from "./sibling-waves";
@@ -77,18 +77,13 @@ export function argoUnits(estate: Estate, cache?: TranslationCache): Unit[] {
   };
   const isSet = ({ ref }: Definition) => kindKey(ref) === KIND.applicationSet;
   const sets = definitions.filter(isSet).map((definition) => applicationSetUnit(definition, surroundings));
-  const rolled = new Set(
-    sets
-      .flatMap(resourcesOf)
-      .filter(({ wave }) => wave.phase === "Step")
-      .map(({ ref }) => refKey(ref)),
-  );
+  const rolled = new Map(sets.flatMap(syncsStartedBy));
   const applications = definitions.filter((definition) => !isSet(definition));
   const translate = (definition: Definition): Unit => {
-    const isRolled = rolled.has(refKey(definition.ref));
+    const isStartedBySet = rolled.get(refKey(definition.ref));
     const afresh = (lookups: TranslationLookups) =>
-      applicationUnit(definition, { ...surroundings, ...lookups }, isRolled);
-    const inputs = { object: definition.live, data: [definition.rendered, surroundings.clusters, isRolled] };
+      applicationUnit(definition, { ...surroundings, ...lookups }, isStartedBySet);
+    const inputs = { object: definition.live, data: [definition.rendered, surroundings.clusters, isStartedBySet] };
     return cache?.unit(unitId(definition.ref), inputs, surroundings, afresh) ?? afresh(surroundings);
   };
   const units = [...sets, ...applications.map(translate)];
