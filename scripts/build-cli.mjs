@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { DIST, ROOT } from "./build-paths.mjs";
@@ -40,8 +40,6 @@ export async function buildCli(id) {
     target: "node20",
     // Runtime dependencies are native, and cannot be bundled.
     external: Object.keys(dependencies),
-    // The Kubernetes client reaches Node's own punycode, which prints a warning on Node 22 and newer.
-    alias: { punycode: "punycode/punycode.js" },
     define: { WAVEGATE_BUILD: JSON.stringify(id) },
     banner: { js: BANNER },
     metafile: true,
@@ -50,6 +48,8 @@ export async function buildCli(id) {
   const written = new Set(Object.keys(metafile.outputs).map((path) => basename(path)));
   for (const name of readdirSync(DIST)) if (name.startsWith("chunk-") && !written.has(name)) rmSync(join(DIST, name));
   chmodSync(join(DIST, "wavegate.mjs"), 0o755);
+  // The program tells by the name that it was started under whether it is kubectl's plugin.
+  writeFileSync(join(DIST, "kubectl-wavegate.mjs"), '#!/usr/bin/env node\nimport "./wavegate.mjs";\n', { mode: 0o755 });
   for (const [name, from] of Object.entries(COPIES)) {
     rmSync(join(DIST, name), { recursive: true, force: true });
     cpSync(join(ROOT, from), join(DIST, name), { recursive: true });

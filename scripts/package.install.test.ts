@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -68,6 +68,25 @@ async function expectPage(wavegate) {
   expect(assets.length).toBeGreaterThan(1);
   for (const asset of assets) expect((await wavegate.get(asset)).status, asset).toBe(200);
 }
+
+it("is a plugin of kubectl", async () => {
+  const PATH = `${dirname(installed.tarball.bin)}:${env.PATH}`;
+  const kubectl = (KUBECONFIG, ...args) =>
+    promisify(execFile)("kubectl", ["wavegate", ...args], { cwd: outside, env: { ...env, PATH, KUBECONFIG } });
+  const unitsOf = async (...args) =>
+    JSON.parse((await kubectl(...args, "--offline", "--format=json")).stdout).units.map(({ ref }) => ref.name);
+
+  const [help, current, elsewhere, named, refused] = await Promise.all([
+    kubectl(env.KUBECONFIG, "check", "--help"),
+    unitsOf(plane.kubeconfig, "plan", "-A"),
+    unitsOf(plane.kubeconfig, "-n", "argocd", "plan"),
+    unitsOf(env.KUBECONFIG, "--kubeconfig", plane.kubeconfig, "plan", "--context", "test"),
+    kubectl(plane.kubeconfig, "plan", "--offline", "--as", "someone").catch((error) => error),
+  ]);
+  expect(help.stdout).toMatch(/^Usage: kubectl wavegate check .*^ {2}kubectl wavegate check /ms);
+  for (const units of [current, elsewhere, named]) expect(units).toContain("shop");
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("cannot impersonate") });
+});
 
 describe.each(["tarball", "git"])("installed from %s", (source) => {
   const serving = (...args) =>

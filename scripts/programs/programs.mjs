@@ -21,6 +21,11 @@ function apiServerRelease() {
   return { url, checksums: `${url}.sha512`, member: "controller-tools/envtest/kube-apiserver" };
 }
 
+function kubectlRelease(version) {
+  const url = `https://dl.k8s.io/release/${version}/bin/${system}/${arch}/kubectl`;
+  return { url, checksums: `${url}.sha256` };
+}
+
 function helmRelease(version) {
   const url = `https://get.helm.sh/helm-${version}-${system}-${arch}.tar.gz`;
   return { url, checksums: `${url}.sha256sum`, member: `${system}-${arch}/helm` };
@@ -38,9 +43,10 @@ function jsonnetRelease(version) {
   return { url: `${base}/go-jsonnet_${platform}.tar.gz`, checksums: `${base}/checksums.txt`, member: "jsonnet" };
 }
 
-export const SERVERS = [
+export const KUBERNETES = [
   { name: "etcd", conda: "etcd", release: etcdRelease("v3.6.4") },
   { name: "kube-apiserver", conda: "kubernetes-server=1.34", release: apiServerRelease() },
+  { name: "kubectl", conda: "kubernetes-client=1.34", release: kubectlRelease("v1.34.3") },
 ];
 
 export const RENDERERS = [

@@ -4,6 +4,7 @@ import { CommanderError } from "commander";
 import { printable } from "@/lib/base/escape";
 import { scrub } from "@/lib/kube/redact/scrub";
 import { EXIT } from "./exit-status";
+import { commandFirst } from "./kubectl-plugin";
 import { createProgram } from "./program";
 import { endProgress } from "./progress";
 
@@ -46,10 +47,11 @@ function probePipe(): void {
   if (fstatSync(process.stdout.fd).isFIFO()) setTimeout(() => process.stdout.write("\n"), PROBE_AFTER_MS).unref();
 }
 
-createProgram()
+const program = createProgram();
+program
   .hook("postAction", (_program, command) => {
     hasFinished = true;
     if (SERVERS.includes(command.name())) probePipe();
   })
-  .parseAsync()
+  .parseAsync(commandFirst(program, process.argv.slice(2)), { from: "user" })
   .catch(stop);

@@ -7,6 +7,7 @@ import { addDiff } from "./diff";
 import { addDoctor } from "./doctor";
 import { addFix } from "./fix";
 import { addInit } from "./init";
+import { asKubectlPlugin, isKubectlPlugin } from "./kubectl-plugin";
 import { addPlan } from "./plan";
 import { addRbac } from "./rbac";
 import { addRehearse } from "./rehearse";
@@ -46,6 +47,7 @@ export function createProgram(): Command {
     .exitOverride()
     .showHelpAfterError("Add --help to see the usage.")
     .addHelpText("after", CLOSING_HELP);
+  if (isKubectlPlugin) asKubectlPlugin(program);
   for (const add of COMMANDS) add(program);
   return program;
 }

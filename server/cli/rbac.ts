@@ -52,7 +52,9 @@ async function run(repo: string | undefined, flags: RbacFlags): Promise<void> {
     import("@/server/features/rbac/caveats"),
     import("@/server/features/rbac/roles"),
   ]);
-  const estates = await loadEstates(sourceOptions(repo, flags, "default"));
+  // Here `--cluster` names a destination, where other commands take it as kubectl does.
+  const source = { ...flags, cluster: undefined };
+  const estates = await loadEstates(sourceOptions(repo, source, "default"));
   const byCluster = neededReads(estates);
   const reads = byCluster.get(flags.cluster);
   const others = [...byCluster.keys()].filter((id) => id !== flags.cluster).join(", ");

@@ -1,12 +1,15 @@
 import { type Command, Option } from "commander";
 import type { ClusterOptions, SourceOptions } from "@/server/engine/options";
 import { assignments, minorVersion, moment, repeated, standIns } from "./flag-values";
+import { overridesIn, withKubectlFlags } from "./kubectl-flags";
+import { isKubectlPlugin } from "./kubectl-plugin";
 import { showProgress } from "./progress";
 
 interface ClusterFlags {
   context?: string[];
   kubeconfig?: string;
   namespace?: string[];
+  allNamespaces?: boolean;
   project?: string[];
   destination?: string[];
   argocdUrl?: string;
@@ -46,7 +49,7 @@ export function withRepositoryFlags(command: Command): Command {
 }
 
 function withClusterFlags(command: Command): Command {
-  return command
+  return withKubectlFlags(command)
     .optionsGroup("Live state:")
     .option(
       "--context <name>",
@@ -55,6 +58,7 @@ function withClusterFlags(command: Command): Command {
     )
     .option("--kubeconfig <file>", "read this kubeconfig (default: KUBECONFIG, ~/.kube/config or in-cluster)")
     .option("-n, --namespace <name>", "read only this namespace (repeatable)", repeated)
+    .addOption(new Option("-A, --all-namespaces", "read the current context").conflicts(["namespace", "snapshot"]))
     .option("--project <name>", "read only this Argo CD project (repeatable)", repeated)
     .option(
       "--destination <cluster>",
@@ -79,6 +83,7 @@ function clusterOptions(flags: ClusterFlags): ClusterOptions {
   return {
     kubeconfig,
     contexts: context,
+    overrides: overridesIn(flags),
     namespaces: namespace,
     projects: project,
     destinations: destination,
@@ -99,7 +104,10 @@ export function sourceOptions(
   );
   const isImplied =
     readsCluster === "always" || (readsCluster === "default" && (narrowsCluster || (!repo && !describesRoot)));
-  const live = flags.context !== undefined || flags.kubeconfig !== undefined || (isImplied && !snapshot);
+  // To kubectl, a namespace is one of the current context.
+  const kubectlFlags = flags.allNamespaces ?? overridesIn(flags) ?? (isKubectlPlugin ? flags.namespace : undefined);
+  const namesCluster = (flags.context ?? flags.kubeconfig ?? kubectlFlags) !== undefined;
+  const live = namesCluster || (isImplied && !snapshot);
   const folder = repo ?? (live || snapshot ? undefined : ".");
   if (narrowsCluster && !live)
     throw new Error("--namespace, --project, --destination and --argocd-url need a cluster. Add --context NAME.");

@@ -1,3 +1,5 @@
+import type { Overrides } from "@/server/sources/cluster/kubeconfig";
+
 /** Where an estate comes from. Relative paths are taken from the current folder. */
 export interface SourceOptions {
   /** A working folder. Without one, Git is read at the URLs that the cluster's units name. */
@@ -35,6 +37,8 @@ export interface ClusterOptions {
   kubeconfig?: string;
   /** The first is the controller's own cluster; the others are destinations. */
   contexts?: string[];
+  /** From kubectl's flags, such as `--as`. */
+  overrides?: Overrides;
   /** Read only these namespaces. */
   namespaces?: string[];
   /** Read only the units of these Argo CD projects. */

@@ -16,7 +16,7 @@ const messageOf = (error: unknown) => scrub(error instanceof Error ? error.messa
 function examineKubeconfig({ cluster }: SourceOptions): Diagnosis | undefined {
   if (!cluster) return undefined;
   try {
-    findContext(cluster.contexts?.[0], cluster.kubeconfig, process.env);
+    findContext(cluster.contexts?.[0], cluster.kubeconfig, process.env, cluster.overrides);
     return undefined;
   } catch (error) {
     const isAsked = Object.values(cluster).some(Boolean);

@@ -1,9 +1,9 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Engine } from "@/server/engine/engine";
 import { OnDemandThread } from "@/server/base/threads/on-demand-thread";
 import type { HistoryOptions, SourceOptions } from "@/server/engine/options";
 import { digest } from "@/server/base/disk-store";
+import { stateFolder } from "@/server/base/state-folder";
 import type { ArchiveCalls, ArchiveSettings } from "./archive";
 import { boundsOf } from "./defaults";
 import { History } from "./history";
@@ -17,10 +17,12 @@ export function openHistory({ exhaustive, ...settings }: ArchiveSettings & { exh
 
 /** One file for each estate: the same cluster, seen through the same repository and filters. */
 export function defaultHistoryFile({ repo, root, cluster }: SourceOptions, context: string, env = process.env): string {
-  const folder = env.WAVEGATE_STATE_DIR || join(env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "wavegate");
+  const folder = stateFolder(env);
   const kubeconfig = cluster?.kubeconfig ? resolve(cluster.kubeconfig) : env.KUBECONFIG;
   const filters = [cluster?.namespaces, cluster?.projects, cluster?.destinations].map((names) => names?.toSorted());
-  const estate = digest(JSON.stringify([kubeconfig, context, repo && resolve(repo), root, ...filters]));
+  const { context: entries, cluster: flagged, user } = cluster?.overrides ?? {};
+  const others = [entries, flagged?.server, user?.as, user?.["as-groups"]].filter(Boolean);
+  const estate = digest(JSON.stringify([kubeconfig, context, repo && resolve(repo), root, ...filters, ...others]));
   return resolve(folder, `${context.replace(/[^\w-]+/g, "-").slice(-40)}-${estate.slice(0, 12)}.db`);
 }
 

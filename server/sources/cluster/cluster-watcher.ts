@@ -5,6 +5,7 @@ import { KIND } from "@/lib/model/kinds";
 import type { KubeObject } from "@/lib/model/kube";
 import type { KindKey } from "@/lib/model/ref";
 import { isSameData } from "@/lib/base/same-data";
+import type { Environment } from "@/server/base/environment";
 import { BASE_KINDS } from "./base-kinds";
 import { credentialsFor } from "./credentials";
 import type { Apis } from "./discovery";
@@ -22,7 +23,7 @@ export interface WatcherOptions {
   context: KubeContext;
   readContextAgain(): KubeContext;
   timing: Timing;
-  triesHttp2: boolean;
+  env: Environment;
   namespaces?: readonly string[];
   keepsApplication?: (application: KubeObject) => boolean;
   judge?: Judge;
@@ -41,15 +42,17 @@ export class ClusterWatcher {
   readonly #options: WatcherOptions;
   readonly #link: Link;
   readonly #heartbeat: Heartbeat;
+  readonly #stopped = new AbortController();
   readonly #watches = new Map<KindKey, KindWatch>();
   #kinds: ReadonlySet<KindKey> = new Set();
   #apis: Apis | undefined;
   #judge: Judge | undefined;
 
   constructor(options: WatcherOptions) {
-    const { context, timing } = (this.#options = options);
-    const credentials = credentialsFor(options.readContextAgain, timing.slowRetryMs / 3);
-    const client = new ReadClient(context.server, credentials, options);
+    const { context, timing, env } = (this.#options = options);
+    const credentials = credentialsFor({ ...options, restMs: timing.slowRetryMs / 3, signal: this.#stopped.signal });
+    // kubectl has the same switch.
+    const client = new ReadClient(context.server, credentials, { triesHttp2: !env.DISABLE_HTTP2 });
     this.store = new ClusterStore(context.name, options.onChange);
     this.#judge = options.judge;
     this.#link = { client, timing, inTurn: pLimit(LISTS_AT_ONCE), recheck: () => this.#heartbeat.checkSoon() };
@@ -98,6 +101,7 @@ export class ClusterWatcher {
   }
 
   stop(): void {
+    this.#stopped.abort();
     this.#heartbeat.stop();
     for (const watch of this.#watches.values()) watch.stop();
     this.#link.client.disconnect();

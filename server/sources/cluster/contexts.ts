@@ -8,13 +8,13 @@ import type { KubeContext } from "./kubeconfig";
 export function contextsToRead(
   named: readonly string[],
   known: readonly KnownCluster[],
-  find: (name: string | undefined) => KubeContext,
+  find: (name: string | undefined, isHome: boolean) => KubeContext,
 ): KubeContext[] {
-  const home = find(named[0] ?? known.find(({ name }) => name === HOME_CLUSTER)?.context);
+  const home = find(named[0] ?? known.find(({ name }) => name === HOME_CLUSTER)?.context, true);
   const configured = known.flatMap(({ name, context }) => (name === HOME_CLUSTER ? [] : (context ?? [])));
   const others = new Set([...named.slice(1), ...configured]);
   others.delete(home.name);
-  return [home, ...[...others].map(find)];
+  return [home, ...[...others].map((name) => find(name, false))];
 }
 
 /** The destination that `wavegate.yaml` gives it, else the one at its server, else the one of its own name. */

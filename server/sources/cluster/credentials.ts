@@ -1,93 +1,95 @@
-import { readFileSync } from "node:fs";
-import type { RequestOptions } from "node:https";
-import { setTimeout as sleep } from "node:timers/promises";
-import { createSecureContext } from "node:tls";
-import type { KubeConfig } from "@kubernetes/client-node";
-import { textAt, textsAt } from "@/lib/model/kube";
+import type { OutgoingHttpHeaders } from "node:http";
+import { flagAt, textAt } from "@/lib/model/kube";
+import type { Route } from "@/server/base/connections/dial";
+import { parseProxy, proxyFromEnvironment } from "@/server/base/connections/proxy";
+import type { Environment } from "@/server/base/environment";
 import type { KubeContext } from "./kubeconfig";
+import { impersonationHeaders, logIn } from "./login/log-in";
+import { contentAt } from "./login/entries";
+
+/** All that a request needs to get in. */
+export interface Pass {
+  /** The same object for as long as open connections may be used. */
+  route: Route;
+  headers: OutgoingHttpHeaders;
+}
 
 export interface Credentials {
   /** The same promise until the credentials are renewed. */
-  current(): Promise<RequestOptions>;
+  current(): Promise<Pass>;
   /** After a 401. Requests that were refused together renew once. */
-  reject(refused: Promise<RequestOptions>): void;
+  reject(refused: Promise<Pass>): void;
 }
 
-const RENEW_AFTER_MS = 60_000;
-/** Long enough for a login in the browser. */
-const PLUGIN_PATIENCE_MS = 120_000;
-
-async function toKubeConfig({ cluster, user, server }: KubeContext): Promise<KubeConfig> {
-  const { KubeConfig } = await import("@kubernetes/client-node/dist/config.js");
-  const config = new KubeConfig();
-  // client-node refuses a plain-HTTP server, such as `kubectl proxy`, unless told to skip TLS checks.
-  const plain = server.startsWith("http:") ? { "insecure-skip-tls-verify": true } : undefined;
-  config.loadFromString(
-    JSON.stringify({
-      clusters: [{ name: "only", cluster: { ...cluster, ...plain } }],
-      users: [{ name: "only", user }],
-      contexts: [{ name: "only", context: { cluster: "only", user: "only" } }],
-      "current-context": "only",
-    }),
-  );
-  return config;
+interface CredentialOptions {
+  context: KubeContext;
+  readContextAgain(): KubeContext;
+  env: Environment;
+  /** After a refusal or a failure, how long until the next try. A plugin may open a browser each time. */
+  restMs: number;
+  /** Ends a plugin that is still running. */
+  signal: AbortSignal;
 }
 
-async function requestOptions(context: KubeContext, config: Promise<KubeConfig>): Promise<RequestOptions> {
-  const options: RequestOptions = {};
-  await (await config).applyToHTTPSOptions(options);
-  const tokenFile = textAt(context.user, "tokenFile");
-  const groups = textsAt(context.user, "as-groups");
-  options.headers = {
-    ...options.headers,
-    ...(tokenFile ? { Authorization: `Bearer ${readFileSync(tokenFile, "utf8").trim()}` } : undefined),
-    ...(groups.length > 0 ? { "Impersonate-Group": [...groups] } : undefined),
+const READ_FILES_EVERY_MS = 60_000;
+
+function routeTo({ cluster, server, isPod }: KubeContext, env: Environment): Route {
+  const written = textAt(cluster, "proxy-url");
+  // In a Pod, the environment's proxy is there for Git hosts, and cannot reach the cluster's own address.
+  const fromEnvironment = () => (isPod ? undefined : proxyFromEnvironment(new URL(server), env));
+  return {
+    env,
+    proxy: written ? parseProxy(written, "The kubeconfig's proxy-url") : fromEnvironment(),
+    ca: server.startsWith("https:") ? contentAt(cluster, "certificate-authority") : undefined,
+    serverName: textAt(cluster, "tls-server-name") || undefined,
+    isInsecure: flagAt(cluster, "insecure-skip-tls-verify"),
   };
-  // Its agent keeps no connection open, so it is used only where it is the way through a proxy.
-  if (!textAt(context.cluster, "proxy-url")) delete options.agent;
-  // Over HTTP/1.1 each watch has a connection of its own, which would otherwise parse the certificates anew.
-  return Object.assign(options, { secureContext: createSecureContext(options) });
 }
 
-/**
- * A refusal reads the kubeconfig again and reruns its exec plugin, so a fresh login needs no restart.
- * That happens at most once in `restMs`, since a plugin may open a browser.
- */
-export function credentialsFor(readContext: () => KubeContext, restMs: number): Credentials {
-  let loaded: { context: KubeContext; config: Promise<KubeConfig> } | undefined;
-  let latest: { options: Promise<RequestOptions>; at: number } | undefined;
-
+/** Each renewal reads the kubeconfig again, so a fresh login needs no restart. */
+export function credentialsFor({ context, readContextAgain, env, restMs, signal }: CredentialOptions): Credentials {
+  let latest: { pass: Promise<Pass>; freshUntil: number } | undefined;
+  let lastRoute: Route | undefined;
   let refusedAt = 0;
-  let hasFailed = false;
 
-  async function renew(): Promise<RequestOptions> {
-    if (!loaded) {
-      const context = readContext();
-      loaded = { context, config: toKubeConfig(context) };
+  function followKubeconfig() {
+    try {
+      const next = readContextAgain();
+      // The login for another server must not be sent to this one.
+      if (next.server === context.server) context = next;
+    } catch {
+      // A file that is gone or half written leaves the last login in use.
     }
-    const gaveUp = sleep(PLUGIN_PATIENCE_MS, undefined, { ref: false }).then(() => {
-      throw new Error("The kubeconfig's login plugin gave no credentials in two minutes.");
-    });
-    return Promise.race([requestOptions(loaded.context, loaded.config), gaveUp]);
   }
 
-  function reject(refused: Promise<RequestOptions>) {
-    if (latest?.options !== refused || Date.now() - refusedAt < restMs) return;
-    refusedAt = Date.now();
-    latest = loaded = undefined;
+  async function renew(): Promise<{ pass: Pass; freshUntil: number }> {
+    const way = routeTo(context, env);
+    const { authorization, cert, key, expiresAt } = await logIn(context, env, signal);
+    const route = { ...way, cert, key };
+    const textOf = (each?: Route) => JSON.stringify({ ...each, env: undefined });
+    if (!lastRoute || textOf(route) !== textOf(lastRoute)) lastRoute = route;
+    const headers = { ...(authorization && { Authorization: authorization }), ...impersonationHeaders(context.user) };
+    // A clock that is wrong would otherwise start a plugin for every request.
+    const freshUntil = Math.max(expiresAt ?? Date.now() + READ_FILES_EVERY_MS, Date.now() + restMs / 10);
+    return { pass: { route: lastRoute, headers }, freshUntil };
   }
 
   return {
-    reject,
     current() {
-      if (latest && hasFailed) reject(latest.options);
-      if (!latest || Date.now() - latest.at > RENEW_AFTER_MS) {
-        const options = renew();
-        hasFailed = false;
-        options.catch(() => (hasFailed = true));
-        latest = { options, at: Date.now() };
-      }
-      return latest.options;
+      if (latest && Date.now() < latest.freshUntil) return latest.pass;
+      if (latest) followKubeconfig();
+      const renewing = renew();
+      const entry = (latest = { pass: renewing.then(({ pass }) => pass), freshUntil: Infinity });
+      renewing.then(
+        ({ freshUntil }) => (entry.freshUntil = freshUntil),
+        () => (entry.freshUntil = Date.now() + restMs),
+      );
+      return entry.pass;
+    },
+    reject(refused) {
+      if (latest?.pass !== refused || Date.now() - refusedAt < restMs) return;
+      refusedAt = Date.now();
+      latest.freshUntil = 0;
     },
   };
 }

@@ -27,6 +27,11 @@ it("merges files so that the first to name something wins, and resolves their pa
   });
 });
 
+it("keeps the spelling of a server, by which destinations are matched, but not its password", () => {
+  const text = config("eks", 1).replace("127.0.0.1:1", "me:canary@0AB.eks.example.com:443/k8s?a=b");
+  expect(findContext("eks", write("eks", text), {}).server).toBe("https://0AB.eks.example.com:443/k8s");
+});
+
 it("says what to do when there is none", () => {
   expect(() => findContext(undefined, undefined, { HOME: folder })).toThrow(/No kubeconfig found.*--kubeconfig/);
   expect(() => findContext(undefined, join(folder, "typo"), {})).toThrow(/typo: no such kubeconfig/);

@@ -1,19 +1,27 @@
-/** Finds and merges kubeconfig files as kubectl does. client-node's own loader falls back to localhost:8080. */
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, dirname, join, resolve } from "node:path";
-import { load, YAMLException } from "js-yaml";
+/** Finds and merges kubeconfig files as kubectl does, but never falls back to localhost:8080. */
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { loadAll, YAMLException } from "js-yaml";
+import { memoize } from "@/lib/base/collections";
+import { decodeText } from "@/lib/base/yaml/decode";
+import { GO_YAML_SCHEMA } from "@/lib/base/yaml/schema";
 import { fieldsAt, itemsAt, textAt, type Fields } from "@/lib/model/kube";
-
-export type Environment = Readonly<Record<string, string | undefined>>;
+import type { Environment } from "@/server/base/environment";
 
 /** One context, with its cluster's and user's entries as the file has them, and their paths made absolute. */
 export interface KubeContext {
   name: string;
+  /** With a scheme, and without a password or a query. */
   server: string;
   namespace?: string;
   cluster: Fields;
   user: Fields;
+  /** It is the ServiceAccount of the Pod that Wavegate runs in. */
+  isPod?: boolean;
 }
+
+/** What kubectl's flags lay over the kubeconfig's entries, under the names that the file uses. */
+export type Overrides = Partial<Record<"context" | "cluster" | "user", Fields>>;
 
 const ACCOUNT_FOLDER = "/var/run/secrets/kubernetes.io/serviceaccount";
 const PATH_FIELDS = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
@@ -26,9 +34,17 @@ function filesToRead(named: string | undefined, env: Environment): string[] {
   return (env.KUBECONFIG ? env.KUBECONFIG.split(delimiter) : defaults).filter((file) => file && existsSync(file));
 }
 
+/** A pipe, such as `<(vault read ...)`, gives its text only once. */
+const readPipe = memoize((file: string) => readFileSync(file));
+
+/** As in kubectl, the first document counts, and the last of a repeated key. */
+export function parseKubectlYaml(bytes: Uint8Array): unknown {
+  return loadAll(decodeText(bytes), null, { schema: GO_YAML_SCHEMA, json: true }).find(Boolean);
+}
+
 function readKubeconfig(file: string): unknown {
   try {
-    return load(readFileSync(file, "utf8"));
+    return parseKubectlYaml(statSync(file).isFile() ? readFileSync(file) : readPipe(file));
   } catch (error) {
     // The parser's own message quotes the lines around the fault, and those may hold a key.
     const cause = error instanceof YAMLException ? `${error.mark?.line + 1}: ${error.reason}` : ` ${String(error)}`;
@@ -43,26 +59,63 @@ function withAbsolutePaths(entry: Fields, folder: string): Fields {
     if (path) result[field] = resolve(folder, path);
   }
   const command = textAt(entry, "exec", "command");
-  if (command?.includes("/")) result.exec = { ...fieldsAt(entry, "exec"), command: resolve(folder, command) };
+  if (command && basename(command) !== command)
+    result.exec = { ...fieldsAt(entry, "exec"), command: resolve(folder, command) };
   return result;
 }
 
-function podContext(env: Environment): KubeContext | undefined {
+function overridden(entry: Fields | undefined, flags: Fields = {}): Fields {
+  const result = { ...entry };
+  const replaced = Object.keys(flags).map((field) => (field === "token" ? "tokenFile" : `${field}-data`));
+  if (flags.server) replaced.push("tls-server-name");
+  if (flags["certificate-authority"]) replaced.push("insecure-skip-tls-verify");
+  for (const field of replaced) delete result[field];
+  return { ...result, ...withAbsolutePaths(flags, ".") };
+}
+
+/** kubectl takes an address without a scheme for plain HTTP. */
+function addressIn(cluster: Fields): string {
+  const server = textAt(cluster, "server") ?? "";
+  return server.includes("://") ? server : `http://${server}`;
+}
+
+export function serverUrlOf(cluster: Fields): URL | undefined {
+  const address = addressIn(cluster);
+  return /^https?:/i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
+}
+
+function podContext(env: Environment): Omit<KubeContext, "server"> | undefined {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = "443" } = env;
   const tokenFile = join(ACCOUNT_FOLDER, "token");
   if (!host || !existsSync(tokenFile)) return undefined;
   const server = `https://${host.includes(":") ? `[${host}]` : host}:${port}`;
   return {
     name: "in-cluster",
-    server,
     namespace: readFileSync(join(ACCOUNT_FOLDER, "namespace"), "utf8").trim(),
     cluster: { server, "certificate-authority": join(ACCOUNT_FOLDER, "ca.crt") },
     user: { tokenFile },
+    isPod: true,
   };
 }
 
+function completed(context: Omit<KubeContext, "server">, overrides: Overrides): KubeContext {
+  const cluster = overridden(context.cluster, overrides.cluster);
+  const url = serverUrlOf(cluster);
+  if (!url) throw new Error(`The kubeconfig context "${context.name}" names no cluster with a server URL.`);
+  // Destinations are matched by their spelling, which `url` has lost: the capitals of EKS, or a port of 443.
+  const server = addressIn(cluster)
+    .replace(/^\w+:\/\/([^/]*@)?/, `${url.protocol}//`)
+    .replace(/[?#].*/, "");
+  return { ...context, server, cluster, user: overridden(context.user, overrides.user) };
+}
+
 /** Without a name: the current context, or in a Pod its ServiceAccount. The first file to define a name wins. */
-export function findContext(name: string | undefined, kubeconfig: string | undefined, env: Environment): KubeContext {
+export function findContext(
+  name: string | undefined,
+  kubeconfig: string | undefined,
+  env: Environment,
+  overrides: Overrides = {},
+): KubeContext {
   const configs = filesToRead(kubeconfig, env).map((file) => ({ file, content: readKubeconfig(file) }));
   const entries = (kind: string) =>
     configs.flatMap(({ file, content }) =>
@@ -72,26 +125,29 @@ export function findContext(name: string | undefined, kubeconfig: string | undef
       })),
     );
   const entry = (kind: string, wanted: unknown) => entries(kind).find((found) => found.name === wanted)?.fields;
+  function lacking(kind: string, problem: string): Error {
+    const known = entries(kind).map((found) => found.name);
+    return new Error(`The kubeconfig ${problem}. Its ${kind}s: ${known.join(", ") || "none"}.`);
+  }
+  for (const [kind, wanted] of Object.entries(overrides.context ?? {}))
+    if (!entry(kind, wanted)) throw lacking(kind, `has no ${kind} "${String(wanted)}"`);
 
-  const wanted = name ?? configs.map(({ content }) => textAt(content, "current-context")).find(Boolean);
-  const context = wanted ? entry("context", wanted) : undefined;
-  if (wanted && context) {
-    const cluster = entry("cluster", context.cluster);
-    const server = textAt(cluster, "server");
-    if (!cluster || !server || !URL.canParse(server))
-      throw new Error(`The kubeconfig context "${wanted}" names no cluster with a server URL.`);
-    const user = entry("user", context.user) ?? {};
-    return { name: wanted, server, namespace: textAt(context, "namespace"), cluster, user };
+  // Flags alone can name a cluster, which then names the context.
+  const flagged = textAt(overrides.context, "cluster") ?? serverUrlOf(overrides.cluster ?? {})?.host;
+  const wanted = name ?? configs.map(({ content }) => textAt(content, "current-context")).find(Boolean) ?? flagged;
+  const found = wanted ? (entry("context", wanted) ?? (wanted === flagged ? {} : undefined)) : undefined;
+  if (wanted && found) {
+    const context = { ...found, ...overrides.context };
+    const [cluster = {}, user = {}] = [entry("cluster", context.cluster), entry("user", context.user)];
+    return completed({ name: wanted, namespace: textAt(context, "namespace") || undefined, cluster, user }, overrides);
   }
 
   const pod = !wanted || wanted === "in-cluster" ? podContext(env) : undefined;
-  if (pod) return pod;
+  if (pod) return completed(pod, overrides);
   if (configs.length === 0)
     throw new Error(
       `No kubeconfig found at ${env.KUBECONFIG || "~/.kube/config"}. Set KUBECONFIG or pass --kubeconfig. ` +
         `Without a cluster, give a repository folder or --snapshot FILE, or try "wavegate demo".`,
     );
-  const known = entries("context").map((found) => found.name);
-  const problem = wanted ? `has no context "${wanted}"` : "has no current context; pass --context";
-  throw new Error(`The kubeconfig ${problem}. Its contexts: ${known.join(", ") || "none"}.`);
+  throw lacking("context", wanted ? `has no context "${wanted}"` : "has no current context; pass --context");
 }

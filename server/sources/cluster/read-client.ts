@@ -1,10 +1,8 @@
-import type { OutgoingHttpHeaders } from "node:http";
-import type { RequestOptions } from "node:https";
 import { StringDecoder } from "node:string_decoder";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { errorFromStatus } from "./api-error";
-import type { Credentials } from "./credentials";
+import type { Credentials, Pass } from "./credentials";
 import { Http1 } from "./transport/http1";
 import { Http2 } from "./transport/http2";
 import type { Answer } from "./transport/transport";
@@ -94,13 +92,10 @@ export class ReadClient {
     throw errorFromStatus(body, status, headers["retry-after"]);
   }
 
-  async #send(path: string, read: Read, credentials: RequestOptions): Promise<Answer> {
+  async #send(path: string, read: Read, { route, headers: own }: Pass): Promise<Answer> {
     const { signal, patienceMs = DEFAULT_PATIENCE_MS } = read;
-    const own = credentials.headers as OutgoingHttpHeaders | undefined;
     const headers = { Accept: "application/json", "User-Agent": "wavegate", ...own, ...read.headers };
-    const question = { url: new URL(this.#server + path), headers, credentials, signal, patienceMs };
-    // The way through a proxy, and a password, are known only to Node's HTTP/1.1 client.
-    const http2 = credentials.agent || credentials.auth || question.url.username ? undefined : this.#http2;
-    return (await http2?.get(question)) ?? this.#http1.get(question);
+    const question = { url: new URL(this.#server + path), headers, route, signal, patienceMs };
+    return (await this.#http2?.get(question)) ?? this.#http1.get(question);
   }
 }

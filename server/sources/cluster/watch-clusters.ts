@@ -5,13 +5,14 @@ import type { Judge } from "@/lib/model/judge";
 import { KIND } from "@/lib/model/kinds";
 import { HOME_CLUSTER, type Ref } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
+import type { Environment } from "@/server/base/environment";
 import type { LiveDefinition } from "../render/options";
 import { ArgoClient } from "./argocd-api/client";
 import { ArgoVerdicts } from "./argocd-api/verdicts";
 import { ClusterWatcher } from "./cluster-watcher";
 import { clusterIdOf, contextsToRead } from "./contexts";
 import { createDefinitionReader } from "./definitions";
-import { findContext, type Environment } from "./kubeconfig";
+import { findContext, type Overrides } from "./kubeconfig";
 import { applicationFilter, type Share } from "./share";
 import { DEFAULT_TIMING, type Timing } from "./timing";
 import { UNIT_KINDS, wantedByCluster } from "./wanted";
@@ -20,6 +21,8 @@ export interface WatchOptions extends Share {
   kubeconfig?: string;
   /** The first is the controller's own cluster; the others are destinations. Default: the current context. */
   contexts?: readonly string[];
+  /** They apply to the first context. */
+  overrides?: Overrides;
   /** Read only these namespaces. */
   namespaces?: readonly string[];
   /** Argo CD's API. Its token is `ARGOCD_AUTH_TOKEN`. */
@@ -54,7 +57,8 @@ const REPLAN_AFTER_MS = 200;
 export async function watchClusters(options: WatchOptions = {}): Promise<ClusterWatch> {
   const { kubeconfig, argocdUrl, judge, env = process.env } = options;
   const timing = { ...DEFAULT_TIMING, ...options.timing };
-  const find = (name: string | undefined) => findContext(name, kubeconfig, env);
+  const find = (name: string | undefined, isHome: boolean) =>
+    findContext(name, kubeconfig, env, isHome ? options.overrides : undefined);
   const contexts = contextsToRead(options.contexts ?? [], options.known ?? [], find);
   const argo = argocdUrl === undefined ? undefined : new ArgoClient(argocdUrl, env);
   const listeners = new Set<() => void>();
@@ -72,10 +76,9 @@ export async function watchClusters(options: WatchOptions = {}): Promise<Cluster
     id: at === 0 ? HOME_CLUSTER : context.name,
     watcher: new ClusterWatcher({
       context,
-      readContextAgain: () => find(context.name),
+      readContextAgain: () => find(context.name, at === 0),
       timing,
-      // The switch that kubectl has.
-      triesHttp2: !env.DISABLE_HTTP2,
+      env,
       namespaces: options.namespaces?.length ? options.namespaces : undefined,
       keepsApplication: applicationFilter(options, options.known ?? []),
       judge,

@@ -1,5 +1,5 @@
 import { itemsAt, textsAt, type Fields } from "@/lib/model/kube";
-import type { Environment } from "../kubeconfig";
+import type { Environment } from "@/server/base/environment";
 import { ReadClient } from "../read-client";
 
 interface Named {
@@ -20,8 +20,8 @@ export class ArgoClient {
       throw new Error("--argocd-url must be a plain address such as https://argocd.example.com.");
     const token = env.ARGOCD_AUTH_TOKEN?.trim();
     if (!token) throw new Error("--argocd-url needs a token in the environment variable ARGOCD_AUTH_TOKEN.");
-    const options = Promise.resolve({ headers: { Authorization: `Bearer ${token}` } });
-    this.#client = new ReadClient(parsed.origin + parsed.pathname, { current: () => options, reject: () => undefined });
+    const pass = Promise.resolve({ route: { env }, headers: { Authorization: `Bearer ${token}` } });
+    this.#client = new ReadClient(parsed.origin + parsed.pathname, { current: () => pass, reject: () => undefined });
   }
 
   /** Asked one by one: the list of Applications leaves out the health of their resources. */

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { connect, constants, type ClientHttp2Session, type ClientHttp2Stream } from "node:http2";
-import { isIP } from "node:net";
-import { connect as connectTls, type ConnectionOptions, type TLSSocket } from "node:tls";
-import { cancelled, TCP_PROBE_AFTER_MS, timedOut, type Answer, type Question } from "./transport";
+import type { Socket } from "node:net";
+import type { TLSSocket } from "node:tls";
+import { cancelled, dialInTime, timedOut, type Answer, type Question } from "./transport";
 
 /** The default windows, of 64 KiB, would make a list wait for a round trip after each. */
 const STREAM_WINDOW_BYTES = 4 * 2 ** 20;
@@ -25,26 +25,14 @@ async function* bodyOf(stream: ClientHttp2Stream): AsyncGenerator<Buffer> {
 export class Http2Connection {
   /** Resolves once it can be asked, or with false if the server speaks only HTTP/1.1. */
   readonly opened: Promise<boolean>;
-  readonly #socket: TLSSocket;
+  readonly #attempt = new AbortController();
+  #socket: Socket | undefined;
   #session: ClientHttp2Session | undefined;
   #openStreams = 0;
 
-  constructor({ url, credentials, patienceMs }: Question, onClose: () => void) {
-    const host = url.hostname.replace(/^\[|\]$/g, "");
-    this.#socket = connectTls({
-      ...(credentials as ConnectionOptions),
-      host,
-      port: Number(url.port || 443),
-      servername: credentials.servername ?? (isIP(host) ? undefined : host),
-      ALPNProtocols: ["h2", "http/1.1"],
-    });
-    this.#socket.setNoDelay().setKeepAlive(true, TCP_PROBE_AFTER_MS);
-    const lost = new Promise<never>((_, reject) => {
-      this.#socket.on("error", reject).on("close", () => reject(wasCut()));
-    });
-    lost.catch(onClose);
-    const timer = setTimeout(() => this.#socket.destroy(timedOut(patienceMs)), patienceMs);
-    this.opened = Promise.race([this.#open(url), lost]).finally(() => clearTimeout(timer));
+  constructor(question: Question, onClose: () => void) {
+    this.opened = this.#open(question, onClose);
+    this.opened.catch(onClose);
   }
 
   get hasRoom(): boolean {
@@ -84,20 +72,27 @@ export class Http2Connection {
 
   destroy(): void {
     this.#session?.destroy(undefined, constants.NGHTTP2_CANCEL);
-    this.#socket.destroy();
+    this.#attempt.abort(wasCut());
+    this.#socket?.destroy();
   }
 
-  async #open(url: URL): Promise<boolean> {
-    await once(this.#socket, "secureConnect");
-    if (this.#socket.alpnProtocol !== "h2") return false;
+  async #open(question: Question, onClose: () => void): Promise<boolean> {
+    const { url, patienceMs } = question;
+    const socket = (this.#socket = await dialInTime(question, this.#attempt, ["h2", "http/1.1"]));
+    const lost = new Promise<never>((_, reject) => {
+      socket.on("error", reject).on("close", () => reject(wasCut()));
+    });
+    lost.catch(onClose);
+    if ((socket as TLSSocket).alpnProtocol !== "h2") return false;
     const session = connect(url.origin, {
-      createConnection: () => this.#socket,
+      createConnection: () => socket,
       maxSessionMemory: SESSION_MEMORY_MB,
       settings: { enablePush: false, initialWindowSize: STREAM_WINDOW_BYTES },
     });
     // Each open request fails by itself.
-    session.on("error", () => this.#socket.destroy());
-    await once(session, "remoteSettings");
+    session.on("error", () => socket.destroy());
+    const timer = setTimeout(() => socket.destroy(timedOut(patienceMs)), patienceMs);
+    await Promise.race([once(session, "remoteSettings"), lost]).finally(() => clearTimeout(timer));
     session.setLocalWindowSize(CONNECTION_WINDOW_BYTES);
     this.#session = session;
     return true;

@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from "node:util";
 import { textAt } from "@/lib/model/kube";
+import type { Route } from "@/server/base/connections/dial";
 import { Http2Connection } from "./http2-connection";
 import type { Answer, Question } from "./transport";
 
@@ -10,7 +10,7 @@ const MOST_OPENED_FOR_ONE = 32;
 export class Http2 {
   readonly #connections = new Set<Http2Connection>();
   #opening: Promise<void> | undefined;
-  #certificates: unknown;
+  #route: Route | undefined;
   #isSpoken = true;
 
   /** Nothing: the server speaks only HTTP/1.1. */
@@ -44,9 +44,9 @@ export class Http2 {
   }
 
   /** A client certificate belongs to the connection, where a token belongs to the request. */
-  #retireIfRenewed({ credentials: { ca, cert } }: Question): void {
-    if (isDeepStrictEqual(this.#certificates, [ca, cert])) return;
-    this.#certificates = [ca, cert];
+  #retireIfRenewed({ route }: Question): void {
+    if (this.#route === route) return;
+    this.#route = route;
     for (const connection of this.#connections) connection.retire();
   }
 }
