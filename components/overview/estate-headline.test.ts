@@ -23,6 +23,9 @@ test.each([
   ["Git with a source unread", { live: false, unresolved: [{ reason: "offline" }] }, "unknown"],
   ["a live unit that was not read", { units: [unit("shop", { reading: "unread" })] }, "unknown"],
   ["Git with a unit that is broken", { live: false, units: [unit("a"), unit("b", { reading: "broken" })] }, "unknown"],
+  ["an ignored finding", { ignoredAlarms: 1 }, "unknown"],
+  ["units that may not be read", { clusters: [{ ...cluster("in-cluster", "live"), hidesUnits: true }] }, "unknown"],
+  ["a unit that waits for a person", { units: [unit("shop", { state: "waits-for-person" })] }, "busy"],
   ["a partial read", { loading: ["Git"] }, "busy"],
   ["a lost cluster", { clusters: [cluster("in-cluster", "lost"), cluster("edge", "live")] }, "unknown"],
 ])("the verdict on %s", (_, changes, tone) => {
@@ -38,4 +41,9 @@ test("a lost server makes everything stale, and a lost destination only itself",
     mark: { tone: "warn" },
     warning: expect.stringContaining("edge"),
   });
+});
+
+test("a lost cluster keeps its last counts", () => {
+  const units = ["a", "b", "c"].map((name) => unit(name, { state: "unknown", lastSeen: "ready" }));
+  expect(estateHeadline(estate({ units }), true).detail).toBe("Last seen: 3 of 3 units ready.");
 });

@@ -3,7 +3,7 @@ import { figure, unitCount } from "@/lib/view/words";
 import { markOf, SEVERITY_MARKS, type Mark } from "@/lib/view/marks";
 import type { Story } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
-import type { UnitState } from "@/lib/model/report";
+import { isTroubled, type UnitState } from "@/lib/model/report";
 import { blindnessOf, coverageOf, isUnread } from "@/lib/analysis/report/coverage";
 
 export interface EstateHeadline {
@@ -11,8 +11,6 @@ export interface EstateHeadline {
   mark: Mark;
   detail: string;
 }
-
-const TROUBLED: UnitState[] = ["failing", "stuck", "warning"];
 
 /** The stories that count for the headline: with live state, only those about now. */
 export function pressingStories({ stories, live }: Pick<EstateView, "stories" | "live">): Story<string>[] {
@@ -29,14 +27,14 @@ export function estateHeadline(estate: EstateView, stale: boolean): EstateHeadli
   const told = new Set(causes.map(({ id }) => id));
   for (const { id, headline } of units) if (headline.story && told.has(headline.story)) touched.add(id);
   const affected = touched.size;
-  // A workload that is merely unhealthy is no fault of order, so no cause speaks for its unit.
-  const others = units.filter(({ id, state }) => TROUBLED.includes(state) && !touched.has(id)).length;
+  const others = units.filter(({ id, state }) => isTroubled(state) && !touched.has(id)).length;
   const besides = others > 0 ? ` ${figure(others)} more ${others === 1 ? "is" : "are"} not healthy.` : "";
   const reach =
     affected > 0
       ? `${causes.length === 1 ? "It affects" : "They affect"} ${figure(affected)} of ${unitCount(units.length)}.`
       : "";
-  const ready = `${figure(count("ready"))} of ${unitCount(units.length)} ready.`;
+  const stateOf = ({ state, lastSeen = state }: (typeof units)[0]) => (stale ? lastSeen : state);
+  const ready = `${figure(units.filter((unit) => stateOf(unit) === "ready").length)} of ${unitCount(units.length)} ready.`;
 
   if (stale) return { mark: markOf("unknown", "The present state is unknown"), detail: `Last seen: ${ready}` };
   if (causes.length > 0) {
@@ -61,13 +59,22 @@ export function estateHeadline(estate: EstateView, stale: boolean): EstateHeadli
       detail,
     };
   }
-  const troubled = count(...TROUBLED);
+  const troubled = units.filter(({ state }) => isTroubled(state)).length;
   const unknown = count("unknown", "planned");
   const detail = ready;
   if (troubled > 0) return { mark: markOf("warn", `${unitCount(troubled)} in trouble`), detail };
-  if (unknown > 0) return { mark: markOf("unknown", `No problem seen, with ${unitCount(unknown)} unknown`), detail };
-  if (unread > 0) return { mark: markOf("unknown", `No problem seen, with ${unitCount(unread)} not read`), detail };
-  if (count("syncing") > 0)
-    return { mark: markOf("busy", `Nothing is wrong, with ${unitCount(count("syncing"))} syncing`), detail };
+  const doubt = [
+    estate.clusters.some(({ hidesUnits }) => hidesUnits) && "units that may not be read",
+    estate.ignoredAlarms && `${countOf(estate.ignoredAlarms, "finding")} ignored`,
+    unknown > 0 && `${unitCount(unknown)} unknown`,
+    count("not-created") > 0 && `${unitCount(count("not-created"))} not created`,
+    unread > 0 && `${unitCount(unread)} not read`,
+  ].find(Boolean);
+  if (doubt) return { mark: markOf("unknown", `No problem seen, with ${doubt}`), detail };
+  const unready = units.length - count("ready");
+  if (unready > 0) {
+    const words = unready === count("syncing") ? "syncing" : "not ready or not in sync";
+    return { mark: markOf("busy", `Nothing is wrong, with ${unitCount(unready)} ${words}`), detail };
+  }
   return { mark: markOf("ok", "Everything is ready"), detail };
 }

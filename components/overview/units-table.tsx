@@ -6,6 +6,7 @@ import { countOf } from "@/lib/model/message";
 import type { UnitSummary } from "@/lib/model/report";
 import { PageLink } from "@/components/controls/page-link";
 import { Paged } from "@/components/controls/paged";
+import { ReportedMark } from "@/components/marks/reported-mark";
 import { StateIcon, StateMark } from "@/components/marks/state-mark";
 import { WaveStrip } from "@/components/marks/wave-strip";
 import { TextTooltip } from "@/components/widgets/tooltip";
@@ -14,6 +15,7 @@ type Unit = UnitSummary<string>;
 
 /** A column that would be empty from top to bottom is left out. */
 interface Columns {
+  reported: boolean;
   needs: boolean;
   rebuild: boolean;
 }
@@ -46,7 +48,13 @@ function UnitRow({ unit, columns }: { unit: Unit; columns: Columns }) {
         className={`md:truncate ${mark.tone === "bad" ? "font-medium text-tone" : "text-muted"}`}
       >
         {unit.status + (unit.silenced ? " (silenced)" : "")}
+        <ReportedMark unit={unit} className="flex! text-xs font-normal md:hidden!" />
       </td>
+      {columns.reported && (
+        <td className="max-md:hidden">
+          <ReportedMark unit={unit} className="align-top" />
+        </td>
+      )}
       <td className="max-md:hidden">
         {unit.contents !== "unread" && <WaveStrip waves={unit.waves} className="max-w-full align-top" />}
       </td>
@@ -77,6 +85,7 @@ function UnitRow({ unit, columns }: { unit: Unit; columns: Columns }) {
 export function UnitsTable({ units }: { units: Unit[] }) {
   if (units.length === 0) return <p className="panel p-6 text-center text-muted">No unit matches these filters.</p>;
   const columns = {
+    reported: units.some(({ reported }) => reported),
     needs: units.some(({ needs }) => needs.length > 0),
     rebuild: units.some(({ counts }) => SEVERITIES.some((severity) => counts.rebuild[severity] > 0)),
   };
@@ -87,15 +96,20 @@ export function UnitsTable({ units }: { units: Unit[] }) {
           <table className="data-table table-fixed">
             <thead>
               <tr>
-                <th scope="col" className="w-3/5 md:w-[28%]">
+                <th scope="col" className={`w-1/2 ${columns.reported ? "md:w-[22%]" : "md:w-[28%]"}`}>
                   Unit
                 </th>
                 <th scope="col">State</th>
-                <th scope="col" className="w-[19%] max-md:hidden">
+                {columns.reported && (
+                  <th scope="col" className="w-[22%] max-md:hidden">
+                    Controller says
+                  </th>
+                )}
+                <th scope="col" className={`max-md:hidden ${columns.reported ? "w-[13%]" : "w-[19%]"}`}>
                   Waves
                 </th>
                 {columns.needs && (
-                  <th scope="col" className="w-[23%] max-lg:hidden">
+                  <th scope="col" className={`max-lg:hidden ${columns.reported ? "w-[14%]" : "w-[23%]"}`}>
                     Needs
                   </th>
                 )}

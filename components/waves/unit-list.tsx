@@ -10,6 +10,7 @@ import { Paged } from "@/components/controls/paged";
 import { useAddress } from "@/components/data/use-address";
 import { Age } from "@/components/marks/age";
 import { Name } from "@/components/marks/name";
+import { ReportedMark } from "@/components/marks/reported-mark";
 import { StateIcon } from "@/components/marks/state-mark";
 import { Tooltip } from "@/components/widgets/tooltip";
 
@@ -58,6 +59,7 @@ const UnitRow = memo(function UnitRow({ unit, current, ambiguous }: UnitRowProps
               </>
             )}
           </span>
+          {unit.reported?.means !== "well" && <ReportedMark unit={unit} className="text-xs" />}
         </span>
       </PageLink>
     </Tooltip>

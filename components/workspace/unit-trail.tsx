@@ -1,6 +1,7 @@
 import type { UnitSummary } from "@/lib/model/report";
 import { Icon } from "@/components/widgets/icon";
 import { PageLink } from "@/components/controls/page-link";
+import { ReportedMark } from "@/components/marks/reported-mark";
 import { useEstate } from "@/components/data/live-estate";
 import { useAddress } from "@/components/data/use-address";
 import { openUnit } from "@/components/data/selection";
@@ -56,6 +57,7 @@ export function UnitTrail({ unit, alwaysPicks }: { unit: Unit; alwaysPicks?: boo
           ))}
         </select>
       </div>
+      <ReportedMark unit={unit} className="text-xs sm:ml-2" />
     </div>
   );
 }

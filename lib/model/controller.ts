@@ -1,6 +1,6 @@
 import type { KnownCluster } from "./config";
 import type { Estate } from "./estate";
-import type { Believed, Remedy } from "./health";
+import type { Believed, Remedy, ReportedStatus } from "./health";
 import type { Live } from "./live";
 import type { Message } from "./message";
 import type { KindKey, Ref } from "./ref";
@@ -103,6 +103,8 @@ export interface Controller {
   /** What a report says of the installation, when some unit is this controller's. */
   reportHead?(estate: Estate): Partial<ReportHead>;
   syncState(unit: Unit, live: Live): SyncState;
+  /** The controller's own words for the live object of one of its units. */
+  reportedStatus(object: KubeObject, unit: Unit, sync: SyncState, live: Live): ReportedStatus | undefined;
   /** What the gate after this resource of one of its units sees. */
   believed(resource: Resource, live: Live, estate: Estate): Believed;
   /** The workloads that must run for this unit to sync at all. */

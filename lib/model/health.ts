@@ -84,8 +84,36 @@ export interface Actual<Text = Message> {
   /** The chain from the object down. The last step that is not ready is the root cause. */
   evidence: Evidence<Text>[];
   remedy?: Remedy<Text>;
-  /** Worth knowing, and no fault: "an upgrade waits for approval". */
+  /** The object serves, but not yet at its newest spec. */
+  updating?: boolean;
+  /** The object serves, though a part of it has failed. `notice` says how. */
+  impaired?: { reason: "rollout-failed" | "pods-failing"; since?: number };
+  /** What is worth knowing of an object that serves: "an upgrade waits for approval". */
   notice?: Text;
+}
+
+/** What a controller's words for a unit amount to. */
+export type Meaning = "failed" | "missing" | "unknown" | "moving" | "paused" | "out-of-sync" | "well";
+
+/** What a controller itself says of one of its units. */
+export interface ReportedStatus {
+  /** "Degraded", "Not Ready". */
+  health: string;
+  /** "OutOfSync", "BuildFailed". */
+  sync?: string;
+  /** An error that stands beside both: "SyncError". */
+  error?: string;
+  means: Meaning;
+  message?: string;
+  since?: number;
+  /** Why these words are not yet about the unit's newest spec or revision, as a clause: "has a refresh pending". */
+  lag?: string;
+  /** The object that fetches the unit's manifests. */
+  source?: Ref;
+  /** The controller watches the unit's resources, so `well` also says that none is missing now. */
+  seesDrift?: boolean;
+  /** Why these words are only a passing spell of a unit that is well, as a sentence. */
+  routine?: string;
 }
 
 /** A custom health check that cannot load or run, or whose choice is left to chance. */

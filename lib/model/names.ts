@@ -1,3 +1,4 @@
+import type { ReportedStatus } from "./health";
 import type { Ref, Source } from "./ref";
 
 /** "Certificate shop/web on prod". */
@@ -19,4 +20,9 @@ export function listSome(names: string[], limit: number): string {
 /** "2027-03-31 18:00:05 UTC". */
 export function timeText(time: number): string {
   return `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;
+}
+
+/** "Degraded, OutOfSync, SyncError". */
+export function reportedWords({ health, sync, error }: Pick<ReportedStatus, "health" | "sync" | "error">): string {
+  return [health, sync, error].filter(Boolean).join(", ");
 }

@@ -1,7 +1,7 @@
 import type { Connection, Coverage } from "./cluster";
 import type { OrderProblem } from "./controller";
 import type { Finding, Severity, Story } from "./finding";
-import type { Actual, Believed, HealthCheck } from "./health";
+import type { Actual, Believed, HealthCheck, ReportedStatus } from "./health";
 import type { KubeObject } from "./kube";
 import type { Message } from "./message";
 import type { KindKey, Ref, Source } from "./ref";
@@ -56,10 +56,36 @@ export interface WaveSummary<Text = Message> {
   gate?: Gate<Text>;
 }
 
-/** The states of a unit, worst first. `planned` has no live state: its findings are about a rebuild. */
-export const UNIT_STATES = ["failing", "stuck", "warning", "syncing", "unknown", "planned", "ready"] as const;
+/**
+ * The states of a unit, worst first. `pending` is not ready or not in sync, while nothing moves and nothing is wrong
+ * yet. `ignored` has a live finding that `wavegate.yaml` ignores. `planned` has no live state.
+ */
+export const UNIT_STATES = [
+  "failing",
+  "stuck",
+  "rollout-failed",
+  "warning",
+  "deleting",
+  "syncing",
+  "pending",
+  "not-created",
+  "waits-for-person",
+  "ignored",
+  "unknown",
+  "planned",
+  "ready",
+] as const;
 
 export type UnitState = (typeof UNIT_STATES)[number];
+
+/** Whether a unit in this state needs attention, and so has a tile and an alert. */
+export const isTroubled = (state: UnitState) => UNIT_STATES.indexOf(state) <= UNIT_STATES.indexOf("warning");
+
+/** The controller's own sync and health status of a unit. */
+export interface ReportedSummary extends Pick<ReportedStatus, "health" | "sync" | "error" | "means" | "lag"> {
+  /** The reason, wherever the unit's `state` is better than what the controller says. */
+  overruledBecause?: string;
+}
 
 export interface Headline<Text = Message> {
   tone: Severity | "ok" | "unknown";
@@ -97,6 +123,8 @@ export interface UnitSummary<Text = Message> {
   /** The destination. */
   cluster: string;
   namespace?: string;
+  /** The other namespaces that its objects go to. */
+  otherNamespaces?: string[];
   project?: string;
   labels: Record<string, string>;
   /** The live object, which a unit of the same name may replace. Absent while there is none. */
@@ -108,6 +136,10 @@ export interface UnitSummary<Text = Message> {
   reading?: Reading;
   repository?: { url?: string; revision?: string; newerRevision?: string };
   state: UnitState;
+  /** While its cluster is lost: the state that it was last seen in. */
+  lastSeen?: UnitState;
+  /** Absent without a live object. */
+  reported?: ReportedSummary;
   /** A few words for a list: "wave 1 ran ahead". */
   status: Text;
   /** The one-sentence answer. */
@@ -211,6 +243,8 @@ export interface ClusterSummary {
   connection?: Connection;
   /** The kinds that are not listed and fresh. */
   gaps: { kind: KindKey; coverage: Coverage }[];
+  /** A kind that defines units could not be listed, so there may be units that nothing shows. */
+  hidesUnits?: boolean;
 }
 
 export interface ResourceHealth {
@@ -234,6 +268,8 @@ export interface ReportHead {
   repository?: Rendering["repository"];
   argocd?: { version: string; from: string; url?: string };
   clusters: ClusterSummary[];
+  /** How many errors and warnings about now `wavegate.yaml` ignores. `view` counts them for its viewer. */
+  ignoredAlarms?: number;
   /** What was taken for granted in order to read the repository. A limited viewer gets none. */
   assumptions?: string[];
   unresolved: Unresolved[];

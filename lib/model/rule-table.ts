@@ -20,7 +20,8 @@ export type RuleName =
   | "operator-down"
   | "operator-stuck"
   | "stuck-sync"
-  | "stuck-deletion";
+  | "stuck-deletion"
+  | "unhealthy";
 
 export const RULE_TABLE = {
   deadlock: {
@@ -97,4 +98,5 @@ export const RULE_TABLE = {
   "operator-stuck": { title: "An install cannot finish by itself." },
   "stuck-sync": { title: "A sync has waited too long at one gate, or has given up." },
   "stuck-deletion": { title: "A finalizer can outlive whatever clears it, or a deletion has hung." },
+  unhealthy: { title: "A unit is not well, and no other rule explains it." },
 } as const;

@@ -117,11 +117,20 @@ export function scopeOf(alternatives: View[]): string[] {
   ];
 }
 
+/** With live state: every unit, worst first. */
+export function liveUnitsOf(alternatives: View[]) {
+  return mergeAlternatives(
+    perRoot(alternatives, (each) => (each.head().live ? each.units() : [])),
+    ({ id }) => id,
+  );
+}
+
 export function checkJson({ alternatives, findings, baselined, ignored, unresolved, coverageReport }: CheckResult) {
   return {
     schemaVersion: 1,
     roots: rootsOf(alternatives),
     findings,
+    units: liveUnitsOf(alternatives).map(({ ref, state, status, reported }) => ({ ref, state, status, reported })),
     resources: mergeAlternatives(
       perRoot(alternatives, (each) => each.resources()),
       ({ unit, ref }) => `${unitId(unit)} ${refKey(ref)}`,

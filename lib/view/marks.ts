@@ -1,6 +1,7 @@
 import type { Severity } from "@/lib/model/finding";
-import type { Believed, Readiness } from "@/lib/model/health";
-import type { Gate, Headline, NeedReport, UnitState, Verdict, WaveState } from "@/lib/model/report";
+import type { Believed, Meaning, Readiness } from "@/lib/model/health";
+import { reportedWords } from "@/lib/model/names";
+import type { Gate, Headline, NeedReport, ReportedSummary, UnitState, Verdict, WaveState } from "@/lib/model/report";
 
 /** Worst first. */
 const TONES = ["bad", "warn", "busy", "unknown", "idle", "ok"] as const;
@@ -18,6 +19,7 @@ export const SHAPES = {
   dot: { fill: "M8 4a4 4 0 0 0 0 8 4 4 0 0 0 0-8Z" },
   question: { stroke: "M5 5.6a3 3 0 1 1 4.6 2.5C8.6 8.7 8 9.2 8 10.2M8 13.5v.01" },
   dash: { stroke: "M4 8h8" },
+  pause: { stroke: "M5.5 3.5v9m5-9v9" },
   plus: { stroke: "M3 8h10M8 3v10" },
   arrow: { stroke: "M2.5 8h11M9.5 4l4 4-4 4" },
 } as const satisfies Record<string, { fill?: string; stroke?: string }>;
@@ -51,12 +53,32 @@ export function toneRank(tone: Tone): number {
 export const UNIT_MARKS: Record<UnitState, Mark> = {
   failing: markOf("bad", "failing"),
   stuck: markOf("bad", "stuck", "cross"),
+  "rollout-failed": markOf("warn", "rollout failed", "cross"),
   warning: markOf("warn", "warning"),
+  deleting: markOf("busy", "being deleted", "cross"),
   syncing: markOf("busy", "syncing"),
+  pending: markOf("idle", "pending", "dot"),
+  "not-created": markOf("idle", "not created", "plus"),
+  "waits-for-person": markOf("idle", "waits for a person", "pause"),
+  ignored: markOf("unknown", "finding ignored", "dash"),
   unknown: markOf("unknown", "unknown"),
   planned: markOf("idle", "planned"),
   ready: markOf("ok", "ready"),
 };
+
+const MEANING_TONES: Record<Meaning, Tone> = {
+  failed: "bad",
+  missing: "warn",
+  unknown: "unknown",
+  moving: "busy",
+  paused: "idle",
+  "out-of-sync": "idle",
+  well: "ok",
+};
+
+/** A unit's status in its controller's own words. */
+export const reportedMark = (reported: ReportedSummary) =>
+  markOf(MEANING_TONES[reported.means], reportedWords(reported));
 
 export const WAVE_MARKS: Record<WaveState, Mark> = {
   planned: markOf("idle", "planned"),

@@ -51,9 +51,12 @@ function findingsOf(report: Report, to: TextConverter): FindingsView {
   };
 }
 
+const ignoredAlarmsIn = ({ ignored }: Report) =>
+  ignored.filter(({ finding }) => finding.when === "now" && finding.severity !== "note").length || undefined;
+
 function convert(report: Report, to: TextConverter): View {
   return {
-    head: once(() => to.head(report)),
+    head: once(() => ({ ...to.head(report), ignoredAlarms: ignoredAlarmsIn(report) })),
     findings: once(() => findingsOf(report, to)),
     stories: once(() => report.stories().map(to.story)),
     units: once(() => report.units().map(to.unit)),

@@ -56,7 +56,10 @@ const aboutUnmanagedInstalls: Cell<undefined, Diagnostic[]> = (_, tracker) =>
 
 function withoutSilenced(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const silencers = [...groupBy(diagnostics, ({ rule }) => rule)].flatMap(([rule, own]) => rule.silences?.(own) ?? []);
-  return diagnostics.filter((diagnostic) => !silencers.some((silences) => silences(diagnostic)));
+  const left = diagnostics.filter((diagnostic) => !silencers.some((silences) => silences(diagnostic)));
+  const alarms = left.filter(({ finding }) => finding.severity !== "note");
+  const yields = new Map(RULES.map((rule) => [rule, rule.yieldsTo?.(alarms)]));
+  return left.filter((diagnostic) => !yields.get(diagnostic.rule)?.(diagnostic));
 }
 
 const worstFirst = (a: Diagnostic, b: Diagnostic) =>

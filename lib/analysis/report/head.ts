@@ -1,9 +1,12 @@
 import { ALL_CONTROLLERS } from "@/lib/controllers/controllers";
+import { holdsObjects } from "@/lib/model/cluster";
 import type { Estate } from "@/lib/model/estate";
 import type { ClusterSummary, ReportHead, Unresolved } from "@/lib/model/report";
 import type { Cell } from "../status/cells";
 import type { Pass } from "../status/pass";
 import { unresolvedIn, unresolvedPart } from "./unresolved";
+
+const UNIT_KINDS = ALL_CONTROLLERS.flatMap(({ unitKinds }) => unitKinds);
 
 const unresolved: Cell<undefined, Unresolved[]> = (_, { structure, estate }) => [
   ...(estate.rendering?.unread ?? []).map((part) => unresolvedPart(part)),
@@ -18,7 +21,8 @@ function connectedClusters({ clusters }: Estate): ClusterSummary[] {
     const gaps: ClusterSummary["gaps"] = [];
     for (const [kind, { coverage }] of kinds)
       if (coverage.state !== "listed" && coverage.state !== "not-served") gaps.push({ kind, coverage });
-    return { id, origin, connection, gaps };
+    const hidesUnits = gaps.some(({ kind, coverage }) => UNIT_KINDS.includes(kind) && !holdsObjects(coverage));
+    return { id, origin, connection, gaps, hidesUnits: hidesUnits || undefined };
   });
 }
 

@@ -1,22 +1,18 @@
-import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { isDown } from "@/lib/kube/readiness/verdict";
-import { countOf, say, type Message } from "@/lib/model/message";
-import { clusterOf } from "@/lib/model/ref";
-import type { Headline, UnitState, WaveSummary } from "@/lib/model/report";
+import { countOf, say } from "@/lib/model/message";
+import { clusterOf, unitId } from "@/lib/model/ref";
+import { isTroubled, type Headline, type UnitState, type WaveSummary } from "@/lib/model/report";
 import type { Unit } from "@/lib/model/unit";
+import { lineageOf } from "@/lib/model/unit-tree";
 import type { Diagnostic } from "../rules/shared/rule";
-import { tracked, type Tracker } from "../status/cells";
-import { observe } from "../status/observation";
+import { tracked, type Cell, type Tracker } from "../status/cells";
+import { syncOf } from "../status/observation";
+import { isAtWork } from "../status/reported";
 import { unitActual } from "../status/unit-actual";
 import { isOpaque } from "../structure/infer-resources";
-import { capitalised, waveName } from "../wording/phrases";
+import { afterIgnores } from "./ignores";
+import { quietStanding, type Standing } from "./quiet-standing";
 import { diagnosticsOf, storyIdsOf } from "./unit-diagnostics";
-
-export interface Standing {
-  state: UnitState;
-  status: Message;
-  headline: Headline;
-}
 
 function fewWords(diagnostic: Diagnostic, unit: Unit, waves: readonly WaveSummary[]): string {
   const { rule, draft } = diagnostic;
@@ -69,84 +65,58 @@ const lostClusters = tracked(({ clusters }) =>
   [...clusters.values()].flatMap(({ id, connection }) => (connection.state === "lost" ? id : [])),
 );
 
-function quiet(
-  unit: Unit,
-  diagnostics: readonly Diagnostic[],
-  waves: readonly WaveSummary[],
-  tracker: Tracker,
-): Standing {
-  const { actual } = tracker.read(unitActual, unit);
-  const { sync } = tracker.read(observe, unit);
-  const detail = capitalised(say`${actual.summary}.`);
-  const lost = tracker.read(lostClusters, undefined);
-  if (lost.includes(unit.cluster) || lost.includes(clusterOf(unit.ref)))
-    return {
-      state: "unknown",
-      status: say`connection lost`,
-      headline: { tone: "unknown", title: say`The state of ${unit.ref} is unknown: its cluster does not answer.` },
-    };
-  if (actual.state === "unknown") {
-    const status = tracker.live.isConnected(unit.cluster) ? "unknown" : "cluster not connected";
-    return {
-      state: "unknown",
-      status: say`${status}`,
-      headline: { tone: "unknown", title: say`The state of ${unit.ref} is unknown.`, detail },
-    };
-  }
-  if (actual.state === "absent")
-    return {
-      state: "syncing",
-      status: say`not created yet`,
-      headline: { tone: "note", title: say`${unit.ref} is in Git, but not on the cluster.` },
-    };
-  if (actual.state === "failed")
-    return {
-      state: "warning",
-      status: say`not healthy`,
-      headline: { tone: "warning", title: say`${unit.ref} is not healthy.`, detail, since: actual.since },
-    };
-  if (actual.state === "progressing") {
-    const current = unit.waves.length > 1 ? unit.waves.find((_, index) => waves[index]?.state !== "done") : undefined;
-    const active = sync.phase === "running" || sync.phase === "retrying";
-    const idle = sync.phase === "never" ? "not synced yet" : "not ready yet";
-    const { words } = CONTROLLERS[unit.controller];
-    const status = active ? words.atWork(current && waveName(current)) : idle;
-    return {
-      state: "syncing",
-      status: say`${status}`,
-      headline: {
-        tone: "note",
-        title: say`${unit.ref} is ${active ? words.atWork() : "not ready yet"}.`,
-        detail,
-        since: actual.since,
-      },
-    };
-  }
-  const risk =
-    diagnostics.find(({ finding }) => finding.severity !== "note") ??
-    diagnostics.find(({ finding }) => finding.when === "now");
-  const aside = risk && say`${risk.finding.when === "now" ? "Earlier: " : "On a rebuild: "}${risk.finding.message}`;
-  const suspended = sync.phase === "suspended";
-  return {
-    state: "ready",
-    status: say`${suspended ? "suspended" : "ready"}`,
-    headline: {
-      tone: "ok",
-      title: say`Everything in ${unit.ref} is ready${suspended ? ", and it is suspended" : ""}.`,
-      detail: aside,
-    },
-  };
-}
-
-const isAlarm = ({ finding }: Diagnostic) => finding.when === "now" && finding.severity !== "note";
+const isAlarm = ({ finding }: Pick<Diagnostic, "finding">) => finding.when === "now" && finding.severity !== "note";
 
 /** The alarm of the unit inside this one that keeps it from being ready. */
 function alarmBelow(unit: Unit, tracker: Tracker): Headline | undefined {
   const { actual, worst } = tracker.read(unitActual, unit);
-  const child = isDown(actual) ? worst?.child : undefined;
+  const child = isDown(actual) || actual.updating ? worst?.child : undefined;
   if (!child) return undefined;
   const alarm = tracker.read(diagnosticsOf, child).find(isAlarm);
   return alarm ? told(alarm, child, tracker) : alarmBelow(child, tracker);
+}
+
+/** For each unit with an ignored error or warning about now: whether that is its own, or of a unit inside it. */
+const ignoredByUnit: Cell<undefined, Map<string, "own" | "inside">> = (_, tracker) => {
+  const byUnit = new Map<string, "own" | "inside">();
+  for (const { finding } of tracker.read(afterIgnores, undefined).ignored) {
+    const unit = finding.unit && isAlarm({ finding }) ? tracker.structure.byId.get(unitId(finding.unit)) : undefined;
+    if (!unit) continue;
+    for (const { id } of lineageOf(unit)) if (!byUnit.has(id)) byUnit.set(id, "inside");
+    byUnit.set(unit.id, "own");
+  }
+  return byUnit;
+};
+
+const ignoredIn: Cell<Unit, "own" | "inside" | undefined> = ({ id }, tracker) =>
+  tracker.read(ignoredByUnit, undefined).get(id);
+
+function withoutAlarm(unit: Unit, quiet: Standing, tracker: Tracker): Standing {
+  const ignored = tracker.read(ignoredIn, unit);
+  // The state stays its own, so that one fault does not count once for each level above it.
+  const below = quiet.state === "unknown" ? undefined : alarmBelow(unit, tracker);
+  const isIdle = quiet.state === "syncing" && !isAtWork(tracker.read(syncOf, unit));
+  if (below) return { ...(isIdle ? { state: "pending", status: say`not ready` } : quiet), headline: below };
+  if (!ignored || (ignored === "inside" && quiet.state !== "warning" && !isIdle)) return quiet;
+  const title = say`A finding about ${unit.ref} is ignored, so it is not known to be well.`;
+  const { detail } = quiet.headline;
+  return { state: "ignored", status: say`finding ignored`, headline: { tone: "unknown", title, detail } };
+}
+
+function withAlarms(
+  unit: Unit,
+  alarms: readonly [Diagnostic, ...Diagnostic[]],
+  waves: readonly WaveSummary[],
+  tracker: Tracker,
+): Standing {
+  const [first] = alarms;
+  const waitsOn = (alarm: Diagnostic) => alarm.rule.waitsOn?.(alarm, unit);
+  const stall = alarms.find((alarm) => waitsOn(alarm) === "sync");
+  const waits = waitsOn(first) !== undefined;
+  const lead = waits ? (stall ?? first) : first;
+  const bySeverity = first.finding.severity === "warning" ? "warning" : waits ? "stuck" : "failing";
+  const state = first.rule.unitState?.(first.finding) ?? bySeverity;
+  return { state, status: say`${fewWords(lead, unit, waves)}`, headline: told(lead, unit, tracker) };
 }
 
 /** A unit's state and its one-sentence answer. With live state, only what is wrong now counts. */
@@ -155,20 +125,18 @@ export function standingOf(
   diagnostics: readonly Diagnostic[],
   waves: readonly WaveSummary[],
   tracker: Tracker,
-): Standing {
+): Standing & { lastSeen?: UnitState } {
   if (tracker.estate.clusters.size === 0) return planned(unit, diagnostics, waves, tracker);
-  const alarms = diagnostics.filter(isAlarm);
-  const [first] = alarms;
-  if (!first) {
-    const standing = quiet(unit, diagnostics, waves, tracker);
-    // The state stays its own, so that one fault does not count once for each level above it.
-    const below = standing.state === "unknown" ? undefined : alarmBelow(unit, tracker);
-    return below ? { ...standing, headline: below } : standing;
-  }
-  const waitsOn = (alarm: Diagnostic) => alarm.rule.waitsOn?.(alarm, unit);
-  const stall = alarms.find((alarm) => waitsOn(alarm) === "sync");
-  const waits = waitsOn(first) !== undefined;
-  const lead = waits ? (stall ?? first) : first;
-  const state = first.finding.severity === "warning" ? "warning" : waits ? "stuck" : "failing";
-  return { state, status: say`${fewWords(lead, unit, waves)}`, headline: told(lead, unit, tracker) };
+  const [first, ...others] = diagnostics.filter(isAlarm);
+  if (first) return withAlarms(unit, [first, ...others], waves, tracker);
+  const standing = withoutAlarm(unit, quietStanding(unit, diagnostics, waves, tracker), tracker);
+  const lost = tracker.read(lostClusters, undefined);
+  if (isTroubled(standing.state) || !(lost.includes(unit.cluster) || lost.includes(clusterOf(unit.ref))))
+    return standing;
+  return {
+    state: "unknown",
+    lastSeen: standing.state,
+    status: say`connection lost`,
+    headline: { tone: "unknown", title: say`The state of ${unit.ref} is unknown: its cluster does not answer.` },
+  };
 }

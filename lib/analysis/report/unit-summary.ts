@@ -1,10 +1,11 @@
 import { compareText, groupBy } from "@/lib/base/collections";
 import { timeAt, type KubeObject } from "@/lib/model/kube";
+import { KIND } from "@/lib/model/kinds";
 import { mention } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
 import { UNIT_STATES, type SyncSummary, type UnitSummary, type Verdict } from "@/lib/model/report";
 import { selects } from "@/lib/model/selector";
-import type { SyncState, Unit } from "@/lib/model/unit";
+import { resourcesOf, type SyncState, type Unit } from "@/lib/model/unit";
 import { API_NEEDS } from "../needs/need";
 import { PACKAGE_KINDS } from "../needs/package-offers";
 import type { Diagnostic } from "../rules/shared/rule";
@@ -13,6 +14,7 @@ import { chosenProviderOf } from "../order/need-match";
 import { byContent, type Cell } from "../status/cells";
 import { observe } from "../status/observation";
 import { standingOf } from "./headline";
+import { reportedSummaryOf } from "./reported-summary";
 import { diagnosticsOf } from "./unit-diagnostics";
 import { readingOfUnit } from "./unresolved";
 import { waveSummariesOf } from "./wave-summaries";
@@ -80,10 +82,20 @@ const repositoryOf = byContent<Unit, Unit["repository"]>(
   ({ id }, { structure }) => structure.translations.get(id)?.repository,
 );
 
+const otherNamespacesOf: Cell<Unit, string[] | undefined> = (unit) => {
+  const namespaces = new Set<string>();
+  for (const { ref, kind, child } of resourcesOf(unit)) {
+    const namespace = kind === KIND.namespace ? ref.name : ref.namespace;
+    if (namespace && namespace !== unit.namespace && !child) namespaces.add(namespace);
+  }
+  return namespaces.size > 0 ? [...namespaces].sort() : undefined;
+};
+
 export const unitSummary = byContent<Unit, UnitSummary>((unit, tracker) => {
   const { estate, live } = tracker;
   const diagnostics = tracker.read(diagnosticsOf, unit);
   const waves = waveSummariesOf(unit, diagnostics, tracker);
+  const standing = standingOf(unit, diagnostics, waves, tracker);
   const silence = estate.config.silences.find(
     ({ unit: selector, expires }) => selects(selector, unit.ref) && !live.hasLasted(expires, 0),
   );
@@ -93,6 +105,7 @@ export const unitSummary = byContent<Unit, UnitSummary>((unit, tracker) => {
     controller: unit.controller,
     cluster: unit.cluster,
     namespace: unit.namespace,
+    otherNamespaces: tracker.read(otherNamespacesOf, unit),
     project: unit.project,
     labels: unit.definition.metadata.labels ?? {},
     instance: instanceOf(live.get(unit.ref)),
@@ -101,7 +114,8 @@ export const unitSummary = byContent<Unit, UnitSummary>((unit, tracker) => {
     contents: unit.contents,
     reading: readingOfUnit(unit),
     repository: tracker.read(repositoryOf, unit),
-    ...standingOf(unit, diagnostics, waves, tracker),
+    ...standing,
+    reported: reportedSummaryOf(unit, standing.state, tracker),
     counts: countsOf(diagnostics),
     waves,
     sync: estate.clusters.size > 0 && !unit.assumed ? syncSummaryOf(unit, tracker.read(observe, unit).sync) : undefined,

@@ -1,7 +1,16 @@
 import { expect, test } from "vitest";
 import { app, wordsOf } from "@/e2e/support/builders/estates";
-import { applied, condition, establishedCrd, liveReport, nowLines, syncing } from "@/e2e/support/builders/live-estates";
-import { widget } from "@/e2e/support/builders/manifests";
+import {
+  applied,
+  condition,
+  establishedCrd,
+  liveReport,
+  nowLines,
+  result,
+  syncing,
+} from "@/e2e/support/builders/live-estates";
+import { configMap, widget } from "@/e2e/support/builders/manifests";
+import { refOf } from "@/lib/model/ref";
 
 const shop = app("shop", [widget()]);
 const root = app("root", [shop]);
@@ -29,4 +38,27 @@ test("a short spell raises nothing", () => {
       .units()
       .map(({ state }) => state),
   ).toEqual(["ready", "ready"]);
+});
+
+test("a child that is passed as Healthy without an object that was refused", () => {
+  const [first, second] = [app("first", [configMap("settings")], { wave: 0 }), app("second", [], { wave: 1 })];
+  const parent = app("root", [first, second]);
+  const passed = (resources) => ({
+    status: {
+      health: { status: "Healthy" },
+      resources: resources.map((each) => ({ ...refOf(each), health: { status: "Healthy" } })),
+    },
+  });
+  const children = [first.definition, second.definition];
+  const report = liveReport(parent, [
+    syncing(
+      parent,
+      "Succeeded",
+      children.map((child) => result(child, "Succeeded")),
+      passed(children),
+    ),
+    syncing(first, "Failed", [result(configMap("settings"), "denied")], passed([])),
+    syncing(second, "Succeeded"),
+  ]);
+  expect(nowLines(report)).toContain("warning false-healthy ConfigMap/settings > ConfigMap/settings");
 });

@@ -28,8 +28,8 @@ test("the table of traits is current (npm run rules writes it)", () => {
 
 test.each(RULES)("only its own file spells $id", ({ id }) => {
   const asValueOrKey = new RegExp(`["']${id}["']|^\\s*${id}:`);
-  // A need's verdict can be "deadlock" too, so there only a comparison with a rule counts.
-  const isAboutRule = (text) => id !== "deadlock" || /rule/i.test(text);
+  // These two are plain words too, so for them only a line that speaks of a rule counts.
+  const isAboutRule = (text) => !["deadlock", "unhealthy"].includes(id) || /rule/i.test(text);
   const spelling = productLines.filter(({ text }) => asValueOrKey.test(text) && isAboutRule(text));
   expect(spelling.filter(({ file }) => file !== `${FOLDER}/${id}.ts`).map(({ place }) => place)).toEqual([]);
 });

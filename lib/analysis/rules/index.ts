@@ -15,6 +15,7 @@ import { silentOmission } from "./silent-omission";
 import { staleGate } from "./stale-gate";
 import { stuckDeletion } from "./stuck-deletion";
 import { stuckSync } from "./stuck-sync";
+import { unhealthy } from "./unhealthy";
 import { unknownDependency } from "./unknown-dependency";
 import { unmetNeed } from "./unmet-need";
 import { unordered } from "./unordered";
@@ -42,4 +43,5 @@ export const RULES: readonly Rule[] = [
   operatorStuck,
   stuckSync,
   stuckDeletion,
+  unhealthy,
 ];

@@ -61,13 +61,16 @@ function ownTrouble(unit: Unit, sync: SyncState, tracker: Tracker): Actual | und
 /** A unit is as ready as what is in it, once its own sync has gone through. */
 export const unitActual: Cell<Unit, UnitActual> = byContent((unit, tracker) => {
   const { live } = tracker;
-  if (!unit.assumed && !live.get(unit.ref)) return { actual: actualOf(unit.ref, live) };
+  const object = live.get(unit.ref);
+  if (object ? object.metadata.deletionTimestamp : !unit.assumed) return { actual: actualOf(unit.ref, live) };
   const { sync, resources } = tracker.read(observe, unit);
   let worst: { resource: Resource; actual: Actual } | undefined;
+  let rolling: typeof worst;
   for (const [resource, observed] of resources) {
     const actual = resource.child ? tracker.read(unitActual, resource.child).actual : observed.actual;
     const counts = resource.child !== undefined || countsForUnit(resource, observed, sync);
     if (counts && GRAVITY[actual.state] > GRAVITY[worst?.actual.state ?? "ready"]) worst = { resource, actual };
+    if (counts && actual.updating) rolling ??= { resource, actual };
   }
   const own = ownTrouble(unit, sync, tracker);
   const inside = worst?.actual.state;
@@ -76,11 +79,11 @@ export const unitActual: Cell<Unit, UnitActual> = byContent((unit, tracker) => {
     return { actual: actually(unit.ref, "unknown", "goes to a cluster that is not connected") };
   if (!worst) {
     const unseen = unit.contents === "unread" && sync.phase !== "succeeded";
-    return {
-      actual: actually(unit.ref, unseen ? "unknown" : "ready", unseen ? "reports nothing" : "is ready", {
-        since: sync.finishedAt,
-      }),
-    };
+    const actual = actually(unit.ref, unseen ? "unknown" : "ready", unseen ? "reports nothing" : "is ready", {
+      since: sync.finishedAt,
+    });
+    if (!rolling) return { actual };
+    return { actual: { ...actual, updating: true, notice: rolling.actual.notice }, worst: rolling.resource };
   }
   const state = own?.state === "failed" ? "failed" : inside === "absent" ? "progressing" : worst.actual.state;
   return { actual: through(unit, state, say`holds ${worst.resource.ref}`, worst.actual), worst: worst.resource };

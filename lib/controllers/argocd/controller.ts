@@ -9,6 +9,7 @@ import { destinationClusterOf } from "./application-spec";
 import { argoBelieved } from "./health/believed";
 import { argoWorkloads } from "./settings/workloads";
 import { placeUnread } from "./place-tasks";
+import { argoReportedStatus } from "./reported-status";
 import { instanceFor } from "./settings/instance-for";
 import { simulation } from "./simulation";
 import { argoSyncState } from "./sync-state";
@@ -52,6 +53,7 @@ export const argocd: Controller = {
     return { argocd: { version: `${version.major}.${version.minor}`, from: versionFrom, url } };
   },
   syncState: argoSyncState,
+  reportedStatus: argoReportedStatus,
   believed(resource, live, estate) {
     const { unit, check } = resource;
     if (resource.wave.phase !== "Step")

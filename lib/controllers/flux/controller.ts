@@ -10,6 +10,7 @@ import { believedOf } from "./believed";
 import { inventoryOf } from "./inventory";
 import { DEFAULT_NAMESPACE, FLUX_UNIT_KINDS, RECONCILER } from "./kinds";
 import { refusedId } from "./refusal";
+import { fluxReportedStatus } from "./reported-status";
 import { simulation } from "./simulation";
 import { healthChecksOf } from "./spec";
 import { INSTALL } from "./stages";
@@ -63,6 +64,7 @@ export const flux: Controller = {
     ...["inventory", "lastAttemptedRevision"].map((field) => valueAt(object, "status", field)),
   ],
   syncState: syncStateOf,
+  reportedStatus: fluxReportedStatus,
   believed: believedOf,
   workloads,
   orderAdvice,

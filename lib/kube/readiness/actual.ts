@@ -21,13 +21,14 @@ import { assessAddress } from "./services";
 import type { Assessor } from "./subject";
 import { actually } from "./verdict";
 import { assessWebhookConfiguration } from "./webhooks";
-import { assessJob, assessServer, assessWorkload } from "./workloads";
+import { assessJob, assessRollout, assessServer, assessWorkload } from "./workloads";
 
 const ASSESSORS = new Map<KindKey, Assessor>([
   [KIND.deployment, assessWorkload],
   [KIND.statefulSet, assessWorkload],
   [KIND.daemonSet, assessWorkload],
   [KIND.replicaSet, assessWorkload],
+  ["argoproj.io/Rollout", assessRollout],
   [KIND.job, assessJob],
   [KIND.pod, assessPod],
   [KIND.claim, assessClaim],

@@ -1,10 +1,10 @@
 import { isRoutineSpell } from "./flux-progress";
 import type { Readiness } from "@/lib/model/health";
-import { flagAt, textAt, timeAt } from "@/lib/model/kube";
+import { conditionOf, flagAt, textAt, timeAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { byConditions } from "./conditions";
 import { exists, follow } from "./lookup";
-import type { Assessor } from "./subject";
+import { outlasts, PATIENCE, type Assessor } from "./subject";
 import { because, isDown, reported, actually } from "./verdict";
 
 const BY_HEALTH = new Map<string, Readiness>([
@@ -40,7 +40,10 @@ export const assessFluxObject: Assessor = (subject) => {
   if (textAt(object, "status", "artifact", "revision")) {
     // Units go on applying the stored artifact while a newer one is being fetched.
     const notice = say`${ref} still serves its last artifact`;
-    if (own.state === "failed") return { ...own, wasReady: true, notice };
+    const ready = conditionOf(object, "Ready");
+    const isRefused = ready?.status === "False" && ready.reason !== "Progressing";
+    if (own.state === "failed" || (isRefused && outlasts(subject, ready.changedAt, PATIENCE.install)))
+      return { ...own, state: "failed", wasReady: true, notice };
     return actually(ref, "ready", "has an artifact", { notice: say`${notice}, but ${own.summary}` });
   }
   const kind = textAt(object, "spec", "sourceRef", "kind");

@@ -1,9 +1,10 @@
 import type { Actual } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
-import { conditionOf, fieldsAt, flagAt, itemsAt, numberAt, timeAt } from "@/lib/model/kube";
-import { countOf, plainText, say } from "@/lib/model/message";
+import { conditionOf, fieldsAt, flagAt, itemsAt, numberAt, textAt, timeAt, type KubeObject } from "@/lib/model/kube";
+import { countOf, plainText, say, type Message } from "@/lib/model/message";
 import { kindKey } from "@/lib/model/ref";
 import { inspect, kubectl, kubectlOn } from "./commands";
+import { assessAnyKind } from "./conditions";
 import { warningsOf } from "./events";
 import { troubledPod } from "./pod";
 import { createdAt, failedAfter, outlasts, PATIENCE, type Assessor, type Subject } from "./subject";
@@ -55,6 +56,21 @@ function stillServes(subject: Subject, { desired, available, isUpdating }: Rollo
   return available * 2 >= desired && outlasts(subject, undefined, PATIENCE.install);
 }
 
+/** Kubernetes leaves the old Pods of such a workload in place until a person acts. */
+function isHeldByHand({ object: { spec } }: Subject): boolean {
+  return (
+    flagAt(spec, "paused") === true ||
+    textAt(spec, "updateStrategy", "type") === "OnDelete" ||
+    Boolean(numberAt(spec, "updateStrategy", "rollingUpdate", "partition"))
+  );
+}
+
+const failedRollout = (ref: Subject["ref"], why: Message) =>
+  say`the rollout of ${ref} has failed and the old version serves: ${why}`;
+
+export const hasAvailablePod = (workload: KubeObject | undefined) =>
+  ["availableReplicas", "numberAvailable"].some((field) => numberAt(workload, "status", field));
+
 /** Deployments, StatefulSets, DaemonSets and ReplicaSets. */
 export const assessWorkload: Assessor = (subject) => {
   const { object, ref } = subject;
@@ -72,14 +88,26 @@ export const assessWorkload: Assessor = (subject) => {
   if (available >= desired && !isUpdating) return ready();
 
   const cause = podTrouble(subject);
+  const progress = conditionOf(object, "Progressing");
+  const timedOut = progress?.reason === "ProgressDeadlineExceeded";
   if (stillServes(subject, rollout, served)) {
     const serving = ready();
-    const state = isUpdating ? say`${ref} is rolling out and still serves` : say`${ref} serves with ${label}`;
-    if (cause?.state !== "failed") return { ...serving, notice: state };
-    const evidence = [...serving.evidence, ...cause.evidence];
-    return { ...serving, evidence, notice: say`${state}, but ${cause.summary}`, remedy: cause.remedy };
+    const updating = (isUpdating && !isHeldByHand(subject)) || undefined;
+    const isBroken = cause?.state === "failed";
+    if (!isBroken && !(timedOut && isUpdating)) {
+      const notice = isUpdating ? say`${ref} is rolling out and still serves` : say`${ref} serves with ${label}`;
+      return { ...serving, updating, notice };
+    }
+    const why = cause?.summary ?? conditionText(ref, progress);
+    return {
+      ...serving,
+      updating,
+      impaired: { reason: isUpdating ? "rollout-failed" : "pods-failing", since: cause?.since ?? progress?.changedAt },
+      evidence: [...serving.evidence, ...(cause?.evidence ?? [])],
+      notice: isUpdating ? failedRollout(ref, why) : say`${ref} serves with ${label}, but ${why}`,
+      remedy: cause?.remedy ?? inspect(ref, "See why its new Pods are not available."),
+    };
   }
-  const timedOut = conditionOf(object, "Progressing")?.reason === "ProgressDeadlineExceeded";
   const own = actually(
     ref,
     timedOut ? "failed" : "progressing",
@@ -102,6 +130,25 @@ export const assessServer: Assessor = (subject) => {
   const remedy = { advice: say`Scale it up, here and in Git.`, command: kubectlOn("scale", ref, "--replicas=1") };
   const wasReady = (object.metadata.generation ?? 1) > 1 || undefined;
   return actually(ref, "failed", "is scaled to zero", { wasReady, remedy });
+};
+
+/** An Argo Rollout stays Available after an aborted update, so its phase is read before its conditions. */
+export const assessRollout: Assessor = (subject) => {
+  const { object, ref } = subject;
+  const phase = textAt(object, "status", "phase");
+  if (!hasAvailablePod(object)) return because(assessAnyKind(subject), podTrouble(subject));
+  const serving = actually(ref, "ready", "is available");
+  if (phase === "Progressing" || phase === "Paused")
+    return { ...serving, updating: phase === "Progressing", notice: say`${ref} is rolling out and still serves` };
+  if (phase !== "Degraded") return serving;
+  const why = reported(ref, textAt(object, "status", "message") ?? phase);
+  return {
+    ...serving,
+    updating: true,
+    impaired: { reason: "rollout-failed", since: conditionOf(object, "Progressing")?.changedAt },
+    notice: failedRollout(ref, why),
+    remedy: inspect(ref, "Mend the new version and push it, or revert the commit."),
+  };
 };
 
 export const assessJob: Assessor = (subject) => {

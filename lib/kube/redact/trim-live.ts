@@ -4,6 +4,7 @@ import { fieldsAt, groupOf, isFields, itemsAt, textAt, valueAt, type Fields, typ
 import { kindKeyOf } from "@/lib/model/ref";
 import { argoSettings, SETTINGS_CONFIG_MAPS } from "./argo-settings";
 import { clean, referencesIn } from "./clean";
+import { isComparedToOlderSpec } from "./compared-spec";
 import { mapFields, mapItems, pick, unlessEmpty } from "./fields";
 import { trimMetadata } from "./metadata";
 import { narrowPodStatus } from "./pods";
@@ -80,6 +81,7 @@ function trimApplication(object: KubeObject): Fields {
     if (key !== "history") return key === "summary" ? undefined : value;
     return mapItems(value, (entry) => pick(entry, ["id", "revision", "revisions", "deployStartedAt", "deployedAt"]));
   });
+  if (isComparedToOlderSpec(object)) status.comparedToOlderSpec = true;
   return fields("spec", "operation", "status")({ ...object, status: object.status && status });
 }
 

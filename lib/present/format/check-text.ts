@@ -1,11 +1,19 @@
 import type { Finding } from "@/lib/model/finding";
 import type { Source } from "@/lib/model/ref";
 import { unreadCount } from "@/lib/analysis/report/coverage";
-import { groupByStory, scopeOf, summaryOf, type CheckResult, type ReportedFinding } from "@/lib/view/check-result";
+import {
+  groupByStory,
+  liveUnitsOf,
+  scopeOf,
+  summaryOf,
+  type CheckResult,
+  type ReportedFinding,
+} from "@/lib/view/check-result";
 import { coverageLine, firstFew, coverageBlocks } from "./coverage-text";
 import { oneLine } from "@/lib/base/escape";
 import type { ExcerptLine } from "./excerpt";
 import { type Fact, factsOf, splitListing } from "./finding-facts";
+import { unitStatusBlocks } from "./unit-status-text";
 import { locationOf } from "@/lib/model/names";
 import { followersSentence } from "@/lib/view/stories";
 import { paint, type Terminal, wrap } from "@/lib/base/terminal";
@@ -34,6 +42,7 @@ export function checkText(result: CheckResult, options: TextOptions): string {
   ];
   const blocks = [
     ...stories.map((story) => storyText(story, result.alternatives.length, options)),
+    ...unitStatusBlocks(liveUnitsOf(result.alternatives), options, options.notes),
     ...coverageBlocks(coverageReport, options, options.notes ? undefined : "--notes"),
     footer.join("\n"),
   ];

@@ -7,6 +7,7 @@ import { coverageLine, firstFew, coverageBlocks } from "./coverage-text";
 import { oneLine } from "@/lib/base/escape";
 import { fullName, listSome, locationOf } from "@/lib/model/names";
 import { planSummary } from "./plan-summary";
+import { reportedText } from "./unit-status-text";
 import { type Ink, paint, type Terminal, wrap } from "@/lib/base/terminal";
 import {
   contentLines,
@@ -54,7 +55,11 @@ function fullText(alternatives: View[], terminal: Terminal): string {
 }
 
 function unitText({ unit, waves }: UnitEntry, terminal: Terminal): string {
-  const notes = [unit.cluster !== HOME_CLUSTER && `to ${unit.cluster}`, unit.source && locationOf(unit.source)];
+  const notes = [
+    reportedText(unit),
+    unit.cluster !== HOME_CLUSTER && `to ${unit.cluster}`,
+    unit.source && locationOf(unit.source),
+  ];
   const heading = `${paint(terminal, "bold", oneLine(fullName(unit.ref)))}  ${paint(terminal, "dim", oneLine(notes.filter(Boolean).join(", ")))}`;
   const body = waves.length > 0 ? waves.flatMap((wave) => waveLines(wave, terminal)) : [`  ${emptyReason(unit)}`];
   return [heading.trimEnd(), ...body].join("\n");

@@ -3,6 +3,7 @@ import type { Structure } from "@/lib/analysis/structure/structure";
 import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
 import type { Message } from "@/lib/model/message";
+import type { UnitState } from "@/lib/model/report";
 import type { RuleName, RuleTraits } from "@/lib/model/rule-traits";
 import type { Unit, Wave } from "@/lib/model/unit";
 import type { FindingDraft } from "./finding-draft";
@@ -37,7 +38,11 @@ export interface Rule {
   confirmLive?(diagnostic: Diagnostic, unit: Unit, tracker: Tracker): LiveConfirmation | undefined;
   /** Given this rule's live findings, picks the live findings of any rule that would only repeat them. */
   silences?(own: readonly Diagnostic[]): (other: Diagnostic) => boolean;
+  /** For a last resort. Given all live errors and warnings, picks this rule's findings that another explains. */
+  yieldsTo?(alarms: readonly Diagnostic[]): (own: Diagnostic) => boolean;
 
+  /** The state of a unit that a finding leads, where that is more telling than its severity. */
+  unitState?(finding: Finding): UnitState | undefined;
   /** What waits because of a live finding: the waves that its sync has not reached, or all that needs its cause. */
   holdsUp?: "later-waves" | "consumers";
   /** What keeps `unit` waiting, if it is stuck and not failing. A waiting sync leads the headline. */
