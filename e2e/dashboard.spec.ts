@@ -29,7 +29,7 @@ test("an SRE gets from the landing page to the root cause in one click, and take
   await inspector(page).getByRole("button", { name: "Copy", exact: true }).click();
   await expect.poll(clipboard).toMatch(/^kubectl /);
   await inspector(page).getByRole("button", { name: "Copy as Markdown" }).click();
-  await expect.poll(clipboard).toMatch(/^### Wave 1 went ahead[^]*ImagePullBackOff/);
+  await expect.poll(clipboard).toMatch(/^### Wave 1 went ahead[^]*ImagePullBackOff[^]*[?&]at=\d{13}/);
 
   const download = page.waitForEvent("download");
   await page.getByRole("button", { name: "Export as SVG" }).click();

@@ -14,6 +14,11 @@ const api = async (route: string) => (await fetch(`${server.url}/api/v1/${route}
 const latestSync = async () => (await api(`timeline?id=${UNIT}`)).syncs[0];
 const timeline = (page) => page.getByRole("region", { name: "Timeline" });
 
+const cutTexts = (cells) =>
+  cells
+    .filter((cell) => cell.clientWidth > 1 && cell.scrollWidth > cell.clientWidth + 1)
+    .map((cell) => cell.textContent);
+
 // The second test replays what the first one has watched.
 test.describe.configure({ mode: "serial" });
 
@@ -84,6 +89,7 @@ test("after a restart, an SRE replays the early wave that has ended", async ({ p
   await expect(timeline(page).locator("[data-gap]").first()).toBeVisible();
 
   await page.getByRole("link", { name: "Timeline" }).click();
+  await page.getByRole("button", { name: "All syncs and leaks" }).click();
   const leaks = page.getByRole("region", { name: "Gates that leak most often" });
   await leaks.getByRole("link", { name: /widgets 1 of 1 sync after Wave 0/ }).click();
   const ranAhead = graph(page).locator("[data-ran-ahead]");
@@ -95,6 +101,21 @@ test("after a restart, an SRE replays the early wave that has ended", async ({ p
   await expectAccessible(page);
 
   const slider = timeline(page).getByRole("slider");
+  await expect(slider).toHaveAttribute("aria-valuetext", `${new Date(ranAheadAt).toISOString().slice(11, 19)} UTC`);
+  for (const size of [
+    { width: 390, height: 844 },
+    { width: 1920, height: 1080 },
+    { width: 1280, height: 800 },
+  ]) {
+    await page.setViewportSize(size);
+    // On a phone the graph is a swipe away, and the chart stays above it.
+    if (size.width < 1000) await graph(page).scrollIntoViewIfNeeded();
+    await expect(slider).toBeInViewport({ ratio: 1 });
+    await expect(graph(page)).toBeInViewport({ ratio: 0.9 });
+    await expect(timeline(page).locator("[data-tick]:visible").first()).toHaveText(/^\d\d:\d\d:\d\d$/);
+    expect(await timeline(page).locator("th, td").evaluateAll(cutTexts)).toEqual([]);
+  }
+
   await slider.press("Home");
   await expect(ranAhead).toHaveCount(0);
   await slider.press("PageUp");

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -78,6 +78,26 @@ describe("check", () => {
     const { findings, roots } = json(folder, "check", "--snapshot", "dump.txt");
     expect(roots).toMatchObject([{ live: true }]);
     expect(findings.filter(({ rule }) => rule === "dry-run-blocked")).toEqual([]);
+  });
+
+  it("joins dumps from a file, a folder and standard input, as of their newest timestamp", () => {
+    const dumped = (name, creationTimestamp) => {
+      const object = application(name);
+      return yaml({ ...object, metadata: { ...object.metadata, creationTimestamp } });
+    };
+    const { folder } = repository({
+      "a.yaml": dumped("a", "2026-03-02T10:00:00Z"),
+      "gathered/apps/b.yaml": dumped("b", "2026-03-02T10:07:00Z"),
+    });
+    const flags = ["a.yaml", "gathered", "-"].flatMap((path) => ["--snapshot", path]);
+    const input = `$ kubectl get applications\n${dumped("c", "2026-03-02T10:01:00Z")}`;
+    const run = spawnSync(process.execPath, [bin, "check", ...flags, "--offline", "--format", "json"], {
+      cwd: folder,
+      env,
+      input,
+    });
+    const { coverage, assumptions } = JSON.parse(run.stdout);
+    expect([coverage.units, assumptions[0]]).toEqual([3, expect.stringContaining("2026-03-02 10:07:00 UTC")]);
   });
 
   it("fails only on findings that are not in the baseline, wherever the lines move", () => {

@@ -38,7 +38,7 @@ const existedBefore = (ref: Ref, time: number, tracker: Tracker) =>
   (createdAt(ref, tracker) ?? Infinity) < time - FIRST_SYNC_MS;
 
 function upgradeOfObject(resource: Resource, actual: Actual, sync: SyncState, tracker: Tracker): Upgrade | undefined {
-  if ("updating" in actual && actual.updating) {
+  if (actual.updating) {
     const began = rolloutStartOf(resource.ref, tracker.live);
     const isOfSync = began === undefined ? isActive(sync) : followsFrom(sync, began);
     const since = isOfSync ? sync.startedAt : began;

@@ -19,6 +19,8 @@ function tighten(weakLink: Resource): Message {
     return say`Give ${weakLink.unit.ref} a RollingSync step that selects ${weakLink.ref}, before those that need it.`;
   if (weakLink.outsideUnitHealth && weakLink.check.proves === "readiness")
     return say`Let ${weakLink.ref} count for the health of ${weakLink.unit.ref}, or put a later wave or a PostSync hook behind it.`;
+  if (weakLink.check.proves === "readiness" && weakLink.check.passesStaleStatus)
+    return say`Let the check for ${weakLink.kind} compare ${weakLink.kind === KIND.application ? "all of status.sync.comparedTo with the spec" : "status.observedGeneration with metadata.generation"}.`;
   if (weakLink.kind !== KIND.application)
     return say`Give ${weakLink.kind} a health check that stays Progressing until it is ready.`;
   const strict = "that stays Progressing until the child is Synced, Healthy and has finished its sync";

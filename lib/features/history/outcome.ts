@@ -1,3 +1,4 @@
+import { isSameData } from "@/lib/base/same-data";
 import type { Story } from "@/lib/model/finding";
 import { markOf, type Mark } from "@/lib/view/marks";
 import type { Overlap, SyncRecord } from "./model";
@@ -52,7 +53,10 @@ export function momentOfStory(story: Story<string>, { syncs, earliest }: SyncsVi
   if (story.when !== "now" || earliest === undefined) return undefined;
   const past = syncs.flatMap((sync) =>
     sync.overlaps
-      .filter(({ id, from }) => story.findings.includes(id) && from <= shown)
+      .filter(
+        ({ id, cause, from }) =>
+          from <= shown && (story.findings.includes(id) || isSameData(cause, story.cause ?? null)),
+      )
       .map((one) => ranAheadAt(one, sync)),
   );
   const moment = (story.severity === "note" ? past[0] : undefined) ?? shown;

@@ -48,11 +48,17 @@ export function readinessIn(report: Report): Readiness {
   };
 }
 
+type Sides = Pick<Overlap, "id" | "wave" | "cause">;
+
+/** One wave ahead of one operator is one overlap, though its finding gets a new id once a need is known. */
+const isSame = (a: Sides, b: Sides) =>
+  a.id === b.id || (a.wave === b.wave && !!a.cause && !!b.cause && refKey(a.cause) === refKey(b.cause));
+
 export function nextOverlaps(sync: SyncRecord, unit: UnitSummary, report: Report, operators: Readiness): Overlap[] {
   const { now } = report;
   const present = earlyWavesIn(unit, report);
   const added = present
-    .filter(({ id }) => !sync.overlaps.some((known) => known.id === id))
+    .filter((one, index) => ![...sync.overlaps, ...present.slice(0, index)].some((known) => isSame(known, one)))
     .map(({ since = now, ...overlap }): Overlap => {
       const wave = sync.waves.find(({ id }) => id === overlap.wave);
       const gate = sync.waves.find(({ id }) => id === overlap.gate);
@@ -63,7 +69,7 @@ export function nextOverlaps(sync: SyncRecord, unit: UnitSummary, report: Report
       return { ...overlap, from: gateWasDone ? now : (wave?.appliedAt ?? now) };
     });
   return [...sync.overlaps, ...added].map((overlap) => {
-    const isPresent = present.some(({ id }) => id === overlap.id);
+    const isPresent = present.some((one) => isSame(one, overlap));
     const lasting = { ...overlap, to: undefined, becameReady: undefined };
     // The old version serves all through an upgrade, so only the finding tells when that is over.
     if (overlap.isUpgrade && isPresent) return lasting;

@@ -1,10 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { nextChange, ticksOf } from "./axis";
 import { chartOf } from "./chart";
+import { momentOfStory, syncMark } from "./outcome";
 import { replayOf } from "./replay";
 import { leakingGates, waveTimes } from "./statistics";
 import { SyncTracker } from "./sync-tracker";
-import { lengthText, offsetText } from "./words";
+import { clockText, lengthText, offsetText } from "./words";
 
 const UNIT = "Application/argocd/tls";
 const cause = { group: "operators.coreos.com", kind: "Subscription", name: "cert-manager" };
@@ -17,7 +18,7 @@ const PROGRESS = {
 };
 
 /** A Report of one unit, whose wave 0 holds an operator. */
-function reportAt(second, phase, states, { startedAt = 10, attempt = 1, connection = "live" } = {}) {
+function reportAt(second, phase, states, { startedAt = 10, attempt = 1, connection = "live", isPartial } = {}) {
   const isEarly = states.includes("ran-ahead");
   const waves = states.map((state, wave) => ({
     ...{ id: `Sync:${wave}`, label: `Wave ${wave}`, state, progress: PROGRESS[state] },
@@ -27,7 +28,7 @@ function reportAt(second, phase, states, { startedAt = 10, attempt = 1, connecti
   return {
     now: second * 1000,
     clusters: [{ id: "in-cluster", connection: { state: connection } }],
-    units: () => [{ ...unit, sync: { phase, startedAt: startedAt * 1000, attempt } }],
+    units: () => [{ ...unit, sync: { phase, startedAt: startedAt * 1000, attempt, isPartial } }],
     operators: () => [{ ref: cause, ready: states[0] === "done" }],
     detail: () => ({
       findings: [{ id: "early", rule: "early-wave", severity: "error", cause }],
@@ -99,6 +100,20 @@ describe("the chart", () => {
     expect(row.bars.filter(({ from, to }) => from < 60_000 && to > 40_000)).toEqual([]);
   });
 
+  it("says that a sync gave up, though a wave ran ahead and all came right afterwards", () => {
+    const failed = reportAt(40, "failed", ["passed-not-ready", "ran-ahead"], { attempt: 2 });
+    const [sync] = track(CALM, ...EARLY.slice(0, 2), failed, EARLY.at(-1));
+    expect([sync.gaveUpAt, syncMark(sync).word]).toEqual([40_000, "gave up, Wave 1 ran ahead"]);
+  });
+
+  it("goes on through a self-heal while the operator is not ready", () => {
+    const states = ["passed-not-ready", "ran-ahead"];
+    const healing = reportAt(20, "running", states, { startedAt: 20, isPartial: true });
+    const healed = reportAt(60, "succeeded", ["done", "done"], { startedAt: 20, isPartial: true });
+    const syncs = track(CALM, EARLY[0], reportAt(12, "succeeded", states), healing, healed);
+    expect(syncs.map((sync) => sentenceOf(sync))).toEqual(["Wave 1 started 48 s before cert-manager was ready."]);
+  });
+
   it("has no sync for an operator that breaks later, or for a lost cluster", () => {
     const broken = reportAt(5, "succeeded", ["passed-not-ready", "done"], { startedAt: -500 });
     expect(track(CALM, broken, reportAt(10, "running", ["waiting", "not-started"], { connection: "lost" }))).toEqual(
@@ -119,6 +134,18 @@ describe("a replay", () => {
       10_000, 40_000, 50_000, 99_999,
     ]);
     expect(replayOf(timeline).momentAt(NOW)).toBeUndefined();
+  });
+
+  it("tells the axis and the table by the clock of its cursor", () => {
+    const { chart } = replayOf(timeline, 20_000);
+    expect(ticksOf(chart, 4).map((tick) => clockText(chart, tick))).toEqual(["00:00:30", "00:01:00"]);
+    expect(textsOf(chart.rows[0])).toEqual(["00:00:10", "00:00:12", "00:01:00"]);
+  });
+
+  it("links a note to the moment shown, or to the early wave that is over, if that is recorded", () => {
+    const story = (severity) => ({ when: "now", severity, findings: ["early"] });
+    expect(["error", "note"].map((severity) => momentOfStory(story(severity), timeline, NOW))).toEqual([NOW, 12_000]);
+    expect(momentOfStory(story("error"), { syncs: [] }, NOW)).toBeUndefined();
   });
 
   it("keeps the chart of a sync whose moments are forgotten", () => {

@@ -34,7 +34,7 @@ function nextWave(sync: SyncRecord, { id, label, state, progress }: WaveSummary,
     id,
     label,
     // A retry starts again from the first wave, but the first apply and the first pass are those that count.
-    appliedAt: known?.appliedAt ?? (progress?.applied ? now : undefined),
+    appliedAt: known?.appliedAt ?? (progress?.applied || state === "ran-ahead" ? now : undefined),
     passedAt: progress?.passed
       ? (known?.passedAt ?? now)
       : progress?.applied && !wasOvertaken
