@@ -8,7 +8,7 @@ function keysOnly(data: unknown): Record<string, string> {
 }
 
 /** A Secret with its keys, and with no field that could hold a value. */
-export function withoutValues({ apiVersion, kind, metadata, type, data, stringData }: KubeObject): KubeObject {
+export function withoutValues({ apiVersion, kind, metadata, type, data, stringData, sops }: KubeObject): KubeObject {
   const secret: KubeObject = { apiVersion, kind, metadata: { ...metadata } };
   if (metadata.annotations)
     secret.metadata.annotations = Object.fromEntries(
@@ -17,6 +17,8 @@ export function withoutValues({ apiVersion, kind, metadata, type, data, stringDa
   if (typeof type === "string") secret.type = type;
   if (data) secret.data = keysOnly(data);
   if (stringData) secret.stringData = keysOnly(stringData);
+  // That SOPS encrypted it is all that is kept of its envelope.
+  if (sops !== undefined) secret.sops = {};
   return secret;
 }
 

@@ -1,6 +1,7 @@
 import type { KnownCluster } from "./config";
 import type { Estate } from "./estate";
 import type { Believed, Remedy, ReportedStatus } from "./health";
+import type { Lifecycle } from "./lifecycle";
 import type { Live } from "./live";
 import type { Message } from "./message";
 import type { KindKey, Ref } from "./ref";
@@ -82,6 +83,7 @@ export interface Controller {
   readonly words: ControllerWords;
   readonly footprint: Footprint;
   readonly simulation: Simulation;
+  readonly lifecycle: Lifecycle;
   /** The annotation that asks the controller to look at an object again. It says nothing of the object itself. */
   readonly refreshAnnotation: string;
   /** Whether one health check setting covers everything in a unit, or one kind in every unit. */

@@ -8,12 +8,15 @@ export type Severity = "error" | "warning" | "note";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
+/** The question that a finding answers: about the live cluster, a fresh one, a merge, or deleting the roots. */
+export type When = "now" | "rebuild" | "change" | "teardown";
+
 export interface Finding<Text = Message> {
   /** The id stays the same across runs, and when lines move. */
   id: string;
   rule: RuleName;
-  /** `rebuild` is about a fresh cluster. Only `now` counts for the wallboard, alerts and the live headline. */
-  when: "now" | "rebuild";
+  /** Only `now` counts for the wallboard, alerts and the live headline. */
+  when: When;
   severity: Severity;
   reason?: string;
   /** One sentence. It holds no ages, which go stale: `since` has the time. */
@@ -46,7 +49,7 @@ export interface Finding<Text = Message> {
 /** The findings that share a cause, told once. */
 export interface Story<Text = Message> {
   id: string;
-  when: "now" | "rebuild";
+  when: When;
   severity: Severity;
   /** The rule of the leading finding. */
   rule: RuleName;

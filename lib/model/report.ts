@@ -1,3 +1,4 @@
+import type { ChangePlan } from "./change-plan";
 import type { Connection, Coverage } from "./cluster";
 import type { OrderProblem } from "./controller";
 import type { Finding, Severity, Story } from "./finding";
@@ -144,6 +145,7 @@ export interface UnitSummary<Text = Message> {
   status: Text;
   /** The one-sentence answer. */
   headline: Headline<Text>;
+  /** Findings about a change or a teardown count under `rebuild`. */
   counts: Record<"now" | "rebuild", Record<Severity, number>>;
   waves: WaveSummary<Text>[];
   sync?: SyncSummary<Text>;
@@ -281,6 +283,8 @@ export interface Report extends ReportHead {
   findings: Finding[];
   /** The findings that `wavegate.yaml` ignores. */
   ignored: { finding: Finding; reason: string }[];
+  /** Set when a change or a teardown was judged. All the findings are then about that. */
+  change?: ChangePlan;
   /** The stories, ranked by severity and by what they hold up. */
   stories(): Story[];
   /** Worst first. */

@@ -14,6 +14,9 @@ export type RuleName =
   | "wave-convention"
   | "stale-gate"
   | "silent-omission"
+  | "data-loss"
+  | "apply-refused"
+  | "shared-resource"
   | "early-wave"
   | "unmet-need"
   | "false-healthy"
@@ -82,6 +85,19 @@ export const RULE_TABLE = {
   },
   "stale-gate": { title: "On an upgrade, an old status can open the gate.", order: { rank: 1, isDeclared: true } },
   "silent-omission": { title: "Something is left out without an error when its provider is late." },
+  "data-loss": {
+    title: "A prune or a cascade deletes data, or something that holds other objects.",
+    cardWords: { cause: "takes data with it", subject: "is deleted" },
+    sharedCure: "keeping the same object",
+  },
+  "apply-refused": {
+    title: "The API server or the controller will refuse an object.",
+    cardWords: { cause: "is refused", subject: "is refused" },
+  },
+  "shared-resource": {
+    title: "Two units apply one object with different contents, or one unit holds it twice.",
+    cardWords: { cause: "applies it too", subject: "has two owners" },
+  },
   "early-wave": {
     title: "A later wave went ahead while an earlier operator was not ready.",
     fixes: ["wave", "wait", "depends-on", "health-check", "wait-job", "crd-application", "split", "endless-retries"],

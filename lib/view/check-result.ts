@@ -6,6 +6,7 @@ import type { Unresolved } from "@/lib/model/report";
 import { coverageOf, missingProgramsOf, unreadCount } from "@/lib/analysis/report/coverage";
 import type { View } from "./view";
 import { mergeAlternatives, type Rooted } from "./alternatives";
+import { changeSummaryOf, type ChangeSummary } from "./change-summary";
 import { type CoverageReport, coverageJson, coverageReportOf } from "./coverage";
 import { listSome } from "@/lib/model/names";
 import { tally, worstFirst } from "@/lib/model/severity";
@@ -23,6 +24,8 @@ export interface CheckResult {
   ignored: { finding: Finding<string>; reason: string }[];
   unresolved: Rooted<Unresolved>[];
   coverageReport: CoverageReport;
+  /** Set when a change or a teardown was judged. */
+  change?: ChangeSummary;
 }
 
 function perRoot<Item>(alternatives: View[], itemsOf: (alternative: View) => Item[]) {
@@ -59,9 +62,11 @@ export function checkResult(alternatives: View[], isAccepted: (finding: Finding<
     ({ id }) => id,
     (first, second) => (worstFirst(first, second) <= 0 ? first : second),
   ).sort(worstFirst);
+  const reported = findings.filter((finding) => !isAccepted(finding));
   return {
     alternatives,
-    findings: findings.filter((finding) => !isAccepted(finding)),
+    change: changeSummaryOf(alternatives, reported),
+    findings: reported,
     baselined: findings.filter(isAccepted),
     ignored: mergeAlternatives(
       perRoot(alternatives, (each) => each.findings().ignored),
@@ -107,7 +112,11 @@ export function scopeOf(alternatives: View[]): string[] {
   const roots = distinct(heads.map(({ root }) => root));
   const origins = distinct(heads.flatMap(({ clusters }) => clusters.map(({ origin }) => origin)));
   const versions = distinct(heads.map(({ argocd }) => argocd && `${argocd.version} (${argocd.from})`));
-  const state = heads.some(({ live }) => live) ? `the live state in ${origins.join(", ")}` : "a fresh cluster";
+  const live = heads.some((head) => head.live) ? `the live state in ${origins.join(", ")}` : undefined;
+  const when = alternatives[0]?.change()?.when;
+  const state = when
+    ? `${when === "change" ? "the change to" : "a teardown of"} ${live ?? "a converged cluster"}`
+    : (live ?? "a fresh cluster");
   return [
     `Judged ${state}${versions.length > 0 ? `, with Argo CD ${versions.join(", ")}` : ""}.`,
     ...(roots.length === 1 ? [`Root: ${roots[0] === "." ? "the whole folder" : roots.join()}.`] : []),
@@ -120,17 +129,26 @@ export function scopeOf(alternatives: View[]): string[] {
 /** With live state: every unit, worst first. */
 export function liveUnitsOf(alternatives: View[]) {
   return mergeAlternatives(
-    perRoot(alternatives, (each) => (each.head().live ? each.units() : [])),
+    perRoot(alternatives, (each) => (each.head().live && !each.change() ? each.units() : [])),
     ({ id }) => id,
   );
 }
 
-export function checkJson({ alternatives, findings, baselined, ignored, unresolved, coverageReport }: CheckResult) {
+export function checkJson({
+  alternatives,
+  findings,
+  baselined,
+  ignored,
+  unresolved,
+  coverageReport,
+  change,
+}: CheckResult) {
   return {
     schemaVersion: 1,
     roots: rootsOf(alternatives),
     findings,
     units: liveUnitsOf(alternatives).map(({ ref, state, status, reported }) => ({ ref, state, status, reported })),
+    change,
     resources: mergeAlternatives(
       perRoot(alternatives, (each) => each.resources()),
       ({ unit, ref }) => `${unitId(unit)} ${refKey(ref)}`,

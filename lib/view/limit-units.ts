@@ -37,7 +37,7 @@ export function limitSummary(
   remaining: Remaining,
 ): UnitSummary {
   const { visible } = remaining;
-  const count = (when: Finding["when"]) => {
+  const count = (when: keyof UnitSummary["counts"]) => {
     const counts = { ...unit.counts[when] };
     for (const severity of SEVERITIES) {
       const own = related.filter((finding) => finding.when === when && finding.severity === severity);

@@ -1,5 +1,6 @@
 import { dump } from "js-yaml";
 import type { FindingsView, ManifestView, SearchView, StoriedFinding, UnitView } from "./views";
+import type { ChangePlan } from "@/lib/model/change-plan";
 import type { Finding, Story } from "@/lib/model/finding";
 import type { KubeObject } from "@/lib/model/kube";
 import type { HealthCheckUse, Report, ReportHead, ResourceHealth, UnitPlan, UnitSummary } from "@/lib/model/report";
@@ -17,6 +18,8 @@ export interface View {
   units(): UnitSummary<string>[];
   detail(unit: string): UnitView | undefined;
   plan(): UnitPlan[];
+  /** Set for a Report on a change or a teardown. A limited viewer gets none. */
+  change(): ChangePlan | undefined;
   resources(): ResourceHealth[];
   healthChecks(): HealthCheckUse[];
   /** How many operators were judged from live state, whether or not a unit installs them. */
@@ -54,6 +57,19 @@ function findingsOf(report: Report, to: TextConverter): FindingsView {
 const ignoredAlarmsIn = ({ ignored }: Report) =>
   ignored.filter(({ finding }) => finding.when === "now" && finding.severity !== "note").length || undefined;
 
+/** Why a unit was not read can quote a URL. */
+function scrubbedPlan(plan: ChangePlan): ChangePlan {
+  const units = plan.units.map((unit) => ({
+    ...unit,
+    unread: unit.unread && textOf([unit.unread]),
+    waves: unit.waves.map((wave) => ({
+      ...wave,
+      resources: wave.resources.map((one) => (one.why ? { ...one, why: textOf([one.why]) } : one)),
+    })),
+  }));
+  return { ...plan, units };
+}
+
 function convert(report: Report, to: TextConverter): View {
   return {
     head: once(() => ({ ...to.head(report), ignoredAlarms: ignoredAlarmsIn(report) })),
@@ -65,6 +81,7 @@ function convert(report: Report, to: TextConverter): View {
       return detail && to.detail(detail);
     },
     plan: () => report.plan(),
+    change: once(() => report.change && scrubbedPlan(report.change)),
     resources: () => report.resources(),
     healthChecks: once(() => report.healthChecks().map((use) => ({ ...use, check: to.check(use.check) }))),
     operatorCount: () => report.operators().length,

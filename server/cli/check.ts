@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
 import { accepts } from "@/lib/features/baseline/baseline";
 import { checkMarkdown } from "@/lib/present/format/check-markdown";
 import { checkJson, type CheckResult, checkResult } from "@/lib/view/check-result";
@@ -11,7 +11,7 @@ import { BASELINE_NAME, loadBaseline } from "@/server/sources/config/load-baseli
 import type { SourceOptions } from "@/server/engine/options";
 import { type CoverageFlags, minCoverageOption, refuseToPassBlind, shortfallOf } from "./coverage-gate";
 import { exitStatusFor, failOnOption, type FindingFlags, notesOption, showsNotes } from "./finding-flags";
-import { loadViews } from "./load-views";
+import { loadChangeViews, loadViews } from "./load-views";
 import { emit, formatOption, jsonText, type OutputFlags, outputOption } from "./output";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
 import { textOptions } from "./text-options";
@@ -19,6 +19,8 @@ import { textOptions } from "./text-options";
 interface CheckFlags extends SourceFlags, OutputFlags, FindingFlags, CoverageFlags {
   format: "text" | "json" | "sarif" | "junit" | "github" | "markdown";
   baseline?: string | false;
+  from?: string;
+  teardown?: boolean;
 }
 
 type Format = (result: CheckResult, flags: CheckFlags, source: SourceOptions) => string | Promise<string>;
@@ -38,13 +40,16 @@ Without --context or --snapshot it contacts no cluster, and judges a rebuild fro
 Examples:
   wavegate check --offline --fail-on warning
   wavegate check --root charts/platform --values prod.yaml --format sarif --output wavegate.sarif
-  wavegate check --context prod`;
+  wavegate check --context prod
+  wavegate check --from origin/main`;
 
 export function addCheck(program: Command): void {
   const command = program
     .command("check")
     .description("report what goes ahead, or could, before what it needs is ready")
     .argument("[repo]", "a working folder (default: the current one, unless live state is given)")
+    .option("--from <revision>", "judge the change from a cluster that has converged at this revision")
+    .addOption(new Option("--teardown", "judge deleting the roots from a converged cluster").conflicts("from"))
     .addOption(formatOption(FORMATS))
     .addOption(outputOption())
     .addOption(failOnOption("exit with 1 on a finding of this severity or worse"))
@@ -56,9 +61,11 @@ export function addCheck(program: Command): void {
 }
 
 async function run(repo: string | undefined, flags: CheckFlags): Promise<void> {
-  const source = sourceOptions(repo, flags);
+  // A revision is one of the working folder, so that is read even beside live state.
+  const source = sourceOptions(repo ?? (flags.from === undefined ? undefined : "."), flags);
   const baseline = flags.baseline === false ? new Map() : await loadBaseline(source.repo, flags.baseline);
-  const result = checkResult(await loadViews(source), (finding) => accepts(baseline, finding));
+  const views = flags.from !== undefined || flags.teardown ? loadChangeViews(source, flags.from) : loadViews(source);
+  const result = checkResult(await views, (finding) => accepts(baseline, finding));
   process.exitCode = exitStatusFor(result.findings, flags);
   await emit(await FORMATS[flags.format](result, flags, source), flags);
   refuseToPassBlind(result.coverageReport, flags);

@@ -52,6 +52,8 @@ export interface InferredNeed {
   readonly strength: "hard" | "soft" | "tentative";
   /** Its consumer waits by itself, and it is so common that only a circle through it is worth a finding. */
   readonly quiet?: boolean;
+  /** In a change: the provider exists, and is needed at its new spec. `lacked` is what its old one lacks. */
+  readonly upgrade?: { lacked?: string };
 }
 
 /** A need with the solver's answer. A webhook that is sure to be registered first has become a `hard` need. */

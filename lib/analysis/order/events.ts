@@ -29,6 +29,9 @@ interface ResourceEvents {
   passed: number;
 }
 
+/** In a change: whether a resource is on the cluster already, and whether its spec stays. */
+export type Running = (resource: Resource) => "kept" | "updated" | undefined;
+
 const isOwnObject = ({ hook, implicit, child }: Resource) => !hook && !implicit && !child;
 
 /**
@@ -48,7 +51,10 @@ export class Events {
   readonly ofResource = memoize((resource: Resource) => this.#drawResource(resource));
   readonly ofOffers = memoize((offers: Offers) => this.#drawOffers(offers));
 
-  constructor(units: readonly Unit[]) {
+  readonly #running: Running | undefined;
+
+  constructor(units: readonly Unit[], running?: Running) {
+    this.#running = running;
     for (const unit of units)
       if (unit.self) this.ofResource(unit.self);
       else this.ofUnit(unit);
@@ -118,6 +124,7 @@ export class Events {
   drawHealthWaits(refusable: ReadonlySet<Resource>): void {
     for (const resource of [...this.#drawn]) {
       const { unit, child, check, hook, outsideUnitHealth } = resource;
+      if (this.#running?.(resource) || (unit.self && this.#running?.(unit.self))) continue;
       if (unit.self?.check.proves === "health" && !hook && !outsideUnitHealth && !refusable.has(resource))
         this.#order(this.ofResource(resource).passed, this.ofResource(unit.self).passed, this.likely);
       if (check.proves !== "health" || !child?.missingWhileEmpty) continue;
@@ -178,13 +185,18 @@ export class Events {
     const exists = !child && existenceSuffices(resource.kind);
     const served = exists ? applied : this.#add({ event: "served", resource }, applied);
     const ready = exists ? applied : this.#add({ event: "ready", resource }, served);
-    const proves = check.broken ? "unknown" : check.proves;
+    const state = this.#running?.(resource);
+    // The status that was there before passes, unless there is a new spec and the check tells the two apart.
+    const isStale = state === "kept" || (state === "updated" && (check.passesStaleStatus || check.proves === "health"));
+    const proves = isStale ? "nothing" : check.broken ? "unknown" : check.proves;
     const plain = !child && !check.awaitsReferences && proves !== "unknown";
     const passed = plain
       ? proves === "readiness"
         ? ready
         : applied
       : this.#add({ event: "passed", resource }, applied);
+    // A unit that keeps its definition follows Git by itself, whatever wave it is in.
+    if (child && state !== "kept") this.#order(applied, this.ofUnit(child).start);
     if (child) this.#drawChild(child, { applied, served, ready, passed }, proves);
     else if (proves === "unknown") this.#order(ready, passed, this.possible);
     if (opened === undefined) return { applied, served, ready, passed };
@@ -198,9 +210,8 @@ export class Events {
     return { applied, served, ready, passed };
   }
 
-  #drawChild(child: Unit, { applied, ready, passed }: ResourceEvents, proves: Resource["check"]["proves"]): void {
+  #drawChild(child: Unit, { ready, passed }: ResourceEvents, proves: Resource["check"]["proves"]): void {
     const { start, finished, done } = this.ofUnit(child);
-    this.#order(applied, start);
     this.#order(done, ready);
     if (proves === "readiness") this.#order(done, passed);
     if (proves === "applied") this.#order(finished, passed);

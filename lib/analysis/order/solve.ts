@@ -5,7 +5,7 @@ import type { InferredNeed, Need } from "../needs/need";
 import { isOpaque } from "../structure/infer-resources";
 import { holdersOf } from "@/lib/model/unit-tree";
 import { findDeadlocks, isGuess, type Cycle } from "./deadlocks";
-import { Events } from "./events";
+import { Events, type Running } from "./events";
 import { Graph, NEVER, type Edges } from "./graph";
 import { areDryRunTogether, isAppliedFirst, isMetByPlacement } from "./placement";
 
@@ -94,8 +94,8 @@ function settleWebhooks(needs: readonly InferredNeed[], events: Events, graph: G
 }
 
 /** Gives an event to all that these needs name, and draws the order that the controllers guarantee among them. */
-function eventsOf(units: readonly Unit[], needs: readonly InferredNeed[]): Events {
-  const events = new Events(units);
+function eventsOf(units: readonly Unit[], needs: readonly InferredNeed[], running?: Running): Events {
+  const events = new Events(units, running);
   for (const need of needs) {
     events.ofOffers(need.offers);
     events.ofResource(need.consumer);
@@ -185,9 +185,9 @@ function verdictOf(need: InferredNeed, { cycles, racing, undecided }: Answers): 
 }
 
 /** Gives every need one answer: guaranteed, a race, a deadlock with its path, or unknown. It changes no argument. */
-export function solve(units: readonly Unit[], inferred: readonly InferredNeed[]): Solution {
+export function solve(units: readonly Unit[], inferred: readonly InferredNeed[], running?: Running): Solution {
   const open = inferred.filter((need) => !isMetByPlacement(need));
-  const answers = answer(eventsOf(units, open), open);
+  const answers = answer(eventsOf(units, open, running), open);
   const deadlocked = [...answers.cycles.keys()].filter((need) => verdictOf(need, answers) === "deadlock");
   const stuck = consumersOf([...deadlocked, ...answers.hangs.keys()]);
   const relevant = inferred.filter((need) => !answers.harmless.has(need));
@@ -199,6 +199,7 @@ export function solve(units: readonly Unit[], inferred: readonly InferredNeed[])
     wanted: need.wanted,
     registration: need.registration,
     quiet: need.quiet,
+    upgrade: need.upgrade,
     strength: answers.unavoidable.has(need) ? "hard" : need.strength,
     verdict: verdictOf(need, answers),
     isConsumerStuck: stuck.has(need.consumer),

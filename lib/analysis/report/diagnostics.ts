@@ -62,7 +62,7 @@ function withoutSilenced(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return left.filter((diagnostic) => !yields.get(diagnostic.rule)?.(diagnostic));
 }
 
-const worstFirst = (a: Diagnostic, b: Diagnostic) =>
+export const worstFirst = (a: Diagnostic, b: Diagnostic) =>
   urgencyOf(a.finding) - urgencyOf(b.finding) ||
   compareText(a.draft.unit?.id ?? "", b.draft.unit?.id ?? "") ||
   compareText(a.finding.id, b.finding.id);
@@ -84,5 +84,8 @@ export const allDiagnostics: Cell<undefined, Diagnostic[]> = (_, tracker) => {
   for (const unit of tracker.structure.units)
     for (const diagnostic of tracker.read(aboutLiveUnit, unit)) live.push(diagnostic);
   const reported = withoutSilenced(live.concat(tracker.read(aboutUnmanagedInstalls, undefined))).sort(worstFirst);
-  return uniqueBy(mergeSorted(reported, structural, worstFirst), idOf);
+  const untold = structural.filter(
+    (own) => !own.rule.isToldBy || !reported.some((other) => own.rule.isToldBy?.(own, other)),
+  );
+  return uniqueBy(mergeSorted(reported, untold, worstFirst), idOf);
 };

@@ -48,7 +48,7 @@ const operatorsNeeded: Cell<Unit, UnitSummary["needs"]> = (unit, { structure }) 
 
 function countsOf(diagnostics: readonly Diagnostic[]): UnitSummary["counts"] {
   const counts = { now: { error: 0, warning: 0, note: 0 }, rebuild: { error: 0, warning: 0, note: 0 } };
-  for (const { finding } of diagnostics) counts[finding.when][finding.severity]++;
+  for (const { finding } of diagnostics) counts[finding.when === "now" ? "now" : "rebuild"][finding.severity]++;
   return counts;
 }
 

@@ -1,3 +1,5 @@
+import { applyRefused } from "./apply-refused";
+import { dataLoss } from "./data-loss";
 import { deadlock } from "./deadlock";
 import { dryRunBlocked } from "./dry-run-blocked";
 import { earlyWave } from "./early-wave";
@@ -10,6 +12,7 @@ import { missingProvider } from "./missing-provider";
 import { operatorDown } from "./operator-down";
 import { operatorStuck } from "./operator-stuck";
 import { renderFailed } from "./render-failed";
+import { sharedResource } from "./shared-resource";
 import type { Rule } from "./shared/rule";
 import { silentOmission } from "./silent-omission";
 import { staleGate } from "./stale-gate";
@@ -36,6 +39,9 @@ export const RULES: readonly Rule[] = [
   waveConvention,
   staleGate,
   silentOmission,
+  dataLoss,
+  applyRefused,
+  sharedResource,
   earlyWave,
   unmetNeed,
   falseHealthy,

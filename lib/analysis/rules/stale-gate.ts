@@ -1,16 +1,21 @@
+import { isSameData } from "@/lib/base/same-data";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import { say, type Message } from "@/lib/model/message";
-import type { Unit } from "@/lib/model/unit";
+import type { Resource, Unit } from "@/lib/model/unit";
+import type { Change } from "../change/change";
 import { API_NEEDS } from "../needs/need";
-import { chosenProviderOf, type NeedMatch } from "../order/need-match";
+import type { DeclaredOrder } from "../order/declared-order";
+import { chosenProviderOf, matchOf, type NeedMatch } from "../order/need-match";
 import { observeResource, syncOf } from "../status/observation";
 import { actualOfResource } from "../status/unit-actual";
 import type { Tracker } from "../status/cells";
-import { capitalised, providerPhrase, sidesOf } from "../wording/phrases";
+import type { Structure } from "../structure/structure";
+import { capitalised, consequenceOf, consumersPhrase, providerPhrase, sidesOf } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
 import { confirmByWitness, type Witness } from "./shared/live-signs";
-import { aboutGroup, groupByCause } from "./shared/need-groups";
+import { aboutGroup, consumersOf, groupByCause } from "./shared/need-groups";
 import type { Rule } from "./shared/rule";
+import { whyItLeaks } from "./shared/weak-gates";
 
 interface Staleness {
   reason: string;
@@ -74,6 +79,46 @@ function judgeUnitStructure(unit: Unit, { structure }: Tracker): FindingDraft[] 
   });
 }
 
+/** A parent whose own manifests stay the same starts no sync, so its waves order nothing. */
+function idlenessOf({ earlier, later, dependency }: DeclaredOrder, { before }: Change): Staleness | undefined {
+  const isIdle = ({ child }: Resource) =>
+    child && isSameData(before.byId.get(child.id)?.definition.spec, child.definition.spec);
+  if (dependency || !earlier || !later || !(isIdle(earlier) || isIdle(later))) return undefined;
+  return {
+    reason: "parent-idle",
+    detail: say`${(isIdle(later) ? later : earlier).ref} follows Git by itself, and its definition does not change, so the waves of ${earlier.unit.ref} do not order it.`,
+    advice: say`Take two merges, with the provider in the first.`,
+  };
+}
+
+function judgeChange(change: Change, structure: Structure): FindingDraft[] {
+  const matches = structure.needs
+    .filter((need) => need.upgrade && need.quiet && need.verdict !== "guaranteed")
+    .map(matchOf);
+  return groupByCause(matches).flatMap((group): FindingDraft[] => {
+    const [{ need, offer, order }] = group.matches;
+    if (!order) return [];
+    const { first, second } = sidesOf(order, need.consumer);
+    const staleness = idlenessOf(order, change) ?? stalenessOf({ order });
+    const provider = providerPhrase(offer.resource, structure);
+    const consumers = consumersPhrase(consumersOf(group), "needs", "need");
+    return [
+      {
+        ...aboutGroup(group, "leak", structure),
+        ...staleness,
+        detail: say`${staleness?.detail ?? whyItLeaks(order)}${need.upgrade?.lacked ? say` ${consequenceOf(need)}` : ""}`,
+        problems: undefined,
+        when: "change",
+        severity: "warning",
+        uncertain: need.verdict === "unknown" || offer.confidence === "guess",
+        message: capitalised(
+          say`${second} can start before the new version of ${provider} in ${first} is ${offer.event === "applied" ? "applied" : "ready"}, and ${consumers} it.`,
+        ),
+      },
+    ];
+  });
+}
+
 /** Two syncs that start this close together are taken to be of one change. */
 const SAME_CHANGE_MS = 60_000;
 
@@ -119,6 +164,7 @@ export const staleGate: Rule = {
   traits: { title: "On an upgrade, an old status can open the gate.", order: { rank: 1, isDeclared: true } },
   status: "leaks on upgrade",
   judgeUnitStructure,
+  judgeChange,
   confirmLive: confirmByWitness({
     "stale-status": wentPastStaleStatus,
     "old-revision": wentAtOldRevision,

@@ -5,6 +5,7 @@ import type { Tracker } from "../status/cells";
 import { observeResource } from "../status/observation";
 import { capitalised } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
+import { foreseenHangs } from "./shared/foreseen-hangs";
 import type { Rule } from "./shared/rule";
 
 function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
@@ -36,5 +37,6 @@ export const stuckDeletion: Rule = {
   traits: { title: "A finalizer can outlive whatever clears it, or a deletion has hung." },
   status: "deletion stuck",
   judgeUnit,
+  judgeChange: foreseenHangs,
   story: { precedence: 40 },
 };

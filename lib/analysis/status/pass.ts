@@ -65,6 +65,11 @@ export class Pass {
     return this.#ownValueOf(cell, key);
   }
 
+  /** Gives a cell its result, before anything has read it. Only for a pass made with `"only"`. */
+  assume<Key, Value>(cell: Cell<Key, Value>, key: Key, value: Value): void {
+    this.#own.set(cell, new Map([[key, value]]));
+  }
+
   #ownValueOf<Key, Value>(cell: Cell<Key, Value>, key: Key): Value {
     let values = this.#own.get(cell);
     if (!values) this.#own.set(cell, (values = new Map()));

@@ -48,8 +48,9 @@ export function providerPhrase(provider: Resource, { operators }: Structure): Me
 }
 
 /** The provider, and what is wanted of it where that is something else: "Secret tls from Certificate api". */
-export function wantedPhrase({ wanted }: Need, provider: Resource, structure: Structure): Message {
+export function wantedPhrase({ wanted, upgrade }: Need, provider: Resource, structure: Structure): Message {
   const phrase = providerPhrase(provider, structure);
+  if (upgrade) return say`the new version of ${phrase}`;
   return wanted && wanted.kind !== provider.ref.kind ? say`${wanted} from ${phrase}` : phrase;
 }
 
@@ -90,7 +91,9 @@ export function sidesOf(
 }
 
 /** What goes wrong while a need is unmet, as a sentence. */
-export function consequenceOf({ type, moment, consumer, wanted }: Need): Message {
+export function consequenceOf({ type, moment, consumer, wanted, upgrade }: Need): Message {
+  if (upgrade?.lacked)
+    return say`The old CRD lacks ${mention(consumer.ref, upgrade.lacked)}, so until it is updated that is refused or dropped.`;
   if (moment === "dry-run")
     return say`Until its CRD exists, the dry run fails and nothing ${consumer.unit.dryRun === "unit" ? "in the unit" : "in that stage"} is applied.`;
   if (type === "crd") return say`Until its CRD exists, the apply fails with "no matches for kind".`;

@@ -7,6 +7,7 @@ import { argoOrderAdvice, argoResumeAdvice } from "./advice";
 import { awaitsAfterRefusal } from "./after-refusal";
 import { destinationClusterOf } from "./application-spec";
 import { argoBelieved } from "./health/believed";
+import { lifecycle } from "./lifecycle";
 import { argoWorkloads } from "./settings/workloads";
 import { placeUnread } from "./place-tasks";
 import { argoReportedStatus } from "./reported-status";
@@ -31,6 +32,7 @@ export const argocd: Controller = {
     ownsGroup: (group) => group === "argoproj.io",
   },
   simulation,
+  lifecycle,
   refreshAnnotation: "argocd.argoproj.io/refresh",
   checksAreSetPer: "kind",
   hasSyncOperations: true,

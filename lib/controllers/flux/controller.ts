@@ -9,6 +9,7 @@ import { orderAdvice, resumeAdvice } from "./advice";
 import { believedOf } from "./believed";
 import { inventoryOf } from "./inventory";
 import { DEFAULT_NAMESPACE, FLUX_UNIT_KINDS, RECONCILER } from "./kinds";
+import { lifecycle } from "./lifecycle";
 import { refusedId } from "./refusal";
 import { fluxReportedStatus } from "./reported-status";
 import { simulation } from "./simulation";
@@ -42,6 +43,7 @@ export const flux: Controller = {
     ownsGroup: (group) => group.endsWith(".fluxcd.io"),
   },
   simulation,
+  lifecycle,
   refreshAnnotation: "reconcile.fluxcd.io/requestedAt",
   checksAreSetPer: "unit",
   hasSyncOperations: false,

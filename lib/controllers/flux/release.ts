@@ -6,6 +6,11 @@ export function releaseNamespaceOf({ spec }: KubeObject, release: Ref): string {
   return textAt(spec, "targetNamespace") || release.namespace || DEFAULT_NAMESPACE;
 }
 
+/** The name of the Helm release, before helm-controller shortens a long one. */
+export function releaseNameOf({ spec, metadata }: KubeObject): string {
+  return textAt(spec, "releaseName") || [textAt(spec, "targetNamespace"), metadata.name].filter(Boolean).join("-");
+}
+
 export function skipsCrds({ spec }: KubeObject): boolean {
   return textAt(spec, "install", "crds") === "Skip";
 }

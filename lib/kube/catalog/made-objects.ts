@@ -33,7 +33,8 @@ function expand(template: string, object: KubeObject): string[] {
   return texts.flatMap((text) => expand(after, object).map((rest) => `${before}${text}${rest}`));
 }
 
-function holds(condition: string, object: KubeObject): boolean {
+/** A condition is a dotted path, alone or with `=` and the value wanted. */
+export function holds(condition: string, object: KubeObject): boolean {
   const [path = "", wanted] = condition.split("=");
   const value = valueAt(object, ...path.split("."));
   return wanted === undefined ? Boolean(value) : String(value) === wanted;

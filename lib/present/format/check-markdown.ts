@@ -1,6 +1,8 @@
 import { countOf } from "@/lib/model/message";
 import { groupByStory, scopeOf, summaryOf, type CheckResult, type ReportedFinding } from "@/lib/view/check-result";
 import { cureText, reasonLines, type CoverageReport } from "@/lib/view/coverage";
+import { planSentence, verdictSentence, type ChangeSummary } from "@/lib/view/change-summary";
+import { resourceSentence, unitSentence } from "./change-plan-text";
 import { coverageLine } from "./coverage-text";
 import { markdownBlock, markdownCode, markdownText } from "@/lib/base/escape";
 import { type Fact, factsOf, splitListing } from "./finding-facts";
@@ -18,14 +20,27 @@ export function checkMarkdown(result: CheckResult): string {
   );
   const blocks = [
     `## Wavegate: ${summaryOf(result)}`,
+    ...(result.change ? [`**${verdictSentence(result.change)}** ${planSentence(result.change)}`] : []),
     markdownText(scopeOf(result.alternatives).join(" ")),
     ...(result.coverageReport.blind ? [`**${markdownText(result.coverageReport.blind)}**`] : []),
     coverageLine(result.coverageReport),
     ...stories.map((story) => storyMarkdown(story, result.alternatives.length)),
+    ...changePlanMarkdown(result.change?.units ?? []),
     ...folded(countOf(notes.length, "note"), byStory(notes).map(storyItem)),
     ...coverageMarkdown(result.coverageReport),
   ];
   return `${blocks.join("\n\n")}\n`;
+}
+
+/** The plan of a change as one folded list. */
+export function changePlanMarkdown(units: ChangeSummary["units"]): string[] {
+  const items = units.map((unit) => {
+    const lines = unit.waves.flatMap(({ label, resources }) =>
+      resources.map((resource) => `- ${markdownText(`${label}: ${resourceSentence(resource)}`)}`),
+    );
+    return [`- ${markdownText(unitSentence(unit))}`, ...capped(lines, MOST_FOLLOWERS)].join("\n  ");
+  });
+  return folded("Plan", capped(items));
 }
 
 export function storyMarkdown([lead, ...others]: [ReportedFinding, ...ReportedFinding[]], rootCount: number): string {

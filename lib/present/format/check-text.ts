@@ -9,6 +9,8 @@ import {
   type CheckResult,
   type ReportedFinding,
 } from "@/lib/view/check-result";
+import { planSentence, verdictSentence } from "@/lib/view/change-summary";
+import { changePlanBlocks } from "./change-plan-text";
 import { coverageLine, firstFew, coverageBlocks } from "./coverage-text";
 import { oneLine } from "@/lib/base/escape";
 import type { ExcerptLine } from "./excerpt";
@@ -31,16 +33,20 @@ export function checkText(result: CheckResult, options: TextOptions): string {
   const shown = result.findings.filter(({ severity }) => options.notes || severity !== "note");
   const folded = result.findings.length - shown.length;
   const stories = shown.length > 0 ? groupByStory(shown, result.alternatives) : [];
-  const { coverageReport } = result;
+  const { coverageReport, change } = result;
   const ink =
     result.findings[0]?.severity ??
-    (coverageReport.blind || unreadCount(coverageReport.coverage) > 0 ? "bold" : "good");
+    (coverageReport.blind || change?.verdict === "unknown" || unreadCount(coverageReport.coverage) > 0
+      ? "bold"
+      : "good");
   const footer = [
     ...scopeOf(result.alternatives).map((sentence) => paint(options, "dim", wrap(options, sentence, 0))),
     coverageLine(coverageReport),
+    ...(change ? [`${planSentence(change)} ${verdictSentence(change)}`] : []),
     paint(options, ink, `Result: ${summaryOf(result)}.`) + (folded > 0 ? " --notes shows the notes." : ""),
   ];
   const blocks = [
+    ...changePlanBlocks(change?.units ?? [], options, options.notes),
     ...stories.map((story) => storyText(story, result.alternatives.length, options)),
     ...unitStatusBlocks(liveUnitsOf(result.alternatives), options, options.notes),
     ...coverageBlocks(coverageReport, options, options.notes ? undefined : "--notes"),

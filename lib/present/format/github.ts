@@ -1,4 +1,5 @@
 import { type CheckResult, groupByStory, summaryOf, type ReportedFinding } from "@/lib/view/check-result";
+import { planSentence, verdictSentence } from "@/lib/view/change-summary";
 import { coverageSentences } from "@/lib/view/coverage";
 import { oneLine, printable } from "@/lib/base/escape";
 import { findingPlainText } from "./finding-facts";
@@ -26,11 +27,13 @@ export function checkGithub(result: CheckResult, withNotes: boolean): string {
   const annotations = groupByStory(shown, result.alternatives).map((story) =>
     annotation(story, result.alternatives.length),
   );
-  const { coverageReport } = result;
+  const { coverageReport, change } = result;
   if (coverageReport.blind) annotations.push(`::error title=Wavegate coverage::${escapeData(coverageReport.blind)}`);
   // With this prefix, no name from a repository can start a workflow command.
-  const log = [...coverageSentences(coverageReport), `${summaryOf(result)}.`].map(
-    (line) => `Wavegate: ${oneLine(line)}\n`,
-  );
+  const log = [
+    ...coverageSentences(coverageReport),
+    ...(change ? [planSentence(change), verdictSentence(change)] : []),
+    `${summaryOf(result)}.`,
+  ].map((line) => `Wavegate: ${oneLine(line)}\n`);
   return [...annotations, log.join("")].join("\n");
 }

@@ -36,6 +36,13 @@ export function findingId(rule: string, unit: Unit | undefined, identity: string
   return `${rule}-${shortHash([unit?.id, identity, reason].join("\n"))}`;
 }
 
+function circumstanceOf({ when, reason = "" }: FindingDraft): string {
+  // The reason of a live finding can change while it is still the same incident.
+  if (when === "now") return "";
+  // A baseline that accepts a fault of a rebuild must not hide the merge that runs into it.
+  return when === "rebuild" ? reason : `${when} ${reason}`;
+}
+
 /** Completes a draft with its id, its refs and its source lines. */
 export function findingOf(rule: RuleName, draft: FindingDraft): Finding {
   const { when, severity, reason, message, detail, cause, unit, culprit } = draft;
@@ -46,8 +53,7 @@ export function findingOf(rule: RuleName, draft: FindingDraft): Finding {
   const identity = draft.identity ?? (named ? refKey(named) : "");
   const first = draft.subjects.find(isResource);
   return {
-    // The reason of a live finding can change while it is still the same incident.
-    id: draft.id ?? findingId(rule, unit, identity, when === "rebuild" ? reason : undefined),
+    id: draft.id ?? findingId(rule, unit, identity, circumstanceOf(draft)),
     rule,
     when,
     severity,

@@ -1,3 +1,4 @@
+import type { Change } from "@/lib/analysis/change/change";
 import type { Tracker } from "@/lib/analysis/status/cells";
 import type { Structure } from "@/lib/analysis/structure/structure";
 import type { Estate } from "@/lib/model/estate";
@@ -30,6 +31,11 @@ export interface Rule {
   judgeStructure?(structure: Structure, estate: Estate): FindingDraft[];
   /** Runs like `judgeStructure`, but for each unit, and again only when that unit or its needs change. */
   judgeUnitStructure?(unit: Unit, tracker: Tracker): FindingDraft[];
+  /**
+   * Judges a change or a teardown. `structure` holds just the needs that it opens. A rule without this is asked about
+   * that structure as about a rebuild, and reports what is new.
+   */
+  judgeChange?(change: Change, structure: Structure): FindingDraft[];
   /** Runs for each unit while a cluster is connected, and again when something that it read changes. */
   judgeUnit?(unit: Unit, tracker: Tracker): FindingDraft[];
   /** Runs like `judgeUnit`, for each operator and GitOps controller, whether or not a unit manages it. */
@@ -43,6 +49,9 @@ export interface Rule {
 
   /** The state of a unit that a finding leads, where that is more telling than its severity. */
   unitState?(finding: Finding): UnitState | undefined;
+  /** Whether a live finding of another rule tells of the same fault as this rule's finding about a rebuild. */
+  isToldBy?(own: Diagnostic, live: Diagnostic): boolean;
+
   /** What waits because of a live finding: the waves that its sync has not reached, or all that needs its cause. */
   holdsUp?: "later-waves" | "consumers";
   /** What keeps `unit` waiting, if it is stuck and not failing. A waiting sync leads the headline. */

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { DEFAULT_NAMESPACE } from "@/lib/controllers/flux/kinds";
-import { chartNameOf, releaseNamespaceOf, skipsCrds } from "@/lib/controllers/flux/release";
+import { chartNameOf, releaseNameOf, releaseNamespaceOf, skipsCrds } from "@/lib/controllers/flux/release";
 import { dataInputsOf, destinationOf, sourceRefOf } from "@/lib/controllers/flux/spec";
 import { holdsVariable } from "@/lib/controllers/flux/substitute";
-import { fieldsAt, flagAt, isFields, itemsAt, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
+import { fieldsAt, flagAt, isFields, itemsAt, textAt, textsAt, type Fields } from "@/lib/model/kube";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import { memoryStorage } from "@/server/base/files/storage";
 import { childPath, Tree, type TreeFolder } from "@/server/base/files/tree";
@@ -26,9 +26,7 @@ import { specPath } from "./spec-path";
 
 const LONGEST_RELEASE_NAME = 53;
 
-function releaseNameOf({ spec, metadata }: KubeObject): string {
-  const name =
-    textAt(spec, "releaseName") || [textAt(spec, "targetNamespace"), metadata.name].filter(Boolean).join("-");
+function shortened(name: string): string {
   if (name.length <= LONGEST_RELEASE_NAME) return name;
   return `${name.slice(0, 40)}-${createHash("sha256").update(name).digest("hex").slice(0, 12)}`;
 }
@@ -158,7 +156,7 @@ async function render(unit: UnitInput): Promise<UnitContents> {
         ...shared,
         chart,
         cluster,
-        releaseName: releaseNameOf(object),
+        releaseName: shortened(releaseNameOf(object)),
         values: [values],
         skipCrds: skipsCrds(object),
         skipTests: true,

@@ -1,0 +1,130 @@
+import {
+  chainOf,
+  isDeparture,
+  reservationOf,
+  type Change,
+  type Edit,
+  type Removal,
+} from "@/lib/analysis/change/change";
+import { finalizerNeedsFinder, type FinalizerNeed } from "@/lib/analysis/change/finalizer-needs";
+import { RemovalOrder } from "@/lib/analysis/order/removal-order";
+import { capitalised } from "@/lib/analysis/wording/phrases";
+import { chainSentences, originOf, refsPhrase, removedPhrase, unitOf } from "@/lib/analysis/wording/removal-phrases";
+import { writtenRef } from "@/lib/analysis/wording/written-ref";
+import { groupBy, once } from "@/lib/base/collections";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { say } from "@/lib/model/message";
+import { refKey } from "@/lib/model/ref";
+import type { FindingDraft } from "./finding-draft";
+
+interface Hang {
+  finalized: Removal;
+  need: FinalizerNeed;
+  /** The provider that can go too soon. */
+  provider: Removal;
+  /** It is sure to be gone before the finalized object is deleted. */
+  isCertain: boolean;
+}
+
+const ROLE_WORDS = {
+  operator: "which clears it",
+  permissions: "which its operator needs to clear it",
+  project: "without which it is not cleared",
+  webhook: "whose webhook must admit the clearing",
+};
+
+/** An operator or a binding that is only renamed leaves another in its place. */
+function hasSuccessor({ role, finalizer }: FinalizerNeed, { ref }: Removal, { after, edits }: Change): boolean {
+  if (role === "operator") return finalizer.clearers(after).length > 0;
+  const isAlike = ({ resource, action }: Edit) => action === "create" && resource.ref.kind === ref.kind;
+  return role !== "project" && [...edits.values()].some(isAlike);
+}
+
+function hangOf(finalized: Removal, need: FinalizerNeed, change: Change, order: () => RemovalOrder): Hang | undefined {
+  const providers = need.providers.map((ref) => change.removals.get(refKey(ref)));
+  // One that the new revision applies again is away only for a while.
+  const lost = providers.filter((one): one is Removal => one !== undefined && !one.wanted);
+  const [provider] = lost;
+  if (!provider || lost.length < providers.length) return undefined;
+  if (hasSuccessor(need, provider, change)) return undefined;
+  if (lost.some((one) => order().isGoneBefore(finalized, one))) return undefined;
+  const registration = need.registration && change.removals.get(refKey(need.registration));
+  if (registration && !order().isGoneBefore(finalized, registration)) return undefined;
+  return { finalized, need, provider, isCertain: lost.every((one) => order().isGoneBefore(one, finalized)) };
+}
+
+function draftOf([first, ...others]: [Hang, ...Hang[]], change: Change): FindingDraft {
+  const { finalized, need, provider, isCertain } = others.find((one) => one.isCertain && !first.isCertain) ?? first;
+  const rest = [first, ...others].map((hang) => hang.finalized.ref).filter((ref) => ref !== finalized.ref);
+  const uncertain = need.finalizer.isGuess || [finalized, provider].some((one) => reservationOf(one).doubt);
+  const unit = unitOf(finalized);
+  const needed = removedPhrase(provider);
+  const waiting = chainOf(finalized).findLast((_, index, chain) => chain[index + 1]?.triggers[0].sweep.isAwaited);
+  const { by } = chainOf(provider)[0].triggers[0].sweep;
+  const controller = unit?.controller ?? (isDeparture(by) ? by.unit.controller : undefined);
+  return {
+    when: change.when,
+    severity: isCertain && !uncertain ? "error" : "warning",
+    reason: `${need.role}-goes-first`,
+    uncertain,
+    unit,
+    cause: provider.resource ? writtenRef(provider.resource) : provider.ref,
+    subjects: [finalized.ref, ...rest],
+    source:
+      change.when === "teardown" ? finalized.resource?.source : originOf(provider.triggers[0].sweep, provider).source,
+    message: say`The deletion of ${refsPhrase([finalized.ref, ...rest])} ${isCertain ? "hangs" : "can hang"} on the finalizer ${need.finalizer.name}: ${needed}, ${ROLE_WORDS[need.role]}, ${isCertain ? "is" : "can be"} gone first.`,
+    detail: say`${isCertain ? "The order of deletion puts it first." : "Nothing makes it stay until the finalizer is cleared."}${waiting ? say` Then ${waiting.ref} stays in deletion too.` : ""}`,
+    path: chainSentences(provider, change),
+    advice: controller && CONTROLLERS[controller].lifecycle.removalOrderAdvice(finalized.ref, needed),
+  };
+}
+
+/** Objects that stay while what clears their finalizer goes. Whoever deletes one later meets the hang. */
+function strandedDrafts(change: Change, { finalizersOf }: ReturnType<typeof finalizerNeedsFinder>): FindingDraft[] {
+  const { before, after, removals, orphans, when } = change;
+  const gone = [...removals.values()].filter(({ wanted, resource }) => !wanted && resource);
+  if (!gone.some(({ resource }) => resource && before.inference().operators.has(resource))) return [];
+  const staying = [
+    ...orphans.map(({ resource }) => resource),
+    ...after.units.flatMap(({ waves }) => waves.flatMap(({ resources }) => resources)),
+  ].filter(({ ref, inferred }) => ref.group.includes(".") && !inferred && !removals.has(refKey(ref)));
+  const stranded = staying.flatMap((resource) =>
+    finalizersOf(resource).flatMap((finalizer) => {
+      const clearers = finalizer.clearers(before).map(({ ref }) => removals.get(refKey(ref)));
+      const [operator] = clearers;
+      const isLost = operator && clearers.every(Boolean) && finalizer.clearers(after).length === 0;
+      return isLost ? { resource, finalizer, operator } : [];
+    }),
+  );
+  return [...groupBy(stranded, ({ operator }) => operator)].map(([operator, [{ resource, finalizer }, ...others]]) => ({
+    when,
+    severity: when === "teardown" ? "note" : "warning",
+    reason: "left-without-operator",
+    uncertain: finalizer.isGuess,
+    unit: resource.unit,
+    cause: operator.resource ? writtenRef(operator.resource) : operator.ref,
+    subjects: [resource, ...others.map((other) => other.resource)],
+    message: capitalised(
+      say`${removedPhrase(operator)} is deleted, and leaves ${refsPhrase([resource.ref, ...others.map((other) => other.resource.ref)])} with the finalizer ${finalizer.name}.`,
+    ),
+    detail: say`Nothing will clear it, so a later deletion hangs, and that of its Namespace or CRD too.`,
+    path: chainSentences(operator, change),
+    advice: say`Delete ${resource.ref} first, while its operator still runs.`,
+  }));
+}
+
+/** The deletions of a change or a teardown that can outlive what they need. One finding for each unit and cause. */
+export function foreseenHangs(change: Change): FindingDraft[] {
+  const removals = [...change.removals.values()];
+  if (removals.length === 0) return [];
+  const finder = finalizerNeedsFinder(change);
+  const order = once(() => new RemovalOrder(removals));
+  const hangs = removals.flatMap((removal) => {
+    const found = removal.resource?.inferred
+      ? []
+      : finder.needsOf(removal).flatMap((need) => hangOf(removal, need, change, order) ?? []);
+    return found.find(({ isCertain }) => isCertain) ?? found[0] ?? [];
+  });
+  const groups = groupBy(hangs, ({ finalized, provider }) => `${unitOf(finalized)?.id} ${refKey(provider.ref)}`);
+  return [...[...groups.values()].map((group) => draftOf(group, change)), ...strandedDrafts(change, finder)];
+}
