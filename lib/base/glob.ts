@@ -48,7 +48,7 @@ function setExpression(members: string, isNegated: boolean): string {
 function toExpression(glob: string, dialect: GlobDialect): string {
   const { any, hasBraces, set, folders = "(?!)" } = DIALECTS[dialect];
   let braces = 0;
-  return glob.replace(
+  const expression = glob.replace(
     new RegExp(String.raw`${folders}|\\(.)|\[${set}\]|[^\w/]`, "gsu"),
     (token, escaped?: string, not?: string, members?: string) => {
       if (escaped !== undefined) return literal(escaped);
@@ -63,6 +63,8 @@ function toExpression(glob: string, dialect: GlobDialect): string {
       return token === "," && braces > 0 ? "|" : literal(token);
     },
   );
+  // For gobwas, the end of a pattern closes its braces.
+  return expression + (dialect.startsWith("gobwas") ? ")".repeat(braces) : "");
 }
 
 function compile(glob: string, dialect: GlobDialect): RE2JS | undefined {

@@ -1,5 +1,6 @@
 import { load, YAMLException, type LoadOptions } from "js-yaml";
 import { AliasRoom, expandedSize, hasMoreItems, YAML_LIMITS } from "./limits";
+import { withMergesInOrder } from "./merge-order";
 import { GO_YAML_SCHEMA } from "./schema";
 
 /** The message never quotes the YAML, which may hold a secret. */
@@ -121,10 +122,11 @@ export function parseDocument(
     json: !onRepeatedKey,
     maxDepth: YAML_LIMITS.depth,
     maxTotalMergeKeys: 200_000,
+    listener: /<< *:/.test(text) ? withMergesInOrder(listener) : listener,
   };
   try {
     const mayHaveAliases = text.includes("&") && text.includes("*");
-    return mayHaveAliases ? loadWithAliases(document, { ...options, listener }) : load(text, { ...options, listener });
+    return mayHaveAliases ? loadWithAliases(document, options) : load(text, options);
   } catch (error) {
     if (error instanceof YamlError) throw error;
     if (!(error instanceof YAMLException)) throw new YamlError("the document cannot be read", line);

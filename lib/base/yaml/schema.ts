@@ -1,4 +1,4 @@
-import { FAILSAFE_SCHEMA, Type } from "js-yaml";
+import { DEFAULT_SCHEMA, dump, FAILSAFE_SCHEMA, Type } from "js-yaml";
 
 const TRUE = new Set(["y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON"]);
 const FALSE = new Set(["n", "N", "no", "No", "NO", "false", "False", "FALSE", "off", "Off", "OFF"]);
@@ -10,6 +10,7 @@ const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 function numberOf(text: string): number | undefined {
   // Only a sign, a point or a digit can start a number.
   if (text.charCodeAt(0) > 0x39 || text.charCodeAt(0) < 0x2b) return undefined;
+  if (text.startsWith(".") && /\D_|_(\D|$)/.test(text)) return undefined;
   const plain = text.replaceAll("_", "");
   if (INTEGER.test(plain)) {
     const size = Number(plain.replace(/^[-+]/, "").replace(/^0(?=\d)/, "0o"));
@@ -46,3 +47,10 @@ export const GO_YAML_SCHEMA = FAILSAFE_SCHEMA.extend({
   implicit: [plainScalar, merge],
   explicit: [...taggedScalars, ...ignoredTags],
 });
+
+const WRITING_SCHEMA = DEFAULT_SCHEMA.extend({ implicit: [plainScalar] });
+
+/** YAML that go-yaml reads back as this value. */
+export function dumpYaml(value: unknown): string {
+  return dump(value, { schema: WRITING_SCHEMA, noArrayIndent: true, noRefs: true, lineWidth: -1, quotingType: '"' });
+}
