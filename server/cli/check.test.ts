@@ -139,6 +139,22 @@ describe("the formats of check", () => {
     expect(results[0].locations[0].physicalLocation.artifactLocation.uri).toBe("issuers/a%2C%20b%3Ac.yaml");
   });
 
+  it("SARIF gives GitHub a file for a finding that has none", () => {
+    const locations = (folder, ...args) =>
+      JSON.parse(wavegate(folder, "check", "--format", "sarif", ...args).stdout).runs[0].results.map(
+        ({ locations: [{ physicalLocation }] }) => physicalLocation.artifactLocation.uri,
+      );
+    const url = "https://git.example.com/other/shop.git";
+    const other = repository({ "d/a.yaml": yaml(inWave("soon", object("v1", "ConfigMap", "a"))) });
+    const live = (name, wave) => inWave(wave, application(name));
+    const { folder } = repository({
+      "shop.yaml": yaml(application("shop", { repoURL: url, path: "d" })),
+      "dump.txt": yaml(live("db", -1), live("web", 0)),
+    });
+    expect(locations(folder, "--repo", `${url}=${other.folder}`)).toEqual(["shop.yaml"]);
+    expect(locations(folder, "--snapshot", "dump.txt")).toEqual(["outside-the-repository/Application/argocd/db"]);
+  });
+
   it("JUnit has a failure for what fails the run", () => {
     const xml = printed("junit", "--fail-on", "warning");
     expect(xml).toContain('tests="2" failures="1" errors="0" skipped="1"');
