@@ -37,5 +37,7 @@ export function registeredCluster(secret: KubeObject): KnownCluster | undefined 
   const server = readableEntry(secret, "server")?.replace(/\/\/[^/]*@/, "//");
   const name = readableEntry(secret, "name") ?? server;
   const { labels, annotations } = withoutValues(secret).metadata;
-  return name === undefined ? undefined : { name, server, labels, annotations };
+  return name === undefined
+    ? undefined
+    : { name, server, project: readableEntry(secret, "project"), labels, annotations };
 }

@@ -34,6 +34,8 @@ export interface KnownCluster {
   context?: string;
   /** This destination was found to be the cluster that the controller runs in. */
   isHome?: boolean;
+  /** The one project that its registration is scoped to. */
+  project?: string;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
 }

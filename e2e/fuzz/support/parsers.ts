@@ -84,7 +84,7 @@ export const PARSERS = {
       ...words("{{ }} {{- -}} /* */ ( ) | . .a $ $x := , \" ` ' \\ 9999 {{end}} {{else}} {{break}} {{.a}}"),
       ...["{{range 9999}}", "{{if .}}", '{{define "a"}}', '{{template "a"}}', "tpl ", "repeat ", "list ", "printf "],
     ],
-    read: (text) => new GoTemplates(false).render(text, { a: text }),
+    read: (text) => new GoTemplates().render(text, { a: text }, "default"),
     mayThrow: isA(TemplateError),
   },
   "Flux substitution": {

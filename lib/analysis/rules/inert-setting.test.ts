@@ -83,7 +83,7 @@ test("an Application that no RollingSync step selects waits for a person", () =>
     "Generate 0: issuers",
     "Step 2: cert-manager",
   ]);
-  expect(wavesOf(rolling({ matchLabels: { tier: "none" } }))).toEqual(["Step 1: cert-manager, issuers"]);
+  expect(wavesOf(rolling({ matchLabels: { tier: "none" } }))).toEqual(["Step 1: cert-manager issuers"]);
   const automated = (unit) => argoUnits(estateOf(unit)).map((one) => `${one.ref.name} ${one.automated}`);
   expect(automated(rolling(tier("In", "config")))).toEqual(["addons true", "cert-manager false", "issuers true"]);
 });
@@ -127,5 +127,5 @@ test.each([
 
 test("a Namespace in a later wave is hoisted for a chart that was not read", () => {
   const late = inWave(1, namespace("certs"));
-  expect(alarmsOf(app("certs", late, { unread: [certManagerChart()] }))).toEqual([]);
+  expect(alarmsOf(app("certs", [late], { unread: [certManagerChart()] }))).toEqual([]);
 });

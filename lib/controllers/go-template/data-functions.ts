@@ -1,166 +1,173 @@
-import { dump } from "js-yaml";
-import semver from "semver";
-import { isFields, type Fields } from "@/lib/model/kube";
-import { loadYaml } from "@/lib/base/yaml/documents";
-import { TemplateError } from "./template-error";
+/** Sprig's functions for numbers, lists, maps and JSON, and the `toYaml` that each controller adds to them. */
+import { dumpYaml } from "@/lib/base/yaml/schema";
+import type { Fields } from "@/lib/model/kube";
+import { anything, bool, dict, int, list, takes, takesMore, text, withMust, type TemplateFunctions } from "./signature";
+import { fail, unsupported } from "./template-error";
+import { textsOf } from "./text-functions";
 import {
   checkSize,
-  isSame,
+  copyOf,
+  Int64,
+  integerOf,
+  isMap,
+  isNil,
+  isStringMap,
   isTrue,
-  list,
-  map,
+  jsonOf,
+  kindOf,
+  mergeInto,
+  NIL_LIST,
   own,
   printed,
-  text,
-  whole,
-  withSortedKeys,
-  type TemplateFunction,
+  put,
 } from "./values";
 
-function fail(message: string): never {
-  throw new TemplateError(message);
+/** Any value as a whole number, as Sprig casts it: what is no number is 0. */
+function whole(value: unknown): bigint {
+  if (typeof value === "number") return BigInt(Math.trunc(value));
+  if (typeof value !== "string") return integerOf(value) ?? BigInt(value === true);
+  if (/^-?(0|[1-9]\d{0,17})$/.test(value)) return BigInt(value);
+  return /^[-+]?[\d.]/.test(value) ? unsupported("this way to write a number") : 0n;
 }
 
-function put(target: Fields, key: unknown, value: unknown): Fields {
-  return Object.defineProperty(target, printed(key), { value, writable: true, enumerable: true, configurable: true });
+function float(value: unknown): number {
+  if (typeof value === "string" && /^-?\d{1,15}\.\d+$/.test(value)) return Number(value);
+  return typeof value === "number" ? value : Number(whole(value));
 }
 
-function index(container: unknown, ...keys: unknown[]): unknown {
-  return keys.reduce((parent, key) => {
-    if (isFields(parent)) return own(parent, key) ?? (STRING_MAPS.has(parent) ? "" : undefined);
-    return typeof key === "number" && key in list(parent) ? list(parent)[key] : fail("the index is out of range");
-  }, container);
-}
-
-/** Maps that are `map[string]string` in Argo CD, where `index` gives the empty string for a missing key. */
-export const STRING_MAPS = new WeakSet<object>();
-
-/** Changes `target`, as Sprig does. Without `overwrites`, only what is empty there is filled. */
-export function mergeInto(target: Fields, source: Fields, overwrites: boolean): Fields {
-  for (const [key, value] of Object.entries(source)) {
-    const earlier = own(target, key);
-    if (isFields(earlier) && isFields(value)) put(target, key, mergeInto({ ...earlier }, value, overwrites));
-    else if (overwrites || !isTrue(earlier)) put(target, key, value);
-  }
-  return target;
-}
-
-function order(a: unknown, b: unknown): number {
-  if (typeof a === "number" && typeof b === "number") return a - b;
-  return text(a) === text(b) ? 0 : text(a) < text(b) ? -1 : 1;
-}
-
-function kindOf(value: unknown): string {
-  if (value === undefined || value === null) return "invalid";
-  if (typeof value === "object") return Array.isArray(value) ? "slice" : "map";
-  return typeof value === "number" ? "float64" : typeof value === "boolean" ? "bool" : "string";
-}
-
-function steps(start: number, end: number, step: number): number[] {
+function steps(start: number, end: number, step: number): bigint[] {
   const length = step === 0 ? 0 : checkSize(Math.ceil((end - start) / step));
-  return Array.from({ length }, (_, position) => start + position * step);
+  return Array.from({ length }, (_, position) => BigInt(start + position * step));
 }
 
-const toJson = (value: unknown, space?: number) => JSON.stringify(withSortedKeys(value), undefined, space);
-const keyOf = (value: unknown) => toJson(value);
-const picked = (from: unknown, keys: unknown[], keeps: boolean) =>
-  Object.fromEntries(Object.entries(map(from)).filter(([key]) => keys.includes(key) === keeps));
+/** Equal for values that Go's `reflect.DeepEqual` holds equal, but for the types of lists and maps. */
+const identityOf = (value: unknown) => jsonOf(copyOf(value, (leaf) => `${kindOf(leaf)} ${printed(leaf)}`));
 
-const FUNCTIONS: Record<string, TemplateFunction> = {
-  not: (value) => !isTrue(value),
-  eq: (a, ...others) => others.some((b) => isSame(a, b)),
-  ne: (a, b) => !isSame(a, b),
-  lt: (a, b) => order(a, b) < 0,
-  le: (a, b) => order(a, b) <= 0,
-  gt: (a, b) => order(a, b) > 0,
-  ge: (a, b) => order(a, b) >= 0,
-  len: (value) => (typeof value === "string" || Array.isArray(value) ? value.length : Object.keys(map(value)).length),
-  index,
-  slice: (value, start, end) =>
-    (typeof value === "string" ? value : list(value)).slice(whole(start), end === undefined ? end : whole(end)),
-  default: (fallback, value) => (isTrue(value) ? value : fallback),
-  empty: (value) => !isTrue(value),
+function comparedBy(value: unknown): string {
+  return isMap(value) || Array.isArray(value) ? unsupported("whether two lists or maps are equal") : identityOf(value);
+}
+
+function slice(values: unknown[], [from = 0n, to = BigInt(values.length)]: bigint[]): unknown {
+  if (values.length === 0) return null;
+  // Go reads past a list's end as far as its capacity.
+  if (to > values.length) unsupported("a slice past the end");
+  return from < 0 || from > to ? fail("the range is outside the list") : values.slice(Number(from), Number(to));
+}
+
+function dig(...args: unknown[]): unknown {
+  const [fallback, root] = args.splice(-2);
+  if (args.length === 0) fail("it takes at least 3 arguments");
+  let value = root;
+  for (const key of args.map(text)) if ((value = own(dict(value ?? null), key)) === undefined) return fallback;
+  return value;
+}
+
+function dictOf(...pairs: unknown[]): Fields {
+  const made = {};
+  for (let at = 0; at < pairs.length; at += 2)
+    put(made, printed(pairs[at]), at + 1 < pairs.length ? pairs[at + 1] : "");
+  return made;
+}
+
+const holdsStringMap = (value: unknown): boolean =>
+  isStringMap(value) || (isMap(value) && Object.values(value).some(holdsStringMap));
+
+const merge = (overwrites: boolean) =>
+  takesMore([dict], dict, (target, sources) =>
+    sources.reduce((into, source) => {
+      const isMixed = Object.keys(source).some((key) => isMap(source[key]) && holdsStringMap(own(into, key)));
+      return isMixed ? unsupported("a merge into a map[string]string") : mergeInto(into, source, overwrites);
+    }, target),
+  );
+
+const picked = (keeps: boolean) =>
+  takesMore([dict], text, (from, keys) =>
+    Object.fromEntries(Object.entries(from).filter(([key]) => keys.includes(key) === keeps)),
+  );
+
+const escaped = (json: string, signs = /[<>&\u2028\u2029]/g) =>
+  json.replace(signs, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+function parsedJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}
+
+const orNil = (values: unknown[], from: unknown[]) => (from.length > 0 ? values : NIL_LIST);
+const divisor = (value: unknown) => whole(value) || fail("it divides by zero");
+
+export const DATA_FUNCTIONS: TemplateFunctions = {
+  default: takesMore([anything], anything, (fallback, [value]) => (isTrue(value) ? value : fallback)),
+  empty: takes([anything], (value) => !isTrue(value)),
   coalesce: (...values) => values.find(isTrue),
   all: (...values) => values.every(isTrue),
   any: (...values) => values.some(isTrue),
-  ternary: (yes, no, condition) => (condition === true ? yes : no),
+  ternary: takes([anything, anything, bool], (yes, no, condition) => (condition ? yes : no)),
   fail: () => fail("the template stops here"),
-  kindOf,
-  kindIs: (kind, value) => kindOf(value) === kind,
-  deepEqual: isSame,
-  deepCopy: withSortedKeys,
-  int: whole,
-  int64: whole,
-  atoi: (value) => whole(text(value)),
-  float64: (value) => Number(value) || 0,
-  add: (...values) => values.map(whole).reduce((a, b) => a + b, 0),
-  add1: (value) => whole(value) + 1,
-  sub: (a, b) => whole(a) - whole(b),
-  mul: (...values) => values.map(whole).reduce((a, b) => a * b, 1),
-  div: (a, b) => Math.trunc(whole(a) / (whole(b) || fail("it divides by zero"))),
-  mod: (a, b) => whole(a) % (whole(b) || fail("it divides by zero")),
-  max: (...values) => Math.max(...values.map(whole)),
-  min: (...values) => Math.min(...values.map(whole)),
-  until: (end) => steps(0, whole(end), Math.sign(whole(end))),
-  untilStep: (start, end, step) => steps(whole(start), whole(end), whole(step)),
-  list: (...values) => values,
-  first: (values) => list(values)[0],
-  last: (values) => list(values).at(-1),
-  rest: (values) => list(values).slice(1),
-  initial: (values) => list(values).slice(0, -1),
-  append: (values, value) => [...list(values), value],
-  prepend: (values, value) => [value, ...list(values)],
-  concat: (...lists) => lists.flatMap(list),
-  reverse: (values) => list(values).toReversed(),
-  uniq: (values) => [...new Map(list(values).map((value) => [keyOf(value), value])).values()],
-  without: (values, ...unwanted) => list(values).filter((value) => !unwanted.some((other) => isSame(value, other))),
-  has: (wanted, values) =>
-    list(values ?? [])
-      .map(keyOf)
-      .includes(keyOf(wanted)),
-  compact: (values) => list(values).filter(isTrue),
-  sortAlpha: (values) => list(values).map(printed).sort(),
-  dict: (...pairs) =>
-    steps(0, pairs.length, 2).reduce(
-      (made, at) => put(made, pairs[at], at + 1 < pairs.length ? pairs[at + 1] : ""),
-      {},
-    ),
-  get: (from, key) => own(from, key) ?? "",
-  set: (into, key, value) => put(map(into), key, value),
-  unset: (from, key) => (Reflect.deleteProperty(map(from), text(key)) ? from : undefined),
-  hasKey: (from, key) => Object.hasOwn(map(from), text(key)),
-  keys: (...maps) => maps.flatMap((from) => Object.keys(map(from))),
-  values: (from) => Object.values(map(from)),
-  pick: (from, ...keys) => picked(from, keys, true),
-  omit: (from, ...keys) => picked(from, keys, false),
-  pluck: (key, ...maps) => maps.map((from) => own(from, key)).filter((value) => value !== undefined),
-  dig: (...args) => args.slice(0, -2).reduce(own, args.at(-1)) ?? args.at(-2),
-  merge: (target, ...sources) =>
-    sources.reduce((into: Fields, source) => mergeInto(into, map(source), false), map(target)),
-  mergeOverwrite: (target, ...sources) =>
-    sources.reduce((into: Fields, source) => mergeInto(into, map(source), true), map(target)),
-  toJson: (value) => toJson(value),
-  toRawJson: (value) => toJson(value),
-  toPrettyJson: (value) => toJson(value, 2),
-  fromJson: (value) => JSON.parse(text(value)) as unknown,
-  toYaml: (value) =>
-    dump(withSortedKeys(value), { noArrayIndent: true, noRefs: true, lineWidth: -1, quotingType: '"' }).replace(
-      /\n$/,
-      "",
-    ),
-  fromYaml: (value) => map(loadYaml(text(value))),
-  fromYamlArray: (value) => list(loadYaml(text(value)) ?? []),
-  semverCompare: (range, version) =>
-    semver.satisfies(
-      semver.valid(text(version)) ?? semver.coerce(text(version)) ?? "",
-      text(range).replaceAll(",", " "),
-    ),
-};
+  kindOf: takes([anything], kindOf),
+  kindIs: takes([text, anything], (kind, value) => kindOf(value) === kind),
+  deepEqual: takes([comparedBy, comparedBy], (a, b) => a === b),
 
-/** Sprig's `mustX` differs from `x` only in how it fails. */
-export const DATA_FUNCTIONS: Record<string, TemplateFunction> = {
-  ...FUNCTIONS,
-  ...Object.fromEntries(
-    Object.entries(FUNCTIONS).map(([name, run]) => [`must${name.charAt(0).toUpperCase()}${name.slice(1)}`, run]),
+  int: takes([whole], (value) => value),
+  int64: takes([whole], (value) => new Int64(value)),
+  atoi: takes([text], (value) => (/^[-+]?\d+$/.test(value) ? BigInt(value) : 0n)),
+  float64: takes([float], (value) => value),
+  add: takesMore([], whole, (values) => new Int64(values.reduce((a, b) => a + b, 0n))),
+  add1: takes([whole], (value) => new Int64(value + 1n)),
+  sub: takes([whole, whole], (a, b) => new Int64(a - b)),
+  mul: takesMore([whole], whole, (first, more) => new Int64(more.reduce((a, b) => BigInt.asIntN(64, a * b), first))),
+  div: takes([whole, divisor], (a, b) => new Int64(a / b)),
+  mod: takes([whole, divisor], (a, b) => new Int64(a % b)),
+  max: takesMore([whole], whole, (first, more) => new Int64(more.reduce((a, b) => (a > b ? a : b), first))),
+  min: takesMore([whole], whole, (first, more) => new Int64(more.reduce((a, b) => (a < b ? a : b), first))),
+  until: takes([int], (end) => steps(0, end, Math.sign(end))),
+  untilStep: takes([int, int, int], steps),
+
+  list: takesMore([], anything, (values) => values),
+  concat: takesMore([], list, (lists) => orNil(lists.flat(), lists.flat())),
+  sortAlpha: takes([anything], (values) => (Array.isArray(values) ? textsOf(values).sort() : [printed(values)])),
+  dict: dictOf,
+  get: takes([dict, text], (from, key) => (Object.hasOwn(from, key) ? from[key] : "")),
+  set: takes([(into) => dict(into ?? null), text, anything], put),
+  unset: takes([dict, text], (from, key) => Reflect.deleteProperty(from, key) && from),
+  hasKey: takes([dict, text], Object.hasOwn),
+  keys: takesMore([], dict, (maps) => maps.flatMap(Object.keys)),
+  values: takes([dict], Object.values),
+  pick: picked(true),
+  omit: picked(false),
+  pluck: takesMore([text], dict, (key, maps) =>
+    maps.filter((from) => Object.hasOwn(from, key)).map((from) => from[key]),
   ),
+  dig,
+  fromJson: takes([text], parsedJson),
+  mustFromJson: takes([text], (json) => (parsedJson(json) === undefined ? fail("it is not JSON") : parsedJson(json))),
+
+  ...withMust({
+    first: takes([list], (values) => values[0]),
+    last: takes([list], (values) => values.at(-1)),
+    rest: takes([list], (values) => orNil(values.slice(1), values)),
+    initial: takes([list], (values) => orNil(values.slice(0, -1), values)),
+    append: takes([list, anything], (values, value) => [...values, value]),
+    prepend: takes([list, anything], (values, value) => [value, ...values]),
+    reverse: takes([list], (values) => values.toReversed()),
+    slice: takesMore([list], whole, slice),
+    compact: takes([list], (values) => values.filter(isTrue)),
+    uniq: takes([list], (values) => [...new Map(values.map((value) => [identityOf(value), value])).values()]),
+    without: takesMore([list], comparedBy, (values, out) => values.filter((one) => !out.includes(identityOf(one)))),
+    has: takes([comparedBy, anything], (wanted, values) =>
+      list(values ?? [])
+        .map(identityOf)
+        .includes(wanted),
+    ),
+    deepCopy: takes([anything], (value) => (isNil(value) ? fail("the value is missing") : copyOf(value))),
+    merge: merge(false),
+    mergeOverwrite: merge(true),
+    toJson: takes([anything], (value) => escaped(jsonOf(value))),
+    toRawJson: takes([anything], (value) => escaped(jsonOf(value), /[\u2028\u2029]/g)),
+    toPrettyJson: takes([anything], (value) => escaped(jsonOf(value, "\n"))),
+    toYaml: takes([anything], (value) => dumpYaml(JSON.parse(jsonOf(value))).replace(/\n$/, "")),
+  }),
 };

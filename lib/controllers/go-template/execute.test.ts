@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { GoTemplates } from "./execute";
-import { TemplateError } from "./template-error";
+import { TemplateError, Unsupported } from "./template-error";
 
 const data = () => ({ name: "My_App", n: 2, empty: "", tags: ["a", "b"], map: { y: 2, x: { z: "deep" } } });
-const render = (template, isStrict = false) => new GoTemplates(isStrict).render(template, data());
+const render = (template, missingKey = "default") => new GoTemplates().render(template, data(), missingKey);
 
 describe("Go templates", () => {
   it.each([
@@ -25,21 +25,21 @@ describe("Go templates", () => {
     ['{{ (index .map "x").z }} {{ index .tags 1 }} {{ len .tags }} {{ (split "/" "a/b")._1 }}', "deep b 2 b"],
     ['{{ .missing | default "d" | upper | quote }} {{ dig "x" "q" "none" .map }}', '"D" none'],
     ['{{ printf "%s-%03d-%q" .name 7 "a" }}', 'My_App-007-"a"'],
-    ['{{ .name | normalize }} {{ slugify 9 "Héllo wide world" }} {{ .name | trunc -3 }}', "my-app hello App"],
     ['{{ regexReplaceAll "(.)_(.)" .name "${2}$1" }} {{ .name | replace "_" "." | trimSuffix "p" }}', "MAypp My.Ap"],
     ['{{ regexSplit "-" "a-b-c" 2 }} {{ regexSplit "-" "-a-" -1 }} {{ regexSplit "" "ab" -1 }}', "[a b-c] [ a ] [a b]"],
     ["{{ toYaml .map | nindent 2 }}", '\n  x:\n    z: deep\n  "y": 2'],
-    ['{{ merge (dict "y" 9) .map | toJson }} {{ (fromYaml "a: [1]").a }}', '{"x":{"z":"deep"},"y":9} [1]'],
+    ['{{ merge (dict "y" 9) .map | toJson }}', '{"x":{"z":"deep"},"y":9}'],
     [
       '{{ "a" | sha256sum | trunc 8 }} {{ "é" | b64enc | b64dec }} {{ semverCompare ">=1.2, <2" "v1.4.0" }}',
       "ca978112 é true",
     ],
-    ['{{ ternary "a" "b" (has "a" .tags) }} {{ base "x/y/" }} {{ dir "x/y/z" }} {{ tpl "{{ .n }}" . }}', "a y x/y 2"],
+    ['{{ ternary "a" "b" (has "a" .tags) }} {{ base "x/y/" }} {{ dir "x/y/z" }}', "a y x/y"],
+    ['{{ fromJson "" | default "d" }} {{ (fromJson "[1000000]") }} {{ fromJson "{" }}', "d [1e+06] <no value>"],
     ["{{ .constructor }} {{ index . `__proto__` }}", "<no value> <no value>"],
   ])("%s", (template, output) => expect(render(template)).toBe(output));
 
   it("refuses a missing key under missingkey=error", () => {
-    expect(() => render("{{ .missing }}", true)).toThrow('no entry for key "missing"');
+    expect(() => render("{{ .missing }}", "error")).toThrow('no entry for key "missing"');
   });
 
   it.each([
@@ -51,6 +51,11 @@ describe("Go templates", () => {
     '{{ set . "self" . }}',
     '{{ env "HOME" }}',
   ])("stops %s", (template) => expect(() => render(template)).toThrow(TemplateError));
+
+  it.each(["{{ if false }}{{ now }}{{ end }}", '{{ printf "%s" .n }}', '{{ trunc 1 "é" }}', '{{ int "010" }}'])(
+    "claims no result for %s",
+    (template) => expect(() => render(template)).toThrow(Unsupported),
+  );
 
   it("throws nothing but a TemplateError", () => {
     const words = [

@@ -1,21 +1,44 @@
-import { isFields } from "@/lib/model/kube";
+import { BUILT_IN_FUNCTIONS } from "./built-in-functions";
+import { checkTemplate } from "./check";
 import { DATA_FUNCTIONS } from "./data-functions";
 import { parseTemplate, type Node, type Operand, type Pipeline, type Template } from "./parse";
-import { TemplateError } from "./template-error";
+import { REGEX_FUNCTIONS } from "./regex-functions";
+import type { TemplateFunctions } from "./signature";
+import { fail, MissingKey, TemplateError, unsupported } from "./template-error";
 import { TEXT_FUNCTIONS } from "./text-functions";
-import { checkSize, isTrue, own, printed, sizeOf, sortedEntries, text } from "./values";
+import {
+  checkSize,
+  Int64,
+  integerOf,
+  isMap,
+  isNil,
+  isStringMap,
+  isTrue,
+  kindOf,
+  own,
+  printed,
+  sizeOf,
+  sortedEntries,
+} from "./values";
 
-const FUNCTIONS = new Map(Object.entries({ ...TEXT_FUNCTIONS, ...DATA_FUNCTIONS }));
+export const FUNCTIONS = { ...BUILT_IN_FUNCTIONS, ...TEXT_FUNCTIONS, ...REGEX_FUNCTIONS, ...DATA_FUNCTIONS };
 const MAX_CALL_DEPTH = 100;
 /** The budget for all the templates of one set: one for each step, and for each hundred characters or items handled. */
 const MAX_WORK = 5_000_000;
 
-/** The template may be fine for the controller, but needs a function that Wavegate lacks. */
-export class UnknownFunction extends TemplateError {}
+/** Go's option `missingkey`. */
+export type MissingKeyOption = "default" | "zero" | "error";
 
 interface Scope {
   dot: unknown;
   variables: { name: string; value: unknown }[];
+}
+
+function entriesOf(value: unknown): [unknown, unknown][] {
+  if (isMap(value)) return sortedEntries(value);
+  if (isNil(value) || Array.isArray(value)) return (value ?? []).map((item, index) => [BigInt(index), item]);
+  const length = checkSize(Number(integerOf(value) ?? fail(`range cannot go over ${kindOf(value)}`)));
+  return Array.from({ length }, (_, at) => [undefined, value instanceof Int64 ? new Int64(BigInt(at)) : BigInt(at)]);
 }
 
 /** Go's text/template with Sprig's usual functions, within a budget of work. */
@@ -26,8 +49,13 @@ export class GoTemplates {
   #work = 0;
   #depth = 0;
 
-  /** `isStrict` is the option `missingkey=error`. */
-  constructor(private readonly isStrict: boolean) {}
+  #missingKey: MissingKeyOption = "default";
+  readonly #functions: ReadonlyMap<string, TemplateFunctions[string]>;
+
+  /** `added` are the controller's own functions. */
+  constructor(added: TemplateFunctions = {}) {
+    this.#functions = new Map(Object.entries({ ...FUNCTIONS, ...added }));
+  }
 
   #spend(work: number): void {
     this.#work += work;
@@ -35,10 +63,12 @@ export class GoTemplates {
   }
 
   #field(value: unknown, name: string): unknown {
-    if (value === undefined && !this.isStrict) return undefined;
-    if (!isFields(value)) throw new TemplateError(`.${name} is asked of something that is not a map`);
-    if (this.isStrict && !Object.hasOwn(value, name)) throw new TemplateError(`the map has no entry for key "${name}"`);
-    return own(value, name);
+    if (value === undefined && this.#missingKey !== "error") return undefined;
+    if (!isMap(value))
+      throw new (isNil(value) ? TemplateError : MissingKey)(`.${name} is asked of something that is not a map`);
+    if (Object.hasOwn(value, name) || this.#missingKey === "default") return own(value, name);
+    if (this.#missingKey === "error") throw new MissingKey(`the map has no entry for key "${name}"`);
+    return isStringMap(value) ? "" : null;
   }
 
   #variable(name: string, { variables }: Scope): { value: unknown } {
@@ -50,23 +80,21 @@ export class GoTemplates {
   #call(name: string, operands: Operand[], piped: unknown[], scope: Scope): unknown {
     if (name === "and" || name === "or") {
       let value: unknown;
+      if (operands.length + piped.length === 0) fail(`${name} takes at least one argument`);
       for (const operand of operands)
         if (isTrue((value = this.#operand(operand, scope))) === (name === "or")) return value;
       return piped.length > 0 ? piped[0] : value;
     }
     const args = [...operands.map((operand) => this.#operand(operand, scope)), ...piped];
-    if (name === "tpl") return this.render(text(args[0]), args[1]);
-    const run = FUNCTIONS.get(name);
-    if (!run) throw new UnknownFunction(`the function ${name} is not known`);
     try {
       this.#spend(args.reduce((sum: number, argument) => sum + sizeOf(argument), 0) / 100);
-      const result = run(...args);
+      const result = this.#functions.get(name)?.(...args);
       this.#spend(sizeOf(result) / 100);
       return result;
     } catch (error) {
-      throw new TemplateError(
-        `${name}: ${error instanceof TemplateError ? error.message : "its arguments cannot be used"}`,
-      );
+      if (!(error instanceof TemplateError)) unsupported(`${name} of these values`);
+      error.message = `${name}: ${error.message}`;
+      throw error;
     }
   }
 
@@ -84,9 +112,11 @@ export class GoTemplates {
   #evaluate({ commands }: Pipeline, scope: Scope): unknown {
     let piped: unknown[] = [];
     for (const [head, ...rest] of commands) {
+      if (head?.type === "constant" && head.value === undefined) fail("nil cannot stand alone");
       if (head?.type === "function" && head.fields.length === 0) piped = [this.#call(head.name, rest, piped, scope)];
       else if (head && rest.length + piped.length === 0) piped = [this.#operand(head, scope)];
       else throw new TemplateError("an argument is given to something that is not a function");
+      piped = [piped[0] ?? undefined];
     }
     return piped[0];
   }
@@ -102,13 +132,11 @@ export class GoTemplates {
   }
 
   #range(node: Extract<Node, { body: Node[] }>, value: unknown, scope: Scope): "break" | "continue" | undefined {
-    const items =
-      typeof value === "number" ? Array.from({ length: checkSize(value) }, (_, index) => index) : (value ?? []);
-    if (typeof items !== "object") throw new TemplateError("range needs a list or a map");
-    const entries = Array.isArray(items) ? [...items.entries()] : sortedEntries(items as Record<string, unknown>);
+    const entries = entriesOf(value);
+    if (integerOf(value) !== undefined && node.pipeline.variables.length > 1) fail("a number gives one variable");
     this.#spend(entries.length);
     for (const entry of entries) {
-      const inner = { dot: entry[1] as unknown, variables: [...scope.variables] };
+      const inner = { dot: entry[1], variables: [...scope.variables] };
       this.#assign(node.pipeline, entry, inner);
       if (this.#run(node.body, inner) === "break") break;
     }
@@ -146,7 +174,7 @@ export class GoTemplates {
         const value = this.#assign(node.pipeline, [this.#evaluate(node.pipeline, scope)], scope);
         if (node.pipeline.variables.length > 0) return undefined;
         sizeOf(value);
-        return void this.#write(value === undefined || value === null ? "<no value>" : printed(value));
+        return void this.#write(isNil(value) ? "<no value>" : printed(value));
       }
       default: {
         const inner = { dot: scope.dot, variables: [...scope.variables] };
@@ -167,21 +195,24 @@ export class GoTemplates {
     return undefined;
   }
 
+  #parse(source: string): Template {
+    const template = parseTemplate(source);
+    checkTemplate(template, (name) => name === "and" || name === "or" || this.#functions.has(name));
+    this.#parsed.set(source, template);
+    return template;
+  }
+
   /** Throws a TemplateError. */
-  render(source: string, data: unknown): string {
+  render(source: string, data: unknown, missingKey: MissingKeyOption): string {
     this.#spend(source.length / 100);
     if (!source.includes("{{")) return source;
-    const template = this.#parsed.get(source) ?? parseTemplate(source);
-    this.#parsed.set(source, template);
-    const [output, defined] = [this.#output, this.#defined];
-    [this.#output, this.#defined] = ["", template.defined];
+    const template = this.#parsed.get(source) ?? this.#parse(source);
+    [this.#output, this.#defined, this.#missingKey] = ["", template.defined, missingKey];
     try {
       this.#nested(template.body, data);
       return this.#output;
     } catch (error) {
       throw error instanceof RangeError ? new TemplateError("templates call each other too deeply") : error;
-    } finally {
-      [this.#output, this.#defined] = [output, defined];
     }
   }
 }

@@ -1,4 +1,4 @@
-import { TemplateError } from "./template-error";
+import { TemplateError, unsupported } from "./template-error";
 
 export interface Token {
   type: "string" | "number" | "field" | "variable" | "word" | "sign";
@@ -11,17 +11,18 @@ export interface Token {
 export type Piece = string | Token[];
 
 const TOKEN =
-  /(\s*)(?:(-?\}\})|("(?:[^"\\\n]|\\.)*"|`[^`]*`)|([-+]?(?:0x[\da-f]+|\.?\d[\d_.]*(?:e[-+]?\d+)?)|'[^']+')|(\.[\p{L}\d_]*)|(\$[\p{L}\d_]*)|([\p{L}_][\p{L}\d_]*)|(:=|[=|(),]))/iuy;
+  /(\s*)(?:((?<=\s)-\}\}|\}\})|("(?:[^"\\\n]|\\.)*"|`[^`]*`)|([-+]?(?:0x[\da-f]+|\.?\d[\d_.]*(?:e[-+]?\d+)?)|'[^']+')|(\.[\p{L}\d_]*)|(\$[\p{L}\d_]*)|([\p{L}_][\p{L}\d_]*)|(:=|[=|(),]))/iuy;
 const TYPES = ["string", "number", "field", "variable", "word", "sign"] as const;
-const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", '"': '"', "\\": "\\", "'": "'" };
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", '"': '"', "\\": "\\" };
 
 export function unquote(literal: string): string {
   const body = literal.slice(1, -1);
   if (literal.startsWith("`")) return body;
-  return body.replace(/\\(?:x([\da-f]{2})|u([\da-f]{4})|(.))/gi, (_, byte?: string, unit?: string, letter = "") => {
-    const escaped = (byte ?? unit) ? String.fromCharCode(parseInt(byte ?? unit ?? "", 16)) : ESCAPES[letter as string];
-    if (escaped === undefined) throw new TemplateError("a string has an unknown escape");
-    return escaped;
+  return body.replace(/\\(?:u([\da-fA-F]{4})|(.))/g, (_, unit?: string, letter = "") => {
+    const escaped = unit ? String.fromCharCode(parseInt(unit, 16)) : ESCAPES[letter as string];
+    if (escaped !== undefined) return escaped;
+    if (/[abfvxU0-3]/.test(letter as string)) unsupported(`the escape \\${letter}`);
+    throw new TemplateError("a string has an unknown escape");
   });
 }
 
@@ -30,12 +31,14 @@ function readAction(template: string, start: number): { tokens: Token[]; end: nu
   let position = start;
   if (template.startsWith("/*", start)) {
     position = template.indexOf("*/", start) + 2;
-    if (position < start) throw new TemplateError("a comment is not closed");
+    if (position < start || !/^(\s-)?\}\}/.test(template.slice(position, position + 4)))
+      throw new TemplateError("a comment is not closed");
   }
   for (TOKEN.lastIndex = position; ;) {
     const match = TOKEN.exec(template);
     if (!match) throw new TemplateError("an action is not closed, or holds a character that cannot stand there");
     const [, space, close, ...groups] = match;
+    if (close && position === start && tokens.length === 0) throw new TemplateError("an action is empty");
     if (close) return { tokens, end: TOKEN.lastIndex, trimsAfter: close.startsWith("-") };
     const index = groups.findIndex((group) => group !== undefined);
     tokens.push({ type: TYPES[index] ?? "sign", text: groups[index] ?? "", isAttached: space === "" });

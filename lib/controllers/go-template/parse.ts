@@ -1,5 +1,5 @@
 import { lex, unquote, type Piece, type Token } from "./lex";
-import { TemplateError } from "./template-error";
+import { TemplateError, unsupported } from "./template-error";
 
 export type Operand = { fields: string[] } & (
   | { type: "constant"; value: unknown }
@@ -30,17 +30,18 @@ const MAX_NESTING = 100;
 const CONSTANTS = new Map<string, unknown>([
   ["true", true],
   ["false", false],
-  ["nil", null],
+  ["nil", undefined],
 ]);
 
 function checkDepth(depth: number): void {
   if (depth > MAX_NESTING) throw new TemplateError(`it nests more than ${MAX_NESTING} deep`);
 }
 
-function numberIn(text: string): number {
-  const value = text.startsWith("'") ? unquote(text).codePointAt(0) : Number(text.replaceAll("_", ""));
-  if (value === undefined || Number.isNaN(value)) throw new TemplateError("a number is malformed");
-  return value;
+function numberIn(text: string): number | bigint {
+  if (/^[-+]?(0|[1-9]\d{0,17})$/.test(text)) return BigInt(text);
+  if (/^[-+]?\d*\.\d+$/.test(text)) return Number(text);
+  if (/^'..+'$/u.test(text) && !text.includes("\\")) throw new TemplateError("a string needs double quotes");
+  return unsupported("this way to write a number");
 }
 
 /** The parsers take tokens from the end of a reversed list. */
@@ -75,17 +76,22 @@ function parsePipeline(tokens: Token[], depth: number): Pipeline {
     }
     const operand = parseHead(tokens, depth);
     while (ahead(0)?.type === "field" && ahead(0)?.isAttached) operand.fields.push(tokens.pop()?.text.slice(1) ?? "");
+    if (ahead(0)?.isAttached && ahead(0)?.text !== "|" && ahead(0)?.text !== ")")
+      throw new TemplateError("a value is not followed by a space");
     commands.at(-1)?.push(operand);
   }
+  // Go lets a pipeline end in a bar.
+  if (commands.length > 1 && commands.at(-1)?.length === 0) commands.pop();
   if (commands.some((command) => command.length === 0)) throw new TemplateError("a command has no value");
   const variables = assigned.filter(({ type }) => type === "variable").map(({ text }) => text);
   return { variables, declares: sign === ":=", commands };
 }
 
-function wholePipeline(tokens: readonly Token[]): Pipeline {
+function wholePipeline(tokens: readonly Token[], mostVariables = 1): Pipeline {
   const rest = tokens.toReversed();
   const pipeline = parsePipeline(rest, 0);
   if (rest.length > 0) throw new TemplateError("a parenthesis is closed that was not opened");
+  if (pipeline.variables.length > mostVariables) throw new TemplateError("too many variables are set at once");
   return pipeline;
 }
 
@@ -100,6 +106,8 @@ class Parser {
     const nodes: Node[] = [];
     for (let piece = this.pieces.pop(); piece !== undefined; piece = this.pieces.pop()) {
       if (typeof piece === "string") nodes.push({ type: "text", text: piece });
+      else if (/^(end|break|continue)$/.test(piece[0]?.text ?? "") && piece.length > 1)
+        throw new TemplateError(`nothing can follow ${piece[0]?.text}`);
       else if (piece[0]?.text === "end" || piece[0]?.text === "else") return { nodes, closer: piece };
       else nodes.push(this.#action(piece, depth));
     }
@@ -117,10 +125,12 @@ class Parser {
     const type = first?.text;
     if (type === "break" || type === "continue") return { type };
     if (type === "if" || type === "with" || type === "range") {
-      const pipeline = wholePipeline(rest);
+      const pipeline = wholePipeline(rest, type === "range" ? 2 : 1);
       const { nodes: body, closer } = this.list(depth + 1);
       if (!closer) throw new TemplateError("an {{ end }} is missing");
       if (closer[0]?.text === "end") return { type, pipeline, body, otherwise: [] };
+      if (closer.length > 1 && (closer[1]?.text !== type || type === "range"))
+        throw new TemplateError(`${closer[1]?.text} cannot follow this else`);
       return {
         type,
         pipeline,
@@ -132,6 +142,7 @@ class Parser {
       return { type: "print", pipeline: wholePipeline(tokens) };
     if (rest[0]?.type !== "string") throw new TemplateError(`${type} needs a name`);
     const name = unquote(rest[0].text);
+    if (type === "define" && depth > 0) throw new TemplateError("define is inside another action");
     if (type !== "template") this.defined.set(name, this.#untilEnd(depth));
     if (type === "define") return { type: "text", text: "" };
     return { type: "template", name, pipeline: rest.length > 1 ? wholePipeline(rest.slice(1)) : undefined };

@@ -1,20 +1,19 @@
-import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { generateApplications } from "./generate";
-import { matchesGlob } from "@/lib/base/glob";
 
 const FILES = {
   "envs/dev/config.json": '{"app": {"size": 1}}',
   "envs/Prod_EU/deep/config.json": '[{"app": {"size": 2}}, {"app": {"size": 3}}]',
 };
 const CLUSTERS = [
-  { name: "edge", server: "https://edge", labels: { env: "dev" } },
+  { name: "edge", server: "https://edge", project: "shop", labels: { env: "dev" } },
   { name: "core", server: "https://core", labels: { env: "prod" } },
 ];
 const repository = {
-  folders: () => ["envs", "envs/dev", "envs/Prod_EU", "envs/Prod_EU/deep"],
+  folders: () => ["envs", "envs/dev", "envs/Prod_EU", "envs/Prod_EU/deep", ".hidden/a"],
   files: () => Object.keys(FILES),
   text: (file) => FILES[file],
+  usesNewGlobbing: () => false,
 };
 
 async function generate(name, generators, spec = {}) {
@@ -60,6 +59,25 @@ describe("generators", () => {
       [{ git: { files: [{ path: "envs/*/config.json" }] } }],
       ["deep-2", "deep-3", "dev-1"],
     ],
+    [
+      "x{{path}}",
+      [{ git: { directories: ["./envs/*", "{envs,b}/*", "envs/*/", ".hidden/*"].map((path) => ({ path })) } }],
+      [],
+    ],
+    ["{{app.size}}", [{ git: { files: [{ path: "./envs/dev" }, { path: "envs/{Prod_EU,b}/*" }] } }], ["1"]],
+    ["{{app.size}}", [{ git: { files: [{ path: "envs/dev/**/config.json" }] } }], []],
+    ["{{ .id }}", [list({ id: 123456789012 })], ["1.23456789012e+11"]],
+    ["{{a}}-{{n}}", [{ list: { elementsYaml: "- {a: x, 'n': 1}" } }], ["x-{{n}}"]],
+    [
+      '{{ .name }}-{{ .project }}{{ index .values "no" }}',
+      [{ clusters: { values: { a: "b" } } }],
+      ["edge-shop", "core-", "in-cluster-"],
+    ],
+    [
+      '{{ .a | normalize }} {{ slugify 9 .a }} {{ slugify 7 false .a }} {{ (fromYaml "a: [1]").a }}',
+      [list({ a: "Héllo_wide world" })],
+      ["h-llo-wide-world h-llo h-llo-w [1]"],
+    ],
     ["{{name}}", [{ clusters: {} }], ["edge", "core", "in-cluster"]],
     [
       '{{ .values.v }}{{ index .metadata.labels "no" }}',
@@ -67,14 +85,17 @@ describe("generators", () => {
       ["https://edge"],
     ],
     [
-      "{{ .values.v }}",
+      "{{ .values.e }}-{{ .values.n }}",
       [
         {
           matrix: {
             generators: [
               list({ env: "dev" }, { env: "prod" }),
               {
-                clusters: { selector: { matchLabels: { env: "{{ .env }}" } }, values: { v: "{{ .env }}-{{ .name }}" } },
+                clusters: {
+                  selector: { matchLabels: { env: "{{ .env }}" } },
+                  values: { e: "{{ .env }}", n: "{{ .name }}" },
+                },
               },
             ],
           },
@@ -108,41 +129,53 @@ describe("generators", () => {
     expect(made[0].spec).toEqual({ project: "p", x: { a: "own", c: "x" } });
   });
 
+  it("reads a missing label as empty with missingkey=zero", async () => {
+    const { names } = await generate("{{ .name }}{{ .metadata.labels.no }}", [{ clusters: {} }], {
+      goTemplateOptions: ["missingkey=zero"],
+    });
+    expect(names).toEqual(["edge", "core", "in-cluster"]);
+  });
+
+  it("drops the nulls of a template, and adds the finalizer unless resources are preserved", async () => {
+    const template = { metadata: { name: "{{ .a }}" }, spec: { valuesObject: { a: null, b: [null, { c: null }] } } };
+    const made = async (spec) => (await generate("{{ .a }}", [list({ a: "x" })], { template, ...spec })).made[0];
+    expect(await made({})).toMatchObject({ metadata: { finalizers: ["resources-finalizer.argocd.argoproj.io"] } });
+    expect((await made({})).spec).toEqual({ valuesObject: { b: [null, {}] } });
+    expect((await made({ syncPolicy: { preserveResourcesOnDeletion: true } })).metadata.finalizers).toBeUndefined();
+  });
+
+  const matrix = (...generators) => ({ matrix: { generators } });
+
+  it.each([
+    ["{{a}}", list({ a: "x", n: 1 }), 'only strings, and "n" is none'],
+    ["{{a}}", list({ a: "x", values: { on: true } }), 'only strings, and "on" is none'],
+    ["{{a}}", list({ a: "x", deep: { b: "c" } }), 'only strings, and "deep" is none'],
+    ["{{a}}", matrix(list({ a: "x" }), list({ a: "y" })), 'may not differ in "a"'],
+    ["{{a}}", matrix(list({ a: "x" }), { ...list({}), clusters: {} }), "exactly one generator"],
+    ["{{a}}", matrix(list({}), matrix(list({}), matrix(list({}), list({})))), "only one level deep"],
+    ["{{a}}", { git: {} }, "needs directories or files"],
+    ["{{a}}", { git: { files: [{ path: "/envs/*" }] } }, "outside the repository"],
+    ["{{ .n }}{{ eq .n 1 }}", list({ n: 1 }), "cannot compare float64 with int"],
+    ['{{ .name }}{{ hasKey .metadata.labels "a" }}', { clusters: {} }, "of type map[string]string"],
+  ])("refuses %s of %j", (name, generator, message) => expect(generate(name, [generator])).rejects.toThrow(message));
+
+  it("does not blame a template for a parameter that a generator which was not run may give", async () => {
+    const generators = [{ merge: { mergeKeys: ["a"], generators: [list({ a: "x" }), { plugin: {} }] } }];
+    const { skipped } = await generate("{{ .b }}", generators, { goTemplateOptions: ["missingkey=error"] });
+    expect(skipped).toEqual(["plugin", "template"]);
+  });
+
   it("goes on past what only Argo CD can do", async () => {
     expect(await generate("{{ .a }}", [{ pullRequest: {} }, list({ a: "x" })])).toMatchObject({
       names: ["x"],
       skipped: ["pullRequest"],
     });
-    expect(await generate("{{ now }}", [list({})])).toMatchObject({ names: [], skipped: ["template"] });
+    expect(await generate("{{ now }}", [list({ a: "x" })])).toMatchObject({ names: [], skipped: ["template"] });
   });
 
   it("refuses two Applications of one name, and too many", async () => {
     await expect(generate("same", [list({}, {})])).rejects.toThrow("two Applications named same");
     const many = list(...Array.from({ length: 200 }, () => ({})));
     await expect(generate("x", [{ matrix: { generators: [many, many] } }])).rejects.toThrow("more than 10000");
-  });
-});
-
-describe("globs", () => {
-  it.each([
-    ["*.yaml", "a/b.yaml", "gobwas", true],
-    ["*.yaml", "a/b.yaml", "doublestar", false],
-    ["{a,b}/*", "b/c", "doublestar", true],
-    ["**/x", "x", "doublestar", true],
-    ["[!a]?", "bc", "doublestar", true],
-    ["a.b*", "axb", "gobwas", false],
-    ["{a", "a", "gobwas", false],
-    [`${"*a".repeat(30)}b`, "a".repeat(200), "gobwas", false],
-  ])("%s on %s", (glob, text, reach, result) => expect(matchesGlob(glob, text, reach)).toBe(result));
-
-  it("matches any text by its escaped self, and takes any pattern", () => {
-    fc.assert(
-      fc.property(
-        fc.string(),
-        (text) =>
-          matchesGlob(text.replace(/\W/g, "\\$&"), text, "doublestar") &&
-          typeof matchesGlob(text, "a", "gobwas") === "boolean",
-      ),
-    );
   });
 });

@@ -1,11 +1,11 @@
-import { fieldsAt, isFields, itemsAt, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
-import { checkCount, FROM_CLUSTER, loadTemplated, parametersOf, type GeneratorInputs } from "./generators";
+import { fieldsAt, flagAt, isFields, itemsAt, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
+import { checkCount, FROM_CLUSTER, parametersOf, type GeneratorInputs } from "./generators";
 import { Syntax } from "./substitute";
-import { mergeInto } from "@/lib/controllers/go-template/data-functions";
-import { UnknownFunction } from "@/lib/controllers/go-template/execute";
-import { TemplateError } from "@/lib/controllers/go-template/template-error";
-import { own, sizeOf } from "@/lib/controllers/go-template/values";
+import { loadTemplated } from "./template-functions";
+import { TemplateError, Unsupported } from "@/lib/controllers/go-template/template-error";
+import { copyOf, isTrue, mergeInto, own, sizeOf } from "@/lib/controllers/go-template/values";
 
+const CASCADES = "resources-finalizer.argocd.argoproj.io";
 const MAX_TOTAL_SIZE = 64 * 2 ** 20;
 
 /** A JSON merge patch. No list of an Application has a merge key, so a strategic one does the same. */
@@ -17,7 +17,9 @@ function patched(target: unknown, patch: unknown): unknown {
 }
 
 function applicationFrom(set: KubeObject, template: Fields, parameters: Fields, syntax: Syntax): Fields {
-  const application = syntax.fill(template, parameters);
+  const keepsResources = flagAt(set, "spec", "syncPolicy", "preserveResourcesOnDeletion");
+  const filled = isTrue(parameters) ? syntax.fill(template, parameters) : copyOf(template);
+  const application = keepsResources ? filled : mergeInto(filled, { metadata: { finalizers: [CASCADES] } }, false);
   const text = textAt(set, "spec", "templatePatch");
   const patch = text && loadTemplated(syntax.fillText(text, parameters), "templatePatch");
   if (!isFields(patch)) return application;
@@ -40,9 +42,20 @@ export async function generateApplications(
     const override = Object.values(entry)
       .map((generator) => fieldsAt(generator, "template"))
       .find(Boolean);
-    const template = mergeInto({ ...override }, fieldsAt(set, "spec", "template") ?? {}, false);
+    const template = mergeInto(copyOf(override ?? {}), fieldsAt(set, "spec", "template") ?? {}, false);
+    // A generator that was not run may hold the parameter that the template lacks.
+    let isPartial = false;
+    const skip: GeneratorInputs["skip"] = (...why) => {
+      isPartial = true;
+      inputs.skip(...why);
+    };
+    const repository: GeneratorInputs["repository"] = async (...where) => {
+      const found = await inputs.repository(...where);
+      isPartial ||= !found;
+      return found;
+    };
     try {
-      for (const parameters of await parametersOf(entry, { ...inputs, syntax, depth: 0 })) {
+      for (const parameters of await parametersOf(entry, { ...inputs, skip, repository, syntax, depth: 0 })) {
         const { metadata, spec } = applicationFrom(set, template, parameters, syntax);
         const name = textAt(metadata, "name") ?? "";
         if (!name) throw new TemplateError("its template gives an Application no name");
@@ -58,9 +71,10 @@ export async function generateApplications(
         if ((size += sizeOf(made)) > MAX_TOTAL_SIZE) throw new TemplateError("its Applications come to over 64 MiB");
       }
     } catch (error) {
-      if (!(error instanceof UnknownFunction))
-        throw error instanceof TemplateError ? new TemplateError(`The set cannot generate: ${error.message}`) : error;
-      inputs.skip("template", `Its template cannot be filled in: ${error.message} to Wavegate.`, FROM_CLUSTER);
+      if (!(error instanceof TemplateError)) throw error;
+      if (!isPartial && !(error instanceof Unsupported))
+        throw new TemplateError(`The set cannot generate: ${error.message}`);
+      inputs.skip("template", `Its template cannot be filled in: ${error.message}.`, FROM_CLUSTER);
     }
   }
   return [...applications.values()];

@@ -3,13 +3,11 @@ import type { KnownCluster } from "@/lib/model/config";
 import { destinationCluster } from "@/lib/model/destination";
 import { fieldsAt, isFields, itemsAt, matchesSelector, textAt, textsAt, type Fields } from "@/lib/model/kube";
 import { HOME_CLUSTER } from "@/lib/model/ref";
-import { loadYaml, YamlError } from "@/lib/base/yaml/documents";
 import { fixedFolder, gitParameters, type Repository } from "./git-generator";
 import { flattened, type Syntax } from "./substitute";
-import { mergeInto, STRING_MAPS } from "@/lib/controllers/go-template/data-functions";
-import { TemplateError } from "@/lib/controllers/go-template/template-error";
-import { normalizeName } from "@/lib/controllers/go-template/text-functions";
-import { isTrue, own } from "@/lib/controllers/go-template/values";
+import { loadTemplated, normalizeName } from "./template-functions";
+import { fail, TemplateError } from "@/lib/controllers/go-template/template-error";
+import { copyOf, isTrue, jsonOf, mergeInto, own, printed, stringMap } from "@/lib/controllers/go-template/values";
 
 export interface GeneratorInputs {
   clusters: readonly KnownCluster[];
@@ -22,41 +20,37 @@ export interface GeneratorInputs {
 interface Context extends GeneratorInputs {
   syntax: Syntax;
   depth: number;
-  /** In a matrix's second generator, the parameters of its first. */
-  outer?: Fields;
 }
 
 const MAX_PARAMETER_SETS = 10_000;
-const MAX_DEPTH = 4;
 export const FROM_CLUSTER = "Pass --context or --snapshot, to take its Applications from the cluster.";
 
 export function checkCount(count: number): void {
   if (count > MAX_PARAMETER_SETS) throw new TemplateError(`it generates more than ${MAX_PARAMETER_SETS} Applications`);
 }
 
-export function loadTemplated(text: string, field: string): unknown {
-  try {
-    return loadYaml(text);
-  } catch (error) {
-    throw error instanceof YamlError ? new TemplateError(`${field} gives invalid YAML: ${error.message}`) : error;
-  }
+/** The older syntax takes only strings, at the top and under `values`. */
+function flatElement({ values = {}, ...others }: Fields): Fields {
+  if (!isFields(values)) fail("without goTemplate, the values of a list element must be a map");
+  const [key] = Object.entries({ ...others, ...values }).find(([, value]) => typeof value !== "string") ?? [];
+  if (key !== undefined) fail(`without goTemplate, a list element may hold only strings, and "${key}" is none`);
+  return flattened({ ...others, values });
 }
 
 function list(generator: Fields, { syntax }: Context): Fields[] {
-  const elements = [
-    generator.elements ?? [],
-    loadTemplated(textAt(generator, "elementsYaml") ?? "", "elementsYaml") ?? [],
-  ].flat();
-  if (!elements.every(isFields)) throw new TemplateError("each element of a list generator must be a map");
-  // A template can change its parameters, and the set's own object must stay as it is.
-  return elements.map((element) => syntax.shaped(structuredClone(element)));
+  const maps = (elements: unknown) =>
+    Array.isArray(elements) && elements.every(isFields) ? elements : fail("a list generator takes a list of maps");
+  return [
+    // A template can change its parameters, and the set's own object must stay as it is.
+    ...maps(generator.elements ?? []).map((element) => (syntax.isGo ? copyOf(element) : flatElement(element))),
+    ...maps(loadTemplated(textAt(generator, "elementsYaml") ?? "", "elementsYaml") ?? []),
+  ];
 }
 
-function withValues(sets: Fields[], generator: Fields, { syntax, outer }: Context): Fields[] {
+function withValues(sets: Fields[], generator: Fields, { syntax }: Context): Fields[] {
   const values = fieldsAt(generator, "values");
-  return values
-    ? sets.map((set) => ({ ...set, ...syntax.shaped({ values: syntax.fill(values, { ...set, ...outer }) }) }))
-    : sets;
+  if (!values || !isTrue(values)) return sets;
+  return sets.map((set) => ({ ...set, ...syntax.shaped({ values: stringMap(syntax.fill(values, set)) }) }));
 }
 
 function clusters(generator: Fields, context: Context): Fields[] {
@@ -74,14 +68,13 @@ function clusters(generator: Fields, context: Context): Fields[] {
       `List the clusters with their labels in wavegate.yaml. ${FROM_CLUSTER}`,
     );
   const sets = chosen.map((cluster) => {
-    const metadata = { labels: labelsOf(cluster), annotations: { ...cluster.annotations } };
-    STRING_MAPS.add(metadata.labels).add(metadata.annotations);
+    const metadata = { labels: stringMap(labelsOf(cluster)), annotations: stringMap({ ...cluster.annotations }) };
     const server = cluster.server ?? (isLocal(cluster) ? LOCAL_SERVER : cluster.name);
     return context.syntax.shaped({
       name: cluster.name,
       nameNormalized: normalizeName(cluster.name),
       server,
-      project: "",
+      project: cluster.project ?? "",
       metadata,
     });
   });
@@ -99,25 +92,45 @@ async function git(generator: Fields, context: Context): Promise<Fields[]> {
   return repository ? withValues(gitParameters(generator, repository, context.syntax), generator, context) : [];
 }
 
+/** The parameters of one of the generators inside a matrix or a merge. */
+function childParameters(entry: Fields, context: Context): Promise<Fields[]> {
+  const types = Object.keys(entry).filter((type) => type !== "selector" && isFields(entry[type]));
+  if (types.length !== 1) fail("each entry of a matrix or merge generator must hold exactly one generator");
+  if (context.depth > 1 && (entry.matrix || entry.merge)) fail("matrix and merge generators nest only one level deep");
+  return parametersOf(entry, context);
+}
+
+function combined(outer: Fields, inner: Fields, { isGo }: Syntax): Fields {
+  if (isGo) return mergeInto(copyOf(inner), copyOf(outer), true);
+  const clash = Object.keys(inner).find(
+    (key) => Object.hasOwn(outer, key) && printed(outer[key]) !== printed(inner[key]),
+  );
+  if (clash !== undefined) fail(`without goTemplate, the two generators of a matrix may not differ in "${clash}"`);
+  return Object.fromEntries(Object.entries({ ...outer, ...inner }).map(([key, value]) => [key, printed(value)]));
+}
+
 async function matrix(generator: Fields, context: Context): Promise<Fields[]> {
   const [first, second, ...more] = itemsAt(generator, "generators");
   if (!first || !second || more.length > 0) throw new TemplateError("a matrix generator takes exactly two generators");
   const sets: Fields[] = [];
-  for (const outer of await parametersOf(first, context)) {
-    for (const inner of await parametersOf(interpolated(second, outer, context.syntax), { ...context, outer }))
-      sets.push(mergeInto({ ...inner }, outer, true));
+  for (const outer of await childParameters(first, context)) {
+    for (const inner of await childParameters(interpolated(second, outer, context.syntax), context))
+      sets.push(combined(outer, inner, context.syntax));
     checkCount(sets.length);
   }
   return sets;
 }
 
-/** A generator's `values` may also read its own parameters, so they are filled in later, with both. */
+/** One of a generator's `values` that needs more than the outer parameters is left for its own. */
 function interpolated(entry: Fields, outer: Fields, syntax: Syntax): Fields {
-  const fill = (generator: unknown) =>
-    isFields(generator)
-      ? { ...syntax.fill({ ...generator, values: undefined }, outer), values: generator.values }
-      : generator;
-  return Object.fromEntries(Object.entries(entry).map(([type, generator]) => [type, fill(generator)]));
+  if (!isTrue(outer)) return entry;
+  const fill = ({ values, ...generator }: Fields) => ({
+    ...syntax.fill(generator, outer),
+    values: copyOf(values, (value) => (typeof value === "string" ? syntax.fillTextIfKnown(value, outer) : value)),
+  });
+  return Object.fromEntries(
+    Object.entries(entry).map(([type, value]) => [type, type !== "selector" && isFields(value) ? fill(value) : value]),
+  );
 }
 
 async function merge(generator: Fields, context: Context): Promise<Fields[]> {
@@ -125,9 +138,9 @@ async function merge(generator: Fields, context: Context): Promise<Fields[]> {
   const keys = textsAt(generator, "mergeKeys");
   if (!base || others.length === 0 || keys.length === 0)
     throw new TemplateError("a merge generator needs mergeKeys and two generators");
-  const keyOf = (set: Fields) => JSON.stringify(keys.map((key) => own(set, key)));
+  const keyOf = (set: Fields) => jsonOf(keys.map((key) => own(set, key)));
   const byKey = async (child: Fields) => {
-    const sets = await parametersOf(child, context);
+    const sets = await childParameters(child, context);
     const found = new Map(sets.map((set) => [keyOf(set), set]));
     if (found.size < sets.length)
       throw new TemplateError("the mergeKeys of a merge generator must tell its entries apart");
@@ -137,7 +150,7 @@ async function merge(generator: Fields, context: Context): Promise<Fields[]> {
   for (const other of others)
     for (const [key, override] of await byKey(other)) {
       const set = merged.get(key);
-      if (set) merged.set(key, mergeInto({ ...set }, override, true));
+      if (set) merged.set(key, context.syntax.isGo ? mergeInto(copyOf(set), override, true) : { ...set, ...override });
     }
   return [...merged.values()];
 }
@@ -148,7 +161,6 @@ const GENERATORS = new Map<string, (generator: Fields, context: Context) => Fiel
 
 /** One set of parameters for each Application that an entry of `generators` gives. */
 export async function parametersOf(entry: Fields, context: Context): Promise<Fields[]> {
-  if (context.depth > MAX_DEPTH) throw new TemplateError("its generators nest too deep");
   const sets: Fields[] = [];
   for (const [type, generator] of Object.entries(entry)) {
     if (type === "selector" || !isFields(generator)) continue;

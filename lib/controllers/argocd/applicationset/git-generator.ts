@@ -1,36 +1,52 @@
 import { isFields, itemsAt, textAt, type Fields } from "@/lib/model/kube";
 import { loadYaml, YamlError } from "@/lib/base/yaml/documents";
-import { matchesGlob } from "@/lib/base/glob";
+import { matchesGlob, type GlobDialect } from "@/lib/base/glob";
 import type { Syntax } from "./substitute";
-import { TemplateError } from "@/lib/controllers/go-template/template-error";
-import { normalizeName } from "@/lib/controllers/go-template/text-functions";
+import { fail, TemplateError, unsupported } from "@/lib/controllers/go-template/template-error";
+import { normalizeName } from "./template-functions";
+import { cleanPath } from "@/lib/controllers/go-template/text-functions";
 
 /** A repository as a Git generator sees it. Its lists give the whole paths of all that is below a folder. */
 export interface Repository {
   folders(below: string): string[];
   files(below: string): string[];
   text(file: string): string;
+  /** Asked only where it makes a difference. */
+  usesNewGlobbing(): boolean;
 }
 
-const cleaned = (entry: Fields) => (textAt(entry, "path") ?? "").replace(/^\.\//, "");
+const patternOf = (entry: Fields) => textAt(entry, "path") ?? "";
 
 /** The folder that a pattern cannot leave. */
 export function fixedFolder(entry: Fields): string {
-  const names = cleaned(entry).split("/").slice(0, -1);
+  const names = patternOf(entry)
+    .replace(/^\.?\//, "")
+    .split("/")
+    .slice(0, -1);
   const open = names.findIndex((name) => /[*?[{\\]|^\.{0,2}$/.test(name));
   return names.slice(0, open < 0 ? undefined : open).join("/");
 }
 
-function selected(
-  entries: readonly Fields[],
-  list: (below: string) => string[],
-  matches: (pattern: string, path: string) => boolean,
-): string[] {
-  const excluded = entries.filter(({ exclude }) => exclude === true).map(cleaned);
+function selected(entries: readonly Fields[], list: (below: string) => string[], dialect: GlobDialect): string[] {
+  const matches = (entry: Fields, path: string) => matchesGlob(patternOf(entry), path, dialect);
+  const excluded = entries.filter(({ exclude }) => exclude === true);
   const found = entries
     .filter(({ exclude }) => exclude !== true)
-    .flatMap((entry) => list(fixedFolder(entry)).filter((path) => matches(cleaned(entry), path)));
-  return [...new Set(found)].filter((path) => !excluded.some((pattern) => matches(pattern, path))).sort();
+    .flatMap((entry) => list(fixedFolder(entry)).filter((path) => matches(entry, path)));
+  return [...new Set(found)].filter((path) => !excluded.some((entry) => matches(entry, path))).sort();
+}
+
+/** By default Argo CD hands each pattern to `git ls-files`. Either way it is first made a clean path. */
+function selectedFiles(written: readonly Fields[], repository: Repository): string[] {
+  if (written.some((entry) => patternOf(entry).startsWith(":"))) unsupported("a pathspec that starts with a colon");
+  const entries = written.map((entry) => ({ ...entry, path: cleanPath(`/${patternOf(entry)}`).slice(1) || "*" }));
+  const [old, doublestar] = [
+    selected(entries, repository.files, "pathspec"),
+    selected(entries, repository.files, "doublestar"),
+  ];
+  const isRooted = written.some((entry) => patternOf(entry).startsWith("/"));
+  if ((isRooted || old.join() !== doublestar.join()) && repository.usesNewGlobbing()) return doublestar;
+  return isRooted ? fail("Git takes a file pattern that starts with a slash to be outside the repository") : old;
 }
 
 function pathParameters(
@@ -73,17 +89,13 @@ function entriesOf(repository: Repository, file: string): Fields[] {
 export function gitParameters(generator: Fields, repository: Repository, syntax: Syntax): Fields[] {
   const prefix = textAt(generator, "pathParamPrefix");
   const directories = itemsAt(generator, "directories");
-  if (directories.length > 0) {
-    // Go's path.Match knows no `**`.
-    const matches = (pattern: string, path: string) => matchesGlob(pattern.replace(/\*+/g, "*"), path, "doublestar");
-    return selected(directories, repository.folders, matches).map((folder) =>
-      pathParameters(folder, undefined, prefix, syntax),
-    );
-  }
-  // By default Argo CD hands file patterns to `git ls-files`, whose `*` crosses folders.
-  const matches = (pattern: string, path: string) =>
-    matchesGlob(pattern, path, "gobwas") || matchesGlob(pattern, path, "doublestar");
-  return selected(itemsAt(generator, "files"), repository.files, matches).flatMap((file) => {
+  const files = itemsAt(generator, "files");
+  if (directories.length > 0)
+    return selected(directories, repository.folders, "path.Match")
+      .filter((folder) => !/(^|\/)\./.test(folder))
+      .map((folder) => pathParameters(folder, undefined, prefix, syntax));
+  if (files.length === 0) fail("a git generator needs directories or files");
+  return selectedFiles(files, repository).flatMap((file) => {
     const cut = file.lastIndexOf("/");
     const path = pathParameters(cut < 0 ? "." : file.slice(0, cut), file.slice(cut + 1), prefix, syntax);
     return entriesOf(repository, file).map((entry) => ({ ...syntax.shaped(entry), ...path }));

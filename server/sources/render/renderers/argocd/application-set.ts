@@ -12,6 +12,7 @@ import { Broken } from "@/server/base/source-errors";
 import { staleParts } from "@/server/sources/render/fetch/fetcher";
 import { joinContents, unreadPart } from "@/server/sources/render/model/contents";
 import type { UnitContents, UnitInput } from "../controller";
+import { usesNewFileGlobbing } from "./file-globbing";
 
 /** Argo CD does not look into hidden folders. */
 function foldersBelow(tree: Tree, folder: string): string[] {
@@ -21,11 +22,12 @@ function foldersBelow(tree: Tree, folder: string): string[] {
     .flatMap(([name]) => [childPath(folder, name), ...foldersBelow(tree, childPath(folder, name))]);
 }
 
-function repositoryOf(tree: Tree): Repository {
+function repositoryOf(tree: Tree, unit: UnitInput): Repository {
   return {
     folders: (below) => foldersBelow(tree, below),
     files: (below) => tree.filesBelow(below),
     text: (file) => tree.text(file) ?? "",
+    usesNewGlobbing: () => usesNewFileGlobbing(unit),
   };
 }
 
@@ -57,7 +59,7 @@ export async function renderApplicationSet(unit: UnitInput): Promise<UnitContent
       try {
         const tree = await context.fetcher.git({ url, revision, probe });
         for (const part of staleParts(tree, "generator")) unread.set(name, part);
-        return repositoryOf(tree);
+        return repositoryOf(tree, unit);
       } catch (error) {
         unread.set(name, unreadPart(error, { type: "generator", name, source: manifest.source }));
         return undefined;

@@ -2,8 +2,11 @@ import { dump } from "js-yaml";
 import { uniqueBy } from "@/lib/base/collections";
 import type { StagedManifest } from "@/lib/controllers/flux/contents";
 import { DEFAULT_NAMESPACE, FLUX_KIND } from "@/lib/controllers/flux/kinds";
-import { GoTemplates, UnknownFunction } from "@/lib/controllers/go-template/execute";
-import { TemplateError } from "@/lib/controllers/go-template/template-error";
+import { GoTemplates } from "@/lib/controllers/go-template/execute";
+import { ascii, takes } from "@/lib/controllers/go-template/signature";
+import { slugOf } from "@/lib/controllers/go-template/slug";
+import { copyOf, Int64 } from "@/lib/controllers/go-template/values";
+import { TemplateError, Unsupported } from "@/lib/controllers/go-template/template-error";
 import { parseManifests } from "@/lib/kube/manifests";
 import { fieldsAt, itemsAt, matchesSelector, textAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { refKey, refOf } from "@/lib/model/ref";
@@ -84,8 +87,11 @@ function inputsOf(unit: UnitInput): Fields[] {
 function expand(unit: UnitInput): Contents {
   const { object, source } = unit.manifest;
   const steps = itemsAt(object, "spec", "steps");
-  const inputs = inputsOf(unit);
-  const templates = new GoTemplates(true);
+  // Kubernetes decodes a whole number as an int64.
+  const inputs = copyOf(inputsOf(unit), (value) =>
+    Number.isInteger(value) ? new Int64(BigInt(Number(value))) : value,
+  );
+  const templates = new GoTemplates({ slugify: takes([ascii], slugOf) });
   const generated = source && { ...source, generated: true };
   let size = 0;
   const parts = (steps.length > 0 ? steps : [object.spec]).flatMap((holder, step) => {
@@ -93,7 +99,7 @@ function expand(unit: UnitInput): Contents {
     const texts = [...written, textAt(holder, "resourcesTemplate") ?? ""].map(asGoTemplate);
     return texts.flatMap((text) =>
       inputs.map((input) => {
-        const output = templates.render(text, input);
+        const output = templates.render(text, input, "error");
         if ((size += output.length) > LIMITS.outputBytes)
           throw new Broken(`Its templates come to over ${megabytes(LIMITS.outputBytes)}.`);
         const { manifests, failures } = parseManifests(output, { file: "" });
@@ -118,7 +124,7 @@ function render(unit: UnitInput): Promise<Contents> {
     } catch (error) {
       if (!(error instanceof TemplateError)) throw error;
       const message = `Its templates cannot be run: ${error.message}.`;
-      throw error instanceof UnknownFunction ? new Unavailable(message) : new Broken(message);
+      throw error instanceof Unsupported ? new Unavailable(message) : new Broken(message);
     }
   });
 }
