@@ -19,7 +19,11 @@ const STAYS_TEXT = /[^ -~\u00a0-\ud7ff]/;
 /** It writes these in single quotes, and all others bare, whichever way the file has them. */
 const NEEDS_QUOTES = /^([#,[\]{}&*!|>'"%@` ]|[-?]( |$)|---|\.\.\.)|:( |$)| #| $/;
 
+/** Longer than any word that YAML gives a meaning, and with none of its signs. */
+const SURELY_TEXT = /^[a-z][\w./-]{5,}$/i;
+
 function reread(scalar: string, inList: boolean): unknown {
+  if (SURELY_TEXT.test(scalar)) return scalar;
   try {
     return inList ? (loadYaml(`- ${scalar}`) as unknown[])[0] : valueAt(loadYaml(`key: ${scalar}`), "key");
   } catch (error) {

@@ -95,16 +95,15 @@ export async function openWorkingFolder(folder: string, options: RenderOptions):
   const ofWorkTree = (...args: string[]) =>
     revision === undefined ? ofRepository(...args) : Promise.resolve(undefined);
   const changes = ofWorkTree("status", "--porcelain", "--ignore-submodules");
-  const [committed, head, branch, listed, untracked, remoteHead, sparse] = await Promise.all([
+  const [committed, head, branch, settings = "", untracked, remoteHead] = await Promise.all([
     revision === undefined ? undefined : commitStorage(root, revision),
     ofWorkTree("rev-parse", "--verify", "--quiet", "HEAD"),
     ofRepository("symbolic-ref", "--quiet", "--short", "HEAD"),
-    ofRepository("config", "--get-regexp", String.raw`^remote\..*\.(push)?url$`),
+    ofRepository("config", "--get-regexp", String.raw`^(remote\..*\.(push)?url|core\.sparsecheckout)$`),
     ofWorkTree("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"),
     ofRepository("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"),
-    ofWorkTree("config", "--bool", "core.sparseCheckout"),
   ]);
-  const remotes = [...(listed ?? "").matchAll(/^remote\.(\S+)\.\w+ (.+)$/gm)].map(([, name, url = ""]) => ({
+  const remotes = [...settings.matchAll(/^remote\.(\S+)\.\w+ (.+)$/gm)].map(([, name, url = ""]) => ({
     name,
     url,
   }));
@@ -130,7 +129,7 @@ export async function openWorkingFolder(folder: string, options: RenderOptions):
     scope,
     remotes: new Set(remotes.map((remote) => cloneIdentity(remote.url))),
     branches: new Set(["HEAD", ...defaultBranches(remoteHead, branch), branch ?? "HEAD"]),
-    isSparse: sparse === "true",
+    isSparse: revision === undefined && /^core\.sparsecheckout( (true|yes|on|1))?$/im.test(settings),
     ignored,
     state: changes.then((status) => ({
       url: url && withoutCredentials(url),
