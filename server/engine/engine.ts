@@ -8,7 +8,7 @@ import { failureText, logFailure } from "@/server/base/failure";
 import { openLiveInput, type LiveInput } from "./live-input";
 import { rendererFor } from "./load-estates";
 import type { SourceOptions } from "./options";
-import { Pacer, type Pace } from "./pacer";
+import { livePace, Pacer } from "./pacer";
 import type { Alternatives } from "./estate-loader";
 import { configFor } from "./render-options";
 import { sampleOf } from "./sample";
@@ -18,9 +18,6 @@ export type EngineStatus = Pick<EstateView, "example" | "loading" | "notices" | 
 
 /** A finding such as `stuck-sync` comes of time alone. */
 const TICK_MS = 2000;
-
-/** Analysis gets about a fifth of a core while that keeps a change's wait under 250 ms, and never more than half. */
-const LIVE_PACE: Pace = { settleMs: 25, restMs: (took) => Math.max(took, Math.min(took * 4, 250), 100) };
 
 /** Partial views must not slow down the reading that completes them. */
 const PARTIAL_VIEW_RESOURCES = 2000;
@@ -41,7 +38,7 @@ export class Engine {
   readonly #live: LiveInput;
   readonly #sources: Sources;
   readonly #listeners = new Set<(analysed: AnalysedEstate) => void>();
-  readonly #pacer = new Pacer(() => this.#advance(), LIVE_PACE);
+  readonly #pacer = new Pacer(() => this.#advance(), livePace());
   readonly #tick = setInterval(() => this.#pacer.request(), TICK_MS);
   readonly #analyses = new Map<string | undefined, Analysis>();
   /** The results of `#inputs`. Other roots than the first are analysed when someone asks. */

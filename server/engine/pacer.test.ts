@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { Pacer } from "./pacer";
+import { livePace, Pacer } from "./pacer";
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -19,4 +19,10 @@ it("runs once for a burst, rests by what the run took, and misses no request", a
   await pacer.stop();
   await vi.advanceTimersByTimeAsync(10_000);
   expect(starts).toHaveLength(2);
+});
+
+it("rests little after one long pass, and as long as a pass when all are long", () => {
+  const { restMs } = livePace();
+  expect([40, 40, 1500, 40].map(restMs).every((rest) => rest <= 150)).toBe(true);
+  expect(Array(100).fill(1500).map(restMs).at(-1)).toBeGreaterThan(1450);
 });

@@ -5,6 +5,21 @@ export interface Pace {
   restMs(tookMs: number): number;
 }
 
+/**
+ * Analysis gets about a quarter of a core while that keeps a change's wait under 150 ms, and over time never more than
+ * half. The rest follows the usual pass, so that one new structure does not hold statuses up twice as long.
+ */
+export function livePace(): Pace {
+  let usualMs = 0;
+  return {
+    settleMs: 25,
+    restMs(tookMs) {
+      usualMs += (tookMs - usualMs) / 16;
+      return Math.max(usualMs, Math.min(usualMs * 3, 150), 100);
+    },
+  };
+}
+
 /** Runs a task soon after it is asked for: never twice at once, and once for all the requests that came meanwhile. */
 export class Pacer {
   #timer: NodeJS.Timeout | undefined;
