@@ -25,6 +25,6 @@ export async function textOptions(source: SourceOptions, flags: OutputFlags & Fi
 async function treeOf(source: SourceOptions): Promise<Tree | undefined> {
   if (source.repo === undefined) return undefined;
   const { configFor } = await import("@/server/engine/render-options");
-  const { openWorkingFolder } = await import("@/server/sources/render/fetch/working-folder");
-  return (await openWorkingFolder(source.repo, { revision: source.revision, config: await configFor(source) })).tree;
+  const { openFiles } = await import("@/server/sources/render/fetch/working-folder");
+  return openFiles(source.repo, source.revision, await configFor(source));
 }

@@ -64,6 +64,12 @@ async function commitStorage(root: string, revision: string): Promise<{ storage:
   return { commit, storage: memoryStorage(new Map(inside.map(([path, file]) => [path.slice(prefix.length), file]))) };
 }
 
+/** Only the files that a folder's Sources name, which takes far fewer calls of git than the whole working folder. */
+export async function openFiles(folder: string, revision: string | undefined, config: Config): Promise<Tree> {
+  const root = await repositoryRoot(folder, config);
+  return new Tree(revision === undefined ? folderStorage(root) : (await commitStorage(root, revision)).storage);
+}
+
 /** A CI job's clone seldom records the remote's default branch. */
 function defaultBranches(remoteHead: string | undefined, branch = ""): string[] {
   if (remoteHead) return [remoteHead.replace(/^origin\//, "")];
