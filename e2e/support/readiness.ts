@@ -55,7 +55,7 @@ export function judged(object: KubeObject, others: readonly KubeObject[] = [], s
 export function expectDiagnosis(expected: (typeof STUCK_INSTALLS)[number], live: Live) {
   const actual = inWords(actualOf(expected.ref, live));
   expect(actual.state).toBe("failed");
-  expect(actual.stuck).toEqual({ reason: expected.reason, guess: expected.guess });
+  expect([actual.stuck?.reason, actual.stuck?.guess]).toEqual([expected.reason, expected.guess]);
   expect(actual.chain.at(-1)).toBe(expected.cause);
   expect(actual.summary).toContain(expected.says);
   expect(actual.command).toContain(expected.command);

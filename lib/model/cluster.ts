@@ -57,6 +57,8 @@ export interface ClusterState {
   id: string;
   /** The kubeconfig context or the file that the state was read from. */
   origin?: string;
+  /** The kubeconfig context, also of a snapshot. */
+  context?: string;
   connection: Connection;
   kubernetesVersion?: string;
   /** What was taken for granted in reading a dump, as a sentence. */

@@ -75,6 +75,16 @@ export interface Destination {
   namespace?: string;
 }
 
+/** What a controller says of the deletions in and of one unit. */
+export interface Removals {
+  /** Objects that have left its source, and that it still lists. */
+  pruned: Ref[];
+  /** Whether deleting the unit leaves this resource in place. */
+  outlives(resource: Resource): boolean;
+  /** The known failure, by its id, that would hold the unit's own deletion. */
+  knownAs?: string;
+}
+
 /** All that the analysis knows of one GitOps controller. */
 export interface Controller {
   readonly name: ControllerName;
@@ -118,6 +128,9 @@ export interface Controller {
   awaitsAfterRefusal?(resource: Resource, estate: Estate): { onlyFrom?: string } | undefined;
   /** What to change in Git. */
   orderAdvice(problem: OrderProblem): Message;
-  /** How to get a unit going again once the cause is gone. */
-  resumeAdvice(unit: Unit, sync: SyncState): Remedy | undefined;
+  /** How to get a unit going again. While the cause remains, it holds no command that would only fail again. */
+  resumeAdvice(unit: Unit, sync: SyncState, causeRemains?: boolean): Remedy | undefined;
+  /** The command that ends a running sync, where a new commit does not. */
+  stopCommand?(unit: Unit): Message | undefined;
+  removals(unit: Unit, live: Live): Removals;
 }

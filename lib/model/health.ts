@@ -79,8 +79,13 @@ export interface Actual<Text = Message> {
   wasReady?: boolean;
   /** When the object first became ready, if a bounded log tells. */
   firstReadyAt?: number;
-  /** An install that cannot finish by itself. A `guess` rests on a link that nothing confirms. */
-  stuck?: { reason: string; guess?: boolean };
+  /**
+   * An install that has stopped or, if the object is ready, an upgrade that has since `since`. A `guess` rests on a
+   * link that nothing confirms. With `mayRecover`, the installer keeps trying.
+   */
+  stuck?: { reason: string; guess?: boolean; mayRecover?: boolean; since?: number };
+  /** It is being deleted, and nothing is left that would clear its finalizer. */
+  abandoned?: boolean;
   /** The chain from the object down. The last step that is not ready is the root cause. */
   evidence: Evidence<Text>[];
   remedy?: Remedy<Text>;

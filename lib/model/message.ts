@@ -4,6 +4,8 @@ import { describeRef, type Ref } from "./ref";
 export interface Mention {
   ref: Ref;
   text: string;
+  /** The text is a command, and this flag points it at a kubeconfig context. `view` adds it. */
+  contextFlag?: string;
 }
 
 /** A sentence that keeps its Refs until `view`, so that a limited viewer is told nothing about other projects. */
@@ -11,6 +13,11 @@ export type Message = readonly (string | Mention)[];
 
 export function mention(ref: Ref, text: string): Mention {
   return { ref, text };
+}
+
+/** A shell command that acts on the cluster of `ref`. */
+export function commandOn(ref: Ref, text: string, contextFlag: string): Mention {
+  return { ref, text, contextFlag };
 }
 
 const isMessage = (value: object): value is Message => Array.isArray(value);

@@ -241,6 +241,8 @@ export interface HealthCheckUse {
 export interface ClusterSummary {
   id: string;
   origin?: string;
+  /** The kubeconfig context that commands for this cluster name. */
+  context?: string;
   /** Absent for a destination that is not connected. */
   connection?: Connection;
   /** The kinds that are not listed and fresh. */

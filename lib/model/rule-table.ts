@@ -110,9 +110,11 @@ export const RULE_TABLE = {
     isLostRace: true,
   },
   "false-healthy": { title: "The controller passes something that is not ready." },
-  "operator-down": { title: "An operator that had been ready no longer is." },
-  "operator-stuck": { title: "An install cannot finish by itself." },
-  "stuck-sync": { title: "A sync has waited too long at one gate, or has given up." },
+  "operator-down": { title: "An operator that had been ready no longer is, or is gone while its resources remain." },
+  "operator-stuck": { title: "An operator's install or upgrade is stuck." },
+  "stuck-sync": {
+    title: "A sync has waited too long at one gate, has given up, or has met an error that no retry cures.",
+  },
   "stuck-deletion": { title: "A finalizer can outlive whatever clears it, or a deletion has hung." },
   unhealthy: { title: "A unit is not well, and no other rule explains it." },
 } as const;

@@ -163,6 +163,8 @@ export interface SyncResult {
   message?: string;
   /** It was refused before anything in its unit was applied. */
   atDryRun?: boolean;
+  /** The known failure, by its id, that the controller's status shows here without an error. */
+  knownAs?: string;
   /** Whether the apply changed it. Absent when the controller does not say. */
   changed?: boolean;
 }
@@ -187,6 +189,8 @@ export interface SyncState {
   isBehind?: boolean;
   /** The dependency or source that keeps it from starting. */
   blockedBy?: Ref;
+  /** The known failure, by its id, that holds the whole sync without an error. */
+  knownAs?: string;
   results: ReadonlyMap<Resource, SyncResult>;
 }
 

@@ -1,4 +1,5 @@
 import type { Message } from "@/lib/model/message";
+import { withContexts } from "./contexts";
 import { textOf } from "./to-text";
 import type { Visibility } from "./visibility";
 
@@ -14,6 +15,8 @@ export function maskedText(message: Message, visible: Visibility): string {
       // A Service's host name holds its name and its namespace.
       isHidden(name) || (name.includes(".svc") && name.split(".").some(isHidden)) ? HIDDEN : name,
     );
-  const parts = message.map((part) => (typeof part === "string" ? part : visible.ref(part.ref) ? part.text : HIDDEN));
+  const parts = withContexts(message).map((part) =>
+    typeof part === "string" ? part : visible.ref(part.ref) ? part.text : HIDDEN,
+  );
   return mask(textOf(parts));
 }

@@ -6,7 +6,8 @@ import type { KubeObject } from "@/lib/model/kube";
 import type { HealthCheckUse, Report, ReportHead, ResourceHealth, UnitPlan, UnitSummary } from "@/lib/model/report";
 import { redactManifest } from "@/lib/kube/redact/redact-manifest";
 import { limitReport } from "./limit-report";
-import { once } from "@/lib/base/collections";
+import { withContexts } from "./contexts";
+import { memoize, once } from "@/lib/base/collections";
 import { UNLIMITED, type Scope } from "./scope";
 import { textConverter, textOf, type TextConverter } from "./to-text";
 
@@ -28,7 +29,15 @@ export interface View {
   manifest(unit: string, node: string): ManifestView | undefined;
 }
 
-const WHOLE_TEXT = textConverter(textOf);
+/** A converter remembers what it has converted, so reports with the same contexts share one. */
+const converterFor = memoize((contexts: string) => {
+  const byCluster = new Map(JSON.parse(contexts) as [string, string][]);
+  return textConverter((message) => textOf(withContexts(message, byCluster)));
+});
+
+function wholeText({ clusters }: Report): TextConverter {
+  return converterFor(JSON.stringify(clusters.flatMap(({ id, context }) => (context ? [[id, context]] : []))));
+}
 
 function yamlOf(object: KubeObject | undefined): string | undefined {
   if (!object) return undefined;
@@ -95,7 +104,7 @@ function convert(report: Report, to: TextConverter): View {
 
 /** The one door: whatever is printed or served has passed through here. */
 export function view(report: Report, scope: Scope): View {
-  if (scope === UNLIMITED) return convert(report, WHOLE_TEXT);
+  if (scope === UNLIMITED) return convert(report, wholeText(report));
   const limited = limitReport(report, scope);
   return convert(limited.report, limited.converter);
 }

@@ -54,6 +54,9 @@ const aboutUnmanagedInstalls: Cell<undefined, Diagnostic[]> = (_, tracker) =>
     tracker,
   );
 
+const aboutClusters: Cell<undefined, Diagnostic[]> = (_, tracker) =>
+  RULES.flatMap((rule) => diagnosticsFrom(rule, rule.judgeClusters?.(tracker)));
+
 function withoutSilenced(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const silencers = [...groupBy(diagnostics, ({ rule }) => rule)].flatMap(([rule, own]) => rule.silences?.(own) ?? []);
   const left = diagnostics.filter((diagnostic) => !silencers.some((silences) => silences(diagnostic)));
@@ -83,7 +86,9 @@ export const allDiagnostics: Cell<undefined, Diagnostic[]> = (_, tracker) => {
   const live: Diagnostic[] = [];
   for (const unit of tracker.structure.units)
     for (const diagnostic of tracker.read(aboutLiveUnit, unit)) live.push(diagnostic);
-  const reported = withoutSilenced(live.concat(tracker.read(aboutUnmanagedInstalls, undefined))).sort(worstFirst);
+  const reported = withoutSilenced(
+    live.concat(tracker.read(aboutUnmanagedInstalls, undefined), tracker.read(aboutClusters, undefined)),
+  ).sort(worstFirst);
   const untold = structural.filter(
     (own) => !own.rule.isToldBy || !reported.some((other) => own.rule.isToldBy?.(own, other)),
   );

@@ -17,12 +17,12 @@ const destinations: Cell<undefined, string[]> = (_, { structure }) =>
   [...new Set(structure.units.map((unit) => unit.cluster))].sort();
 
 function connectedClusters({ clusters }: Estate): ClusterSummary[] {
-  return [...clusters.values()].map(({ id, origin, connection, kinds }) => {
+  return [...clusters.values()].map(({ id, origin, context, connection, kinds }) => {
     const gaps: ClusterSummary["gaps"] = [];
     for (const [kind, { coverage }] of kinds)
       if (coverage.state !== "listed" && coverage.state !== "not-served") gaps.push({ kind, coverage });
     const hidesUnits = gaps.some(({ kind, coverage }) => UNIT_KINDS.includes(kind) && !holdsObjects(coverage));
-    return { id, origin, connection, gaps, hidesUnits: hidesUnits || undefined };
+    return { id, origin, context, connection, gaps, hidesUnits: hidesUnits || undefined };
   });
 }
 

@@ -9,6 +9,7 @@ import type { Diagnostic } from "../rules/shared/rule";
 import type { Tracker } from "../status/cells";
 import { syncOf } from "../status/observation";
 import { isAtWork, isUnwell, reportedOf } from "../status/reported";
+import { deletionProgress } from "../status/deletions";
 import { unitActual } from "../status/unit-actual";
 import { capitalised, waveName } from "../wording/phrases";
 
@@ -29,8 +30,10 @@ function existence(unit: Unit, tracker: Tracker): Standing | undefined {
   const deletedAt = ({ ref }: Unit) => timeAt(tracker.live.get(ref), "metadata", "deletionTimestamp");
   const { actual } = tracker.read(unitActual, unit);
   const since = deletedAt(unit);
-  if (since !== undefined)
-    return standing("deleting", "being deleted", { tone: "note", title: say`${actual.summary}.`, since });
+  if (since !== undefined) {
+    const detail = tracker.read(deletionProgress, unit);
+    return standing("deleting", "being deleted", { tone: "note", title: say`${actual.summary}.`, detail, since });
+  }
   if (actual.state !== "absent") return undefined;
   const above = lineageOf(unit).find((each) => deletedAt(each) !== undefined);
   return above

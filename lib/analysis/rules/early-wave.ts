@@ -59,7 +59,7 @@ function aheadOfNeeds(unit: Unit, tracker: Tracker): FindingDraft[] {
       const cause = down
         ? beliefAgainst(actual, weakLinkOf(order), tracker)
         : say`${actual.state === "ready" ? "It is ready now, but the wave has not been applied yet." : "Its state is unknown."}`;
-      const resume = CONTROLLERS[unit.controller].resumeAdvice(unit, sync);
+      const resume = CONTROLLERS[unit.controller].resumeAdvice(unit, sync, down);
       return [
         {
           ...aboutGroup(group, "leak", tracker.structure),

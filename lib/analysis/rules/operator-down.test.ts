@@ -3,6 +3,8 @@ import { analyze } from "../analyze";
 import { remember } from "../seen";
 import { app, wordsOf } from "@/e2e/support/builders/estates";
 import {
+  applied,
+  condition,
   establishedCrd,
   liveEstate,
   liveReport,
@@ -10,7 +12,7 @@ import {
   runningDeployment,
   syncing,
 } from "@/e2e/support/builders/live-estates";
-import { widgetCrd, widgetOperator } from "@/e2e/support/builders/manifests";
+import { annotated, certificate, crd, namespace, widgetCrd, widgetOperator } from "@/e2e/support/builders/manifests";
 
 const operator = app("operator", [widgetCrd(), widgetOperator("operator")]);
 const install = (state, minutes = 0) => [
@@ -42,4 +44,21 @@ test("Argo CD's own controller counts, and holds up every Application", () => {
     { rule: "operator-down", heldUp: { units: ["Application/argocd/operator"] } },
   ]);
   expect(wordsOf(report.stories()[0])).toContain("Argo CD's own application-controller is down");
+});
+
+test("an operator that is gone while its resources remain, unless it runs under any name or outside", () => {
+  const pki = app("pki", [certificate("api")]);
+  const definition = crd("Certificate", "cert-manager.io", { scope: "Namespaced" });
+  const fromChart = applied(annotated(definition, { "helm.sh/resource-policy": "keep" }), "");
+  const removed = (...objects) =>
+    liveReport(pki, [
+      syncing(pki, "Succeeded"),
+      applied(namespace("pki"), ""),
+      applied(certificate("api"), "pki", { conditions: [condition("Ready", true)] }),
+      runningDeployment("web", "pki", "ready"),
+      objects,
+    ]).findings.filter(({ reason }) => reason === "operator-removed");
+  expect(removed(fromChart).map(wordsOf)).toEqual([expect.stringContaining("cert-manager operator is gone")]);
+  expect(removed(fromChart, runningDeployment("our-cert-manager", "pki", "ready"))).toEqual([]);
+  expect(removed(applied(definition, ""))).toEqual([]);
 });

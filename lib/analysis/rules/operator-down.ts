@@ -11,6 +11,7 @@ import type { FindingDraft } from "./shared/finding-draft";
 import type { Install } from "./shared/installs";
 import { beliefAgainst, outlookOf, thenResume } from "./shared/live-phrases";
 import { causeOf, consumersOf, groupByCause } from "./shared/need-groups";
+import { orphansIn } from "./shared/operator-leftovers";
 import type { Diagnostic, Rule } from "./shared/rule";
 import { earlyShortfalls } from "./shared/running-ahead";
 
@@ -43,7 +44,7 @@ function judgeInstall({ ref, name, actual, resource, serves }: Install, tracker:
 }
 
 /** A unit that syncs during an outage, with no gate passed, and is refused. It needs no grace: the harm is done. */
-function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
+function refusedInOutage(unit: Unit, tracker: Tracker): FindingDraft[] {
   const inOutage = tracker
     .read(shortfallsOf, unit)
     .filter(({ refused, offer, actual }) => refused && isDown(actual) && outageOf(offer.resource.ref, actual, tracker));
@@ -54,7 +55,7 @@ function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
   return groupByCause(ordered).map((group): FindingDraft => {
     const [{ offer, actual }] = group.matches;
     const consumers = consumersOf(group);
-    const resume = sync.phase === "failed" ? CONTROLLERS[unit.controller].resumeAdvice(unit, sync) : undefined;
+    const resume = sync.phase === "failed" ? CONTROLLERS[unit.controller].resumeAdvice(unit, sync, true) : undefined;
     return {
       when: "now",
       severity: "error",
@@ -78,10 +79,10 @@ function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
 
 export const operatorDown: Rule = {
   id: "operator-down",
-  traits: { title: "An operator that had been ready no longer is." },
+  traits: { title: "An operator that had been ready no longer is, or is gone while its resources remain." },
   status: "operator down",
   judgeInstall,
-  judgeUnit,
+  judgeUnit: (unit, tracker) => [...refusedInOutage(unit, tracker), ...orphansIn(unit, tracker)],
   // A GitOps controller that manages itself is judged twice: as a controller, and as an operator.
   silences(own) {
     const isOfController = ({ finding }: Diagnostic) => finding.reason === "controller-down";

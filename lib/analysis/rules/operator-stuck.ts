@@ -1,5 +1,6 @@
 import { say } from "@/lib/model/message";
 import type { Tracker } from "../status/cells";
+import { capitalised } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
 import type { Install } from "./shared/installs";
 import { beliefAgainst } from "./shared/live-phrases";
@@ -8,6 +9,8 @@ import type { Rule } from "./shared/rule";
 function judgeInstall({ ref, name, actual, resource }: Install, tracker: Tracker): FindingDraft[] {
   const { stuck } = actual;
   if (!stuck) return [];
+  const isUpgrade = actual.state === "ready";
+  const fate = stuck.mayRecover ? "is stuck" : "cannot finish by itself";
   return [
     {
       when: "now",
@@ -18,9 +21,11 @@ function judgeInstall({ ref, name, actual, resource }: Install, tracker: Tracker
       cause: ref,
       culprit: resource,
       subjects: [resource ?? ref],
-      message: say`The install of ${name}${resource ? say` in ${resource.unit.ref}` : ""} cannot finish by itself.`,
-      detail: beliefAgainst(actual, resource, tracker),
-      since: actual.since,
+      message: say`The ${isUpgrade ? "upgrade" : "install"} of ${name}${resource ? say` in ${resource.unit.ref}` : ""} ${fate}.`,
+      detail: isUpgrade
+        ? capitalised(say`${actual.notice ?? actual.summary}.`)
+        : beliefAgainst(actual, resource, tracker),
+      since: isUpgrade ? stuck.since : actual.since,
       evidence: actual.evidence,
       remedy: actual.remedy,
     },
@@ -29,7 +34,7 @@ function judgeInstall({ ref, name, actual, resource }: Install, tracker: Tracker
 
 export const operatorStuck: Rule = {
   id: "operator-stuck",
-  traits: { title: "An install cannot finish by itself." },
+  traits: { title: "An operator's install or upgrade is stuck." },
   status: "install stuck",
   judgeInstall,
   holdsUp: "consumers",

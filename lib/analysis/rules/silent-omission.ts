@@ -1,8 +1,11 @@
-import { KIND } from "@/lib/model/kinds";
-import { fieldsAt, matchesSelector, timeAt, type Fields } from "@/lib/model/kube";
+import { asksForInjection } from "@/lib/kube/injection";
+import { kubectl } from "@/lib/kube/readiness/commands";
+import type { Remedy } from "@/lib/model/health";
+import { KIND, SERVER_KINDS } from "@/lib/model/kinds";
+import { fieldsAt, matchesSelector, textAt, timeAt, type Fields } from "@/lib/model/kube";
 import { say, countOf } from "@/lib/model/message";
 import { clusterOf } from "@/lib/model/ref";
-import { resourcesOf, type Unit } from "@/lib/model/unit";
+import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
 import { containersOf, podTemplateOf } from "../needs/pod-template";
 import { webhooksOf } from "../needs/webhooks";
 import { matchOf } from "../order/need-match";
@@ -11,7 +14,8 @@ import { actualOfResource } from "../status/unit-actual";
 import { CLOCK_SLACK_MS } from "../status/upgrades";
 import type { Tracker } from "../status/cells";
 import { capitalised, consumersPhrase, providerPhrase } from "../wording/phrases";
-import type { FindingDraft } from "./shared/finding-draft";
+import { isResource, type FindingDraft } from "./shared/finding-draft";
+import { missedApisIn } from "./shared/late-apis";
 import { confirmByWitness, type Witness } from "./shared/live-signs";
 import { aboutGroup, consumersOf, groupByCause } from "./shared/need-groups";
 import type { Rule } from "./shared/rule";
@@ -67,6 +71,20 @@ function takesOptIn(settings: Fields): boolean {
   return ["namespaceSelector", "objectSelector"].some((field) => !matchesSelector(settings[field], {}));
 }
 
+/** Whether a workload's Pods ask for injection by an annotation whose domain the injector's names share a word with. */
+function optsInTo(injector: string, { object }: Resource): boolean {
+  return Object.entries(fieldsAt(object, "spec", "template", "metadata", "annotations") ?? {}).some(([key, value]) => {
+    const words = key.split("/", 1).flatMap((domain) => domain.split(".").slice(0, -1));
+    return asksForInjection(key, value) && words.some((word) => word !== "sidecar" && injector.includes(word));
+  });
+}
+
+function restartOf([first]: readonly Resource[]): Remedy | undefined {
+  if (!first || !SERVER_KINDS.includes(first.kind)) return undefined;
+  const command = kubectl(first.ref, "rollout", "restart", `${first.ref.kind.toLowerCase()}/${first.ref.name}`);
+  return { advice: say`Restart the Pods, now that the injector is there.`, command };
+}
+
 const admittedBeforeInjector: Witness = ({ provider, subjects }, tracker) => {
   const { live, structure, estate } = tracker;
   const context = structure.contexts.get(clusterOf(provider.ref));
@@ -88,15 +106,24 @@ const admittedBeforeInjector: Witness = ({ provider, subjects }, tracker) => {
   const injects = webhooksOf(context, estate.config).filter(
     ({ mutating, servers }) => mutating && servers.some(({ resource }) => resource === provider),
   );
-  return injects.every(({ settings }) => takesOptIn(settings))
+  const injector = [provider.ref.name, ...injects.map(({ settings }) => textAt(settings, "name"))].join();
+  return injects.every(({ settings }) => takesOptIn(settings)) || subjects.every((one) => optsInTo(injector, one))
     ? say`${countOf(bare.length, "Pod is", "Pods are")} older than the injector, with no container added.`
     : undefined;
 };
+
+const confirm = confirmByWitness({ "api-probe": leftResourcesOut, "pods-before-injector": admittedBeforeInjector });
 
 export const silentOmission: Rule = {
   id: "silent-omission",
   traits: { title: "Something is left out without an error when its provider is late." },
   status: "may omit something",
   judgeUnitStructure,
-  confirmLive: confirmByWitness({ "api-probe": leftResourcesOut, "pods-before-injector": admittedBeforeInjector }),
+  judgeUnit: missedApisIn,
+  story: { precedence: 90 },
+  confirmLive(diagnostic, unit, tracker) {
+    const confirmed = confirm?.(diagnostic, unit, tracker);
+    if (!confirmed || diagnostic.finding.reason !== "pods-before-injector") return confirmed;
+    return { ...confirmed, remedy: restartOf(diagnostic.draft.subjects.filter(isResource)) };
+  },
 };

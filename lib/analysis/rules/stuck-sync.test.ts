@@ -10,7 +10,7 @@ import {
   runningDeployment,
   syncing,
 } from "@/e2e/support/builders/live-estates";
-import { configMap, deployment, inWave, secret, usingSecret } from "@/e2e/support/builders/manifests";
+import { asHook, configMap, deployment, inWave, job, secret, usingSecret } from "@/e2e/support/builders/manifests";
 
 const shop = app("shop", [deployment("db"), inWave(1, configMap("a"))]);
 const db = runningDeployment("db", "shop", "starting");
@@ -51,7 +51,7 @@ test("a sync that gave up is stuck at once, unless all has come right since", ()
   const failed = (options) => syncing(shop, "Failed", [result(configMap("a"), "field is immutable")], options);
   const rest = [runningDeployment("db", "shop", "ready"), applied(configMap("a"), "shop")];
   const [finding] = liveReport(shop, [failed({}), rest], { minutes: 1 }).findings;
-  expect(wordsOf(finding)).toContain("field is immutable. Argo CD has given up, and will not try this revision again.");
+  expect(wordsOf(finding)).toContain("exists. Argo CD has given up, and will not try this revision again.");
   expect(
     nowLines(
       liveReport(shop, [failed({ sync: { status: "Synced" }, status: { health: { status: "Healthy" } } }), rest]),
@@ -70,4 +70,46 @@ test("a deadlock that the live sync has run into is about now, and leads the sto
   const unit = app("shop", [deployment("db", {}, usingSecret("key")), inWave(1, configMap("key"), secret("key"))]);
   const report = liveReport(unit, [waiting(), db], { minutes: 6 });
   expect(report.stories()).toMatchObject([{ rule: "deadlock", when: "now" }]);
+});
+
+const refusing = (phase, error) => [
+  syncing(shop, phase, [result(db, error)]),
+  runningDeployment("db", "shop", "ready"),
+];
+const stuckOf = (report) => report.findings.find(({ rule }) => rule === "stuck-sync");
+
+test("an error that no retry can cure shows at once, and one that may pass does not", () => {
+  const immutable = 'Deployment.apps "db" is invalid: spec.selector: Invalid value: {}: field is immutable';
+  const finding = stuckOf(liveReport(shop, refusing("Retrying", immutable), { minutes: 0.2 }));
+  expect(wordsOf(finding)).toContain("A workload's selector cannot be changed.");
+  expect(plainText(finding.remedy.command)).toBe("kubectl -n shop delete deployment db");
+  expect(stuckOf(liveReport(shop, refusing("Retrying", "exceeded quota: team"), { minutes: 0.2 }))).toBeUndefined();
+});
+
+test.each([
+  'Deployment.apps "db" is invalid: spec.replicas: Invalid value: -1',
+  'no matches for kind "Deployment" in version "extensions/v1beta1"',
+  "an error that nobody has seen before",
+])("neither another sync nor another order is offered for %j", (error) => {
+  const { findings } = liveReport(shop, refusing("Failed", error));
+  expect(findings.map(({ rule }) => rule)).toEqual(["stuck-sync"]);
+  expect(JSON.stringify(findings)).not.toContain("argocd app sync");
+});
+
+test("a hook that is gone while the sync waits for it", () => {
+  const hook = asHook("PreSync", job("certs"));
+  const unit = app("edge", [hook]);
+  const running = { ...result(hook, "Running"), syncPhase: "PreSync", hookType: "PreSync" };
+  const options = { minutes: 6, coverage: { "batch/Job": "listed" } };
+  const finding = stuckOf(liveReport(unit, [syncing(unit, "Running", [running])], options));
+  expect(wordsOf(finding)).toContain("ttlSecondsAfterFinished");
+  expect(plainText(finding.remedy.command)).toBe("argocd app terminate-op argocd/edge");
+});
+
+test("a sync window is the cause of a pause, and no resource", () => {
+  const paused = waiting({ message: "Sync operation blocked by sync window" });
+  expect(stuckOf(liveReport(shop, [paused, db], { minutes: 6 }))).toMatchObject({
+    severity: "warning",
+    cause: { kind: "AppProject" },
+  });
 });

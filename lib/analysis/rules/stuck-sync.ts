@@ -1,81 +1,21 @@
 import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { causeText, cureOf, outlastsRetries } from "@/lib/kube/failures/failures";
+import { deletedAt } from "@/lib/kube/readiness/deletion";
 import { isDown } from "@/lib/kube/readiness/verdict";
-import type { Actual } from "@/lib/model/health";
+import type { Remedy } from "@/lib/model/health";
 import { timeAt } from "@/lib/model/kube";
 import { mention, say, type Message } from "@/lib/model/message";
-import { unitId, type Ref } from "@/lib/model/ref";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
-import { selfOf } from "../needs/unit-needs";
 import type { Tracker } from "../status/cells";
 import { syncOf } from "../status/observation";
-import { shortfallsOf } from "../status/shortfalls";
-import { actualOfResource, unitActual } from "../status/unit-actual";
+import { wantOf } from "../status/refusals";
+import { errorOf } from "../status/sync-failure";
 import { capitalised, sentence, waveName } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
 import { outlookOf, thenResume } from "./shared/live-phrases";
-import { causeOf } from "./shared/need-groups";
 import { rootCauseOf } from "./shared/root-cause";
 import type { Rule } from "./shared/rule";
-
-interface Holder {
-  cause?: Ref;
-  culprit?: Resource;
-  actual: Actual;
-}
-
-/** The resource that the latest attempt stopped at: refused, failed or still awaited, in that order. */
-function stoppedAt(sync: SyncState, tracker: Tracker): Resource | undefined {
-  const withOutcome = (outcome: string) =>
-    [...sync.results].filter(([, result]) => result.outcome === outcome).map(([resource]) => resource);
-  const waiting = withOutcome("waiting");
-  return (
-    withOutcome("refused")[0] ??
-    withOutcome("failed")[0] ??
-    waiting.find((resource) => isDown(tracker.read(actualOfResource, resource))) ??
-    waiting[0]
-  );
-}
-
-/** Follows dependencies, child units and unmet needs down to what really holds a unit. */
-function holderOf(unit: Unit, tracker: Tracker, visited = new Set<Unit>()): Holder {
-  const sync = tracker.read(syncOf, unit);
-  const { actual, worst } = tracker.read(unitActual, unit);
-  const own = {
-    cause: visited.size > 0 ? unit.ref : undefined,
-    culprit: visited.size > 0 ? unit.self : undefined,
-    actual,
-  };
-  if (visited.has(unit)) return own;
-  visited.add(unit);
-  if (sync.phase === "blocked") {
-    const blocker = sync.blockedBy && tracker.structure.byId.get(unitId(sync.blockedBy));
-    if (!blocker) return { ...own, cause: own.cause ?? sync.blockedBy };
-    const behind = holderOf(blocker, tracker, visited);
-    // The first unit that is really broken is the cause, not the ones that wait for it.
-    return tracker.read(syncOf, blocker).phase === "blocked"
-      ? behind
-      : { ...behind, cause: blocker.ref, culprit: selfOf(blocker) };
-  }
-  const resource = stoppedAt(sync, tracker) ?? worst;
-  if (!resource) return own;
-  const shortfall = tracker
-    .read(shortfallsOf, unit)
-    .filter(({ need }) => need.consumer === resource)
-    .sort((a, b) => Number(b.refused) - Number(a.refused))[0];
-  const isRefused = sync.results.get(resource)?.outcome === "refused";
-  if (shortfall && (shortfall.refused || (!isRefused && shortfall.actual.state !== "absent")))
-    return {
-      cause: causeOf(shortfall.offer.resource, unit),
-      culprit: shortfall.offer.resource,
-      actual: isDown(shortfall.actual) ? shortfall.actual : actual,
-    };
-  if (resource.child && !isRefused) return holderOf(resource.child, tracker, visited);
-  return {
-    cause: resource.ref,
-    culprit: resource,
-    actual: isRefused ? actual : tracker.read(actualOfResource, resource),
-  };
-}
+import { holderOf, stoppedAt, type Holder } from "./shared/sync-holder";
 
 function waitingSince(sync: SyncState, resource: Resource | undefined, { live }: Tracker): number | undefined {
   if (sync.phase !== "running" || !resource || sync.startedAt === undefined) return sync.startedAt;
@@ -85,6 +25,7 @@ function waitingSince(sync: SyncState, resource: Resource | undefined, { live }:
 
 function headline(unit: Unit, sync: SyncState, resource: Resource | undefined): Message {
   const place = resource && !sync.results.get(resource)?.atDryRun ? ` at ${waveName(resource.wave)}` : "";
+  if (sync.phase === "suspended") return say`${unit.ref} is paused in the middle of a sync.`;
   if (sync.phase === "failed")
     return say`${unit.ref} has given up${place}${resource ? say`, on ${resource.ref}` : ""}.`;
   if (sync.phase === "retrying")
@@ -94,56 +35,87 @@ function headline(unit: Unit, sync: SyncState, resource: Resource | undefined): 
   return say`${unit.ref} is stuck${place}${resource ? say`, waiting for ${resource.ref}` : ""}.`;
 }
 
+function why(unit: Unit, sync: SyncState, resource: Resource | undefined, { actual, failure }: Holder): Message {
+  const cause = failure ? causeText(failure.known, failure) : [];
+  if (failure && !failure.isStated && !isDown(actual)) return cause;
+  const isOwnError = failure?.reporter === unit.ref && (failure.isStated || sync.knownAs);
+  const explained = rootCauseOf(actual.evidence) !== undefined && actual.evidence.at(-1)?.ref !== unit.ref;
+  const said = errorOf(sync, resource);
+  const seen =
+    said && (isOwnError || !explained)
+      ? say`${CONTROLLERS[unit.controller].title} says: ${mention(unit.ref, sentence(said))}`
+      : capitalised(say`${isDown(actual) ? actual.summary : (actual.notice ?? actual.summary)}.`);
+  return failure ? say`${seen} ${cause}` : seen;
+}
+
+function remedyOf(unit: Unit, sync: SyncState, resource: Resource | undefined, holder: Holder): Remedy | undefined {
+  const controller = CONTROLLERS[unit.controller];
+  const { actual, failure } = holder;
+  // Only a lost race, or a wait for what is ready now, is known to be over.
+  const outcome = resource && sync.results.get(resource)?.outcome;
+  const isOwnState = actual.evidence.at(-1)?.ref === unit.ref;
+  const isOver =
+    resource && outcome === "refused"
+      ? wantOf(resource, sync) && isOwnState && holder.culprit !== resource
+      : !isDown(actual);
+  const resume = controller.resumeAdvice(unit, sync, failure !== undefined || !isOver);
+  if (sync.queuedRevision) return resume;
+  const afterwards = sync.phase === "failed" ? resume : undefined;
+  if (!failure) return thenResume(actual.remedy, afterwards) ?? resume;
+  const cure = cureOf(failure.known, failure);
+  const { stopsSync, retry } = failure.known.failure;
+  if (stopsSync)
+    return { ...cure, command: failure.reporter === unit.ref ? controller.stopCommand?.(unit) : undefined };
+  // The commit that cures such a failure starts a new sync by itself.
+  return retry === "futile" ? cure : thenResume(cure, afterwards);
+}
+
+function reasonOf({ phase, queuedRevision }: SyncState): string {
+  if (phase === "failed") return "given-up";
+  if (queuedRevision) return "fix-queued";
+  return phase === "running" ? "waiting" : phase === "suspended" ? "paused" : phase;
+}
+
 function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
+  const { live, estate } = tracker;
   const sync = tracker.read(syncOf, unit);
-  if (!["running", "retrying", "blocked", "failed"].includes(sync.phase)) return [];
+  const isPaused = sync.phase === "suspended" && sync.knownAs !== undefined;
+  if (!isPaused && !["running", "retrying", "blocked", "failed"].includes(sync.phase)) return [];
+  if (deletedAt(live.get(unit.ref)) !== undefined) return [];
   const resource = stoppedAt(sync, tracker);
   const since = waitingSince(sync, resource, tracker);
-  const patience = tracker.estate.config.stuckAfterSeconds * 1000;
-  if (sync.phase !== "failed" && (since === undefined || !tracker.live.hasLasted(since, patience))) return [];
-  const { cause, culprit, actual } = holderOf(unit, tracker);
-  const controller = CONTROLLERS[unit.controller];
-  const resume = controller.resumeAdvice(unit, sync);
-  const explained = rootCauseOf(actual.evidence) !== undefined && actual.evidence.at(-1)?.ref !== unit.ref;
-  const said =
-    (resource && sync.results.get(resource)?.outcome !== "waiting" ? sync.results.get(resource)?.message : undefined) ??
-    sync.message;
-  const why =
-    explained || !said
-      ? capitalised(say`${isDown(actual) ? actual.summary : (actual.notice ?? actual.summary)}.`)
-      : say`${controller.title} says: ${mention(unit.ref, sentence(said))}`;
-  const queued = sync.queuedRevision && resume ? say` ${resume.advice}` : "";
+  const isDue =
+    sync.phase === "failed" || (since !== undefined && live.hasLasted(since, estate.config.stuckAfterSeconds * 1000));
+  const hasError = sync.phase !== "running" || (resource && sync.results.get(resource)?.outcome === "refused");
+  if (!isDue && !hasError) return [];
+  const holder = holderOf(unit, tracker);
+  const { cause, culprit, actual, failure } = holder;
+  if (!isDue && !(failure?.isStated && failure.reporter === unit.ref && outlastsRetries(failure.known))) return [];
+  const remedy = remedyOf(unit, sync, resource, holder);
+  const queued = sync.queuedRevision && remedy ? say` ${remedy.advice}` : "";
   return [
     {
       when: "now",
-      severity: "error",
-      reason:
-        sync.phase === "failed"
-          ? "given-up"
-          : sync.queuedRevision
-            ? "fix-queued"
-            : sync.phase === "running"
-              ? "waiting"
-              : sync.phase,
+      // Somebody chose the pause, so it matters only once a part has been applied.
+      severity: isPaused ? (sync.results.size > 0 ? "warning" : "note") : "error",
+      reason: reasonOf(sync),
       unit,
       identity: "",
       cause,
       culprit,
       subjects: [unit.ref],
       message: headline(unit, sync, resource),
-      detail: say`${why}${outlookOf(unit, sync)}${queued}`,
+      detail: say`${why(unit, sync, resource, holder)}${outlookOf(unit, sync)}${queued}`,
       since,
       evidence: actual.evidence,
-      remedy: sync.queuedRevision
-        ? resume
-        : (thenResume(actual.remedy, sync.phase === "failed" ? resume : undefined) ?? resume),
+      remedy,
     },
   ];
 }
 
 export const stuckSync: Rule = {
   id: "stuck-sync",
-  traits: { title: "A sync has waited too long at one gate, or has given up." },
+  traits: { title: "A sync has waited too long at one gate, has given up, or has met an error that no retry cures." },
   status: ({ finding }, _, heldAt) =>
     finding.reason === "given-up" ? "gave up" : heldAt ? `waiting at ${waveName(heldAt)}` : "stuck",
   judgeUnit,

@@ -48,7 +48,14 @@ test("a refusal proves a need that no manifest shows, which makes an ordered wav
 });
 
 test("a webhook that denies on the merits is no ordering fault", () => {
-  expect(nowLines(liveReport(shop, [server, refused('admission webhook "x" denied the request: too big')]))).toEqual(
-    [],
-  );
+  expect(nowLines(liveReport(shop, [server, refused('admission webhook "x" denied the request: too big')]))).toEqual([
+    "error stuck-sync Widget/first > Application/shop",
+  ]);
+});
+
+test("a webhook that has outlived its server is the cause, and no order is advised", () => {
+  const objects = [establishedCrd(), applied(widgetWebhook("operator"), ""), refused(NO_ENDPOINTS("operator"))];
+  const [story] = liveReport(shop, objects, { minutes: 30, coverage: { Service: "listed" } }).stories();
+  expect(story).toMatchObject({ cause: { kind: "ValidatingWebhookConfiguration" }, advice: undefined });
+  expect(wordsOf(story)).toContain("has outlived its server");
 });

@@ -1,3 +1,4 @@
+import { recognise } from "@/lib/kube/failures/failures";
 import type { Resource, SyncState } from "@/lib/model/unit";
 import type { NeedType } from "../needs/need";
 
@@ -14,7 +15,8 @@ const SIGNS: [NeedType, RegExp][] = [
 export function wantOf(resource: Resource, sync: SyncState): NeedType | undefined {
   const result = sync.phase === "succeeded" ? undefined : sync.results.get(resource);
   if (result?.outcome !== "refused") return undefined;
-  return SIGNS.find(([, sign]) => sign.test(result.message ?? ""))?.[0];
+  const want = SIGNS.find(([, sign]) => sign.test(result.message ?? ""))?.[0];
+  return want && !recognise(result.message, "sync")?.failure.notOrder ? want : undefined;
 }
 
 /** The Service that a refusal blames, from the webhook's URL. */

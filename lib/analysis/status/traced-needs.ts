@@ -1,7 +1,7 @@
 import type { Actual } from "@/lib/model/health";
-import { KIND } from "@/lib/model/kinds";
-import { textAt } from "@/lib/model/kube";
-import type { Live } from "@/lib/model/live";
+import { KIND, WEBHOOK_KINDS } from "@/lib/model/kinds";
+import { itemsAt, textAt } from "@/lib/model/kube";
+import type { ClusterReader, Live } from "@/lib/model/live";
 import { clusterOf, kindKey, makeRef, refOf, type Ref } from "@/lib/model/ref";
 import type { Resource, SyncState } from "@/lib/model/unit";
 import { need, offer, type Need } from "../needs/need";
@@ -17,6 +17,21 @@ import { actualOfResource } from "./unit-actual";
 export interface Trace {
   cause?: Ref;
   actual: Actual;
+  /** The cause is a webhook's configuration that has outlived its server. */
+  isLeftover?: boolean;
+  /** The Service that such a webhook calls. A finding is known by it, however far the trace gets. */
+  service?: Ref;
+}
+
+/** The configuration of the webhook that a refusal names, if its server has been gone for long. */
+function leftoverWebhook(message: string, cluster: ClusterReader, live: Live): Trace | undefined {
+  const hook = /failed calling webhook "([^"]+)"/.exec(message)?.[1];
+  const configuration = WEBHOOK_KINDS.flatMap((kind) => cluster.list(kind)).find((one) =>
+    itemsAt(one, "webhooks").some(({ name }) => name === hook),
+  );
+  const cause = configuration && refOf(configuration, cluster.id);
+  const actual = cause && actualOf(cause, live);
+  return actual?.state === "failed" && actual.evidence.length <= 2 ? { cause, actual, isLeftover: true } : undefined;
 }
 
 /** Follows the words of a refusal to the live object that was wanted. */
@@ -32,6 +47,9 @@ export function traceRefusal(consumer: Resource, sync: SyncState, live: Live): T
   if (!service) return { actual: apiActual(ref, version, live) };
   const { namespace, name } = service;
   const [workload] = workloadsBehind(namespace, name, cluster);
+  const leftover = workload ? undefined : leftoverWebhook(message, cluster, live);
+  const ofService = makeRef("", "Service", namespace, name, unit.cluster);
+  if (leftover) return { ...leftover, service: ofService };
   const csv = ((workload && live.get(workload)) ?? cluster.get(KIND.service, namespace, name))?.metadata.labels?.[
     "olm.owner"
   ];
@@ -40,13 +58,17 @@ export function traceRefusal(consumer: Resource, sync: SyncState, live: Live): T
         .list(KIND.subscription, namespace)
         .find((candidate) => textAt(candidate, "status", "installedCSV") === csv)
     : undefined;
-  const cause = subscription
-    ? refOf(subscription, unit.cluster)
-    : (workload ?? makeRef("", "Service", namespace, name, unit.cluster));
+  const cause = subscription ? refOf(subscription, unit.cluster) : (workload ?? ofService);
   return { cause, actual: operatorActual(cause, live) };
 }
 
-function providerBehind(consumer: Resource, sync: SyncState, { cause }: Trace, tracker: Tracker): Resource | undefined {
+function providerBehind(
+  consumer: Resource,
+  sync: SyncState,
+  { cause, isLeftover }: Trace,
+  tracker: Tracker,
+): Resource | undefined {
+  if (isLeftover) return undefined;
   const context = tracker.structure.contexts.get(clusterOf(consumer.ref));
   if (wantOf(consumer, sync) === "crd")
     return context?.providers.unknownPackages.find(

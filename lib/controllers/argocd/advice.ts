@@ -1,7 +1,7 @@
 import type { OrderProblem } from "@/lib/model/controller";
 import type { Remedy } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
-import { mention, say, type Message } from "@/lib/model/message";
+import { commandOn, mention, say, type Message } from "@/lib/model/message";
 import { kindKey } from "@/lib/model/ref";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
 import { commonSides } from "@/lib/model/sides";
@@ -73,18 +73,25 @@ export function argoOrderAdvice(problem: OrderProblem): Message {
     : say`${reorder(problem)} The weaker fallback is retry.limit: -1 with self-heal.`;
 }
 
-export function argoResumeAdvice(unit: Unit, sync: SyncState): Remedy | undefined {
+function appCommand(verb: string, { ref }: Unit): Message {
+  const name = shellQuote(notAFlag(`${ref.namespace}/${ref.name}`));
+  return [commandOn(ref, `argocd app ${verb} ${name}`, "--kube-context")];
+}
+
+export function argoStopCommand(unit: Unit): Message | undefined {
+  return kindKey(unit.ref) === KIND.application ? appCommand("terminate-op", unit) : undefined;
+}
+
+export function argoResumeAdvice(unit: Unit, sync: SyncState, causeRemains = false): Remedy | undefined {
   if (kindKey(unit.ref) !== KIND.application) return undefined;
-  const command = (verb: string) =>
-    say`${mention(unit.ref, `argocd app ${verb} ${shellQuote(notAFlag(`${unit.ref.namespace}/${unit.ref.name}`))}`)}`;
   if (sync.queuedRevision)
     return {
       advice: say`Commit ${mention(unit.ref, sync.queuedRevision.slice(0, 7))} is queued behind this sync and will not start until it ends. If that commit is the fix, stop the sync.`,
-      command: command("terminate-op"),
+      command: argoStopCommand(unit),
     };
   if (sync.phase !== "failed") return undefined;
   return {
     advice: say`Argo CD will not retry this revision${unit.automated ? ", even with self-heal" : ""}. Once the cause is gone, sync again or push a commit.`,
-    command: command("sync"),
+    command: causeRemains ? undefined : appCommand("sync", unit),
   };
 }

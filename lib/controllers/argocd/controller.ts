@@ -3,7 +3,7 @@ import { KIND } from "@/lib/model/kinds";
 import { itemsAt, textAt } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { clusterOf } from "@/lib/model/ref";
-import { argoOrderAdvice, argoResumeAdvice } from "./advice";
+import { argoOrderAdvice, argoResumeAdvice, argoStopCommand } from "./advice";
 import { awaitsAfterRefusal } from "./after-refusal";
 import { destinationClusterOf } from "./application-spec";
 import { argoBelieved } from "./health/believed";
@@ -11,6 +11,7 @@ import { lifecycle } from "./lifecycle";
 import { argoWorkloads } from "./settings/workloads";
 import { placeUnread } from "./place-tasks";
 import { argoReportedStatus } from "./reported-status";
+import { argoRemovals } from "./removals";
 import { instanceFor } from "./settings/instance-for";
 import { simulation } from "./simulation";
 import { argoSyncState } from "./sync-state";
@@ -75,4 +76,6 @@ export const argocd: Controller = {
   awaitsAfterRefusal,
   orderAdvice: argoOrderAdvice,
   resumeAdvice: argoResumeAdvice,
+  stopCommand: argoStopCommand,
+  removals: argoRemovals,
 };

@@ -11,7 +11,7 @@ import {
   type KubeObject,
 } from "@/lib/model/kube";
 import type { Live } from "@/lib/model/live";
-import { clusterOf, kindKey } from "@/lib/model/ref";
+import { clusterOf, kindKey, makeRef, type Ref } from "@/lib/model/ref";
 import { resourcesOf, type Resource, type SyncResult, type SyncState, type Unit } from "@/lib/model/unit";
 import { groupBy } from "@/lib/base/collections";
 import { isSameData } from "@/lib/base/same-data";
@@ -102,13 +102,19 @@ function revisionOf(fields: Fields | undefined): string | undefined {
   return textAt(fields, "revision") || textsAt(fields, "revisions").join(", ") || undefined;
 }
 
+function projectOf({ inputs, ref, project = "default" }: Unit): Ref {
+  return inputs[0] ?? makeRef(ref.group, "AppProject", ref.namespace, project, ref.cluster);
+}
+
 function applicationState(unit: Unit, application: KubeObject): SyncState {
   const operation = fieldsAt(application, "status", "operationState");
   const compared = revisionOf(fieldsAt(application, "status", "sync"));
   const inSync = textAt(application, "status", "sync", "status") === "Synced";
   const phase = operation ? phaseOf(application, operation) : inSync ? "succeeded" : "never";
   const active = phase === "running" || phase === "retrying";
-  const blocker = conditionsOf(application).find(({ type }) => BLOCKING_CONDITIONS.includes(type));
+  const blocker = conditionsOf(application).find(
+    ({ type, message }) => BLOCKING_CONDITIONS.includes(type) || message?.startsWith("Skipping sync attempt"),
+  );
   if (blocker && !active)
     return {
       phase: "blocked",
@@ -135,11 +141,18 @@ function applicationState(unit: Unit, application: KubeObject): SyncState {
     queuedRevision: active && revision && compared && compared !== revision ? compared : undefined,
     isPartial: itemsAt(operation, "operation", "sync", "resources").length > 0 || undefined,
     isBehind: isBehind(application) || undefined,
+    ...(phase === "suspended" && { knownAs: "sync-window", blockedBy: projectOf(unit) }),
     results: stale ? NO_RESULTS : resultsOf(unit, application, phase === "running"),
   };
 }
 
-function applicationSetState(unit: Unit, set: KubeObject): SyncState {
+function isSettled(application: KubeObject | undefined): boolean {
+  const status = (field: string) => textAt(application, "status", field, "status");
+  const isSyncing = textAt(application, "status", "operationState", "phase") === "Running";
+  return status("sync") === "Synced" && status("health") === "Healthy" && !isSyncing;
+}
+
+function applicationSetState(unit: Unit, set: KubeObject, live: Live): SyncState {
   const error = conditionsOf(set).find(({ type, status }) => type === "ErrorOccurred" && status === "True");
   if (error) return { phase: "blocked", message: error.message, startedAt: error.changedAt, results: NO_RESULTS };
   const steps = new Map(itemsAt(set, "status", "applicationStatus").map((entry) => [entry.application, entry]));
@@ -151,6 +164,7 @@ function applicationSetState(unit: Unit, set: KubeObject): SyncState {
     results.set(resource, {
       outcome: entry.status === "Healthy" ? "passed" : "waiting",
       message: textAt(entry, "message"),
+      knownAs: entry.status !== "Healthy" && isSettled(live.get(resource.ref)) ? "rolling-sync-stalled" : undefined,
     });
     if (entry.status !== "Healthy") startedAt ??= timeAt(entry, "lastTransitionTime");
   }
@@ -161,7 +175,8 @@ function applicationSetState(unit: Unit, set: KubeObject): SyncState {
 export function argoSyncState(unit: Unit, live: Live): SyncState {
   const object = live.get(unit.ref);
   const kind = kindKey(unit.ref);
-  if (object) return kind === KIND.applicationSet ? applicationSetState(unit, object) : applicationState(unit, object);
+  if (object)
+    return kind === KIND.applicationSet ? applicationSetState(unit, object, live) : applicationState(unit, object);
   const absent = !unit.assumed && live.cluster(clusterOf(unit.ref)).knows(kind, unit.ref.namespace);
   return { phase: absent ? "never" : "unknown", results: NO_RESULTS };
 }

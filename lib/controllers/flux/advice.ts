@@ -2,7 +2,7 @@ import type { OrderProblem } from "@/lib/model/controller";
 import type { Remedy } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { flagAt, itemsAt } from "@/lib/model/kube";
-import { mention, say, type Message } from "@/lib/model/message";
+import { commandOn, say, type Message } from "@/lib/model/message";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
 import { notAFlag, shellQuote } from "@/lib/base/shell";
@@ -109,16 +109,18 @@ export function orderAdvice(problem: OrderProblem): Message {
   return betweenKustomizations(needing, giving, problem);
 }
 
-const COMMANDS: Record<string, [program: string, noun: string]> = {
+const COMMANDS: Record<string, [program: string, noun: string, contextFlag?: string]> = {
   Kustomization: ["flux", "kustomization"],
   HelmRelease: ["flux", "helmrelease"],
-  ResourceSet: ["flux-operator", "resourceset"],
+  ResourceSet: ["flux-operator", "resourceset", "--kube-context"],
 };
 
-export function resumeAdvice({ ref, retry }: Unit, { phase }: SyncState): Remedy | undefined {
-  const [program, noun] = COMMANDS[ref.kind] ?? [];
-  const target = mention(ref, `${shellQuote(notAFlag(ref.name))} -n ${shellQuote(ref.namespace ?? "")}`);
-  const command = (verb: string, flags = "") => say`${`${program} ${verb} ${noun}`} ${target}${flags}`;
+export function resumeAdvice({ ref, retry }: Unit, { phase }: SyncState, causeRemains = false): Remedy | undefined {
+  const [program, noun, contextFlag = "--context"] = COMMANDS[ref.kind] ?? [];
+  const target = `${shellQuote(notAFlag(ref.name))} -n ${shellQuote(ref.namespace ?? "")}`;
+  const command = (verb: string, flags = "") => [
+    commandOn(ref, `${program} ${verb} ${noun} ${target}${flags}`, contextFlag),
+  ];
   if (phase === "suspended") return { advice: say`${ref} is suspended. Resume it.`, command: command("resume") };
   if (phase === "failed" && ref.kind === "HelmRelease")
     return {
@@ -126,6 +128,7 @@ export function resumeAdvice({ ref, retry }: Unit, { phase }: SyncState): Remedy
       command: command("reconcile", " --reset"),
     };
   if (phase !== "retrying") return undefined;
+  if (causeRemains) return { advice: say`Mend what the error names. Flux tries again by itself.` };
   return {
     advice: say`${retry.cost} Once the cause is gone, reconcile ${ref} to skip the wait.`,
     command: command("reconcile"),

@@ -12,6 +12,7 @@ import { DEFAULT_NAMESPACE, FLUX_UNIT_KINDS, RECONCILER } from "./kinds";
 import { lifecycle } from "./lifecycle";
 import { refusedId } from "./refusal";
 import { fluxReportedStatus } from "./reported-status";
+import { fluxRemovals } from "./removals";
 import { simulation } from "./simulation";
 import { healthChecksOf } from "./spec";
 import { INSTALL } from "./stages";
@@ -71,4 +72,5 @@ export const flux: Controller = {
   workloads,
   orderAdvice,
   resumeAdvice,
+  removals: fluxRemovals,
 };

@@ -58,7 +58,8 @@ function stateOf(unit: Unit, object: KubeObject, live: Live): SyncState {
   const isStalled = conditionOf(object, "Stalled")?.status === "True";
   return {
     phase: isStalled ? "failed" : "retrying",
-    message: error.split("\n", 1)[0] || message,
+    // Helm lists its complaints on lines of their own, and its log follows an empty one.
+    message: error.split("\n\n", 1)[0]?.trim() || message,
     startedAt: (failedRun && firstStart) ?? (failure ?? ready).changedAt,
     finishedAt: isStalled ? ready.changedAt : undefined,
     attempt: Math.max(failures, failedRun?.count ?? 1),

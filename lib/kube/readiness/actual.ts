@@ -7,6 +7,7 @@ import { assessClaim } from "./claim";
 import { byConditions, assessAnyKind } from "./conditions";
 import { isUnserved } from "./crd-lookup";
 import * as crossplane from "./crossplane";
+import { assessDeletion } from "./deletion";
 import { existenceSuffices } from "./existence";
 import { assessApplication, assessFluxObject } from "./gitops";
 import { exists, judgeRef } from "./lookup";
@@ -75,8 +76,10 @@ const assessByKind: Assessor = (subject) => {
 
 function judge(ref: Ref, live: Live, assess: Assessor): Actual {
   const cluster = live.cluster(clusterOf(ref));
+  const object = live.get(ref);
+  if (object?.metadata.deletionTimestamp) return assessDeletion({ object, ref, cluster });
   const actual = judgeRef(ref, cluster, assess);
-  if (actual.state !== "unknown" || live.get(ref)) return actual;
+  if (actual.state !== "unknown" || object) return actual;
   if (!live.isConnected(cluster.id)) return actually(ref, "unknown", "is on a cluster that is not connected");
   if (!isUnserved(ref, cluster)) return actual;
   return actually(ref, "absent", "does not exist, and the cluster has no API for its kind");

@@ -1,5 +1,5 @@
 import type { Remedy } from "@/lib/model/health";
-import { mention, type Message } from "@/lib/model/message";
+import { commandOn, type Message } from "@/lib/model/message";
 import type { Ref } from "@/lib/model/ref";
 import { notAFlag, shellQuote } from "@/lib/base/shell";
 
@@ -12,7 +12,7 @@ function resourceName({ group, kind }: Ref): string {
 export function kubectl(ref: Ref, ...words: string[]): Message {
   const scope = ref.namespace ? ["-n", ref.namespace] : [];
   const safe = words.map((word) => (word === ref.name || word === resourceName(ref) ? notAFlag(word) : word));
-  return [mention(ref, ["kubectl", ...scope, ...safe].map(shellQuote).join(" "))];
+  return [commandOn(ref, ["kubectl", ...scope, ...safe].map(shellQuote).join(" "), "--context")];
 }
 
 /** A kubectl command on an object. */

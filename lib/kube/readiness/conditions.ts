@@ -1,6 +1,7 @@
 import type { Actual, Readiness } from "@/lib/model/health";
 import { conditionsOf, fieldsAt, itemsAt, numberAt, textAt, valueAt, type Condition } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
+import { remedyFor } from "../failures/failures";
 import { inspect } from "./commands";
 import { crdOfKind } from "./crd-lookup";
 import { warningsOf } from "./events";
@@ -49,7 +50,12 @@ export function unmet(subject: Subject, condition: Condition, clause: string, st
       label: report.length ? report : clause,
       since,
       events: warningsOf(subject),
-      remedy: inspect(ref, "Its conditions and Events say what its controller is waiting for."),
+      remedy: remedyFor(
+        condition.message,
+        ref.group.endsWith(".fluxcd.io") ? "sync" : "status",
+        { reporter: ref },
+        inspect(ref, "Its conditions and Events say what its controller is waiting for."),
+      ),
     },
   );
 }

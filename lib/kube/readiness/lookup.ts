@@ -32,10 +32,10 @@ function notFound(ref: Ref, cluster: ClusterReader): Actual {
   if (cluster.knows(kind, ref.namespace)) return actually(ref, "absent", "does not exist");
   const coverage = cluster.coverage(kind);
   if (coverage?.state === "forbidden")
-    return actually(ref, "unknown", "cannot be assess: listing its kind is forbidden");
+    return actually(ref, "unknown", "cannot be judged: listing its kind is forbidden");
   if (coverage?.state === "loading") return actually(ref, "unknown", "has not been read yet");
   if (coverage?.state !== "failed") return actually(ref, "unknown", "was not read");
-  return actually(ref, "unknown", explained("cannot be assess: listing its kind fails", reported(ref, coverage.error)));
+  return actually(ref, "unknown", explained("cannot be judged: listing its kind fails", reported(ref, coverage.error)));
 }
 
 function terminating(subject: Subject): Actual {

@@ -3,6 +3,7 @@ import { KIND } from "@/lib/model/kinds";
 import { conditionOf, itemsAt, matchesSelector, numberAt, textAt, type Fields } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
 import { countOf, plainText, say, type Message } from "@/lib/model/message";
+import { remedyFor } from "../failures/failures";
 import { assessClaim } from "./claim";
 import { inspect, kubectl, kubectlOn } from "./commands";
 import { warningsOf } from "./events";
@@ -14,13 +15,6 @@ import { because, conditionText, explained, reported, actually, worstTrouble } f
 const PULL_FAILURE = /^(ErrImage|ImagePullBackOff|InvalidImageName|ImageInspectError|RegistryUnavailable)/;
 const START_FAILURE = /^(CreateContainer|RunContainerError|PostStartHookError)/;
 const MISSING_INPUT = /\b(secret|configmap)s? "([^"]+)" not found/i;
-
-const PULL_ADVICE: [RegExp, string][] = [
-  [/unauthorized|authentication required|denied|forbidden/i, "The registry refuses the pull. Check the pull secret."],
-  [/manifest unknown|not found/i, "The registry has no such image. Check its name and tag."],
-  [/toomanyrequests|rate limit/i, "The registry limits the rate of pulls. Log in to it, or use a mirror."],
-  [/no such host|timeout|connection refused|x509/i, "The node cannot reach the registry. Check DNS, proxy and CA."],
-];
 
 /** A Pod that is not ready, with what every diagnosis of it shares. */
 interface Patient extends Subject {
@@ -92,9 +86,14 @@ function cannotPull(pod: Patient): Actual | undefined {
   if (!container) return undefined;
   const label = waitingText(pod, container);
   const said = [label, ...events.map((event) => event.message)].map(plainText).join(" ");
-  const advice = PULL_ADVICE.find(([sign]) => sign.test(said))?.[1] ?? "Check the image's name and the pull secret.";
+  const remedy = remedyFor(
+    said,
+    "pull",
+    { reporter: ref },
+    inspect(ref, "Check the image's name and the pull secret."),
+  );
   const state = failedAfter(pod, since, PATIENCE.retry);
-  return actually(ref, state, "cannot pull its image", { label, since, events, remedy: inspect(ref, advice) });
+  return actually(ref, state, "cannot pull its image", { label, since, events, remedy });
 }
 
 function crashing(pod: Patient): Actual | undefined {

@@ -1,13 +1,16 @@
 import type { Actual } from "@/lib/model/health";
-import { textAt } from "@/lib/model/kube";
+import { conditionOf, textAt } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
-import { byConditions } from "./conditions";
+import { remedyFor } from "../failures/failures";
+import { inspect } from "./commands";
+import { byConditions, unmet } from "./conditions";
 import { follow } from "./lookup";
-import { subjectOf, type Assessor, type Subject } from "./subject";
-import { because, isDown } from "./verdict";
+import { failedAfter, PATIENCE, subjectOf, type Assessor, type Subject } from "./subject";
+import { actually, because, explained, isDown, reported } from "./verdict";
 
 export const CERTIFICATE = "cert-manager.io/Certificate";
 export const EXTERNAL_SECRET = "external-secrets.io/ExternalSecret";
+export const CHALLENGE = "acme.cert-manager.io/Challenge";
 const SEALED_SECRET = "bitnami.com/SealedSecret";
 
 export const assessReady: Assessor = (subject) => byConditions(subject, "Ready");
@@ -24,7 +27,29 @@ function assessWithBackend(subject: Subject, field: string, defaultKind: string)
   return because(own, follow(cluster, `${group}/${kind}`, namespace, name, assessReady));
 }
 
-export const assessCertificate: Assessor = (subject) => assessWithBackend(subject, "issuerRef", "Issuer");
+/** Ready says only that the Secret is missing or old. Why is in the Issuing condition, or in an ACME challenge. */
+function issuanceTrouble(subject: Subject): Actual | undefined {
+  const { object, ref, cluster } = subject;
+  const issuing = conditionOf(object, "Issuing");
+  if (issuing?.status === "False") return unmet(subject, issuing, "cannot be issued");
+  const isOwn = (name: string) => name.startsWith(ref.name) && /^(-\d+){3}$/.test(name.slice(ref.name.length));
+  const challenge = cluster
+    .list(CHALLENGE, ref.namespace ?? "")
+    .find((one) => isOwn(one.metadata.name) && textAt(one, "status", "state") !== "valid");
+  const reason = textAt(challenge, "status", "reason");
+  if (!challenge || !reason) return undefined;
+  const pending = subjectOf(challenge, cluster);
+  const remedy = remedyFor(reason, "status", { reporter: pending.ref }, inspect(pending.ref, "Mend what it names."));
+  const clause = explained("does not pass", reported(pending.ref, reason));
+  return actually(pending.ref, failedAfter(pending, undefined, PATIENCE.unpack), clause, { remedy });
+}
+
+export const assessCertificate: Assessor = (subject) => {
+  const own = assessWithBackend(subject, "issuerRef", "Issuer");
+  const trouble = isDown(own) && own.evidence.length === 1 ? issuanceTrouble(subject) : undefined;
+  return trouble?.evidence[0]?.ref === subject.ref ? trouble : because(own, trouble);
+};
+
 export const assessExternalSecret: Assessor = (subject) => assessWithBackend(subject, "secretStoreRef", "SecretStore");
 const assessSealedSecret: Assessor = (subject) => byConditions(subject, "Synced");
 

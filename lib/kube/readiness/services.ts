@@ -68,7 +68,10 @@ export const assessAddress: Assessor = (subject) => {
   if (ref.kind === KIND.service && textAt(object, "spec", "type") !== "LoadBalancer") return exists(subject);
   if (itemsAt(object, "status", "loadBalancer", "ingress").length) return actually(ref, "ready", "has an address");
   const events = warningsOf(subject);
-  const remedy = inspect(ref, "Check that a controller serves its class and publishes addresses.");
+  const remedy = inspect(
+    ref,
+    "Have a controller serve its class and publish an address, or override the health check for its kind.",
+  );
   const clause = explained("has no external address", events[0]?.message ?? []);
   return actually(ref, events.length ? "progressing" : "unknown", clause, { events, remedy });
 };

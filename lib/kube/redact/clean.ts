@@ -1,5 +1,6 @@
 /** Two ways to thin a tree: keep all but the places where secrets go, or keep only references and switches. */
 import { isFields, type Fields } from "@/lib/model/kube";
+import { asksForInjection } from "../injection";
 import { mapFields, mapItems, MAX_DEPTH, unlessEmpty } from "./fields";
 import { reduceNamedValue, reduceValues, reduceValuesText } from "./helm-values";
 import { knownAnnotations } from "./metadata";
@@ -68,6 +69,8 @@ function referenceField(value: unknown, key: string, depth: number): unknown {
     return REFERENCE.test(key) && !/^user_?name$/i.test(key) ? cleanText(value) : undefined;
   if (depth > MAX_DEPTH || PAYLOADS.has(key) || VALUES.has(key) || key === "env") return undefined;
   if (Array.isArray(value)) return unlessEmpty(mapItems(value, (item) => referenceField(item, key, depth + 1)));
+  if (key === "annotations")
+    return unlessEmpty(mapFields(value, (text, name) => (asksForInjection(name, text) ? "true" : undefined)));
   if (key === "labels" || key === "selector") return isFields(value) ? clean(value, depth) : undefined;
   return unlessEmpty(referencesIn(value, depth + 1));
 }

@@ -33,6 +33,8 @@ it.each([
     'pod updates may not change fields\n@@ -9,7 +9,7 @@\n- "Value": "canary",',
     "pod updates may not change fields\n[redacted]",
   ],
+  ['data[tls.port]: Invalid value: "canary": bad', "data[tls.port]: Invalid value: [redacted]: bad"],
+  ["env[0].value: Invalid value: 12345: bad", "env[0].value: Invalid value: [redacted]: bad"],
   ["Object: map[data:map[a:canary]] refused", "Object: [redacted] refused"],
   ["error found in #10 byte of ...|canary|..., bigger context", "error found in #10 byte of [redacted]"],
 ])("scrubs %j", (text, safe) => {
@@ -55,6 +57,11 @@ it.each([
   "git@git.example.com:a/b.git",
   "kubectl wait --for=jsonpath={.status.phase}=Succeeded csv/a",
   `kubectl patch installplan a --type merge -p '{"spec":{"approved":true}}'`,
+  "spec.ports[0].port: Invalid value: 99999: must be between 1 and 65535",
+  'spec.selector: Invalid value: {"matchLabels":{"app":"web"}}: field is immutable',
+  'spec.selector: Invalid value: v1.LabelSelector{MatchLabels:map[string]string{"app":"web"}}: field is immutable',
+  'status.storedVersions[0]: Invalid value: "v1beta2": must appear in spec.versions',
+  `kubectl patch pod a -p '[{"op":"test","path":"/metadata/finalizers/0","value":"a.io/b"},{"op":"remove","path":"/metadata/finalizers/0"}]'`,
   "Applied revision: main@sha1:4f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39",
 ])("leaves %j", (text) => expect(scrub(text)).toBe(text));
 

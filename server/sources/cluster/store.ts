@@ -1,9 +1,9 @@
 import type { Bucket, ClusterState, Connection, Coverage, KindTable, LiveObject } from "@/lib/model/cluster";
-import type { KindKey } from "@/lib/model/ref";
+import { HOME_CLUSTER, type KindKey } from "@/lib/model/ref";
 import { isSameData } from "@/lib/base/same-data";
 import { changesStructure, coverageChangesStructure } from "@/lib/analysis/structure/structure-change";
 
-type Facts = Pick<ClusterState, "origin" | "connection" | "kubernetesVersion" | "served">;
+type Facts = Pick<ClusterState, "origin" | "context" | "connection" | "kubernetesVersion" | "served">;
 
 /** A kind's changes since the last state was given out. A bucket is copied once, on its first write. */
 interface Draft {
@@ -43,7 +43,9 @@ export class ClusterStore {
   #state: ClusterState | undefined;
 
   constructor(origin: string, onChange: () => void) {
-    this.#facts = { origin, connection: { state: "connecting", since: Date.now() } };
+    // A Pod's own account is no context that anybody's kubeconfig has.
+    const context = origin === HOME_CLUSTER ? undefined : origin;
+    this.#facts = { origin, context, connection: { state: "connecting", since: Date.now() } };
     this.#onChange = onChange;
   }
 

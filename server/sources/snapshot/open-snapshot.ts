@@ -2,6 +2,7 @@ import type { ClusterState, KindTable } from "@/lib/model/cluster";
 import { once } from "@/lib/base/collections";
 import { bucketsOf } from "@/lib/model/kind-table";
 import { valueAt } from "@/lib/model/kube";
+import { HOME_CLUSTER } from "@/lib/model/ref";
 import { createDefinitionReader, keepWholeSpec } from "../cluster/definitions";
 import { SNAPSHOT_VERSION, storedName, storedSnapshot, type StoredCluster } from "./format";
 import type { Recorded } from "./recorded";
@@ -13,13 +14,14 @@ function tableOf({ kind, coverage, objects, trimmedSpecs }: StoredCluster["kinds
 }
 
 function stateOf(
-  { id, kubernetesVersion, error, served, kinds }: StoredCluster,
+  { id, context, kubernetesVersion, error, served, kinds }: StoredCluster,
   at: number,
   file: string,
 ): ClusterState {
   return {
     id,
     origin: file,
+    context: context === HOME_CLUSTER ? undefined : context,
     connection: { state: "recorded", since: at, ...(error && { error }) },
     kubernetesVersion,
     served: served && new Map(Object.entries(served)),

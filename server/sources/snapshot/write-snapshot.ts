@@ -38,8 +38,8 @@ function opening(fields: object, list: string): string {
 function* linesOf(clusters: readonly ClusterState[], at: number, unread: SnapshotGap[]): Generator<string> {
   const takenAt = new Date(at).toISOString();
   yield opening({ format: SNAPSHOT_FORMAT, version: SNAPSHOT_VERSION, takenAt, unread }, "clusters");
-  for (const [index, { id, origin, kubernetesVersion, connection, served, kinds }] of clusters.entries()) {
-    const head = { id, context: origin, kubernetesVersion, error: connection.error };
+  for (const [index, { id, context, kubernetesVersion, connection, served, kinds }] of clusters.entries()) {
+    const head = { id, context, kubernetesVersion, error: connection.error };
     yield `${index ? "," : ""}\n${opening({ ...head, served: served && Object.fromEntries(served) }, "kinds")}`;
     for (const [position, [kind, table]] of [...kinds].entries()) {
       const { coverage, namespaces } = table;

@@ -18,7 +18,7 @@ export interface Diagnostic {
 }
 
 /** How a finding about a rebuild changes once the live cluster shows its fault. */
-export type LiveConfirmation = Pick<Finding, "severity" | "detail" | "uncertain" | "since">;
+export type LiveConfirmation = Pick<Finding, "severity" | "detail" | "uncertain" | "since" | "remedy">;
 
 /** All that Wavegate knows of one kind of fault. A rule applies wherever it has a `judge…` function. */
 export interface Rule {
@@ -40,6 +40,8 @@ export interface Rule {
   judgeUnit?(unit: Unit, tracker: Tracker): FindingDraft[];
   /** Runs like `judgeUnit`, for each operator and GitOps controller, whether or not a unit manages it. */
   judgeInstall?(install: Install, tracker: Tracker): FindingDraft[];
+  /** Runs like `judgeUnit`, but once, for what belongs to no unit. */
+  judgeClusters?(tracker: Tracker): FindingDraft[];
   /** Promotes a finding about the structure to one about now, with the same id, if the cluster shows its fault. */
   confirmLive?(diagnostic: Diagnostic, unit: Unit, tracker: Tracker): LiveConfirmation | undefined;
   /** Given this rule's live findings, picks the live findings of any rule that would only repeat them. */

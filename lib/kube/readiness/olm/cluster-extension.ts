@@ -6,7 +6,7 @@ import { byConditions, unmet } from "../conditions";
 import { outlasts, PATIENCE, subjectOf, type Assessor, type Subject } from "../subject";
 import { because, conditionText, explained, actually, worstTrouble } from "../verdict";
 import { assessServer } from "../workloads";
-import { stuck, stuckIf } from "./stuck";
+import { servingBehind, stuck, stuckIf } from "./stuck";
 
 const NEEDS_A_PERSON = ["Blocked", "InvalidConfiguration", "ProgressDeadlineExceeded"];
 
@@ -16,7 +16,7 @@ export const assessClusterExtension: Assessor = (subject) => {
   const progress = conditionOf(object, "Progressing");
   const isHeld = progress !== undefined && [...NEEDS_A_PERSON, "Retrying"].includes(progress.reason ?? "");
   if (conditionOf(object, "Installed")?.status !== "True")
-    return heldInstall(subject) ?? byConditions(subject, "Installed");
+    return heldInstall(subject, "cannot be installed") ?? byConditions(subject, "Installed");
 
   const namespace = textAt(object, "spec", "namespace") ?? "";
   if (!cluster.knows(KIND.deployment, namespace))
@@ -30,14 +30,20 @@ export const assessClusterExtension: Assessor = (subject) => {
   if (!deployments.length) return actually(ref, "unknown", "is applied, but no Deployment carries its name");
   if (!isHeld) return byConditions(subject, "Installed");
   const notice = explained("it serves, but its latest change is not rolled out", conditionText(ref, progress));
-  return actually(ref, "ready", "is installed", { notice });
+  return servingBehind(actually(ref, "ready", "is installed", { notice }), heldInstall(subject, "cannot be upgraded"));
 };
 
-function heldInstall(subject: Subject): Actual | undefined {
+function heldInstall(subject: Subject, clause: string): Actual | undefined {
+  const held = whyHeld(subject, clause);
+  const mayRecover = conditionOf(subject.object, "Progressing")?.reason === "Retrying";
+  return held?.stuck ? { ...held, stuck: { ...held.stuck, mayRecover } } : held;
+}
+
+function whyHeld(subject: Subject, clause: string): Actual | undefined {
   const progress = conditionOf(subject.object, "Progressing");
   const isBlocked = NEEDS_A_PERSON.includes(progress?.reason ?? "");
   if (!progress || (!isBlocked && progress.reason !== "Retrying")) return undefined;
-  const own = unmet(subject, progress, "cannot be installed", "failed");
+  const own = unmet(subject, progress, clause, "failed");
   const message = progress.message ?? "";
   const hasLasted = isBlocked || outlasts(subject, progress.changedAt, PATIENCE.startUp);
   if (/CustomResourceDefinition .* already exists/.test(message)) {

@@ -1,12 +1,15 @@
 import type { Actual } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
-import { itemsAt, textAt, timeAt } from "@/lib/model/kube";
+import { itemsAt, textAt, timeAt, type Fields } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
+import { makeRef } from "@/lib/model/ref";
+import { remedyFor } from "../../failures/failures";
+import { objectNamedIn } from "../../failures/named-object";
 import { inspect, kubectl } from "../commands";
 import { createdAt, outlasts, PATIENCE, type Assessor, type Subject } from "../subject";
 import { because, explained, reported, actually, worstTrouble } from "../verdict";
 import { deploymentsOf, ownedCrdsOf, webhooksOf } from "./csv-parts";
-import { stuck, stuckIf } from "./stuck";
+import { servingBehind, stuck, stuckIf } from "./stuck";
 
 /** OLM keeps this many entries in a CSV's log of phases. */
 const FULL_LOG = 20;
@@ -24,6 +27,8 @@ const ADVICE: Record<string, string | undefined> = {
 interface PhaseLog {
   succeeded: boolean;
   failed: boolean;
+  /** The latest refusal of a part, while OLM takes the CSV round its phases to try again. */
+  refusal?: Fields;
   firstReadyAt?: number;
   /** When the present spell of not being ready began. */
   since?: number;
@@ -35,9 +40,14 @@ function logOf(subject: Subject): PhaseLog {
   const timeOf = (index: number) => timeAt(entries[index], "lastTransitionTime");
   const last = phases.lastIndexOf("Succeeded");
   const wasHealthy = textAt(subject.object, "status", "reason") === "ComponentUnhealthy";
+  const lastFailure = entries.slice(Math.max(last + 1, entries.length - 3)).findLast(({ phase }) => phase === "Failed");
+  const isRetrying =
+    lastFailure?.reason === "InstallComponentFailed" &&
+    ["Pending", "InstallReady"].includes(textAt(subject.object, "status", "phase") ?? "");
   return {
     succeeded: last >= 0 || wasHealthy,
     failed: phases.slice(last + 1).includes("Failed"),
+    refusal: isRetrying ? lastFailure : undefined,
     firstReadyAt: entries.length < FULL_LOG ? timeOf(phases.indexOf("Succeeded")) : undefined,
     since: last >= 0 ? timeOf(last + 1) : wasHealthy ? undefined : createdAt(subject),
   };
@@ -80,13 +90,8 @@ function isUpgrading(subject: Subject): boolean {
 function upgrading(subject: Subject, log: PhaseLog): Actual {
   const { ref } = subject;
   const upgrade = notInstalled(subject, log);
-  const notice = upgrade.stuck
-    ? say`the old version still serves, but the upgrade is stuck: ${upgrade.summary}`
-    : say`the old version serves while ${ref} is being installed`;
-  return actually(ref, "ready", "is replacing a version that still serves", {
-    notice,
-    remedy: upgrade.stuck && upgrade.remedy,
-  });
+  const notice = say`the old version serves while ${ref} is being installed`;
+  return servingBehind(actually(ref, "ready", "is replacing a version that still serves", { notice }), upgrade);
 }
 
 /** OLM takes a CSV through its phases again to rotate certificates or roll a Deployment, which is no outage. */
@@ -117,10 +122,18 @@ function installed(subject: Subject, phase: string): Actual {
 
 function notInstalled(subject: Subject, log: PhaseLog): Actual {
   const { object, ref } = subject;
-  const [phase, reason = "", message] = ["phase", "reason", "message"].map((field) => textAt(object, "status", field));
+  const told = log.refusal ?? object.status;
+  const [phase, reason = "", message] = ["phase", "reason", "message"].map((field) => textAt(told, field));
   const since = log.since ?? timeAt(object, "status", "lastTransitionTime");
   const label = reported(ref, phase ?? "no status yet", message?.replace(/^installing: /, ""));
-  const remedy = inspect(ref, ADVICE[reason] ?? "Its status says what OLM is waiting for.");
+  const { kind, name, group = "" } = objectNamedIn(message) ?? {};
+  const refused = kind && name ? makeRef(group, kind, ref.namespace, name, ref.cluster) : undefined;
+  const remedy = remedyFor(
+    message,
+    "status",
+    { reporter: ref, object: refused, applier: "olm" },
+    inspect(ref, ADVICE[reason] ?? "Its status says what OLM is waiting for."),
+  );
   const state = phase === "Failed" ? "failed" : "progressing";
   const own = actually(ref, state, explained("is not installed", label), { label, since, remedy });
 

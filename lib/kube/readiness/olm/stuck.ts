@@ -20,8 +20,31 @@ type StuckReason =
   | "install-not-started"
   | "extension-blocked";
 
+/** OLM goes on trying in these, and gets through by itself once the cause is gone. */
+const RETRIED: readonly StuckReason[] = [
+  "catalog-unhealthy",
+  "resolution-failed",
+  "csv-pending",
+  "csv-failed",
+  "second-stage-missing",
+  "install-not-started",
+];
+
 export function stuck(actual: Actual, reason: StuckReason, guess = false): Actual {
-  return { ...actual, state: "failed", stuck: guess ? { reason, guess } : { reason } };
+  const mayRecover = RETRIED.includes(reason);
+  return { ...actual, state: "failed", stuck: { reason, ...(guess && { guess }), ...(mayRecover && { mayRecover }) } };
+}
+
+/** An operator that serves at its old version, with the failure of its upgrade if there is one. */
+export function servingBehind(serving: Actual, upgrade: Actual | undefined): Actual {
+  if (!upgrade?.stuck) return serving;
+  return {
+    ...serving,
+    stuck: { ...upgrade.stuck, since: upgrade.since },
+    notice: say`the old version still serves, but ${upgrade.summary}`,
+    evidence: [...serving.evidence, ...upgrade.evidence.filter(({ state }) => state !== "ready")],
+    remedy: upgrade.remedy,
+  };
 }
 
 /** Until a spell has lasted, the same signs are an ordinary step of an install. */

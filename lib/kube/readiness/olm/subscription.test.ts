@@ -87,7 +87,7 @@ test("the old version serves while its successor installs", () => {
   const next = withSpec(i.csv(["Pending", "RequirementsNotMet", START]), { replaces: "widgets.v0.9.0" });
   expect(judged(installed, [...base, old, next, running])).toMatchObject({
     state: "ready",
-    notice: expect.stringContaining("upgrade is stuck"),
+    stuck: { reason: "csv-pending" },
   });
 });
 
@@ -95,7 +95,7 @@ test("a neighbour's failure to resolve does not take a running operator down", (
   const conditions = [condition("ResolutionFailed", true, "ConstraintsNotSatisfiable", START)];
   expect(judged(i.subscription({ ...i.installed, conditions }), healthy)).toMatchObject({
     state: "ready",
-    notice: expect.stringContaining("cannot be upgraded"),
+    stuck: { reason: "resolution-failed", guess: true },
   });
 });
 
@@ -164,6 +164,9 @@ describe("OLM v1", () => {
     ["Retrying", "CustomResourceDefinition 'a.b.c' already exists in namespace ''", "leftover-crds"],
     ["Blocked", "invalid bundle", "extension-blocked"],
   ])("%s: %s", (reason, message, expected) => {
-    expect(judged(extension(false, reason, message)).stuck).toEqual({ reason: expected });
+    const stuck = { reason: expected, mayRecover: reason === "Retrying" };
+    expect(judged(extension(false, reason, message)).stuck).toEqual(stuck);
+    const upgrade = judged(extension(true, reason, message), [deployment({ ...owned, readyAt: START })]);
+    expect(upgrade).toMatchObject({ state: "ready", stuck });
   });
 });

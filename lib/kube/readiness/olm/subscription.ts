@@ -13,7 +13,7 @@ import { csvOf, planNameOf, planOf } from "./links";
 import { operatorGroupTrouble } from "./operator-groups";
 import { resolutionTrouble } from "./resolution";
 import { missingSecondStage } from "./second-stage";
-import { recreateSubscription, stuck, stuckIf } from "./stuck";
+import { recreateSubscription, servingBehind, stuck, stuckIf } from "./stuck";
 import { unpackTrouble } from "./unpack";
 
 const UPGRADE_BLOCKERS = ["ResolutionFailed", "BundleUnpackFailed", "InstallPlanFailed", "CatalogSourcesUnhealthy"];
@@ -26,7 +26,11 @@ export const assessSubscription: Assessor = (subject) => {
   const told = judgeRef(csv.ref, csv.cluster, assessCsv);
   const operator = told.state === "ready" ? (missingSecondStage(subject, csv, told.since) ?? told) : told;
   const plan = planActual(subject);
-  if (operator.state === "ready") return { ...through(subject, operator), ...pendingUpgrade(subject, plan) };
+  if (operator.state === "ready") {
+    if (operator.stuck) return through(subject, operator);
+    const serving = { ...through(subject, operator), ...pendingUpgrade(subject, plan) };
+    return servingBehind(serving, failedUpgrade(subject, plan));
+  }
   if (!operator.wasReady) {
     // OLM creates the CSV first, so a plan that fails later leaves it Pending.
     const blocker = operatorGroupTrouble(subject) ?? (plan?.stuck && through(subject, plan));
@@ -48,7 +52,19 @@ function planActual({ object, ref, cluster }: Subject): Actual | undefined {
   return name ? follow(cluster, KIND.installPlan, ref.namespace, name, assessInstallPlan) : undefined;
 }
 
-/** Whatever holds up the next version is no fault while the installed one serves. */
+/** An upgrade that waits for approval is somebody's choice. One that OLM has tried and failed at is not. */
+function failedUpgrade(subject: Subject, plan: Actual | undefined): Actual | undefined {
+  const { object } = subject;
+  const isUpgrading = textAt(object, "status", "currentCSV") !== textAt(object, "status", "installedCSV");
+  if (isUpgrading && plan?.stuck) return plan.stuck.reason === "install-plan-unapproved" ? undefined : plan;
+  const holds = (type: string) => conditionOf(object, type)?.status === "True";
+  if (holds("BundleUnpackFailed")) return unpackTrouble(subject);
+  const unresolved = holds("ResolutionFailed") ? resolutionTrouble(subject) : undefined;
+  // Nothing shows that there is a newer version to resolve.
+  return unresolved?.stuck && { ...unresolved, stuck: { ...unresolved.stuck, guess: true } };
+}
+
+/** Whatever holds up the next version leaves the installed one ready. */
 function pendingUpgrade({ object, ref }: Subject, plan: Actual | undefined): Pick<Actual, "notice" | "remedy"> {
   const target = textAt(object, "status", "currentCSV");
   const installed = textAt(object, "status", "installedCSV");
@@ -56,7 +72,6 @@ function pendingUpgrade({ object, ref }: Subject, plan: Actual | undefined): Pic
     const upgrade: Message = say`an upgrade to ${reported(ref, target)}`;
     if (plan?.stuck?.reason === "install-plan-unapproved")
       return { notice: say`${upgrade} waits for approval`, remedy: plan.remedy };
-    if (plan?.stuck) return { notice: say`${upgrade} is stuck: ${plan.summary}`, remedy: plan.remedy };
     return { notice: say`${upgrade} is pending` };
   }
   const blocker = UPGRADE_BLOCKERS.map((type) => conditionOf(object, type)).find((one) => one?.status === "True");
