@@ -35,6 +35,8 @@ export interface Finding<Text = Message> {
   since?: number;
   /** The finding rests on a guess or on timestamps alone. */
   uncertain?: boolean;
+  /** Neither time nor a retry ends it. */
+  isFinal?: boolean;
   /** The cycle or the path that explains it, a step to a line. */
   path?: Text[];
   evidence?: Evidence<Text>[];

@@ -113,6 +113,8 @@ export interface ReportedStatus {
   since?: number;
   /** Why these words are not yet about the unit's newest spec or revision, as a clause: "has a refresh pending". */
   lag?: string;
+  /** The revision that these words are about. */
+  revision?: string;
   /** The object that fetches the unit's manifests. */
   source?: Ref;
   /** The controller watches the unit's resources, so `well` also says that none is missing now. */

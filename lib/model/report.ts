@@ -83,7 +83,10 @@ export type UnitState = (typeof UNIT_STATES)[number];
 export const isTroubled = (state: UnitState) => UNIT_STATES.indexOf(state) <= UNIT_STATES.indexOf("warning");
 
 /** The controller's own sync and health status of a unit. */
-export interface ReportedSummary extends Pick<ReportedStatus, "health" | "sync" | "error" | "means" | "lag"> {
+export interface ReportedSummary extends Pick<
+  ReportedStatus,
+  "health" | "sync" | "error" | "means" | "lag" | "revision"
+> {
   /** The reason, wherever the unit's `state` is better than what the controller says. */
   overruledBecause?: string;
 }

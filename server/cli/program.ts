@@ -13,6 +13,7 @@ import { addRbac } from "./rbac";
 import { addRehearse } from "./rehearse";
 import { addServe } from "./serve";
 import { addSnapshot } from "./snapshot";
+import { addWait } from "./wait";
 
 /** Each command imports what it runs only when it runs, so that all of them start fast. */
 const COMMANDS = [
@@ -20,6 +21,7 @@ const COMMANDS = [
   addDemo,
   addInit,
   addCheck,
+  addWait,
   addPlan,
   addRehearse,
   addDiff,

@@ -11,7 +11,7 @@ const isBetterThan = (means: Meaning, state: UnitState) =>
 export function reportedSummaryOf(unit: Unit, state: UnitState, tracker: Tracker): ReportedSummary | undefined {
   const reported = tracker.read(reportedOf, unit);
   if (!reported) return undefined;
-  const { health, sync, error, means, lag, excuse, routine } = reported;
+  const { health, sync, error, means, lag, revision, excuse, routine } = reported;
   const overruledBecause = !isBetterThan(means, state)
     ? undefined
     : state === "ignored"
@@ -19,5 +19,5 @@ export function reportedSummaryOf(unit: Unit, state: UnitState, tracker: Tracker
       : state === "unknown" && !excuse
         ? "That is the last that was heard of it."
         : (excuse ?? routine);
-  return { health, sync, error, means, lag, overruledBecause };
+  return { health, sync, error, means, lag, revision, overruledBecause };
 }

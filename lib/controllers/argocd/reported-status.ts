@@ -1,7 +1,8 @@
 import type { Meaning, ReportedStatus } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
-import { conditionOf, conditionsOf, flagAt, textAt, timeAt, type KubeObject } from "@/lib/model/kube";
+import { conditionOf, conditionsOf, fieldsAt, flagAt, textAt, timeAt, type KubeObject } from "@/lib/model/kube";
 import { kindKeyOf } from "@/lib/model/ref";
+import { revisionOf } from "./sync-state";
 
 const BY_HEALTH = new Map<string, Meaning>([
   ["Healthy", "well"],
@@ -18,7 +19,8 @@ const BY_SYNC = new Map<string, Meaning>([
 
 function lagOf(application: KubeObject): string | undefined {
   if (flagAt(application, "status", "comparedToOlderSpec")) return "has a newer spec than its status is about";
-  if (application.operation) return "has a sync that is not over";
+  const phase = textAt(application, "status", "operationState", "phase");
+  if (application.operation && phase !== "Running") return "has a sync that is about to start";
   return application.metadata.annotations?.["argocd.argoproj.io/refresh"] ? "has a refresh pending" : undefined;
 }
 
@@ -27,15 +29,18 @@ function ofApplication(application: KubeObject): ReportedStatus {
   const sync = textAt(application, "status", "sync", "status") || "Unknown";
   // Argo CD itself tells its errors from its warnings by this ending.
   const error = conditionsOf(application).find(({ type }) => type.endsWith("Error"));
-  if (error)
-    return { health, sync, error: error.type, means: "failed", message: error.message, since: error.changedAt };
-  return {
+  const words = {
     health,
     sync,
+    lag: lagOf(application),
+    revision: revisionOf(fieldsAt(application, "status", "sync")),
+  };
+  if (error) return { ...words, error: error.type, means: "failed", message: error.message, since: error.changedAt };
+  return {
+    ...words,
     means: (health === "Healthy" ? BY_SYNC.get(sync) : BY_HEALTH.get(health)) ?? "unknown",
     message: textAt(application, "status", "health", "message"),
     since: timeAt(application, "status", "health", "lastTransitionTime"),
-    lag: lagOf(application),
     seesDrift: true,
   };
 }

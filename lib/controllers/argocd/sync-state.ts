@@ -98,7 +98,7 @@ function phaseOf(application: KubeObject, operation: Fields): SyncState["phase"]
   }
 }
 
-function revisionOf(fields: Fields | undefined): string | undefined {
+export function revisionOf(fields: Fields | undefined): string | undefined {
   return textAt(fields, "revision") || textsAt(fields, "revisions").join(", ") || undefined;
 }
 

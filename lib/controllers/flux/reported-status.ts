@@ -43,5 +43,15 @@ function lagOf(object: KubeObject, source: KubeObject | undefined): string | und
 
 export function fluxReportedStatus(object: KubeObject, { ref }: Unit, sync: SyncState, live: Live): ReportedStatus {
   const source = sourceRefOf(object, ref);
-  return { ...wordsOf(object, sync), source, lag: lagOf(object, source && live.get(source)) };
+  const revision = textAt(
+    object,
+    "status",
+    sync.phase === "succeeded" ? "lastAppliedRevision" : "lastAttemptedRevision",
+  );
+  return {
+    ...wordsOf(object, sync),
+    source,
+    revision: revision ?? sync.revision,
+    lag: lagOf(object, source && live.get(source)),
+  };
 }

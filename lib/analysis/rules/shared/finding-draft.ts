@@ -68,6 +68,7 @@ export function findingOf(rule: RuleName, draft: FindingDraft): Finding {
     causeSource: culprit && (cause === culprit.unit.ref ? culprit.unit.source : culprit.source),
     since: draft.since,
     uncertain: draft.uncertain || undefined,
+    isFinal: draft.isFinal || undefined,
     path: draft.path,
     evidence: draft.evidence,
     remedy: draft.remedy,

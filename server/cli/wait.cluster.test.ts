@@ -1,0 +1,81 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { synced } from "@/server/features/demo/objects/application";
+import { builtCli } from "@/e2e/support/cli/built-cli";
+import { startControlPlane } from "@/e2e/support/cluster/control-plane";
+import { deployment, namespace, object, pod, withStatus } from "@/e2e/support/cluster/objects";
+
+const { bin, env } = builtCli();
+const at = Date.now() - 3_600_000;
+let plane;
+
+function unit(name, readyAt) {
+  const workload = { name, namespace: "shop", at, readyAt };
+  const health = readyAt ? "Healthy" : "Progressing";
+  const objects = synced({
+    name,
+    path: name,
+    namespace: "shop",
+    startedAt: at,
+    health,
+    waves: [[0, [deployment(workload)]]],
+  });
+  return [...objects, pod(workload, "ImagePullBackOff", "Back-off pulling image")];
+}
+
+function wait(...args) {
+  const child = spawn(process.execPath, [bin, "wait", ...args, "--offline", "--kubeconfig", plane.kubeconfig], { env });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => (output[name] += chunk));
+  return { output, ended: once(child, "close").then(([status]) => ({ status, ...output })) };
+}
+
+beforeAll(async () => {
+  plane = await startControlPlane();
+  await plane.installCrds([{ apiVersion: "argoproj.io/v1alpha1", kind: "Application" }]);
+  const account = object("v1", "ServiceAccount", { name: "default", namespace: "shop", at });
+  await plane.apply([namespace("argocd", at), namespace("shop", at), account, ...unit("dark", undefined)]);
+});
+afterAll(() => plane?.stop());
+
+it.concurrent("says what it waits for, and returns once the unit is ready at its current spec", async () => {
+  const { output, ended } = wait("web");
+  const says = (words) => vi.waitFor(() => expect(output.stderr).toContain(words), 60_000);
+  await says("No unit is named web yet");
+
+  const [application, workload] = unit("web", at);
+  const { source, destination } = application.spec;
+  const comparedTo = (path) => ({
+    sync: { status: "Synced", comparedTo: { source: { ...source, path }, destination } },
+  });
+  await plane.apply([workload, withStatus(application, comparedTo("older"))]);
+  await says("Application web has a newer spec than its status is about");
+
+  await plane.apply([withStatus(workload, { replicas: 2 }), withStatus(application, comparedTo("web"))]);
+  await says("Deployment web is rolling out");
+
+  await plane.apply([workload]);
+  expect(await ended).toMatchObject({ status: 0, stdout: "Application web is ready.\nArgo CD: Healthy, Synced\n" });
+});
+
+it.concurrent("times out with the cause", async () => {
+  const { output, ended } = wait("argocd/dark", "--timeout", "0");
+  expect((await ended).status).toBe(1);
+  expect(output.stdout).toMatch(/ImagePullBackOff[^]*Timed out: Application dark serves nothing/);
+  expect(await wait("nothing", "--timeout", "1ms").ended).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^Timed out/),
+  });
+});
+
+it.concurrent("fails at once on a sync that has given up", async () => {
+  const [application, ...rest] = unit("refused", at);
+  const operationState = { ...application.status.operationState, phase: "Failed", message: "denied by policy" };
+  const sync = { ...application.status.sync, status: "OutOfSync" };
+  await plane.apply([withStatus(application, { operationState, sync }), ...rest]);
+  const { status, stdout } = await wait("refused", "--timeout", "1h", "--format", "json").ended;
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({ outcome: "failed", findings: [{ rule: "stuck-sync" }] });
+  expect(stdout).toContain("denied by policy");
+});
