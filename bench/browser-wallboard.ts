@@ -8,6 +8,7 @@ const WARM_UP = 3_000;
 
 const TILE: Omit<WallboardTile, "id" | "name"> = {
   place: "retail",
+  controller: "argocd",
   state: "failing",
   status: "wave 1 ran ahead",
   cause: "Wave 1 went ahead while the operator in wave 0 is not ready. ",
@@ -35,9 +36,10 @@ const FEED = `
       const name = "unit-" + ((sent >> 2) + index);
       return { ...tile, id: name, name, since: Date.now() - sent, cause: tile.cause + (index === 0 ? sent : "") };
     });
+    const causes = tiles.map(({ id, cause, since }) => ({ id, severity: "error", gist: cause, since, tiles: [id] }));
     const counts = { ...answer.counts, trouble: tiles.length, ready: 40 + (sent % 4) };
     const title = String(++sent);
-    return Response.json({ ...answer, now: Date.now(), source: { state: "live" }, title, tiles, counts });
+    return Response.json({ ...answer, now: Date.now(), source: { state: "live" }, title, tiles, causes, counts });
   };
 
   window.setTimeout = (work, delay) => {

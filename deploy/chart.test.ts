@@ -19,6 +19,13 @@ it("passes helm lint, at the package's version", () => {
   expect(inChart("Chart.yaml").appVersion).toBe(version);
 });
 
+it("hands Grafana's sidecar the dashboard", () => {
+  const objects = renderChart({ access, grafanaDashboard: { enabled: true } });
+  const { metadata, data } = objects.find((object) => object.metadata.name === "wavegate-dashboard");
+  expect(metadata.labels.grafana_dashboard).toBe("1");
+  expect(JSON.parse(data["wavegate.json"])).toEqual(inChart("dashboard.json"));
+});
+
 it("grants every kind that Wavegate always reads, in the list for its scope", () => {
   const { clusterRules, namespacedRules } = inChart("values.yaml").rbac;
   const isGranted = ({ group, resource, namespaced }) =>

@@ -1,9 +1,11 @@
+import { writeFileSync } from "node:fs";
 import { synced } from "@/server/features/demo/objects/application";
 import { startControlPlane } from "./support/cluster/control-plane";
 import { deployment, namespace, object, pod } from "./support/cluster/objects";
 import { createRepository } from "./support/browser/repository";
 import { application } from "@/e2e/support/builders/argocd";
 import { expect, expectAccessible, test } from "./support/browser/test";
+import { incident, LARGE_INCIDENT, SMALL_INCIDENT } from "./support/builders/incident";
 import { startWavegate } from "./support/browser/wavegate";
 
 const env = { WAVEGATE_TOKEN: "a-token-for-viewers", WAVEGATE_WALLBOARD_TOKEN: "a-token-for-the-television" };
@@ -37,7 +39,7 @@ const serve = (port?: number) =>
   startWavegate(["serve", repository.folder, "--offline", "--kubeconfig", plane.kubeconfig], { env, port });
 const open = (page, query = "") => page.goto(`${server.url}/wallboard?token=${env.WAVEGATE_WALLBOARD_TOKEN}${query}`);
 const headline = (page) => page.getByRole("heading", { level: 1 });
-const tiles = (page) => page.getByRole("list", { name: "Units in trouble" }).getByRole("listitem");
+const cards = (page) => page.getByRole("list", { name: "Causes" }).locator("> li:visible");
 const alarm = (page) => page.getByRole("main").getByRole("alert");
 
 test.use({ viewport: { width: 1920, height: 1080 } });
@@ -70,8 +72,8 @@ test("it shows what is wrong now with no controls, follows its filters, and hono
 
   await page.goto(`${server.url}/wallboard`);
   await expect(headline(page)).toHaveText("1 unit needs attention");
-  await expect(tiles(page)).toHaveText([/^shop.*\d+ min.*Application shop.*Pod shop-/]);
-  await expect(tiles(page).getByRole("img", { name: "Wave 0: waiting; Wave 1: not started" })).toBeVisible();
+  await expect(cards(page)).toHaveText([/^\d+ min.*ImagePullBackOff.*Pod shop-.*Argo CD: Progressing, OutOfSync/]);
+  await expect(cards(page).getByRole("img", { name: "Wave 0: waiting; Wave 1: not started" })).toBeVisible();
   await expect(page.getByRole("list", { name: "Other units" })).toHaveText("2 ready");
   await expect(page.getByRole("main").locator("a, button, input, select, [tabindex]")).toHaveCount(0);
   await expectAccessible(page);
@@ -87,28 +89,61 @@ test("it shows what is wrong now with no controls, follows its filters, and hono
   await expect(headline(page)).toHaveText("1 unit needs attention");
 });
 
-test("with 1,000 units in trouble it fits each screen and turns its pages; a new build reloads it", async ({
-  page,
-}) => {
+/** The text of whatever overflows its card or the screen. */
+const cutOff = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll("main ol, main ol *")]
+      .filter((element) => element.clientWidth > 0 && element.closest("svg") === null)
+      .filter(
+        (element) => element.scrollWidth > element.clientWidth + 1 || element.scrollHeight > element.clientHeight + 4,
+      )
+      .map((element) => element.textContent),
+  );
+
+for (const [counts, units, causes] of [
+  [SMALL_INCIDENT, 3, 3],
+  [LARGE_INCIDENT, 40, 7],
+])
+  test(`${units} units in trouble fit one page of each screen, with every name and cause whole`, async ({ page }) => {
+    const dump = test.info().outputPath("incident.json");
+    writeFileSync(dump, JSON.stringify({ kind: "List", items: incident(counts, Date.now()) }));
+    const recorded = await startWavegate(["serve", "--offline", "--snapshot", dump]);
+    try {
+      await page.goto(`${recorded.url}/wallboard`);
+      for (const [width, height] of [
+        [1920, 1080],
+        [1280, 800],
+        [390, 844],
+      ]) {
+        await page.setViewportSize({ width, height });
+        await expect(cards(page)).toHaveCount(causes);
+        await expect(cards(page).getByRole("listitem")).toHaveCount(units);
+        await expect.poll(() => cutOff(page)).toEqual([]);
+        if (width > height) await expect(cards(page).last()).toBeInViewport({ ratio: 0.99 });
+        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+      }
+      await expect(page.getByRole("heading", { name: /authentication required$/ })).toBeVisible();
+      await expectAccessible(page);
+    } finally {
+      await recorded.stop();
+    }
+  });
+
+test("with 1,000 causes it turns its pages; a new build reloads it", async ({ page }) => {
   const view = await (await fetch(`${server.url}/api/v1/wallboard`, { headers })).json();
-  const many = Array.from({ length: 1_000 }, (_, index) => ({ ...view.tiles[0], id: index, name: `unit-${index}` }));
-  await page.route("**/api/v1/wallboard", (route) => route.fulfill({ json: { ...view, tiles: many } }));
+  const causes = Array.from({ length: 1_000 }, (_, index) => ({
+    ...view.causes[0],
+    id: index,
+    gist: `cause ${index}`,
+  }));
+  await page.route("**/api/v1/wallboard", (route) => route.fulfill({ json: { ...view, causes } }));
   await page.clock.install();
   await open(page);
-  for (const [width, height, count] of [
-    [1080, 1920, 6],
-    [3840, 2160, 9],
-    [1920, 1080, 9],
-  ]) {
-    await page.setViewportSize({ width, height });
-    await expect(tiles(page)).toHaveCount(count);
-    await expect(tiles(page).last()).toBeInViewport({ ratio: 1 });
-    await expect(page.getByText(/^Page \d+ of/)).toBeInViewport({ ratio: 1 });
-  }
-  const firstShown = async () => Number(/\d+/.exec(await tiles(page).first().getByRole("heading").innerText()));
-  const before = await firstShown();
+  await expect(page.getByText(/^Causes 1 to \d+ of 1,000/)).toBeInViewport({ ratio: 1 });
+  await expect(cards(page).last()).toBeInViewport({ ratio: 0.99 });
+  const shown = await cards(page).count();
   await page.clock.fastForward(10_000);
-  await expect.poll(firstShown).toBeGreaterThanOrEqual(before + 9);
+  await expect(cards(page).first().getByRole("heading")).toHaveText(`cause ${shown}`);
 
   const reloaded = page.waitForEvent("load");
   view.build = "newer";
@@ -123,7 +158,7 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
   let loads = 0;
   await page.clock.install();
   await open(page);
-  await expect(tiles(page)).toHaveCount(1);
+  await expect(cards(page)).toHaveCount(1);
   page.on("load", () => loads++);
 
   const dashboard = await (await browser.newContext({ extraHTTPHeaders: headers })).newPage();
@@ -131,6 +166,7 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
   const isLive = dashboard.getByRole("banner").getByText("live", { exact: true });
   await expect(isLive).toBeVisible();
   const dashboardAlarm = dashboard.getByRole("banner").getByRole("alert");
+  await expect(dashboard.getByRole("row", { name: /shop/ })).toContainText("Argo CD: Progressing, OutOfSync");
   const tick = dashboard.getByRole("row", { name: /mail/ }).getByRole("img").first();
   const tickColour = () => tick.evaluate((element) => getComputedStyle(element).color);
   const green = await tickColour();
@@ -151,6 +187,9 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
   await plane.stopApiServer();
   await expect(alarm(page)).toContainText("Cluster test cannot be reached");
   for (const screen of [page, dashboard]) await expect(headline(screen)).toHaveText("The present state is unknown");
+  await expect(cards(page)).toHaveText([/ImagePullBackOff.*last seen at \d\d:\d\d/]);
+  await expect(page.getByRole("list", { name: "Other units" })).toHaveText("2 ready");
+  await expect(dashboard.getByText("Last seen: 2 of 3 units ready.")).toBeVisible();
   await expect(dashboardAlarm).toContainText("cannot be reached");
   await expectAccessible(dashboard);
 

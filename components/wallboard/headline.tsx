@@ -10,21 +10,19 @@ const FEW_UNITS = 30;
 
 const onGlow = ({ tone }: Mark) => (tone === "warn" ? "text-black!" : "text-surface!");
 
-/** The headline above the tiles. */
+/** The headline above the causes. */
 export function HeadlineBand({ headline }: { headline: BoardHeadline }) {
   const mark = HEADLINE_MARKS[headline.tone];
   return (
-    <div data-tone={mark.tone} className="flex items-center gap-[1.1rem]">
-      <span className="grid size-[4rem] shrink-0 place-items-center rounded-[0.9rem] bg-glow text-[2.2rem]">
+    <div data-tone={mark.tone} className="flex items-center gap-[0.8rem]">
+      <span className="grid size-[2.8rem] shrink-0 place-items-center rounded-[0.7rem] bg-glow text-[1.6rem]">
         <StateIcon mark={mark} className={onGlow(mark)} />
       </span>
-      <div className="min-w-0">
-        <h1 className="text-[2.7rem] leading-[1.1] font-bold tracking-tight text-tone">{headline.title}</h1>
-        {headline.detail && (
-          <p className="line-clamp-1 text-[1rem] portrait:line-clamp-2">
-            <Prose>{headline.detail}</Prose>
-          </p>
-        )}
+      <div className="flex min-w-0 flex-wrap items-baseline gap-x-[1rem]">
+        <h1 className="text-[1.5rem] leading-[1.1] font-bold tracking-tight text-tone sm:text-[2.4rem]">
+          {headline.title}
+        </h1>
+        {headline.detail && <p className="font-semibold text-muted sm:text-[1.5rem]">{headline.detail}</p>}
       </div>
     </div>
   );
@@ -47,11 +45,13 @@ export function HeadlineScreen({ headline, counts }: { headline: BoardHeadline }
         <StateIcon mark={mark} className={isAlarm ? onGlow(mark) : ""} />
       </span>
       <div>
-        <h1 className={`text-[4rem] leading-[1.1] font-bold tracking-tight text-balance ${isAlarm ? "text-tone" : ""}`}>
+        <h1
+          className={`text-[2.2rem] sm:text-[4rem] leading-[1.1] font-bold tracking-tight text-balance ${isAlarm ? "text-tone" : ""}`}
+        >
           {headline.title}
         </h1>
         {headline.detail && (
-          <p className="mt-[0.5rem] line-clamp-3 max-w-[60rem] text-[1.5rem] text-balance text-muted">
+          <p className="mt-[0.5rem] max-w-[60rem] sm:text-[1.5rem] text-balance text-muted">
             <Prose>{headline.detail}</Prose>
           </p>
         )}
@@ -62,7 +62,7 @@ export function HeadlineScreen({ headline, counts }: { headline: BoardHeadline }
           className={`max-w-[58rem] ${units > FEW_UNITS ? "h-[11rem] portrait:h-[24rem]" : "h-[4rem]"}`}
         />
       )}
-      {hasUnits && <Tally counts={counts} className="justify-center text-[1.5rem]" />}
+      {hasUnits && <Tally counts={counts} className="justify-center sm:text-[1.5rem]" />}
     </div>
   );
 }
@@ -73,7 +73,7 @@ export function StaleBand({ source: { state, warning, since } }: Pick<WallboardV
   return (
     <div role="alert" data-tone="warn" className="bg-[#f5b82e] text-[#171c26]">
       <p
-        className={`flex flex-wrap items-center justify-center gap-x-[0.6em] px-[1.6rem] py-[0.35em] ${isStale ? "text-[1.9rem]" : "text-[1.1rem]"}`}
+        className={`flex flex-wrap items-center justify-center gap-x-[0.6em] px-[1.6rem] py-[0.35em] ${isStale ? "sm:text-[1.9rem]" : "text-[1.1rem]"}`}
       >
         <StateIcon mark={markOf("warn", "stale", "cross")} className="text-inherit!" />
         <strong className="font-bold">

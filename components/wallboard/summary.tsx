@@ -1,5 +1,5 @@
 import type { WallboardView } from "@/lib/features/wallboard/views";
-import { markOf, type Mark } from "@/lib/view/marks";
+import { markOf, UNIT_MARKS, type Mark } from "@/lib/view/marks";
 import { figure } from "@/lib/view/words";
 import { arrangeCells, type Room } from "@/lib/features/wallboard/arrange";
 import { StateIcon } from "@/components/marks/state-mark";
@@ -8,9 +8,9 @@ import { useRoom } from "./use-room";
 type Counts = WallboardView["counts"];
 
 const CALM_GROUPS: [keyof Counts, Mark][] = [
-  ["ready", markOf("ok", "ready")],
-  ["syncing", markOf("busy", "syncing")],
-  ["unknown", markOf("unknown", "unknown")],
+  ...(
+    ["ready", "syncing", "deleting", "pending", "waits-for-person", "not-created", "ignored", "unknown"] as const
+  ).map((state): [keyof Counts, Mark] => [state, UNIT_MARKS[state]]),
   ["silenced", markOf("idle", "silenced", "dash")],
 ];
 

@@ -7,7 +7,8 @@ import { markOf, type Mark } from "@/lib/view/marks";
 import { STALE_HEADLINE } from "@/lib/features/wallboard/wallboard";
 import { ClockContext, useNow } from "@/components/data/clock";
 import { StateMark } from "@/components/marks/state-mark";
-import { TilePages } from "./tile-pages";
+import { clockText } from "./cause-card";
+import { CausePages } from "./cause-pages";
 import { useBoard } from "./use-board";
 import { useTelevision } from "./use-television";
 import { StaleBand, HeadlineBand, HeadlineScreen } from "./headline";
@@ -20,9 +21,11 @@ const SOURCE_MARKS: Record<WallboardView["source"]["state"], Mark> = {
   git: markOf("idle", "Git only"),
 };
 
+const CONNECTING = { tone: "unknown", title: "Connecting" } as const;
+
 /** The seconds show that the screen itself has not frozen. */
 function Clock() {
-  return new Date(useNow()).toLocaleTimeString("en-GB");
+  return clockText(useNow());
 }
 
 function Masthead({ title, source, now }: Pick<WallboardView, "title" | "source" | "now">) {
@@ -42,22 +45,26 @@ export function WallboardPage() {
   const stoppedAt = view?.source.state === "snapshot" && !lost ? view.now : undefined;
   const clock = useMemo(() => ({ skew, stoppedAt }), [skew, stoppedAt]);
   const source = lost ? ({ state: "stale", warning: lost, since: view?.now } as const) : view?.source;
-  const headline = lost ? STALE_HEADLINE : (view?.verdict ?? { tone: "unknown", title: "Connecting" });
   const isStale = source?.state === "stale";
+  const detail = source?.since === undefined ? undefined : `Last seen at ${clockText(source.since)}`;
+  const headline = isStale ? { ...STALE_HEADLINE, detail } : (view?.verdict ?? CONNECTING);
 
   return (
     <ClockContext value={clock}>
-      <main data-wallboard className="flex h-dvh cursor-none flex-col overflow-hidden leading-snug select-none">
+      <main
+        data-wallboard
+        className="flex min-h-dvh flex-col leading-snug sm:h-dvh sm:cursor-none sm:overflow-hidden sm:select-none"
+      >
         {source?.warning && <StaleBand source={source} />}
-        <div data-stale={isStale} className="flex min-h-0 flex-1 flex-col gap-[0.9rem] px-[1.6rem] py-[1rem]">
+        <div data-stale={isStale} className="flex min-h-0 flex-1 flex-col gap-[0.7rem] p-[0.9rem] sm:px-[1.4rem]">
           {view && source && <Masthead title={view.title} source={source} now={view.now} />}
-          {view && view.tiles.length > 0 ? (
+          {view && view.causes.length > 0 ? (
             <>
               <HeadlineBand headline={headline} />
-              <TilePages tiles={view.tiles} counts={view.counts} />
+              <CausePages causes={view.causes} tiles={view.tiles} counts={view.counts} />
             </>
           ) : (
-            <HeadlineScreen headline={headline} counts={isStale ? undefined : view?.counts} />
+            <HeadlineScreen headline={headline} counts={view?.counts} />
           )}
         </div>
       </main>

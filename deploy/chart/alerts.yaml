@@ -17,13 +17,31 @@ groups:
         annotations:
           summary: "{{ $labels.unit }} has had the error {{ $labels.rule }} for 10 minutes."
           description: Open the unit in Wavegate for the cause and what to do.
+      - alert: WavegateUnitUnwell
+        expr: >-
+          max by (namespace, job, destination, project, unit) (wavegate_unit_trouble)
+          unless on (namespace, job, unit) wavegate_unit_findings{severity="error"}
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.unit }} has needed attention for 10 minutes."
+          description: Open the unit in Wavegate for the cause and what to do.
+      - alert: WavegateClusterUnwell
+        expr: sum by (namespace, job, rule) (wavegate_unit_findings{unit="", severity="warning"}) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Something that no unit installs has had the warning {{ $labels.rule }} for 10 minutes.
+          description: Wavegate's overview has the cause.
       - alert: WavegateTooManyFindings
         expr: wavegate_unit_findings_omitted > 0
         for: 10m
         labels:
           severity: warning
         annotations:
-          summary: So much is wrong that some units get no alert of their own.
+          summary: So much is wrong that some errors get no alert by their rule.
           description: Wavegate's overview ranks the causes by what they hold up.
   - name: wavegate-itself
     rules:

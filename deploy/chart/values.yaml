@@ -167,6 +167,12 @@ prometheusRule:
   enabled: false
   labels: {}
 
+# A ConfigMap with dashboard.json, for the Grafana sidecar that looks for these labels.
+grafanaDashboard:
+  enabled: false
+  labels:
+    grafana_dashboard: "1"
+
 resources:
   requests:
     cpu: 100m

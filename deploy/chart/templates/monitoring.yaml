@@ -23,3 +23,13 @@ kind: PrometheusRule
 metadata: {{- include "wavegate.metadata" (list . .Values.prometheusRule.labels) | nindent 2 }}
 spec: {{- .Files.Get "alerts.yaml" | trim | nindent 2 }}
 {{- end }}
+{{- if .Values.grafanaDashboard.enabled }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- $metadata := include "wavegate.metadata" (list . .Values.grafanaDashboard.labels) | fromYaml }}
+  {{- set $metadata "name" (printf "%s-dashboard" $metadata.name) | toYaml | nindent 2 }}
+data:
+  wavegate.json: {{ .Files.Get "dashboard.json" | quote }}
+{{- end }}

@@ -14,7 +14,7 @@ const isRunningAhead = ({ rule, finding }: Diagnostic) => rule.traits.runsAhead 
 function liveStateOf(unit: Unit, wave: Wave, tracker: Tracker): Pick<WaveSummary, "state" | "failed" | "progress"> {
   const { sync, resources } = tracker.read(observe, unit);
   const settled = sync.phase === "succeeded" || sync.phase === "suspended";
-  const tally = { failed: 0, missing: 0, tried: 0, awaited: 0, down: 0, believedDown: 0, unknown: 0 };
+  const tally = { failed: 0, missing: 0, tried: 0, awaited: 0, down: 0, believedDown: 0, unknown: 0, impaired: 0 };
   for (const resource of wave.resources) {
     const observed = resources.get(resource);
     if (!observed) continue;
@@ -35,10 +35,12 @@ function liveStateOf(unit: Unit, wave: Wave, tracker: Tracker): Pick<WaveSummary
     // Ready means ready at the spec that this sync applied.
     const isLagging = isDown(actual) || followsFrom(sync, upgradeOf(resource, tracker)?.since);
     if (isLagging) tally.down++;
+    if (actual.impaired) tally.impaired++;
     if (isLagging && !["Healthy", "NoCheck"].includes(observed.believed.health)) tally.believedDown++;
   }
   const steps = [...sync.results].filter(([, result]) => !result.atDryRun).map(([resource]) => resource.wave.step);
   const overtaken = steps.some((step) => step > wave.step);
+  const isStopped = sync.phase === "failed" || sync.phase === "retrying" || sync.phase === "blocked";
   const queued = sync.phase === "running" && steps.length > 0 && tally.tried === 0 && !overtaken;
   const applied = !queued && tally.missing === 0 && sync.phase !== "never";
   const passed = applied && tally.failed === 0 && (overtaken || (tally.awaited === 0 && tally.believedDown === 0));
@@ -49,6 +51,9 @@ function liveStateOf(unit: Unit, wave: Wave, tracker: Tracker): Pick<WaveSummary
     if (!applied && tally.tried === 0) return tally.unknown > 0 && sync.phase === "unknown" ? "unknown" : "not-started";
     if (tally.down > 0) return passed ? "passed-not-ready" : "waiting";
     if (tally.unknown > 0 || !tracker.live.isConnected(unit.cluster)) return "unknown";
+    // What an earlier sync left may be ready, though this one stopped before it.
+    if (isStopped && tally.tried === 0 && !overtaken) return "not-started";
+    if (tally.impaired > 0) return "passed-not-ready";
     return passed ? "done" : "waiting";
   };
   return { state: stateOf(), failed: tally.failed, progress: { applied: applied || tally.tried > 0, passed, ready } };

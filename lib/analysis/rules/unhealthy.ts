@@ -3,7 +3,7 @@ import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { actualOf } from "@/lib/kube/readiness/actual";
 import { inspect } from "@/lib/kube/readiness/commands";
 import { PATIENCE } from "@/lib/kube/readiness/subject";
-import { isDown } from "@/lib/kube/readiness/verdict";
+import { isDown, reported as quoted } from "@/lib/kube/readiness/verdict";
 import { hasAvailablePod } from "@/lib/kube/readiness/workloads";
 import { SERVER_KINDS } from "@/lib/model/kinds";
 import { timeAt } from "@/lib/model/kube";
@@ -109,8 +109,10 @@ function aboutSource(unit: Unit, tracker: Tracker): FindingDraft[] {
   ];
 }
 
+type OwnTrouble = Pick<FindingDraft, "reason" | "message" | "since"> & { clause: Message };
+
 /** What is wrong with the unit itself, where no object in it explains the controller's word. */
-function ownTrouble(unit: Unit, tracker: Tracker): Pick<FindingDraft, "reason" | "message" | "since"> | undefined {
+function ownTrouble(unit: Unit, tracker: Tracker): OwnTrouble | undefined {
   const { live, estate } = tracker;
   const reported = tracker.read(reportedOf, unit);
   const sync = tracker.read(syncOf, unit);
@@ -121,7 +123,12 @@ function ownTrouble(unit: Unit, tracker: Tracker): Pick<FindingDraft, "reason" |
   if (sync.phase === "never" && reported.means !== "failed" && !awaitsItsTurn(unit, tracker)) {
     const isAdoptedByHand = !unit.automated && reported.means === "out-of-sync";
     if (isUnwell(reported) || (!isAdoptedByHand && hasLasted(createdAt)))
-      return { reason: "never-synced", message: say`${unit.ref} has never been synced.`, since: createdAt };
+      return {
+        reason: "never-synced",
+        message: say`${unit.ref} has never been synced.`,
+        clause: say`has never been synced`,
+        since: createdAt,
+      };
   }
   const isStalled = reported.means === "moving" && sync.phase === "succeeded" && hasLasted(reported.since);
   if (!isUnwell(reported) && !(isStalled && !tracker.read(unitActual, unit).actual.updating)) return undefined;
@@ -133,6 +140,7 @@ function ownTrouble(unit: Unit, tracker: Tracker): Pick<FindingDraft, "reason" |
     message: reported.error
       ? say`${title} reports ${words} on ${unit.ref}${said}`
       : say`${title} says that ${unit.ref} is ${isStalled ? "still " : ""}${words}${said}`,
+    clause: reported.message ? quoted(unit.ref, reported.error ?? reported.health, reported.message) : say`is ${words}`,
     since: reported.since,
   };
 }
@@ -140,6 +148,8 @@ function ownTrouble(unit: Unit, tracker: Tracker): Pick<FindingDraft, "reason" |
 function aboutItself(unit: Unit, tracker: Tracker): FindingDraft[] {
   const trouble = ownTrouble(unit, tracker);
   if (!trouble) return [];
+  const { clause, ...told } = trouble;
+  const state = trouble.reason === "reported" ? "failed" : "progressing";
   const blind = tracker.live.isConnected(unit.cluster)
     ? ""
     : " Its destination is not connected, so Wavegate cannot see why.";
@@ -156,7 +166,8 @@ function aboutItself(unit: Unit, tracker: Tracker): FindingDraft[] {
       remedy: isManual
         ? { advice: say`It does not sync by itself. Sync it, or delete it.` }
         : inspect(unit.ref, "Read what its controller reports."),
-      ...trouble,
+      evidence: [{ ref: unit.ref, state, summary: clause }],
+      ...told,
     },
   ];
 }

@@ -1,5 +1,6 @@
 import { matchesPattern } from "@/lib/model/selector";
-import type { UnitSummary } from "@/lib/model/report";
+import type { ClusterSummary, UnitSummary } from "@/lib/model/report";
+import { clusterName } from "@/lib/view/words";
 
 const FILTER_NAMES = ["cluster", "project", "namespace", "label"] as const;
 
@@ -20,13 +21,14 @@ function hasLabel(labels: Record<string, string>, term: string): boolean {
   return absent || sign === "!=" ? !matches : matches;
 }
 
-export function passes(unit: UnitSummary<string>, filter: UnitFilter): boolean {
+export function passes(unit: UnitSummary<string>, filter: UnitFilter, clusters: readonly ClusterSummary[]): boolean {
+  const cluster = clusters.find(({ id }) => id === unit.cluster);
   const fits = (patterns: string[], ...texts: (string | undefined)[]) =>
     patterns.length === 0 || patterns.some((pattern) => texts.some((text) => text && matchesPattern(pattern, text)));
   return (
-    fits(filter.cluster, unit.cluster) &&
+    fits(filter.cluster, unit.cluster, cluster?.origin, cluster && clusterName(cluster)) &&
     fits(filter.project, unit.project) &&
-    fits(filter.namespace, unit.namespace, unit.ref.namespace) &&
+    fits(filter.namespace, unit.namespace, unit.ref.namespace, ...(unit.otherNamespaces ?? [])) &&
     filter.label.every((term) => hasLabel(unit.labels, term))
   );
 }

@@ -12,10 +12,10 @@ const OVERDUE_MS = 12_000;
 /** Where it is defined, and where it applies to. */
 const clustersOf = (unit: Unit) => [unit.cluster, clusterOf(unit.ref)];
 
-/** Whether what is known of a unit is old, because a cluster of its own is lost. */
-export function isOutOfReach({ clusters }: EstateView): (unit: Unit) => boolean {
-  const lost = new Set(clusters.filter(({ connection }) => connection?.state === "lost").map(({ id }) => id));
-  return (unit) => lost.size > 0 && clustersOf(unit).some((id) => lost.has(id));
+/** Tells since when what is known of a unit is old, if a cluster of its own is lost. */
+export function lossOf({ clusters }: EstateView): (unit: Unit) => number | undefined {
+  const lost = clusters.filter(({ connection }) => connection?.state === "lost");
+  return (unit) => lost.find(({ id }) => clustersOf(unit).includes(id))?.connection?.since;
 }
 
 /** How far a board of these units can be trusted. A cluster that none of them uses does not matter to it. */
@@ -29,7 +29,8 @@ export function sourceOf(estate: EstateView, units: Unit[], now: number): Wallbo
   const [first] = lost;
   const loss = first && { warning: `${nameClusters(lost)} cannot be reached.`, since: first.connection?.since };
 
-  if (loss && units.every(isOutOfReach(estate))) return { state: "stale", ...loss };
+  const lostAt = lossOf(estate);
+  if (loss && units.every((unit) => lostAt(unit) !== undefined)) return { state: "stale", ...loss };
   if (estate.loading.length > 0 || inState("connecting").length > 0) return { state: "reading", ...loss };
   if (!estate.live) return { state: "git" };
   if (inState("recorded").length > 0) return { state: "snapshot", since: estate.now };

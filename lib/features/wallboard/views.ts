@@ -1,4 +1,5 @@
-import type { UnitState, WaveSummary } from "@/lib/model/report";
+import type { ReportedSummary, UnitState, WaveSummary } from "@/lib/model/report";
+import type { ControllerName } from "@/lib/model/unit";
 
 export interface WallboardTile {
   id: string;
@@ -7,12 +8,34 @@ export interface WallboardTile {
   place: string;
   state: UnitState;
   status: string;
+  controller: ControllerName;
+  reported?: ReportedSummary;
   cause: string;
   /** The deepest thing that is not ready, and why. */
   rootCause?: string;
   since?: number;
+  /** Set while the unit's cluster is lost: the time of the last data. */
+  lastSeenAt?: number;
   waves: WaveSummary<string>[];
 }
+
+/** What is wrong, told once for all the units that have it. */
+export interface WallboardCause {
+  id: string;
+  severity: "error" | "warning";
+  /** Where the fault is: "GitRepository platform", "12 Pods". */
+  object?: string;
+  /** The fault in a few words: "authentication required". */
+  gist: string;
+  /** The rest of what the object reports. */
+  context?: string;
+  since?: number;
+  /** The ids of its tiles. A cause that no unit owns has none. */
+  tiles: string[];
+}
+
+/** The states that have no tile and a count of their own. */
+export type CalmState = Exclude<UnitState, "failing" | "stuck" | "rollout-failed" | "warning" | "planned">;
 
 /** GET /api/v1/wallboard?cluster=&project=&namespace=&label= */
 export interface WallboardView {
@@ -26,6 +49,8 @@ export interface WallboardView {
   verdict: { tone: "error" | "warning" | "unknown" | "ok"; title: string; detail?: string };
   /** The units in trouble, worst first. */
   tiles: WallboardTile[];
-  /** Every unit is in exactly one. */
-  counts: Record<"trouble" | "syncing" | "unknown" | "silenced" | "ready", number>;
+  /** Every tile is in exactly one. Errors come first, and then the widest. */
+  causes: WallboardCause[];
+  /** Every unit is in exactly one. A stale board has the counts that it last saw. */
+  counts: Record<"trouble" | "silenced" | CalmState, number>;
 }

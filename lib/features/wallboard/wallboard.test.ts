@@ -1,7 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { unit as plainUnit, wave } from "@/e2e/support/layout/views";
-import { arrangeCells, arrangeTiles, TILE } from "./arrange";
+import { arrangeCells } from "./arrange";
+import { incident, LARGE_INCIDENT } from "@/e2e/support/builders/incident";
+import { estateOf, NOW as THEN } from "@/e2e/support/builders/flux";
+import { analyze } from "@/lib/analysis/analyze";
+import { UNLIMITED } from "@/lib/view/scope";
+import { view } from "@/lib/view/view";
 import { filterFrom } from "./filter";
 import { wallboardOf } from "./wallboard";
 
@@ -36,7 +41,7 @@ test.each([
   ["a unit is unknown", { units: [unit("a"), unit("b", { state: "unknown" })] }, "unknown", "No problem seen"],
   ["a unit warns", { units: [unit("a", { state: "warning" })] }, "warning", "1 unit needs attention"],
   ["two fail", { units: [failing("a"), unit("b", { state: "stuck" })] }, "error", "2 units need attention"],
-  ["the failing unit is silenced", { units: [failing("a", { silenced })] }, "ok", "Nothing needs attention"],
+  ["the failing unit is silenced", { units: [failing("a", { silenced })] }, "unknown", "Nothing needs attention"],
   ["no unit owns the cause", { stories: [story({})] }, "error", "The cluster needs attention"],
   [
     "such a cause holds up a unit that looks well",
@@ -47,8 +52,18 @@ test.each([
   [
     "such a cause holds up only a silenced unit",
     { units: [failing("a", { silenced })], stories: [story({ heldUp: { units: ["a"] } })] },
-    "ok",
+    "unknown",
     "Nothing needs attention",
+  ],
+  ["a unit waits for a person", { units: [unit("a", { state: "waits-for-person" })] }, "ok", "Nothing is wrong"],
+  ["a unit is not created", { units: [unit("a", { state: "not-created" })] }, "unknown", "No problem seen"],
+  ["a unit's finding is ignored", { units: [unit("a", { state: "ignored" })] }, "unknown", "No problem seen"],
+  ["a finding of no unit is ignored", { ignoredAlarms: 1 }, "unknown", "No problem seen"],
+  [
+    "units may not be read",
+    { clusters: [{ ...cluster("in-cluster"), hidesUnits: true }] },
+    "unknown",
+    "No problem seen",
   ],
   ["it is still reading", { loading: ["Git"] }, "unknown", "Reading the estate"],
   ["it has only Git", { live: false, clusters: [] }, "unknown", "No cluster is connected"],
@@ -72,18 +87,46 @@ test("a tile has the unit's waves, cause, root cause and age, and nothing of its
   const shop = failing("shop", { headline, waves: [wave(0)], project: "retail", source: { file: "shop.yaml" } });
   expect(board({ units: [shop], stories: [story({ unit: "shop", evidence })] }).tiles).toEqual([
     {
-      ...{ id: "shop", name: "shop", place: "retail", state: "failing", status: shop.status, since: 7 },
+      ...{
+        id: "shop",
+        name: "shop",
+        place: "retail",
+        state: "failing",
+        status: shop.status,
+        since: 7,
+        controller: shop.controller,
+      },
       ...{ cause: "Wave 1 went ahead.", rootCause: "Pod hook: ImagePullBackOff" },
       waves: [{ ...wave(0), gate: undefined }],
     },
   ]);
 });
 
-test("every unit in trouble has a tile, and their one cause is told once", () => {
-  const units = Array.from({ length: 1_000 }, (_, index) => failing(`unit-${index}`));
-  const { tiles, verdict } = board({ units, stories: [story({ heldUp: { units: units.map(({ id }) => id) } })] });
-  expect(tiles).toHaveLength(1_000);
-  expect(verdict.detail).toBe("1,000 units share a cause: The operator is down.");
+describe("with 40 units in trouble", () => {
+  const seen = view(analyze(estateOf([], incident(LARGE_INCIDENT, THEN))), UNLIMITED);
+  const { tiles, causes, verdict } = board({ units: seen.units(), stories: seen.stories() });
+
+  test("each cause is told once, by the end of its error", () => {
+    expect(verdict).toEqual({ tone: "error", title: "40 units need attention", detail: "7 causes" });
+    expect(causes.map(({ tiles, object, gist }) => `${object}: ${gist} (${tiles.length})`)).toMatchInlineSnapshot(`
+      [
+        "11 Pods: ImagePullBackOff (11)",
+        "6 Applications: every container needs a memory limit (6)",
+        "4 Pods: CrashLoopBackOff (4)",
+        "2 Applications: unable to resolve 'release-42' to a commit SHA (2)",
+        "Deployment gift-cards-us-east: Deployment does not exist (1)",
+        "GitRepository flux-system: authentication required (14)",
+        "2 Applications: Application is Degraded (2)",
+      ]
+    `);
+    expect(causes.flatMap((cause) => cause.tiles).sort()).toEqual(tiles.map(({ id }) => id).sort());
+  });
+
+  test("a wave that did not go is not done", () => {
+    const stopped = tiles.filter(({ reported }) => reported.error);
+    expect(stopped).toHaveLength(2);
+    expect(stopped.flatMap(({ waves }) => waves.map(({ state }) => state))).not.toContain("done");
+  });
 });
 
 test("a silence covers a parent that only repeats it, and not one with other news", () => {
@@ -99,19 +142,27 @@ test("a silence covers a parent that only repeats it, and not one with other new
 describe("with a destination lost", () => {
   const hub = {
     clusters: [cluster("in-cluster"), cluster("edge", "lost")],
-    units: [failing("kiosk", { cluster: "edge" }), unit("shop")],
+    units: [
+      failing("kiosk", { cluster: "edge" }),
+      unit("till", { cluster: "edge", state: "unknown", lastSeen: "ready" }),
+      unit("shop"),
+    ],
   };
 
-  test("its units turn unknown, and the board says why", () => {
+  test("its tiles stay with the time of the last data, and the board says why", () => {
     expect(board(hub)).toMatchObject({
       source: { state: "live", warning: "Cluster edge cannot be reached.", since: 5 },
-      tiles: [],
-      counts: { unknown: 1, ready: 1 },
+      tiles: [{ name: "kiosk", lastSeenAt: 5 }],
+      counts: { trouble: 1, unknown: 1, ready: 1 },
     });
   });
 
   test("its own board is stale, and that of another cluster is untouched", () => {
-    expect(board(hub, "cluster=edge")).toMatchObject({ source: { state: "stale" }, tiles: [{ name: "kiosk" }] });
+    expect(board(hub, "cluster=edge")).toMatchObject({
+      source: { state: "stale" },
+      tiles: [{ name: "kiosk" }],
+      counts: { ready: 1, unknown: 0 },
+    });
     expect(board(hub, "cluster=in-cluster").verdict.tone).toBe("ok");
   });
 });
@@ -121,6 +172,8 @@ test.each([
   ["project=retail,data", "a b"],
   ["project=retail&project=data&namespace=b-*", "b"],
   ["cluster=edge", "c"],
+  ["cluster=prod", "a b"],
+  ["namespace=kiosks", "c"],
   ["label=tier", "a b"],
   ["label=!tier", "c"],
   ["label=tier!=gold", "b c"],
@@ -130,10 +183,10 @@ test.each([
   const units = [
     failing("a", { project: "retail", labels: { tier: "gold", team: "web" } }),
     failing("b", { project: "data", namespace: "b-prod", labels: { tier: "tin" } }),
-    failing("c", { cluster: "edge" }),
+    failing("c", { cluster: "edge", otherNamespaces: ["kiosks"] }),
   ];
   expect(
-    board({ units }, query)
+    board({ units, clusters: [{ ...cluster("in-cluster"), origin: "arn:aws:eks:cluster/prod" }] }, query)
       .tiles.map(({ name }) => name)
       .join(" "),
   ).toBe(names);
@@ -143,15 +196,11 @@ test("a filter that matches nothing is never green", () => {
   expect(board({}, "project=typo").verdict).toEqual({ tone: "unknown", title: "No unit matches these filters" });
 });
 
-test("tiles and cells fit any screen, and tiles are paged before they get too small to read", () => {
+test("cells fit any screen", () => {
   const length = (min) => fc.integer({ min, max: 200 });
   const anyRoom = fc.record({ width: length(22), height: length(11) });
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 1_000 }), anyRoom, (count, room) => {
-      const { columns, rows, scale } = arrangeTiles(count, room);
-      expect(scale).toBeGreaterThan(0.999);
-      expect(columns * (TILE.width * scale + TILE.gap) - TILE.gap).toBeLessThan(room.width + 0.001);
-      expect(rows * (TILE.height * scale + TILE.gap) - TILE.gap).toBeLessThan(room.height + 0.001);
       const cells = arrangeCells(count, room);
       expect(cells.columns * cells.pitch).toBeLessThan(room.width + 0.001);
       expect(Math.ceil(count / cells.columns) * cells.pitch).toBeLessThan(room.height + 0.001);

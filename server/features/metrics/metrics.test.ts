@@ -27,7 +27,13 @@ const sum = (text, name) => samples(text, name).reduce((total, line) => total + 
 
 function estateOf(names, fields = {}) {
   const refs = names.map((name) => ({ group: "argoproj.io", kind: "Application", namespace: "argocd", name }));
-  const units = refs.map((ref) => ({ id: `Application/argocd/${ref.name}`, ref, state: "failing", ...fields }));
+  const units = refs.map((ref) => ({
+    id: `Application/argocd/${ref.name}`,
+    ref,
+    cluster: "in-cluster",
+    state: "failing",
+    ...fields,
+  }));
   const alarms = refs.map((unit) => ({ when: "now", severity: "error", rule: "early-wave", unit }));
   return [{ ...estate, units }, alarms];
 }
@@ -41,6 +47,13 @@ it("counts the units, and the errors and warnings about now", async () => {
   expect(sum(text, "units")).toBe(estate.units.length);
   expect(text).toContain('unit="Application/argocd/shop",project="shop",destination="in-cluster"');
   expect(text).not.toMatch(PLANTED);
+});
+
+it("has a series for every tile of the wallboard", async () => {
+  const { tiles } = await apiClient({ engine }).json("wallboard");
+  const units = samples(await scrape(), "unit_trouble").map((line) => /unit="(.*?)"/.exec(line)[1]);
+  expect(tiles.length).toBeGreaterThan(0);
+  expect(units).toEqual(tiles.map(({ id }) => id));
 });
 
 it("gives a limited viewer only their own units", async () => {
@@ -63,7 +76,7 @@ it("keeps a name inside its label", async () => {
 
 it("raises nothing for a silenced unit", async () => {
   const text = await metricsOf(...estateOf(["a"], { silenced: { reason: "Known.", until: Infinity } }));
-  expect(sum(text, "findings")).toBe(0);
+  expect([sum(text, "findings"), sum(text, "unit_trouble")]).toEqual([0, 0]);
   expect(text).toContain('wavegate_units{state="silenced"} 1');
 });
 
@@ -95,4 +108,24 @@ it("has the metrics that the docs list, among them all that the alert rules use"
   const named = (file) => namesIn(readFileSync(packageFile(file), "utf8"));
   expect(named("docs/monitoring.md")).toEqual(served);
   expect([...served]).toEqual(expect.arrayContaining([...named("deploy/chart/alerts.yaml")]));
+});
+
+it("exports every series, label and state that the Grafana dashboard asks for", async () => {
+  const clusters = [{ id: "in-cluster", connection: { state: "live" }, gaps: [] }];
+  const text = await metricsOf({ ...estate, clusters }, findings);
+  const { panels, templating } = JSON.parse(readFileSync(packageFile("deploy/chart/dashboard.json"), "utf8"));
+  const queries = [
+    ...panels.flatMap(({ targets }) => targets.map(({ expr, legendFormat = "" }) => `${expr} ${legendFormat}`)),
+    ...templating.list.filter(({ type }) => type === "query").map(({ query }) => query),
+  ];
+  expect(queries.length).toBeGreaterThan(10);
+  for (const query of queries) {
+    const exported = samples(text, /wavegate_(\w+)/.exec(query)[1]).join("\n");
+    expect(exported, query).not.toBe("");
+    const uses = query.matchAll(/(\w+)=~?"|by \((.*?)\)|{{(\w+)}}|, (\w+)\)$/g);
+    const labels = [...uses].flatMap((groups) => groups.slice(1).find(Boolean).split(", "));
+    // Prometheus adds the job.
+    for (const label of labels.filter((name) => name !== "job")) expect(exported, query).toContain(`${label}="`);
+    for (const state of /state=~?"(.*?)"/.exec(query)?.[1].split("|") ?? []) expect(exported).toContain(`"${state}"`);
+  }
 });

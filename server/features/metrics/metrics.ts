@@ -1,12 +1,13 @@
 import { Gauge as PrometheusGauge, Registry } from "prom-client";
 import type { EstateView } from "@/lib/view/views";
 import { groupBy } from "@/lib/base/collections";
+import { silencedUnits } from "@/lib/features/wallboard/silenced";
 import type { Finding } from "@/lib/model/finding";
 import { unitId } from "@/lib/model/ref";
-import { UNIT_STATES } from "@/lib/model/report";
+import { isTroubled, UNIT_STATES } from "@/lib/model/report";
 import { version } from "@/package.json";
 
-/** However much breaks at once, Prometheus gets no more series than this for it. */
+/** However much breaks at once, Prometheus gets no more series of findings than this. */
 const MOST_UNIT_SERIES = 200;
 
 const UNREAD_STATES = ["forbidden", "failed", "stale"] as const;
@@ -29,14 +30,23 @@ function counted(labelSets: Record<string, string>[]): Gauge["samples"] {
   return [...groups.values()].map((group) => ({ labels: group[0], value: group.length }));
 }
 
-function unitGauge({ units }: EstateView): Gauge {
-  // A silence hides bad news only, as on the wallboard.
-  const states = units.map(({ state, silenced }) => (silenced && state !== "ready" ? "silenced" : state));
+function unitGauges({ units }: EstateView): Gauge[] {
+  const silenced = silencedUnits(units);
+  const states = units.map(({ id, state }) => (silenced.has(id) ? "silenced" : state));
   const samples = [...UNIT_STATES, "silenced"].map((state) => ({
     labels: { state },
     value: states.filter((each) => each === state).length,
   }));
-  return gauge("units", "Units by state.", samples);
+  const tiles = units
+    .filter(({ id, state }) => isTroubled(state) && !silenced.has(id))
+    .map(({ id, project = "", cluster, state, reported }) => ({
+      labels: { unit: id, project, destination: cluster, state, reported: reported?.means ?? "" },
+      value: 1,
+    }));
+  return [
+    gauge("units", "Units by state.", samples),
+    gauge("unit_trouble", "1 for each unit that has a tile on the wallboard.", tiles),
+  ];
 }
 
 function findingGauges({ units }: EstateView, findings: Finding<string>[]): Gauge[] {
@@ -109,6 +119,6 @@ export function metricsOf(estate: EstateView, findings: Finding<string>[]): Prom
     gauge("notices", "Troubles of Wavegate's own, such as a full disk.", estate.notices.length),
     ...clusterGauges(estate),
     // A partial view would report faults that are not there, and miss those that are.
-    ...(isReady ? [unitGauge(estate), ...findingGauges(estate, findings), unresolved] : []),
+    ...(isReady ? [...unitGauges(estate), ...findingGauges(estate, findings), unresolved] : []),
   ]);
 }
