@@ -60,7 +60,7 @@ export function latestOf(dumped: readonly Dumped[]): KubeObject[] {
 /** The fields that say when something happened. Others, such as a certificate's `notAfter`, lie in the future. */
 const PAST_TIME =
   /^(?:creationTimestamp|last[A-Z]\w*|(?:first|event|start|completion|refresh|renew)?[tT]ime(?:stamp)?|(?:started|finished|reconciled|deployed|observed)At)$/;
-const RFC_3339 = /^\d{4}-\d\d-\d\dT/;
+const RFC_3339 = /^\d{4}-\d\d-\d\d[T ]/;
 const MOST_DEPTH = 8;
 
 function newestIn(value: unknown, key: string, depth: number): number {

@@ -163,6 +163,7 @@ describe("a dump", () => {
     ["apiVersion: v1\nitems:\n- { apiVersion: v1, kind: Pod, metadata: { name: a } }", "is cut short"],
     ["apiVersion: v1\nitems:\n  - a: [\n", "state:3: invalid YAML"],
     [dump(list(PLANTED.custom, { kind: "Pod" })), "item 2 of this list is not a Kubernetes object"],
+    [`${dump(pod("a"))}10:42 ${JSON.stringify(pod("b"))}`, "state:7: other text stands before the object"],
     ["NAME   READY\nweb    1/1\n", "holds no Kubernetes objects"],
     [
       `${JSON.stringify(pod("a"))}\n${JSON.stringify(pod("b")).slice(0, -9)}`,

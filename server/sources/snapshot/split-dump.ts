@@ -105,7 +105,9 @@ function* piecesOf(text: string): Generator<Piece> {
       else if (isItem) open.takesItems = open.hasItems = true;
       else open.takesItems = open.hasItems;
       open.lines.push(current);
-    } else if (open) stray.push(current);
+    } else if (!isBlank && /\bapiVersion"?:/.test(current))
+      throw new YamlError("other text stands before the object on this line", line);
+    else if (open) stray.push(current);
     [at, line] = [end < 0 ? text.length : end + 1, line + 1];
   }
   yield* close();

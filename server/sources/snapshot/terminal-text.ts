@@ -18,7 +18,7 @@ const MESSAGES = [
 
 /** A prompt with its continued lines, or a message of kubectl. Standard error can put one inside an object. */
 const KNOWN_NOISE = new RegExp(
-  String.raw`^(?:(?:${PROMPTS.join("|")})(?:[^\n]*\\\r?\n)*|(?:${MESSAGES.join("|")}))[^\n]*`,
+  String.raw`^(?:(?:${PROMPTS.join("|")})(?:[^\n]*\\\n)*|(?:${MESSAGES.join("|")}))[^\n]*`,
   "gim",
 );
 
@@ -33,5 +33,5 @@ function unindented(text: string): string {
 export function withoutTerminalNoise(text: string): string {
   const plain = text.includes("\u001B") ? stripVTControlCharacters(text) : text;
   // Files that were joined each bring their own byte order mark.
-  return unindented(plain.replace(/^\uFEFF/gm, "").replace(KNOWN_NOISE, onlyLineBreaks));
+  return unindented(plain.replace(/\r\n?/g, "\n").replace(/^\uFEFF/gm, "").replace(KNOWN_NOISE, onlyLineBreaks));
 }

@@ -1,6 +1,6 @@
 import { API_NEEDS } from "@/lib/analysis/needs/need";
 import { declaredOrder, weakLinkOf, type DeclaredOrder } from "@/lib/analysis/order/declared-order";
-import { chosenProviderOf, type NeedMatch } from "@/lib/analysis/order/need-match";
+import { chosenProviderOf } from "@/lib/analysis/order/need-match";
 import type { Tracker } from "@/lib/analysis/status/cells";
 import { syncOf } from "@/lib/analysis/status/observation";
 import { CLOCK_SLACK_MS, followsFrom, SAME_CHANGE_MS, upgradeOf, type Upgrade } from "@/lib/analysis/status/upgrades";
@@ -121,8 +121,10 @@ export function pastNeededUpgrades(unit: Unit, tracker: Tracker): FindingDraft[]
     const overtaking = overtakingIn(unit, order, need.consumer, tracker);
     return overtaking ? { need, offer, order, overtaking } : [];
   });
-  const operatorsFirst = ({ offer }: NeedMatch) => (structure.operators.has(offer.resource) ? 0 : 1);
-  return groupByCause(matches, operatorsFirst).map((group): FindingDraft => {
+  // The cause that is named should be the one that the evidence is about.
+  const rank = ({ offer: { resource }, overtaking }: (typeof matches)[number]) =>
+    resource === overtaking.upgrade.resource ? 0 : structure.operators.has(resource) ? 1 : 2;
+  return groupByCause(matches, rank).map((group): FindingDraft => {
     const [{ need, offer, order, overtaking }] = group.matches;
     const about = aboutGroup(group, "leak", structure);
     const guess = offer.confidence === "guess";
