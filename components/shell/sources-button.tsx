@@ -12,6 +12,7 @@ import { revisionText, SourcesDialog } from "./sources-dialog";
 
 /** The replay label takes the place of the live label, so that the page does not move while a moment is dragged. */
 function ReplayPill({ moment }: { moment: number }) {
+  const [day, ...time] = timeText(moment).split(" ");
   return (
     <p
       role="status"
@@ -19,7 +20,11 @@ function ReplayPill({ moment }: { moment: number }) {
       className="flex h-8 min-w-0 items-center gap-2 rounded-lg bg-tone pr-1 pl-2.5 text-xs font-medium whitespace-nowrap text-surface"
     >
       <span className="truncate tabular-nums">
-        Replay<span className="max-md:hidden lg:max-xl:hidden"> of {timeText(moment)}</span>
+        Replay
+        <span className="max-md:hidden lg:max-xl:hidden">
+          {" "}
+          of <span className="xl:max-2xl:hidden">{day}</span> {time.join(" ")}
+        </span>
       </span>
       <button type="button" className="button h-6 px-2" onClick={() => changeAddress({ at: undefined })}>
         Back to now

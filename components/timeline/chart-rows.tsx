@@ -54,7 +54,7 @@ export function ChartRows({ chart, label }: { chart: Chart; label: string }) {
       <tbody>
         {chart.rows.map((row) => (
           <tr key={row.id}>
-            <th scope="row" className="p-0 pr-3 text-left leading-none font-medium wrap-anywhere">
+            <th scope="row" className="p-0 pr-3 text-left leading-none font-medium wrap-anywhere normal-nums">
               {row.label}
             </th>
             <td className="p-0">

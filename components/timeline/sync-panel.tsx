@@ -10,6 +10,13 @@ import { ReplayChart } from "./replay-chart";
 import { SyncSummary } from "./sync-summary";
 import type { Replaying } from "./use-replay";
 
+/** Short enough for a phone: "03-31 18:00:05 UTC · 4f2a9c1 · ready". */
+function syncName(sync: SyncRecord): string {
+  const time = timeText(sync.startedAt ?? sync.from).slice("2000-".length);
+  const revision = sync.revision && shortHashes(sync.revision).replace(/\S*sha\d+:/g, "");
+  return [time, revision, syncMark(sync).word].filter(Boolean).join(" · ");
+}
+
 function SyncPicker({ syncs, sync }: { syncs: SyncRecord[]; sync: SyncRecord }) {
   function choose(index: number) {
     const chosen = syncs[index];
@@ -24,9 +31,7 @@ function SyncPicker({ syncs, sync }: { syncs: SyncRecord[]; sync: SyncRecord }) 
     >
       {syncs.map((each, index) => (
         <option key={each.from} value={index}>
-          {[timeText(each.startedAt ?? each.from), each.revision && shortHashes(each.revision), syncMark(each).word]
-            .filter(Boolean)
-            .join(" · ")}
+          {syncName(each)}
         </option>
       ))}
     </select>

@@ -44,7 +44,7 @@ function Moment({ id, replay }: { id: string; replay: Replaying | undefined }) {
   const heading = (
     <div className="min-w-0 text-sm">
       <h2 className="inline font-semibold">{at ? `As it was at ${timeText(now)}` : "As it is now"}</h2>
-      <p className="text-muted">{view.unit.headline.title}</p>
+      <p className="text-muted max-sm:text-xs">{view.unit.headline.title}</p>
     </div>
   );
   return <UnitWorkspace view={view} heading={heading} />;
@@ -56,7 +56,7 @@ function UnitHistory({ id, recent }: { id: string; recent: SyncsView }) {
   // On a laptop the lists give way to the graph until they are asked for.
   const [showsLists, setShowsLists] = useState(false);
   return (
-    <div className="flex min-h-0 flex-1 max-lg:flex-col max-lg:overflow-y-auto">
+    <div className="flex min-h-0 flex-1 max-lg:flex-col">
       <div className="flex min-w-0 flex-1 flex-col lg:overflow-y-auto">
         <div className="flex flex-wrap items-center gap-1.5 px-3 pt-2.5 lg:px-4">
           <button
@@ -76,7 +76,7 @@ function UnitHistory({ id, recent }: { id: string; recent: SyncsView }) {
         <div className="top-0 z-20 border-b border-line bg-canvas px-3 py-2.5 lg:px-4 [@media(min-height:40rem)]:sticky">
           {replay && <SyncPanel replay={replay} />}
         </div>
-        <div className="flex lg:min-h-80 lg:flex-1 lg:basis-0">
+        <div className="flex [--least-graph:16rem] lg:min-h-88 lg:flex-1 lg:basis-0">
           <Moment id={id} replay={replay} />
         </div>
       </div>

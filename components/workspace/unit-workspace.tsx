@@ -79,7 +79,7 @@ export function UnitWorkspace({ view, heading, answer, below, detached, marks }:
         ) : display === "table" ? (
           <UnitTable view={view} selected={node?.id} marks={marks} />
         ) : (
-          <div className="flex min-h-112 flex-1 flex-col lg:min-h-104">
+          <div className="flex min-h-112 flex-1 flex-col lg:min-h-[var(--least-graph,26rem)]">
             <SceneCanvas
               key={view.unit.id}
               scene={scene}

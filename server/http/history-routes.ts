@@ -1,7 +1,8 @@
 import type { LeaksView, SyncsView, TimelineView } from "@/lib/features/history/views";
 import { once } from "@/lib/base/collections";
+import { isSameData } from "@/lib/base/same-data";
 import type { Overlap, SyncRecord } from "@/lib/features/history/model";
-import { isOfFormer } from "@/lib/features/history/ownership";
+import { isOfFormer, ownerOf } from "@/lib/features/history/ownership";
 import { leakingGates } from "@/lib/features/history/statistics";
 import { clusterOf, refKey } from "@/lib/model/ref";
 import { UNLIMITED } from "@/lib/view/scope";
@@ -33,7 +34,8 @@ function readerOf(call: Call) {
   });
   const isFormer = (record: Stored) => {
     const unit = units.get(record.unit);
-    return unit !== undefined && isOfFormer(record, unit);
+    // One that its own team made anew, as in a rebuild, carries on its history.
+    return unit !== undefined && isOfFormer(record, unit) && !isSameData(record.owner, ownerOf(unit));
   };
   const sees = (record: Stored) =>
     scope === UNLIMITED ||

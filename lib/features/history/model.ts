@@ -48,7 +48,7 @@ export interface SyncRecord {
   /** Tells the unit from others that had its name. Both are absent in history that an older release recorded. */
   uid?: string;
   owner?: Owner;
-  /** It is of a deleted unit, whose name another has taken. It is served, and never stored. */
+  /** It is of a deleted unit, whose name another owner has taken. It is served, and never stored. */
   isFormer?: boolean;
   /** It applied only some of the resources, as a self-heal does. */
   isPartial?: boolean;
