@@ -2,6 +2,7 @@
 import { availableParallelism, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { benchBrowser, benchWallboard } from "./browser";
+import { benchChange } from "./change";
 import { benchCheck } from "./check";
 import { benchFix } from "./fix";
 import { measureLua } from "./lua";
@@ -20,6 +21,7 @@ const { values, positionals } = parseArgs({
 
 const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
   check: benchCheck,
+  change: benchChange,
   render: measureRender,
   lua: measureLua,
   rehearsal: benchRehearsal,

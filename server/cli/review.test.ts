@@ -8,6 +8,7 @@ import { scratchFolder } from "@/e2e/support/render/repository";
 import { builtCli } from "@/e2e/support/cli/built-cli";
 import { APP_OF_APPS, BLOCKED, CERT_MANAGER } from "@/e2e/support/builders/repositories";
 import { application } from "@/e2e/support/builders/argocd";
+import { CASCADE, claim, finalized } from "@/e2e/support/builders/changes";
 import { inWave, yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 
@@ -157,4 +158,34 @@ it("the Action annotates, summarises, writes SARIF and comments", () => {
     /^<!-- wavegate-diff -->\n[^]*\| Application argocd\/cert-manager \| wave -1 \| wave 0 of Application root \|/,
   );
   expect(inScratch("summary")).toContain(inScratch("body"));
+});
+
+describe("check --from and --teardown", () => {
+  const syncPolicy = { automated: { prune: true } };
+  const shop = (name) => yaml(finalized(application(name, "shop", { syncPolicy }), CASCADE));
+  const files = {
+    "root.yaml": yaml(finalized(application("root", "apps", { syncPolicy }), CASCADE)),
+    "apps/shop.yaml": shop("shop"),
+    "shop/data.yaml": yaml(claim()),
+  };
+
+  it("passes an empty change, and fails a rename that deletes a claim", () => {
+    const { folder, write } = repository(files);
+    expect(wavegate(folder, "check", "--from", "HEAD")).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("Plan: nothing"),
+    });
+    write({ "apps/shop.yaml": shop("store") });
+    const { status, stdout } = wavegate(folder, "check", "--from", "HEAD");
+    expect(status).toBe(1);
+    expect(stdout).toContain(
+      "Application argocd/shop is deleted\n  Delete wave 0\n    - delete PersistentVolumeClaim default/data (holds data",
+    );
+    expect(stdout).toMatch(/error\[data-loss\].*This change is not safe/s);
+  });
+
+  it("gives the plan of a teardown as JSON", () => {
+    const { change } = JSON.parse(wavegate(repository(files).folder, "check", "--teardown", "--format", "json").stdout);
+    expect(change).toMatchObject({ when: "teardown", verdict: "safe", counts: { delete: 2 } });
+  });
 });

@@ -1,16 +1,15 @@
 import { isSameData } from "@/lib/base/same-data";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import { say, type Message } from "@/lib/model/message";
-import type { Resource, Unit } from "@/lib/model/unit";
+import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
 import type { Change } from "../change/change";
-import { API_NEEDS } from "../needs/need";
-import type { DeclaredOrder } from "../order/declared-order";
+import { API_NEEDS, type Need } from "../needs/need";
+import { declaredOrder, type DeclaredOrder } from "../order/declared-order";
 import { chosenProviderOf, matchOf, type NeedMatch } from "../order/need-match";
 import { observeResource, syncOf } from "../status/observation";
 import { actualOfResource } from "../status/unit-actual";
-import type { Tracker } from "../status/cells";
 import type { Structure } from "../structure/structure";
-import { capitalised, consequenceOf, consumersPhrase, providerPhrase, sidesOf } from "../wording/phrases";
+import { capitalised, consequenceOf, consumersPhrase, providerPhrase, sidesOf, waveName } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
 import { confirmByWitness, type Witness } from "./shared/live-signs";
 import { aboutGroup, consumersOf, groupByCause } from "./shared/need-groups";
@@ -49,7 +48,7 @@ function stalenessOf({ order }: Pick<NeedMatch, "order">): Staleness | undefined
   );
 }
 
-function judgeUnitStructure(unit: Unit, { structure }: Tracker): FindingDraft[] {
+function acrossNeeds(unit: Unit, structure: Structure): FindingDraft[] {
   const matches: NeedMatch[] = [];
   const verdicts = new Map<object, boolean>();
   for (const need of structure.needsOf(unit)) {
@@ -79,11 +78,55 @@ function judgeUnitStructure(unit: Unit, { structure }: Tracker): FindingDraft[] 
   });
 }
 
+const unitsIn = (unit: Unit): Unit[] => [
+  unit,
+  ...resourcesOf(unit).flatMap(({ child }) => (child ? unitsIn(child) : [])),
+];
+
+/** Waves of units that the author means to hold, though nothing is known to need what comes first. One note for all. */
+function withoutNeeds(unit: Unit, structure: Structure): FindingDraft[] {
+  const waves = unit.waves.filter(
+    ({ onlyOnFailure, resources }) => !onlyOnFailure && resources.some(({ child }) => child),
+  );
+  const isStaleGate = ({ child, check }: Resource) => child && check.passesStaleStatus && check.proves !== "nothing";
+  const earlier = waves
+    .slice(0, -1)
+    .flatMap(({ resources }) => resources)
+    .find(isStaleGate);
+  const later = earlier && waves.find(({ step }) => step > earlier.wave.step)?.resources.find(({ child }) => child);
+  const order = later && declaredOrder(earlier, later);
+  if (!earlier || !later || !order) return [];
+  const crossesAGate = (need: Need) =>
+    API_NEEDS.includes(need.type) && chosenProviderOf(need).order?.earlier?.unit === unit;
+  if (unitsIn(unit).some((inner) => structure.needsOf(inner).some(crossesAGate))) return [];
+  return [
+    {
+      ...stalenessOf({ order: { ...order, links: [earlier] } }),
+      when: "rebuild",
+      severity: "note",
+      unit,
+      cause: earlier.ref,
+      culprit: earlier,
+      subjects: [later],
+      message: say`On an upgrade, ${later.ref} in ${waveName(later.wave)} can start before the new version of ${earlier.ref} in ${waveName(earlier.wave)} is ready.`,
+    },
+  ];
+}
+
 /** A parent whose own manifests stay the same starts no sync, so its waves order nothing. */
-function idlenessOf({ earlier, later, dependency }: DeclaredOrder, { before }: Change): Staleness | undefined {
+function idlenessOf({ earlier, later, dependency, links }: DeclaredOrder, { before }: Change): Staleness | undefined {
   const isIdle = ({ child }: Resource) =>
     child && isSameData(before.byId.get(child.id)?.definition.spec, child.definition.spec);
-  if (dependency || !earlier || !later || !(isIdle(earlier) || isIdle(later))) return undefined;
+  if (dependency || !earlier || !later || !(isIdle(earlier) || isIdle(later))) {
+    const unchanged = links.find(isIdle);
+    return (
+      unchanged && {
+        reason: "old-revision",
+        detail: say`${unchanged.ref} keeps its spec, and gets the change through its source, so its old status passes the gate.`,
+        advice: say`Take two merges, with the provider in the first.`,
+      }
+    );
+  }
   return {
     reason: "parent-idle",
     detail: say`${(isIdle(later) ? later : earlier).ref} follows Git by itself, and its definition does not change, so the waves of ${earlier.unit.ref} do not order it.`,
@@ -163,7 +206,7 @@ export const staleGate: Rule = {
   id: "stale-gate",
   traits: { title: "On an upgrade, an old status can open the gate.", order: { rank: 1, isDeclared: true } },
   status: "leaks on upgrade",
-  judgeUnitStructure,
+  judgeUnitStructure: (unit, { structure }) => [...acrossNeeds(unit, structure), ...withoutNeeds(unit, structure)],
   judgeChange,
   confirmLive: confirmByWitness({
     "stale-status": wentPastStaleStatus,

@@ -65,9 +65,15 @@ function unreported(subject: Subject, clause: string): Actual {
   return actually(subject.ref, "progressing", clause, { since: createdAt(subject), remedy });
 }
 
+/** External Secrets writes it as the first part of `<generation>-<hash>`. */
+function observedGenerationOf({ status }: Subject["object"]): number | undefined {
+  const [, synced] = /^(\d+)-/.exec(textAt(status, "syncedResourceVersion") ?? "") ?? [];
+  return numberAt(status, "observedGeneration") ?? (synced ? Number(synced) : undefined);
+}
+
 /** A controller may leave the top-level generation behind while it fails, so a failure is dated by its `own` alone. */
 function isStale({ object }: Subject, condition: Condition | undefined, by: "own" | "any" = "any"): boolean {
-  const overall = by === "any" ? numberAt(object, "status", "observedGeneration") : undefined;
+  const overall = by === "any" ? observedGenerationOf(object) : undefined;
   // A condition's generation of zero is one that was never set.
   const observed = condition?.observedGeneration || overall;
   return observed !== undefined && observed < (object.metadata.generation ?? observed);
