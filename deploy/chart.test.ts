@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { rootCertificates } from "node:tls";
 import { load } from "js-yaml";
 import { expect, it } from "vitest";
 import { version } from "@/package.json";
-import { loadPolicy } from "@/server/http/access/policy";
+import { openAccess } from "@/server/http/access/access";
 import { NO_INPUT } from "@/e2e/support/builders/rbac-estates";
 import { neededReads } from "@/server/features/rbac/needed-reads";
 import { scratchFolder } from "@/e2e/support/render/repository";
@@ -11,6 +12,7 @@ import { CHART, ofKind, podOf, renderChart } from "@/e2e/support/chart/chart";
 import { layOutPod } from "@/e2e/support/chart/pod";
 
 const access = { tokenSecret: "login" };
+const oidc = { issuer: "https://id.example.com", clientId: "wavegate", url: "https://wavegate.example.com" };
 const inChart = (file) => load(readFileSync(`${CHART}/${file}`, "utf8"));
 
 it("passes helm lint, at the package's version", () => {
@@ -43,6 +45,10 @@ it.each([
   [{ access: { ...access, noAuth: true } }, "noAuth cannot be used"],
   [{ access: { ...access, groups: { shop: "all" } } }, "come from a sign-on proxy"],
   [{ access: { proxy: { addresses: ["127.0.0.1"] } }, serviceMonitor: { enabled: true } }, "Prometheus cannot sign on"],
+  [{ access: { oidc } }, "Say who may look"],
+  [{ access: { oidc: { ...oidc, url: "" }, everyone: "all" } }, "Set access.oidc.url"],
+  [{ access: { oidc: { ...oidc, clientId: "" }, everyone: "all" } }, "both issuer and clientId"],
+  [{ access: { ...access, wallboard: { projects: ["shop"] } } }, "set access.wallboardTokenSecret"],
   [{ access, ingress: { enabled: true } }, "Set ingress.host"],
   [{ access, argocd: { url: "https://argocd.example.com" } }, "needs argocd.tokenSecret"],
   [{ access, cluster: { contexts: ["in-cluster", "edge"] } }, "set cluster.kubeconfigSecret"],
@@ -55,14 +61,53 @@ it.each([
   expect(() => renderChart(values)).toThrow(words);
 });
 
-it("writes an access file that Wavegate takes", async () => {
-  const proxy = { addresses: ["10.42.0.0/16"], userHeader: "X-Auth-Request-User" };
-  const groups = { platform: "all", shop: { projects: ["shop"] } };
-  const { args } = layOutPod(renderChart({ access: { proxy, groups } }), scratchFolder(), {});
+async function policyOf(values, mounted = {}) {
+  const { args, env } = layOutPod(renderChart(values), scratchFolder(), mounted);
   const accessFile = args.find((arg) => arg.startsWith("--access=")).split("=")[1];
-  const policy = await loadPolicy({ host: "0.0.0.0", port: 0, accessFile }, {});
-  expect(policy.proxy).toMatchObject({ userHeader: "x-auth-request-user", groups });
-  expect([policy.proxy.isAt("10.42.1.1"), policy.proxy.isAt("10.43.1.1")]).toEqual([true, false]);
+  return { env, ...(await openAccess({ host: "0.0.0.0", port: 0, accessFile }, env)).policy };
+}
+
+it("writes an access file that Wavegate takes, for a proxy", async () => {
+  const proxy = { addresses: ["10.42.0.0/16"], userHeader: "X-Auth-Request-User", signOutUrl: "/oauth2/sign_out" };
+  const groups = { platform: "all", shop: { projects: ["shop"] } };
+  const policy = await policyOf({ access: { proxy, groups } });
+  expect(policy).toMatchObject({ proxy: { signOutUrl: proxy.signOutUrl, userHeader: "x-auth-request-user" }, groups });
+  expect([policy.everyone, policy.proxy.isAt("10.42.1.1"), policy.proxy.isAt("10.43.1.1")]).toEqual([
+    undefined,
+    true,
+    false,
+  ]);
+});
+
+it("writes an access file that Wavegate takes, for OIDC and a limited wallboard", async () => {
+  const shop = { projects: ["shop"] };
+  const own = { ...oidc, url: "", clientSecretName: "client", caConfigMap: "company", sessionHours: 4 };
+  const values = {
+    access: { oidc: own, everyone: shop, wallboard: shop, wallboardTokenSecret: "wall" },
+    ingress: { enabled: true, host: "waves.example.com" },
+  };
+  const policy = await policyOf(values, {
+    client: { "client-secret": "hush" },
+    wall: { token: "sixteen-characters" },
+    company: { "ca.crt": rootCertificates[0] },
+  });
+  expect(policy).toMatchObject({ everyone: shop, wallboard: shop, env: { WAVEGATE_OIDC_CLIENT_SECRET: "hush" } });
+  expect(policy.oidc.home.href).toBe("https://waves.example.com/");
+});
+
+it("keeps the Pod when only the groups change", () => {
+  const podWith = (groups) => ofKind(renderChart({ access: { oidc, groups } }), "Deployment");
+  expect(podWith({ a: "all" })).toEqual(podWith({ b: "all" }));
+});
+
+it("takes the values that `helm upgrade --reuse-values` brings from a release without OIDC", () => {
+  const older = { ...access, oidc: null, everyone: null, wallboard: null };
+  expect(renderChart({ access: older })).toEqual(renderChart({ access }));
+});
+
+it("keeps the history's claim when it is uninstalled", () => {
+  const { annotations } = ofKind(renderChart({ access }), "PersistentVolumeClaim").metadata;
+  expect(annotations).toEqual({ "helm.sh/resource-policy": "keep" });
 });
 
 it("fetches nothing until hosts are allowed", () => {

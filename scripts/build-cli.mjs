@@ -15,7 +15,13 @@ const ENTRY_POINTS = {
   wavegate: "server/cli/main.ts",
   ...Object.fromEntries(WORKERS.map((file) => [basename(file, ".ts"), file])),
 };
-const COPIES = { examples: "examples", "glue.wasm": "node_modules/wasmoon/dist/glue.wasm" };
+const COPIES = {
+  "tokens.css": "app/tokens.css",
+  "icon.svg": "public/icon.svg",
+  "inter.woff2": "node_modules/@fontsource-variable/inter/files/inter-latin-wght-normal.woff2",
+  examples: "examples",
+  "glue.wasm": "node_modules/wasmoon/dist/glue.wasm",
+};
 
 // Bundled CommonJS packages expect these three.
 const BANNER = `import { createRequire as __createRequire } from "node:module";

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { format } from "prettier";
 import { createGenerator } from "ts-json-schema-generator";
-import type { Audience } from "@/server/http/access/viewer";
+import type { Audience } from "@/server/http/access/audience";
 import type { Route } from "@/server/http/route";
 import { ROUTES } from "@/server/http/routes";
 

@@ -1,13 +1,16 @@
+import { headers } from "next/headers";
 import type { ReactNode } from "react";
 import { Providers } from "@/components/data/providers";
 import { Shell } from "@/components/shell/shell";
 import { TooltipArea } from "@/components/widgets/tooltip";
+import { viewerIn } from "@/lib/view/viewer";
 
-export default function DashboardLayout({ children }: { children: ReactNode }) {
+export default async function DashboardLayout({ children }: { children: ReactNode }) {
+  const viewer = viewerIn(await headers());
   return (
     <Providers>
       <TooltipArea>
-        <Shell>{children}</Shell>
+        <Shell account={viewer?.account}>{children}</Shell>
       </TooltipArea>
     </Providers>
   );

@@ -6,9 +6,11 @@ import { Icon, IconButton } from "@/components/widgets/icon";
 import { PageLink } from "@/components/controls/page-link";
 import { useLiveEstate } from "@/components/data/live-estate";
 import { changeAddress, useAddress } from "@/components/data/use-address";
+import type { Account } from "@/lib/view/viewer";
 import { Banners } from "./banners";
 import { Legend } from "./legend";
 import { PAGES, UNIT_PAGES } from "./pages";
+import { SignOut } from "./sign-out";
 import { SourcesButton } from "./sources-button";
 import { switchTheme } from "./theme";
 import { useCommandPalette } from "./use-command-palette";
@@ -50,7 +52,7 @@ function Navigation() {
   );
 }
 
-export function Shell({ children }: { children: ReactNode }) {
+export function Shell({ account, children }: { account?: Account; children: ReactNode }) {
   const { estate, freshness, error } = useLiveEstate();
   const { root, at } = useAddress().parameters;
   const [overlay, setOverlay] = useState<Overlay>();
@@ -101,6 +103,7 @@ export function Shell({ children }: { children: ReactNode }) {
             </button>
             <IconButton icon="help" label="Legend and keys" onClick={() => setOverlay("legend")} />
             <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
+            {account && <SignOut account={account} />}
           </div>
         </div>
         <Banners />

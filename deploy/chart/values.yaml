@@ -15,13 +15,29 @@ access:
   tokenSecret: ""
   # A Secret whose key `token` opens only the wallboard.
   wallboardTokenSecret: ""
+  # What that token shows, such as {projects: [shop]}. Default: the whole estate.
+  wallboard: {}
+  # Sign-in at an OIDC provider. It also takes name, scopes, groupsClaim, sessionHours and internalIssuer.
+  oidc:
+    issuer: ""
+    clientId: ""
+    # A Secret whose key `client-secret` is the client's. A public client needs none.
+    clientSecretName: ""
+    # A ConfigMap whose key `ca.crt` is the provider's private authority.
+    caConfigMap: ""
+    # Where viewers reach Wavegate. Default: https and the Ingress's host.
+    url: ""
   # A sign-on proxy such as oauth2-proxy. Its headers are believed only from these addresses or ranges.
   proxy:
     addresses: []
     userHeader: X-Forwarded-User
     groupsHeader: X-Forwarded-Groups
-  # What each of the proxy's groups may see, such as {platform: all, shop-team: {projects: [shop]}}.
+    # Where the proxy ends its session, such as /oauth2/sign_out.
+    signOutUrl: ""
+  # What each group may see, such as {platform: all, shop-team: {projects: [shop]}}.
   groups: {}
+  # What all who sign in may see, whatever their groups: all, or lists as for a group.
+  everyone: ""
   # Let in everyone who can reach the Service.
   noAuth: false
   # Names under which viewers reach Wavegate, besides those of the Ingress and the Service.

@@ -15,7 +15,7 @@ export interface ListenFlags {
 const DEFAULT_PORT = 4590;
 
 const ACCESS_HELP = `
-Beyond loopback, choose who may look: set WAVEGATE_TOKEN, or give --trusted-proxy, or --no-auth.
+Beyond loopback, choose who may look: set WAVEGATE_TOKEN, or give --access, --trusted-proxy or --no-auth.
 WAVEGATE_WALLBOARD_TOKEN opens only the wallboard.`;
 
 export function withListenFlags(command: Command): Command {
@@ -25,7 +25,7 @@ export function withListenFlags(command: Command): Command {
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
     .option("--public-host <name>", "a name under which viewers reach the server (repeatable)", repeated)
     .option("--trusted-proxy <cidr>", "believe the sign-on headers of this proxy (repeatable)", repeated)
-    .option("--access <file>", "the sign-on proxy, and what each group may see")
+    .option("--access <file>", "the OIDC provider or sign-on proxy, and what each group may see")
     .option("--no-auth", "let in everyone who can reach the address")
     .addHelpText("after", ACCESS_HELP);
 }

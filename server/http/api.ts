@@ -1,6 +1,6 @@
 import type { ErrorView } from "@/lib/view/views";
-import { viewerOf } from "./access/guard";
-import { mayOpen } from "./access/viewer";
+import { viewerIn } from "@/lib/view/viewer";
+import { mayOpen } from "./access/audience";
 import { logFailure } from "@/server/base/failure";
 import { Feeds } from "./feeds";
 import { createJobs, type Jobs } from "./jobs/jobs";
@@ -55,7 +55,7 @@ export function createApi(
   return async (request) => {
     const route = routeAt(new URL(request.url).pathname);
     if (!route) return errorResponse(404, "There is no such route.");
-    const viewer = viewerOf(request);
+    const viewer = viewerIn(request.headers);
     if (!mayOpen(viewer, route.audience)) return errorResponse(403, "You may not open this route.");
     try {
       const body = await route.answer(callOf(request, viewer?.scope ?? [], { ...services, jobs }, feeds));

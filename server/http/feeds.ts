@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Scope } from "@/lib/view/scope";
+import { digest } from "@/server/base/disk-store";
 import { logFailure } from "@/server/base/failure";
 import { BUILD } from "@/server/base/package-file";
 import { Feed } from "./feed";
@@ -11,7 +12,7 @@ const IDLE_MS = 60_000;
 /** One Feed for all the viewers who have the same scope and root. */
 export class Feeds {
   readonly #services: Services;
-  readonly #server = { id: randomUUID(), build: BUILD ?? "source" };
+  readonly #serverId = randomUUID();
   readonly #feeds = new Map<string, { feed: Feed; usedAt: number }>();
 
   constructor(services: Services) {
@@ -27,7 +28,9 @@ export class Feeds {
         throw this.#services.engine.isReady()
           ? new Refusal(404, "There is no such root.")
           : new Refusal(503, "The roots are still being read.");
-      feed = new Feed(this.#services, this.#server, scope, root);
+      // Versions count within one scope, so to a page whose access has changed, this is another server.
+      const server = { id: digest(this.#serverId, JSON.stringify(scope)).slice(0, 32), build: BUILD ?? "source" };
+      feed = new Feed(this.#services, server, scope, root);
     }
     this.#feeds.set(key, { feed, usedAt: Date.now() });
     return feed;

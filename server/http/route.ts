@@ -1,5 +1,5 @@
 import type { Scope } from "@/lib/view/scope";
-import type { Audience } from "./access/viewer";
+import type { Audience } from "./access/audience";
 import type { Engine } from "@/server/engine/engine";
 import type { History } from "@/server/features/history/history";
 import type { Feed, Shown } from "./feed";

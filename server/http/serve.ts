@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { once } from "@/lib/base/collections";
 import { logFailure } from "@/server/base/failure";
 import type { ListenOptions } from "@/server/engine/options";
-import { loadPolicy } from "./access/policy";
+import { openAccess } from "./access/access";
+import { SECRET_VARIABLES } from "./access/policy";
 import { publishApi } from "./bridge";
 import { jsonResponse } from "./json";
 import { listen, type Listening } from "./listen";
@@ -19,10 +20,9 @@ const COULD_NOT_RUN = 2;
  * cost no input decides. Every other route is answered by the engine's thread.
  */
 export async function serve(options: ListenOptions, subject: Subject): Promise<Listening> {
-  const policy = await loadPolicy(options, process.env);
+  const access = await openAccess(options, { ...process.env });
   // Threads and programs that Wavegate starts inherit its environment.
-  delete process.env.WAVEGATE_TOKEN;
-  delete process.env.WAVEGATE_WALLBOARD_TOKEN;
+  for (const variable of SECRET_VARIABLES) Reflect.deleteProperty(process.env, variable);
 
   const [starting, loadingWeb] = [startEngineThread(subject), loadWeb()];
   await Promise.allSettled([starting, loadingWeb]);
@@ -32,7 +32,7 @@ export async function serve(options: ListenOptions, subject: Subject): Promise<L
     publishApi(async (request) =>
       new URL(request.url).pathname === "/healthz" ? jsonResponse(request, { ok: true }) : engine.api(request),
     );
-    server = await listen(options, policy, await loadingWeb);
+    server = await listen(options, access, await loadingWeb);
   } catch (error) {
     await engine.stop();
     throw error;

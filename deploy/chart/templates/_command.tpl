@@ -20,13 +20,11 @@
 - serve
 - --host=0.0.0.0
 - --port=4590
-{{- with .Values.access }}
-{{- if .proxy.addresses }}
+{{- if include "wavegate.access" . }}
 - --access=/etc/wavegate/settings/access.yaml
 {{- end }}
-{{- if .noAuth }}
+{{- if .Values.access.noAuth }}
 - --no-auth
-{{- end }}
 {{- end }}
 {{- $hosts := .Values.access.publicHosts }}
 {{- if .Values.ingress.enabled }}{{ $hosts = append $hosts .Values.ingress.host }}{{ end }}
@@ -53,7 +51,7 @@
 {{- end }}
 
 {{- define "wavegate.env" -}}
-{{- $plain := dict "HOME" "/tmp" "WAVEGATE_CACHE_DIR" "/var/cache/wavegate" }}
+{{- $plain := dict "HOME" "/tmp" "WAVEGATE_CACHE_DIR" "/var/cache/wavegate" "WAVEGATE_STATE_DIR" "/var/lib/wavegate" }}
 {{- if .Values.cluster.kubeconfigSecret }}
 {{- $_ := set $plain "KUBECONFIG" "/etc/wavegate/kubeconfig/config" }}
 {{- end }}
@@ -78,6 +76,13 @@
       name: {{ quote $secret }}
       key: token
 {{- end }}
+{{- end }}
+{{- with ($access.oidc).clientSecretName }}
+- name: WAVEGATE_OIDC_CLIENT_SECRET
+  valueFrom:
+    secretKeyRef:
+      name: {{ quote . }}
+      key: client-secret
 {{- end }}
 {{- with .Values.extraEnv }}
 {{ toYaml . }}

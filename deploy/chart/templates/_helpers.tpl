@@ -26,16 +26,33 @@ namespace: {{ $root.Release.Namespace | quote }}
 labels: {{- merge (include "wavegate.labels" $root | fromYaml) (last . | default dict) | toYaml | nindent 2 }}
 {{- end }}
 
-{{/* The files in /etc/wavegate/settings. */}}
-{{- define "wavegate.settings" -}}
-wavegate.yaml: {{ merge (dict) (.Values.config | default dict) (dict "version" 1) | toYaml | quote }}
-{{- with .Values.access }}
-{{- if .proxy.addresses }}
-{{- $file := dict "version" 1 "proxy" .proxy }}
-{{- if .groups }}{{ $_ := set $file "groups" .groups }}{{ end }}
-access.yaml: {{ toYaml $file | quote }}
+{{- define "wavegate.config" -}}
+{{- merge (dict) (.Values.config | default dict) (dict "version" 1) | toYaml -}}
 {{- end }}
+
+{{/* The access file, or nothing if it would say nothing. */}}
+{{- define "wavegate.access" -}}
+{{- $access := .Values.access }}
+{{- $file := dict }}
+{{- range $part := list "groups" "everyone" "wallboard" }}
+{{- with get $access $part }}{{ $_ := set $file $part . }}{{ end }}
 {{- end }}
+{{- if $access.proxy.addresses }}
+{{- $proxy := dict }}
+{{- range $key, $value := $access.proxy }}{{ if $value }}{{ $_ := set $proxy $key $value }}{{ end }}{{ end }}
+{{- $_ := set $file "proxy" $proxy }}
+{{- /* A running Wavegate takes a file whose groups are merely gone for a mistake. */}}
+{{- if not (or $access.groups $access.everyone) }}{{ $_ := set $file "everyone" "all" }}{{ end }}
+{{- end }}
+{{- if ($access.oidc).issuer }}
+{{- $oidc := dict "url" (print "https://" .Values.ingress.host) }}
+{{- range $key, $value := omit $access.oidc "clientSecretName" "caConfigMap" }}
+{{- if $value }}{{ $_ := set $oidc $key $value }}{{ end }}
+{{- end }}
+{{- if ($access.oidc).caConfigMap }}{{ $_ := set $oidc "caFile" "../oidc/ca.crt" }}{{ end }}
+{{- $_ := set $file "oidc" $oidc }}
+{{- end }}
+{{- if $file }}{{ set $file "version" 1 | toYaml }}{{ end }}
 {{- end }}
 
 {{/* Prometheus goes past a sidecar, with the token. */}}

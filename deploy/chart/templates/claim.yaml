@@ -3,6 +3,9 @@
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {{- include "wavegate.metadata" (list $ nil) | nindent 2 }}
+  annotations:
+    # The history outlasts `helm uninstall`, and a new release of the same name takes it up.
+    helm.sh/resource-policy: keep
 spec:
   accessModes: [ReadWriteOnce]
   {{- with .storageClass }}

@@ -13,7 +13,8 @@ spec:
     metadata:
       labels: {{- merge (include "wavegate.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
       annotations:
-        checksum/settings: {{ include "wavegate.settings" . | sha256sum }}
+        # The access file is left out: Wavegate follows it without a restart.
+        checksum/settings: {{ include "wavegate.config" . | sha256sum }}
         {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       serviceAccountName: {{ include "wavegate.account" . }}
@@ -68,6 +69,9 @@ spec:
             {{- if .Values.sources.credentialsSecret }}
             - { name: credentials, mountPath: /etc/wavegate/credentials, readOnly: true }
             {{- end }}
+            {{- if (.Values.access.oidc).caConfigMap }}
+            - { name: oidc, mountPath: /etc/wavegate/oidc, readOnly: true }
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
         {{- with .Values.extraContainers }}{{ toYaml . | nindent 8 }}{{ end }}
       volumes:
@@ -92,5 +96,10 @@ spec:
           secret:
             secretName: {{ quote $secret }}
         {{- end }}
+        {{- end }}
+        {{- with (.Values.access.oidc).caConfigMap }}
+        - name: oidc
+          configMap:
+            name: {{ quote . }}
         {{- end }}
         {{- with .Values.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}

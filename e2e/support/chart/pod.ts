@@ -4,14 +4,14 @@ import { ofKind, podOf } from "./chart";
 
 /**
  * Does the kubelet's part for a release: lays its volumes out below `root`, and gives the container's arguments and
- * environment with their paths moved there. `secrets` has each Secret's keys, by its name.
+ * environment with their paths moved there. `secrets` has the keys of each Secret, and of each ConfigMap of the user's, by its name.
  */
 export function layOutPod(objects, root, secrets) {
   const { volumes, containers } = podOf(objects);
   const [{ args, env, volumeMounts }] = containers;
   for (const { name, mountPath } of volumeMounts) {
     const { configMap, secret } = volumes.find((volume) => volume.name === name);
-    const files = configMap ? ofKind(objects, "ConfigMap").data : secret ? secrets[secret.secretName] : {};
+    const files = secrets[secret?.secretName ?? configMap?.name] ?? (configMap ? ofKind(objects, "ConfigMap").data : {});
     mkdirSync(join(root, mountPath), { recursive: true });
     for (const [file, text] of Object.entries(files)) writeFileSync(join(root, mountPath, file), text);
   }

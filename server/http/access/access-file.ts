@@ -1,7 +1,8 @@
 import { type Document, isMap, isNode, LineCounter, parseAllDocuments } from "yaml";
 import { z } from "zod";
 import { nestsTooDeep } from "@/lib/base/yaml/nesting";
-import { readUserFile } from "@/server/sources/config/read-user-file";
+import { isLoopback } from "@/server/base/addresses";
+import { addressOf } from "@/server/base/connections/proxy";
 
 const patterns = z.array(z.string().min(1)).min(1).optional();
 
@@ -9,18 +10,50 @@ const grant = z
   .strictObject({ projects: patterns, namespaces: patterns })
   .refine(({ projects, namespaces }) => projects ?? namespaces, "give projects or namespaces, or write `all`");
 
+const allOrGrant = z.union([z.literal("all"), grant], "write `all`, or lists of `projects` and `namespaces`");
+
+const name = z.string("give it as text").min(1);
+
+function address(message: string, fits: (url: URL) => boolean = () => true) {
+  return z
+    .string(message)
+    .refine((text) => /^https?:\/\//.test(text) && URL.canParse(text) && fits(new URL(text)), message);
+}
+
+const oidc = z.strictObject({
+  issuer: address(
+    "give the provider's https address",
+    (url) => url.protocol === "https:" || isLoopback(addressOf(url).host),
+  ),
+  clientId: name,
+  url: address("give the address that viewers open, with no path", ({ pathname }) => pathname === "/"),
+  name: name.optional(),
+  scopes: z.array(name).optional(),
+  groupsClaim: name.optional(),
+  sessionHours: z.coerce.number().positive().max(720).optional(),
+  caFile: name.optional(),
+  internalIssuer: address("give an http or https address").optional(),
+});
+
+export type OidcSettings = z.infer<typeof oidc>;
+
 const accessFile = z.strictObject({
   version: z.literal("1", "must be 1"),
+  oidc: oidc.optional(),
   proxy: z
     .strictObject({
       addresses: z.array(z.string()).optional(),
       userHeader: z.string().min(1).optional(),
       groupsHeader: z.string().min(1).optional(),
+      signOutUrl: z
+        .string()
+        .regex(/^(https?:\/)?\//, "give a path or an http address")
+        .optional(),
     })
     .optional(),
-  groups: z
-    .record(z.string(), z.union([z.literal("all"), grant], "write `all`, or lists of `projects` and `namespaces`"))
-    .optional(),
+  groups: z.record(z.string(), allOrGrant).optional(),
+  everyone: allOrGrant.optional(),
+  wallboard: allOrGrant.optional(),
 });
 
 export type AccessFile = z.infer<typeof accessFile>;
@@ -33,8 +66,7 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
 }
 
 /** Throws an Error with a `file:line: message` line for each mistake. */
-export async function readAccessFile(file: string): Promise<AccessFile> {
-  const text = await readUserFile(file);
+export function parseAccessFile(file: string, text: string | undefined): AccessFile {
   if (text === undefined) throw new Error(`The access file ${file} does not exist.`);
   if (nestsTooDeep(text)) throw new Error(`${file}: It is nested too deep.`);
   const lineCounter = new LineCounter();

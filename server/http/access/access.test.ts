@@ -1,12 +1,12 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, describe, expect, it, vi } from "vitest";
 import { listen } from "../listen";
 import { ROUTES } from "../routes";
 import { send } from "@/e2e/support/http/client";
-import { viewerOf } from "./guard";
-import { loadPolicy } from "./policy";
+import { viewerIn } from "@/lib/view/viewer";
+import { openAccess } from "./access";
 
 const TOKEN = "access-token-for-this-test";
 const WALLBOARD_TOKEN = "wallboard-token-for-this-test";
@@ -19,10 +19,17 @@ groups:
   équipe: { namespaces: [2024] }
 `;
 
+const OIDC = `version: 1
+oidc:
+  issuer: https://id.example.com
+  clientId: wavegate
+  url: https://wavegate.example.com`;
+
 const folder = mkdtempSync(join(tmpdir(), "wavegate-access-"));
 const servers = [];
 afterEach(async () => {
   vi.useRealTimers();
+  vi.restoreAllMocks();
   await Promise.all(servers.splice(0).map((server) => server.close()));
 });
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -32,17 +39,32 @@ function accessFile(text) {
   return join(folder, "access.yaml");
 }
 
-/** Behind the guard, it tells which viewer and path got through. */
+const open = (options, env) => openAccess(options, { WAVEGATE_STATE_DIR: folder, ...env });
+
+/** Behind the guard, it tells which viewer and path got through. Its event stream never ends. */
 async function start(options = {}, env = {}) {
-  const all = { port: 0, ...options };
-  const server = await listen({ port: 0 }, await loadPolicy(all, env), async (request, response) => {
-    const viewer = viewerOf(new Request("http://wavegate", { headers: request.headers }));
+  const access = await open({ port: 0, ...options }, env);
+  const server = await listen({ port: 0 }, access, async (request, response) => {
+    if (request.url.endsWith("?for=ever")) return void response.write("event");
+    const viewer = viewerIn(new Headers(request.headers));
     response.end(JSON.stringify({ viewer, path: request.url, csp: request.headers["content-security-policy"] }));
   });
   servers.push(server);
-  return (path, sent) => send(server.url, path, sent);
+  const get = (path, sent) => send(server.url, path, sent);
+  async function scopeOf(sent, path = "/api/v1/estate") {
+    const { status, body } = await get(path, sent);
+    return JSON.parse(body).viewer?.scope ?? status;
+  }
+  async function stream(sent) {
+    const { body } = await fetch(`${server.url}/api/v1/events?for=ever`, sent);
+    const state = { isCut: false };
+    body.pipeTo(new WritableStream()).catch(() => (state.isCut = true));
+    return state;
+  }
+  return Object.assign(get, { access, scopeOf, stream });
 }
 
+const SOON = { timeout: 30_000 };
 const bearer = (token) => ({ headers: { authorization: `Bearer ${token}` } });
 const signedOn = (groups) => ({ headers: { "x-forwarded-user": "someone", "x-forwarded-groups": groups } });
 const form = (token) => ({ method: "POST", body: `token=${token}` });
@@ -124,11 +146,11 @@ describe("every route", () => {
 describe("starting", () => {
   it("needs a choice anywhere but on loopback", async () => {
     for (const host of ["0.0.0.0", "::", "192.0.2.1", "example.com"])
-      await expect(loadPolicy({ host, port: 0 }, {})).rejects.toThrow(/Refusing to listen.*--no-auth/s);
-    for (const host of [undefined, "localhost", "127.0.0.2", "::1"]) await loadPolicy({ host, port: 0 }, {});
-    await loadPolicy({ host: "0.0.0.0", port: 0, noAuth: true }, {});
-    await loadPolicy({ host: "0.0.0.0", port: 0, trustedProxies: ["10.0.0.0/8"] }, {});
-    await loadPolicy({ host: "0.0.0.0", port: 0 }, TOKENS);
+      await expect(open({ host, port: 0 }, {})).rejects.toThrow(/Refusing to listen.*--no-auth/s);
+    for (const host of [undefined, "localhost", "127.0.0.2", "::1"]) await open({ host, port: 0 }, {});
+    await open({ host: "0.0.0.0", port: 0, noAuth: true }, {});
+    await open({ host: "0.0.0.0", port: 0, trustedProxies: ["10.0.0.0/8"] }, {});
+    await open({ host: "0.0.0.0", port: 0 }, TOKENS);
   });
 
   it.each([
@@ -139,7 +161,7 @@ describe("starting", () => {
     [{ trustedProxies: ["10.0.0.0/33"] }, {}, /not an IP address or a CIDR range/],
     [{ trustedProxies: ["0.0.0.0/0"] }, {}, /anyone claim to be anyone/],
   ])("refuses %j with %j", async (options, env, message) => {
-    await expect(loadPolicy({ port: 0, ...options }, env)).rejects.toThrow(message);
+    await expect(open({ port: 0, ...options }, env)).rejects.toThrow(message);
   });
 
   it.each([
@@ -151,17 +173,21 @@ describe("starting", () => {
     // Read as absent, either of these would let everyone see everything.
     ["version: 1\ngroups:\n", /access.yaml:2: groups: /],
     ["version: 1\nGroups:\n  a: all", /access.yaml:\d: Groups: /],
+    [OIDC, /say who may look/],
+    [`${OIDC}\n  caFile: absent.crt\neveryone: all`, /absent.crt holds no certificate/],
+    [OIDC.replace("https://id", "http://id"), /access.yaml:3: oidc.issuer: give the provider's https address/],
+    [`${OIDC}/waves`, /access.yaml:5: oidc.url: .* no path/],
+    [`${OIDC}\n  clientSecret: hush`, /^(?!.*hush).*access.yaml:6: oidc.clientSecret/],
+    ["version: 1\nwallboard:\n", /access.yaml:2: wallboard: /],
     ["version: 1\ngroups:\n  a: { projects: [*-dev] }", /in quotes/],
   ])("names the mistake in %j", async (text, message) => {
-    await expect(loadPolicy({ port: 0, accessFile: accessFile(text) }, {})).rejects.toThrow(message);
+    await expect(open({ port: 0, accessFile: accessFile(text) }, {})).rejects.toThrow(message);
   });
 });
 
 it("quotes no part of the access file in a warning of Node's", async () => {
   const warn = vi.spyOn(process, "emitWarning");
-  await expect(loadPolicy({ port: 0, accessFile: accessFile("version: 1\n[a]: b") }, {})).rejects.toThrow(
-    "access.yaml",
-  );
+  await expect(open({ port: 0, accessFile: accessFile("version: 1\n[a]: b") }, {})).rejects.toThrow("access.yaml");
   expect(warn).not.toHaveBeenCalled();
   warn.mockRestore();
 });
@@ -197,7 +223,6 @@ describe("a token", () => {
     const get = await start({}, TOKENS);
     expect((await get("/waves?unit=a")).body).toContain('<form method="post">');
     expect((await get("/", form("wrong"))).headers["set-cookie"]).toBeUndefined();
-    expect((await get(`/wallboard?token=${TOKEN}`)).status).toBe(401);
 
     const signedIn = await get("/waves?unit=a", form(TOKEN));
     expect(signedIn.headers.location).toBe("/waves?unit=a");
@@ -209,6 +234,54 @@ describe("a token", () => {
     expect((await rotated("/api/v1/estate", withCookie(signedIn))).status).toBe(401);
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 8 * 86_400_000 });
     expect((await get("/api/v1/estate", withCookie(signedIn))).status).toBe(401);
+  });
+
+  it("signs out for good, which ends that session's streams and no other's", async () => {
+    const get = await start({}, TOKENS);
+    const [mine, theirs] = [withCookie(await get("/", form(TOKEN))), withCookie(await get("/", form(TOKEN)))];
+    const [myStream, theirStream] = [await get.stream(mine), await get.stream(theirs)];
+    await get("/auth/sign-out", mine);
+    await get("/auth/sign-out", { method: "POST", headers: { ...mine.headers, origin: "https://example.com" } });
+    expect(await get.scopeOf(mine)).toBe("unlimited");
+
+    expect((await get("/auth/sign-out", { ...mine, method: "POST" })).body).toContain("You are signed out");
+    await vi.waitFor(() => expect([myStream.isCut, theirStream.isCut]).toEqual([true, false]), SOON);
+    for (const server of [get, await start({}, TOKENS)])
+      expect([await server.scopeOf(mine), await server.scopeOf(theirs)]).toEqual([401, "unlimited"]);
+    const kept = readdirSync(join(folder, "sessions")).map(
+      (name) => name + readFileSync(join(folder, "sessions", name)),
+    );
+    expect(kept.join()).not.toContain(theirs.headers.cookie.split("=").at(-1));
+  });
+
+  it("signs in where nothing can be written", async () => {
+    const log = vi.spyOn(console, "error").mockImplementation(() => {});
+    const get = await start({}, { ...TOKENS, WAVEGATE_STATE_DIR: accessFile("") });
+    expect(await get.scopeOf(withCookie(await get("/", form(TOKEN))))).toBe("unlimited");
+    expect(log).toHaveBeenCalledWith(expect.stringContaining("will not outlast a restart"));
+  });
+
+  it.each([
+    [`/wallboard?token=${TOKEN}&project=a`, "/wallboard?project=a"],
+    ["/wallboard?token=stale&token=too", "/wallboard"],
+    [`/waves?token=${TOKEN}`, "/waves"],
+  ])("leaves the address %s, which signs nobody in", async (path, location) => {
+    const get = await start({}, TOKENS);
+    const answer = await get(path);
+    expect(answer.headers.location).toBe(location);
+    const page = await get(location, withCookie(answer));
+    expect(page).toMatchObject({ status: 401, body: expect.stringContaining("is not the wallboard token") });
+  });
+
+  it("for the wallboard is limited as a group is, outlasts the state folder, and can sign out", async () => {
+    const options = { accessFile: accessFile("version: 1\nwallboard: { projects: [shop] }") };
+    const screen = withCookie(await (await start(options, TOKENS))(`/wallboard?token=${WALLBOARD_TOKEN}`));
+    const env = { ...TOKENS, WAVEGATE_STATE_DIR: join(folder, "new") };
+    const get = await start(options, env);
+    for (const sent of [screen, bearer(WALLBOARD_TOKEN)])
+      expect(await get.scopeOf(sent, "/api/v1/wallboard")).toEqual([{ projects: ["shop"] }]);
+    await get("/auth/sign-out", { ...screen, method: "POST" });
+    expect(await (await start(options, env)).scopeOf(screen, "/api/v1/wallboard")).toBe(401);
   });
 
   it("never redirects to another site", async () => {
@@ -247,5 +320,59 @@ describe("a sign-on proxy", () => {
     expect(await scopeOf(Buffer.from("équipe").toString("latin1"))).toEqual([{ namespaces: ["2024"] }]);
     expect(await scopeOf("shop,platform")).toBe("unlimited");
     expect(await scopeOf("other,constructor")).toBe(403);
+  });
+});
+
+describe("the access file", () => {
+  const PROXIED = { trustedProxies: ["127.0.0.1"] };
+  const SHOP = [{ projects: ["shop"] }];
+
+  it("is followed, and a viewer whose access changes loses their stream", async () => {
+    vi.spyOn(console, "error").mockImplementation(() => {});
+    const get = await start({ ...PROXIED, accessFile: accessFile(GROUPS) });
+    const [shop, data] = [await get.stream(signedOn("shop")), await get.stream(signedOn("data"))];
+    accessFile(GROUPS.replace("[shop]", "[till]"));
+    await vi.waitFor(() => expect([shop.isCut, data.isCut]).toEqual([true, false]), SOON);
+    expect(await get.scopeOf(signedOn("shop"))).toEqual([{ projects: ["till"] }]);
+  });
+
+  it.each([
+    [`${GROUPS}  broken: [`, /access.yaml:7: This is not valid YAML/],
+    ["", /must hold one map/],
+    ["version: 1\n", /groups are gone/],
+    [`${GROUPS}proxy: { addresses: [0.0.0.0/0] }`, /anyone claim/],
+    [undefined, /does not exist/],
+  ])("stays as it last was good after %j, says so once, and takes the mended one", async (text, message) => {
+    const log = vi.spyOn(console, "error").mockImplementation(() => {});
+    const get = await start({ ...PROXIED, accessFile: accessFile(GROUPS) });
+    const settle = async () => [await get.access.follow(), await get.access.follow(), await get.access.follow()];
+    if (text === undefined) rmSync(accessFile(""));
+    else accessFile(text);
+    await settle();
+    expect([await get.scopeOf(signedOn("shop")), await get.scopeOf(signedOn("other"))]).toEqual([SHOP, 403]);
+    expect(log.mock.calls).toEqual([[expect.stringMatching(message)]]);
+    accessFile(`${GROUPS}everyone: { projects: [shop] }`);
+    await settle();
+    expect(await get.scopeOf(signedOn("other"))).toEqual(SHOP);
+  });
+});
+
+describe("a page that refuses", () => {
+  const PROXY = "version: 1\nproxy: { addresses: [127.0.0.1], signOutUrl: /out }\ngroups: { shop: all }";
+  const WALLBOARD_ALONE = { WAVEGATE_WALLBOARD_TOKEN: WALLBOARD_TOKEN };
+
+  it.each([
+    [PROXY, WALLBOARD_ALONE, "/", {}, 401, /no proxy has named you/, /<input/],
+    [PROXY, WALLBOARD_ALONE, "/wallboard", {}, 401, />Wallboard token</, /Access token/],
+    [PROXY, {}, "/", signedOn("<b>,x"), 403, /as someone\. None of your groups has access: &#60;b&#62;, x\./, /<b>/],
+    [PROXY, {}, "/", signedOn(""), 403, /named no groups/, /None of your/],
+    [PROXY, {}, "/auth/sign-out", { ...signedOn("shop"), method: "POST" }, 200, /href="\/out"/, /are signed out/],
+    [`${OIDC}\neveryone: all`, {}, "/waves?unit=a", {}, 401, /Sign in with id.example.com/, /token<|proxy/],
+    [`${OIDC}\neveryone: all`, {}, "/auth/callback?code=a&state=b", {}, 400, /began in another browser/, /log has/],
+    [`${OIDC}\neveryone: all`, TOKENS, "/", bearer(WALLBOARD_TOKEN), 401, /opens only the wallboard/, /groups/],
+  ])("says what is true: %#", async (file, env, path, sent, status, said, unsaid) => {
+    const page = await (await start({ accessFile: accessFile(file) }, env))(path, sent);
+    expect(page).toMatchObject({ status, body: expect.stringMatching(said) });
+    expect(page.body.slice(page.body.indexOf("<main>"))).not.toMatch(unsaid);
   });
 });

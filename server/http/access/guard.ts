@@ -1,77 +1,88 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { ErrorView } from "@/lib/view/views";
+import { VIEWER_HEADER, viewerHeader } from "@/lib/view/viewer";
+import type { Access } from "./access";
 import { identify } from "./identify";
+import { beginSignIn, finishSignIn, signOutByProvider } from "./oidc-routes";
 import { foreignReason } from "./origin";
-import type { Policy } from "./policy";
+import { sendFont, sendPage } from "./page";
+import * as paths from "./paths";
+import { refuseRoute, sendRefusalPage } from "./refusals";
 import { contentSecurityPolicy, SECURITY_HEADERS } from "./security-headers";
-import { sendSignInPage, signIn, signInByLink, WALLBOARD_PAGE } from "./sign-in";
-import { mayOpen, type Audience, type Viewer } from "./viewer";
-
-/** Carries the viewer through Next to the API. The guard sets it on every request, whatever the client sent. */
-const VIEWER_HEADER = "x-wavegate-viewer";
-
-export function viewerOf(request: Request): Viewer | undefined {
-  const header = request.headers.get(VIEWER_HEADER);
-  return header ? (JSON.parse(decodeURIComponent(header)) as Viewer) : undefined;
-}
+import { linkProblem, signInByForm, signInByLink, signOut } from "./sign-in";
+import { mayOpen, type Audience } from "./audience";
+import { pathOf, redirect, refuse, urlOf, type Visit } from "./visit";
 
 /** Pages hold no data, which they fetch from the API. */
 function audienceOfPage(path: string): Audience {
   const isAsset = /^\/(_next\/static\/|(favicon|icon)\.\w+$)/.test(path);
-  return isAsset || path === WALLBOARD_PAGE ? "wallboard" : "viewers";
+  return isAsset || path === paths.WALLBOARD_PAGE ? "wallboard" : "viewers";
 }
 
-function refuse(response: ServerResponse, status: number, error: string): false {
-  if (status === 401) response.setHeader("www-authenticate", "Bearer");
-  if (status === 405) response.setHeader("allow", "GET, HEAD");
-  response.writeHead(status, { "content-type": "application/json", "cache-control": "no-store" });
-  response.end(JSON.stringify({ error } satisfies ErrorView));
-  return false;
+async function answerAuth(visit: Visit): Promise<void> {
+  const { request, url, policy } = visit;
+  const { oidc } = policy;
+  const is = (method: string, path: string) => request.method === method && url.pathname === path;
+  if (is("GET", paths.FONT_PATH)) return sendFont(visit);
+  if (is("POST", paths.SIGN_OUT_PATH)) return signOut(visit);
+  if (oidc && is("GET", paths.SIGN_IN_PATH)) return beginSignIn(visit, oidc);
+  if (oidc && is("GET", paths.CALLBACK_PATH)) return finishSignIn(visit, oidc);
+  if (oidc && is("POST", paths.BACKCHANNEL_PATH)) return signOutByProvider(visit, oidc);
+  if (request.method === "GET") return redirect(visit, "/");
+  refuse(visit, 404, "There is no such route.");
 }
 
-/** Stands before every page and route. Resolves to whether the request may go on; if not, it has been answered. */
-export function createGuard(policy: Policy, audienceOfRoute: (path: string) => Audience | undefined) {
-  return async (request: IncomingMessage, response: ServerResponse): Promise<boolean> => {
-    const nonce = randomBytes(18).toString("base64");
-    const csp = contentSecurityPolicy(nonce);
-    for (const [name, value] of Object.entries({ ...SECURITY_HEADERS, "content-security-policy": csp }))
-      response.setHeader(name, value);
+/** Stands before every page and route. */
+export function createGuard(access: Access, audienceOfRoute: (path: string) => Audience | undefined) {
+  /** The answers that are still being sent, with the viewer that each was let through as. */
+  const open = new Map<ServerResponse, string>();
 
-    if (!request.url?.startsWith("/")) return refuse(response, 400, "The request's target must be a path.");
-    const url = new URL(`http://wavegate${request.url}`);
-    // "//host" in a redirect would leave the site.
-    url.pathname = url.pathname.replace(/\/{2,}/g, "/");
+  /** Cuts the event streams of viewers whose session has ended, or whose access has changed. */
+  function recheck(): void {
+    for (const [response, header] of open)
+      if (viewerHeader(identify(response.req, access.policy, access.sessions).viewer) !== header) response.destroy();
+  }
+
+  /** Gives true if the request may go on, and otherwise answers it. */
+  async function judge(visit: Visit): Promise<boolean | void> {
+    const { request, response, url, policy, sessions } = visit;
     const route = audienceOfRoute(url.pathname);
     const audience = route ?? audienceOfPage(url.pathname);
     const isPage = !route && !/^\/(api|_next)\//.test(url.pathname);
-    const hasSignIn = isPage && Boolean(policy.token ?? policy.wallboardToken);
 
     const foreign = audience === "anyone" ? undefined : foreignReason(request.headers, policy);
-    if (foreign) return refuse(response, 403, foreign);
-    if (request.method === "POST" && hasSignIn) {
-      await signIn(request, response, url, policy, nonce);
-      return false;
-    }
-    if (request.method !== "GET" && request.method !== "HEAD") return refuse(response, 405, "Wavegate only reads.");
-    if (signInByLink(request, response, url, policy)) return false;
+    if (foreign && isPage) return sendPage(visit, 403, { title: "This request is refused", lines: [foreign] });
+    if (foreign) return refuse(visit, 403, foreign);
+    if (url.pathname.startsWith(paths.AUTH_PREFIX)) return answerAuth(visit).then(recheck);
+    if (request.method === "POST" && isPage && (policy.token ?? policy.wallboardToken)) return signInByForm(visit);
+    if (request.method !== "GET" && request.method !== "HEAD") return refuse(visit, 405, "Wavegate only reads.");
+    if (isPage && url.searchParams.has("token")) return signInByLink(visit);
 
-    const identity = identify(request, policy);
-    const viewer = identity === "no-group" ? undefined : identity;
-    if (mayOpen(viewer, audience)) {
-      // What follows must see the very path that was judged.
-      request.url = url.pathname + url.search;
-      request.headers[VIEWER_HEADER] = viewer ? encodeURIComponent(JSON.stringify(viewer)) : "";
-      request.headers["content-security-policy"] = csp;
-      return true;
-    }
-    if (identity === "no-group") return refuse(response, 403, "None of your groups has access to Wavegate.");
-    if (hasSignIn) {
-      sendSignInPage(response, nonce);
-      return false;
-    }
-    if (!viewer) return refuse(response, 401, "Sign in, or send a token as `Authorization: Bearer`.");
-    const limit = viewer.wallboardOnly ? "The wallboard token opens only the wallboard." : "Your access is limited.";
-    return refuse(response, 403, limit);
-  };
+    const identity = identify(request, policy, sessions);
+    if (!mayOpen(identity.viewer, audience))
+      return isPage ? sendRefusalPage(visit, identity, linkProblem(visit)) : refuseRoute(visit, identity);
+    // What follows must see the very path that was judged.
+    request.url = pathOf(url);
+    const header = (request.headers[VIEWER_HEADER] = viewerHeader(identity.viewer));
+    if (route)
+      open.set(
+        response.on("close", () => open.delete(response)),
+        header,
+      );
+    return true;
+  }
+
+  async function admit(request: IncomingMessage, response: ServerResponse): Promise<boolean> {
+    const nonce = randomBytes(18).toString("base64");
+    const csp = (request.headers["content-security-policy"] = contentSecurityPolicy(nonce));
+    for (const [name, value] of Object.entries({ ...SECURITY_HEADERS, "content-security-policy": csp }))
+      response.setHeader(name, value);
+    const { policy, sessions } = access;
+    if (request.url?.startsWith("/"))
+      return (await judge({ request, response, url: urlOf(request.url), nonce, policy, sessions })) === true;
+    refuse({ response }, 400, "The request's target must be a path.");
+    return false;
+  }
+
+  return { admit, recheck };
 }

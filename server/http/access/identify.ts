@@ -1,39 +1,61 @@
 import type { IncomingMessage } from "node:http";
-import { UNLIMITED } from "@/lib/view/scope";
-import type { Policy, SignOnProxy } from "./policy";
+import { UNLIMITED, type Scope } from "@/lib/view/scope";
+import type { Viewer } from "@/lib/view/viewer";
+import { cookiesNamed, SESSION_COOKIE, WALLBOARD_COOKIE } from "./cookies";
+import type { Policy } from "./policy";
+import type { Session, Sessions } from "./sessions";
 import type { Token } from "./token";
-import type { Viewer } from "./viewer";
 
-export const SESSION_COOKIE = "wavegate_session";
-export const WALLBOARD_COOKIE = "wavegate_wallboard";
-
-function holds(request: IncomingMessage, token: Token | undefined, cookie: string): boolean {
-  if (!token) return false;
-  if (token.matches(/^Bearer +(.+)$/i.exec(request.headers.authorization ?? "")?.[1])) return true;
-  return (request.headers.cookie ?? "")
-    .split(/; */)
-    .some((pair) => pair.startsWith(`${cookie}=`) && token.signed(pair.slice(cookie.length + 1), Date.now()));
+export interface Identity {
+  /** Absent: nothing is open to them. */
+  viewer?: Viewer;
+  /** As the OIDC provider or the sign-on proxy names them. */
+  person?: { name: string; groups: readonly string[]; isFromProxy?: boolean };
 }
 
-function signedOn(request: IncomingMessage, proxy: SignOnProxy): Viewer | "no-group" | undefined {
-  if (!proxy.isAt(request.socket.remoteAddress) || !request.headers[proxy.userHeader]) return undefined;
-  if (!proxy.groups) return { scope: UNLIMITED };
+const bears = (request: IncomingMessage, token: Token | undefined) =>
+  token?.matches(/^Bearer +(.+)$/i.exec(request.headers.authorization ?? "")?.[1]) ?? false;
+
+export function sessionOf(request: IncomingMessage, { token, oidc }: Policy, sessions: Sessions): Session | undefined {
+  const cookies = cookiesNamed(request, SESSION_COOKIE);
+  const keys = [token, oidc].flatMap((origin) => (origin ? cookies.map((cookie) => origin.keyOf(cookie)) : []));
+  return keys.map((key) => sessions.get(key)).find(Boolean);
+}
+
+/** The wallboard's cookie needs no session. One is kept under its key only to say that it has signed out. */
+export function wallboardPassOf(request: IncomingMessage, { wallboardToken: token }: Policy, sessions: Sessions) {
+  if (!token) return undefined;
+  return cookiesNamed(request, WALLBOARD_COOKIE)
+    .map((cookie) => ({ key: token.keyOf(cookie), expiresAt: token.expiryOf(cookie) }))
+    .find(({ key, expiresAt }) => expiresAt > Date.now() && !sessions.get(key));
+}
+
+function personAtProxy(request: IncomingMessage, { proxy }: Policy): Identity["person"] {
+  if (!proxy?.isAt(request.socket.remoteAddress) || !request.headers[proxy.userHeader]) return undefined;
   // Node reads a header as Latin-1, and proxies write UTF-8.
-  const memberOf = Buffer.from(String(request.headers[proxy.groupsHeader] ?? ""), "latin1")
-    .toString()
-    .split(",")
-    .map((group) => group.trim());
-  const grants = Object.entries(proxy.groups).flatMap(([group, grant]) => (memberOf.includes(group) ? grant : []));
-  if (!grants.length) return "no-group";
-  const limited = grants.filter((grant) => grant !== "all");
-  return { scope: limited.length < grants.length ? UNLIMITED : limited };
+  const header = (name: string) => Buffer.from(String(request.headers[name] ?? ""), "latin1").toString();
+  const groups = header(proxy.groupsHeader).split(",");
+  return { name: header(proxy.userHeader), groups: groups.flatMap((group) => group.trim() || []), isFromProxy: true };
 }
 
-/** `no-group` has signed in at the proxy, but is in no group that may see anything. */
-export function identify(request: IncomingMessage, policy: Policy): Viewer | "no-group" | undefined {
-  const { token, wallboardToken, proxy } = policy;
-  if ((!token && !proxy) || holds(request, token, SESSION_COOKIE)) return { scope: UNLIMITED };
-  const user = proxy && signedOn(request, proxy);
-  if (typeof user === "object") return user;
-  return holds(request, wallboardToken, WALLBOARD_COOKIE) ? { scope: UNLIMITED, wallboardOnly: true } : user;
+function scopeOf(memberOf: readonly string[], { groups, everyone }: Policy): Scope | undefined {
+  const own = Object.entries(groups ?? {}).flatMap(([group, grant]) => (memberOf.includes(group) ? grant : []));
+  const grants = everyone ? [...own, everyone] : own;
+  if (!grants.length) return undefined;
+  const limited = grants.filter((grant) => grant !== "all");
+  return limited.length < grants.length ? UNLIMITED : limited;
+}
+
+export function identify(request: IncomingMessage, policy: Policy, sessions: Sessions): Identity {
+  const { token, wallboardToken, proxy, oidc, wallboard } = policy;
+  if ((!token && !proxy && !oidc) || bears(request, token)) return { viewer: { scope: UNLIMITED } };
+  const session = sessionOf(request, policy, sessions);
+  if (session && !session.person) return { viewer: { scope: UNLIMITED, account: {} } };
+
+  const person = session?.person ?? personAtProxy(request, policy);
+  const scope = person && scopeOf(person.groups, policy);
+  const account = (session ?? proxy?.signOutUrl) ? { name: person?.name } : undefined;
+  if (scope) return { person, viewer: { scope, account } };
+  if (!bears(request, wallboardToken) && !wallboardPassOf(request, policy, sessions)) return { person };
+  return { person, viewer: { scope: wallboard === "all" ? UNLIMITED : [wallboard], wallboardOnly: true } };
 }

@@ -1,84 +1,89 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
-import { text } from "node:stream/consumers";
-import { SESSION_COOKIE, WALLBOARD_COOKIE } from "./identify";
-import type { Policy } from "./policy";
+/** Signing in with a token, and signing out of any session. */
+import { randomBytes } from "node:crypto";
+import { cookiesNamed, SESSION_COOKIE, setCookie, WALLBOARD_COOKIE } from "./cookies";
+import { identify, sessionOf, wallboardPassOf } from "./identify";
+import { sendPage } from "./page";
+import { WALLBOARD_PAGE } from "./paths";
+import { sendRefusalPage } from "./refusals";
+import type { Session } from "./sessions";
 import type { Token } from "./token";
-
-export const WALLBOARD_PAGE = "/wallboard";
+import { formField, pathOf, redirect, type Visit } from "./visit";
 
 const DAY = 86_400_000;
 const SESSION_LENGTH = 7 * DAY;
 /** The longest that a browser keeps a cookie. Nobody is there to sign a television in again. */
 const WALLBOARD_SESSION_LENGTH = 400 * DAY;
-const MAX_FORM_BYTES = 4096;
+/** Carries the news of a wrong token past the redirect that takes it out of the address. */
+const BAD_LINK = { name: "wavegate_bad_link", value: "1", lastsMs: 10_000 };
 
-/** The form posts to the page that it stands in for, so nothing from the request is written into it. */
-export function sendSignInPage(response: ServerResponse, nonce: string, problem = ""): void {
-  response.writeHead(401, {
-    "content-type": "text/html; charset=utf-8",
-    "cache-control": "no-store",
-    "www-authenticate": "Bearer",
-  });
-  response.end(`<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Sign in · Wavegate</title>
-<style nonce="${nonce}">
-  :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
-  body { display: grid; place-items: center; min-height: 90vh }
-  form { display: grid; gap: .5rem; width: min(22rem, 85vw) }
-  input, button { font: inherit; padding: .5rem .75rem; border: 1px solid GrayText; border-radius: .375rem }
-  button { background: CanvasText; color: Canvas; cursor: pointer }
-</style>
-<main>
-  <form method="post">
-    <h1>Wavegate</h1>
-    <label for="token">Access token</label>
-    <input id="token" name="token" type="password" autocomplete="current-password" required autofocus>
-    <button>Sign in</button>
-    <p role="alert">${problem}</p>
-  </form>
-</main>
-</html>`);
+/** A browser has one session, so this ends the one that it had. */
+export async function startSession(visit: Visit, origin: Pick<Token, "keyOf">, session: Session, isSecure?: boolean) {
+  const { request, response, policy, sessions } = visit;
+  const former = sessionOf(request, policy, sessions);
+  await sessions.end((each) => each === former);
+  const value = randomBytes(32).toString("base64url");
+  await sessions.add(origin.keyOf(value), session);
+  setCookie(response, { name: SESSION_COOKIE, value, lastsMs: session.expiresAt - Date.now(), isSecure });
 }
 
-function startSession(request: IncomingMessage, response: ServerResponse, cookie: string, token: Token, to: string) {
-  const length = cookie === WALLBOARD_COOKIE ? WALLBOARD_SESSION_LENGTH : SESSION_LENGTH;
-  const isHttps = request.headers["x-forwarded-proto"] === "https" || request.headers.origin?.startsWith("https:");
-  const attributes = `Path=/; Max-Age=${length / 1000}; HttpOnly; SameSite=Lax${isHttps ? "; Secure" : ""}`;
-  response.writeHead(303, {
-    "set-cookie": `${cookie}=${token.session(Date.now() + length)}; ${attributes}`,
-    "cache-control": "no-store",
-    location: to,
-  });
-  response.end();
+function giveWallboardPass({ response }: Visit, token: Token): void {
+  const value = token.pass(Date.now() + WALLBOARD_SESSION_LENGTH);
+  setCookie(response, { name: WALLBOARD_COOKIE, value, lastsMs: WALLBOARD_SESSION_LENGTH });
 }
 
 /** Answers the form of the sign-in page. */
-export async function signIn(
-  request: IncomingMessage,
-  response: ServerResponse,
-  url: URL,
-  { token, wallboardToken }: Policy,
-  nonce: string,
-): Promise<void> {
-  const fits = Number(request.headers["content-length"]) <= MAX_FORM_BYTES;
-  const given = fits ? new URLSearchParams(await text(request)).get("token")?.trim() : undefined;
-  const page = url.pathname + url.search;
-  if (token?.matches(given)) startSession(request, response, SESSION_COOKIE, token, page);
-  else if (wallboardToken?.matches(given)) {
-    const to = url.pathname === WALLBOARD_PAGE ? page : WALLBOARD_PAGE;
-    startSession(request, response, WALLBOARD_COOKIE, wallboardToken, to);
-  } else sendSignInPage(response, nonce, "That is not the token.");
+export async function signInByForm(visit: Visit): Promise<void> {
+  const { request, url, policy, sessions } = visit;
+  const { token, wallboardToken } = policy;
+  const given = await formField(visit, "token");
+  if (token?.matches(given)) {
+    await startSession(visit, token, { expiresAt: Date.now() + SESSION_LENGTH });
+    redirect(visit, pathOf(url));
+  } else if (wallboardToken?.matches(given)) {
+    giveWallboardPass(visit, wallboardToken);
+    redirect(visit, url.pathname === WALLBOARD_PAGE ? pathOf(url) : WALLBOARD_PAGE);
+  } else sendRefusalPage(visit, identify(request, policy, sessions), "That is not the token.");
 }
 
-/** A television has no keyboard, so its link may carry the wallboard token. Returns whether this one did. */
-export function signInByLink(request: IncomingMessage, response: ServerResponse, url: URL, policy: Policy): boolean {
+/** A television has no keyboard, so its link may carry the wallboard token. Right or wrong, no token stays there. */
+export function signInByLink(visit: Visit): void {
+  const { url, response, policy } = visit;
   const { wallboardToken } = policy;
-  const query = new URLSearchParams(url.search);
-  if (url.pathname !== WALLBOARD_PAGE || !wallboardToken?.matches(query.get("token") ?? undefined)) return false;
-  query.delete("token");
-  startSession(request, response, WALLBOARD_COOKIE, wallboardToken, WALLBOARD_PAGE + (query.size ? `?${query}` : ""));
-  return true;
+  const given = url.searchParams.get("token") ?? "";
+  url.searchParams.delete("token");
+  // A "+" that was pasted into a link arrives as a space.
+  if (wallboardToken && [given, given.replaceAll(" ", "+")].some((each) => wallboardToken.matches(each)))
+    giveWallboardPass(visit, wallboardToken);
+  else setCookie(response, BAD_LINK);
+  redirect(visit, pathOf(url));
+}
+
+export function linkProblem({ request, response }: Visit): string | undefined {
+  if (cookiesNamed(request, BAD_LINK.name).length === 0) return undefined;
+  setCookie(response, { name: BAD_LINK.name });
+  return "The token in that link is not the wallboard token.";
+}
+
+export async function signOut(visit: Visit): Promise<void> {
+  const { request, response, policy, sessions } = visit;
+  const { oidc, proxy } = policy;
+  const session = sessionOf(request, policy, sessions);
+  const pass = wallboardPassOf(request, policy, sessions);
+  await sessions.end((each) => each === session);
+  if (pass) await sessions.add(pass.key, { expiresAt: pass.expiresAt, isRevocation: true });
+  for (const name of [SESSION_COOKIE, WALLBOARD_COOKIE]) setCookie(response, { name });
+
+  const linkTo = (href: string | undefined, label: string) => (href ? [{ label, href }] : []);
+  if (identify(request, policy, sessions).person?.isFromProxy) {
+    const lines = ["The sign-on proxy holds your session, so it ends there."];
+    const links = [...linkTo(proxy?.signOutUrl, "Sign out at the proxy"), ...linkTo("/", "Back to Wavegate")];
+    return sendPage(visit, 200, { title: "You are still signed in", lines, links });
+  }
+  const provider = session?.person && oidc;
+  const there = await provider?.signOutUrl(session?.idToken).catch(() => undefined);
+  sendPage(visit, 200, {
+    title: "You are signed out",
+    lines: provider ? [`Your session at ${provider.name} goes on, so signing in here may need no password.`] : [],
+    links: [...linkTo(there, `Sign out of ${provider?.name} too`), ...linkTo("/", "Sign in again")],
+  });
 }

@@ -4,7 +4,7 @@ const digest = (text: string) => createHash("sha256").update(text).digest();
 
 const same = (a: string, b: string) => timingSafeEqual(digest(a), digest(b));
 
-/** A secret, and the sessions that it signs. A session outlasts a restart, and ends when the secret changes. */
+/** A secret to sign in with. Changing it ends every session that it began. */
 export class Token {
   readonly #secret: string;
 
@@ -20,12 +20,19 @@ export class Token {
     return other.matches(this.#secret);
   }
 
-  session(expiresAt: number): string {
+  /** Under what the server keeps the session of this cookie. */
+  keyOf(cookie: string): string {
+    return createHmac("sha256", this.#secret).update(`key ${cookie}`).digest("hex");
+  }
+
+  /** A cookie that proves itself, and so outlasts the loss of all that the server keeps. */
+  pass(expiresAt: number): string {
     return `${expiresAt}.${createHmac("sha256", this.#secret).update(`session ${expiresAt}`).digest("base64url")}`;
   }
 
-  signed(session: string, now: number): boolean {
-    const expiresAt = Number(session.split(".")[0]);
-    return expiresAt > now && same(session, this.session(expiresAt));
+  /** When a cookie from `pass` expires, or 0 for any other. */
+  expiryOf(cookie: string): number {
+    const expiresAt = Number(cookie.split(".")[0]);
+    return same(cookie, this.pass(expiresAt)) ? expiresAt : 0;
   }
 }

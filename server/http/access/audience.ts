@@ -1,11 +1,5 @@
-import type { Scope } from "@/lib/view/scope";
 import { UNLIMITED } from "@/lib/view/scope";
-
-export interface Viewer {
-  scope: Scope;
-  /** It came with the wallboard token. */
-  wallboardOnly?: boolean;
-}
+import type { Viewer } from "@/lib/view/viewer";
 
 /** Who may open a route, from the widest circle to the narrowest. */
 export type Audience = "anyone" | "wallboard" | "viewers" | "unlimited";
