@@ -3,7 +3,7 @@
 import type { RehearsalView } from "@/lib/features/rehearsal/views";
 import { EmptyState } from "@/components/controls/empty-state";
 import { useEstate } from "@/components/data/live-estate";
-import { useApi } from "@/components/data/queries";
+import { ApiError, useApi } from "@/components/data/queries";
 import { useAddress } from "@/components/data/use-address";
 import { NoUnits } from "@/components/coverage/no-units";
 import { Outcome } from "./outcome";
@@ -24,6 +24,8 @@ export function RehearsalPage() {
   const { unit } = useAddress().parameters;
   const { data: rehearsal, error, isPlaceholderData } = useApi<RehearsalView>("rehearsal", question, { keep: true });
   if (units.length === 0) return <NoUnits />;
+  if (error instanceof ApiError && error.status === 403)
+    return <EmptyState title="Rehearsal is not open to you">{error.message}</EmptyState>;
   if (error)
     return (
       <EmptyState tone="bad" title="This cannot be rehearsed">

@@ -43,7 +43,7 @@ export function ReviewPage() {
         <PageTitle title="Review">
           {canReview
             ? "What a change does to the order of a sync, judged on a fresh cluster."
-            : "The order of each sync. To compare two revisions, run wavegate serve on a Git working folder."}
+            : "The order of each sync. Comparing two revisions takes wavegate serve on a Git working folder, and access to the whole estate."}
         </PageTitle>
         {canReview && <RevisionPicker />}
       </div>

@@ -41,7 +41,7 @@ p { color: var(--muted) }
 [role=alert] { padding: .5rem .75rem; border: 1px solid var(--tint); border-radius: .5rem; background: var(--wash);
   color: var(--tone) }
 form { display: grid; gap: .5rem }
-a + form:has(input) { margin-top: .25rem; padding-top: 1rem; border-top: 1px solid var(--line) }
+:is(a, p) + form:has(input) { margin-top: .25rem; padding-top: 1rem; border-top: 1px solid var(--line) }
 label, a, button { font: inherit; font-weight: 500 }
 a, button, input { padding: .5rem .75rem; border: 1px solid var(--line-strong); border-radius: .5rem;
   background: var(--surface); color: inherit }
@@ -71,7 +71,7 @@ export function sendPage(
     ...links.map(
       ({ label, href }, at) => `<a${at ? "" : ' class="first"'} href="${xmlText(href)}">${xmlText(label)}</a>`,
     ),
-    tokenLabel && tokenForm(tokenLabel, links.length === 0),
+    tokenLabel && tokenForm(tokenLabel, links.length === 0 && !offersSignOut),
     offersSignOut && `<form method="post" action="${SIGN_OUT_PATH}"><button>Sign out</button></form>`,
   ];
   if (status === 401) response.setHeader("www-authenticate", "Bearer");
