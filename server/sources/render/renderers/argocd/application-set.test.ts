@@ -3,14 +3,16 @@ import { application } from "@/e2e/support/builders/argocd";
 import { configMap, object, REMOTE } from "@/e2e/support/builders/manifests";
 import { namesOf, repository, testRenderer, unitNamed } from "@/e2e/support/render/repository";
 
-async function generated(generator, name, files) {
+async function rendered(generator, name, files = {}) {
   const template = { metadata: { name }, spec: application("a", "plain").spec };
   const spec = { goTemplate: true, generators: [generator], template };
   const set = object("argoproj.io/v1alpha1", "ApplicationSet", "argocd/set", { spec });
   const folder = repository({ "set.yaml": set, "plain/a.yaml": configMap("a"), ...files });
   const [rendering] = await testRenderer()({ folder, roots: [{ path: "set.yaml" }] });
-  return namesOf(unitNamed(rendering, "set"));
+  return unitNamed(rendering, "set");
 }
+
+const generated = async (...args) => namesOf(await rendered(...args));
 
 const PARAMETER = "applicationsetcontroller.enable.new.git.file.globbing";
 const VARIABLE = "ARGOCD_APPLICATIONSET_CONTROLLER_ENABLE_NEW_GIT_FILE_GLOBBING";
@@ -33,6 +35,13 @@ test("a git generator sees nothing that Git ignores", async () => {
   const generator = { git: { repoURL: REMOTE, directories: [{ path: "apps/*" }] } };
   const files = { "apps/a/a.txt": "", "apps/built/a.txt": "", ".gitignore": "built\n" };
   expect(await generated(generator, "{{ .path.basename }}", files)).toEqual(["a"]);
+});
+
+test("a name that the API server refuses costs that one Application", async () => {
+  const set = await rendered({ list: { elements: [{ a: "My_App" }, { a: "shop" }, { b: "x" }] } }, "{{ .a }}");
+  expect(namesOf(set)).toEqual(["shop"]);
+  expect(set.failures.map(({ message }) => /Application (.*?):/.exec(message)[1])).toEqual(["My_App", "<no value>"]);
+  expect((await rendered({ clusters: {} }, "a-{{ .metadata.labels.env }}")).failures).toEqual([]);
 });
 
 test("a cluster has the project of its Secret", async () => {

@@ -4,6 +4,7 @@ import type { Repository } from "@/lib/controllers/argocd/applicationset/git-gen
 import { TemplateError } from "@/lib/controllers/go-template/template-error";
 import { manifestsOf } from "@/lib/kube/manifests";
 import { KIND } from "@/lib/model/kinds";
+import { textAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { clusterOf } from "@/lib/model/ref";
 import type { Manifest, UnreadPart } from "@/lib/model/rendering";
 import { childPath, type Tree } from "@/server/base/files/tree";
@@ -41,6 +42,13 @@ function generatedInCluster({ context, ref }: UnitInput): Manifest[] {
     );
 }
 
+function hasRefusedName(application: Fields, set: KubeObject): boolean {
+  const name = textAt(application, "metadata", "name") ?? "";
+  // A gap may be a label that a cluster has, and that Wavegate was not given.
+  if (/<no value>|\{\{|^-|-$/.test(name) && JSON.stringify(set.spec).includes('"clusters":')) return false;
+  return name.length > 253 || name.split(".").some((label) => /[^a-z\d-]|^-|-$|^$/.test(label));
+}
+
 /** The Applications of a set: those that its cluster has, or else those that its generators give. */
 export async function renderApplicationSet(unit: UnitInput): Promise<UnitContents> {
   const { context, ref, manifest, live } = unit;
@@ -68,7 +76,16 @@ export async function renderApplicationSet(unit: UnitInput): Promise<UnitContent
   };
   try {
     const applications = await generateApplications(manifest.object, ref.namespace, inputs);
-    return { ...joinContents([manifestsOf(applications, source), { unread: [...unread.values()] }]), destination };
+    const refused = new Set(unread.size > 0 ? [] : applications.filter((one) => hasRefusedName(one, manifest.object)));
+    const failures = [...refused].map((one) => ({
+      message: `The API server refuses the Application ${textAt(one, "metadata", "name")}: a name takes up to 253 lower-case letters, digits, dashes and dots, and starts and ends with a letter or digit.`,
+      source: manifest.source,
+    }));
+    const created = manifestsOf(
+      applications.filter((one) => !refused.has(one)),
+      source,
+    );
+    return { ...joinContents([created, { failures, unread: [...unread.values()] }]), destination };
   } catch (error) {
     throw error instanceof TemplateError ? new Broken(`${error.message}.`) : error;
   }
