@@ -49,8 +49,8 @@ test("a cluster has the project of its Secret", async () => {
     stringData: { name: "edge", server: "https://edge", project: "shop" },
   });
   secret.metadata.labels = { "argocd.argoproj.io/secret-type": "cluster" };
-  expect(await generated({ clusters: {} }, "{{ .name }}.{{ .project }}", { "edge.yaml": secret })).toEqual([
-    "edge.shop",
-    "in-cluster.",
+  expect(await generated({ clusters: {} }, "{{ .project }}{{ .name }}", { "edge.yaml": secret })).toEqual([
+    "shopedge",
+    "in-cluster",
   ]);
 });
