@@ -1,5 +1,5 @@
 name: Wavegate
-description: Check the wave order of an Argo CD or Flux repository, with no cluster.
+description: Say what a merge does to an Argo CD or Flux cluster, and check the wave order, with no cluster.
 branding:
   icon: layers
   color: blue
@@ -14,6 +14,9 @@ inputs:
   fail-on:
     description: The mildest severity that fails the step. One of error, warning and note.
     default: error
+  rebuild:
+    description: On a pull request, whether findings about a rebuild from nothing fail the step. One of fail and report.
+    default: fail
   min-coverage:
     description: Fail if a smaller percentage of the units was read or judged from the catalog.
     default: ""
@@ -43,13 +46,14 @@ runs:
         npm ci --ignore-scripts --include=dev --no-audit --no-fund
         npm run build:cli
 
-    - name: Check wave order
+    - name: Judge the merge and a rebuild
       shell: bash
       env:
         WAVEGATE: ${{ github.action_path }}/dist/wavegate.mjs
         FOLDER: ${{ inputs.path }}
         ARGS: ${{ inputs.args }}
         FAIL_ON: ${{ inputs.fail-on }}
+        REBUILD: ${{ inputs.rebuild }}
         MIN_COVERAGE: ${{ inputs.min-coverage }}
         BASELINE: ${{ inputs.baseline }}
         WAVE_REFERENCE: ${{ inputs.wave-reference }}
@@ -58,4 +62,4 @@ runs:
         COMMENT_TOKEN: ${{ inputs.github-token }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha }}
-      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"
+      run: bash "$GITHUB_ACTION_PATH/scripts/ci/github.sh"

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { provideChromium } from "./programs/chromium.mjs";
-import { KUBERNETES, RENDERERS } from "./programs/programs.mjs";
+import { CI_TOOLS, KUBERNETES, RENDERERS } from "./programs/programs.mjs";
 import { providePrograms } from "./programs/provide.mjs";
 import { run, say } from "./programs/shell.mjs";
 
@@ -66,6 +66,7 @@ async function setUp(steps) {
   }
   const programs = [
     ...(runs("unit", "cluster", "browser") ? RENDERERS : []),
+    ...(runs("unit") ? CI_TOOLS : []),
     ...(runs("cluster", "browser", "install") ? KUBERNETES : []),
   ];
   process.env.PATH = await providePrograms(programs, resolve(".tools"), process.env.PATH);

@@ -43,6 +43,25 @@ function jsonnetRelease(version) {
   return { url: `${base}/go-jsonnet_${platform}.tar.gz`, checksums: `${base}/checksums.txt`, member: "jsonnet" };
 }
 
+function actionlintRelease(version) {
+  const base = `${github("rhysd/actionlint", `v${version}`)}/actionlint_${version}`;
+  return { url: `${base}_${system}_${arch}.tar.gz`, checksums: `${base}_checksums.txt`, member: "actionlint" };
+}
+
+function ghRelease(version) {
+  const base = github("cli/cli", `v${version}`);
+  const folder = `gh_${version}_${system === "linux" ? "linux" : "macOS"}_${arch}`;
+  const url = `${base}/${folder}.${system === "linux" ? "tar.gz" : "zip"}`;
+  return { url, checksums: `${base}/gh_${version}_checksums.txt`, member: `${folder}/bin/gh` };
+}
+
+/** They check and run the GitHub Action and the GitLab job. */
+export const CI_TOOLS = [
+  { name: "actionlint", conda: "actionlint", release: actionlintRelease("1.7.7") },
+  { name: "gh", conda: "gh", release: ghRelease("2.76.2") },
+  { name: "check-jsonschema", conda: "check-jsonschema", pypi: "check-jsonschema" },
+];
+
 export const KUBERNETES = [
   { name: "etcd", conda: "etcd", release: etcdRelease("v3.6.4") },
   { name: "kube-apiserver", conda: "kubernetes-server=1.34", release: apiServerRelease() },

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { diffAlternatives, regressions } from "@/lib/features/diff/diff-alternatives";
+import { regressions } from "@/lib/features/diff/diff-alternatives";
 import { coverageJson } from "@/lib/view/coverage";
 import { diffMarkdown } from "@/lib/present/format/diff-markdown";
 import type { NamedDiff } from "@/lib/present/format/diff-summary";
@@ -7,7 +7,6 @@ import { diffText } from "@/lib/present/format/diff-text";
 import type { SourceOptions } from "@/server/engine/options";
 import { type CoverageFlags, minCoverageOption, refuseToPassBlind } from "./coverage-gate";
 import { exitStatusFor, failOnOption, type FindingFlags, notesOption } from "./finding-flags";
-import { loadViews } from "./load-views";
 import { emit, formatOption, jsonText, type OutputFlags, outputOption } from "./output";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
 import { textOptions } from "./text-options";
@@ -36,13 +35,15 @@ Examples:
 export function addDiff(program: Command): void {
   const command = program
     .command("diff")
-    .description("show how order and findings change between two revisions")
+    .description("say what a merge does to a running cluster, and how it changes a rebuild")
     .argument("<base>", "a commit, branch or tag")
     .argument("[head]", "another one (default: the working tree)")
     .option("-C, --directory <folder>", "the working folder", ".")
     .addOption(formatOption(FORMATS))
     .addOption(outputOption())
-    .addOption(failOnOption("exit with 1 on a new or worsened finding of this severity or worse"))
+    .addOption(
+      failOnOption("exit with 1 on a finding about the merge, or a new or worsened one, of this severity or worse"),
+    )
     .addOption(minCoverageOption())
     .addOption(notesOption());
   withSourceFlags(command).addHelpText("after", EXAMPLES).action(run);
@@ -50,12 +51,16 @@ export function addDiff(program: Command): void {
 
 async function run(base: string, head: string | undefined, flags: DiffFlags): Promise<void> {
   const source = { ...sourceOptions(flags.directory, flags), revision: head };
-  const { comparisonBase } = await import("@/server/sources/git/merge-base");
+  const [{ comparisonBase }, { loadRevisions, rendererFor }, { diffRevisions }] = await Promise.all([
+    import("@/server/sources/git/merge-base"),
+    import("@/server/engine/load-estates"),
+    import("@/lib/features/diff/judge-merge"),
+  ]);
   const from = await comparisonBase(flags.directory, base, head);
-  const before = await loadViews({ ...source, revision: from });
+  const [before = [], after = []] = await loadRevisions(source, [{ revision: from }, {}], rendererFor(source));
   const names = { base, mergeBase: from === base ? undefined : from, head: head ?? "the working tree" };
-  const diff = { ...names, ...diffAlternatives(before, await loadViews(source)) };
-  process.exitCode = exitStatusFor(regressions(diff), flags);
+  const diff = { ...names, ...diffRevisions(before, after) };
+  process.exitCode = exitStatusFor([...diff.merge.findings, ...regressions(diff)], flags);
   await emit(await FORMATS[flags.format](diff, flags, source), flags);
   refuseToPassBlind(diff, flags);
 }

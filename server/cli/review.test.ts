@@ -1,9 +1,5 @@
-import { spawnSync } from "node:child_process";
-import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { parse } from "yaml";
-import { packageFile } from "@/server/base/package-file";
 import { scratchFolder } from "@/e2e/support/render/repository";
 import { builtCli } from "@/e2e/support/cli/built-cli";
 import { APP_OF_APPS, BLOCKED, CERT_MANAGER } from "@/e2e/support/builders/repositories";
@@ -12,7 +8,7 @@ import { CASCADE, claim, finalized } from "@/e2e/support/builders/changes";
 import { inWave, yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 
-const { wavegate, bin, env } = builtCli();
+const { wavegate } = builtCli();
 
 /** cert-manager joins the wave of the Application that needs it. */
 const SAME_WAVE = { "apps/platform.yaml": yaml(CERT_MANAGER, application("issuers")) };
@@ -76,6 +72,7 @@ describe("diff", () => {
     expect(status).toBe(1);
     expect(JSON.parse(stdout)).toMatchObject({
       schemaVersion: 1,
+      merge: { verdict: "safe", findings: [] },
       resources: { moved: [{ ref: { name: "cert-manager" }, before: { wave: -1 }, after: { wave: 0 } }] },
       gates: [{ label: "Wave -1", before: { verdict: "leaks" } }],
       findings: {
@@ -106,58 +103,6 @@ it("fix prints a patch after which check passes, also from a subfolder", () => {
   expect(stderr).toContain("Before the patch: 1 error. After it: no findings.");
   repo.git(["apply"], stdout);
   expect(wavegate(repo.folder, "check", "--fail-on", "note").status).toBe(0);
-});
-
-it("the Action annotates, summarises, writes SARIF and comments", () => {
-  const repo = repository(APP_OF_APPS);
-  const base = repo.git(["rev-parse", "HEAD"]).trim();
-  repo.commit(SAME_WAVE);
-  const scratch = scratchFolder();
-  const inScratch = (name) => readFileSync(join(scratch, name), "utf8");
-  // In place of GitHub's client: it knows one earlier comment, and records what it is told to send.
-  const gh = `#!/bin/sh\ncase "$*" in *--paginate*) echo 41;; *) echo "$GH_TOKEN $4 $5" >"${scratch}/call"; cat "\${7#body=@}" >"${scratch}/body";; esac\n`;
-  writeFileSync(join(scratch, "gh"), gh);
-  chmodSync(join(scratch, "gh"), 0o755);
-
-  const { inputs, runs } = parse(readFileSync(packageFile("action.yml"), "utf8"));
-  const given = {
-    args: "--offline",
-    "fail-on": "warning",
-    comment: "true",
-    "github-token": "t",
-    "sarif-file": join(scratch, "sarif"),
-  };
-  const context = {
-    ...Object.fromEntries(
-      Object.entries(inputs).map(([name, input]) => [`inputs.${name}`, given[name] ?? input.default]),
-    ),
-    "github.event.pull_request.number": "7",
-    "github.event.pull_request.base.sha": base,
-  };
-  const step = runs.steps.at(-1);
-  const stepEnv = Object.entries(step.env).map(([name, value]) => [
-    name,
-    value.replace(/\$\{\{ (\S+) \}\}/, (_, key) => context[key]),
-  ]);
-  const runner = {
-    GITHUB_ACTION_PATH: packageFile(""),
-    GITHUB_REPOSITORY: "team/deploy",
-    GITHUB_STEP_SUMMARY: join(scratch, "summary"),
-  };
-  const { status, stdout } = spawnSync("bash", ["-c", step.run], {
-    cwd: repo.folder,
-    env: { ...env, ...Object.fromEntries(stepEnv), ...runner, WAVEGATE: bin, PATH: `${scratch}:${env.PATH}` },
-    encoding: "utf8",
-  });
-
-  expect(status).toBe(1);
-  expect(stdout).toMatch(/^::warning file=issuers\/issuer.yaml,line=1,/);
-  expect(JSON.parse(inScratch("sarif")).runs[0].results).toHaveLength(1);
-  expect(inScratch("call")).toBe("t PATCH repos/team/deploy/issues/comments/41\n");
-  expect(inScratch("body")).toMatch(
-    /^<!-- wavegate-diff -->\n[^]*\| Application argocd\/cert-manager \| wave -1 \| wave 0 of Application root \|/,
-  );
-  expect(inScratch("summary")).toContain(inScratch("body"));
 });
 
 describe("check --from and --teardown", () => {

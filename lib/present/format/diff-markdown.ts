@@ -1,6 +1,17 @@
+import { mergeVerdict, newOnRebuild, type Merge } from "@/lib/features/diff/merge";
 import type { FindingChange } from "@/lib/features/diff/model";
 import { countOf } from "@/lib/model/message";
-import { capped, findingItem, folded, MOST_ROWS, coverageMarkdown, storyItem, storyMarkdown } from "./check-markdown";
+import { planSentence, verdictSentence } from "@/lib/view/change-summary";
+import {
+  capped,
+  changePlanMarkdown,
+  findingItem,
+  folded,
+  MOST_ROWS,
+  coverageMarkdown,
+  storyItem,
+  storyMarkdown,
+} from "./check-markdown";
 import {
   baseText,
   changesByStory,
@@ -20,27 +31,41 @@ const MARKER = "<!-- wavegate-diff -->";
 /** GitHub refuses a comment of over 65,536 characters. */
 const MOST_CHARACTERS = 60_000;
 
-/** A pull request comment. */
+const upperFirst = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** The one line under the verdict: the worst that happens, or why it is not known. */
+function reasonOf({ merge, blind }: NamedDiff): string {
+  const [worst, ...others] = byStory(merge.findings.filter(({ severity }) => severity !== "note"));
+  if (!worst) return blind ?? verdictSentence(merge);
+  return `${worst[0].message}${others.length > 0 ? ` And ${countOf(others.length, "more problem")}.` : ""}`;
+}
+
+/** A pull request comment. Its first three lines say whether the merge is safe. */
 export function diffMarkdown(diff: NamedDiff): string {
   const { units, resources, gates, findings } = diff;
   const section = (title: string, blocks: string[]) => (blocks.length > 0 ? [`### ${title}`, ...blocks] : []);
-  const notes = findings.new.filter(({ severity }) => severity === "note");
-  const faults = findings.new.filter(({ severity }) => severity !== "note");
+  const told = (all: Merge["findings"]) => {
+    const notes = all.filter(({ severity }) => severity === "note");
+    return [
+      ...byStory(all.filter(({ severity }) => severity !== "note")).map((story) =>
+        storyMarkdown(story, diff.roots.length),
+      ),
+      ...folded(countOf(notes.length, "note"), capped(byStory(notes).map(storyItem))),
+    ];
+  };
   const added = resources.added.map(moveCells).map(([name, , place]) => `- ${markdownText(`${name}, in ${place}`)}`);
   const removed = resources.removed
     .map(moveCells)
     .map(([name, place]) => `- ${markdownText(`${name}, from ${place}`)}`);
   const unchanged = findings.unchanged > 0 ? ` Unchanged: ${countOf(findings.unchanged, "finding")}.` : "";
   return fitted([
-    MARKER,
-    `## Wavegate: ${diffSummary(diff)}`,
-    `From ${markdownCode(baseText(diff))} to ${markdownCode(diff.head)}.${unchanged}`,
-    ...(diff.blind ? [`**${markdownText(diff.blind)}**`] : []),
-    coverageChange(diff),
-    ...section("New findings", [
-      ...byStory(faults).map((story) => storyMarkdown(story, diff.roots.length)),
-      ...folded(countOf(notes.length, "note"), capped(byStory(notes).map(storyItem))),
-    ]),
+    [MARKER, `## Wavegate: ${mergeVerdict(diff)}`, markdownText(reasonOf(diff))].join("\n"),
+    `${planSentence(diff.merge)} From ${markdownCode(baseText(diff))} to ${markdownCode(diff.head)}.`,
+    ...told(diff.merge.findings),
+    ...changePlanMarkdown(diff.merge.units),
+    "## On a rebuild",
+    `${upperFirst(diffSummary(diff))}.${unchanged} ${coverageChange(diff)}`,
+    ...section("New findings", told(newOnRebuild(diff))),
     ...section("Not fixed, but replaced", list(changeItems(findings.replaced))),
     ...section(UNSEEN_TITLE, list(byStory(findings.unseen).map(storyItem))),
     ...section("Changed", list(changeItems(findings.changed))),

@@ -1,4 +1,5 @@
 import type { RevisionDiff } from "@/lib/features/diff/diff-alternatives";
+import type { MergeDiff } from "@/lib/features/diff/merge";
 import type { FindingChange, GateChange, Place, ResourceChange } from "@/lib/features/diff/model";
 import { groupBy } from "@/lib/base/collections";
 import { countOf } from "@/lib/model/message";
@@ -9,7 +10,7 @@ import { fullName } from "@/lib/model/names";
 import { tally } from "@/lib/model/severity";
 
 /** A diff with the names of its two sides. */
-export interface NamedDiff extends RevisionDiff {
+export interface NamedDiff extends MergeDiff {
   base: string;
   head: string;
   /** The commit that was compared, when `head` left `base` before its tip. */

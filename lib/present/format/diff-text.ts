@@ -1,5 +1,8 @@
 import type { StoriedFinding } from "@/lib/view/views";
 import type { FindingChange } from "@/lib/features/diff/model";
+import { mergeVerdict, newOnRebuild } from "@/lib/features/diff/merge";
+import { planSentence, verdictSentence } from "@/lib/view/change-summary";
+import { changePlanBlocks } from "./change-plan-text";
 import { findingLine, storyText, type TextOptions } from "./check-text";
 import { coverageBlocks } from "./coverage-text";
 import {
@@ -27,14 +30,18 @@ const changeLines = (changes: FindingChange[]) =>
   });
 
 export function diffText(diff: NamedDiff, options: TextOptions): string {
-  const { units, resources, gates, findings } = diff;
+  const { merge, units, resources, gates, findings } = diff;
   const section = (title: string, lines: string[]) =>
     lines.length > 0
       ? [[paint(options, "bold", title), ...lines.map((line) => `  ${wrap(options, line, 4)}`)].join("\n")]
       : [];
   const isTold = ({ severity }: StoriedFinding) => options.notes || severity !== "note";
-  const told = byStory(findings.new.filter(isTold)).map((story) => storyText(story, diff.roots.length, options));
-  const blocks = [
+  const stories = (all: StoriedFinding[]) =>
+    byStory(all.filter(isTold)).map((story) => storyText(story, diff.roots.length, options));
+  const notes = (all: StoriedFinding[]) => storyLines(all.filter((finding) => !isTold(finding)));
+  const brought = newOnRebuild(diff);
+  const told = stories(brought);
+  const rebuild = [
     ...section("Units", [
       ...units.added.map((ref) => `+ ${fullName(ref)}`),
       ...units.removed.map((ref) => `- ${fullName(ref)}`),
@@ -51,10 +58,21 @@ export function diffText(diff: NamedDiff, options: TextOptions): string {
     ...section("Changed", changeLines(findings.changed)),
     ...section("Not fixed, but replaced", changeLines(findings.replaced)),
     ...section(UNSEEN_TITLE, storyLines(findings.unseen)),
-    ...section("New notes", storyLines(findings.new.filter((finding) => !isTold(finding)))),
+    ...section("New notes", notes(brought)),
     ...(told.length > 0 ? [paint(options, "bold", "New findings"), ...told] : []),
+  ];
+  const blocks = [
+    wrap(options, `${verdictSentence(merge)} ${planSentence(merge)}`, 0),
+    ...stories(merge.findings),
+    ...section("Notes", notes(merge.findings)),
+    ...changePlanBlocks(merge.units, options, options.notes),
+    ...(rebuild.length > 0 ? [paint(options, "bold", "On a rebuild"), ...rebuild] : []),
     ...coverageBlocks(diff, options, options.notes ? undefined : "--notes"),
-    `${coverageChange(diff)}\nFrom ${oneLine(baseText(diff))} to ${oneLine(diff.head)}: ${diffSummary(diff)}.`,
+    [
+      coverageChange(diff),
+      `On a rebuild: ${diffSummary(diff)}.`,
+      paint(options, "bold", `From ${oneLine(baseText(diff))} to ${oneLine(diff.head)}: ${mergeVerdict(diff)}.`),
+    ].join("\n"),
   ];
   return `${blocks.join("\n\n")}\n`;
 }
