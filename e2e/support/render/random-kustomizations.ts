@@ -123,7 +123,11 @@ const SLIPS = [
 
 const kustomization = (fields) =>
   fc
-    .tuple(namespace, maybe(fc.array(patch, { maxLength: 1 })), rarely(oneOf({}), oneOf(...SLIPS), 12))
+    .tuple(
+      maybe(oneOf("one-ID", "two-ID")),
+      maybe(fc.array(patch, { maxLength: 1 })),
+      rarely(oneOf({}), oneOf(...SLIPS), 12),
+    )
     .map(([namespace, patches, slip]) => stringify({ namespace, patches, ...fields, ...slip }));
 
 /** The files of one folder, by path. */

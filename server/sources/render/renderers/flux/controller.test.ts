@@ -99,6 +99,12 @@ describe("a Kustomization", () => {
   });
 
   const HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n";
+  const binding = [
+    object("v1", "ServiceAccount", "a"),
+    object("rbac.authorization.k8s.io/v1", "RoleBinding", "a", {
+      subjects: [{ kind: "ServiceAccount", name: "a", namespace: null }],
+    }),
+  ];
   const inner = (fields) => ({ "app/a.yaml": HEAD, "app/in/kustomization.yaml": fields });
 
   it.each([
@@ -111,6 +117,7 @@ describe("a Kustomization", () => {
     ],
     ["a number for a key", { "app/a.yaml": `${HEAD}data:\n  80: a` }, /only text/],
     ["one object with and without a namespace", { "app/a.yaml": `${HEAD}---\n${HEAD}  namespace: default` }, /twice/],
+    ["a subject with a blank namespace", { "app/a.yaml": binding }, /namespace is blank/],
     ["an empty kustomization inside", inner("resources:\n# - a.yaml"), /is empty/],
     ["a wrong apiVersion inside", inner({ apiVersion: "v1", resources: [] }), /apiVersion/],
     ["two kustomizations in a folder", { ...inner({ resources: [] }), "app/in/kustomization.yml": {} }, /both/],

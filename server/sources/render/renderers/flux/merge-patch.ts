@@ -1,16 +1,15 @@
 import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
+import { parseManifests } from "@/lib/kube/manifests";
 import {
   fieldsAt,
   groupOf,
   isFields,
   matchesSelector,
-  textAt,
   versionOf,
   type Fields,
   type KubeObject,
 } from "@/lib/model/kube";
-import { unlessBroken } from "@/server/base/source-errors";
-import { readDocuments } from "@/server/sources/render/parse/read-fields";
+import { readsPlainly } from "./plain-reading";
 
 const IDENTITY: Record<string, (object: KubeObject) => string> = {
   group: ({ apiVersion }) => groupOf(apiVersion),
@@ -31,12 +30,13 @@ function labelTest(selector: string): Test | undefined {
   return ({ metadata }) => matchesSelector({ matchExpressions: [{ key, operator, values }] }, metadata.labels);
 }
 
-/** Kustomize takes each name for a regular expression. Only those that are plain text are tested here. */
+/** Kustomize takes each name for a regular expression. Only those with no other sign than a dot are tested here. */
 function testOf([field, wanted]: [string, unknown]): Test | undefined {
   if (typeof wanted !== "string") return undefined;
   if (field === "labelSelector") return labelTest(wanted);
   const read = Object.hasOwn(IDENTITY, field) && /^[\w.-]+$/.test(wanted) ? IDENTITY[field] : undefined;
-  return read && ((object) => read(object) === wanted);
+  const pattern = read && new RegExp(`^${wanted}$`);
+  return pattern && ((object) => pattern.test(read(object)));
 }
 
 /** A null deletes, in the patch and in its target alike, and a key such as `$patch` is a directive. */
@@ -48,7 +48,8 @@ function isPlain(value: unknown): boolean {
 /** Without a schema, maps are merged and lists are replaced. Undefined where the two differ in shape. */
 function merged(target: unknown, patch: unknown): unknown {
   if (target === undefined) return patch;
-  if (isFields(target) !== isFields(patch) || Array.isArray(target) !== Array.isArray(patch)) return undefined;
+  // A value takes on the quotes of the one that it replaces, and with them its type.
+  if (typeof target !== typeof patch || Array.isArray(target) !== Array.isArray(patch)) return undefined;
   if (!isFields(target) || !isFields(patch)) return patch;
   const own = (key: string) => (Object.hasOwn(target, key) ? target[key] : undefined);
   const changed = Object.entries(patch).map(([key, value]) => [key, merged(own(key), value)] as const);
@@ -57,11 +58,15 @@ function merged(target: unknown, patch: unknown): unknown {
 
 /** The fields that a patch sets. Kustomize keeps each target's own kind and name. */
 function changesIn(text: string): Fields | undefined {
-  const [patch, ...more] = unlessBroken(() => readDocuments(text)) ?? [];
-  if (!isFields(patch) || more.length > 0 || !isPlain(patch)) return undefined;
+  const parsed = parseManifests(text, { file: "" });
+  const [patch, ...more] = parsed.manifests.map(({ object }) => object);
+  // A Secret is parsed without its values.
+  if (!patch || patch.kind === "Secret" || more.length > 0) return undefined;
+  if (!readsPlainly(parsed, text) || !isPlain(patch)) return undefined;
+  // Kustomize trims a patch's text, and with it the last line break of a block.
+  if (JSON.stringify(patch).includes('\\n"')) return undefined;
   const { apiVersion, kind, metadata, ...changes } = patch;
-  const onlyNames = Object.keys(fieldsAt(metadata) ?? {}).join() === "name" && textAt(metadata, "name");
-  return apiVersion && kind && onlyNames ? changes : undefined;
+  return apiVersion && kind && Object.keys(metadata).join() === "name" ? changes : undefined;
 }
 
 /**

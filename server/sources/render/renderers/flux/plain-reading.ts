@@ -1,7 +1,7 @@
 /** Wavegate reads a file as kubectl does. Kustomize has another YAML library, and rules of its own. */
 import { byIdentity } from "@/lib/base/collections";
 import type { Parsed } from "@/lib/kube/manifests";
-import { isFields, type KubeObject } from "@/lib/model/kube";
+import { isFields, itemsAt, type KubeObject } from "@/lib/model/kube";
 import { readDocuments } from "@/server/sources/render/parse/read-fields";
 
 /** A bare `yes`, which Kustomize takes for text, or a date, which it rewrites. */
@@ -19,7 +19,7 @@ function hasEmptyItem(value: unknown): boolean {
   return isFields(value) && Object.values(value).some(hasEmptyItem);
 }
 
-/** Kustomize rewrites annotations, and acts on some. */
+/** Kustomize rewrites annotations, acts on some, and refuses a subject whose namespace is blank. */
 function isOrdinary(object: KubeObject): boolean {
   const { name, annotations = {} } = object.metadata;
   const isRewritten = ([key, value]: [string, string]) =>
@@ -28,20 +28,23 @@ function isOrdinary(object: KubeObject): boolean {
     name !== "" &&
     !object.kind.endsWith("List") &&
     !Object.entries(annotations).some(isRewritten) &&
+    !itemsAt(object, "subjects").some(({ namespace }) => namespace === null || namespace === "") &&
     !hasEmptyItem(object)
   );
+}
+
+/** Whether Kustomize is known to read the same values from a text that parses, and repeats no key. */
+function isPlainYaml(text: string): boolean {
+  if (ODD_SCALAR.test(text) || ODD_SYNTAX.test(text)) return false;
+  // The text is read again, since a Secret's values are not among the objects.
+  return !(DOUBLE_BRACE.test(text) && JSON.stringify(readDocuments(text)).includes(MAP_AS_KEY));
 }
 
 const verdicts = byIdentity<Parsed, { isPlain?: boolean }>(() => ({}));
 
 /** Whether Kustomize is known to read the same objects from a file. */
 export function readsPlainly(parsed: Parsed, text: string): boolean {
+  const { failures, repeatedKey, manifests } = parsed;
   return (verdicts(parsed).isPlain ??=
-    parsed.failures.length === 0 &&
-    !parsed.repeatedKey &&
-    parsed.manifests.every(({ object }) => isOrdinary(object)) &&
-    !ODD_SCALAR.test(text) &&
-    !ODD_SYNTAX.test(text) &&
-    // The text is read again, since a Secret's values are not among the objects.
-    !(DOUBLE_BRACE.test(text) && JSON.stringify(readDocuments(text)).includes(MAP_AS_KEY)));
+    failures.length === 0 && !repeatedKey && manifests.every(({ object }) => isOrdinary(object)) && isPlainYaml(text));
 }

@@ -98,7 +98,7 @@ function comparable({ object }) {
 }
 
 it("gives what kustomize gives, for every generated folder that it takes", () => {
-  const seed = Number(process.env.SEED ?? 1);
+  const seed = Number(process.env.SEED ?? 14);
   const taken = fc.sample(randomFolder, { seed, numRuns: 800 }).flatMap((generated, at) => {
     const entries = Object.entries(generated).map(([path, text]) => [`${at}/${path}`, text.replaceAll("ID", `${at}`)]);
     const tree = new Tree(memoryStorage(new Map(entries.map(([path, text]) => [path, Buffer.from(text)]))));
