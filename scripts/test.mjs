@@ -47,7 +47,7 @@ function playwright() {
 const STEPS = {
   lint: () => ({ ok: run("eslint", [".", "--max-warnings=0"]) }),
   types: () => ({ ok: run("next", ["typegen"]) && run("tsc", ["--noEmit"]) }),
-  unit: () => vitest("unit"),
+  unit: () => vitest("unit*"),
   build: () => ({ ok: run("npm", ["run", "build", "--", "--if-changed"]) }),
   cluster: () => vitest("cluster"),
   browser: playwright,

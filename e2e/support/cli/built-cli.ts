@@ -1,28 +1,39 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, inject } from "vitest";
 import { packageFile } from "@/server/base/package-file";
 
-/** Bundles the CLI for the tests of one file, and gives a way to run it with no kubeconfig. */
+function buildOnce(dist) {
+  if (existsSync(dist)) return;
+  const own = mkdtempSync(`${dist}-`);
+  execFileSync(process.execPath, [packageFile("scripts/build.mjs"), "--cli-only"], {
+    env: { ...process.env, WAVEGATE_DIST: own },
+    stdio: "pipe",
+  });
+  try {
+    renameSync(own, dist);
+  } catch (error) {
+    // Another file's tests built it meanwhile.
+    if (!existsSync(dist)) throw error;
+  }
+}
+
+/** Gives a way to run the bundled CLI with no kubeconfig, and with a cache for the tests of one file. */
 export function builtCli() {
-  const dist = mkdtempSync(join(tmpdir(), "wavegate-dist-"));
+  const dist = join(inject("buildFolder"), "dist");
+  const scratch = mkdtempSync(join(tmpdir(), "wavegate-cli-"));
   const bin = join(dist, "wavegate.mjs");
   const env = {
     ...process.env,
-    KUBECONFIG: join(dist, "none"),
+    KUBECONFIG: join(scratch, "none"),
     KUBERNETES_SERVICE_HOST: "",
-    WAVEGATE_CACHE_DIR: join(dist, "cache"),
+    WAVEGATE_CACHE_DIR: join(scratch, "cache"),
     FORCE_COLOR: "0",
   };
-  beforeAll(() => {
-    execFileSync(process.execPath, [packageFile("scripts/build.mjs"), "--cli-only"], {
-      env: { ...env, WAVEGATE_DIST: dist },
-      stdio: "pipe",
-    });
-  });
-  afterAll(() => rmSync(dist, { recursive: true, force: true }));
+  beforeAll(() => buildOnce(dist));
+  afterAll(() => rmSync(scratch, { recursive: true, force: true }));
   const wavegate = (cwd, ...args) => {
     const { status, stdout, stderr } = spawnSync(process.execPath, [bin, ...args, "--offline"], {
       cwd,
