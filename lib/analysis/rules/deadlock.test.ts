@@ -56,7 +56,7 @@ test("what merely waits behind a deadlock is not blamed", () => {
 });
 
 test("any one provider suffices", () => {
-  const other = app("other", [secret("db")], { destination: { namespace: "shop" } });
+  const other = app("other", [inWave(1, secret("db"))], { destination: { namespace: "shop" } });
   expect(alarmsOf([app("shop", [deployment("web", {}, usingSecret("db")), inWave(1, secret("db"))]), other])).toEqual(
     [],
   );

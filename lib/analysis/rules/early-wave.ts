@@ -20,6 +20,7 @@ import { aboutGroup, groupByCause, causeOf } from "./shared/need-groups";
 import { RACE_FIXES } from "./shared/order-fixes";
 import { pastNeededUpgrades, pastOtherUpgrades } from "./shared/past-upgrades";
 import type { Rule } from "./shared/rule";
+import { staleGate } from "./stale-gate";
 import { earlyShortfalls, wentAhead, wentWhileDown } from "./shared/running-ahead";
 
 interface Race {
@@ -223,7 +224,7 @@ export const earlyWave: Rule = {
     const toldBetter = gatesOf(current.filter(({ draft }) => draft.problems || draft.reason !== "upgrade"));
     return ({ rule, draft: { reason, culprit, order, problems } }) => {
       // A weak gate that the cluster bears out is told as the early wave that it let through.
-      if (rule !== earlyWave) return rule.id === "stale-gate" && leaking.has(order?.earlier);
+      if (rule !== earlyWave) return rule === staleGate && leaking.has(order?.earlier);
       if (reason === "upgrade") return !problems && toldBetter.has(order?.earlier);
       return reason === "no-known-need" && (overtaken.has(culprit) || overtaken.has(order?.earlier));
     };

@@ -17,9 +17,13 @@ const productLines = ["app", "components", "lib", "server"]
 
 test("the folder holds a file and a test for each rule in the list, and nothing else", () => {
   const names = ["index", ...RULES.map(({ id }) => id)];
-  expect(readdirSync(FOLDER).sort()).toEqual(
-    ["shared", ...names.flatMap((name) => [`${name}.ts`, `${name}.test.ts`])].sort(),
-  );
+  // A rule with many tests may have more files of them, such as early-wave-upgrades.test.ts.
+  const isFurtherTest = (file) => names.some((name) => file.startsWith(`${name}-`) && file.endsWith(".test.ts"));
+  expect(
+    readdirSync(FOLDER)
+      .filter((file) => !isFurtherTest(file))
+      .sort(),
+  ).toEqual(["shared", ...names.flatMap((name) => [`${name}.ts`, `${name}.test.ts`])].sort());
 });
 
 test("the table of traits is current (npm run rules writes it)", () => {

@@ -13,6 +13,7 @@ import { beliefAgainst, outlookOf, thenResume } from "./shared/live-phrases";
 import { causeOf, consumersOf, groupByCause } from "./shared/need-groups";
 import { orphansIn } from "./shared/operator-leftovers";
 import type { Diagnostic, Rule } from "./shared/rule";
+import { unmetNeed } from "./unmet-need";
 import { earlyShortfalls } from "./shared/running-ahead";
 
 /** A restart or a rescheduled Pod takes about this long. */
@@ -92,7 +93,7 @@ export const operatorDown: Rule = {
     return (other) =>
       other.rule === operatorDown
         ? !isOfController(other) && controllers.has(causeKey(other))
-        : other.rule.id === "unmet-need" && other.draft.subjects.every((subject) => refused.has(subject));
+        : other.rule === unmetNeed && other.draft.subjects.every((subject) => refused.has(subject));
   },
   holdsUp: "consumers",
   story: { precedence: 50 },

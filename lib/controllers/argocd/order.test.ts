@@ -42,7 +42,7 @@ test.each([
   ["9223372036854775808", 7],
 ])("reads the wave %j as %i, falling back to the Helm weight", (text, wave) => {
   const weighted = annotated(configMap("a"), { "helm.sh/hook-weight": "7" });
-  expect(wavesOf(app("shop", inWave(text, weighted)))).toEqual([`Sync ${wave}: a`]);
+  expect(wavesOf(app("shop", [inWave(text, weighted)]))).toEqual([`Sync ${wave}: a`]);
 });
 
 test.each([

@@ -21,7 +21,12 @@ function side({ root = "root", units = {}, gates = {}, findings = {} }) {
     plan: () => plan,
     units: () => plan,
     findings: () => ({
-      findings: Object.entries(findings).map(([id, severity]) => ({ id, severity, subjects: [] })),
+      findings: Object.entries(findings).map(([id, severity]) => ({
+        id,
+        rule: "inert-setting",
+        severity,
+        subjects: [],
+      })),
       ignored: [],
     }),
   };
@@ -108,7 +113,7 @@ describe("a diff", () => {
       side({ root: "prod", findings: { both: "error" } }),
     ];
     expect(diffAlternatives(base, head).findings.new).toEqual([
-      { id: "both", severity: "error", subjects: [], roots: ["lab", "prod"] },
+      { id: "both", rule: "inert-setting", severity: "error", subjects: [], roots: ["lab", "prod"] },
     ]);
   });
 });
