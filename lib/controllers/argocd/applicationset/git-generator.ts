@@ -39,6 +39,8 @@ function selected(entries: readonly Fields[], list: (below: string) => string[],
 /** By default Argo CD hands each pattern to `git ls-files`. Either way it is first made a clean path. */
 function selectedFiles(written: readonly Fields[], repository: Repository): string[] {
   if (written.some((entry) => patternOf(entry).startsWith(":"))) unsupported("a pathspec that starts with a colon");
+  if (written.some((entry) => /^\.\.(\/|$)/.test(cleanPath(patternOf(entry)))))
+    fail("a file pattern leaves the repository");
   const entries = written.map((entry) => ({ ...entry, path: cleanPath(`/${patternOf(entry)}`).slice(1) || "*" }));
   const [old, doublestar] = [
     selected(entries, repository.files, "pathspec"),

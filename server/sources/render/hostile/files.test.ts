@@ -144,7 +144,7 @@ describe("files outside the repository", () => {
 it("the server's environment is in no template", async () => {
   stubEnvironment("PLANTED", CANARY);
   const template = { metadata: { name: '{{ env "PLANTED" }}' }, spec: {} };
-  const spec = { goTemplate: true, generators: [{ list: { elements: [{}] } }], template };
+  const spec = { goTemplate: true, generators: [{ list: { elements: [{ a: "b" }] } }], template };
   const sources = [
     { path: "c", helm: { parameters: [{ name: "a", value: "$PLANTED ${PLANTED}" }] } },
     // Helm runs a release name as a template that has `env` and `getHostByName`.
@@ -165,7 +165,7 @@ it("the server's environment is in no template", async () => {
     expect.stringContaining("release name is a template"),
     expect.stringContaining('function "env" not defined'),
     "",
-    expect.stringContaining("env is not known"),
+    expect.stringContaining("the function env"),
   ]);
 });
 
