@@ -105,3 +105,7 @@ test("docs/catalog.md explains every field", () => {
   const page = readFileSync(new URL("../../../docs/catalog.md", import.meta.url), "utf8");
   expect(Object.keys(Entry.shape).filter((field) => !page.includes(`\`${field}\``))).toEqual([]);
 });
+
+test("MetalLB's chart may bring the APIs of frr-k8s", () => {
+  expect(groupsMaybeBundledIn(chart("metallb"))).toEqual(["frrk8s.metallb.io"]);
+});
