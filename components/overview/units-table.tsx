@@ -48,11 +48,11 @@ function UnitRow({ unit, columns }: { unit: Unit; columns: Columns }) {
         className={`md:truncate ${mark.tone === "bad" ? "font-medium text-tone" : "text-muted"}`}
       >
         {unit.status + (unit.silenced ? " (silenced)" : "")}
-        <ReportedMark unit={unit} className="flex! text-xs font-normal md:hidden!" />
+        <ReportedMark unit={unit} className="block text-xs font-normal md:hidden" />
       </td>
       {columns.reported && (
         <td className="max-md:hidden">
-          <ReportedMark unit={unit} className="align-top" />
+          <ReportedMark unit={unit} />
         </td>
       )}
       <td className="max-md:hidden">
@@ -101,7 +101,7 @@ export function UnitsTable({ units }: { units: Unit[] }) {
                 </th>
                 <th scope="col">State</th>
                 {columns.reported && (
-                  <th scope="col" className="w-[22%] max-md:hidden">
+                  <th scope="col" className="max-md:hidden">
                     Controller says
                   </th>
                 )}

@@ -57,7 +57,7 @@ function Units({
           {first.lastSeenAt !== undefined && ` · last seen at ${clockText(first.lastSeenAt)}`}
         </p>
       </div>
-      {isRoomy && tiles.length === 1 && first.waves.length > 1 && (
+      {isRoomy && tiles.length === 1 && first.waves.length > 1 && first.waves.some(({ state }) => state !== "done") && (
         <div className="mt-[0.4em]">
           <WaveTrack waves={first.waves} />
         </div>
@@ -81,9 +81,9 @@ export function CauseCard({ cause, tiles, isRoomy }: CauseCardProps) {
     <li
       data-tone={mark.tone}
       data-stale={tiles.length > 0 && tiles.every(({ lastSeenAt }) => lastSeenAt !== undefined)}
-      className="flex min-w-0 flex-col justify-between gap-[0.5em] rounded-[0.7rem] border border-l-[0.4rem] border-line border-l-glow bg-surface px-[0.8em] py-[0.55em] leading-[1.3] wrap-anywhere"
+      className="flex min-w-0 flex-wrap content-center items-center gap-x-[1.2em] gap-y-[0.4em] rounded-[0.7rem] border border-l-[0.4rem] border-line border-l-glow bg-surface px-[0.8em] py-[0.4em] leading-[1.3] wrap-anywhere"
     >
-      <div>
+      <div className="min-w-0 flex-[5_1_20em]">
         <p className="float-right mt-[0.35em] ml-[0.7em] font-semibold">
           {cause.since !== undefined && <Age since={cause.since} />}
         </p>
@@ -99,7 +99,7 @@ export function CauseCard({ cause, tiles, isRoomy }: CauseCardProps) {
           {cause.context && <Prose>{cause.context}</Prose>}
         </p>
       </div>
-      <div className="flex flex-col gap-[0.35em] empty:hidden">
+      <div className="flex min-w-0 flex-[6_1_18em] flex-col gap-[0.35em] empty:hidden">
         {[...alike].map(([key, group]) => (
           <Units key={key} tiles={group} all={named} isRoomy={isRoomy && tiles.length <= FEW_UNITS} />
         ))}

@@ -1,7 +1,7 @@
 /** The sizes of a card's text that are tried, in rem. Below the last, it cannot be read across a room. */
-const SCALES = [1.7, 1.5, 1.35, 1.2, 1.1, 1, 0.92, 0.84, 0.76, 0.7];
+const SCALES = [1.8, 1.6, 1.45, 1.3, 1.2, 1.1, 1, 0.94, 0.88, 0.82, 0.76, 0.7];
 /** The narrowest card, in its own text size. */
-const LEAST_WIDTH = 19;
+const LEAST_WIDTH = 24;
 
 /** A phone scrolls, so everything fits. */
 const isScrolling = () => matchMedia("(width < 40rem)").matches;
@@ -20,11 +20,9 @@ export function fitCards(grid: HTMLElement): number {
   const overflows = () => grid.scrollHeight > grid.clientHeight;
   for (const scale of SCALES) {
     const most = Math.max(1, Math.floor(grid.clientWidth / (LEAST_WIDTH * scale * rem)));
-    // The fewest columns that give this many rows leave the smallest hole in the last one.
-    const columns = Math.ceil(cards.length / Math.ceil(cards.length / most));
     grid.style.fontSize = `${scale}rem`;
-    for (const count of new Set([1, columns, Math.min(most, cards.length)])) {
-      grid.style.gridTemplateColumns = `repeat(${count}, minmax(0, 1fr))`;
+    for (let columns = 1; columns <= Math.min(most, cards.length); columns++) {
+      grid.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
       if (!overflows()) return cards.length;
     }
   }

@@ -59,7 +59,7 @@ const UnitRow = memo(function UnitRow({ unit, current, ambiguous }: UnitRowProps
               </>
             )}
           </span>
-          {unit.reported?.means !== "well" && <ReportedMark unit={unit} className="text-xs" />}
+          {unit.reported?.means !== "well" && <ReportedMark unit={unit} isBrief className="relative text-xs" />}
         </span>
       </PageLink>
     </Tooltip>

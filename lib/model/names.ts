@@ -22,7 +22,7 @@ export function timeText(time: number): string {
   return `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;
 }
 
-/** "Degraded, OutOfSync, SyncError". */
+/** "SyncError, Healthy, OutOfSync". */
 export function reportedWords({ health, sync, error }: Pick<ReportedStatus, "health" | "sync" | "error">): string {
-  return [health, sync, error].filter(Boolean).join(", ");
+  return [error, health, sync].filter(Boolean).join(", ");
 }

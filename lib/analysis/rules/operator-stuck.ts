@@ -17,6 +17,7 @@ function judgeInstall({ ref, name, actual, resource }: Install, tracker: Tracker
       severity: stuck.guess ? "warning" : "error",
       reason: stuck.reason,
       uncertain: stuck.guess,
+      isFinal: !stuck.mayRecover,
       unit: resource?.unit,
       cause: ref,
       culprit: resource,

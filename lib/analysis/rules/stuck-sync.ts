@@ -90,7 +90,8 @@ function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
   if (!isDue && !hasError) return [];
   const holder = holderOf(unit, tracker);
   const { cause, culprit, actual, failure } = holder;
-  if (!isDue && !(failure?.isStated && failure.reporter === unit.ref && outlastsRetries(failure.known))) return [];
+  const isFinal = failure?.isStated && failure.reporter === unit.ref && outlastsRetries(failure.known);
+  if (!isDue && !isFinal) return [];
   const remedy = remedyOf(unit, sync, resource, holder);
   const queued = sync.queuedRevision && remedy ? say` ${remedy.advice}` : "";
   return [
@@ -107,6 +108,7 @@ function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
       message: headline(unit, sync, resource),
       detail: say`${why(unit, sync, resource, holder)}${outlookOf(unit, sync)}${queued}`,
       since,
+      isFinal,
       evidence: actual.evidence,
       remedy,
     },

@@ -34,8 +34,12 @@ function through(unit: Unit, state: Readiness, summary: Message, cause: Actual):
 }
 
 function ownTrouble(unit: Unit, sync: SyncState, tracker: Tracker): Actual | undefined {
+  // A sync's own message may say only that some task failed.
+  const results = sync.phase === "failed" || sync.phase === "retrying" ? [...sync.results.values()] : [];
+  const stop = results.find(({ outcome }) => outcome === "refused" || outcome === "failed");
+  const error = stop?.message ?? sync.message;
   const said = (clause: string) =>
-    sync.message ? say`${clause}: ${mention(unit.ref, sentence(sync.message).slice(0, -1))}` : say`${clause}`;
+    error ? say`${clause}: ${mention(unit.ref, sentence(error).slice(0, -1))}` : say`${clause}`;
   const since = sync.startedAt;
   switch (sync.phase) {
     case "failed":

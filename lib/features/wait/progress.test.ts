@@ -22,6 +22,8 @@ const root = app("root", [shop]);
 const ready = runningDeployment("web", "shop", "ready");
 const done = syncing(shop, "Succeeded");
 const gaveUp = (sync = {}) => syncing(shop, "Failed", [result(web, "denied")], { sync });
+const retrying = (error) => syncing(shop, "Retrying", [result(web, error)], { retryCount: 1 });
+const IMMUTABLE = 'Deployment.apps "web" is invalid: spec.selector: Invalid value: {}: field is immutable';
 const withValues = (wanted, compared) => {
   const source = (motto) => ({ chart: "shop", helm: { valuesObject: { motto } } });
   const comparedTo = { source: source(compared), destination: shop.definition.spec.destination };
@@ -45,6 +47,8 @@ test.each([
   ["the commit is reached", [done, ready], { revision: "aaaa" }, /^ready/],
   ["the sync has given up", [gaveUp(), ready], {}, /^failed.*given up/],
   ["a newer commit follows the sync that gave up", [gaveUp({ revision: "bbbbbbbb" }), ready], {}, /^waiting/],
+  ["it retries what may pass", [retrying("etcdserver: leader changed"), ready], {}, /^waiting/],
+  ["it retries what no retry can cure", [retrying(IMMUTABLE), ready], {}, /^failed/],
   ["it is not created", [], {}, /^waiting.*not on the cluster/],
   ["the name is wrong", [done, ready], { unit: "shops" }, /^waiting.*There is Application\/argocd\/shop/],
   ["a child has given up", [gaveUp(), ready], { unit: "application/root" }, /^failed.*shop/],

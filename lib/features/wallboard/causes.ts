@@ -1,6 +1,7 @@
 import { groupBy } from "@/lib/base/collections";
 import type { Story } from "@/lib/model/finding";
 import { countOf } from "@/lib/model/message";
+import { unitId } from "@/lib/model/ref";
 import { worstFirst } from "@/lib/model/severity";
 import { deepestFault, shortKind } from "@/lib/view/words";
 import { gistOf } from "./gist";
@@ -16,6 +17,8 @@ interface Reading extends Pick<WallboardCause, "object" | "gist" | "context" | "
   /** Troubles with the same key are told once. */
   key: string;
   kind?: string;
+  /** The gist with no name in it, for several objects. */
+  sharedGist?: string;
   /** Tells apart the objects of one key. */
   identity?: string;
   tile?: WallboardTile;
@@ -25,7 +28,7 @@ interface Reading extends Pick<WallboardCause, "object" | "gist" | "context" | "
 const POD_REASON = /^[A-Z][a-z]+[A-Z]\w+(?=:)|^Unschedulable/;
 
 /** Evidence that says only that something is so, and needs its object to make a sentence. */
-const PREDICATE = /^(is|has|does|cannot|runs|reports|waits) /;
+const PREDICATE = /^(is|has|does|cannot|runs|reports|waits|\d+ of) /;
 
 function read({ tile, story }: Trouble): Reading {
   const severity = story?.severity === "error" || (!story && tile?.state !== "warning") ? "error" : "warning";
@@ -41,13 +44,18 @@ function read({ tile, story }: Trouble): Reading {
   const { gist, context } = reason
     ? { gist: reason, context: gistOf(summary.slice(reason.length + 2)).gist }
     : gistOf(summary);
+  const isOwnUnit = unitId(ref) === tile?.id;
+  const about = (subject: string) => `${subject}${/^\d/.test(gist) ? ":" : ""} ${gist}`;
+  const isPredicate = !context && PREDICATE.test(gist);
   return {
     ...common,
     key: `${kind} ${gist}`,
     kind,
     identity: story.id,
-    object: fault.name,
-    gist: !context && PREDICATE.test(gist) ? `${kind} ${gist}` : gist,
+    // A name is said once, and the tile has that of its own unit.
+    object: isOwnUnit || isPredicate ? undefined : fault.name,
+    gist: isPredicate ? about(isOwnUnit ? kind : fault.name) : gist,
+    sharedGist: isPredicate ? about(kind) : gist,
     context,
   };
 }
@@ -59,8 +67,9 @@ function causeOf(readings: [Reading, ...Reading[]]): WallboardCause {
   return {
     id: first.key,
     severity: first.severity,
-    object: objects > 1 && first.kind ? countOf(objects, first.kind, pluralOf(first.kind)) : first.object,
-    gist: first.gist,
+    object:
+      objects > 1 && first.object && first.kind ? countOf(objects, first.kind, pluralOf(first.kind)) : first.object,
+    gist: (objects > 1 && first.sharedGist) || first.gist,
     context: readings.every(({ context }) => context === first.context) ? first.context : undefined,
     since: times.length > 0 ? times.reduce((a, b) => Math.min(a, b)) : undefined,
     tiles: readings.flatMap(({ tile }) => tile?.id ?? []),

@@ -8,6 +8,7 @@ import { analyze } from "@/lib/analysis/analyze";
 import { UNLIMITED } from "@/lib/view/scope";
 import { view } from "@/lib/view/view";
 import { filterFrom } from "./filter";
+import { gistOf } from "./gist";
 import { wallboardOf } from "./wallboard";
 
 const NOW = 1_000_000;
@@ -108,15 +109,16 @@ describe("with 40 units in trouble", () => {
 
   test("each cause is told once, by the end of its error", () => {
     expect(verdict).toEqual({ tone: "error", title: "40 units need attention", detail: "7 causes" });
-    expect(causes.map(({ tiles, object, gist }) => `${object}: ${gist} (${tiles.length})`)).toMatchInlineSnapshot(`
+    expect(causes.map(({ tiles, object, gist }) => `${object ? `${object}: ` : ""}${gist} (${tiles.length})`))
+      .toMatchInlineSnapshot(`
       [
         "11 Pods: ImagePullBackOff (11)",
-        "6 Applications: every container needs a memory limit (6)",
+        "every container needs a memory limit (6)",
         "4 Pods: CrashLoopBackOff (4)",
-        "2 Applications: unable to resolve 'release-42' to a commit SHA (2)",
-        "Deployment gift-cards-us-east: Deployment does not exist (1)",
+        "unable to resolve 'release-42' to a commit SHA (2)",
+        "Deployment gift-cards-us-east does not exist (1)",
         "GitRepository flux-system: authentication required (14)",
-        "2 Applications: Application is Degraded (2)",
+        "Application is Degraded (2)",
       ]
     `);
     expect(causes.flatMap((cause) => cause.tiles).sort()).toEqual(tiles.map(({ id }) => id).sort());
@@ -127,6 +129,23 @@ describe("with 40 units in trouble", () => {
     expect(stopped).toHaveLength(2);
     expect(stopped.flatMap(({ waves }) => waves.map(({ state }) => state))).not.toContain("done");
   });
+});
+
+test.each([
+  [
+    "failed to checkout and determine revision: unable to list remote: authentication required",
+    "unable to list remote: authentication required",
+  ],
+  [
+    "has failed (DeadlineExceeded: Job was active longer than the deadline that was set for it)",
+    "Job was active longer than the deadline that was set for it",
+  ],
+  [
+    'Service "web" is invalid: [spec.ports[0].port: Invalid value: 99999: must be between 1 and 65535] (retried 2 times)',
+    "spec.ports[0].port: Invalid value: 99999: must be between 1 and 65535",
+  ],
+])("the gist of %s", (error, gist) => {
+  expect(gistOf(error).gist).toBe(gist);
 });
 
 test("a silence covers a parent that only repeats it, and not one with other news", () => {
