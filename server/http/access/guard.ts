@@ -43,8 +43,8 @@ export function createGuard(access: Access, audienceOfRoute: (path: string) => A
       if (viewerHeader(identify(response.req, access.policy, access.sessions).viewer) !== header) response.destroy();
   }
 
-  /** Gives true if the request may go on, and otherwise answers it. */
-  async function judge(visit: Visit): Promise<boolean | void> {
+  /** Answers the request, or calls `letThrough`. */
+  async function judge(visit: Visit, letThrough: () => void): Promise<void> {
     const { request, response, url, policy, sessions } = visit;
     const route = audienceOfRoute(url.pathname);
     const audience = route ?? audienceOfPage(url.pathname);
@@ -69,7 +69,7 @@ export function createGuard(access: Access, audienceOfRoute: (path: string) => A
         response.on("close", () => open.delete(response)),
         header,
       );
-    return true;
+    letThrough();
   }
 
   async function admit(request: IncomingMessage, response: ServerResponse): Promise<boolean> {
@@ -78,10 +78,10 @@ export function createGuard(access: Access, audienceOfRoute: (path: string) => A
     for (const [name, value] of Object.entries({ ...SECURITY_HEADERS, "content-security-policy": csp }))
       response.setHeader(name, value);
     const { policy, sessions } = access;
-    if (request.url?.startsWith("/"))
-      return (await judge({ request, response, url: urlOf(request.url), nonce, policy, sessions })) === true;
-    refuse({ response }, 400, "The request's target must be a path.");
-    return false;
+    let mayPass = false;
+    if (!request.url?.startsWith("/")) refuse({ response }, 400, "The request's target must be a path.");
+    else await judge({ request, response, url: urlOf(request.url), nonce, policy, sessions }, () => (mayPass = true));
+    return mayPass;
   }
 
   return { admit, recheck };

@@ -65,12 +65,11 @@ function withAbsolutePaths(entry: Fields, folder: string): Fields {
 }
 
 function overridden(entry: Fields | undefined, flags: Fields = {}): Fields {
-  const result = { ...entry };
   const replaced = Object.keys(flags).map((field) => (field === "token" ? "tokenFile" : `${field}-data`));
   if (flags.server) replaced.push("tls-server-name");
   if (flags["certificate-authority"]) replaced.push("insecure-skip-tls-verify");
-  for (const field of replaced) delete result[field];
-  return { ...result, ...withAbsolutePaths(flags, ".") };
+  const kept = Object.entries(entry ?? {}).filter(([field]) => !replaced.includes(field));
+  return { ...Object.fromEntries(kept), ...withAbsolutePaths(flags, ".") };
 }
 
 /** kubectl takes an address without a scheme for plain HTTP. */

@@ -87,3 +87,8 @@ describe.each(Object.keys(READERS))("%s", (name) => {
     await start(READERS[name], file, env).expectNamespaces();
   });
 });
+
+it("reads a kubeconfig that comes through a pipe", async () => {
+  const script = `cat ${plane.kubeconfig} | "$@" --kubeconfig /dev/stdin`;
+  await start(["sh", "-c", script, "sh", ...READERS.wavegate], join(folder, "none")).expectNamespaces();
+});
