@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import Libsql from "libsql";
+import pLimit from "p-limit";
 import { PLANTED } from "./support/builders/tenants";
 import { MARKUP, startPlantedEstate } from "./support/browser/planted-estate";
 import { expect, test } from "./support/browser/test";
@@ -79,7 +80,9 @@ async function everyAnswer(headers) {
     const queries = Object.entries(subjects).find(([name]) => needed.includes(name))?.[1] ?? [{}];
     const moments = parameters.some(({ name }) => name === "at") ? [{}, { at: now }] : [{}];
     const asked = queries.flatMap((query) => moments.map((at) => ({ q: "e", base: "main", ...query, ...at })));
-    answers[path] = (await Promise.all(asked.map((query) => read(path, query, headers)))).join("\n");
+    // The server queues only so many fixes, and refuses the rest.
+    const inTurn = pLimit(4);
+    answers[path] = (await Promise.all(asked.map((query) => inTurn(() => read(path, query, headers))))).join("\n");
   }
   return answers;
 }
