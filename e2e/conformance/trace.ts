@@ -27,15 +27,17 @@ export interface Trace extends Run {
   repaired?: Repair & Run;
 }
 
-const fileOf = (controller: ControllerName) => packageFile(join("e2e/conformance/traces", `${controller}.jsonl`));
+const fileOf = (name: string) => packageFile(join("e2e/conformance/traces", `${name}.jsonl`));
 
-export function readTraces(controller: ControllerName): Trace[] {
-  const [head = "", ...lines] = readFileSync(fileOf(controller), "utf8").trim().split("\n");
-  if (JSON.parse(head).version !== VERSION) throw new Error(`${fileOf(controller)} is not of version ${VERSION}`);
+export function readLines<Line>(name: string): Line[] {
+  const [head = "", ...lines] = readFileSync(fileOf(name), "utf8").trim().split("\n");
+  if (JSON.parse(head).version !== VERSION) throw new Error(`${fileOf(name)} is not of version ${VERSION}`);
   return lines.map((line) => JSON.parse(line));
 }
 
-export function writeTraces(controller: ControllerName, traces: readonly Trace[]): void {
-  const lines = [{ version: VERSION }, ...traces].map((entry) => `${JSON.stringify(entry)}\n`);
-  writeFileSync(fileOf(controller), lines.join(""));
+export function writeLines(name: string, entries: readonly object[]): void {
+  const lines = [{ version: VERSION }, ...entries].map((entry) => `${JSON.stringify(entry)}\n`);
+  writeFileSync(fileOf(name), lines.join(""));
 }
+
+export const readTraces = (controller: ControllerName) => readLines<Trace>(controller);

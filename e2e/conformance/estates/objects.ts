@@ -16,10 +16,13 @@ export function object(apiVersion: string, kind: string, name: string, namespace
   return { apiVersion, kind, metadata: { name, namespace }, ...rest };
 }
 
-export function crdOf(plan: Plan, api: Api["name"]): KubeObject {
-  const crd = minimalCrd({ apiVersion: `${groupFor(plan, api)}/v1`, kind: kindFor(api) });
+export function withStatus(crd: KubeObject): KubeObject {
   const versions = itemsAt(crd, "spec", "versions").map((version) => ({ ...version, subresources: { status: {} } }));
   return { ...crd, spec: { ...fieldsAt(crd, "spec"), versions } };
+}
+
+export function crdOf(plan: Plan, api: Api["name"]): KubeObject {
+  return withStatus(minimalCrd({ apiVersion: `${groupFor(plan, api)}/v1`, kind: kindFor(api) }));
 }
 
 function customResource(plan: Plan, api: Api["name"], name: string): KubeObject {

@@ -2,10 +2,11 @@ import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fieldsAt, itemsAt, numberAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { loadYaml } from "@/lib/base/yaml/documents";
+import { minimalCrd } from "@/e2e/support/cluster/control-plane";
 import { freePorts, startProgram, type Flags } from "@/e2e/support/cluster/control-plane-processes";
 import { startProxy } from "@/e2e/support/cluster/control-plane-proxy";
 import { APPLICATION_CHECK, SETTINGS_FILE } from "../estates/argocd-files";
-import { object } from "../estates/objects";
+import { object, withStatus } from "../estates/objects";
 import { keyOf } from "../estates/plan";
 import { annotateAll } from "./api";
 import { environmentOf, type Driver, type Site, type UnitState } from "./driver";
@@ -36,6 +37,7 @@ async function install({ plane, repositories }: Site): Promise<void> {
   };
   await plane.installCrds(["Application", "AppProject"].map((kind) => ({ apiVersion: API, kind })));
   await plane.apply([
+    withStatus(minimalCrd({ apiVersion: API, kind: "ApplicationSet" })),
     object("v1", "Namespace", "argocd"),
     own("ConfigMap", "argocd-cm", { data: Object.assign({}, ...repositories.map(settingsIn)) }),
     own("Secret", "argocd-secret", { stringData: { "server.secretkey": crypto.randomUUID() } }),
@@ -77,7 +79,7 @@ function phaseOf(application: KubeObject): UnitState["phase"] {
 export function argoDriver(binary: string): Driver {
   return {
     settingsOf: (repository) => `${needsSchemas(repository)} ${textAt(settingsIn(repository), APPLICATION_CHECK)}`,
-    async start(site) {
+    async start(site, { withSets } = {}) {
       await install(site);
       const { folder } = site;
       const { program: proxy, kubeconfig } = await withoutSchemas(site);
@@ -97,18 +99,30 @@ export function argoDriver(binary: string): Driver {
             ARGOCD_PLUGINSOCKFILEPATH: mkdtempSync(join(folder, "no-plugins-")),
           },
         );
-        return startProgram(binary, { redis, loglevel: "warn", ...flags }, folder, { name, env });
+        return startProgram(binary, { loglevel: "warn", ...flags }, folder, { name, env });
       };
+      const sets = () =>
+        component("argocd-applicationset-controller", {
+          kubeconfig,
+          namespace: "argocd",
+          "argocd-repo-server": `127.0.0.1:${port}`,
+          "metrics-addr": "127.0.0.1:0",
+          "probe-addr": "127.0.0.1:0",
+          "webhook-addr": "127.0.0.1:0",
+        });
       return [
         proxy,
+        ...(withSets ? [sets()] : []),
         startProgram("redis-server", ["--bind", "127.0.0.1", "--port", String(redisPort), "--save", ""], folder),
         component("argocd-repo-server", {
+          redis,
           address: "127.0.0.1",
           port,
           "metrics-address": "127.0.0.1",
           "metrics-port": repoMetrics,
         }),
         component("argocd-application-controller", {
+          redis,
           kubeconfig,
           namespace: "argocd",
           "repo-server": `127.0.0.1:${port}`,
@@ -131,6 +145,9 @@ export function argoDriver(binary: string): Driver {
         .filter(({ message }) => KIND_IS_MISSING.test(String(message)))
         .map(({ kind, name }) => keyOf(String(kind), String(name))),
     }),
+    isAtRest: (application) =>
+      !application.operation &&
+      (textAt(application, "status", "operationState", "phase") ?? "Succeeded") === "Succeeded",
     pause: ({ metadata }) => ({
       path: "/metadata/annotations",
       value: { ...metadata.annotations, [SKIP]: "true" },

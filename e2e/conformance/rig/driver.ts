@@ -27,12 +27,15 @@ export interface Program {
 export interface Driver {
   /** Repositories can share a controller if they agree in this. */
   settingsOf(repository: string): string;
-  start(site: Site): Promise<Program[]>;
+  /** `withSets` also starts whatever generates units, where that is a program of its own. */
+  start(site: Site, options?: { withSets?: boolean }): Promise<Program[]>;
   /** Where the API lists its units. */
   collections: string[];
   /** Does what a Git host's webhook would, to the objects that read the repository. */
   announcePush(plane: ControlPlane, isOfRepository: (object: KubeObject) => boolean): Promise<void>;
   stateOf(unit: KubeObject): UnitState;
+  /** No sync is under way, and the last one succeeded. It may have left something that it does not prune. */
+  isAtRest(unit: KubeObject): boolean;
   /** The field that keeps the controller from a unit, as a long queue would. */
   pause(unit: KubeObject): { path: string; value: unknown; undo: object };
 }

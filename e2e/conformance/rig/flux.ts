@@ -66,6 +66,7 @@ export function fluxDriver(binaries: string, crds: string): Driver {
         ...(conditionOf(unit, "Ready")?.message ?? "").matchAll(pattern),
       ]).map(({ groups }) => keyOf(groups?.kind ?? "", groups?.name ?? "")),
     }),
+    isAtRest: (unit) => phaseOf(unit) === "succeeded",
     pause,
   };
 }

@@ -4,6 +4,7 @@ import { SETTINGS_FILE } from "@/e2e/conformance/estates/argocd-files";
 import { object, OLM_API } from "@/e2e/conformance/estates/objects";
 import { writeFiles } from "@/e2e/support/git/repository";
 import { ALL_WELL } from "../expectation";
+import { CHANNEL } from "../rig/catalog";
 import { startOlm } from "../rig/olm";
 import { replaceIn } from "../rig/repository";
 import type { World } from "../rig/world";
@@ -24,8 +25,8 @@ import { catalogOf, csvName, FINALIZER, imageAt, PACKAGE, WIDGET_API, widgetsRun
 const NAMESPACE = "widgets";
 const [OLD, NEW] = ["1.0.0", "1.1.0"];
 /** The ports are fixed, since manifests name them. The suite has a network of its own, where every port is free. */
-const OLD_CATALOG = { port: 50051, entries: catalogOf(OLD) };
-const NEW_CATALOG = { port: 50052, entries: catalogOf(OLD, NEW) };
+const OLD_CATALOG = catalogOf(50051, OLD);
+const NEW_CATALOG = catalogOf(50052, OLD, NEW);
 const OPERATOR_FILE = "widgets/operator.yaml";
 
 const APPLICATION = application("widgets", NAMESPACE, { path: "widgets" });
@@ -40,7 +41,7 @@ const operatorGroup = object("operators.coreos.com/v1", "OperatorGroup", "widget
   spec: { targetNamespaces: [NAMESPACE] },
 });
 const subscription = object(OLM_API, "Subscription", PACKAGE, NAMESPACE, {
-  spec: { name: PACKAGE, channel: "stable", source: "catalog", sourceNamespace: NAMESPACE },
+  spec: { name: PACKAGE, channel: CHANNEL, source: "catalog", sourceNamespace: NAMESPACE },
 });
 
 const FILES = {

@@ -3,6 +3,7 @@ import { conditionOf, type KubeObject } from "@/lib/model/kube";
 import { object, OLM_API } from "@/e2e/conformance/estates/objects";
 import { list, mergePatch, pathOf } from "@/e2e/conformance/rig/api";
 import { minimalCrd } from "@/e2e/support/cluster/control-plane";
+import type { Catalog } from "../rig/catalog";
 import type { Runtime } from "../rig/kubelet";
 
 export const PACKAGE = "widgets-operator";
@@ -36,28 +37,11 @@ function csv(version: string, replaces?: string): KubeObject {
   });
 }
 
-/** Each version replaces the one before. The bundles hold their objects, so OLM has no image to unpack. */
-export function catalogOf(...versions: string[]): object[] {
+/** Each version replaces the one before. */
+export function catalogOf(port: number, ...versions: string[]): Catalog {
   const names = versions.map(csvName);
-  const bundles = versions.map((version, index) => ({
-    schema: "olm.bundle",
-    package: PACKAGE,
-    name: csvName(version),
-    properties: [
-      { type: "olm.package", value: { packageName: PACKAGE, version } },
-      { type: "olm.gvk", value: WIDGET_API },
-      ...[CRD, csv(version, names[index - 1])].map((each) => ({
-        type: "olm.bundle.object",
-        value: { data: btoa(JSON.stringify(each)) },
-      })),
-    ],
-  }));
-  const entries = names.map((name, index) => ({ name, replaces: names[index - 1] }));
-  return [
-    { schema: "olm.package", name: PACKAGE, defaultChannel: "stable" },
-    { schema: "olm.channel", package: PACKAGE, name: "stable", entries },
-    ...bundles,
-  ];
+  const bundles = versions.map((version, index) => ({ csv: csv(version, names[index - 1]), crd: CRD }));
+  return { port, packageName: PACKAGE, bundles };
 }
 
 /** For as long as its container runs, it makes each Widget ready, and lets a deleted one go. */
