@@ -61,3 +61,19 @@ test("a reviewer watches a race being lost, then asks what if the operator never
   await page.goto(`${server.url}/rehearsal?slow=nobody=1m`);
   await expect(page.getByText("There is no operator nobody. The operators are widget-operator.")).toBeVisible();
 });
+
+test("a reviewer plays a teardown, and the change in the working folder", async ({ page }) => {
+  const result = page.getByRole("region", { name: "Result" });
+  const subject = page.getByRole("combobox", { name: "Subject" });
+  await page.goto(`${server.url}/rehearsal`);
+  await subject.selectOption("A teardown");
+  await expect(result).toContainText("The teardown finishes");
+  await expect(page.getByRole("region", { name: "Deletions (1)" })).toContainText("Application root");
+  await expect(answer(page)).toContainText("Application root is gone.");
+  await expectAccessible(page);
+
+  repository.save("shop/all.yaml", [widget(), widget("second")]);
+  await subject.selectOption("From HEAD");
+  await expect(result).toContainText("The change converges: 1 unit");
+  await expect(page.getByRole("heading", { name: "shop", exact: true })).toBeVisible();
+});

@@ -3,6 +3,7 @@ import type { RehearsalView, RehearsedUnit } from "@/lib/features/rehearsal/view
 import { offsetText } from "@/lib/features/history/words";
 import { markOf, type Mark } from "@/lib/view/marks";
 import { countOf } from "@/lib/model/message";
+import { describeRef, refKey } from "@/lib/model/ref";
 import { Paged } from "@/components/controls/paged";
 import { StateIcon } from "@/components/marks/state-mark";
 import { seek } from "./question";
@@ -71,20 +72,23 @@ function UnitRow({ unit, mark, isCurrent }: { unit: RehearsedUnit; mark: Mark; i
 interface OutcomeProps {
   rehearsal: RehearsalView;
   /** The id of the unit on the stage. */
-  current: string;
+  current?: string;
   /** Goes under the result. */
   children: ReactNode;
 }
 
-/** How the rebuild ends. Each line leads to its unit and its moment. */
+/** How the rehearsal ends. Each line leads to its unit and its moment. */
 export function Outcome({ rehearsal, current, children }: OutcomeProps) {
-  const { units, criticalPath, assumptions } = rehearsal;
+  const { units, criticalPath, assumptions, deletions } = rehearsal;
   const [stuck, held, converged, unknown] = GROUPS.map(([state, mark]) => {
     const group = units.filter((unit) => unit.state === state);
     if (state === "converged") group.sort((a, b) => b.at - a.at);
     return (
       group.length > 0 && (
-        <Part key={state} title={`${mark.word} (${group.length})`}>
+        <Part
+          key={state}
+          title={`${state === "converged" && rehearsal.when === "teardown" ? "Gone" : mark.word} (${group.length})`}
+        >
           <Paged items={group} size={6}>
             {(shown) =>
               shown.map((unit) => <UnitRow key={unit.id} unit={unit} mark={mark} isCurrent={unit.id === current} />)
@@ -110,6 +114,21 @@ export function Outcome({ rehearsal, current, children }: OutcomeProps) {
               </li>
             ))}
           </ol>
+        </Part>
+      )}
+      {deletions.length > 0 && (
+        <Part title={`Deletions (${deletions.length})`}>
+          <Paged items={deletions} size={8}>
+            {(shown) =>
+              shown.map(({ ref, unit, at, goneAt }) => (
+                <button key={refKey(ref)} type="button" onClick={() => seek(at, unit)} className={`${ROW} text-xs`}>
+                  <span className="min-w-9 shrink-0 text-right text-muted tabular-nums">{offsetText(at)}</span>
+                  {describeRef(ref)}
+                  {goneAt === undefined && ", which never goes"}
+                </button>
+              ))
+            }
+          </Paged>
         </Part>
       )}
       {held}

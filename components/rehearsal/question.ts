@@ -5,8 +5,8 @@ export const STAGE_ID = "stage";
 
 /** What is rehearsed, as the API takes it. A rehearsal starts from the present, whatever moment is being replayed. */
 export function useQuestion(): Parameters {
-  const { slow, finding } = useAddress().parameters;
-  return { slow, finding, at: undefined };
+  const { slow, finding, from, teardown } = useAddress().parameters;
+  return { slow, finding, from, teardown, at: undefined };
 }
 
 /** Another question has another story, so the moment and the selection go. */

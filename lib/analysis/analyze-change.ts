@@ -7,12 +7,13 @@ import type { Change } from "./change/change";
 import { changeStructure } from "./change/change-needs";
 import { planOf } from "./change/change-plan";
 import { findChange } from "./change/find-change";
+import { convergedStructureOf } from "./change/sides";
 import { changeDiagnostics } from "./report/change-diagnostics";
 import { allDiagnostics } from "./report/diagnostics";
 import { headOf } from "./report/head";
 import { reportOf } from "./report/report";
 import { Pass } from "./status/pass";
-import { convergedStructure, type Structure } from "./structure/structure";
+import type { Structure } from "./structure/structure";
 
 /** A Report whose findings are all about one change or teardown. */
 export type ChangeReport = Report & { change: ChangePlan };
@@ -29,15 +30,15 @@ function reportOn(change: Change, structure: Structure, estate: Estate): ChangeR
   };
 }
 
-/** Judges the move from a cluster that has converged at `from` to `to`. The Report's units are those of `to`. */
-export function analyzeChange(from: Estate, to: Estate): ChangeReport {
+/** A change with all that its Report was made from, for what plays it. Without `to`, the roots are deleted. */
+export function judgeChange(from: Estate, to: Estate | undefined) {
   const change = findChange(from, to);
-  return reportOn(change, changeStructure(change), to);
+  const structure = to ? changeStructure(change) : convergedStructureOf(change.before);
+  return { change, structure, report: reportOn(change, structure, to ?? from) };
 }
 
+/** Judges the move from a cluster that has converged at `from` to `to`. The Report's units are those of `to`. */
+export const analyzeChange = (from: Estate, to: Estate): ChangeReport => judgeChange(from, to).report;
+
 /** Judges deleting the roots from a cluster that has converged at `estate`. */
-export function analyzeTeardown(estate: Estate): ChangeReport {
-  const change = findChange(estate, undefined);
-  const { units, inference, translations, links } = change.before;
-  return reportOn(change, convergedStructure(units, inference(), translations, links), estate);
-}
+export const analyzeTeardown = (estate: Estate): ChangeReport => judgeChange(estate, undefined).report;

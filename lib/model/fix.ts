@@ -1,3 +1,15 @@
+import type { Message } from "./message";
+import type { Resource, Unit } from "./unit";
+
+/** One field to set in one manifest. */
+export interface SettingChange {
+  title: Message;
+  caution?: Message;
+  target: Resource | Unit;
+  path: string[];
+  value: unknown;
+}
+
 /** What Wavegate offers for one finding. */
 export interface Fix {
   finding: string;
@@ -23,6 +35,7 @@ export interface Fix {
 
 /** A kind of change that `wavegate fix` can try. Each rule lists those that apply to its findings. */
 export type FixKind =
+  | "setting"
   | "wave"
   | "skip-dry-run"
   | "crd-application"

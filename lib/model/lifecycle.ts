@@ -1,4 +1,5 @@
 import type { Estate } from "./estate";
+import type { SettingChange } from "./fix";
 import type { KubeObject } from "./kube";
 import type { Live } from "./live";
 import type { Message } from "./message";
@@ -58,6 +59,12 @@ export interface Applying {
   ignores?(pointer: string): boolean;
 }
 
+/** A fault that one setting may cure. */
+export type Mendable =
+  | { reason: "too-large" | "not-decrypted" | "stale-crd"; resource: Resource }
+  | { reason: "reinstall"; unit: Unit; next: Unit }
+  | { reason: "goes-first"; finalized: Resource; needed: Resource };
+
 /** How a controller updates, prunes and deletes. */
 export interface Lifecycle {
   /** Protections are read from the objects as they were, since a departing one is never applied again. */
@@ -70,6 +77,8 @@ export interface Lifecycle {
   applying(resource: Resource): Applying;
   /** Whether the unit decrypts a Secret that SOPS encrypted. `maybe`: something that was not read may. */
   decrypts(unit: Unit, secret: KubeObject): "yes" | "no" | "maybe";
+  /** The settings worth trying, none of which deletes anything. The smallest comes first. */
+  mend(fault: Mendable): SettingChange[];
   /** What a unit does to a departing resource, as a sentence without its full stop. */
   removalWords(departure: Departure, removed: Message): Message;
   /** The steps that keep what a departure would delete. */

@@ -2,6 +2,7 @@ import type { ChangePlan } from "./change-plan";
 import type { Connection, Coverage } from "./cluster";
 import type { OrderProblem } from "./controller";
 import type { Finding, Severity, Story } from "./finding";
+import type { SettingChange } from "./fix";
 import type { Actual, Believed, HealthCheck, ReportedStatus } from "./health";
 import type { KubeObject } from "./kube";
 import type { Message } from "./message";
@@ -304,6 +305,8 @@ export interface Report extends ReportHead {
   search(query: string, limit: number): { ref: Ref; unit: string; node?: string }[];
   /** The needs behind an ordering finding, worst first: one for each consumer. */
   problems(finding: string): OrderProblem[];
+  /** The settings that may cure a finding. A limited viewer gets none. */
+  settings?(finding: string): SettingChange[];
   /** With live state: the operators, and whether each is ready. */
   operators(): { ref: Ref; uid?: string; ready: boolean }[];
   /** The objects behind a node. What Git wants is not redacted yet. */

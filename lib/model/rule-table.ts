@@ -88,11 +88,14 @@ export const RULE_TABLE = {
   "data-loss": {
     title: "A prune or a cascade deletes data, or something that holds other objects.",
     cardWords: { cause: "takes data with it", subject: "is deleted" },
+    fixes: ["setting"],
     sharedCure: "keeping the same object",
   },
   "apply-refused": {
     title: "The API server or the controller will refuse an object.",
     cardWords: { cause: "is refused", subject: "is refused" },
+    lacks: "admission",
+    fixes: ["setting"],
   },
   "shared-resource": {
     title: "Two units apply one object with different contents, or one unit holds it twice.",
@@ -115,6 +118,10 @@ export const RULE_TABLE = {
   "stuck-sync": {
     title: "A sync has waited too long at one gate, has given up, or has met an error that no retry cures.",
   },
-  "stuck-deletion": { title: "A finalizer can outlive whatever clears it, or a deletion has hung." },
+  "stuck-deletion": {
+    title: "A finalizer can outlive whatever clears it, or a deletion has hung.",
+    lacks: "clearing",
+    fixes: ["setting"],
+  },
   unhealthy: { title: "A unit is not well, and no other rule explains it." },
 } as const;

@@ -22,8 +22,11 @@ export interface RuleTraits {
     /** The subjects may be whole units, which wait for one another in a circle. */
     isCycle?: boolean;
   };
-  /** What is not there at all: the API of the subjects, the unit that is the cause, or a source's manifests. */
-  lacks?: "api" | "unit" | "manifests";
+  /**
+   * What is not there at all: the API of the subjects, the unit that is the cause, a source's manifests, the
+   * admission of the subjects, or the clearing of their finalizer.
+   */
+  lacks?: "api" | "unit" | "manifests" | "admission" | "clearing";
   /** The finding is about a race that the live cluster has lost. */
   isLostRace?: boolean;
   /** Unless the finding is a note, its subjects are running ahead of its cause now. */

@@ -1,4 +1,4 @@
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import { accepts } from "@/lib/features/baseline/baseline";
 import { checkMarkdown } from "@/lib/present/format/check-markdown";
 import { checkJson, type CheckResult, checkResult } from "@/lib/view/check-result";
@@ -9,6 +9,7 @@ import { checkSarif } from "@/lib/present/format/sarif";
 import { version } from "@/package.json";
 import { BASELINE_NAME, loadBaseline } from "@/server/sources/config/load-baseline";
 import type { SourceOptions } from "@/server/engine/options";
+import { type ChangeFlags, folderFor, withChangeFlags } from "./change-flags";
 import { type CoverageFlags, minCoverageOption, refuseToPassBlind, shortfallOf } from "./coverage-gate";
 import { exitStatusFor, failOnOption, type FindingFlags, notesOption, showsNotes } from "./finding-flags";
 import { loadChangeViews, loadViews } from "./load-views";
@@ -16,11 +17,9 @@ import { emit, formatOption, jsonText, type OutputFlags, outputOption } from "./
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
 import { textOptions } from "./text-options";
 
-interface CheckFlags extends SourceFlags, OutputFlags, FindingFlags, CoverageFlags {
+interface CheckFlags extends SourceFlags, OutputFlags, FindingFlags, CoverageFlags, ChangeFlags {
   format: "text" | "json" | "sarif" | "junit" | "github" | "markdown";
   baseline?: string | false;
-  from?: string;
-  teardown?: boolean;
 }
 
 type Format = (result: CheckResult, flags: CheckFlags, source: SourceOptions) => string | Promise<string>;
@@ -48,8 +47,6 @@ export function addCheck(program: Command): void {
     .command("check")
     .description("report what goes ahead, or could, before what it needs is ready")
     .argument("[repo]", "a working folder (default: the current one, unless live state is given)")
-    .option("--from <revision>", "judge the change from a cluster that has converged at this revision")
-    .addOption(new Option("--teardown", "judge deleting the roots from a converged cluster").conflicts("from"))
     .addOption(formatOption(FORMATS))
     .addOption(outputOption())
     .addOption(failOnOption("exit with 1 on a finding of this severity or worse"))
@@ -57,12 +54,11 @@ export function addCheck(program: Command): void {
     .addOption(notesOption())
     .option("--baseline <file>", `leave out the findings that it lists (default: the repository's ${BASELINE_NAME})`)
     .option("--no-baseline", "report the findings in the baseline too");
-  withSourceFlags(command).addHelpText("after", EXAMPLES).action(run);
+  withSourceFlags(withChangeFlags(command, "judge")).addHelpText("after", EXAMPLES).action(run);
 }
 
 async function run(repo: string | undefined, flags: CheckFlags): Promise<void> {
-  // A revision is one of the working folder, so that is read even beside live state.
-  const source = sourceOptions(repo ?? (flags.from === undefined ? undefined : "."), flags);
+  const source = sourceOptions(folderFor(repo, flags), flags);
   const baseline = flags.baseline === false ? new Map() : await loadBaseline(source.repo, flags.baseline);
   const views = flags.from !== undefined || flags.teardown ? loadChangeViews(source, flags.from) : loadViews(source);
   const result = checkResult(await views, (finding) => accepts(baseline, finding));

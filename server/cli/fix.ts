@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Estate } from "@/lib/model/estate";
 import type { Fix } from "@/lib/model/fix";
 import { unreadRepositories } from "@/lib/features/fixes/reasons";
 import { fixTexts } from "@/lib/present/format/fix-text";
@@ -11,6 +12,7 @@ import { countOf } from "@/lib/model/message";
 import { textOf } from "@/lib/view/to-text";
 import type { SourceOptions } from "@/server/engine/options";
 import type { Fixer } from "@/server/features/fixes/fixer";
+import { type ChangeFlags, withChangeFlags } from "./change-flags";
 import { refuseToPassBlind } from "./coverage-gate";
 import { exitStatusFor, failOnOption, type FindingFlags } from "./finding-flags";
 import { repeated } from "./flag-values";
@@ -18,7 +20,7 @@ import { emit, formatOption, jsonText, type OutputFlags, outputOption, tell, ter
 import { showProgress } from "./progress";
 import { type SourceFlags, sourceOptions, withRepositoryFlags } from "./source-flags";
 
-interface FixFlags extends SourceFlags, OutputFlags, FindingFlags {
+interface FixFlags extends SourceFlags, OutputFlags, FindingFlags, ChangeFlags {
   format: "text" | "json";
   finding?: string[];
   strict?: boolean;
@@ -47,15 +49,31 @@ export function addFix(program: Command): void {
     .option("--finding <id>", "fix only this finding, which may be a note (repeatable)", repeated)
     .option("--strict", "leave out the fixes that only soften a finding to a note")
     .option("--snapshot <path>", "take what is known of the cluster from a snapshot or dumps (repeatable)", repeated);
-  withRepositoryFlags(command).addHelpText("after", EXAMPLES).action(run);
+  withRepositoryFlags(withChangeFlags(command, "fix the findings about")).addHelpText("after", EXAMPLES).action(run);
 }
 
-async function openFixer(folder: string, source: SourceOptions): Promise<Fixer> {
+async function openFixer(folder: string, source: SourceOptions, { from, teardown }: ChangeFlags): Promise<Fixer> {
   const { loadEstates, rendererFor } = await import("@/server/engine/load-estates");
   const { Fixer } = await import("@/server/features/fixes/fixer");
   const renderer = rendererFor(source);
-  return Fixer.open(folder, (overlay) =>
-    loadEstates({ ...source, overlay, onProgress: overlay.size > 0 ? undefined : source.onProgress }, renderer),
+  const load = (overlay: NonNullable<SourceOptions["overlay"]>) =>
+    loadEstates({ ...source, overlay, onProgress: overlay.size > 0 ? undefined : source.onProgress }, renderer);
+  if (from === undefined && !teardown) return Fixer.open(folder, load);
+  const [{ analyzeChange, analyzeTeardown }, { pairRoots }, { withRebuild }] = await Promise.all([
+    import("@/lib/analysis/analyze-change"),
+    import("@/lib/analysis/change/pair-roots"),
+    import("@/lib/features/fixes/with-rebuild"),
+  ]);
+  if (from === undefined) return Fixer.open(folder, load, (estate) => withRebuild(analyzeTeardown(estate), estate));
+  const before = await loadEstates({ ...source, revision: from }, renderer);
+  const earlier = new WeakMap<Estate, Estate>();
+  const loadPaired: typeof load = async (overlay) =>
+    pairRoots(before, await load(overlay)).map(([old, estate]) => {
+      earlier.set(estate, old);
+      return estate;
+    });
+  return Fixer.open(folder, loadPaired, (estate) =>
+    withRebuild(analyzeChange(earlier.get(estate) ?? estate, estate), estate),
   );
 }
 
@@ -72,15 +90,18 @@ function chosen(findings: Finding[], ids: string[] | undefined): Finding[] {
 }
 
 async function run(repo: string, flags: FixFlags): Promise<void> {
-  const fixer = await openFixer(repo, sourceOptions(repo, flags));
-  const before = fixer.findings();
+  const fixer = await openFixer(repo, sourceOptions(repo, flags), flags);
+  // Beside a change, the findings about a rebuild only guard the patch.
+  const isChange = flags.from !== undefined || flags.teardown;
+  const findings = () => fixer.findings().filter(({ when }) => !isChange || when !== "rebuild");
+  const before = findings();
   const fixes = await fixer.fixAll(chosen(before, flags.finding), {
     strict: flags.strict,
     onProgress: (left) => showProgress(`Trying fixes: ${countOf(left, "finding")} to go`),
   });
   const patch = fixer.patch();
   const coverageReport = await coverageReportOf(fixer);
-  process.exitCode = exitStatusFor(fixer.findings(), flags);
+  process.exitCode = exitStatusFor(findings(), flags);
   await emit(FORMATS[flags.format](patch, fixes, flags), flags);
   refuseToPassBlind(coverageReport);
   if (flags.format === "json") return;
@@ -88,7 +109,7 @@ async function run(repo: string, flags: FixFlags): Promise<void> {
   for (const text of fixTexts(fixes, shown, terminalFor({}, process.stderr))) tell(`${text}\n`);
   tell(
     patch
-      ? `Before the patch: ${tally(before)}. After it: ${tally(fixer.findings())}.`
+      ? `Before the patch: ${tally(before)}. After it: ${tally(findings())}.`
       : `No patch. The repository has ${tally(before)}.`,
   );
   tell(coverageLine(coverageReport));

@@ -5,7 +5,7 @@ import { builtCli } from "@/e2e/support/cli/built-cli";
 import { APP_OF_APPS, BLOCKED, CERT_MANAGER } from "@/e2e/support/builders/repositories";
 import { application } from "@/e2e/support/builders/argocd";
 import { CASCADE, claim, finalized } from "@/e2e/support/builders/changes";
-import { inWave, yaml } from "@/e2e/support/builders/manifests";
+import { configMap, inWave, widget, widgetCrd, widgetOperator, yaml } from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate } = builtCli();
@@ -127,6 +127,21 @@ describe("check --from and --teardown", () => {
       "Application argocd/shop is deleted\n  Delete wave 0\n    - delete PersistentVolumeClaim default/data (holds data",
     );
     expect(stdout).toMatch(/error\[data-loss\].*This change is not safe/s);
+  });
+
+  it("fixes the order of a teardown, which then finishes in a rehearsal", () => {
+    const held = yaml(widgetCrd(), widgetOperator("default"), finalized(widget(), "example.com/cleanup"));
+    const { folder, git } = repository({ ...files, "shop/data.yaml": held });
+    expect(wavegate(folder, "rehearse", "--teardown").status).toBe(1);
+    git(["apply"], wavegate(folder, "fix", "--teardown").stdout);
+    expect(wavegate(folder, "rehearse", "--teardown").stdout).toContain("The teardown finishes");
+  });
+
+  it("fixes a change that is too large for a client-side apply", () => {
+    const { folder, write } = repository(files);
+    write({ "shop/large.yaml": yaml(configMap("large", { text: "x".repeat(270_000) })) });
+    const { fixes } = JSON.parse(wavegate(folder, "fix", "--from", "HEAD", "--format", "json").stdout);
+    expect(fixes).toMatchObject([{ status: "checked", kinds: ["setting"] }]);
   });
 
   it("gives the plan of a teardown as JSON", () => {

@@ -1,14 +1,17 @@
 import type { Report } from "@/lib/model/report";
 import { hasSameStructure } from "@/lib/analysis/structure/same-structure";
+import { failureText } from "@/server/base/failure";
+import { commitOf } from "@/server/features/review/revisions";
 import type { Remote } from "@/server/base/threads/thread";
 import type { AnalysedEstate } from "@/server/engine/analysis";
 import { outlineOf, parcelsOf } from "./jobs/estate-parcels";
 import type { JobWorker, Outcome } from "./jobs/job-worker";
 import type { RehearsalQuestion } from "./jobs/rehearsal-job";
 import { Refusal } from "./refusal";
+import { gitFolderOf } from "./review-routes";
 import type { Call, Route } from "./route";
 
-const QUESTION = ["slow?", "finding?", "root?"];
+const QUESTION = ["slow?", "finding?", "from?", "teardown?", "root?"];
 
 type Worker = Remote<JobWorker>;
 type Findings = Pick<Report, "findings">;
@@ -32,10 +35,20 @@ async function sendEstate(worker: Worker, { engine, request, optional }: Call): 
   sent.set(worker, { estate, findings });
 }
 
-function rehearsed(call: Call, ask: (worker: Worker, question: RehearsalQuestion) => Promise<Outcome>) {
+async function changeIn(call: Call): Promise<RehearsalQuestion["change"]> {
+  const revision = call.optional("from");
+  if (revision === undefined) return undefined;
+  const from = await commitOf(gitFolderOf(call), revision).catch((error: unknown) => {
+    throw new Refusal(400, failureText(error));
+  });
+  return { from, root: call.optional("root"), edits: call.engine.edits() };
+}
+
+async function rehearsed(call: Call, ask: (worker: Worker, question: RehearsalQuestion) => Promise<Outcome>) {
+  const [change, teardown] = [await changeIn(call), call.optional("teardown") === "true"];
   return call.jobs.rehearsals.run(call.request.signal, async (worker) => {
-    await sendEstate(worker, call);
-    return ask(worker, { finding: call.optional("finding"), slow: call.optional("slow") });
+    if (!change) await sendEstate(worker, call);
+    return ask(worker, { finding: call.optional("finding"), slow: call.optional("slow"), change, teardown });
   });
 }
 
@@ -50,7 +63,8 @@ export const REHEARSAL_ROUTES: Route[] = [
   {
     path: "/api/v1/rehearsal",
     audience: "unlimited",
-    summary: "A simulated rebuild from nothing. `slow` is like `cert-manager=10m,keda=never`; `finding` plays a race.",
+    summary:
+      "A simulated rebuild, the change `from` a revision, or with `teardown=true` a teardown. `slow` is like `cert-manager=10m,keda=never`; `finding` plays a race.",
     parameters: QUESTION,
     body: "RehearsalView",
     answer: (call) => rehearsed(call, (worker, question) => worker.rehearsal(question)),

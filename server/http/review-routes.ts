@@ -4,7 +4,7 @@ import type { ReviewQuestion } from "./jobs/review-job";
 import { Refusal } from "./refusal";
 import type { Call } from "./route";
 
-function gitFolderOf({ engine }: Call): string {
+export function gitFolderOf({ engine }: Call): string {
   const { repo } = engine.options;
   if (repo !== undefined && engine.status().canReview) return repo;
   throw new Refusal(404, "Comparing revisions takes a Git working folder: `wavegate serve .`");

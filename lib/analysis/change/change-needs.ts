@@ -29,8 +29,9 @@ export function lackedBy(crd: Resource | undefined, { object, version }: Resourc
   return servesVersion(crd.object, version) ? undeclaredFields(object, crd.object, version) : [`version ${version}`];
 }
 
-function runningIn({ before, edits }: Change): Running {
+export function runningIn({ before, edits, removals }: Change): Running {
   return (resource) => {
+    if (removals.size > 0 && removals.has(refKey(resource.ref))) return undefined;
     const { child } = resource;
     const action = edits.get(resource)?.action;
     if (!child) return action === undefined ? "kept" : action === "update" ? "updated" : undefined;

@@ -7,7 +7,7 @@ import type { RenderedUnit } from "@/lib/model/rendering";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
 import { inferNeeds, type Inference } from "../needs/infer-needs";
 import { ChildLinks, linkedCopies } from "../structure/link-units";
-import { translate } from "../structure/structure";
+import { structureOf, translate, type Structure } from "../structure/structure";
 import { Translations } from "../structure/translation-cache";
 
 /** What Git wants at one revision. Most changes ask little of it, so its indexes and needs are made on first use. */
@@ -22,6 +22,12 @@ export interface Side {
   /** Every unit's resource for one object. */
   holding(ref: Ref): readonly Resource[];
   inference(): Inference;
+}
+
+/** The structure of a cluster that has converged at a revision: no need is open. */
+export function convergedStructureOf({ units, inference, translations, links }: Side): Structure {
+  const met = { needs: [], gaps: [], cycles: new Map(), hangs: new Map(), needsByUnit: new Map() };
+  return structureOf({ ...inference(), ...met, units }, translations, links);
 }
 
 const UNIT_KINDS = ALL_CONTROLLERS.flatMap(({ unitKinds }) => unitKinds);

@@ -32,6 +32,11 @@ interface ResourceEvents {
 /** In a change: whether a resource is on the cluster already, and whether its spec stays. */
 export type Running = (resource: Resource) => "kept" | "updated" | undefined;
 
+/** The status that was there before passes, unless there is a new spec and the check tells the two apart. */
+export function passesOldStatus({ check }: Resource, state: ReturnType<Running>): boolean {
+  return state === "kept" || (state === "updated" && (check.passesStaleStatus === true || check.proves === "health"));
+}
+
 const isOwnObject = ({ hook, implicit, child }: Resource) => !hook && !implicit && !child;
 
 /**
@@ -186,9 +191,7 @@ export class Events {
     const served = exists ? applied : this.#add({ event: "served", resource }, applied);
     const ready = exists ? applied : this.#add({ event: "ready", resource }, served);
     const state = this.#running?.(resource);
-    // The status that was there before passes, unless there is a new spec and the check tells the two apart.
-    const isStale = state === "kept" || (state === "updated" && (check.passesStaleStatus || check.proves === "health"));
-    const proves = isStale ? "nothing" : check.broken ? "unknown" : check.proves;
+    const proves = passesOldStatus(resource, state) ? "nothing" : check.broken ? "unknown" : check.proves;
     const plain = !child && !check.awaitsReferences && proves !== "unknown";
     const passed = plain
       ? proves === "readiness"

@@ -1,11 +1,11 @@
 import { memoize, once, uniqueBy } from "@/lib/base/collections";
 import type { Change } from "../change/change";
+import { convergedStructureOf } from "../change/sides";
 import { RULES } from "../rules";
 import { findingOf, type FindingDraft } from "../rules/shared/finding-draft";
 import type { Diagnostic, Rule } from "../rules/shared/rule";
 import type { Cell } from "../status/cells";
 import { Pass } from "../status/pass";
-import { convergedStructure } from "../structure/structure";
 import { worstFirst } from "./diagnostics";
 
 const draftsOf: Cell<Rule, FindingDraft[]> = (rule, tracker) => [
@@ -13,20 +13,15 @@ const draftsOf: Cell<Rule, FindingDraft[]> = (rule, tracker) => [
   ...tracker.structure.units.flatMap((unit) => rule.judgeUnitStructure?.(unit, tracker) ?? []),
 ];
 
-function convergedPass({ before: { inference, units, translations, links, estate } }: Change): Pass {
-  return new Pass(
-    convergedStructure(units, inference(), translations, links),
-    { ...estate, clusters: new Map() },
-    "only",
-  );
-}
-
 /**
  * What the rules say of a change. `pass` holds just the needs that the change opens, so the rules about a rebuild
  * judge it too. What they would say of the old revision as well is left out.
  */
 export function changeDiagnostics(change: Change, pass: Pass): Diagnostic[] {
-  const converged = once(() => convergedPass(change));
+  const { before } = change;
+  const converged = once(
+    () => new Pass(convergedStructureOf(before), { ...before.estate, clusters: new Map() }, "only"),
+  );
   const oldIds = memoize(
     (rule: Rule) =>
       new Set(

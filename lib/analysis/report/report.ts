@@ -60,6 +60,7 @@ export function reportOf(pass: Pass): Report {
       structure.restoreLinks();
       return byId().get(finding)?.problems?.() ?? [];
     },
+    settings: (finding) => byId().get(finding)?.settings ?? [],
     operators: () => pass.read(operators, undefined),
     objects(id, node) {
       const unit = structure.byId.get(id);

@@ -69,6 +69,8 @@ export const applyRefused: Rule = {
   traits: {
     title: "The API server or the controller will refuse an object.",
     cardWords: { cause: "is refused", subject: "is refused" },
+    lacks: "admission",
+    fixes: ["setting"],
   },
   status: "an apply is refused",
   judgeUnitStructure,

@@ -1,11 +1,12 @@
 import { groupBy } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Severity } from "@/lib/model/finding";
+import type { SettingChange } from "@/lib/model/fix";
 import { KIND } from "@/lib/model/kinds";
 import { say, type Message } from "@/lib/model/message";
 import { clusterOf, kindKey, refKey, type Ref } from "@/lib/model/ref";
 import { worstFirst } from "@/lib/model/severity";
-import { chainOf, isDeparture, reservationOf, type Change, type Removal } from "../change/change";
+import { chainOf, isDeparture, reservationOf, type Change, type Removal, type Sweep } from "../change/change";
 import { lossesOf, type Loss } from "../change/losses";
 import { isOpaque } from "../structure/infer-resources";
 import { capitalised } from "../wording/phrases";
@@ -30,6 +31,12 @@ function adviceFor(removal: Removal): Message | undefined {
     return say`Drop ${by.replacedBy ?? "the replacement"}, or copy the data to an object of another name first.`;
   const steps = CONTROLLERS[by.unit.controller].lifecycle.keepAdvice(by, removedPhrase(link));
   return link === removal ? steps : say`${steps} No mark on ${removal.ref} itself protects it from that.`;
+}
+
+/** Any other protection must have synced before this change, so no patch to it can bring one. */
+function settingsFor({ by }: Sweep): SettingChange[] {
+  if (!isDeparture(by) || by.cause !== "reinstall" || !by.next) return [];
+  return CONTROLLERS[by.unit.controller].lifecycle.mend({ reason: "reinstall", unit: by.unit, next: by.next });
 }
 
 function detailOf({ removal, data, isWanted, isRetained }: Loss): Message {
@@ -73,6 +80,7 @@ function draftOf(losses: [Loss, ...Loss[]], change: Change): FindingDraft {
     message: say`${actPhrase(change)} ${doubt ? "may delete" : "deletes"} ${lost}${isWanted ? ", which the new revision still wants" : ""}.`,
     detail: detail.length > 0 ? detail : undefined,
     path: chainSentences(removal, change),
+    settings: settingsFor(chainOf(removal)[0].triggers[0].sweep),
     advice: change.when === "change" ? adviceFor(removal) : undefined,
   };
 }
@@ -94,6 +102,7 @@ function unreadDrafts(change: Change): FindingDraft[] {
       subjects: [unit.ref],
       message: say`${actPhrase(change)} ${cause === "reinstall" ? "uninstalls" : "deletes"} all that ${unit.ref} holds, which was not read and may hold data.`,
       detail: why ? say`It is uninstalled and installed anew, because ${why}.` : undefined,
+      settings: settingsFor(sweep),
       path: sweep.from && chainSentences(sweep.from, change),
       advice: say`Let Wavegate read its source, or the cluster with --context. ${CONTROLLERS[unit.controller].lifecycle.keepAdvice(sweep.by, say`what holds data`)}`,
     };
@@ -134,6 +143,7 @@ export const dataLoss: Rule = {
   traits: {
     title: "A prune or a cascade deletes data, or something that holds other objects.",
     cardWords: { cause: "takes data with it", subject: "is deleted" },
+    fixes: ["setting"],
     sharedCure: "keeping the same object",
   },
   status: "data is deleted",

@@ -5,7 +5,11 @@ import type { Diagnostic, Rule } from "./shared/rule";
 
 export const stuckDeletion: Rule = {
   id: "stuck-deletion",
-  traits: { title: "A finalizer can outlive whatever clears it, or a deletion has hung." },
+  traits: {
+    title: "A finalizer can outlive whatever clears it, or a deletion has hung.",
+    lacks: "clearing",
+    fixes: ["setting"],
+  },
   status: "deletion stuck",
   judgeUnit: hungDeletionsOf,
   judgeClusters: hungLeftovers,

@@ -57,17 +57,6 @@ export function structureOf(
   };
 }
 
-/** The structure of a cluster that has converged: no need is open. */
-export function convergedStructure(
-  units: readonly Unit[],
-  inference: Inference,
-  translations: Structure["translations"],
-  links: ChildLinks,
-): Structure {
-  const met = { needs: [], gaps: [], cycles: new Map(), hangs: new Map(), needsByUnit: new Map() };
-  return structureOf({ ...inference, ...met, units }, translations, links);
-}
-
 export function buildStructure(estate: Estate): Structure {
   const translations = translate(estate);
   const links = new ChildLinks();

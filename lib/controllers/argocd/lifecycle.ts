@@ -6,6 +6,7 @@ import type { Resource } from "@/lib/model/unit";
 import { commaList, hasSyncOption, OPTIONS_ANNOTATION } from "./annotations";
 import { hasAppOption } from "./application-spec";
 import { CASCADE_FINALIZER, dispose, finalizerOf, isSet } from "./disposal";
+import { mend } from "./mend";
 
 /** A sync writes an ignored field all the same, unless it is told to respect the list. */
 function ignores(application: KubeObject, { ref }: Resource, pointer: string): boolean {
@@ -50,6 +51,7 @@ export const lifecycle: Lifecycle = {
   finalizerOf,
   appliesBeforePruning: false,
   applying,
+  mend,
   // A sidecar plugin can claim a folder without the Application naming it.
   decrypts: () => "maybe",
   removalWords({ unit, cause }, removed) {

@@ -5,6 +5,7 @@ import { mention, say } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
 import { resourcesOf, type Resource } from "@/lib/model/unit";
 import { dispose, finalizerOf, hasMark, isOutsideRelease, isRelease, markPrefixOf, reinstalls } from "./disposal";
+import { mend } from "./mend";
 import { releaseNameOf } from "./release";
 
 function applyingByHelm(resource: Resource): Applying {
@@ -30,6 +31,7 @@ export const lifecycle: Lifecycle = {
   finalizerOf,
   appliesBeforePruning: true,
   applying,
+  mend,
   decrypts(unit, secret) {
     if (unit.ref.kind !== "Kustomization") return "maybe";
     // A root that applies itself gets the definition that its own build has patched.

@@ -87,6 +87,9 @@ export function lossesOf(before: RootAnalysis[], after: RootAnalysis[]): LostCon
     if (!patched) return [{ about: [], effect: `take away the root ${analysis.report.root}` }];
     if (patched === analysis) return [];
     const kept = new Set(changedResources(patched, analysis).map(({ ref }) => refKey(ref)));
+    // What the change would only have created was never there to lose, as under a release name that a patch takes back.
+    const planned = analysis.report.change?.units.flatMap(({ waves }) => waves.flatMap(({ resources }) => resources));
+    for (const { ref, action } of planned ?? []) if (action === "create") kept.add(refKey(ref));
     const dropped = changedResources(analysis, patched)
       .filter(({ ref }) => !kept.has(refKey(ref)))
       .map(({ ref, unit }) => ({ about: [ref, unit], effect: `take ${describeRef(ref)} out of ${describeRef(unit)}` }));

@@ -20,6 +20,7 @@ export function failureOf(target: Finding, open: OpenFinding[]): string {
 /** Why no change was proposed for a finding. */
 export function whyNothingToTry({ finding, report }: OpenFinding): string {
   const [problem] = report.problems(finding.id);
+  if (!problem && finding.when === "change") return "No patch to this one merge is known to be safe.";
   if (!problem) return `Wavegate knows no patch for this kind of finding (${finding.rule}).`;
   const { weakLink, consumer, provider } = problem;
   const unread = [weakLink, consumer, provider].find((each) => each?.inferred)?.inferred?.from;

@@ -23,11 +23,16 @@ const TIMES =
   `An operator is ready ${spanText(USUAL.operator)} after it has all that it needs, another workload or a Job after ` +
   `${spanText(USUAL.workload)}, and a custom resource after ${spanText(USUAL.other)}. Real times differ.`;
 
+const DELETIONS = [
+  `An object is gone ${spanText(USUAL.deletion)} after it is deleted, unless it waits for others. No apply waits for a deletion.`,
+  "A finalizer that can lose a race with its operator does. A deletion that may happen does, and is approved at once.",
+];
+
 /** All that the rehearsal could not know, and what it took in its place. */
 export function assumptionsOf(world: World): string[] {
   const { script, scenario } = world;
   const { structure, report, unserved } = script;
-  const { units } = structure;
+  const units = script.change?.changed.map(({ unit }) => unit) ?? structure.units;
   const resources = units.flatMap(resourcesOf);
   const named = (message: Message) => textOf(message);
   const unitNames = (test: (unit: Unit) => unknown) => units.filter(test).map(({ ref }) => named(say`${ref}`));
@@ -40,7 +45,8 @@ export function assumptionsOf(world: World): string[] {
       .some(({ failure }) => failure && !failure.atDryRun);
   const rootsUnread = report.unresolved.filter(({ unit }) => !unit).length;
   return [
-    TIMES,
+    ...(script.change?.when === "teardown" ? [] : [TIMES]),
+    ...(script.change?.removals.size ? DELETIONS : []),
     ...(scenario.onlyFaults
       ? ["Other faults would stop the rebuild before this race. They are taken to be fixed."]
       : about(

@@ -1,3 +1,4 @@
+import type { Message } from "@/lib/model/message";
 import type { Resource, Unit } from "@/lib/model/unit";
 import type { Need } from "@/lib/analysis/needs/need";
 import type * as clock from "./clock";
@@ -52,8 +53,10 @@ export interface ResourceRun {
 
 export interface Refusal {
   resource: Resource;
-  /** The need that was unmet. Absent: nothing provides the resource's kind. */
+  /** The need that was unmet. Without it or `because`, nothing provides the resource's kind. */
   need?: Need;
+  /** Why it is refused whenever it is tried, as a sentence. */
+  because?: Message;
 }
 
 export interface Failure {

@@ -39,6 +39,7 @@ function troubleOf(resource: Resource, world: World): Message {
 
 function failureOf({ refusals, unhealthy, atDryRun }: Failure, unit: Unit, world: World): Message {
   const [refusal] = refusals;
+  if (refusal?.because) return say`${refusal.resource.ref} is refused, whatever is there by then`;
   if (refusal) {
     const alike = refusals.filter(({ need }) => need?.offers === refusal.need?.offers).map(({ resource }) => resource);
     const subjects = [...new Set(alike)] as [Resource, ...Resource[]];

@@ -9,8 +9,10 @@ import { UNLIMITED } from "@/lib/view/scope";
 import { textOf } from "@/lib/view/to-text";
 import { view as viewOf } from "@/lib/view/view";
 import { assumptionsOf } from "./assumptions";
+import { changeOutcomes, deletionViews } from "./change-outcome";
 import { NEVER } from "./clock";
 import { criticalPath } from "./critical-path";
+import { playDeletions, type Deletion } from "./deletions";
 import { outcomesOf, type UnitOutcome } from "./outcome";
 import { loseRace, racingNeedOf, type LostRace } from "./race";
 import type { Script } from "./script";
@@ -30,6 +32,7 @@ export interface Question {
 
 export interface Rehearsal {
   world: World;
+  deletions: ReadonlyMap<string, Deletion>;
   view: RehearsalView;
 }
 
@@ -69,25 +72,29 @@ function raceView(finding: string, race: LostRace, world: World): RehearsedRace 
   };
 }
 
-function summaryOf(outcomes: readonly UnitOutcome[], duration: number): string {
+function summaryOf(when: RehearsalView["when"], outcomes: readonly UnitOutcome[], duration: number): string {
   const count = (state: UnitOutcome["state"]) => outcomes.filter((outcome) => outcome.state === state).length;
   const units = countOf(outcomes.length, "unit");
-  if (outcomes.length === 0) return "There is no unit to rebuild.";
-  if (count("converged") === outcomes.length) return `The rebuild converges: ${units} in ${spanText(duration)}.`;
+  if (outcomes.length === 0)
+    return when === "change" ? "The change syncs no unit that was read." : `There is no unit for a ${when}.`;
+  const verb = when === "teardown" ? "finish" : "converge";
+  if (count("converged") === outcomes.length)
+    return `The ${when} ${when === "teardown" ? "finishes" : "converges"}: ${units} in ${spanText(duration)}.`;
   const behind =
     count("held") > 0 ? `, and ${count("held")} more ${count("held") === 1 ? "waits" : "wait"} behind` : "";
-  return `The rebuild does not converge: ${count("stuck")} of ${units} ${count("stuck") === 1 ? "is" : "are"} stuck${behind}.`;
+  return `The ${when} does not ${verb}: ${count("stuck")} of ${units} ${count("stuck") === 1 ? "is" : "are"} stuck${behind}.`;
 }
 
-function unknownSummary(unread: number, units: number): string {
+function unknownSummary(when: RehearsalView["when"], unread: number, units: number): string {
   const what = unread > 0 ? `${unread} of ${countOf(units, "unit")}` : "a source";
   const rest = unread < units ? " Nothing that was read gets stuck." : "";
-  return `The outcome of the rebuild is not known: ${what} could not be read.${rest}`;
+  return `The outcome of the ${when} is not known: ${what} could not be read.${rest}`;
 }
 
-/** Rebuilds an estate from nothing, in simulated time. Throws BadRequest. */
+/** Plays a rebuild, a change or a teardown in simulated time. Throws BadRequest. */
 export function rehearse(script: Script, { whatIfs = [], finding }: Question = {}): Rehearsal {
-  const { structure, report } = script;
+  const { structure, report, change } = script;
+  const when = change?.when ?? "rebuild";
   const asked = report.findings.find(({ id }) => id === finding);
   if (finding !== undefined && !asked)
     throw new BadRequest(`There is no finding ${finding}. \`wavegate check --notes\` gives the ids.`);
@@ -99,20 +106,33 @@ export function rehearse(script: Script, { whatIfs = [], finding }: Question = {
 
   const focus = asked?.unit && unitId(asked.unit);
   const rank = ({ state, unit }: UnitOutcome) => (unit.id === focus ? -1 : STATES.indexOf(state));
-  const outcomes = outcomesOf(world).sort((a, b) => rank(a) - rank(b));
+  const deletions = change ? playDeletions(change, world) : new Map<string, Deletion>();
+  const outcomes = (change ? changeOutcomes(change, outcomesOf(world), deletions) : outcomesOf(world)).sort(
+    (a, b) => rank(a) - rank(b),
+  );
   const duration = outcomes.reduce((latest, { at }) => Math.max(latest, at), world.changedAt);
   const end =
     outcomes.find(({ state }) => state === "stuck") ?? outcomes.find(({ at }) => at === duration) ?? outcomes[0];
   const unlost = need && !race ? ["No schedule that loses this race was found, so the usual one is played."] : [];
   const seen = viewOf(report, UNLIMITED);
   const coverageReport = coverageReportOf([{ ...seen.head(), units: seen.units() }]);
-  const unread = seen.units().flatMap((unit) => (isUnread(unit) && structure.byId.get(unit.id)) || []);
+  const unreadIds =
+    report.change?.units.flatMap(({ ref, unread }) => (unread ? unitId(ref) : [])) ??
+    seen
+      .units()
+      .filter(isUnread)
+      .map(({ id }) => id);
+  const unread = unreadIds.flatMap((id) => structure.byId.get(id) ?? change?.before.byId.get(id) ?? []);
   const unknown = new Set(unread.flatMap(lineageOf));
   const isWhole =
-    unread.length === 0 && !coverageReport.blind && !report.unresolved.some(({ unit, minor }) => !unit && !minor);
+    unread.length === 0 &&
+    !report.change?.unread &&
+    !coverageReport.blind &&
+    !report.unresolved.some(({ unit, minor }) => !unit && !minor);
   const outcome = outcomes.some(({ state }) => state !== "converged") ? "stuck" : isWhole ? "converged" : "unknown";
   const view: RehearsalView = {
     simulation: true,
+    when,
     root: report.root,
     converged: outcome === "converged",
     outcome,
@@ -121,8 +141,8 @@ export function rehearse(script: Script, { whatIfs = [], finding }: Question = {
     duration,
     summary:
       outcome === "unknown"
-        ? unknownSummary(unread.length, coverageReport.coverage.units)
-        : summaryOf(outcomes, duration),
+        ? unknownSummary(when, unread.length, change ? outcomes.length : coverageReport.coverage.units)
+        : summaryOf(when, outcomes, duration),
     whatIfs: [...whatIfs],
     race: asked && race && raceView(asked.id, race, world),
     units: outcomes.map(({ unit, state, at, reason }) => ({
@@ -133,6 +153,7 @@ export function rehearse(script: Script, { whatIfs = [], finding }: Question = {
       attempts: world.unit(unit).attempts.at(-1)?.number ?? 0,
       reason: reason && textOf(reason),
     })),
+    deletions: deletionViews(deletions),
     criticalPath: criticalPath(end?.last, structure),
     assumptions: [...unlost, ...coverageReport.assumptions, ...assumptionsOf(world)],
     operators: operatorNames(structure),
@@ -140,5 +161,5 @@ export function rehearse(script: Script, { whatIfs = [], finding }: Question = {
       .filter((finding) => traitsOf(finding).order?.outcome === "race")
       .map(({ id, severity, message }) => ({ finding: id, severity, message: textOf(message) })),
   };
-  return { world, view };
+  return { world, deletions, view };
 }

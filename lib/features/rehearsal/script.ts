@@ -3,6 +3,12 @@ import type { Estate } from "@/lib/model/estate";
 import { refKey, unitId, type Ref } from "@/lib/model/ref";
 import type { Report } from "@/lib/model/report";
 import type { Resource, Unit } from "@/lib/model/unit";
+import { judgeChange } from "@/lib/analysis/analyze-change";
+import type { Change } from "@/lib/analysis/change/change";
+import { runningIn } from "@/lib/analysis/change/change-needs";
+import { convergedStructureOf } from "@/lib/analysis/change/sides";
+import type { Running } from "@/lib/analysis/order/events";
+import type { Message } from "@/lib/model/message";
 import type { Need } from "@/lib/analysis/needs/need";
 import { isHoisted } from "@/lib/analysis/order/placement";
 import { reportOf } from "@/lib/analysis/report/report";
@@ -34,6 +40,12 @@ export interface Script {
   toBeReady: ReadonlyMap<Resource, Need[]>;
   /** Resources whose kind is known to be missing. Where it may come from outside, it is taken to be there. */
   unserved: ReadonlySet<Resource>;
+  /** By ref key: the resources that are refused whenever they are tried, each with the reason. */
+  refused: ReadonlyMap<string, Message>;
+  /** Absent for a rebuild. */
+  change?: Change;
+  /** What is on the cluster from the start. */
+  running?: Running;
 }
 
 function stepsOf({ waves }: Unit): Resource[][] {
@@ -43,9 +55,7 @@ function stepsOf({ waves }: Unit): Resource[][] {
   return Array.from(steps, (resources = []) => resources.sort((a, b) => a.rank - b.rank));
 }
 
-export function scriptOf(estate: Estate): Script {
-  const structure = buildStructure(estate);
-  const report = reportOf(new Pass(structure, estate));
+function arranged(estate: Estate, structure: Structure, report: Report): Script {
   const units = new Map(
     structure.units.map((unit): [Unit, UnitScript] => [
       unit,
@@ -63,15 +73,36 @@ export function scriptOf(estate: Estate): Script {
   }
 
   const missing = new Set<string>();
-  for (const { rule, severity, subjects, unit, cause } of report.findings) {
+  const refused = new Map<string, Message>();
+  for (const { rule, severity, subjects, unit, cause, message } of report.findings) {
     if (severity === "note") continue;
     const { lacks } = traitsOf({ rule });
     if (lacks === "api") for (const subject of subjects) missing.add(refKey(subject));
+    if (lacks === "admission" && severity === "error")
+      for (const subject of subjects) refused.set(refKey(subject), message);
     const dependent = lacks === "unit" && unit ? structure.byId.get(unitId(unit)) : undefined;
     const script = dependent && units.get(dependent);
     if (script) script.lacks = cause;
   }
   const gaps = missing.size > 0 ? structure.gaps.map(({ consumer }) => consumer) : [];
   const unserved = new Set(gaps.filter(({ ref }) => missing.has(refKey(ref))));
-  return { estate, structure, report, units, toBeApplied, toBeReady, unserved };
+  return { estate, structure, report, units, toBeApplied, toBeReady, unserved, refused };
+}
+
+/** For a rebuild from nothing. */
+export function scriptOf(estate: Estate): Script {
+  const structure = buildStructure(estate);
+  return arranged(estate, structure, reportOf(new Pass(structure, estate)));
+}
+
+/** For the move from a cluster that has converged at `from` to `to` or, without that, for its teardown. */
+export function changeScriptOf(from: Estate, to?: Estate): Script {
+  const { change, structure, report } = judgeChange(from, to);
+  return { ...arranged(to ?? from, structure, report), change, running: to ? runningIn(change) : () => "kept" };
+}
+
+/** The cluster as it is before a change, where the units that it deletes can still be seen. */
+export function scriptBefore({ report }: Script, change: Change): Script {
+  const script = arranged(change.before.estate, convergedStructureOf(change.before), { ...report, findings: [] });
+  return { ...script, change, running: () => "kept" };
 }

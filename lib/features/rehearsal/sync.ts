@@ -12,6 +12,10 @@ const MOST_PLAYED = 8;
 /** A retry limit above this counts as no limit. */
 const MOST_RETRIES = 200;
 
+function idleAttempt(at: number, { steps }: UnitScript): Attempt {
+  return { number: 1, startedAt: at, endedAt: at, appliedAt: steps.map(() => at), passedAt: steps.map(() => at) };
+}
+
 /** What a controller does with one unit, from its creation until it is done or has given up. */
 class Sync {
   readonly #run: UnitRun;
@@ -20,6 +24,8 @@ class Sync {
     private readonly world: World,
     private readonly unit: Unit,
     private readonly script: UnitScript,
+    /** A change leaves it as it is. */
+    private readonly isIdle: boolean,
   ) {
     this.#run = world.unit(unit);
   }
@@ -32,7 +38,8 @@ class Sync {
     if ((script.lacks || unit.failures.length > 0) && !world.scenario.onlyFaults) return;
     yield* this.#awaitDependencies();
     this.#mark({ event: "started", unit });
-    if (!(yield* this.#attemptAndRetry())) return;
+    if (this.isIdle) run.attempts.push(idleAttempt(world.clock.now, script));
+    else if (!(yield* this.#attemptAndRetry())) return;
     world.clock.fire(run.finished);
     for (const resource of script.steps.at(-1) ?? [])
       if (!resource.outsideUnitHealth) yield world.resource(resource).passed;
@@ -197,10 +204,12 @@ class Sync {
   }
 }
 
-/** Plays a rebuild from nothing, until nothing more can happen. */
+/** Plays the syncs of a rebuild or a change, until nothing more can happen. */
 export function simulate(script: Script, scenario: Scenario = {}): World {
   const world = new World(script, scenario);
-  for (const [unit, ofUnit] of script.units) world.clock.start(new Sync(world, unit, ofUnit).play());
+  const changed = script.change && new Set(script.change.changed.map(({ unit }) => unit));
+  for (const [unit, ofUnit] of script.units)
+    world.clock.start(new Sync(world, unit, ofUnit, changed?.has(unit) === false).play());
   world.clock.run();
   return world;
 }

@@ -13,6 +13,8 @@ export const USUAL = {
   other: 5 * SECOND,
   /** How long a controller takes to notice a change. */
   reaction: SECOND,
+  /** How long an object that waits for nothing takes to go. */
+  deletion: 2 * SECOND,
   /** How long before it is ready an operator has created its CRDs. */
   servedLead: 5 * SECOND,
 } as const;

@@ -4,7 +4,7 @@ import type { Severity } from "@/lib/model/finding";
 import type { Ref } from "@/lib/model/ref";
 import type { UnitCoverage } from "@/lib/model/report";
 
-/* What a rehearsal tells. Every `at` is in milliseconds from the start of the simulated rebuild. */
+/* What a rehearsal tells. Every `at` is in milliseconds from the start of the simulation. */
 
 export interface RehearsedUnit {
   id: string;
@@ -16,6 +16,17 @@ export interface RehearsedUnit {
   attempts: number;
   /** Why the unit did not converge. */
   reason?: string;
+}
+
+export interface RehearsedDeletion {
+  ref: Ref;
+  /** The id of the unit that deletes it. A root has none. */
+  unit?: string;
+  at: number;
+  /** Absent if it never goes. */
+  goneAt?: number;
+  /** Why its finalizer is never cleared. */
+  hangs?: string;
 }
 
 export interface RehearsedRace {
@@ -34,6 +45,7 @@ export interface RehearsedRace {
 export interface RehearsalView {
   /** Nothing here was seen on a cluster. */
   simulation: true;
+  when: "rebuild" | "change" | "teardown";
   root?: string;
   /** The whole estate was read or judged from the catalog, and comes up. */
   converged: boolean;
@@ -48,8 +60,10 @@ export interface RehearsalView {
   /** The what-ifs in force. Without `ms`, the named operator never comes up. */
   whatIfs: { name: string; ms?: number }[];
   race?: RehearsedRace;
-  /** The units, stuck ones first. */
+  /** The units, stuck ones first. Of a change, only those that it syncs or deletes. */
   units: RehearsedUnit[];
+  /** The deletions that start, in their order. */
+  deletions: RehearsedDeletion[];
   /** The chain of waits that led to the end, or to the first unit that is stuck. */
   criticalPath: { at: number; unit: string; text: string }[];
   assumptions: string[];

@@ -12,3 +12,9 @@ export function spanText(milliseconds: number): string {
 export function whatIfText({ name, ms }: { name: string; ms?: number }): string {
   return `${name} ${ms === undefined ? "never comes up" : `takes ${spanText(ms)}`}`;
 }
+
+export const SUBJECT_TITLES = {
+  rebuild: "Rebuild from nothing",
+  change: "Change of a converged cluster",
+  teardown: "Teardown",
+};

@@ -1,6 +1,8 @@
 import { memoize } from "@/lib/base/collections";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
 import type { Need, Offer, Offers } from "@/lib/analysis/needs/need";
+import { passesOldStatus } from "@/lib/analysis/order/events";
+import { refKey } from "@/lib/model/ref";
 import { Clock, NEVER, Signal as NewSignal } from "./clock";
 import type { LateStep, Milestone, Process, Refusal, ResourceRun, Scenario, Signal, UnitRun } from "./model";
 import type { Script } from "./script";
@@ -38,6 +40,8 @@ export class World {
     let run = this.#resources.get(resource);
     if (!run) {
       run = { resource, applied: signal(), served: signal(), ready: signal(), passed: signal(), begunAt: undefined };
+      if (this.script.running?.(resource) === "kept")
+        for (const past of [run.applied, run.served, run.ready, run.passed]) past.at = 0;
       this.#resources.set(resource, run);
     }
     return run;
@@ -52,11 +56,13 @@ export class World {
 
   /** Why the cluster would turn these resources down now. With `kindsOnly`, only their kinds are looked up. */
   refusals(resources: readonly Resource[], kindsOnly = false): Refusal[] {
-    const { toBeApplied, unserved } = this.script;
+    const { toBeApplied, unserved, refused } = this.script;
     const refusals: Refusal[] = [];
     for (const resource of resources) {
       if (unserved.has(resource) && !this.scenario.onlyFaults && !(kindsOnly && resource.skipsDryRun))
         refusals.push({ resource });
+      const because = refused.size > 0 && !kindsOnly && !this.scenario.onlyFaults && refused.get(refKey(resource.ref));
+      if (because) refusals.push({ resource, because });
       for (const need of toBeApplied.get(resource) ?? NO_NEEDS)
         if ((!kindsOnly || need.moment === "dry-run") && this.#refuses(need)) refusals.push({ resource, need });
     }
@@ -72,6 +78,7 @@ export class World {
     const isStrict =
       check.proves === "readiness" || (child && (check.proves === "applied" || check.proves === "health"));
     if (!check.broken && !isStrict && !check.awaitsReferences) clock.fire(run.passed);
+    if (passesOldStatus(resource, this.script.running?.(resource))) clock.fire(run.passed);
     if (child) {
       if (check.awaitsReferences) clock.start(this.#awaitReferences(run));
       clock.start(this.#followChild(run, child));

@@ -6,7 +6,7 @@ import { offsetText } from "@/lib/features/history/words";
 import { countOf } from "@/lib/model/message";
 import { describeRef } from "@/lib/model/ref";
 import type { RehearsalView, RehearsedUnit } from "@/lib/features/rehearsal/views";
-import { whatIfText } from "@/lib/features/rehearsal/words";
+import { SUBJECT_TITLES, whatIfText } from "@/lib/features/rehearsal/words";
 
 const MOST_LISTED = 10;
 const OUTCOME_INKS = { converged: "good", stuck: "error", unknown: "bold" } as const;
@@ -36,7 +36,7 @@ export function rehearsalText(view: RehearsalView, terminal: Terminal): string {
     paint(
       terminal,
       "dim",
-      `Simulation of a rebuild from nothing${view.root ? `: ${oneLine(view.root)}` : ""}. Nothing is applied to any cluster.`,
+      `Simulation of a ${SUBJECT_TITLES[view.when].toLowerCase()}${view.root ? `: ${oneLine(view.root)}` : ""}. Nothing is applied to any cluster.`,
     ),
     ...whatIfs.map((whatIf) => oneLine(`What if ${whatIfText(whatIf)}?`)),
     ...(race ? ["", wrap(terminal, race.summary, 0)] : []),
@@ -48,9 +48,16 @@ export function rehearsalText(view: RehearsalView, terminal: Terminal): string {
     ...section(terminal, "Not read", view.notRead, (cure) => indented(cureText({ ...cure, parts: [] }))),
     ...section(
       terminal,
-      "Converged, slowest first",
+      view.when === "teardown" ? "Gone, slowest first" : "Converged, slowest first",
       inState("converged").sort((a, b) => b.at - a.at),
       converged,
+    ),
+    ...section(
+      terminal,
+      "Deletions",
+      view.deletions,
+      ({ at, ref, goneAt }) => timed(at, `${describeRef(ref)}${goneAt === undefined ? ", which never goes" : ""}`),
+      4 * MOST_LISTED,
     ),
     ...section(terminal, "Critical path", view.criticalPath, ({ at, text }) => timed(at, text), Infinity),
     ...section(

@@ -9,6 +9,7 @@ import { independentTargets, type FixTarget, targetOf } from "@/lib/features/fix
 import { patchOf } from "@/lib/kube/editing/text/patch";
 import type { Estate } from "@/lib/model/estate";
 import type { Finding } from "@/lib/model/finding";
+import type { Report } from "@/lib/model/report";
 import { textOf } from "@/lib/view/to-text";
 import { repositoryRoot } from "@/server/sources/render/fetch/working-folder";
 import { type Analyse, Checker, halves, type TrialOutcome, type AnalysedTree } from "./checker";
@@ -32,12 +33,16 @@ export class Fixer {
     private state: AnalysedTree,
   ) {}
 
-  /** `load` reads the folder with some files replaced, and gives an Estate for each root. */
-  static async open(folder: string, load: (overlay: EditedTree["overlay"]) => Promise<Estate[]>): Promise<Fixer> {
+  /** `load` reads the folder with some files replaced, and gives an Estate for each root, for `judge`. */
+  static async open(
+    folder: string,
+    load: (overlay: EditedTree["overlay"]) => Promise<Estate[]>,
+    judge: (estate: Estate) => Report = analyze,
+  ): Promise<Fixer> {
     // A root that an edit does not touch keeps its rendering, and so its analysis.
     const known = new WeakMap<object, RootAnalysis>();
     const analysisOf = (estate: Estate): RootAnalysis => {
-      const analysis = known.get(estate.rendering ?? estate) ?? { estate, report: analyze(estate) };
+      const analysis = known.get(estate.rendering ?? estate) ?? { estate, report: judge(estate) };
       known.set(estate.rendering ?? estate, analysis);
       return analysis;
     };

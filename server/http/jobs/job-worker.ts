@@ -1,10 +1,12 @@
 /** A thread for the requests that can take seconds. It is given one job at a time. */
-import { once } from "@/lib/base/collections";
+import { memoize, once } from "@/lib/base/collections";
 import { diffAlternatives } from "@/lib/features/diff/diff-alternatives";
 import type { ReviewUnitView, ReviewView } from "@/lib/features/diff/views";
+import { pairRoots } from "@/lib/analysis/change/pair-roots";
+import { changeScriptOf, scriptOf } from "@/lib/features/rehearsal/script";
 import type { Finding } from "@/lib/model/finding";
 import { answerCalls } from "@/server/base/threads/answer-calls";
-import { loadEstates, rendererFor, type PlainEstate } from "@/server/engine/load-estates";
+import { loadEstates, rendererFor, withSettings, type PlainEstate } from "@/server/engine/load-estates";
 import type { SourceOptions } from "@/server/engine/options";
 import { Reviewer } from "@/server/features/review/reviewer";
 import { found, Refusal } from "../refusal";
@@ -27,7 +29,8 @@ async function outcomeOf(job: () => Promise<object>): Promise<Outcome> {
 
 let options: SourceOptions = {};
 let cancellation = new AbortController();
-let received: { estate: PlainEstate; rehearsals(): Promise<Rehearsals> } | undefined;
+let received: { estate: PlainEstate; rehearsals(teardown: boolean): Promise<Rehearsals> } | undefined;
+let lastChange: { key: string; rehearsals: Rehearsals } | undefined;
 
 const renderer = once(() => rendererFor(options));
 const reviewer = once(() => new Reviewer(options.repo ?? ".", (revision) => onFreshCluster({ revision })));
@@ -37,9 +40,19 @@ function onFreshCluster(version: Pick<SourceOptions, "revision" | "overlay">) {
   return loadEstates({ ...options, ...version, cluster: undefined, snapshot: undefined, signal }, renderer());
 }
 
+async function rehearsalsOfChange(change: NonNullable<RehearsalQuestion["change"]>): Promise<Rehearsals> {
+  const key = JSON.stringify(change);
+  if (lastChange?.key === key) return lastChange.rehearsals;
+  const pairs = pairRoots(await onFreshCluster({ revision: change.from }), await onFreshCluster({}));
+  const pair = pairs.find(([, { rendering }]) => change.root === undefined || rendering?.name === change.root);
+  lastChange = { key, rehearsals: new Rehearsals(changeScriptOf(...found(pair, "root"))) };
+  return lastChange.rehearsals;
+}
+
 async function playback(question: RehearsalQuestion) {
+  if (question.change) return (await rehearsalsOfChange(question.change)).playback(question);
   if (!received) throw new Error("No estate has been sent.");
-  return (await received.rehearsals()).playback(question);
+  return (await received.rehearsals(question.teardown === true)).playback(question);
 }
 
 const functions = {
@@ -51,7 +64,11 @@ const functions = {
   cancel: () => cancellation.abort(),
 
   receiveOutline(estate: PlainEstate) {
-    received = { estate, rehearsals: once(() => Rehearsals.of(estate, options)) };
+    const settled = once(() => withSettings(estate, options));
+    const rehearsals = memoize(
+      async (teardown: boolean) => new Rehearsals((teardown ? changeScriptOf : scriptOf)(await settled())),
+    );
+    received = { estate, rehearsals };
   },
   receiveParcel(parcel: Parcel) {
     if (received) unpackInto(received.estate, parcel);

@@ -4,6 +4,7 @@ import { uniqueBy } from "@/lib/base/collections";
 import { shortHash } from "@/lib/base/short-hash";
 import type { OrderProblem } from "@/lib/model/controller";
 import type { Finding } from "@/lib/model/finding";
+import type { SettingChange } from "@/lib/model/fix";
 import { refKey, type Ref } from "@/lib/model/ref";
 import type { RuleName } from "@/lib/model/rule-traits";
 import type { Resource, Unit } from "@/lib/model/unit";
@@ -22,6 +23,8 @@ export interface FindingDraft extends Omit<Finding, "id" | "rule" | "subjects" |
   order?: DeclaredOrder;
   /** The needs behind a finding about order, which fixes and rehearsals start from. */
   problems?: () => OrderProblem[];
+  /** The settings that may cure it, which fixes try. */
+  settings?: SettingChange[];
   /** Other units whose status shows this finding. */
   alsoAbout?: readonly Unit[];
   /** Other units that the fault holds up. */

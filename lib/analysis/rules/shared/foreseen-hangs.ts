@@ -1,11 +1,4 @@
-import {
-  chainOf,
-  isDeparture,
-  reservationOf,
-  type Change,
-  type Edit,
-  type Removal,
-} from "@/lib/analysis/change/change";
+import { chainOf, reservationOf, type Change, type Edit, type Removal } from "@/lib/analysis/change/change";
 import { finalizerNeedsFinder, type FinalizerNeed } from "@/lib/analysis/change/finalizer-needs";
 import { RemovalOrder } from "@/lib/analysis/order/removal-order";
 import { capitalised } from "@/lib/analysis/wording/phrases";
@@ -60,8 +53,7 @@ function draftOf([first, ...others]: [Hang, ...Hang[]], change: Change): Finding
   const unit = unitOf(finalized);
   const needed = removedPhrase(provider);
   const waiting = chainOf(finalized).findLast((_, index, chain) => chain[index + 1]?.triggers[0].sweep.isAwaited);
-  const { by } = chainOf(provider)[0].triggers[0].sweep;
-  const controller = unit?.controller ?? (isDeparture(by) ? by.unit.controller : undefined);
+  const controller = (unit ?? unitOf(provider))?.controller;
   return {
     when: change.when,
     severity: isCertain && !uncertain ? "error" : "warning",
@@ -75,6 +67,15 @@ function draftOf([first, ...others]: [Hang, ...Hang[]], change: Change): Finding
     message: say`The deletion of ${refsPhrase([finalized.ref, ...rest])} ${isCertain ? "hangs" : "can hang"} on the finalizer ${need.finalizer.name}: ${needed}, ${ROLE_WORDS[need.role]}, ${isCertain ? "is" : "can be"} gone first.`,
     detail: say`${isCertain ? "The order of deletion puts it first." : "Nothing makes it stay until the finalizer is cleared."}${waiting ? say` Then ${waiting.ref} stays in deletion too.` : ""}`,
     path: chainSentences(provider, change),
+    // What a change removes is never applied again, so only a teardown can be reordered.
+    settings:
+      change.when === "teardown" && controller && finalized.resource && provider.resource
+        ? CONTROLLERS[controller].lifecycle.mend({
+            reason: "goes-first",
+            finalized: finalized.resource,
+            needed: provider.resource,
+          })
+        : undefined,
     advice: controller && CONTROLLERS[controller].lifecycle.removalOrderAdvice(finalized.ref, needed),
   };
 }

@@ -8,7 +8,7 @@ import type { FindingDraft } from "./finding-draft";
 /** Why one resource is refused, without what every such finding shares. */
 export type Refusal = Pick<
   FindingDraft,
-  "reason" | "message" | "detail" | "advice" | "uncertain" | "cause" | "culprit"
+  "reason" | "message" | "detail" | "advice" | "uncertain" | "cause" | "culprit" | "settings"
 >;
 
 export const SEALED_SECRET = "bitnami.com/SealedSecret";
@@ -30,6 +30,7 @@ function tooLarge(resource: Resource, object: KubeObject): Refusal | undefined {
     message: say`${resource.ref} is too large for a client-side apply.`,
     detail: say`That keeps a copy in an annotation, which may hold ${MOST_ANNOTATION_BYTES} bytes, and this takes ${bytes}. No retry helps.`,
     advice: lifecycle.refusalAdvice("too-large", resource),
+    settings: lifecycle.mend({ reason: "too-large", resource }),
   };
 }
 
@@ -43,6 +44,7 @@ function notDecrypted(resource: Resource, object: KubeObject): Refusal | undefin
     message: say`${resource.ref} is encrypted with SOPS, and ${resource.unit.ref} has no decryption.`,
     detail: decrypts === "no" ? say`Nothing in the unit is applied, and what depends on it never starts.` : undefined,
     advice: lifecycle.refusalAdvice("not-decrypted", resource),
+    settings: lifecycle.mend({ reason: "not-decrypted", resource }),
   };
 }
 

@@ -105,6 +105,7 @@ function lackOf(consumer: Resource, crd: Resource, { before, edits }: Change): R
     uncertain: isDropped || (updates === "maybe" && oldCrd !== undefined),
     message: say`${ref} uses ${mention(ref, listSome(lacked, 3))}, which ${crd.ref} ${isStale ? "on the cluster " : ""}lacks.`,
     detail: say`${isStale ? stale : ""}${isDropped ? "The field is refused, or dropped without a word." : "The API server refuses it, and no retry helps."}`,
+    settings: isStale ? lifecycleOf(crd).mend({ reason: "stale-crd", resource: crd }) : undefined,
     advice: isStale
       ? lifecycleOf(crd).refusalAdvice("stale-crd", crd)
       : say`Use only what the CRD declares, or update the CRD first.`,

@@ -3,12 +3,13 @@ import { memoize } from "@/lib/base/collections";
 import { NOTHING_SEEN, type Estate } from "@/lib/model/estate";
 import { KIND } from "@/lib/model/kinds";
 import { versionOf } from "@/lib/model/kube";
-import { clusterOf, kindKeyOf, type KindKey } from "@/lib/model/ref";
+import { clusterOf, kindKeyOf, refKey, type KindKey, type Ref } from "@/lib/model/ref";
 import type { Report } from "@/lib/model/report";
 import type { Resource, Unit } from "@/lib/model/unit";
 import { reportOf } from "@/lib/analysis/report/report";
 import { Pass } from "@/lib/analysis/status/pass";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
+import type { Deletion } from "../deletions";
 import type { World } from "../world";
 import { objectOf, objectsOfResource } from "./resource-objects";
 import { overdueAt, syncAt } from "./simulated-sync";
@@ -31,7 +32,11 @@ export class Frames {
   readonly #objects = new Map<Resource, { stage: string; objects: LiveObject[] }>();
   #pass: Pass | undefined;
 
-  constructor(world: World) {
+  readonly #deletions: ReadonlyMap<string, Deletion> | undefined;
+
+  /** With `deletions`, the objects go at their times. */
+  constructor(world: World, deletions?: ReadonlyMap<string, Deletion>) {
+    this.#deletions = deletions;
     this.#world = world;
   }
 
@@ -54,12 +59,15 @@ export class Frames {
       for (const kind of [KIND.namespace, KIND.crd]) tableOf(unit.cluster)(kind);
       for (const resource of steps.flat()) {
         tableOf(clusterOf(resource.ref))(resource.kind);
-        for (const object of this.#objectsOf(resource, at)) put(clusterOf(resource.ref), object);
+        for (const object of this.#remaining(resource.ref, this.#objectsOf(resource, at), at))
+          put(clusterOf(resource.ref), object);
       }
     }
     // Last, since a root that manages itself is one of its own resources too.
     for (const unit of world.script.units.keys())
-      if (world.unit(unit).created.at <= at) put(clusterOf(unit.ref), this.#objectOfUnit(unit, at));
+      if (world.unit(unit).created.at <= at)
+        for (const object of this.#remaining(unit.ref, [this.#objectOfUnit(unit, at)], at))
+          put(clusterOf(unit.ref), object);
 
     const clusters = new Map([...tables].map(([id, kinds]) => [id, this.#clusterOf(id, kinds, at)]));
     return { ...world.script.estate, now: ORIGIN + at, clusters, seen: NOTHING_SEEN };
@@ -71,10 +79,23 @@ export class Frames {
     return reportOf(this.#pass);
   }
 
+  #remaining(ref: Ref, objects: LiveObject[], at: number): LiveObject[] {
+    const deletion = this.#deletions?.get(refKey(ref));
+    if (!deletion || at < deletion.at) return objects;
+    const deletionTimestamp = stamp(deletion.at);
+    return at < deletion.goneAt
+      ? objects.map((one) => ({ ...one, metadata: { ...one.metadata, deletionTimestamp } }))
+      : [];
+  }
+
   #objectsOf(resource: Resource, at: number): LiveObject[] {
     const world = this.#world;
     const { applied, served, ready, passed } = world.resource(resource);
-    if (applied.at > at || resource.child || resource.inferred?.part === "crds") return [];
+    if (resource.child || resource.inferred?.part === "crds") return [];
+    const groups = world.script.structure.operators.get(resource)?.groups ?? [];
+    // Until it is updated, its old version runs.
+    const asBefore = { createdAt: stamp(0), servedAt: stamp(0), readyAt: stamp(0), passed: true, groups };
+    if (applied.at > at) return world.script.running?.(resource) ? objectsOfResource(resource, asBefore) : [];
     const overdue = overdueAt(resource, world);
     const stage = [served.at <= at, ready.at <= at, passed.at <= at, overdue <= at].join();
     const known = this.#objects.get(resource);
@@ -85,7 +106,7 @@ export class Frames {
       readyAt: ready.at <= at ? stamp(ready.at) : undefined,
       passed: passed.at <= at,
       overdueAt: overdue <= at ? stamp(overdue) : undefined,
-      groups: world.script.structure.operators.get(resource)?.groups ?? [],
+      groups,
     });
     this.#objects.set(resource, { stage, objects });
     return objects;

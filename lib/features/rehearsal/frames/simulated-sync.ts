@@ -1,5 +1,6 @@
 import type { Health } from "@/lib/model/health";
 import { apiVersionOf } from "@/lib/model/kube";
+import { plainText } from "@/lib/model/message";
 import type { SimulatedSync } from "@/lib/model/simulation";
 import type { Resource, Unit } from "@/lib/model/unit";
 import type { Refusal } from "../model";
@@ -51,7 +52,8 @@ function healthAt(resource: Resource, world: World, at: number): Health {
 }
 
 /** The API server's answer. */
-function refusalText({ resource, need }: Refusal): string {
+function refusalText({ resource, need, because }: Refusal): string {
+  if (because) return plainText(because);
   const { group, kind, namespace } = resource.ref;
   if (need?.type === "webhook") return "failed calling webhook: its server is not ready";
   if (need?.type === "namespace") return `namespaces "${namespace}" not found`;
