@@ -56,7 +56,14 @@ function liveStateOf(unit: Unit, wave: Wave, tracker: Tracker): Pick<WaveSummary
     if (tally.impaired > 0) return "passed-not-ready";
     return passed ? "done" : "waiting";
   };
-  return { state: stateOf(), failed: tally.failed, progress: { applied: applied || tally.tried > 0, passed, ready } };
+  const state = stateOf();
+  const hasStarted = state !== "not-started";
+  const progress = {
+    applied: hasStarted && (applied || tally.tried > 0),
+    passed: hasStarted && passed,
+    ready: hasStarted && ready,
+  };
+  return { state, failed: tally.failed, progress };
 }
 
 export function waveSummariesOf(unit: Unit, diagnostics: readonly Diagnostic[], tracker: Tracker): WaveSummary[] {

@@ -18,7 +18,7 @@ const PROGRESS = {
 };
 
 /** A Report of one unit, whose wave 0 holds an operator. */
-function reportAt(second, phase, states, { startedAt = 10, attempt = 1, connection = "live", isPartial } = {}) {
+function reportAt(second, phase, states, { startedAt = 10, attempt = 1, connection = "live", isPartial, reason } = {}) {
   const isEarly = states.includes("ran-ahead");
   const waves = states.map((state, wave) => ({
     ...{ id: `Sync:${wave}`, label: `Wave ${wave}`, state, progress: PROGRESS[state] },
@@ -31,7 +31,7 @@ function reportAt(second, phase, states, { startedAt = 10, attempt = 1, connecti
     units: () => [{ ...unit, sync: { phase, startedAt: startedAt * 1000, attempt, isPartial } }],
     operators: () => [{ ref: cause, ready: states[0] === "done" }],
     detail: () => ({
-      findings: [{ id: "early", rule: "early-wave", severity: "error", cause }],
+      findings: [{ id: "early", rule: "early-wave", severity: "error", cause, reason }],
       nodes: waves.map(({ id }) => ({ wave: id, findings: ["early"] })),
     }),
   };
@@ -112,6 +112,12 @@ describe("the chart", () => {
     const healed = reportAt(60, "succeeded", ["done", "done"], { startedAt: 20, isPartial: true });
     const syncs = track(CALM, EARLY[0], reportAt(12, "succeeded", states), healing, healed);
     expect(syncs.map((sync) => sentenceOf(sync))).toEqual(["Wave 1 started 48 s before cert-manager was ready."]);
+  });
+
+  it("measures an upgrade until the new spec is ready, though the old version serves all along", () => {
+    const upgrading = (second) => reportAt(second, "succeeded", ["done", "ran-ahead"], { reason: "upgrade" });
+    const [sync] = track(CALM, EARLY[0], upgrading(12), upgrading(20), reportAt(37, "succeeded", ["done", "done"]));
+    expect(sentenceOf(sync)).toBe("Wave 1 started 25 s before cert-manager was ready at its new spec.");
   });
 
   it("has no sync for an operator that breaks later, or for a lost cluster", () => {
