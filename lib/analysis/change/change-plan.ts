@@ -6,7 +6,7 @@ import type { RemovalPlace } from "@/lib/model/lifecycle";
 import { kindKey, refKey } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
 import { waveId, type Resource, type Unit } from "@/lib/model/unit";
-import { chainOf, isDeparture, reservationOf } from "./change";
+import { chainOf, isDeparture, reservationOf, turnsOnRace } from "./change";
 import type { Change, Edit, Orphan, Removal, UnitChange } from "./change";
 
 interface Entry {
@@ -53,7 +53,7 @@ function removalEntries(removal: Removal): Entry[] {
     with: by === "holder" ? from?.ref : undefined,
     movesTo: otherUnit(wanted, removal.resource?.unit ?? unit),
     holdsData: dataHeldBy(kindKey(ref), object) !== undefined || undefined,
-    uncertain: (heldBy ?? doubt) !== undefined || undefined,
+    uncertain: (heldBy ?? doubt) !== undefined || turnsOnRace(removal) || undefined,
   };
   return [{ unit, place: lead.place, planned }];
 }

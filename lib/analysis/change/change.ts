@@ -54,6 +54,8 @@ export interface Sweep {
 export interface Trigger extends Pick<Disposal, "heldBy" | "doubt"> {
   sweep: Sweep;
   place: RemovalPlace;
+  /** It spares the object if the unit that now holds it happens to apply it first. */
+  isRace?: boolean;
 }
 
 /** An object that is deleted. */
@@ -106,3 +108,7 @@ export function reservationOf(removal: Removal | undefined): Pick<Trigger, "held
     doubt: triggers.find(({ doubt }) => doubt)?.doubt,
   };
 }
+
+/** Whether luck can still save it, or what takes it along. */
+export const turnsOnRace = (removal: Removal) =>
+  chainOf(removal).some(({ triggers }) => triggers.every(({ isRace }) => isRace));

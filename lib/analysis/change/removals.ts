@@ -111,8 +111,9 @@ class Sweeper implements Removals {
         .some((one) => heirs.some((heir) => heir.unit.id === one.unit.id && !one.implicit));
       const shared =
         isShared && !live.get(resource.ref) ? "another unit applies it too, and may be its owner" : undefined;
+      const isRace = heirs.length > 0;
       if (keptBy) this.orphans.push({ ...disposal, keptBy, departure });
-      else this.remove(heldAs(resource), { sweep, place, heldBy, doubt: doubt ?? disposal.doubt ?? shared });
+      else this.remove(heldAs(resource), { sweep, place, heldBy, isRace, doubt: doubt ?? disposal.doubt ?? shared });
     }
     if (cause === "prune" || !isOpaque(unit) || this.revisions.inventoried(unit)) return;
     const [anything] = lifecycle.dispose({ ...departure, resources: [anythingIn(unit)] }, live, before.estate);

@@ -6,7 +6,15 @@ import { KIND } from "@/lib/model/kinds";
 import { say, type Message } from "@/lib/model/message";
 import { clusterOf, kindKey, refKey, type Ref } from "@/lib/model/ref";
 import { worstFirst } from "@/lib/model/severity";
-import { chainOf, isDeparture, reservationOf, type Change, type Removal, type Sweep } from "../change/change";
+import {
+  chainOf,
+  isDeparture,
+  reservationOf,
+  turnsOnRace,
+  type Change,
+  type Removal,
+  type Sweep,
+} from "../change/change";
 import { lossesOf, type Loss } from "../change/losses";
 import { isOpaque } from "../structure/infer-resources";
 import { capitalised } from "../wording/phrases";
@@ -77,7 +85,7 @@ function draftOf(losses: [Loss, ...Loss[]], change: Change): FindingDraft {
     severity,
     uncertain: doubt !== undefined,
     subjects,
-    message: say`${actPhrase(change)} ${doubt ? "may delete" : "deletes"} ${lost}${isWanted ? ", which the new revision still wants" : ""}.`,
+    message: say`${actPhrase(change)} ${doubt || turnsOnRace(removal) ? "may delete" : "deletes"} ${lost}${isWanted ? ", which the new revision still wants" : ""}.`,
     detail: detail.length > 0 ? detail : undefined,
     path: chainSentences(removal, change),
     settings: settingsFor(chainOf(removal)[0].triggers[0].sweep),
