@@ -2,7 +2,6 @@ import type { Parsed } from "@/lib/kube/manifests";
 import type { Tree } from "@/server/base/files/tree";
 import type { AgingCache } from "@/server/base/memo";
 import { unlessBroken } from "@/server/base/source-errors";
-import type { WorkingFolder } from "../fetch/working-folder";
 import { MANIFEST_FILE, readManifests } from "./read-manifests";
 
 const NOT_THE_USERS = /(^|\/)(node_modules|\.terraform|\.venv|\.github)$/;
@@ -14,7 +13,7 @@ export class Scan {
 
   constructor(
     private readonly cache: AgingCache,
-    { withIgnored: tree, ignored }: WorkingFolder,
+    { withIgnored: tree, ignored }: { withIgnored: Tree; ignored: ReadonlySet<string> },
   ) {
     const skips = (folder: string) =>
       ignored.has(folder) || NOT_THE_USERS.test(folder) || !unlessBroken(() => tree.list(folder));
