@@ -31,8 +31,9 @@ function updateOf(resource: Resource, old: Resource, revisions: Revisions): Edit
   const { recreates, updates, ignores } = CONTROLLERS[unit.controller].lifecycle.applying(resource);
   if (updates === "no") return undefined;
   const schema = schemaOf(crdFor(resource, revisions.after)?.object, version);
-  // A finished Job with a time to live is soon gone, and is then simply made again.
-  const expires = kind === KIND.job && valueAt(old.object, "spec", "ttlSecondsAfterFinished") !== undefined;
+  // A finished Job with a time to live is soon gone, as a hook may be, and is then simply made again.
+  const expires =
+    old.hook || (kind === KIND.job && valueAt(old.object, "spec", "ttlSecondsAfterFinished") !== undefined);
   const live = revisions.live.get(ref);
   const immutable =
     object && old.object && !isAbsent(ref, revisions) && (live || !expires)

@@ -1,4 +1,5 @@
 import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { switchOf } from "@/lib/kube/catalog/contents";
 import { entryById } from "@/lib/kube/catalog/operators";
 import type { Estate } from "@/lib/model/estate";
 import { KIND } from "@/lib/model/kinds";
@@ -37,14 +38,18 @@ function takesOverFirst(wanted: Resource, pruner: Unit, place: RemovalPlace, { b
   return gate.wave.wave < place.wave && holders.slice(1, depth + 1).every(isAwaited);
 }
 
-/** The catalog knows that a chart holds CRDs, but not whether it marks them to be kept. */
+/** Of most charts, the catalog knows that they hold CRDs, but not whether they mark them to be kept. */
 function inferredDisposal(disposal: Disposal): Disposal {
   const { inferred, kind } = disposal.resource;
-  if (!inferred || kind !== KIND.crd || disposal.keptBy) return disposal;
-  const isOutside = inferred.from.type === "chart" && entryById(inferred.operator)?.chartCrds?.location === "crds";
-  return isOutside
-    ? { ...disposal, keptBy: "Helm never deletes what is in a chart's crds folder" }
-    : { ...disposal, doubt: `${inferred.from.name} was not read, and may mark its CRDs to be kept` };
+  const entry = inferred && entryById(inferred.operator);
+  if (!inferred || !entry || kind !== KIND.crd || disposal.keptBy) return disposal;
+  const { from } = inferred;
+  const { location, keptUnless } = (from.type === "chart" && entry.chartCrds) || {};
+  if (location === "crds") return { ...disposal, keptBy: "Helm never deletes what is in a chart's crds folder" };
+  const isKept = switchOf(entry, from, keptUnless);
+  if (isKept === false) return disposal;
+  if (keptUnless && (isKept || !from.valuesIncomplete)) return { ...disposal, keptBy: keptUnless };
+  return { ...disposal, doubt: `${from.name} was not read, and may mark its CRDs to be kept` };
 }
 
 /** Stands for whatever an unread source holds, to ask the controller whether that would be deleted. */

@@ -187,6 +187,16 @@ describe("Flux", () => {
     );
   });
 
+  test.each([
+    [{ enabled: true }, []],
+    [{ enabled: true, keep: false }, ["error"]],
+  ])("an unread cert-manager chart with the CRD values %o is uninstalled", (crds, wanted) => {
+    const users = [kustomization("users"), object("cert-manager.io/v1", "ClusterIssuer", "ca")];
+    const installed = under([release("shop/cert-manager")], users);
+    installed.rendering.units[1].unread[0].values = { crds };
+    expect(severitiesOf(installed, under(users))).toEqual(wanted);
+  });
+
   test("Helm deletes a CRD of its templates with its objects, and none of its crds folder", () => {
     const users = [kustomization("users"), widget("shop/first")];
     const dropped = (generated) => [

@@ -1,11 +1,15 @@
 import { matchesGlob } from "@/lib/base/glob";
-import type { KindKey } from "@/lib/model/ref";
+import { memoize } from "@/lib/base/collections";
+import type { KubeObject } from "@/lib/model/kube";
+import { parseKindKey, type KindKey } from "@/lib/model/ref";
 import table from "./finalizers.json";
+import { holds } from "./made-objects";
 
 /** Who clears a finalizer, and which kinds get it. docs/catalog.md explains each field. */
 export interface KnownFinalizer {
   names: string[];
   kinds?: string[];
+  addedWhen?: Partial<Record<string, string>>;
   sometimes?: boolean;
   by: string;
   images?: string[];
@@ -21,6 +25,22 @@ const matchesAny = (globs: readonly string[] = [], text: string) =>
 /** The finalizer that an operator adds to objects of a kind, though no manifest shows it. */
 export function finalizerOfKind(kind: KindKey): KnownFinalizer | undefined {
   return FINALIZERS.find(({ kinds }) => matchesAny(kinds, kind));
+}
+
+const ofKind = memoize(finalizerOfKind);
+
+const BY_FIELD = FINALIZERS.flatMap(({ addedWhen = {} }) => Object.entries(addedWhen));
+
+/** The finalizer that an object will have got on a cluster, by its kind or by one of its fields. */
+export function usualFinalizerOf(
+  kind: KindKey,
+  object: KubeObject | undefined,
+): { name: string; sometimes?: boolean } | undefined {
+  const { names: [pattern] = [], sometimes } = ofKind(kind) ?? {};
+  const name =
+    pattern?.replace("*", parseKindKey(kind).kind.toLowerCase()) ??
+    BY_FIELD.find(([condition]) => object && holds(condition, object))?.[1];
+  return name === undefined ? undefined : { name, sometimes };
 }
 
 /** What is known of a finalizer on an object. Where several controllers share one name, the kind tells which. */

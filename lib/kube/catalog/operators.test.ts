@@ -38,7 +38,12 @@ const Entry = z.strictObject({
   ),
   ...fields(z.string().optional(), "webhookSwitch", "certManagerSwitch", "certManagerOffSwitch"),
   chartCrds: z
-    .strictObject({ byDefault: z.boolean(), location: z.enum(["crds", "templates", "hook"]).optional(), switches })
+    .strictObject({
+      byDefault: z.boolean(),
+      location: z.enum(["crds", "templates", "hook"]).optional(),
+      switches,
+      keptUnless: z.string().optional(),
+    })
     .optional(),
   crdChartSwitches: switches,
   webhook: z.union([z.literal(true), z.array(z.string())]).optional(),

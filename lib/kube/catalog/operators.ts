@@ -17,7 +17,12 @@ export interface CatalogEntry {
   packages?: string[];
   urls?: string[];
   images?: string[];
-  chartCrds?: { byDefault: boolean; location?: string; switches?: Partial<Record<string, boolean>> };
+  chartCrds?: {
+    byDefault: boolean;
+    location?: string;
+    switches?: Partial<Record<string, boolean>>;
+    keptUnless?: string;
+  };
   crdChartSwitches?: Partial<Record<string, boolean>>;
   makesCrds?: boolean;
   controllerless?: boolean;

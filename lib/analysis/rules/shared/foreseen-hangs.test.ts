@@ -2,11 +2,13 @@ import { expect, test } from "vitest";
 import { CASCADE, changeOf, finalized, pruning, teardownOf, withOptions } from "@/e2e/support/builders/changes";
 import { estateOf as flux, kustomization } from "@/e2e/support/builders/flux";
 import {
+  chart,
   configMap,
   deployment,
   inWave,
   namespace,
   object,
+  subscription,
   widget,
   widgetCrd,
   widgetOperator,
@@ -104,4 +106,23 @@ test("Flux can delete its own controller ahead of its units", () => {
   const apps = kustomization("apps", { prune: true });
   const root = [kustomization("root", { prune: true }), deployment("flux-system/kustomize-controller"), apps];
   expect(hangsIn(teardownOf(flux([root, [apps]])))).toContain("warning operator-goes-first");
+});
+
+test("an operator outlives its Subscription, but not its Namespace", () => {
+  const keda = subscription("openshift-custom-metrics-autoscaler-operator");
+  const scaled = object("keda.sh/v1alpha1", "ScaledObject", "jobs/worker");
+  expect(hangsIn(teardownOf(pruning("shop", [keda, scaled])))).toEqual([]);
+  expect(hangsIn(teardownOf(pruning("shop", [namespace("shop"), keda, scaled])))).toEqual([
+    "warning operator-goes-first",
+  ]);
+});
+
+test.each([
+  ["alb", ["warning operator-goes-first"]],
+  ["nginx", []],
+])("an Ingress of the class %s beside the load balancer controller", (ingressClassName, wanted) => {
+  const ingress = object("networking.k8s.io/v1", "Ingress", "web", { spec: { ingressClassName } });
+  expect(hangsIn(teardownOf(pruning("shop", [ingress], { unread: [chart("aws-load-balancer-controller")] })))).toEqual(
+    wanted,
+  );
 });

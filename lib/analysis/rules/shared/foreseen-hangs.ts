@@ -1,5 +1,6 @@
 import { chainOf, reservationOf, type Change, type Edit, type Removal } from "@/lib/analysis/change/change";
 import { finalizerNeedsFinder, type FinalizerNeed } from "@/lib/analysis/change/finalizer-needs";
+import { finalizersFinder, lifelineOf, type FinalizersOf } from "@/lib/analysis/change/finalizers";
 import { RemovalOrder } from "@/lib/analysis/order/removal-order";
 import { capitalised } from "@/lib/analysis/wording/phrases";
 import { chainSentences, originOf, refsPhrase, removedPhrase, unitOf } from "@/lib/analysis/wording/removal-phrases";
@@ -81,7 +82,7 @@ function draftOf([first, ...others]: [Hang, ...Hang[]], change: Change): Finding
 }
 
 /** Objects that stay while what clears their finalizer goes. Whoever deletes one later meets the hang. */
-function strandedDrafts(change: Change, { finalizersOf }: ReturnType<typeof finalizerNeedsFinder>): FindingDraft[] {
+function strandedDrafts(change: Change, finalizersOf: FinalizersOf): FindingDraft[] {
   const { before, after, removals, orphans, when } = change;
   const gone = [...removals.values()].filter(({ wanted, resource }) => !wanted && resource);
   if (!gone.some(({ resource }) => resource && before.inference().operators.has(resource))) return [];
@@ -91,7 +92,7 @@ function strandedDrafts(change: Change, { finalizersOf }: ReturnType<typeof fina
   ].filter(({ ref, inferred }) => ref.group.includes(".") && !inferred && !removals.has(refKey(ref)));
   const stranded = staying.flatMap((resource) =>
     finalizersOf(resource).flatMap((finalizer) => {
-      const clearers = finalizer.clearers(before).map(({ ref }) => removals.get(refKey(ref)));
+      const clearers = finalizer.clearers(before).map((clearer) => removals.get(refKey(lifelineOf(clearer))));
       const [operator] = clearers;
       const isLost = operator && clearers.every(Boolean) && finalizer.clearers(after).length === 0;
       return isLost ? { resource, finalizer, operator } : [];
@@ -118,14 +119,15 @@ function strandedDrafts(change: Change, { finalizersOf }: ReturnType<typeof fina
 export function foreseenHangs(change: Change): FindingDraft[] {
   const removals = [...change.removals.values()];
   if (removals.length === 0) return [];
-  const finder = finalizerNeedsFinder(change);
+  const finalizersOf = finalizersFinder(change);
+  const needsOf = finalizerNeedsFinder(change, finalizersOf);
   const order = once(() => new RemovalOrder(removals));
   const hangs = removals.flatMap((removal) => {
     const found = removal.resource?.inferred
       ? []
-      : finder.needsOf(removal).flatMap((need) => hangOf(removal, need, change, order) ?? []);
+      : needsOf(removal).flatMap((need) => hangOf(removal, need, change, order) ?? []);
     return found.find(({ isCertain }) => isCertain) ?? found[0] ?? [];
   });
   const groups = groupBy(hangs, ({ finalized, provider }) => `${unitOf(finalized)?.id} ${refKey(provider.ref)}`);
-  return [...[...groups.values()].map((group) => draftOf(group, change)), ...strandedDrafts(change, finder)];
+  return [...[...groups.values()].map((group) => draftOf(group, change)), ...strandedDrafts(change, finalizersOf)];
 }
