@@ -1,8 +1,8 @@
-import { mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { realpath, rm, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import type { Command } from "commander";
 import type { Estate } from "@/lib/model/estate";
+import { makePrivateFolder } from "@/server/base/private-folder";
 import type { SourceOptions } from "@/server/engine/options";
 import { emit } from "./output";
 import { type SourceFlags, sourceOptions, withRepositoryFlags } from "./source-flags";
@@ -31,7 +31,7 @@ async function withConfig<T>(
   options: SourceOptions,
   use: (options: SourceOptions) => Promise<T>,
 ): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), "wavegate-"));
+  const folder = makePrivateFolder();
   try {
     const config = join(folder, "wavegate.yaml");
     await writeFile(config, text);

@@ -1,5 +1,7 @@
 /** Holds git to the addresses that the network policy has checked, whatever the transport. */
 import { isIPv4, isIPv6 } from "node:net";
+import { unescape } from "node:querystring";
+import { scrub } from "@/lib/kube/redact/scrub";
 import { runProgram } from "@/server/base/run-program";
 import { Unavailable } from "@/server/base/source-errors";
 import { checkedAddresses, isVouchedFor, Refused, type NetworkPolicy } from "@/server/base/network/network-policy";
@@ -79,8 +81,28 @@ async function overSsh({ policy, named, actual, options }: Destination): Promise
   return { url: named.text, settings: [], env: { GIT_SSH_COMMAND: [command, ...pins].join(" ") } };
 }
 
+/** A user's name alone stays in the URL, where it picks the account of a credential helper. */
+const holdsSecret = ({ scheme, user }: GitUrl) =>
+  scheme.startsWith("http") && (user.includes(":") || scrub(user) !== user);
+
+/** Gives git the credentials of a URL in its environment, since any user of the machine can read a command line. */
+function credentialSettings(user: string, url: string, { anonymous }: GitOptions): Record<string, string> {
+  const pair = Buffer.from(unescape(user.includes(":") ? user : `${user}:`));
+  const index = anonymous ? 0 : Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  return {
+    GIT_CONFIG_COUNT: String(index + 1),
+    [`GIT_CONFIG_KEY_${index}`]: `http.${url}.extraHeader`,
+    [`GIT_CONFIG_VALUE_${index}`]: `Authorization: Basic ${pair.toString("base64")}`,
+  };
+}
+
 /** Throws Unavailable unless the repository's host may be called. */
 export async function routeTo(policy: NetworkPolicy, named: GitUrl, options: GitOptions): Promise<GitRoute> {
+  if (holdsSecret(named)) {
+    const text = named.text.replace(`${named.user}@`, "");
+    const route = await routeTo(policy, { ...named, user: "", text }, options);
+    return { ...route, env: { ...route.env, ...credentialSettings(named.user, text, options) } };
+  }
   const actual = parseGitUrl(await git(["ls-remote", "--get-url", "--", named.text], options));
   if (!actual) throw new Unavailable(`Your Git settings turn ${named.shown} into no https, ssh or git URL.`);
   const over = actual.scheme.startsWith("http") ? overHttp : actual.scheme === "git" ? overGit : overSsh;

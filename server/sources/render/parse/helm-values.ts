@@ -60,21 +60,42 @@ export function setValue(values: Fields, path: string, value: unknown): Fields {
   return withValue(values, steps, value) as Fields;
 }
 
+const LARGEST_INT64 = 2n ** 63n - 1n;
+
 function typed(text: string): unknown {
   if (/^(true|false|null)$/i.test(text)) return JSON.parse(text.toLowerCase());
-  return /^(0|-?[1-9]\d{0,17})$/.test(text) ? Number(text) : text;
+  return /^(0|[-+]\d{1,19}|[1-9]\d{0,18})$/.test(text) && BigInt(text) <= LARGEST_INT64 ? Number(text) : text;
 }
 
-/** Applies the argument of `--set`, or of `--set-string`. */
-export function applySet(values: Fields, assignments: string, asString = false): Fields {
-  const read = (text: string) => (asString ? unescape(text) : typed(unescape(text)));
-  const each = splitUnescaped(assignments, ",");
+/** One `path=text` of a `--set`. */
+export interface Assignment {
+  path: string;
+  /** As it is written. */
+  text: string;
+  /** Undefined where there is no `=`. */
+  value: unknown;
+  /** Set for a list: `{a,b}`. */
+  items?: Pick<Assignment, "text" | "value">[];
+}
+
+/** Reads the argument of `--set`, or of `--set-string`. */
+export function parseAssignments(assignments: string, asString = false): Assignment[] {
+  const read = (text: string) => ({ text, value: asString ? unescape(text) : typed(unescape(text)) });
+  const each = splitUnescaped(assignments, ",").filter(Boolean);
   if (each.length > MOST_ASSIGNMENTS) throw new Broken(`A Helm parameter sets over ${MOST_ASSIGNMENTS} values.`);
-  return each.reduce((result, assignment) => {
+  return each.map((assignment) => {
     const [path = "", ...rest] = splitUnescaped(assignment, "=");
-    if (rest.length === 0) return result;
     const text = assignment.slice(path.length + 1);
-    const isList = text.startsWith("{") && text.endsWith("}");
-    return setValue(result, path, isList ? splitUnescaped(text.slice(1, -1), ",").map(read) : read(text));
-  }, values);
+    if (rest.length === 0) return { path, text, value: undefined };
+    if (!text.startsWith("{") || !text.endsWith("}")) return { path, ...read(text) };
+    const items = splitUnescaped(text.slice(1, -1), ",").map(read);
+    return { path, text, value: items.map(({ value }) => value), items };
+  });
+}
+
+export function applySet(values: Fields, assignments: string, asString = false): Fields {
+  return parseAssignments(assignments, asString).reduce(
+    (result, { path, value }) => (value === undefined ? result : setValue(result, path, value)),
+    values,
+  );
 }

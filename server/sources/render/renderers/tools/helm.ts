@@ -11,6 +11,7 @@ import { readDocuments } from "@/server/sources/render/parse/read-fields";
 import { ChartStage } from "@/server/sources/render/stage/chart-stage";
 import { BUILT_IN_APIS } from "./built-in-apis";
 import { failingTemplate, parseHelmOutput } from "./helm-output";
+import { parameterArguments } from "./helm-parameters";
 import type { ToolContext } from "./tool-context";
 import { toolMessage } from "./tool-message";
 
@@ -102,8 +103,7 @@ function helmArguments(request: ChartRequest, { stage }: ChartStage, { version, 
     ...apis.map((api) => `--api-versions=${api}`),
     ...files,
     ...(request.setFile?.size ? ["--values=values/files.yaml"] : []),
-    ...(request.set ?? []).map((assignments) => `--set=${assignments}`),
-    ...(request.setString ?? []).map((assignments) => `--set-string=${assignments}`),
+    ...parameterArguments(request.set ?? [], request.setString ?? [], stage),
     ...(request.skipCrds ? [] : ["--include-crds"]),
     ...(request.skipTests ? ["--skip-tests"] : []),
   ];

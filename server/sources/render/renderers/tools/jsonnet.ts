@@ -19,12 +19,17 @@ export async function evaluateJsonnet(
   const libraries = [parentPath(file), ...textsAt(settings, "libs").map((folder) => pathInside("", folder))];
   const stage = stageProgram(tree, file, libraries);
   const variables = (field: string, flag: string) =>
-    itemsAt(settings, field).map((variable) => {
+    itemsAt(settings, field).map((variable, index) => {
       const name = textAt(variable, "name")?.replace(/^-+/, "") || "_";
-      const assignment = `${name}=${expand(String(variable.value ?? ""))}`;
-      if (variable.code === true && importsIn(assignment).length > 0)
+      const value = expand(String(variable.value ?? ""));
+      if (variable.code === true && importsIn(`${name}=${value}`).length > 0)
         throw new Broken("A Jsonnet variable may not import.", source);
-      return [`--${flag}-${variable.code === true ? "code" : "str"}`, assignment];
+      // Any user of the machine can read a command line.
+      stage.put(`${flag}-${index}`, value);
+      return [
+        `--${flag}-${variable.code === true ? "code" : "str"}-file`,
+        `${name.replaceAll("=", "_")}=${flag}-${index}`,
+      ];
     });
   const paths = libraries.map((folder) => ["--jpath", `${ROOT}/${folder}`]);
   const args = [...paths, ...variables("tlas", "tla"), ...variables("extVars", "ext"), `${ROOT}/${file}`].flat();

@@ -1,11 +1,11 @@
-import { mkdtempSync, realpathSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { LimitFunction } from "p-limit";
 import { digest } from "@/server/base/disk-store";
 import { LIMITS } from "@/server/base/limits";
 import type { AgingCache } from "@/server/base/memo";
+import { makePrivateFolder } from "@/server/base/private-folder";
 import { findProgram, ProgramError, runProgram, type RunOptions } from "@/server/base/run-program";
 import { Broken, MissingProgram, Unavailable } from "@/server/base/source-errors";
 import type { Stage } from "@/server/sources/render/stage/stage";
@@ -78,7 +78,7 @@ export class ToolRunner {
     this.options.signal?.throwIfAborted();
     let folder: string | undefined;
     try {
-      folder = realpathSync(mkdtempSync(join(tmpdir(), "wavegate-")));
+      folder = makePrivateFolder();
       stage.writeTo(folder);
       const options = {
         ...this.options,
