@@ -79,3 +79,21 @@ it.concurrent("fails at once on a sync that has given up", async () => {
   expect(JSON.parse(stdout)).toMatchObject({ outcome: "failed", findings: [{ rule: "stuck-sync" }] });
   expect(stdout).toContain("denied by policy");
 });
+
+it.concurrent("fails at once on an error that no retry cures, with a command for this context", async () => {
+  const [application, ...rest] = unit("renamed", at);
+  const now = new Date().toISOString();
+  const message = 'Deployment.apps "renamed" is invalid: spec.selector: Invalid value: {}: field is immutable';
+  const operationState = {
+    phase: "Running",
+    message,
+    startedAt: now,
+    finishedAt: now,
+    operation: { retry: { limit: 5 } },
+  };
+  const sync = { ...application.status.sync, status: "OutOfSync" };
+  await plane.apply([withStatus(application, { operationState, sync }), ...rest]);
+  const { status, stdout } = await wait("renamed", "--timeout", "1h").ended;
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/kubectl -n shop delete deployment renamed --context \S+/);
+});

@@ -36,7 +36,7 @@ function judgeInstall({ ref, name, actual, resource }: Install, tracker: Tracker
 export const operatorStuck: Rule = {
   id: "operator-stuck",
   traits: { title: "An operator's install or upgrade is stuck." },
-  status: "install stuck",
+  status: ({ finding }) => (finding.evidence?.[0]?.state === "ready" ? "upgrade stuck" : "install stuck"),
   judgeInstall,
   holdsUp: "consumers",
   waitsOn: () => "install",

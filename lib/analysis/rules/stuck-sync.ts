@@ -1,5 +1,5 @@
 import { CONTROLLERS } from "@/lib/controllers/controllers";
-import { causeText, cureOf, outlastsRetries } from "@/lib/kube/failures/failures";
+import { causeText, cureOf, outlastsRetries } from "@/lib/kube/readiness/failures/failures";
 import { deletedAt } from "@/lib/kube/readiness/deletion";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Remedy } from "@/lib/model/health";

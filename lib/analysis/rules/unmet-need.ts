@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
-import { recognise } from "@/lib/kube/failures/failures";
+import { recognise } from "@/lib/kube/readiness/failures/failures";
 import { PATIENCE } from "@/lib/kube/readiness/subject";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Actual } from "@/lib/model/health";

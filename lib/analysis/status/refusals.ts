@@ -1,4 +1,4 @@
-import { recognise } from "@/lib/kube/failures/failures";
+import { recognise } from "@/lib/kube/readiness/failures/failures";
 import type { Resource, SyncState } from "@/lib/model/unit";
 import type { NeedType } from "../needs/need";
 

@@ -1,5 +1,5 @@
-import { failureNamed, recognise, type Occurrence, type Recognised } from "@/lib/kube/failures/failures";
-import { objectNamedIn } from "@/lib/kube/failures/named-object";
+import { failureNamed, recognise, type Occurrence, type Recognised } from "@/lib/kube/readiness/failures/failures";
+import { objectNamedIn } from "@/lib/kube/readiness/failures/named-object";
 import type { Actual } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { itemsAt, textAt, valueAt } from "@/lib/model/kube";

@@ -1,7 +1,7 @@
 import type { Actual, Readiness } from "@/lib/model/health";
 import { conditionsOf, fieldsAt, itemsAt, numberAt, textAt, valueAt, type Condition } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
-import { remedyFor } from "../failures/failures";
+import { remedyFor } from "./failures/failures";
 import { inspect } from "./commands";
 import { crdOfKind } from "./crd-lookup";
 import { warningsOf } from "./events";

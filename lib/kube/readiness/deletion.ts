@@ -6,7 +6,7 @@ import { say, type Message } from "@/lib/model/message";
 import { kindKey, parseKindKey, type KindKey } from "@/lib/model/ref";
 import { finalizerNamed, finalizerOfKind } from "../catalog/finalizers";
 import { usualPlural } from "../catalog/plural";
-import { remedyFor } from "../failures/failures";
+import { remedyFor } from "./failures/failures";
 import { assessApiService } from "./api";
 import { inspect, kubectlOn } from "./commands";
 import { clearingOf, type Clearing } from "./finalizers";

@@ -3,7 +3,7 @@ import { KIND } from "@/lib/model/kinds";
 import { conditionOf, itemsAt, matchesSelector, numberAt, textAt, type Fields } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
 import { countOf, plainText, say, type Message } from "@/lib/model/message";
-import { remedyFor } from "../failures/failures";
+import { remedyFor } from "./failures/failures";
 import { assessClaim } from "./claim";
 import { inspect, kubectl, kubectlOn } from "./commands";
 import { warningsOf } from "./events";
@@ -15,6 +15,7 @@ import { because, conditionText, explained, reported, actually, worstTrouble } f
 const PULL_FAILURE = /^(ErrImage|ImagePullBackOff|InvalidImageName|ImageInspectError|RegistryUnavailable)/;
 const START_FAILURE = /^(CreateContainer|RunContainerError|PostStartHookError)/;
 const MISSING_INPUT = /\b(secret|configmap)s? "([^"]+)" not found/i;
+const MISSING_KEY = /couldn't find key \S+ in Secret [^\s/]+\/(\S+)/;
 
 /** A Pod that is not ready, with what every diagnosis of it shares. */
 interface Patient extends Subject {
@@ -132,6 +133,8 @@ function cannotStart(pod: Patient): Actual | undefined {
   const own = actually(ref, state, explained("cannot start", label), { label, since, events, remedy });
 
   const [, kind, name] = MISSING_INPUT.exec(plainText(label)) ?? [];
+  const lacking = MISSING_KEY.exec(plainText(label))?.[1];
+  if (lacking) return because(own, makerOfSecret(cluster, ref.namespace ?? "", lacking));
   if (!kind || !name) return own;
   const isSecret = kind.toLowerCase() === "secret";
   const input = refIn(cluster, isSecret ? KIND.secret : KIND.configMap, ref.namespace, name);

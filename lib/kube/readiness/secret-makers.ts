@@ -1,7 +1,7 @@
 import type { Actual } from "@/lib/model/health";
 import { conditionOf, textAt } from "@/lib/model/kube";
 import type { ClusterReader } from "@/lib/model/live";
-import { remedyFor } from "../failures/failures";
+import { remedyFor } from "./failures/failures";
 import { inspect } from "./commands";
 import { byConditions, unmet } from "./conditions";
 import { follow } from "./lookup";
@@ -10,7 +10,7 @@ import { actually, because, explained, isDown, reported } from "./verdict";
 
 export const CERTIFICATE = "cert-manager.io/Certificate";
 export const EXTERNAL_SECRET = "external-secrets.io/ExternalSecret";
-export const CHALLENGE = "acme.cert-manager.io/Challenge";
+const CHALLENGE = "acme.cert-manager.io/Challenge";
 const SEALED_SECRET = "bitnami.com/SealedSecret";
 
 export const assessReady: Assessor = (subject) => byConditions(subject, "Ready");

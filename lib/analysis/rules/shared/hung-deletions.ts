@@ -3,7 +3,7 @@ import { deletionProgress, leavingIn, leavingOf, type Leaving } from "@/lib/anal
 import { capitalised } from "@/lib/analysis/wording/phrases";
 import { groupBy } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
-import { causeText, cureOf, failureNamed } from "@/lib/kube/failures/failures";
+import { causeText, cureOf, failureNamed } from "@/lib/kube/readiness/failures/failures";
 import { deletedAt } from "@/lib/kube/readiness/deletion";
 import { PATIENCE } from "@/lib/kube/readiness/subject";
 import { KIND } from "@/lib/model/kinds";

@@ -7,7 +7,7 @@ import { shortfallsOf } from "@/lib/analysis/status/shortfalls";
 import { failureOfSync, type SyncFailure } from "@/lib/analysis/status/sync-failure";
 import { traceRefusal } from "@/lib/analysis/status/traced-needs";
 import { actualOfResource, unitActual } from "@/lib/analysis/status/unit-actual";
-import { outlastsRetries } from "@/lib/kube/failures/failures";
+import { outlastsRetries } from "@/lib/kube/readiness/failures/failures";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Actual } from "@/lib/model/health";
 import { unitId, type Ref } from "@/lib/model/ref";

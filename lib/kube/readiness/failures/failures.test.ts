@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { plainText } from "@/lib/model/message";
-import { scrub } from "../redact/scrub";
+import { scrub } from "../../redact/scrub";
 import { causeText, cureOf, KNOWN_FAILURES, recognise } from "./failures";
 
 /** For each entry with signs, an error in the words of the program that reports it. */
@@ -107,6 +107,9 @@ const SAMPLES = {
   "manifests-too-large": "exceeded max combined manifest file size",
   "api-server-slow": "etcdserver: request timed out",
   "helm-wait-timed-out": "Helm upgrade failed for release a/b with chart b@1.0.0: context deadline exceeded",
+  "acme-challenge-failed": `Failed to wait for order resource "a-1-2" to become ready: order is in "invalid" state`,
+  "olm-part-exists": `install strategy failed: rolebindings.rbac.authorization.k8s.io "a-auth-reader" already exists`,
+  "kustomize-fails": "kustomize build failed: accumulating resources: must build at directory: not a valid directory",
   "job-failed": "Job has reached the specified backoff limit",
 };
 

@@ -1,7 +1,7 @@
 import type { Remedy } from "@/lib/model/health";
 import { mention, say, type Message } from "@/lib/model/message";
 import type { Ref } from "@/lib/model/ref";
-import { kubectl, kubectlOn } from "../readiness/commands";
+import { kubectl, kubectlOn } from "../commands";
 import table from "./known-failures.json";
 
 /** A failure with its cause and its cure. docs/debugging.md explains each field. */
