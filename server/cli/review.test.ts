@@ -5,7 +5,15 @@ import { builtCli } from "@/e2e/support/cli/built-cli";
 import { APP_OF_APPS, BLOCKED, CERT_MANAGER } from "@/e2e/support/builders/repositories";
 import { application } from "@/e2e/support/builders/argocd";
 import { CASCADE, claim, finalized } from "@/e2e/support/builders/changes";
-import { configMap, inWave, widget, widgetCrd, widgetOperator, yaml } from "@/e2e/support/builders/manifests";
+import {
+  configMap,
+  inWave,
+  namespace,
+  widget,
+  widgetCrd,
+  widgetOperator,
+  yaml,
+} from "@/e2e/support/builders/manifests";
 import { repository } from "@/e2e/support/cli/repository";
 
 const { wavegate } = builtCli();
@@ -124,9 +132,18 @@ describe("check --from and --teardown", () => {
     const { status, stdout } = wavegate(folder, "check", "--from", "HEAD");
     expect(status).toBe(1);
     expect(stdout).toContain(
-      "Application argocd/shop is deleted\n  Delete wave 0\n    - delete PersistentVolumeClaim default/data (holds data",
+      "Application argocd/shop is deleted\n  Delete wave 0\n    - delete? PersistentVolumeClaim default/data (holds data",
     );
     expect(stdout).toMatch(/error\[data-loss\].*This change is not safe/s);
+  });
+
+  it("with a snapshot, knows what a pruned Namespace holds", () => {
+    const kept = yaml(configMap("kept"));
+    const { folder, write } = repository({ ...files, "shop/data.yaml": kept, "shop/ns.yaml": yaml(namespace("lab")) });
+    write({ "shop/ns.yaml": "", "dump.txt": yaml(claim("lab/results")) });
+    const planOf = (...flags) => wavegate(folder, "check", "--from", "HEAD", ...flags).stdout;
+    expect(planOf()).not.toContain("results");
+    expect(planOf("--snapshot", "dump.txt")).toContain("- delete PersistentVolumeClaim lab/results (holds data");
   });
 
   it("fixes the order of a teardown, which then finishes in a rehearsal", () => {
