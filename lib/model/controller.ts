@@ -114,6 +114,8 @@ export interface Controller {
   structuralStatus(object: KubeObject): unknown;
   /** What a report says of the installation, when some unit is this controller's. */
   reportHead?(estate: Estate): Partial<ReportHead>;
+  /** The project that a unit's object names, if the controller has projects. */
+  projectOf?(object: KubeObject): string | undefined;
   syncState(unit: Unit, live: Live): SyncState;
   /** The controller's own words for the live object of one of its units. */
   reportedStatus(object: KubeObject, unit: Unit, sync: SyncState, live: Live): ReportedStatus | undefined;

@@ -133,7 +133,13 @@ export interface UnitSummary<Text = Message> {
   project?: string;
   labels: Record<string, string>;
   /** The live object, which a unit of the same name may replace. Absent while there is none. */
-  instance?: { uid?: string; createdAt?: number; isDeleting?: boolean };
+  instance?: {
+    uid?: string;
+    createdAt?: number;
+    isDeleting?: boolean;
+    /** It is in another project by now, and the rest of this summary has yet to follow. */
+    hasMoved?: boolean;
+  };
   parent?: string;
   source?: Source;
   contents: "git" | "inventory" | "unread";

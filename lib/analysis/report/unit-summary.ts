@@ -1,4 +1,5 @@
 import { compareText, groupBy } from "@/lib/base/collections";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { timeAt, type KubeObject } from "@/lib/model/kube";
 import { KIND } from "@/lib/model/kinds";
 import { mention } from "@/lib/model/message";
@@ -67,12 +68,15 @@ function syncSummaryOf(unit: Unit, sync: SyncState): SyncSummary {
   };
 }
 
-function instanceOf(object: KubeObject | undefined): UnitSummary["instance"] {
+function instanceOf(unit: Unit, object: KubeObject | undefined): UnitSummary["instance"] {
   if (!object) return undefined;
   const { uid, deletionTimestamp } = object.metadata;
+  // A definition with a uid was read from the cluster, and is behind it while its sources are rendered again.
+  const project = unit.definition.metadata.uid ? CONTROLLERS[unit.controller].projectOf?.(object) : undefined;
   return {
     uid,
     createdAt: timeAt(object, "metadata", "creationTimestamp"),
+    hasMoved: (project !== undefined && project !== unit.project) || undefined,
     isDeleting: deletionTimestamp ? true : undefined,
   };
 }
@@ -108,7 +112,7 @@ export const unitSummary = byContent<Unit, UnitSummary>((unit, tracker) => {
     otherNamespaces: tracker.read(otherNamespacesOf, unit),
     project: unit.project,
     labels: unit.definition.metadata.labels ?? {},
-    instance: instanceOf(live.get(unit.ref)),
+    instance: instanceOf(unit, live.get(unit.ref)),
     parent: unit.self?.unit.id,
     source: unit.source,
     contents: unit.contents,

@@ -55,6 +55,7 @@ export const argocd: Controller = {
     const [{ version, versionFrom, url }] = estate.argocd.instances;
     return { argocd: { version: `${version.major}.${version.minor}`, from: versionFrom, url } };
   },
+  projectOf: (object) => textAt(object, "spec", "project"),
   syncState: argoSyncState,
   reportedStatus: argoReportedStatus,
   believed(resource, live, estate) {

@@ -2,7 +2,7 @@ import type { WaveState } from "@/lib/model/report";
 import { lengthOf, wasUnseen, waveLength } from "./lengths";
 import type { Overlap, Period, SyncRecord, WaveRecord } from "./model";
 import { clipped, gapsIn } from "./periods";
-import { clockText, lengthText } from "./words";
+import { clockText, lengthText, type Clock } from "./words";
 
 export const MILESTONES = ["applied", "passed", "ready"] as const;
 
@@ -31,8 +31,8 @@ interface ChartOverlap extends Period {
 export interface Chart extends Period {
   /** Where the sync began. */
   origin: number;
-  /** How the axis, the cursor and the table tell a time: as of day, or since the origin. */
-  clock: "utc" | "elapsed";
+  /** The axis, the cursor and the table share it. */
+  clock: Clock;
   rows: ChartRow[];
   overlaps: ChartOverlap[];
   /** Where each retry began. */
@@ -47,7 +47,7 @@ export interface ChartOptions {
   gaps?: readonly Period[];
   /** Show only this attempt. */
   attempt?: number;
-  clock?: Chart["clock"];
+  clock?: Clock;
 }
 
 const SHORTEST_MS = 10_000;

@@ -150,7 +150,8 @@ export class SyncTracker {
         if (known.to === undefined) closed.push({ ...ended(known, now), wasDeleted: wasDeleted || undefined });
         this.#latest.delete(unit.id);
       }
-      if (!unit.instance?.isDeleting) changed.push(...this.#follow(unit, report, operators));
+      if (!unit.instance?.isDeleting && !unit.instance?.hasMoved)
+        changed.push(...this.#follow(unit, report, operators));
     }
     for (const sync of this.#latest.values()) {
       if (units.has(sync.unit)) continue;

@@ -1,6 +1,6 @@
 import { durationText } from "@/lib/model/message";
 import { timeText } from "@/lib/model/names";
-import type { Chart } from "./chart";
+import type { Period } from "./model";
 
 const HOUR = 3_600_000;
 const twoDigits = (count: number) => String(count).padStart(2, "0");
@@ -22,11 +22,11 @@ export function offsetText(ms: number): string {
   return `${head}:${twoDigits(seconds % 60)}`;
 }
 
+/** Tells the time of day, or the time since a chart's origin. */
+export type Clock = "utc" | "elapsed";
+
 /** A time on a chart's clock: "14:03:20", with the day if the chart spans more than one, or "4:29". */
-export function clockText(
-  { clock, origin, from, to }: Pick<Chart, "clock" | "origin" | "from" | "to">,
-  at: number,
-): string {
+export function clockText({ clock, origin, from, to }: Period & { clock: Clock; origin: number }, at: number): string {
   if (clock === "elapsed") return offsetText(at - origin);
   const [day = "", time = ""] = timeText(at).split(" ");
   return to - from > 24 * HOUR ? `${day.slice("2000-".length)} ${time.slice(0, "00:00".length)}` : time;

@@ -42,7 +42,7 @@ beforeAll(async () => {
     inWave(1, { ...widget, status: undefined }),
   ]);
   repository.commit("Add the shop");
-  const { status: _, ...unsynced } = shop();
+  const unsynced = { ...shop(), status: undefined };
   await plane.apply([namespace("argocd", startedAt), namespace("shop", startedAt), unsynced]);
   const cacheDir = join(plane.auditFile, "../cache");
   const repos = { [DEMO_REPOSITORY_URL]: repository.folder };
@@ -83,7 +83,10 @@ it("each time lies between the write that caused it and the next, though the ope
   await eventually(async () => expect((await ask("timeline")).earliest).toBeDefined());
   const ready = { ...widget, status: { conditions: [condition("Ready", true, "Reconciled", Date.now())] } };
   const began = await step([...rbac, operator(), shop({ halt: { wave: 0 } })], { waves: [{ appliedAt: aTime }, {}] });
-  const went = await step([widget, shop({ halt: { wave: 1 } })], { overlaps: [{ from: aTime }] });
+  const went = await step([widget, shop({ halt: { wave: 1 } })], {
+    overlaps: [{ from: aTime }],
+    waves: [{ passedAt: aTime }, {}],
+  });
   const blinked = await step([operator(Date.now())], { overlaps: [{ to: aTime }] });
   await step([operator()], { overlaps: [expect.not.objectContaining({ to: aTime })] });
   const recovered = await step([operator(Date.now())], { overlaps: [{ to: aTime }] });
