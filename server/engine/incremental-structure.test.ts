@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyze, createAnalyzer } from "@/lib/analysis/analyze";
-import { Moments } from "@/lib/features/rehearsal/frames/frames";
+import { Frames } from "@/lib/features/rehearsal/frames/frames";
 import { objectsIn } from "@/lib/model/kind-table";
 import { HOME_CLUSTER } from "@/lib/model/ref";
 import { UNLIMITED } from "@/lib/view/scope";
@@ -38,7 +38,7 @@ const step = fc.record({
 /** Brings the store to where a rehearsal of the estate stands, and gives that time. */
 function sync(store, estate, progress) {
   const { world, view } = rehearsed(estate);
-  const { now, clusters } = new Moments(world).estateAt(view.duration * progress);
+  const { now, clusters } = new Frames(world).estateAt(view.duration * progress);
   const { kinds } = clusters.get(HOME_CLUSTER);
   for (const kind of store.state(HOME_CLUSTER).kinds.keys()) if (!kinds.has(kind)) store.forget(kind);
   for (const [kind, table] of kinds) {

@@ -12,7 +12,8 @@ import { setValue } from "@/lib/kube/editing/text/set-value";
 import { inventoryOf } from "@/lib/controllers/flux/inventory";
 import { refusalsIn } from "@/lib/controllers/flux/refusal";
 import { parseDuration } from "@/lib/base/duration";
-import { substitute, TooMuchText } from "@/lib/controllers/flux/substitute";
+import { BadSubstitution, TooMuchText } from "@/lib/controllers/flux/envsubst";
+import { substitute } from "@/lib/controllers/flux/substitute";
 import { markdownBlock, markdownText, mermaidText, printableJson, xmlText } from "@/lib/base/escape";
 import { Unpatchable } from "@/lib/kube/editing/unpatchable";
 import { excerptOf } from "@/lib/present/format/excerpt";
@@ -90,7 +91,7 @@ export const PARSERS = {
   "Flux substitution": {
     pieces: words("${ ${a } $ $$ ${a} ${a//a/ :- := : # ## % / // * ^ , \\"),
     read: (text) => substitute(object({ spec: text }), { values: new Map([["a", NAME]]), open: false }),
-    mayThrow: isA(TooMuchText),
+    mayThrow: (error) => isA(TooMuchText)(error) || isA(BadSubstitution)(error),
   },
   "Flux's messages and inventories": {
     pieces: [
