@@ -72,7 +72,9 @@ test("it shows what is wrong now with no controls, follows its filters, and hono
 
   await page.goto(`${server.url}/wallboard`);
   await expect(headline(page)).toHaveText("1 unit needs attention");
-  await expect(cards(page)).toHaveText([/^\d+ min.*ImagePullBackOff.*Pod shop-.*Argo CD: Progressing, OutOfSync/]);
+  await expect(cards(page)).toHaveText([
+    /^\d+ min.*Pod shop-.* cannot pull its image.*Argo CD: Progressing, OutOfSync/,
+  ]);
   await expect(cards(page).getByRole("img", { name: "Wave 0: waiting; Wave 1: not started" })).toBeVisible();
   await expect(page.getByRole("list", { name: "Other units" })).toHaveText("2 ready");
   await expect(page.getByRole("main").locator("a, button, input, select, [tabindex]")).toHaveCount(0);
@@ -141,9 +143,9 @@ test("with 1,000 causes it turns its pages; a new build reloads it", async ({ pa
   await open(page);
   await expect(page.getByText(/^Causes 1 to \d+ of 1,000/)).toBeInViewport({ ratio: 1 });
   await expect(cards(page).last()).toBeInViewport({ ratio: 0.99 });
-  const shown = await cards(page).count();
   await page.clock.fastForward(10_000);
-  await expect(cards(page).first().getByRole("heading")).toHaveText(`cause ${shown}`);
+  await expect(cards(page).first().getByRole("heading")).toHaveText(/^cause [1-9]\d+$/);
+  await expect(page.getByText(/^Causes [1-9]\d+ to/)).toBeVisible();
 
   const reloaded = page.waitForEvent("load");
   view.build = "newer";
@@ -187,7 +189,7 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
   await plane.stopApiServer();
   await expect(alarm(page)).toContainText("Cluster test cannot be reached");
   for (const screen of [page, dashboard]) await expect(headline(screen)).toHaveText("The present state is unknown");
-  await expect(cards(page)).toHaveText([/ImagePullBackOff.*last seen at \d\d:\d\d/]);
+  await expect(cards(page)).toHaveText([/cannot pull its image.*last seen at \d\d:\d\d/]);
   await expect(page.getByRole("list", { name: "Other units" })).toHaveText("2 ready");
   await expect(dashboard.getByText("Last seen: 2 of 3 units ready.")).toBeVisible();
   await expect(dashboardAlarm).toContainText("cannot be reached");

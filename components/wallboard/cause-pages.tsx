@@ -42,7 +42,7 @@ export function CausePages({ causes, tiles, counts }: Pick<WallboardView, "cause
         <ol
           ref={grid}
           aria-label="Causes"
-          className="grid auto-rows-[minmax(min-content,auto)] gap-[0.45rem] max-sm:grid-cols-1 sm:absolute sm:inset-0 sm:overflow-hidden"
+          className="grid auto-rows-[minmax(min-content,auto)] gap-[0.45rem] max-sm:grid-cols-1 max-sm:text-[1.05rem] sm:absolute sm:inset-0 sm:overflow-hidden"
         >
           {causes.slice(first, first + MOST_ON_A_PAGE).map((cause) => (
             <CauseCard

@@ -20,7 +20,8 @@ function argoUnit(name, at, { readyAt = undefined, ...sync } = {}) {
     [1, [object("v1", "ConfigMap", workload)]],
   ];
   const [application, ...objects] = synced({ name, path: name, namespace: name, startedAt: at, waves, ...sync });
-  return { workload, application, objects };
+  const health = { ...application.status.health, lastTransitionTime: timestamp(at) };
+  return { workload, application: withStatus(application, { health }), objects };
 }
 
 const waiting =
