@@ -1,6 +1,5 @@
 import type { Actual } from "@/lib/model/health";
 import { timeAt } from "@/lib/model/kube";
-import { say } from "@/lib/model/message";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
 import { PATIENCE } from "@/lib/kube/readiness/subject";
 import { actually, explained, isDown } from "@/lib/kube/readiness/verdict";
