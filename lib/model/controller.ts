@@ -4,28 +4,13 @@ import type { Believed, Remedy, ReportedStatus } from "./health";
 import type { Lifecycle } from "./lifecycle";
 import type { Live } from "./live";
 import type { Message } from "./message";
+import type { OrderProblem } from "./order-problem";
 import type { KindKey, Ref } from "./ref";
 import type { KubeObject } from "./kube";
 import type { UnreadPart } from "./rendering";
 import type { ReportHead } from "./report";
 import type { Simulation } from "./simulation";
 import type { ControllerName, Resource, SyncState, Unit } from "./unit";
-
-/** The order that a fault calls for, to be put in the controller's own words. */
-export interface OrderProblem {
-  /** The gate opens too soon, nothing orders the two, the dry run comes first, or each waits for the other. */
-  fault: "leak" | "no-order" | "dry-run" | "cycle";
-  consumer: Resource;
-  provider: Resource;
-  /** The unit that the need holds up. Default: the consumer's. */
-  stopped?: Unit;
-  /** For a leak: the resource whose check lets the gate open. The provider, or a unit around it. */
-  weakLink?: Resource;
-  /** The provider only has to exist, so nothing needs to wait for its health. */
-  existenceSuffices?: boolean;
-  /** The provider's unit needs something of the consumer's, so putting it first would only turn the fault round. */
-  isMutual?: boolean;
-}
 
 /** How to recognise a controller's own installation among manifests and live objects. */
 export interface Footprint {

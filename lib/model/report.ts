@@ -1,6 +1,6 @@
 import type { ChangePlan } from "./change-plan";
 import type { Connection, Coverage } from "./cluster";
-import type { OrderProblem } from "./controller";
+import type { OrderProblem } from "./order-problem";
 import type { Finding, Severity, Story } from "./finding";
 import type { SettingChange } from "./fix";
 import type { Actual, Believed, HealthCheck, ReportedStatus } from "./health";

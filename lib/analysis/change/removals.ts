@@ -8,7 +8,7 @@ import { kindKey, refKey } from "@/lib/model/ref";
 import { NO_CHECK } from "@/lib/model/health";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
 import { holdersOf } from "@/lib/model/unit-tree";
-import { isOpaque } from "../structure/infer-resources";
+import { isOpaque } from "../order/unread-units";
 import { chainOf, isDeparture, reservationOf } from "./change";
 import type { Orphan, Removal, Removals, Revisions, Sweep, Trigger, UnitChange } from "./change";
 import { isAbsent } from "./compare-units";

@@ -2,7 +2,7 @@ import { groupBy, memoize, once } from "@/lib/base/collections";
 import { WEBHOOK_KINDS } from "@/lib/model/kinds";
 import type { Unit } from "@/lib/model/unit";
 import type { InferredNeed, Need } from "../needs/need";
-import { isOpaque } from "../structure/infer-resources";
+import { isOpaque } from "./unread-units";
 import { holdersOf } from "@/lib/model/unit-tree";
 import { findDeadlocks, isGuess, type Cycle } from "./deadlocks";
 import { Events, type Running } from "./events";

@@ -9,7 +9,7 @@ import { tracked, type Cell, type Tracker } from "../status/cells";
 import { syncOf } from "../status/observation";
 import { isAtWork } from "../status/reported";
 import { unitActual } from "../status/unit-actual";
-import { isOpaque } from "../structure/infer-resources";
+import { isOpaque } from "../order/unread-units";
 import { afterIgnores } from "./ignores";
 import { quietStanding, type Standing } from "./quiet-standing";
 import { diagnosticsOf, storyIdsOf } from "./unit-diagnostics";

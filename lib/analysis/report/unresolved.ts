@@ -2,7 +2,7 @@ import { contentsOf } from "@/lib/kube/catalog/contents";
 import type { UnreadPart } from "@/lib/model/rendering";
 import type { Reading, Unresolved } from "@/lib/model/report";
 import type { Unit } from "@/lib/model/unit";
-import { isOpaque } from "../structure/infer-resources";
+import { isOpaque } from "../order/unread-units";
 
 const STAND_INS = { inventory: "the cluster's own list stands in", catalog: "the catalog stands in" };
 

@@ -16,7 +16,7 @@ import {
   type Sweep,
 } from "../change/change";
 import { lossesOf, type Loss } from "../change/losses";
-import { isOpaque } from "../structure/infer-resources";
+import { isOpaque } from "../order/unread-units";
 import { capitalised } from "../wording/phrases";
 import { actPhrase, chainSentences, originOf, refsPhrase, removedPhrase, unitOf } from "../wording/removal-phrases";
 import type { FindingDraft } from "./shared/finding-draft";

@@ -10,7 +10,7 @@ import { resemblesGroup } from "../needs/lookalikes";
 import type { Gap } from "../needs/need";
 import type { Tracker } from "../status/cells";
 import { shortfallsOf } from "../status/shortfalls";
-import { isOpaque, mayHoldCrds, unidentifiedParts } from "../structure/infer-resources";
+import { isOpaque, mayHoldCrds, unidentifiedParts } from "../order/unread-units";
 import { startsOnlyAfter } from "../structure/starts-after";
 import type { Structure } from "../structure/structure";
 import { capitalised, consumersPhrase, providerPhrase } from "../wording/phrases";

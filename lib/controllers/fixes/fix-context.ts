@@ -1,4 +1,4 @@
-import type { OrderProblem } from "@/lib/model/controller";
+import type { OrderProblem } from "@/lib/model/order-problem";
 import type { Estate } from "@/lib/model/estate";
 import { mention, type Message, say } from "@/lib/model/message";
 import type { Report } from "@/lib/model/report";

@@ -1,4 +1,4 @@
-import type { OrderProblem } from "@/lib/model/controller";
+import type { OrderProblem } from "@/lib/model/order-problem";
 import type { Remedy } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { flagAt, itemsAt } from "@/lib/model/kube";

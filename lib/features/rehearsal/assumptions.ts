@@ -3,7 +3,7 @@ import { flagAt, textAt } from "@/lib/model/kube";
 import { countOf, mention, say, type Message } from "@/lib/model/message";
 import { resourcesOf, type Unit } from "@/lib/model/unit";
 import { consumingUnit } from "@/lib/analysis/structure/structure";
-import { isOpaque } from "@/lib/analysis/structure/infer-resources";
+import { isOpaque } from "@/lib/analysis/order/unread-units";
 import { textOf } from "@/lib/view/to-text";
 import { USUAL } from "./timing";
 import { spanText } from "./words";

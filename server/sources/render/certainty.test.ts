@@ -12,7 +12,7 @@ import {
   testRenderer,
   unitNamed,
 } from "@/e2e/support/render/repository";
-import { configMap, REMOTE } from "@/e2e/support/builders/manifests";
+import { configMap } from "@/e2e/support/builders/manifests";
 import { application } from "@/e2e/support/builders/argocd";
 
 const verdict = ({ failures, unread }) => (failures.length > 0 ? "failed" : unread.length > 0 ? "unread" : "read");

@@ -2,7 +2,7 @@ import type { DeclaredOrder } from "@/lib/analysis/order/declared-order";
 import { writtenRef } from "@/lib/analysis/wording/written-ref";
 import { uniqueBy } from "@/lib/base/collections";
 import { shortHash } from "@/lib/base/short-hash";
-import type { OrderProblem } from "@/lib/model/controller";
+import type { OrderProblem } from "@/lib/model/order-problem";
 import type { Finding } from "@/lib/model/finding";
 import type { SettingChange } from "@/lib/model/fix";
 import { refKey, type Ref } from "@/lib/model/ref";

@@ -1,7 +1,7 @@
 import { chainOf, reservationOf, type Change, type Edit, type Removal } from "@/lib/analysis/change/change";
 import { finalizerNeedsFinder, type FinalizerNeed } from "@/lib/analysis/change/finalizer-needs";
 import { finalizersFinder, lifelineOf, type FinalizersOf } from "@/lib/analysis/change/finalizers";
-import { RemovalOrder } from "@/lib/analysis/order/removal-order";
+import { RemovalOrder } from "@/lib/analysis/change/removal-order";
 import { capitalised } from "@/lib/analysis/wording/phrases";
 import { chainSentences, originOf, refsPhrase, removedPhrase, unitOf } from "@/lib/analysis/wording/removal-phrases";
 import { writtenRef } from "@/lib/analysis/wording/written-ref";

@@ -6,7 +6,7 @@ import { writtenRef } from "@/lib/analysis/wording/written-ref";
 import { groupBy, uniqueBy } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
-import type { OrderProblem } from "@/lib/model/controller";
+import type { OrderProblem } from "@/lib/model/order-problem";
 import { KIND, SERVER_KINDS } from "@/lib/model/kinds";
 import { refKey, type Ref } from "@/lib/model/ref";
 import type { Resource, Unit } from "@/lib/model/unit";

@@ -3,7 +3,7 @@ import { API_NEEDS, type Need } from "@/lib/analysis/needs/need";
 import { selfOf } from "@/lib/analysis/needs/unit-needs";
 import type { Cycle } from "@/lib/analysis/order/deadlocks";
 import { declaredOrder } from "@/lib/analysis/order/declared-order";
-import { isOpaque, mayHoldCrds, unidentifiedParts } from "@/lib/analysis/structure/infer-resources";
+import { isOpaque, mayHoldCrds, unidentifiedParts } from "@/lib/analysis/order/unread-units";
 import type { Structure } from "@/lib/analysis/structure/structure";
 import { byIdentity, groupBy } from "@/lib/base/collections";
 import type { BootstrapSign, BootstrapSupply } from "@/lib/model/bootstrap";

@@ -1,6 +1,6 @@
 import { addTo, groupBy, memoize } from "@/lib/base/collections";
-import type { Removal, Sweep } from "../change/change";
-import { Graph, type Edges } from "./graph";
+import type { Removal, Sweep } from "./change";
+import { Graph, type Edges } from "../order/graph";
 
 /** The order that controllers and Kubernetes guarantee among deletions. Each has the events `deleting` and `gone`. */
 export class RemovalOrder {
