@@ -17,6 +17,8 @@ export interface FieldChange {
   path: string;
   /** It is refused unless the cluster happens to hold the new value already. */
   isUncertain?: boolean;
+  /** It may change, but only upwards. */
+  onlyGrows?: boolean;
 }
 
 const SUFFIXES = ["K", "M", "G", "T", "P", "E"];
@@ -148,6 +150,7 @@ export function immutableChanges(update: Update): FieldChange[] {
     ...fields(...pinned, ...(isSealed ? ["data", "binaryData", "immutable"] : [])),
   ];
   const [size = 0, newSize = size] = [old, fresh].map((one) => bytesOf(at(one, "spec.resources.requests.storage")));
-  const shrinks = kind === KIND.claim && newSize < size ? [{ path: "spec.resources.requests.storage" }] : [];
+  const shrinks =
+    kind === KIND.claim && newSize < size ? [{ path: "spec.resources.requests.storage", onlyGrows: true }] : [];
   return [...all.flatMap((field) => changeOf(field, update)), ...shrinks];
 }

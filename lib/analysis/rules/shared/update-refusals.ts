@@ -20,12 +20,13 @@ export function immutableField({ resource, immutable, old }: Edit): Refusal | un
   const { ref, kind, object } = resource;
   const uncertain = immutable.every(({ isUncertain }) => isUncertain);
   const paths = immutable.filter(({ isUncertain }) => uncertain || !isUncertain).map(({ path }) => path);
+  const limit = immutable.every(({ onlyGrows }) => onlyGrows) ? "can only grow" : "cannot be changed";
   const isPrecious = kind === KIND.crd || kind === "PersistentVolume" || dataHeldBy(kind, object) !== undefined;
   return {
     reason: "immutable-field",
     uncertain:
       uncertain || lifecycleOf(resource).applying(resource).updates === "maybe" || hasUnreadValues(old ?? resource),
-    message: say`This change alters ${mention(ref, listSome(paths, 3))} of ${ref}, which cannot be changed.`,
+    message: say`This change alters ${mention(ref, listSome(paths, 3))} of ${ref}, which ${limit}.`,
     detail: say`The API server refuses the update${uncertain ? ", unless the cluster holds that value already" : ""}, and no retry helps. A rebuild would work.`,
     advice: isPrecious
       ? say`Keep the old value, or make an object of another name and move the data. Replacing this one destroys what it holds.`
