@@ -3,7 +3,6 @@ import { contentsOf } from "@/lib/kube/catalog/contents";
 import { NO_CHECK, type HealthCheck } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
 import { makeRef, parseKindKey, type KindKey } from "@/lib/model/ref";
-import type { UnreadPart } from "@/lib/model/rendering";
 import type { Inferred, Resource, Unit } from "@/lib/model/unit";
 
 const WORKLOAD_CHECK: HealthCheck = { origin: "built-in", label: "built-in", proves: "readiness" };
