@@ -5,12 +5,19 @@ import { build } from "esbuild";
 /** Ours includes folding and the routing of edges. One run of it is too short for the browser's clock. */
 const SCRIPT = `
   import dagre from "@dagrejs/dagre";
-  import { layoutUnit, linkUnit } from "@/lib/present/layout/layout-unit";
-  import { GRID } from "@/lib/present/layout/scene";
+  import { linkScene } from "@/lib/present/layout/choose-links";
+  import { layoutGrid } from "@/lib/present/layout/layout-grid";
+  import { CARDS } from "@/lib/present/layout/scene";
+  import { unitGraph } from "@/lib/present/layout/unit-graph";
+
+  function withOurs(view) {
+    const graph = unitGraph(view);
+    linkScene(graph, layoutGrid(graph, { room: { width: 1200, height: 600 } }));
+  }
 
   function withDagre({ nodes, needs }) {
     const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "LR" });
-    for (const { id } of nodes) graph.setNode(id, { width: GRID.cardWidth, height: GRID.cardHeight });
+    for (const { id } of nodes) graph.setNode(id, { width: CARDS.snug, height: CARDS.cardHeight });
     for (const { provider, consumer } of needs) graph.setEdge(provider, consumer, {});
     dagre.layout(graph);
   }
@@ -22,7 +29,7 @@ const SCRIPT = `
   }
 
   window.timeLayouts = (view, runs) => ({
-    ours: Array.from({ length: runs }, () => time(10, () => linkUnit(layoutUnit(view), view.needs))),
+    ours: Array.from({ length: runs }, () => time(10, () => withOurs(view))),
     dagre: Array.from({ length: runs }, () => time(1, () => withDagre(view))),
   });`;
 

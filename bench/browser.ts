@@ -47,7 +47,8 @@ async function open(browser: Browser, address: string) {
       });`);
     await page.goto(address);
     const usable = Number(await page.evaluate("usable"));
-    await page.locator("[data-card]").nth(1).click();
+    await page.locator("[data-card][aria-expanded]").first().click();
+    await page.locator("[data-card][aria-pressed]").nth(1).click();
     await page.getByRole("button", { name: "YAML" }).waitFor();
     await page.getByRole("button", { name: "Table" }).click();
     await page.getByRole("table").waitFor();

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 
-export function PageFrame({ children }: { children: ReactNode }) {
-  return <div className="mx-auto flex w-full max-w-7xl flex-col gap-6 px-3 py-4 sm:px-6 sm:py-7">{children}</div>;
+export function PageFrame({ wide, children }: { wide?: boolean; children: ReactNode }) {
+  const size = wide ? "max-w-[120rem] gap-4" : "max-w-7xl gap-6 sm:py-7";
+  return <div className={`mx-auto flex w-full flex-col px-3 py-4 sm:px-6 ${size}`}>{children}</div>;
 }
 
 export function PageTitle({ title, children }: { title: string; children: ReactNode }) {

@@ -6,18 +6,24 @@ import { changeAddress } from "./use-address";
 const NO_NODE = "none";
 
 /** A node or a gate belongs to one picture, so these go with every change to another. */
-export const NO_SELECTION = { node: undefined, gate: undefined };
+export const NO_SELECTION = { node: undefined, gate: undefined, finding: undefined };
 
 export function selectNode(node: string | undefined): void {
-  changeAddress({ node: node ?? NO_NODE, gate: undefined }, "replace");
+  changeAddress({ ...NO_SELECTION, node: node ?? NO_NODE }, "replace");
 }
 
 export function selectGate(wave: string | undefined): void {
-  changeAddress({ gate: wave, node: undefined }, "replace");
+  changeAddress({ ...NO_SELECTION, gate: wave }, "replace");
+}
+
+/** Focuses the graph on the chain of what the finding names. */
+export function selectFinding(finding: string | undefined): void {
+  changeAddress({ finding }, "replace");
 }
 
 export function openUnit(unit: string, node?: string): void {
-  changeAddress({ unit, node, gate: undefined, unfold: undefined, find: undefined, attempt: undefined });
+  const folds = { open: undefined, unfold: undefined, needs: undefined };
+  changeAddress({ ...NO_SELECTION, ...folds, unit, node, find: undefined, attempt: undefined });
 }
 
 /** The unit's own nodes, and those in other units that it needs. */

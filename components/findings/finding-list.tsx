@@ -1,6 +1,7 @@
 import type { Finding } from "@/lib/model/finding";
 import { Paged } from "@/components/controls/paged";
 import { Section } from "@/components/controls/section";
+import { selectFinding } from "@/components/data/selection";
 import { FindingDetails } from "./finding-details";
 import { FindingRow } from "./finding-row";
 
@@ -14,7 +15,12 @@ export function FindingList({ findings, detached }: { findings: Finding<string>[
           {(shown) => (
             <ul>
               {shown.map((finding) => (
-                <FindingRow key={finding.id} finding={finding} narrow>
+                <FindingRow
+                  key={finding.id}
+                  finding={finding}
+                  narrow
+                  onToggle={(open) => selectFinding(open ? finding.id : undefined)}
+                >
                   <FindingDetails finding={finding} detached={detached} />
                 </FindingRow>
               ))}

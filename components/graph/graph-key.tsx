@@ -1,32 +1,29 @@
-import { gateMark, markOf } from "@/lib/view/marks";
-import type { Scene } from "@/lib/present/layout/scene";
+import { SAMPLE, type KeyEntry } from "@/lib/present/layout/scene-key";
 import { StateMark } from "@/components/marks/state-mark";
+import { LinkView } from "./link-view";
 
-/** The words of this picture, in one line. The whole legend is a dialog. */
-export function GraphKey({ scene: { cards, columns } }: { scene: Scene }) {
-  const has = (verdict: string) => columns.some(({ gate }) => gate?.verdict === verdict);
-  const term = "flex items-center gap-1 whitespace-nowrap";
+export function KeyTerm({ entry }: { entry: KeyEntry }) {
   return (
-    <p className="flex flex-wrap gap-x-3.5 empty:hidden">
-      {cards.some((card) => card.disproved) && (
-        <span className={term}>
-          <s>believed</s> <StateMark mark={markOf("bad", "actual")} className="font-medium" />
-        </span>
+    <li className="flex items-center gap-1.5">
+      {entry.mark && <StateMark mark={entry.mark} className="shrink-0 font-medium" />}
+      {entry.link && (
+        <svg aria-hidden {...SAMPLE} className="shrink-0">
+          <LinkView link={entry.link} />
+        </svg>
       )}
-      {has("holds") && (
-        <span className={term}>
-          <StateMark mark={gateMark({ verdict: "holds" })} className="font-medium" /> until all is ready
-        </span>
-      )}
-      {has("leaks") && (
-        <span className={term}>
-          <StateMark
-            mark={gateMark({ verdict: "leaks", leakingNow: columns.some(({ gate }) => gate?.leakingNow) })}
-            className="font-medium"
-          />{" "}
-          can open too soon
-        </span>
-      )}
-    </p>
+      {entry.meaning}
+    </li>
+  );
+}
+
+/** What this picture's arrows and marks mean. The whole legend is a dialog. */
+export function GraphKey({ entries }: { entries: KeyEntry[] }) {
+  return (
+    <ul aria-label="Key" className="flex flex-1 basis-96 flex-wrap gap-x-3.5 text-2xs text-muted">
+      {entries.some(({ link }) => link) && <li className="font-medium text-ink">The card at an arrow’s head:</li>}
+      {entries.map((entry, index) => (
+        <KeyTerm key={index} entry={entry} />
+      ))}
+    </ul>
   );
 }

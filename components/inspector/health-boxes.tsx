@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { ACTUAL_MARKS, believedMark, type Mark } from "@/lib/view/marks";
-import { isFalselyPassed } from "@/lib/present/layout/node-mark";
+import { checkMark, isFalselyPassed } from "@/lib/present/layout/node-mark";
 import { CONTROLLER_NAMES, PROOF_WORDS } from "@/lib/view/words";
 import type { Believed } from "@/lib/model/health";
 import type { NodeReport } from "@/lib/model/report";
@@ -49,6 +49,17 @@ function HealthBox({
 export function HealthBoxes({ node, controller }: { node: NodeReport<string>; controller: ControllerName }) {
   const { believed, actual, check } = node;
   const name = CONTROLLER_NAMES[controller];
+  if (node.awaits && !actual) {
+    return (
+      <p className="rounded-xl border border-line px-3 py-2.5">
+        <span className="block text-xs text-muted">Before {name} calls it Ready, it</span>
+        <span className="block font-semibold">{checkMark(node).word}</span>
+        <span className="text-xs text-muted">
+          The unit that applies it {check.proves === "readiness" ? "waits" : "does not wait"} for that.
+        </span>
+      </p>
+    );
+  }
   if (!believed || !actual) {
     return (
       <p className="rounded-xl border border-line px-3 py-2.5">

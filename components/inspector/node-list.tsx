@@ -13,7 +13,7 @@ export interface NodeRow {
 }
 
 /** Other nodes, each a click away. */
-export function NodeList({ title, rows, current }: { title: string; rows: NodeRow[]; current?: string }) {
+export function NodeList({ title, rows }: { title: string; rows: NodeRow[] }) {
   if (rows.length === 0) return null;
   return (
     <Section title={title}>
@@ -25,9 +25,8 @@ export function NodeList({ title, rows, current }: { title: string; rows: NodeRo
                 <li key={index}>
                   <button
                     type="button"
-                    aria-current={node.id === current || undefined}
                     onClick={() => selectNode(node.id)}
-                    className="w-full rounded-lg px-2 py-1 text-left -outline-offset-2 hover:bg-canvas aria-[current]:bg-sunken"
+                    className="w-full rounded-lg px-2 py-1 text-left -outline-offset-2 hover:bg-canvas"
                   >
                     <span className="flex items-center justify-between gap-3">
                       <span className="truncate">

@@ -14,7 +14,7 @@ import { ArgoCdLink } from "./argocd-link";
 import { EvidenceChain } from "@/components/findings/evidence-chain";
 import { ManifestButton } from "./manifests";
 import { NextStep } from "@/components/findings/next-step";
-import { Needs, Siblings } from "./related-nodes";
+import { Needs } from "./related-nodes";
 import { Section } from "@/components/controls/section";
 import { CopyStory, HeldUp } from "@/components/findings/story-parts";
 import { SyncFacts } from "./sync-facts";
@@ -25,8 +25,6 @@ type Node = NodeReport<string>;
 export interface NodePanelProps {
   view: UnitView;
   node: Node;
-  /** The ids of all nodes on its card. */
-  siblings: string[];
   detached?: boolean;
 }
 
@@ -84,7 +82,7 @@ function CauseJump({ view, story }: { view: UnitView; story: Story<string> }) {
   return <Jump onClick={go}>{`Go to the cause: ${describeRef(cause)}`}</Jump>;
 }
 
-export function NodePanel({ view, node, siblings, detached }: NodePanelProps) {
+export function NodePanel({ view, node, detached }: NodePanelProps) {
   const { actual, result, child } = node;
   const story = storyOf(view, node);
   const evidence = story?.evidence.length ? story.evidence : (actual?.evidence ?? []);
@@ -128,7 +126,6 @@ export function NodePanel({ view, node, siblings, detached }: NodePanelProps) {
       )}
       {story && <HeldUp story={story} />}
       {story && view.unit.sync && <SyncFacts sync={view.unit.sync} />}
-      {siblings.length > 1 && <Siblings view={view} ids={siblings} current={node.id} />}
       <Needs view={view} node={node.id} />
       {node.provides && node.provides.length > 0 && <Section title="Provides">{node.provides.join(", ")}</Section>}
       <FindingList findings={findings} detached={detached} />

@@ -4,8 +4,8 @@ import { filterEstate } from "./estate-filter";
 
 test("a filter keeps the causes that hold its units up, and the operators that they need", () => {
   const units = [
-    unit("certs", { project: "platform", labels: {}, needs: [{ unit: "other" }] }),
-    unit("shop", { project: "retail", labels: {}, needs: [{ unit: "certs" }] }),
+    unit("certs", { project: "platform", labels: {}, uses: [{ unit: "other" }] }),
+    unit("shop", { project: "retail", labels: {}, uses: [{ unit: "certs" }] }),
     unit("other", { project: "data", labels: {} }),
   ];
   const stories = [
@@ -15,6 +15,6 @@ test("a filter keeps the causes that hold its units up, and the operators that t
   expect(filterEstate(units, stories, { project: "retail" })).toMatchObject({
     units: [{ id: "shop" }],
     causes: [{ id: "upstream" }],
-    drawn: [{ id: "certs", needs: [] }, { id: "shop" }],
+    drawn: [{ id: "certs" }, { id: "shop" }],
   });
 });

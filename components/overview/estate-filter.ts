@@ -26,10 +26,12 @@ export function filterEstate(all: Unit[], stories: Story<string>[], parameters: 
   if (!FILTER_NAMES.some((name) => parameters[name])) return { units: all, causes: stories, drawn: all };
   const units = all.filter((unit) => passes(unit, parameters));
   const ids = new Set(units.map(({ id }) => id));
-  const needed = new Set(units.flatMap(({ needs }) => needs.map((need) => need.unit)));
+  const needed = new Set(
+    units.flatMap(({ uses = [], dependsOn = [] }) => [...uses, ...dependsOn].map(({ unit }) => unit)),
+  );
   return {
     units,
     causes: stories.filter(({ unit = "", heldUp }) => ids.has(unit) || heldUp.units.some((id) => ids.has(id))),
-    drawn: all.flatMap((unit) => (ids.has(unit.id) ? unit : needed.has(unit.id) ? { ...unit, needs: [] } : [])),
+    drawn: all.filter(({ id }) => ids.has(id) || needed.has(id)),
   };
 }

@@ -1,46 +1,56 @@
 import { useRouter } from "next/navigation";
-import { useMemo, useState } from "react";
-import { layoutEstate } from "@/lib/present/layout/layout-estate";
-import type { Card } from "@/lib/present/layout/scene";
-import { countOf } from "@/lib/model/message";
+import { useMemo } from "react";
+import { chainOf } from "@/lib/present/layout/chain";
+import { estateGraph } from "@/lib/present/layout/estate-graph";
+import { revisionLines } from "@/lib/present/layout/revisions";
 import type { UnitSummary } from "@/lib/model/report";
-import { Dialog } from "@/components/widgets/dialog";
 import { PageSection } from "@/components/controls/page-frame";
-import { useAddress } from "@/components/data/use-address";
-import { useSize } from "@/components/data/use-size";
+import { PageLink } from "@/components/controls/page-link";
+import { useEstate } from "@/components/data/live-estate";
+import { changeAddress, useAddress } from "@/components/data/use-address";
+import { ChainNote } from "@/components/graph/chain-note";
 import { SceneCanvas } from "@/components/graph/scene-canvas";
-import { UnitsTable } from "./units-table";
+import { estateHeadline } from "./estate-headline";
 
-const TITLE = "Which units need which operators";
+const TITLE = "The estate, in order";
+
+const focusOn = (unit: string | undefined) => changeAddress({ focus: unit }, "replace");
 
 export function EstateGraph({ units }: { units: UnitSummary<string>[] }) {
-  const [size, measure] = useSize();
-  const width = size?.width;
-  const scene = useMemo(() => layoutEstate(units, width), [units, width]);
-  const [pile, setPile] = useState<Set<string>>();
-  const { linkTo } = useAddress();
+  const estate = useEstate();
+  const { linkTo, parameters } = useAddress();
   const router = useRouter();
-  if (scene.links.length === 0) return null;
+  const whole = useMemo(() => estateGraph(units), [units]);
+  const picked = whole.items.find(({ id }) => id === parameters.focus);
+  const chain = useMemo(() => picked && chainOf(whole, [picked.id]), [whole, picked]);
+  if (units.length === 0) return null;
 
-  function onSelect(card: Card | undefined) {
-    if (card?.members.length === 1) router.push(linkTo("/waves", { unit: card.members[0] }));
-    else setPile(card && new Set(card.members));
-  }
-
+  const caption = () => ({
+    title: picked && chain ? `The chain of ${picked.name}` : TITLE,
+    lines: [estateHeadline(estate, false).mark.word, ...revisionLines(units, estate)],
+  });
+  const note = picked ? (
+    <ChainNote name={picked.name} chain={chain} onClear={() => focusOn(undefined)}>
+      <PageLink page="/waves" parameters={{ unit: picked.opens }} className="link shrink-0">
+        Open its waves
+      </PageLink>
+    </ChainNote>
+  ) : (
+    <p className="flex min-h-8 items-center text-xs text-muted">
+      Pick a unit to see what it waits for, and what waits for it
+    </p>
+  );
   return (
-    <PageSection title={TITLE}>
-      <div className="panel p-3 pt-2 [--backdrop:var(--surface)] max-sm:px-2">
-        <div ref={measure}>
-          <SceneCanvas scene={scene} name="estate" caption={TITLE.toLowerCase()} onSelect={onSelect} inPage />
-        </div>
-      </div>
-      {pile && (
-        <Dialog title={countOf(pile.size, "unit")} onClose={() => setPile(undefined)}>
-          <div className="p-4">
-            <UnitsTable units={units.filter(({ id }) => pile.has(id))} />
-          </div>
-        </Dialog>
-      )}
+    <PageSection title={TITLE} tools={note}>
+      <SceneCanvas
+        graph={chain?.graph ?? whole}
+        name="estate"
+        caption={caption}
+        selected={picked?.id}
+        onSelect={(card) => focusOn(card?.id)}
+        onOpen={(unit) => router.push(linkTo("/waves", { unit }))}
+        inPage
+      />
     </PageSection>
   );
 }

@@ -71,10 +71,11 @@ export function OverviewPage() {
   const share = units === estate.units ? "" : ` of ${figure(estate.units.length)}`;
 
   return (
-    <PageFrame>
+    <PageFrame wide>
       <HeadlineBanner estate={estate}>
         <Asides />
       </HeadlineBanner>
+      {!estate.live && <EstateGraph units={drawn} />}
       <FilterBar units={estate.units} />
       {causes.length > 0 && (
         <PageSection
@@ -84,11 +85,13 @@ export function OverviewPage() {
           <CauseList stories={causes} units={estate.units} />
         </PageSection>
       )}
+      {estate.live && <EstateGraph units={drawn} />}
       <CoveragePanel estate={estate} />
-      <PageSection title="Units" remark={`${figure(units.length)}${share}, worst first`}>
-        <UnitsTable units={units} />
-      </PageSection>
-      <EstateGraph units={drawn} />
+      {(estate.live || units !== estate.units) && (
+        <PageSection title="Units" remark={`${figure(units.length)}${share}, worst first`}>
+          <UnitsTable units={units} />
+        </PageSection>
+      )}
     </PageFrame>
   );
 }

@@ -73,7 +73,13 @@ function UnitComparison({ id, units }: { id: string; units: string[] }) {
   return (
     <>
       <div className="panel flex overflow-hidden bg-canvas lg:h-160">
-        <UnitWorkspace view={view} marks={single ? undefined : merged?.marks} heading={heading} detached />
+        <UnitWorkspace
+          view={view}
+          marks={single ? undefined : merged?.marks}
+          heading={heading}
+          revisions={[`Base: ${base}. Head: ${head ?? "the working folder"}.`]}
+          detached
+        />
       </div>
       {tabled && (
         <PageSection title={`Waves ${tabled === data.head ? "after" : "before"} the change`}>

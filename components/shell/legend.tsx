@@ -1,21 +1,16 @@
 import type { ReactNode } from "react";
 import { ACTUAL_MARKS, BELIEVED_MARKS, gateMark } from "@/lib/view/marks";
-import { LINE_DASHES, type Link } from "@/lib/present/layout/scene";
+import { LINK_KINDS } from "@/lib/present/layout/graph";
+import { linkEntry } from "@/lib/present/layout/scene-key";
+import { KeyTerm } from "@/components/graph/graph-key";
 import { Dialog } from "@/components/widgets/dialog";
 import { Section } from "@/components/controls/section";
 import { StateMark, StatePill } from "@/components/marks/state-mark";
 
-const LINES: (Pick<Link, "tone" | "line"> & { meaning: string })[] = [
-  { tone: "bad", line: "solid", meaning: "Broken now, or a deadlock" },
-  { tone: "warn", line: "dashed", meaning: "A race: nothing guarantees the order" },
-  { tone: "idle", line: "solid", meaning: "The provider is sure to come first" },
-  { tone: "idle", line: "dotted", meaning: "Made at run time, or unknown" },
-];
-
 const KEYS = [
   ["Ctrl K or /", "Search, and go anywhere"],
   ["Arrow keys", "Move between the cards of a graph"],
-  ["Enter", "Inspect a card; again, to open its unit"],
+  ["Enter", "Show a card’s chain; again, open its unit"],
   ["Esc", "Clear the selection"],
   ["+ − 0", "Zoom in, zoom out, fit"],
   ["?", "Show this legend"],
@@ -52,16 +47,13 @@ export function Legend({ onClose }: { onClose: () => void }) {
           </Term>
         </dl>
         <div className="grid gap-5 sm:grid-cols-2">
-          <Section title="Arrows lead to what needs it">
-            {LINES.map(({ tone, line, meaning }) => (
-              <p key={meaning} className="flex items-center gap-3">
-                <svg aria-hidden data-tone={tone} viewBox="0 0 36 4" className="w-9 shrink-0 stroke-tone">
-                  <path d="M1 2h34" strokeWidth={2} strokeLinecap="round" strokeDasharray={LINE_DASHES[line]} />
-                </svg>
-                {meaning}
-              </p>
-            ))}
-            <p className="text-muted">A dashed card is in no manifest. A stack of cards is several resources.</p>
+          <Section title="The card at an arrow’s head">
+            <ul className="flex flex-col gap-1">
+              {LINK_KINDS.map((kind) => (
+                <KeyTerm key={kind} entry={linkEntry(kind)} />
+              ))}
+            </ul>
+            <p className="text-muted">A dashed card is in no manifest. A card with a plus opens.</p>
           </Section>
           <Section title="Keys">
             {KEYS.map(([keys, meaning]) => (

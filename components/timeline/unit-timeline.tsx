@@ -13,13 +13,16 @@ export function UnitTimeline({ unit }: { unit: UnitSummary<string> }) {
       <div className="flex items-start justify-between gap-x-4 text-xs font-medium max-sm:flex-col">
         <SyncSummary replay={replay} most={1} />
         <p className="shrink-0 font-normal text-muted">
-          {replay.seek && "Drag to replay · "}
+          {replay.seek && <span className="[@media(height<54rem)]:hidden">Drag to replay · </span>}
           <PageLink page="/timeline" parameters={{ unit: unit.id }} className="link">
             All syncs
           </PageLink>
         </p>
       </div>
-      <ReplayChart replay={replay} compact />
+      {/* On a low screen the chart gives way to the graph. */}
+      <div className="[@media(height<54rem)]:hidden">
+        <ReplayChart replay={replay} compact />
+      </div>
     </section>
   );
 }

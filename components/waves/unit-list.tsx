@@ -1,10 +1,9 @@
-import { memo, useState } from "react";
+import { memo, useState, type ReactNode } from "react";
 import { unitMark } from "@/lib/present/layout/unit-mark";
 import { figure } from "@/lib/view/words";
 import { groupBy } from "@/lib/base/collections";
 import type { UnitSummary } from "@/lib/model/report";
 import { hasWords } from "@/components/controls/filters";
-import { IconButton } from "@/components/widgets/icon";
 import { PageLink } from "@/components/controls/page-link";
 import { Paged } from "@/components/controls/paged";
 import { useAddress } from "@/components/data/use-address";
@@ -66,24 +65,20 @@ const UnitRow = memo(function UnitRow({ unit, current, ambiguous }: UnitRowProps
   );
 });
 
-export function UnitList({ units, current }: { units: Unit[]; current: string | undefined }) {
+export function UnitList({
+  units,
+  current,
+  toggle,
+}: {
+  units: Unit[];
+  current: string | undefined;
+  toggle: ReactNode;
+}) {
   const [query, setQuery] = useState("");
-  const [isOpen, setOpen] = useState(true);
   const matching = units.filter((unit) => hasWords(`${unit.id} ${unit.status}`, query));
   const named = groupBy(units, (unit) => unit.ref.name);
-  const toggle = (
-    <IconButton
-      icon="sidebar"
-      label={isOpen ? "Hide the list of units" : "Show the list of units"}
-      onClick={() => setOpen(!isOpen)}
-    />
-  );
-  if (!isOpen) return <div className="shrink-0 border-r border-line bg-surface px-2 py-3 max-xl:hidden">{toggle}</div>;
   return (
-    <nav
-      aria-label="Units, worst first"
-      className="flex w-56 shrink-0 flex-col border-r border-line bg-surface max-xl:hidden 2xl:w-64"
-    >
+    <nav aria-label="Units, worst first" className="flex min-w-0 flex-1 flex-col">
       <div className="flex flex-col gap-2 p-3 pb-2">
         <div className="flex gap-1.5">
           <input

@@ -9,7 +9,9 @@ import { changeAddress, useAddress } from "@/components/data/use-address";
 import { NoUnits } from "@/components/coverage/no-units";
 import { UnitTimeline } from "@/components/timeline/unit-timeline";
 import { Answer } from "@/components/workspace/answer";
+import { UnitDrawer } from "./unit-drawer";
 import { UnitList } from "./unit-list";
+import { useKeptFocus } from "./use-kept-focus";
 import { UnitTrail } from "@/components/workspace/unit-trail";
 import { UnitWorkspace } from "@/components/workspace/unit-workspace";
 
@@ -37,6 +39,7 @@ export function WavesPage() {
   const { data: view, error } = useUnit(id);
   // React draws a deferred update in slices, so a large unit's first layout does not make one long task.
   const hasArrived = useDeferredValue(view !== undefined);
+  const start = useKeptFocus(view?.unit.id);
 
   // The worst unit is pinned once it is shown, so that the page stays with it as it recovers.
   const settled = estate.loading.length === 0;
@@ -46,13 +49,15 @@ export function WavesPage() {
 
   if (!id) return <NoUnits />;
   return (
-    <div className="flex min-h-0 flex-1">
-      <UnitList units={estate.units} current={id} />
-      {view && hasArrived && !(error && !estate.units.some((unit) => unit.id === id)) ? (
-        <LiveWorkspace view={view} />
-      ) : (
-        <Pending what={id} error={error} />
-      )}
+    <div className="group/waves flex min-h-0 flex-1">
+      <div ref={start} tabIndex={-1} className="flex min-w-0 flex-1 outline-none">
+        {view && hasArrived && !(error && !estate.units.some((unit) => unit.id === id)) ? (
+          <LiveWorkspace view={view} />
+        ) : (
+          <Pending what={id} error={error} />
+        )}
+      </div>
+      <UnitDrawer>{(toggle) => <UnitList units={estate.units} current={id} toggle={toggle} />}</UnitDrawer>
     </div>
   );
 }

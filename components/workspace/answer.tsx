@@ -13,7 +13,7 @@ export function Answer({ headline }: { headline: Headline<string> }) {
     <section
       aria-label="Answer"
       data-tone={mark.tone}
-      className={`flex shrink-0 ${headline.detail ? "items-start" : "items-center"} gap-3 rounded-xl border px-4 py-3 lg:min-h-18 ${troubled ? "border-tint bg-wash" : "border-line bg-surface"}`}
+      className={`flex shrink-0 ${headline.detail ? "items-start" : "items-center"} gap-3 rounded-xl border px-3.5 py-2 lg:min-h-15 ${troubled ? "border-tint bg-wash" : "border-line bg-surface"}`}
     >
       <StateIcon mark={mark} labelled className="mt-0.5 text-lg" />
       <div className="min-w-0 flex-1 wrap-anywhere">
@@ -30,7 +30,7 @@ export function Answer({ headline }: { headline: Headline<string> }) {
         </p>
         {headline.detail && (
           <TextTooltip text={headline.detail}>
-            <p className="mt-1 lg:line-clamp-3">
+            <p className="mt-0.5 lg:line-clamp-2">
               <Prose>{headline.detail}</Prose>
             </p>
           </TextTooltip>

@@ -1,9 +1,8 @@
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import type { UnitView } from "@/lib/view/views";
-import type { LayoutOptions } from "@/lib/present/layout/layout-unit";
-import { believedMark, gateMark, needMark, WAVE_MARKS } from "@/lib/view/marks";
-import { indexFindings, nodeMark } from "@/lib/present/layout/node-mark";
-import { ROLE_TITLES } from "@/lib/present/layout/plan-grid";
+import { believedMark, gateMark, needMark, WAVE_MARKS, worstNeedFirst, type Mark } from "@/lib/view/marks";
+import { checkMark, indexFindings, nodeMark } from "@/lib/present/layout/node-mark";
+import { ROLE_TITLES } from "@/lib/present/layout/unit-graph";
 import { shortKind, waveTitle } from "@/lib/view/words";
 import { groupBy } from "@/lib/base/collections";
 import type { NeedReport, NodeReport, WaveSummary } from "@/lib/model/report";
@@ -26,7 +25,7 @@ function WaveHeading({ wave }: { wave: WaveSummary<string> | undefined }) {
         <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
           <span className="font-semibold">{wave ? `${waveTitle(wave)} ${wave.name ?? ""}` : "Other units"}</span>
           {wave && wave.state !== "planned" && <StateMark mark={WAVE_MARKS[wave.state]} />}
-          {wave?.gate && (
+          {wave?.gate && !wave.gate.perDependency && (
             <>
               <StatePill mark={{ ...gateMark(wave.gate), word: `gate ${gateMark(wave.gate).word}` }} />
               <span className="text-xs text-muted">
@@ -41,17 +40,23 @@ function WaveHeading({ wave }: { wave: WaveSummary<string> | undefined }) {
 }
 
 function NeedsCell({ needs, nodes }: { needs: NeedReport<string>[]; nodes: Map<string, Node> }) {
+  const [isOpen, setOpen] = useState(false);
+  const sorted = needs.toSorted(worstNeedFirst);
   return (
     <td className="text-xs">
-      {needs.slice(0, MOST_NEEDS).map((need, index) => (
-        <TextTooltip key={index} text={need.why}>
+      {(isOpen ? sorted : sorted.slice(0, MOST_NEEDS)).map((need, index) => (
+        <TextTooltip key={index} text={need.gate?.why ?? need.why}>
           <p className="flex gap-2">
             <span className="max-w-48 truncate">{nodes.get(need.provider)?.ref.name}</span>
             <StateMark mark={needMark(need)} />
           </p>
         </TextTooltip>
       ))}
-      {needs.length > MOST_NEEDS && <p className="text-muted">and {needs.length - MOST_NEEDS} more</p>}
+      {needs.length > MOST_NEEDS && (
+        <button type="button" aria-expanded={isOpen} className="link py-1" onClick={() => setOpen(!isOpen)}>
+          {isOpen ? "Show fewer" : `Show ${needs.length - MOST_NEEDS} more`}
+        </button>
+      )}
     </td>
   );
 }
@@ -64,7 +69,7 @@ export function UnitTable({
 }: {
   view: UnitView;
   selected?: string;
-  marks: LayoutOptions["marks"];
+  marks: ReadonlyMap<string, Mark> | undefined;
 }) {
   const { find } = useAddress().parameters;
   const { rows, nodes, needs } = useMemo(() => {
@@ -98,7 +103,7 @@ export function UnitTable({
               </button>
             </th>
             <td className="text-muted">{ROLE_TITLES[node.role]}</td>
-            <td>{node.believed ? <StateMark mark={believedMark(node.believed)} /> : node.check.label}</td>
+            <td>{node.believed ? <StateMark mark={believedMark(node.believed)} /> : checkMark(node).word}</td>
             <td>{(node.actual ?? node.mark ?? node.inferred ?? marks) && <StateMark mark={mark} />}</td>
             <NeedsCell needs={needs.get(node.id) ?? []} nodes={nodes} />
           </tr>
@@ -115,7 +120,7 @@ export function UnitTable({
             <table className="data-table">
               <thead>
                 <tr>
-                  {["Resource", "Lane", view.nodes[0]?.believed ? "Believed" : "Check", "State", "Needs"].map(
+                  {["Resource", "Role", view.nodes[0]?.believed ? "Believed" : "Check", "State", "Waits for"].map(
                     (title) => (
                       <th key={title} scope="col">
                         {title}

@@ -11,9 +11,9 @@ import { planMermaid } from "@/lib/present/format/mermaid";
 import { planMarkdown } from "@/lib/present/format/plan-markdown";
 import { planText } from "@/lib/present/format/plan-text";
 import { checkSarif } from "@/lib/present/format/sarif";
-import { layoutEstate } from "@/lib/present/layout/layout-estate";
-import { layoutUnit, linkUnit } from "@/lib/present/layout/layout-unit";
-import { sceneSvg } from "@/lib/present/layout/scene-svg";
+import { estateGraph } from "@/lib/present/layout/estate-graph";
+import { unitGraph } from "@/lib/present/layout/unit-graph";
+import { graphSvg } from "@/lib/present/layout/scene-svg";
 import { UNLIMITED } from "@/lib/view/scope";
 import { everything } from "@/e2e/support/whole-view";
 import { view } from "@/lib/view/view";
@@ -47,7 +47,7 @@ describe("an estate", () => {
     const result = checkResult([shown], () => false);
     const all = everything(shown);
     const terminal = { colour: false, notes: true, excerpt: () => [] };
-    const scenes = all.details.map((detail) => linkUnit(layoutUnit(detail), detail.needs));
+    const graphs = [estateGraph(all.units), ...all.details.map((detail) => unitGraph(detail))];
     const outsideCode = (markdown) => markdown.replace(/^ *(`{3,})\w*\n[^]*?\n *\1$|(?<!\\)(`+).*?(?<!`)\2(?!`)/gm, "");
     const markdown = [checkMarkdown(result), planMarkdown([shown]), ...all.stories.map((story) => incidentNote(story))];
     const sarif = checkSarif(result, "1").runs[0].results.map(({ message }) => message.text);
@@ -57,7 +57,7 @@ describe("an estate", () => {
       ["Markdown", markdown.map(outsideCode).join(), /(?<!\\)(<x|\[x\]|`)|^\s*# x/m],
       ["Mermaid", planMermaid([shown]), /<x|`|\[x|y="|^# x/m],
       ["JUnit", checkJunit(result, "note"), /<x|y="|&amp;/],
-      ["SVG", [layoutEstate(all.units), ...scenes].map((scene) => sceneSvg(scene, HOSTILE)).join(), /<x|y="z|&amp;/],
+      ["SVG", graphs.map((graph) => graphSvg(graph, { title: HOSTILE, lines: [HOSTILE] })).join(), /<x|y="z|&amp;/],
       ["SARIF", sarif.join(), /(?<!\\)\[x/],
       ["annotations", checkGithub(result, true), /^(?!::(error|warning|notice) |Wavegate: |$)/m],
       [

@@ -27,7 +27,12 @@ export interface Gate<Text = Message> {
   why: Text;
   /** The gate has let a wave through too early, in the sync that is shown. */
   leakingNow?: boolean;
+  /** The next wave does not wait for this one as a whole: each unit in it waits for its own dependencies. */
+  perDependency?: boolean;
 }
+
+/** What must be healthy before a unit calls itself ready. `part` leaves out an operator or a unit inside it. */
+export type Awaits = "contents" | "part" | "nothing" | "unknown";
 
 export type WaveState =
   | "planned" // there is no live state
@@ -151,7 +156,7 @@ export interface UnitSummary<Text = Message> {
   lastSeen?: UnitState;
   /** Absent without a live object. */
   reported?: ReportedSummary;
-  /** A few words for a list: "wave 1 ran ahead". */
+  /** A few words for a list: "wave 1 started too early". */
   status: Text;
   /** The one-sentence answer. */
   headline: Headline<Text>;
@@ -161,6 +166,12 @@ export interface UnitSummary<Text = Message> {
   sync?: SyncSummary<Text>;
   /** The operators in other units that this one needs, each with its worst verdict. */
   needs: { unit: string; operator: Ref; verdict: Verdict }[];
+  /** The first of operator, CRD and custom resource that it applies itself. */
+  role?: Role;
+  /** The order that its author wrote, and whether each entry really waits. */
+  dependsOn?: { unit: string; gate: Gate<Text> }[];
+  /** All that it needs from other units: the ids of their nodes, and the worst verdict. */
+  uses?: { unit: string; nodes: string[]; verdict: Verdict }[];
   /** Set while a silence from `wavegate.yaml` covers the unit. */
   silenced?: { reason: string; until: number };
 }
@@ -180,6 +191,8 @@ export interface NodeReport<Text = Message> {
   hoistedFrom?: { phase: string; wave: number };
   /** The id of the unit that this node defines. */
   child?: string;
+  /** For a unit whose own settings decide that. */
+  awaits?: Awaits;
   /** The API groups that this node serves or installs. */
   provides?: string[];
   check: HealthCheck;
@@ -206,6 +219,8 @@ export interface NeedReport<Text = Message> {
   confidence: "certain" | "catalog" | "guess";
   /** The consumer went, or waits, while the provider is not ready. */
   brokenNow?: boolean;
+  /** For an order that the author wrote: whether it really waits. */
+  gate?: Gate<Text>;
 }
 
 export interface UnitDetail<Text = Message> {

@@ -52,7 +52,7 @@ export interface Inferred {
 export interface Wave {
   readonly phase: string;
   readonly wave: number;
-  /** "Wave 1", "PreSync 0", "CRDs and Namespaces", "Depth 2". */
+  /** "Wave 1", "PreSync 0", "CRDs and Namespaces", "Step 2". */
   readonly label: string;
   /**
    * Counts from 0. A step starts once everything in the one before has passed its check. Waves that share a step

@@ -58,6 +58,8 @@ export function limitSummary(
       return { ...wave, size, failed: Math.min(wave.failed, size) };
     }),
     needs: unit.needs.filter((need) => visible.unit(need.unit)),
+    dependsOn: unit.dependsOn?.filter((entry) => visible.unit(entry.unit)),
+    uses: unit.uses?.filter((entry) => visible.unit(entry.unit)),
   };
 }
 

@@ -85,7 +85,7 @@ export const WAVE_MARKS: Record<WaveState, Mark> = {
   "not-started": markOf("idle", "not started"),
   waiting: markOf("busy", "waiting"),
   "passed-not-ready": markOf("warn", "passed, but not ready"),
-  "ran-ahead": markOf("bad", "ran ahead"),
+  "ran-ahead": markOf("bad", "started too early"),
   failed: markOf("bad", "failed", "cross"),
   done: markOf("ok", "done"),
   unknown: markOf("unknown", "unknown"),
@@ -148,9 +148,16 @@ export function gateMark(gate: Pick<Gate, "verdict" | "leakingNow">): Mark {
   return gate.verdict === "holds" ? markOf("ok", "holds") : markOf("unknown", "unsure");
 }
 
-type Need = Pick<NeedReport, "verdict" | "brokenNow">;
+type Need = Pick<NeedReport<string>, "verdict" | "brokenNow" | "gate">;
+
+const DEPENDENCY_MARKS: Record<Gate["verdict"], Mark> = {
+  holds: markOf("ok", "waits"),
+  leaks: markOf("warn", "does not really wait"),
+  unknown: markOf("unknown", "may not wait"),
+};
 
 export function needMark(need: Need): Mark {
+  if (need.gate && need.verdict !== "deadlock") return DEPENDENCY_MARKS[need.gate.verdict];
   return need.brokenNow ? markOf("bad", "unmet now") : VERDICT_MARKS[need.verdict];
 }
 

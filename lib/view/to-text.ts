@@ -3,6 +3,7 @@ import type { Finding, Story } from "@/lib/model/finding";
 import type { Actual, Evidence, HealthCheck, Remedy } from "@/lib/model/health";
 import { plainText, type Message } from "@/lib/model/message";
 import type {
+  Gate,
   ClusterSummary,
   NeedReport,
   NodeReport,
@@ -63,10 +64,9 @@ export function textConverter(text: (message: Message) => string) {
     advice: optional(from.advice),
   }));
 
-  const wave = (from: WaveSummary): WaveSummary<string> => ({
-    ...from,
-    gate: from.gate && { ...from.gate, why: text(from.gate.why) },
-  });
+  const gate = (from: Gate): Gate<string> => ({ ...from, why: text(from.why) });
+
+  const wave = (from: WaveSummary): WaveSummary<string> => ({ ...from, gate: from.gate && gate(from.gate) });
 
   const unit = byIdentity((from: UnitSummary): UnitSummary<string> => ({
     ...from,
@@ -74,6 +74,7 @@ export function textConverter(text: (message: Message) => string) {
     status: text(from.status),
     headline: { ...from.headline, title: text(from.headline.title), detail: optional(from.headline.detail) },
     waves: from.waves.map(wave),
+    dependsOn: from.dependsOn?.map((entry) => ({ ...entry, gate: gate(entry.gate) })),
     sync: from.sync && { ...from.sync, message: optional(from.sync.message) },
   }));
 
@@ -85,7 +86,11 @@ export function textConverter(text: (message: Message) => string) {
     result: from.result && { ...from.result, message: optional(from.result.message) },
   }));
 
-  const need = byIdentity((from: NeedReport): NeedReport<string> => ({ ...from, why: text(from.why) }));
+  const need = byIdentity((from: NeedReport): NeedReport<string> => ({
+    ...from,
+    why: text(from.why),
+    gate: from.gate && gate(from.gate),
+  }));
 
   const unresolved = byIdentity((from: Unresolved): Unresolved => ({
     ...from,

@@ -4,7 +4,7 @@ import { shortWaveName, unitName } from "./words";
 test.each([
   ["Wave -1", "−1"],
   ["Wave −2 to 4", "−2…4"],
-  ["Depth 2", "2"],
+  ["Step 2", "2"],
   ["PreSync -2", "Pre"],
   ["SyncFail 0", "Fail"],
   ["Post-install hooks 1", "Post"],

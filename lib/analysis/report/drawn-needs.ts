@@ -6,7 +6,7 @@ import type { Need, NeedType, Offer } from "../needs/need";
 import { chosenProviderOf } from "../order/need-match";
 import type { Cell, Tracker } from "../status/cells";
 import { holdersOf } from "@/lib/model/unit-tree";
-import { VERDICTS } from "./unit-summary";
+import { VERDICTS } from "./unit-order";
 
 /** A need as one unit's picture shows it: between its own nodes, or from a provider outside. */
 export interface DrawnNeed {
@@ -55,6 +55,8 @@ const needsByPicture: Cell<undefined, Map<Unit, Need[]>> = (_, { structure }) =>
   return pictures;
 };
 
+export const isAuthored = ({ type }: Need) => type === "depends-on";
+
 const gravityOf = ({ verdict, moment }: Pick<NeedReport, "verdict" | "moment">) =>
   VERDICTS.indexOf(verdict) * 2 + (moment === "ready" ? 1 : 0);
 
@@ -70,9 +72,9 @@ export function drawnNeedsOf(unit: Unit, tracker: Tracker): DrawnNeed[] {
     if (provider === consumer) continue;
     // The CRDs that a package makes are a node of their own.
     const fromCrds = (candidate: Offer) => candidate.resource === provider && candidate.event === "served";
-    const twin = drawn
-      .get(consumer)
-      ?.find((other) => other.provider === provider && fromCrds(other.offer) === fromCrds(offer));
+    const isAlike = (other: DrawnNeed) =>
+      fromCrds(other.offer) === fromCrds(offer) && isAuthored(other.need) === isAuthored(need);
+    const twin = drawn.get(consumer)?.find((other) => other.provider === provider && isAlike(other));
     if (!twin) addTo(drawn, consumer, { provider, consumer, offer, need, all: [need] });
     else {
       twin.all.push(need);

@@ -23,7 +23,7 @@ const racesThroughGatesOf: Cell<Unit, Race[]> = (unit, tracker) =>
   tracker.read(racesByGateKeeper, undefined).get(unit) ?? [];
 
 /** The chain of checks down to an operator or a child unit that passes before it is ready, if there is one. */
-function weakChain(resource: Resource, structure: Structure, checked: boolean): Resource[] | undefined {
+export function weakChain(resource: Resource, structure: Structure, checked: boolean): Resource[] | undefined {
   if (!resource.child && !structure.operators.has(resource)) return undefined;
   const isAwaited = structure
     .needsOf(resource.unit)
@@ -76,12 +76,10 @@ export const gatesOf: Cell<Unit, Map<Wave, Gate>> = (unit, tracker) => {
       race?.order ?? (links && { providerFirst: true, earlier: undefined, later: undefined, links });
     const weakest = links?.at(-1)?.check;
     const unknown = race ? race.need.verdict === "unknown" : weakest?.proves === "unknown" || weakest?.broken;
-    gates.set(
-      wave,
-      order
-        ? { verdict: unknown ? "unknown" : "leaks", why: whyItLeaks(order) }
-        : { verdict: "holds", why: whyItHolds(unit, wave, structure, byDependsOn) },
-    );
+    const gate: Gate = order
+      ? { verdict: unknown ? "unknown" : "leaks", why: whyItLeaks(order) }
+      : { verdict: "holds", why: whyItHolds(unit, wave, structure, byDependsOn) };
+    gates.set(wave, byDependsOn ? { ...gate, perDependency: true } : gate);
   });
   return gates;
 };

@@ -1,4 +1,5 @@
 import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
+import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { addTo } from "@/lib/base/collections";
 import { groupOfCrdName } from "@/lib/kube/crd";
 import { NO_CHECK, type Actual } from "@/lib/model/health";
@@ -7,7 +8,7 @@ import { countOf, mention, say } from "@/lib/model/message";
 import { makeRef, refOf } from "@/lib/model/ref";
 import type { NodeReport, Role } from "@/lib/model/report";
 import { matchesPattern } from "@/lib/model/selector";
-import { resourcesOf, waveId, type Resource } from "@/lib/model/unit";
+import { resourcesOf, waveId, type Resource, type Unit } from "@/lib/model/unit";
 import { PACKAGE_KINDS } from "../needs/package-offers";
 import { actualOf } from "@/lib/kube/readiness/actual";
 import { worstOf } from "@/lib/kube/readiness/verdict";
@@ -18,6 +19,7 @@ import { observe } from "../status/observation";
 import { actualOfResource } from "../status/unit-actual";
 import { holdersOf } from "@/lib/model/unit-tree";
 import { nodeId } from "./node-id";
+import { awaitedIn } from "./unit-order";
 
 const INSTALLERS: readonly string[] = [
   KIND.operatorGroup,
@@ -38,14 +40,27 @@ const partOf: Cell<Resource, { role: Role; provides: string[] }> = (resource, tr
       role: INSTALLERS.includes(kind) ? "operator" : isKubernetesGroup(ref.group) ? "other" : "custom-resource",
       provides: [],
     };
-  const parts = resourcesOf(child)
-    .filter((inner) => !INSTALLERS.includes(inner.kind))
-    .map((inner) => partOf(inner, tracker));
+  return partOfAll(resourcesOf(child), tracker);
+};
+
+function partOfAll(resources: readonly Resource[], tracker: Tracker): { role: Role; provides: string[] } {
+  const parts = resources.filter(({ kind }) => !INSTALLERS.includes(kind)).map((inner) => partOf(inner, tracker));
   const role = (["operator", "crd", "custom-resource"] as const).find((candidate) =>
     parts.some((part) => part.role === candidate),
   );
   return { role: role ?? "other", provides: [...new Set(parts.flatMap((part) => part.provides))] };
-};
+}
+
+export const roleOfUnit: Cell<Unit, Role> = (unit, tracker) =>
+  partOfAll(
+    resourcesOf(unit).filter(({ child }) => !child),
+    tracker,
+  ).role;
+
+function awaitsOf({ child }: Resource, tracker: Tracker): NodeReport["awaits"] {
+  const setsItsOwn = child && CONTROLLERS[child.controller].checksAreSetPer === "unit";
+  return setsItsOwn ? tracker.read(awaitedIn, child).awaits : undefined;
+}
 
 /** How each resource, and each unit around it, figures in some findings. */
 export class Marks {
@@ -102,6 +117,7 @@ export function nodeOf(resource: Resource, marks: Marks, tracker: Tracker): Node
     inferred: resource.inferred ? "from the catalog" : resource.implicit ? "made by CreateNamespace" : undefined,
     hoistedFrom: resource.hoistedFrom,
     child: resource.child?.id,
+    awaits: awaitsOf(resource, tracker),
     provides: provides.length > 0 ? provides : undefined,
     check: resource.check,
     ...statusOf(resource, tracker),

@@ -1,15 +1,25 @@
 import { say } from "@/lib/model/message";
-import type { NeedReport, NodeReport, UnitDetail } from "@/lib/model/report";
+import type { Gate, NeedReport, NodeReport, UnitDetail } from "@/lib/model/report";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
+import type { Need } from "../needs/need";
 import { bulky, type Tracker } from "../status/cells";
 import { shortfallsOf } from "../status/shortfalls";
 import { consumingUnit } from "../structure/structure";
-import { drawnNeedsOf, whyOf, type DrawnNeed } from "./drawn-needs";
+import { drawnNeedsOf, isAuthored, whyOf, type DrawnNeed } from "./drawn-needs";
 import { nodeId } from "./node-id";
 import { madeCrdsId, madeCrdsOf, Marks, nodeOf } from "./nodes";
 import { diagnosticsWithin, storiesWithin } from "./unit-diagnostics";
+import { dependsOnOf, shownVerdict } from "./unit-order";
 import { unitSummary } from "./unit-summary";
 import { unresolvedIn } from "./unresolved";
+
+function weakestGateOf(dependencies: readonly Need[], tracker: Tracker): Gate | undefined {
+  const gates = dependencies.flatMap(({ consumer, offers: [{ resource }] }) => {
+    const entries = consumer.child && tracker.read(dependsOnOf, consumer.child);
+    return entries?.find(({ unit }) => unit === resource.child?.id)?.gate ?? [];
+  });
+  return gates.find(({ verdict }) => verdict !== "holds") ?? gates[0];
+}
 
 function needReportsOf(
   drawn: readonly DrawnNeed[],
@@ -25,14 +35,11 @@ function needReportsOf(
       consumer: nodeId(consumer),
       type: need.type,
       moment: need.moment,
-      // Waiting is the very order that the other needs rely on.
-      verdict:
-        need.verdict === "race" && ["wait", "depends-on", "first-pod"].includes(need.type)
-          ? "guaranteed"
-          : need.verdict,
+      verdict: shownVerdict(need),
       why: whyOf(edge),
       confidence: offer.confidence,
       brokenNow: all.some((one) => broken.has(one)) || undefined,
+      gate: isAuthored(need) ? weakestGateOf(all, tracker) : undefined,
     };
   });
   const makes = [...made].map(([operator, crds]): NeedReport => ({

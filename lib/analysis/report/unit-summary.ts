@@ -4,7 +4,7 @@ import { timeAt, type KubeObject } from "@/lib/model/kube";
 import { KIND } from "@/lib/model/kinds";
 import { mention } from "@/lib/model/message";
 import { refKey } from "@/lib/model/ref";
-import { UNIT_STATES, type SyncSummary, type UnitSummary, type Verdict } from "@/lib/model/report";
+import { UNIT_STATES, type SyncSummary, type UnitSummary } from "@/lib/model/report";
 import { selects } from "@/lib/model/selector";
 import { resourcesOf, type SyncState, type Unit } from "@/lib/model/unit";
 import { API_NEEDS } from "../needs/need";
@@ -15,12 +15,12 @@ import { chosenProviderOf } from "../order/need-match";
 import { byContent, type Cell } from "../status/cells";
 import { observe } from "../status/observation";
 import { standingOf } from "./headline";
+import { roleOfUnit } from "./nodes";
 import { reportedSummaryOf } from "./reported-summary";
 import { diagnosticsOf } from "./unit-diagnostics";
+import { dependsOnOf, usesOf, VERDICTS } from "./unit-order";
 import { readingOfUnit } from "./unresolved";
 import { waveSummariesOf } from "./wave-summaries";
-
-export const VERDICTS: readonly Verdict[] = ["deadlock", "race", "unknown", "guaranteed"];
 
 const operatorsNeeded: Cell<Unit, UnitSummary["needs"]> = (unit, { structure }) => {
   const needs = structure
@@ -124,6 +124,9 @@ export const unitSummary = byContent<Unit, UnitSummary>((unit, tracker) => {
     waves,
     sync: estate.clusters.size > 0 && !unit.assumed ? syncSummaryOf(unit, tracker.read(observe, unit).sync) : undefined,
     needs: tracker.read(operatorsNeeded, unit),
+    role: tracker.read(roleOfUnit, unit),
+    dependsOn: tracker.read(dependsOnOf, unit),
+    uses: tracker.read(usesOf, unit),
     silenced: silence && { reason: silence.reason, until: silence.expires },
   };
 });

@@ -205,7 +205,9 @@ export const earlyWave: Rule = {
     runsAhead: true,
   },
   status: ({ draft: { order } }, unit) =>
-    order?.later?.unit === unit && !order.dependency ? `${waveName(order.later.wave)} ran ahead` : "ran ahead",
+    order?.later?.unit === unit && order.later.wave.numberedByAuthor
+      ? `${waveName(order.later.wave)} started too early`
+      : "started too early",
   // The last two judges note early waves that are over. One that goes on has the same id, and outranks its note.
   judgeUnit: (unit, tracker) => [
     ...aheadOfNeeds(unit, tracker),

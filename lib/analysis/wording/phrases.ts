@@ -9,7 +9,7 @@ import type { Structure } from "../structure/structure";
 
 /** "wave 1", "PreSync 0". */
 export function waveName({ label }: Wave): string {
-  return label.replace(/^(Wave|Step|Depth)\b/, (word) => word.toLowerCase());
+  return label.replace(/^(Wave|Step|Main)\b/, (word) => word.toLowerCase());
 }
 
 export function capitalised(message: Message): Message {

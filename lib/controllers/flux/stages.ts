@@ -17,9 +17,9 @@ export interface Place extends Pick<Resource, "rank" | "hook" | "skipsDryRun" | 
 }
 
 export const CUSTOM_STAGE = "CustomStage";
-export const APPLY = { stage: 3, phase: "Apply", wave: 0, label: "Apply" };
+export const APPLY = { stage: 3, phase: "Apply", wave: 0, label: "Main stage" };
 
-export const depthLabel = (depth: number) => `Depth ${depth}`;
+export const depthLabel = (depth: number) => `Step ${depth + 1}`;
 
 const APPLIED_FIRST = (
   "CustomResourceDefinition Namespace ClusterRole ClusterRoleBinding ResourceQuota ServiceAccount Role RoleBinding " +

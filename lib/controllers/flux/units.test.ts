@@ -31,7 +31,7 @@ describe("waves", () => {
     expect(wavesOf(unitsOf([[kustomization("a"), ...contents]])[0])).toEqual([
       ["CRDs and Namespaces", 0, "widgets.example.com", "role"],
       ["Classes", 1, "class"],
-      ["Apply", 2, "web", "widget", "hook"],
+      ["Main stage", 2, "web", "widget", "hook"],
     ]);
   });
 
@@ -41,13 +41,15 @@ describe("waves", () => {
     ]);
     expect(wavesOf(unitsOf([[kustomization("a"), ...contents]], [controller])[0]).slice(2)).toEqual([
       ["Custom stage", 2, "widget"],
-      ["Apply", 3, "role", "web", "hook"],
+      ["Main stage", 3, "role", "web", "hook"],
     ]);
   });
 
   it("leave out what Flux skips", () => {
     const skipped = annotated(deployment("a/skipped"), { "kustomize.toolkit.fluxcd.io/ssa": "Ignore" });
-    expect(wavesOf(unitsOf([[kustomization("a"), skipped, deployment("a/web")]])[0])).toEqual([["Apply", 0, "web"]]);
+    expect(wavesOf(unitsOf([[kustomization("a"), skipped, deployment("a/web")]])[0])).toEqual([
+      ["Main stage", 0, "web"],
+    ]);
   });
 
   it("show dependsOn depth across namespaces, in one step, and survive a cycle", () => {
@@ -59,9 +61,9 @@ describe("waves", () => {
     ];
     const [root] = unitsOf([[kustomization("root"), ...children], ...children.map((child) => [child])]);
     expect(wavesOf(root)).toEqual([
-      ["Depth 0", 0, "a", "loop"],
-      ["Depth 1", 0, "b"],
-      ["Depth 2", 0, "c"],
+      ["Step 1", 0, "a", "loop"],
+      ["Step 2", 0, "b"],
+      ["Step 3", 0, "c"],
     ]);
   });
 
@@ -227,7 +229,7 @@ describe("live units", () => {
 
   it("are one with their definition in Git", () => {
     const units = unitsOf([[kustomization("a"), deployment("a/new")]], [live]);
-    expect(units.map(wavesOf)).toEqual([[["Apply", 0, "new"]]]);
+    expect(units.map(wavesOf)).toEqual([[["Main stage", 0, "new"]]]);
   });
 
   it("take a name that holds an unread variable from the inventory", () => {

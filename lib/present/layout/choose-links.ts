@@ -1,63 +1,72 @@
-import type { NeedReport } from "@/lib/model/report";
-import { toneRank } from "@/lib/view/marks";
-import type { Card, Link } from "./scene";
+import { isAuthored, LINK_KINDS, type Edge, type Graph } from "./graph";
+import { routeLinks } from "./route-links";
+import type { Card, Layout, Scene } from "./scene";
 
-type Need = NeedReport<string>;
+const MOST_BROKEN = 48;
+const MOST_ASKED = 400;
 
-const MOST_LINKS = 48;
-/** Needs that are not broken are drawn only while the picture stays this calm. */
-const CALM_LINKS = 14;
-/** Nearly everything needs these, so they say little until something is wrong with them. */
-const COMMONPLACE = ["namespace", "service-account", "config-map"];
-
-const WEIGHT = { broken: 1, risky: 2, telling: 3, commonplace: 4 };
-
-function linkOf(need: Need, from: Card, to: Card): Link {
-  const broken = need.brokenNow === true || need.verdict === "deadlock";
-  const harmful = need.verdict === "race" && from.mark.tone !== "ok" && toneRank(to.mark.tone) <= toneRank("warn");
-  const unsure = need.type === "makes" || need.verdict === "unknown";
-  return {
-    from: from.id,
-    to: to.id,
-    tone: broken && to.mark.tone === "bad" ? "bad" : broken || harmful ? "warn" : "idle",
-    line: broken ? "solid" : unsure ? "dotted" : need.verdict === "race" ? "dashed" : "solid",
-    label: need.why,
-  };
+/** The worst edge between two cards, once for the authored order and once for needs. */
+export interface Pair {
+  from: Card;
+  to: Card;
+  edge: Edge;
 }
 
-function weightOf(need: Need): number {
-  if (need.brokenNow || need.verdict === "deadlock") return WEIGHT.broken;
-  if (need.verdict === "race") return WEIGHT.risky;
-  return COMMONPLACE.includes(need.type) ? WEIGHT.commonplace : WEIGHT.telling;
-}
+const RANKS = new Map(LINK_KINDS.map((kind, index) => [kind, index]));
+const rankOf = ({ kind, quiet }: Edge) => (RANKS.get(kind) ?? 0) + (quiet ? RANKS.size : 0);
+const isBroken = ({ edge }: Pair) => edge.kind === "broken" || edge.kind === "held";
 
-/** One link for each pair of cards: those of the selected card, those that are wrong, and others while there is room. */
-export function chooseLinks(needs: readonly Need[], cardOf: ReadonlyMap<string, Card>, selected: Card | undefined) {
-  const pairs = new Map<Card, Map<Card, Need>>();
-  for (const need of needs) {
-    const from = cardOf.get(need.provider);
-    const to = cardOf.get(need.consumer);
+/** Worst first. A need that an authored edge covers is left to that edge, unless it is broken. */
+export function pairsOf({ edges }: Graph, { cardOf }: Layout): Pair[] {
+  const found = new Map<Card, Map<Card, { authored?: Edge; need?: Edge }>>();
+  for (const edge of edges) {
+    const [from, to] = [cardOf.get(edge.from), cardOf.get(edge.to)];
     if (!from || !to || from === to) continue;
-    const targets = pairs.get(from) ?? new Map<Card, Need>();
-    pairs.set(from, targets);
-    const known = targets.get(to);
-    if (!known || weightOf(need) < weightOf(known)) targets.set(to, need);
+    const targets = found.get(from) ?? new Map<Card, { authored?: Edge; need?: Edge }>();
+    const worst = targets.get(to) ?? {};
+    found.set(from, targets.set(to, worst));
+    const sort = isAuthored(edge) ? "authored" : "need";
+    const known = worst[sort];
+    if (!known || rankOf(edge) < rankOf(known)) worst[sort] = edge;
   }
-  const candidates = [...pairs]
-    .flatMap(([from, targets]) => [...targets].map(([to, need]) => ({ from, to, need, weight: weightOf(need) })))
-    .sort((a, b) => a.weight - b.weight);
-  const own = candidates.filter(({ from, to }) => from === selected || to === selected).slice(0, MOST_LINKS);
-  const broken = candidates.filter(({ weight }) => weight === WEIGHT.broken);
+  const pairs: Pair[] = [];
+  for (const [from, targets] of found)
+    for (const [to, { authored, need }] of targets) {
+      if (authored) pairs.push({ from, to, edge: authored });
+      if (need && (!authored || isBroken({ from, to, edge: need }))) pairs.push({ from, to, edge: need });
+    }
+  return pairs.sort((a, b) => rankOf(a.edge) - rankOf(b.edge));
+}
+
+/** The needs that are broken, and the others only as far as the picture stays calm. */
+function usualNeeds(needs: readonly Pair[], room: number): Pair[] {
   // The arrow from the cause would drown among a card's other needs.
-  const blamed = new Set(broken.filter(({ from }) => from.cause).map(({ to }) => to));
-  const telling = candidates.filter(({ from, to, weight }) =>
-    blamed.has(to) ? from.cause : weight < WEIGHT.commonplace,
-  );
-  const crowded = telling.length > CALM_LINKS && own.length > 0;
-  const usual = telling.filter(({ weight }, index) =>
-    weight === WEIGHT.broken ? index < MOST_LINKS : !crowded && index < CALM_LINKS,
-  );
-  const links = [...new Set([...usual, ...own])].map(({ need, from, to }) => linkOf(need, from, to));
+  const blamed = new Set(needs.filter((pair) => isBroken(pair) && pair.from.cause).map(({ to }) => to));
+  const telling = needs.filter(({ from, to, edge }) => (blamed.has(to) ? from.cause : !edge.quiet));
+  const others = telling.filter((pair) => !isBroken(pair));
+  const calm = others.length <= room ? others : others.filter(({ edge }) => edge.kind === "harmful").slice(0, room);
+  return [...telling.filter(isBroken).slice(0, MOST_BROKEN), ...calm];
+}
+
+export interface LinkChoice {
+  /** The id of a card whose links are all drawn. */
+  lit?: string;
+  allNeeds?: boolean;
+}
+
+/** Draws every authored edge, the needs that matter, and those that are asked for. */
+export function linkScene(
+  graph: Graph,
+  layout: Layout,
+  choice: LinkChoice = {},
+  pairs = pairsOf(graph, layout),
+): Scene {
+  const authored = pairs.filter(({ edge }) => isAuthored(edge));
+  const needs = pairs.filter(({ edge }) => !isAuthored(edge));
+  const asked = needs.filter(({ from, to }) => choice.allNeeds || from.id === choice.lit || to.id === choice.lit);
+  const usual = usualNeeds(needs, Math.max(0, graph.calmLinks - authored.length));
+  const drawn = new Set([...authored, ...usual, ...asked.slice(0, MOST_ASKED)]);
   // The worst is drawn last, on top.
-  return { links: links.sort((a, b) => toneRank(b.tone) - toneRank(a.tone)), hidden: candidates.length - links.length };
+  const links = routeLinks(layout, pairs.filter((pair) => drawn.has(pair)).reverse());
+  return { ...layout, links, hiddenLinks: needs.length - usual.length };
 }

@@ -1,106 +1,122 @@
-import type { NodeReport } from "@/lib/model/report";
-import { believedMark, type Mark } from "@/lib/view/marks";
-import { isFalselyPassed, urgencyOf } from "./node-mark";
+import { groupBy } from "@/lib/base/collections";
+import { toneRank } from "@/lib/view/marks";
+import { figure } from "@/lib/view/words";
+import type { Item } from "./graph";
 import type { UnplacedCard } from "./scene";
-import { figure, shortKind } from "@/lib/view/words";
 
-type Node = NodeReport<string>;
-
-/** Nodes that share a card. The first is the worst, and speaks for the rest. */
-interface Pile {
-  nodes: [Node, ...Node[]];
-  mark: Mark;
-}
+/** Items that share a card. The first speaks for the rest. */
+type Pile = [Item, ...Item[]];
 
 const FOLD_FROM = 3;
+/** How many cards one click brings out of a fold. */
+const PAGE = 120;
 
-/** Enough for each kind, and one to spare so that a failing sibling can step out of its fold. */
-export function slotsWanted(nodes: readonly Node[]): number {
-  const kinds = new Map<string, number>();
+/** Up to this many items are drawn one by one. */
+export const FEW_ITEMS = 16;
+
+export interface Folding {
+  /** These keep a card of their own. */
+  pinned: ReadonlySet<string>;
+  /** The keys of the folds that were opened, once for each click. */
+  open: readonly string[] | "all";
+  /** There are so few items that none shares a card while there is room. */
+  spreads: boolean;
+}
+
+/** Enough for each pile, and one to spare so that a failing sibling can step out of its fold. It ignores health. */
+export function slotsWanted(items: readonly Item[], pinned: Folding["pinned"]): number {
+  const piles = new Map<string, number>();
   let slots = 0;
-  for (const node of nodes) {
-    if (node.child) slots++;
-    else kinds.set(node.ref.kind, (kinds.get(node.ref.kind) ?? 0) + 1);
+  for (const { id, pile } of items) {
+    if (pile === undefined || pinned.has(id)) slots++;
+    else piles.set(pile, (piles.get(pile) ?? 0) + 1);
   }
   let spare = 0;
-  for (const count of kinds.values()) {
+  for (const count of piles.values()) {
     slots += count < FOLD_FROM ? count : 1;
     if (count >= FOLD_FROM) spare = 1;
   }
   return slots + spare;
 }
 
-function pluralKind(kind: string): string {
+function plural(kind: string): string {
   if (/[^aeiou]y$/.test(kind)) return `${kind.slice(0, -1)}ies`;
   if (/(ss|us|x|ch|sh)$/.test(kind)) return `${kind}es`;
-  return kind.endsWith("s") ? kind : `${shortKind(kind)}s`;
+  return kind.endsWith("s") ? kind : `${kind}s`;
 }
 
-function pileUp(nodes: readonly Node[], markFor: (node: Node) => Mark): Pile[] {
-  const piles = new Map<string, Pile>();
-  for (const node of nodes) {
-    const mark = markFor(node);
-    // A unit is a place to go, so it keeps a card of its own while there is room.
-    const key = node.child ? node.id : `${node.ref.kind} ${mark.tone} ${mark.word} ${node.mark?.as} ${node.inferred}`;
-    const pile = piles.get(key);
-    if (pile) pile.nodes.push(node);
-    else piles.set(key, { nodes: [node], mark });
+const singly = (items: readonly Item[]) => items.map((item): Pile => [item]);
+
+const urgencyOf = ([{ mark, cause }]: Pile) => Math.min(toneRank(mark.tone), toneRank("idle")) * 2 + (cause ? 0 : 1);
+
+/** It stays the same when a pile's state changes, so that what was opened stays open. */
+const pileKey = ([{ column, lane, pile }]: Pile) => `${column}~${lane}~${pile}`;
+
+function foldCard(items: Pile, fold: string, isRest: boolean): UnplacedCard {
+  const [first] = items;
+  const isOneKind = !first.opens && items.every(({ kind }) => kind === first.kind);
+  const alike = items.filter(({ mark }) => mark.word === first.mark.word).length;
+  return {
+    ...first,
+    members: items.map(({ id }) => id),
+    fold,
+    isRest,
+    kind: [figure(items.length), isRest && "more", isOneKind ? plural(first.kind) : !isRest && "units"]
+      .filter(Boolean)
+      .join(" "),
+    name: [...new Set(items.slice(0, 12).map(({ name, short }) => short ?? name))].slice(0, 3).join(", "),
+    mark: alike === items.length ? first.mark : { ...first.mark, word: `${figure(alike)} of them: ${first.mark.word}` },
+    remark: isRest || first.opens ? undefined : first.remark,
+    short: undefined,
+    note: undefined,
+    opens: undefined,
+    disproved: isRest ? undefined : first.disproved,
+    aside: items.every(({ aside }) => aside),
+  };
+}
+
+const cardOf = (pile: Pile): UnplacedCard =>
+  pile.length > 1 ? foldCard(pile, pileKey(pile), false) : { ...pile[0], members: [pile[0].id] };
+
+/** Small piles, and those of units, are spread out while there is room, worst first. */
+function spreadOut(piles: readonly Pile[], slots: number): Pile[] {
+  let spare = slots - piles.length;
+  const spread = new Set<Pile>();
+  for (const pile of piles.toSorted((a, b) => urgencyOf(a) - urgencyOf(b) || a.length - b.length)) {
+    if ((pile.length >= FOLD_FROM && !pile[0].opens) || pile.length - 1 > spare) continue;
+    spare -= pile.length - 1;
+    spread.add(pile);
   }
-  return [...piles.values()];
+  return piles.flatMap((pile) => (spread.has(pile) ? singly(pile) : [pile]));
 }
 
-function namesOf(nodes: readonly Node[]): string {
-  return nodes
-    .slice(0, 3)
-    .map((node) => node.ref.name)
-    .join(", ");
-}
+/**
+ * Turns the items of one wave and lane into `slots` cards at most, and more for each fold that was opened. What is
+ * failing is the last to be folded away.
+ */
+export function foldCell(items: readonly Item[], slots: number, { pinned, open, spreads }: Folding): UnplacedCard[] {
+  const [first] = items;
+  if (!first || open === "all" || (spreads && items.length <= slots)) return singly(items).map(cardOf);
+  const pagesOf = (key: string) => open.filter((opened) => opened === key).length * PAGE;
+  const restKey = `${first.column}~${first.lane}`;
+  const room = slots + pagesOf(restKey);
 
-function cardOf({ nodes, mark }: Pile): UnplacedCard {
-  const [first] = nodes;
-  const alone = nodes.length === 1;
-  const kind = alone ? shortKind(first.ref.kind) : `${figure(nodes.length)} ${pluralKind(first.ref.kind)}`;
-  const remark = first.hook ? "hook" : first.inferred && first.inferred !== mark.word && first.inferred;
-  return {
-    id: first.id,
-    members: nodes.map((node) => node.id),
-    eyebrow: remark ? `${kind} · ${remark}` : kind,
-    title: namesOf(nodes),
-    mark,
-    disproved: isFalselyPassed(first)
-      ? first.believed?.health === "Healthy"
-        ? believedMark(first.believed).word
-        : "Passed"
-      : undefined,
-    cause: first.mark?.as === "cause",
-    inferred: first.inferred !== undefined,
-    opens: alone ? first.child : undefined,
-  };
-}
+  const keyOf = ({ id, pile, mark, cause, inferred, aside }: Item) =>
+    pile === undefined || pinned.has(id) ? id : `${pile} ${mark.tone} ${mark.word} ${cause} ${inferred} ${aside}`;
+  const piles = spreadOut([...groupBy(items, keyOf).values()], room);
+  const rank = (pile: Pile) => (pinned.has(pile[0].id) ? -1 : urgencyOf(pile));
+  piles.sort((a, b) => urgencyOf(a) - urgencyOf(b));
+  const least = piles.filter((pile) => rank(pile) < 0).length;
+  const keeps = piles.length <= room ? room : Math.max(least, room - 1);
+  const kept = new Set(piles.toSorted((a, b) => rank(a) - rank(b)).slice(0, keeps));
 
-function overflowCard(worst: Pile, piles: readonly Pile[]): UnplacedCard {
-  const nodes = piles.flatMap((pile) => pile.nodes);
-  const kinds = new Set(piles.map((pile) => pile.nodes[0].ref.kind));
-  const alike = piles.reduce((sum, pile) => sum + (pile.mark.word === worst.mark.word ? pile.nodes.length : 0), 0);
-  const share = alike === nodes.length ? "" : `${figure(alike)} of them: `;
-  return {
-    id: worst.nodes[0].id,
-    members: nodes.map((node) => node.id),
-    eyebrow: `${figure(nodes.length)} more ${kinds.size === 1 ? pluralKind(worst.nodes[0].ref.kind) : `of ${kinds.size} kinds`}`,
-    title: namesOf(nodes),
-    mark: { ...worst.mark, word: share + worst.mark.word },
-  };
-}
-
-/** Turns the nodes of one wave and lane into at most `slots` cards. What is failing is the last to be folded away. */
-export function foldCell(nodes: readonly Node[], slots: number, markFor: (node: Node) => Mark): UnplacedCard[] {
-  const folded = pileUp(nodes, markFor);
-  const spread = folded.flatMap((pile): Pile[] =>
-    pile.nodes.length < FOLD_FROM ? pile.nodes.map((node) => ({ nodes: [node], mark: pile.mark })) : [pile],
-  );
-  const piles = spread.length <= slots ? spread : folded;
-  if (nodes.length > slots) piles.sort((a, b) => urgencyOf(a.nodes[0], a.mark) - urgencyOf(b.nodes[0], b.mark));
-  const firstLeftOver = piles[slots - 1];
-  if (piles.length <= slots || !firstLeftOver) return piles.map(cardOf);
-  return [...piles.slice(0, slots - 1).map(cardOf), overflowCard(firstLeftOver, piles.slice(slots - 1))];
+  const cards = piles.flatMap((pile) => {
+    if (!kept.has(pile)) return [];
+    const shown = pagesOf(pileKey(pile));
+    const [next, ...others] = pile.slice(shown);
+    return [...singly(pile.slice(0, shown)), ...(next ? [[next, ...others] satisfies Pile] : [])].map(cardOf);
+  });
+  const [worst, ...rest] = piles.filter((pile) => !kept.has(pile)).flat();
+  if (!worst) return cards;
+  return [...cards, rest.length > 0 ? foldCard([worst, ...rest], restKey, true) : cardOf([worst])];
 }

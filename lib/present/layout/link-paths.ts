@@ -1,36 +1,38 @@
-import type { Point, RoutedLink } from "./scene";
+import { isAuthored } from "./graph";
+import type { Link, Point } from "./scene";
 
-const CORNER = 10;
-const HEAD = 8;
+const CORNER = 6;
 
-function stepToward(from: Point, to: Point, length: number): string {
-  const distance = Math.abs(to.x - from.x) + Math.abs(to.y - from.y);
-  const step = Math.min(length, distance / 2);
+const isSlanted = (a: Point, b: Point) => a.x !== b.x && a.y !== b.y;
+
+function stepToward(from: Point, to: Point): string {
+  const step = Math.min(CORNER, (Math.abs(to.x - from.x) + Math.abs(to.y - from.y)) / 2);
   return `${from.x + Math.sign(to.x - from.x) * step} ${from.y + Math.sign(to.y - from.y) * step}`;
 }
 
-function roundedLine(points: readonly Point[]): string {
-  const parts = points.map((point, index) => {
-    const before = points[index - 1];
-    const after = points[index + 1];
-    if (!before) return `M${point.x} ${point.y}`;
-    if (!after) return `L${stepToward(point, before, HEAD)}`;
-    return `L${stepToward(point, before, CORNER)}Q${point.x} ${point.y} ${stepToward(point, after, CORNER)}`;
-  });
-  return parts.join("");
+function segmentTo(point: Point, before: Point | undefined, after: Point | undefined): string {
+  const { x, y } = point;
+  if (!before) return `M${x} ${y}`;
+  if (isSlanted(before, point)) {
+    const bend = (x - before.x) * 0.55;
+    return `C${before.x + bend} ${before.y} ${x - bend} ${y} ${x} ${y}`;
+  }
+  const isCorner = after && (before.x === x || after.x === x);
+  return isCorner ? `L${stepToward(point, before)}Q${x} ${y} ${stepToward(point, after)}` : `L${x} ${y}`;
 }
 
-/** SVG path data for a link, and for the arrowhead at its end. */
-export function linkPaths({ points, curved }: RoutedLink): { line: string; head: string } {
-  const [before, tip] = points.slice(-2);
-  if (!before || !tip) return { line: "", head: "" };
-  const dx = Math.sign(tip.x - before.x);
-  const dy = curved ? 0 : Math.sign(tip.y - before.y);
-  const barb = (side: number) => `${tip.x - dx * HEAD + dy * side} ${tip.y - dy * HEAD + dx * side}`;
-  const curve = () => {
-    const end = tip.x - dx * HEAD;
-    const bend = (end - before.x) * 0.62;
-    return `M${before.x} ${before.y}C${before.x + bend} ${before.y} ${end - bend} ${tip.y} ${end} ${tip.y}`;
+/** SVG path data for a link and its head, which is solid for the authored order and open for a need. */
+export function linkPaths(link: Link): { line: string; head: string; width: number; isSolid: boolean } {
+  const isSolid = isAuthored(link);
+  const { x, y } = link.points.at(-1) ?? { x: 0, y: 0 };
+  const points = link.points.with(-1, { x: x - 7, y });
+  const [start, next] = link.points;
+  // An arrow that leaves on the left, where others arrive, starts with a ring.
+  const ring = start && next && next.x < start.x ? `M${start.x - 0.5} ${start.y}a1.6 1.6 0 1 0 0 .01` : "";
+  return {
+    line: points.map((point, index) => segmentTo(point, points[index - 1], points[index + 1])).join(""),
+    head: ring + (isSolid ? `M${x - 1} ${y}l-7 -4v8Z` : `M${x - 7} ${y}H${x - 1}m-4.5 -3.5l4.5 3.5l-4.5 3.5`),
+    width: isSolid ? 2.1 : link.kind === "broken" ? 1.8 : 1.2,
+    isSolid,
   };
-  return { line: curved ? curve() : roundedLine(points), head: `M${tip.x} ${tip.y}L${barb(4.5)}L${barb(-4.5)}Z` };
 }

@@ -1,88 +1,105 @@
-import type { UnitView } from "@/lib/view/views";
-import { addTo, groupBy } from "@/lib/base/collections";
-import type { NodeReport, Role, WaveSummary } from "@/lib/model/report";
 import { clamp } from "./clamp";
-import { slotsWanted } from "./fold-cell";
+import { spanOf, sum, TRACK_GAP, type Density, type Size } from "./scene";
 
 /*
  * Nothing in this file reads health, which is why waves and lanes stay put when only health changes.
  */
 
-type Node = NodeReport<string>;
+export const MARGIN = 20;
+export const LANE = { padding: 10, gap: 5 };
+const EMPTY_WIDTH = 64;
+const TALL_WIDTH = 92;
+/** A card of three lines or more is not worth cutting more off a name. */
+const NAME_SHARE = 0.85;
+const WIDEST_GAP = 130;
+/** A card's width besides its letters. */
+const CARD_FRAME = 44;
 
-export const ROLE_TITLES: Record<Role, string> = {
-  crd: "CRDs",
-  operator: "Operators",
-  "custom-resource": "Custom resources",
-  other: "Other",
-};
+/** What one column asks for. */
+export interface Demand {
+  /** Lane by lane: the cards that it wants, and those that it must have. */
+  slots: { wanted: number; least: number }[];
+  /** The length of its longer labels. */
+  letters: number;
+  /** It has so few cards that they can be narrow and two rows tall, and leave the width to fuller columns. */
+  isTall: boolean;
+}
 
-const ROLES: readonly Role[] = ["crd", "operator", "custom-resource", "other"];
-/** Up to this many waves fit on a screen, so none is folded. */
-const FEW_WAVES = 5;
-/** About the most cards that a picture holds. */
-const CARD_BUDGET = 160;
+export interface Plan {
+  density: Density;
+  /** `tracks` cards stand side by side. */
+  columns: { tracks: number; cardWidth: number; isTall: boolean }[];
+  rows: number[];
+  gap: number;
+  width: number;
+  isNarrowEnough: boolean;
+  /** All that is wanted has room. */
+  fits: boolean;
+}
 
-export interface ColumnPlan {
-  /** Several for a run of quiet waves; none for the providers in other units. */
-  waves: WaveSummary<string>[];
-  cells: Map<Role, Node[]>;
-  /** How many cards stand side by side. */
+interface Draft extends Demand {
   tracks: number;
+  /** The widths of its cards: squeezed, usual, and with whole names. */
+  least: number;
+  snug: number;
+  whole: number;
 }
 
-export interface GridPlan {
-  columns: ColumnPlan[];
-  lanes: { role: Role; rows: number }[];
+function draftOf(demand: Demand, { lines, least, snug, most, letter }: Density, cutsNames: boolean): Draft {
+  if (demand.letters === 0) return { ...demand, tracks: 1, least: EMPTY_WIDTH, snug: EMPTY_WIDTH, whole: EMPTY_WIDTH };
+  const whole = Math.ceil(clamp(demand.letters * letter + CARD_FRAME, snug, cutsNames ? most : Infinity));
+  if (demand.isTall) return { ...demand, tracks: 1, least, snug: TALL_WIDTH, whole: TALL_WIDTH + 12 };
+  const floor = !cutsNames ? whole : lines > 2 ? Math.floor(whole * NAME_SHARE) : 0;
+  return { ...demand, tracks: 1, least: Math.max(least, floor), snug: Math.max(snug, floor), whole };
 }
 
-/** The waves that hold a CRD, an operator, a unit, or an end of a need that is not guaranteed. */
-function notableWaves({ nodes, needs }: UnitView): Set<string> {
-  const atRisk = new Set<string>();
-  for (const need of needs) if (need.verdict !== "guaranteed") atRisk.add(need.provider).add(need.consumer);
-  const notable = new Set<string>();
-  for (const node of nodes) {
-    if (node.role === "crd" || node.role === "operator" || node.child || atRisk.has(node.id)) notable.add(node.wave);
+const rowsOf = (drafts: readonly Draft[], count: "wanted" | "least") =>
+  (drafts[0]?.slots ?? []).map((_, lane) =>
+    Math.max(1, ...drafts.map(({ slots, tracks }) => Math.ceil((slots[lane]?.[count] ?? 0) / tracks))),
+  );
+
+/** Shares out the rows that fit: each lane gets what it must have, then the shortest gets the next. */
+function rationRows(wanted: readonly number[], least: readonly number[], most: number): number[] {
+  const lanes = wanted.map((rows, lane) => ({ wanted: rows, rows: Math.min(rows, Math.max(2, least[lane] ?? 0)) }));
+  for (let spare = most - sum(lanes.map(({ rows }) => rows)); spare > 0; spare--) {
+    const [shortest] = lanes.filter(({ rows, wanted }) => rows < wanted).sort((a, b) => a.rows - b.rows);
+    if (!shortest) break;
+    shortest.rows++;
   }
-  return notable;
+  return lanes.map(({ rows }) => rows);
 }
 
-function runsOfWaves(view: UnitView, unfold: boolean): WaveSummary<string>[][] {
-  const { waves } = view.unit;
-  if (unfold || waves.length <= FEW_WAVES) return waves.map((wave) => [wave]);
-  const notable = notableWaves(view);
-  const runs: WaveSummary<string>[][] = [];
-  for (const wave of waves) {
-    const run = runs.at(-1);
-    const last = run?.at(-1);
-    const joins = last && !notable.has(last.id) && !notable.has(wave.id) && last.gate?.verdict !== "leaks";
-    if (run && joins) run.push(wave);
-    else runs.push([wave]);
-  }
-  return runs;
-}
+/** `room` is for the cards alone, less the headings and the frames of the lanes. */
+export function planGrid(demands: readonly Demand[], density: Density, room: Size, cutsNames = true): Plan {
+  const drafts = demands.map((demand) => draftOf(demand, density, cutsNames));
+  const gaps = Math.max(0, drafts.length - 1);
+  const widthAt = (widthOf: (draft: Draft) => number) =>
+    2 * MARGIN + gaps * density.gateGap + sum(drafts.map((draft) => spanOf(draft.tracks, widthOf(draft), TRACK_GAP)));
+  const widthWith = (size: "least" | "snug" | "whole") => widthAt((draft) => draft[size]);
+  const mostRows = Math.floor(room.height / (density.cardHeight + density.rowGap));
+  const tallness = ({ slots, tracks }: Draft) =>
+    sum(slots.map(({ wanted }) => Math.ceil(wanted / tracks) - 1).filter((rows) => rows > 0));
 
-export function planGrid(view: UnitView, unfold: boolean): GridPlan {
-  const columns = runsOfWaves(view, unfold).map((waves): ColumnPlan => ({ waves, cells: new Map(), tracks: 1 }));
-  const byWave = new Map(columns.flatMap((column) => column.waves.map((wave) => [wave.id, column] as const)));
-  for (const node of view.nodes) {
-    const column = byWave.get(node.wave);
-    if (column) addTo(column.cells, node.role, node);
-  }
-  if (view.outside.length > 0) {
-    columns.unshift({ waves: [], cells: groupBy(view.outside, (node) => node.role), tracks: 1 });
+  while (sum(rowsOf(drafts, "wanted")) > mostRows) {
+    const [tallest] = drafts.filter(({ isTall }) => !isTall).sort((a, b) => tallness(b) - tallness(a));
+    if (!tallest || tallness(tallest) === 0 || widthWith("snug") + tallest.snug + TRACK_GAP > room.width) break;
+    tallest.tracks++;
   }
 
-  const roles = ROLES.filter((role) => columns.some((column) => column.cells.has(role)));
-  const [comfortableRows, mostTracks] = columns.length <= 2 ? [3, 5 - columns.length] : [5, 3];
-  const wanted = columns.map((column) => {
-    const slots = roles.map((role) => slotsWanted(column.cells.get(role) ?? []));
-    const tracks = Math.ceil(Math.max(0, ...slots) / comfortableRows);
-    if (column.waves.length > 0) column.tracks = clamp(tracks, 1, mostTracks);
-    return slots.map((count) => Math.ceil(count / column.tracks));
-  });
-  const usedTracks = columns.reduce((sum, column) => sum + column.tracks * column.cells.size, 0);
-  const mostRows = clamp(Math.floor(CARD_BUDGET / usedTracks), 2, roles.length > 2 ? 5 : 8);
-  const rowsOf = (lane: number) => wanted.reduce((most, rows) => Math.max(most, rows[lane] ?? 0), 1);
-  return { columns, lanes: roles.map((role, lane) => ({ role, rows: Math.min(rowsOf(lane), mostRows) })) };
+  const [low, high] = widthWith("snug") > room.width ? (["least", "snug"] as const) : (["snug", "whole"] as const);
+  const share = clamp((room.width - widthWith(low)) / Math.max(1, widthWith(high) - widthWith(low)), 0, 1);
+  const cardWidthOf = (draft: Draft) => Math.floor(draft[low] + (draft[high] - draft[low]) * share);
+  const spare = Math.max(0, room.width - widthAt(cardWidthOf));
+  const gap = Math.min(WIDEST_GAP, density.gateGap + Math.floor(spare / Math.max(1, gaps)));
+  const wanted = rowsOf(drafts, "wanted");
+  const isNarrowEnough = widthWith("least") <= room.width;
+  return {
+    density,
+    columns: drafts.map((draft) => ({ tracks: draft.tracks, cardWidth: cardWidthOf(draft), isTall: draft.isTall })),
+    rows: rationRows(wanted, rowsOf(drafts, "least"), mostRows),
+    gap,
+    width: widthAt(cardWidthOf) + gaps * (gap - density.gateGap),
+    isNarrowEnough,
+    fits: isNarrowEnough && sum(wanted) <= mostRows,
+  };
 }

@@ -1,78 +1,88 @@
 import { groupBy } from "@/lib/base/collections";
-import { GRID, type Card, type Link, type Point, type RoutedLink } from "./scene";
+import { isAuthored, type Edge } from "./graph";
+import type { Card, Layout, Link, Point } from "./scene";
 
-const { cardWidth, cardHeight, rowGap } = GRID;
-/** Edges from different cards take turns among this many parallel tracks. */
-const TRACKS = 3;
+/*
+ * Every arrow enters its card from the left. Cards stand in upright tracks, which an arrow passes level, through an
+ * empty place or between two rows; it changes height only between tracks.
+ */
 
-interface Obstacles {
-  rows: Map<number, Card[]>;
-  columns: Map<number, Card[]>;
+interface Track {
+  left: number;
+  right: number;
+  cards: Card[];
 }
 
-const isBetween = (value: number, a: number, b: number) => value > Math.min(a, b) && value < Math.max(a, b);
+/** Arrows from different cards take turns among this many parallel ways. */
+const WAYS = { grid: 3, stack: 7 };
+const CLEARANCE = 2;
 
-function routeInColumn(from: Card, to: Card, track: number, { columns }: Obstacles): Point[] {
-  if (!columns.get(from.x)?.some((card) => isBetween(card.y, from.y, to.y))) {
-    const x = from.x + cardWidth / 2;
-    const down = to.y > from.y;
-    return [
-      { x, y: from.y + (down ? cardHeight : 0) },
-      { x, y: to.y + (down ? 0 : cardHeight) },
-    ];
+const middleOf = ({ y, height }: Card) => y + height / 2;
+
+/** The height nearest to `y` at which an arrow can pass the track. */
+function passageAt({ cards }: Track, y: number, toward: number, offset: number, rowGap: number): number {
+  const blocker = cards.find((card) => y > card.y - CLEARANCE && y < card.y + card.height + CLEARANCE);
+  if (!blocker) return y;
+  return (toward < middleOf(blocker) ? blocker.y - rowGap / 2 : blocker.y + blocker.height + rowGap / 2) + offset;
+}
+
+type Passage = (track: Track, y: number, toward: number) => number;
+
+/** It keeps its height for as long as it can, so that the arrows of one card run as one, and part at the end. */
+function routeForward(
+  start: Point,
+  end: Point,
+  between: readonly Track[],
+  passage: Passage,
+  waveStart: number,
+): Point[] {
+  const points = [start];
+  let { y } = start;
+  for (const track of between) {
+    // The gap before a wave is the widest, so the climb is made there.
+    y = passage(track, track.left >= waveStart ? end.y : y, end.y);
+    points.push({ x: track.left, y }, { x: track.right, y });
   }
-  const x = from.x - 16 - track * 6;
-  // The link leaves below the middle, where edges arrive.
-  const startY = from.y + cardHeight * 0.75;
-  const endY = to.y + cardHeight / 2;
-  return [
-    { x: from.x, y: startY },
-    { x, y: startY },
-    { x, y: endY },
-    { x: to.x, y: endY },
-  ];
+  return [...points, end];
 }
 
-/** The middles of the sides that face each other. */
-function doorsOf(from: Card, to: Card): [Point, Point] {
-  const forward = to.x > from.x;
-  return [
-    { x: from.x + (forward ? cardWidth : 0), y: from.y + cardHeight / 2 },
-    { x: to.x + (forward ? 0 : cardWidth), y: to.y + cardHeight / 2 },
-  ];
+/** Out to the left, below where arrows arrive, and round into the other card. */
+function routeAround(from: Card, end: Point, between: readonly Track[], passage: Passage, way: number): Point[] {
+  let y = from.y + from.height * 0.8;
+  const points = [{ x: from.x, y }];
+  for (const track of between.toReversed()) {
+    const next = passage(track, y, end.y);
+    const x = track.right + 6;
+    if (next !== y) points.push({ x, y }, { x, y: next });
+    y = next;
+  }
+  const x = end.x - way;
+  return [...points, { x, y }, { x, y: end.y }, end];
 }
 
-function routeAcross(from: Card, to: Card, track: number, { rows }: Obstacles): Point[] {
-  const direction = Math.sign(to.x - from.x);
-  const [start, end] = doorsOf(from, to);
-  const departure = start.x + direction * (10 + track * 6);
-  const arrival = end.x - direction * (18 + track * 6);
-  const isFree = (y: number) => !rows.get(y)?.some((card) => isBetween(card.x, from.x, to.x));
-  const turnAt = (x: number) => [start, { x, y: start.y }, { x, y: end.y }, end];
-  const holds = (x: number, y: number) => rows.get(y)?.some((card) => card.x === x);
+/** Gives each pair of cards a path that enters no card. */
+export function routeLinks(layout: Layout, pairs: readonly { from: Card; to: Card; edge: Edge }[]): Link[] {
+  const tracks = [...groupBy(layout.cards, ({ x }) => x)]
+    .map(([left, cards]): Track => ({ left, right: left + cards[0].width, cards }))
+    .sort((a, b) => a.left - b.left);
+  const isStack = layout.header === 0;
+  const turns = new Map<Card, number>();
+  const written = new Set(pairs.filter(({ edge }) => isAuthored(edge)).map(({ to }) => to));
 
-  if (from.y === to.y && isFree(from.y)) return [start, end];
-  // Running up to another card's door would read as a need of that card.
-  if (isFree(to.y) && !holds(from.x, to.y) && holds(to.x, from.y)) return turnAt(departure);
-  if (isFree(from.y)) return turnAt(arrival);
-  if (isFree(to.y)) return turnAt(departure);
-  const y = (from.y > to.y ? to.y + cardHeight + rowGap / 2 : to.y - rowGap / 2) + (track - 1) * 3;
-  return [start, { x: departure, y: start.y }, { x: departure, y }, { x: arrival, y }, { x: arrival, y: end.y }, end];
-}
-
-/** Gives each link a path that enters no card: a curve to the next column, and otherwise level and upright runs. */
-export function routeLinks(cards: readonly Card[], links: readonly Link[]): RoutedLink[] {
-  const byId = new Map(cards.map((card) => [card.id, card]));
-  const obstacles = { rows: groupBy(cards, (card) => card.y), columns: groupBy(cards, (card) => card.x) };
-  const tracks = new Map<string, number>();
-  return links.flatMap((link) => {
-    const from = byId.get(link.from);
-    const to = byId.get(link.to);
-    if (!from || !to || from === to) return [];
-    const track = tracks.get(from.id) ?? tracks.size % TRACKS;
-    tracks.set(from.id, track);
-    if (from.x === to.x) return { ...link, points: routeInColumn(from, to, track, obstacles) };
-    const curved = ![...obstacles.columns.keys()].some((x) => isBetween(x, from.x, to.x));
-    return { ...link, curved, points: curved ? doorsOf(from, to) : routeAcross(from, to, track, obstacles) };
+  return pairs.map(({ from, to, edge }) => {
+    const turn = turns.get(from) ?? turns.size % (isStack ? WAYS.stack : WAYS.grid);
+    turns.set(from, turn);
+    const passage: Passage = (track, y, toward) => passageAt(track, y, toward, (turn - 1) * 2, layout.density.rowGap);
+    // A need keeps out of the way of an authored arrow into the same card.
+    const end = { x: to.x, y: middleOf(to) - (written.has(to) && !isAuthored(edge) ? 7 : 0) };
+    const link = { ...edge, from: from.id, to: to.id };
+    if (to.x > from.x) {
+      const between = tracks.filter(({ left }) => left > from.x && left < to.x);
+      const waveStart = layout.columns.findLast(({ x }) => x <= to.x)?.x ?? 0;
+      const start = { x: from.x + from.width, y: middleOf(from) };
+      return { ...link, points: routeForward(start, end, between, passage, waveStart) };
+    }
+    const between = tracks.filter(({ left }) => left >= to.x && left < from.x);
+    return { ...link, points: routeAround(from, end, between, passage, isStack ? 14 + turn * 5.5 : 11 + turn * 3) };
   });
 }

@@ -1,12 +1,16 @@
 import { xmlText } from "@/lib/base/escape";
-import { linkPaths } from "./link-paths";
 import { gateMark, SHAPES, type Mark, type Tone } from "@/lib/view/marks";
-import { gateX, GRID, LINE_DASHES, type Card, type Column, type Lane, type RoutedLink, type Scene } from "./scene";
+import { linkScene } from "./choose-links";
+import { LINK_STYLES, type Graph } from "./graph";
+import { layoutGrid } from "./layout-grid";
+import { linkPaths } from "./link-paths";
+import type { Card, Column, Lane, Link, PlacedGate } from "./scene";
+import { keyOf, SAMPLE, type KeyEntry } from "./scene-key";
 
 /** The light theme of app/tokens.css, which a saved file cannot refer to. */
 const INK = "#171c26";
 const MUTED = "#566073";
-const LINE = "#d5dae3";
+const LINE = "#c8ceda";
 const COLOURS: Record<Tone, string> = {
   bad: "#c0202c",
   warn: "#8f5400",
@@ -15,87 +19,117 @@ const COLOURS: Record<Tone, string> = {
   idle: MUTED,
   ok: "#0d703c",
 };
-const TITLE_HEIGHT = 44;
-const FOOT_HEIGHT = 30;
+const ROOM = { width: 2_200, height: 900 };
+const LEAST_WIDTH = 760;
+const EDGE = 16;
+const LINE_HEIGHT = 20;
+const KEY_ENTRY_WIDTH = 370;
 
-/** Cuts the text to the room that it has, since an SVG viewer will not. */
-function label(text: string, x: number, y: number, room: number, size: number, fill: string, bold = false): string {
-  const letters = [...text];
-  const most = Math.floor(room / (size * (bold ? 0.6 : 0.55)));
-  const fitted = letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
-  const weight = bold ? ' font-weight="600"' : "";
-  return `<text x="${x}" y="${y}" font-size="${size}" fill="${fill}"${weight}>${xmlText(fitted)}</text>`;
+function text(words: string, x: number, y: number, size: number, fill: string, bold = false): string {
+  return `<text x="${x}" y="${y}" font-size="${size}" fill="${fill}"${bold ? ' font-weight="600"' : ""}>${xmlText(words)}</text>`;
 }
 
-function markSvg({ shape, tone, word }: Mark, x: number, y: number, room: number): string {
+/** An SVG viewer breaks no lines. */
+function wrap(sentence: string, width: number): string[] {
+  return sentence.match(new RegExp(`\\S.{0,${Math.floor(width / 7)}}(?=\\s|$)|\\S+`, "g")) ?? [];
+}
+
+function markSvg({ shape, tone, word }: Mark, x: number, y: number): string {
   const paths: { fill?: string; stroke?: string } = SHAPES[shape];
   const colour = COLOURS[tone];
   const solid = paths.fill ? `<path d="${paths.fill}" fill="${colour}"/>` : "";
   const outline = paths.stroke ? `<path d="${paths.stroke}" fill="none" stroke="${colour}" stroke-width="2"/>` : "";
   const icon = `<g transform="translate(${x} ${y - 10}) scale(.72)" stroke-linecap="round">${solid}${outline}</g>`;
-  return icon + label(word, x + 16, y, room - 16, 11.5, colour);
+  return icon + text(word, x + 16, y, 11.5, colour);
 }
 
 function laneSvg({ y, height, title }: Lane, width: number): string {
-  const name = `<text transform="translate(28 ${y + height / 2}) rotate(-90)" text-anchor="middle" font-size="11" fill="${MUTED}">${xmlText(title)}</text>`;
-  return `<rect x="8" y="${y}" width="${width - 16}" height="${height}" rx="10" fill="#f5f6f9"/>${name}`;
+  return `<rect x="4" y="${y}" width="${width - 8}" height="${height}" rx="10" fill="#f4f5f8"/>${text(title, EDGE, y + 16, 11, MUTED, true)}`;
 }
 
-function gateSvg(column: Column, height: number): string {
-  if (!column.gate) return "";
-  const mark = gateMark(column.gate);
-  const x = gateX(column);
-  const stroke = `stroke="${COLOURS[mark.tone]}"${mark.tone === "ok" ? "" : ' stroke-dasharray="6 5"'}`;
-  return `<path d="M${x} ${GRID.header}V${height}" ${stroke}/><rect x="${x - GRID.gateLabel / 2}" y="${GRID.header - 11}" width="${GRID.gateLabel}" height="22" rx="11" fill="#fff" stroke="${COLOURS[mark.tone]}"/>${markSvg(mark, x - 27, GRID.header + 4, 62)}`;
+function gateSvg({ gate, label: { x, y }, line: [, end] }: PlacedGate): string {
+  const mark = gateMark(gate);
+  const stroke = `stroke="${COLOURS[mark.tone]}"`;
+  return [
+    `<g><title>${xmlText(gate.why)}</title>`,
+    `<path d="M${x} ${y}V${end.y}" ${stroke} stroke-width="3" opacity=".35"${mark.tone === "ok" ? "" : ' stroke-dasharray="14 10"'}/>`,
+    `<rect x="${x - 34}" y="${y - 10}" width="68" height="20" rx="10" fill="#fff" ${stroke}/>`,
+    `${markSvg(mark, x - 27, y + 4)}</g>`,
+  ].join("");
 }
 
-function columnSvg(column: Column, height: number): string {
-  const { x, width, title, name, mark, note } = column;
-  const glow = `<rect x="${x - 14}" y="4" width="${width + 28}" height="${height - 4}" rx="12" fill="${COLOURS.bad}" opacity=".07"/>`;
+function columnSvg({ x, width, height, title, name, mark, note, ranAhead }: Column): string {
+  const glow = `<rect x="${x - 10}" width="${width + 20}" height="${height}" rx="12" fill="${COLOURS.bad}" opacity=".07"/>`;
   const state = mark
-    ? markSvg({ ...mark, word: note ? `${mark.word} · ${note}` : mark.word }, x, 42, width)
-    : label(note, x, 42, width, 11.5, MUTED);
-  const heading = label(name ? `${title} · ${name}` : title, x, 24, width, 14, INK, true);
-  return (column.ranAhead ? glow : "") + heading + state + gateSvg(column, height);
+    ? markSvg({ ...mark, word: note ? `${mark.word} · ${note}` : mark.word }, x, 36)
+    : text(note, x, 36, 11.5, MUTED);
+  return (ranAhead ? glow : "") + text(name ? `${title} · ${name}` : title, x, 19, 14, INK, true) + state;
 }
 
-function linkSvg(link: RoutedLink): string {
-  const { tone, line: style } = link;
-  const { line, head } = linkPaths(link);
+function linkSvg(link: Link): string {
+  const { tone, dashes } = LINK_STYLES[link.kind];
+  const { line, head, width, isSolid } = linkPaths(link);
   const colour = tone === "idle" ? "#8791a3" : COLOURS[tone];
-  return `<path d="${line}" fill="none" stroke="${colour}" stroke-width="1.5" stroke-dasharray="${LINE_DASHES[style]}"/><path d="${head}" fill="${colour}"/>`;
+  const title = link.label && `<title>${xmlText(link.label)}</title>`;
+  return `<g stroke="${colour}" stroke-width="${width}" fill="none">${title}<path d="${line}" stroke-dasharray="${dashes}"/><path d="${head}"${isSolid ? ` fill="${colour}" stroke-width="1"` : ""}/></g>`;
 }
 
-function cardSvg({ x, y, eyebrow, title, mark, cause, inferred, disproved }: Card): string {
-  const room = GRID.cardWidth - 22;
+function cardSvg({ x, y, width, height, kind, remark, name, mark, cause, inferred, disproved, aside }: Card): string {
   const stroke = mark.tone === "bad" || mark.tone === "warn" ? COLOURS[mark.tone] : LINE;
   const outline = `stroke="${stroke}" stroke-width="${cause ? 2.5 : 1}"${inferred ? ' stroke-dasharray="4 3"' : ""}`;
   return [
-    `<g><title>${xmlText(`${eyebrow} ${title}: ${mark.word}`)}</title>`,
-    `<rect x="${x}" y="${y}" width="${GRID.cardWidth}" height="${GRID.cardHeight}" rx="9" fill="#fff" ${outline}/>`,
-    label(eyebrow, x + 11, y + 18, room, 11, MUTED),
-    label(title, x + 11, y + 36, room, 13, INK, true),
-    markSvg(disproved ? { ...mark, word: `${disproved}, but ${mark.word}` } : mark, x + 11, y + 55, room + 10),
+    `<g${aside ? ' opacity=".55"' : ""}>`,
+    `<rect x="${x}" y="${y}" width="${width}" height="${height}" rx="9" fill="#fff" ${outline}/>`,
+    text(remark ? `${kind} · ${remark}` : kind, x + 11, y + 17, 11, MUTED),
+    text(name, x + 11, y + 35, 13, INK, true),
+    markSvg(disproved ? { ...mark, word: `${disproved}, but ${mark.word}` } : mark, x + 11, y + 53),
     "</g>",
   ].join("");
 }
 
-/** A picture that stands alone: no script, style sheet or font from elsewhere. */
-export function sceneSvg(scene: Scene, title: string): string {
-  const width = Math.max(scene.width, 720);
-  const height = scene.height + TITLE_HEIGHT + FOOT_HEIGHT;
+function entrySvg(entry: KeyEntry, x: number, y: number): string {
+  if (entry.mark) return markSvg(entry.mark, x, y) + text(entry.meaning, x + 62, y, 11.5, MUTED);
+  return `<g transform="translate(${x} ${y - 10})">${entry.link ? linkSvg(entry.link) : ""}</g>${text(entry.meaning, x + SAMPLE.width + 8, y, 11.5, MUTED)}`;
+}
+
+export interface Caption {
+  title: string;
+  /** Sentences under the title: the answer, and the revisions. */
+  lines: string[];
+}
+
+/** A picture that stands alone: nothing folded or cut, a key, and no script, style sheet or font from elsewhere. */
+export function graphSvg(graph: Graph, { title, lines }: Caption, allNeeds = false): string {
+  const scene = linkScene(graph, layoutGrid(graph, { room: ROOM, open: "all" }), { allNeeds });
+  const width = Math.max(scene.width, LEAST_WIDTH, title.length * 10);
+  const caption = lines.flatMap((line) => wrap(line, width - 2 * EDGE));
+  const top = 44 + caption.length * LINE_HEIGHT;
+  const key = keyOf(scene);
+  const perRow = Math.floor((width - EDGE) / KEY_ENTRY_WIDTH);
+  const keyTop = top + scene.height + 26;
+  const height = keyTop + (Math.ceil(key.length / perRow) + 1) * LINE_HEIGHT;
+  const undrawn = !allNeeds && scene.hiddenLinks > 0 ? ` Needs that are not drawn: ${scene.hiddenLinks}.` : "";
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="Inter, Helvetica, Arial, sans-serif" role="img">`,
     `<title>${xmlText(title)}</title>`,
     `<rect width="${width}" height="${height}" fill="#fff"/>`,
-    label(title, 16, 28, width - 32, 14, INK, true),
-    `<g transform="translate(0 ${TITLE_HEIGHT})">`,
+    text(title, EDGE, 28, 16, INK, true),
+    ...caption.map((line, index) => text(line, EDGE, 48 + index * LINE_HEIGHT, 12.5, MUTED)),
+    `<g transform="translate(0 ${top})">`,
     ...scene.lanes.map((lane) => laneSvg(lane, width)),
-    ...scene.columns.map((column) => columnSvg(column, scene.height)),
+    ...scene.columns.map(columnSvg),
+    ...scene.gates.map(gateSvg),
     ...scene.links.map(linkSvg),
     ...scene.cards.map(cardSvg),
     "</g>",
-    label(scene.folded.join(" · "), 16, height - 10, width - 32, 11, MUTED),
+    text(`Key: left comes first. An arrow points at the card that waits.${undrawn}`, EDGE, keyTop, 11.5, INK, true),
+    ...key.map((entry, index) =>
+      entrySvg(
+        entry,
+        EDGE + (index % perRow) * KEY_ENTRY_WIDTH,
+        keyTop + (Math.floor(index / perRow) + 1) * LINE_HEIGHT,
+      ),
+    ),
     "</svg>\n",
   ].join("\n");
 }

@@ -1,77 +1,107 @@
 import type { Gate } from "@/lib/model/report";
-import type { Mark, Tone } from "@/lib/view/marks";
-
-/** Cards sit on one grid, so the gaps between its rows and columns are free for edges from end to end. */
-export const GRID = {
-  cardWidth: 184,
-  cardHeight: 66,
-  rowGap: 14,
-  /** Between the cards of one wave. */
-  trackGap: 40,
-  /** Between waves. The gate is in its middle. */
-  gateGap: 76,
-  gateLabel: 68,
-  lanePadding: 13,
-  laneGap: 5,
-  /** Room for the names of the lanes, and for edges that loop back. */
-  left: 62,
-  right: 20,
-  header: 54,
-} as const;
+import type { Edge, Heading, Item } from "./graph";
 
 export interface Point {
   x: number;
   y: number;
 }
 
-export interface Card extends Point {
-  id: string;
-  /** The ids of the nodes or units that it stands for, worst first. */
-  members: string[];
-  eyebrow: string;
-  title: string;
-  mark: Mark;
-  /** What the controller believes, when that is wrong. */
-  disproved?: string;
-  /** The card is the root of the trouble. */
-  cause?: boolean;
-  /** No manifest holds it. */
-  inferred?: boolean;
-  /** The unit that it opens. */
-  opens?: string;
-}
-
-export type UnplacedCard = Omit<Card, keyof Point>;
-
-export interface Link {
-  from: string;
-  to: string;
-  tone: Extract<Tone, "bad" | "warn" | "idle">;
-  /** `solid` is a guaranteed or a broken need, `dashed` a race, `dotted` an unknown or something made at run time. */
-  line: "solid" | "dashed" | "dotted";
-  label: string;
-}
-
-export interface RoutedLink extends Link {
-  points: Point[];
-  /** The link's two points are on either side of one gap, which it crosses in a curve. */
-  curved?: boolean;
-}
-
-export interface Column {
-  id: string;
-  x: number;
+export interface Size {
   width: number;
-  title: string;
-  /** The team's name for it. */
-  name?: string;
-  mark?: Mark;
-  note: string;
-  /** The wave went before what it needs was ready. */
-  ranAhead?: boolean;
-  /** The id of its last wave, and the gate after that. */
-  gateAfter?: string;
-  gate?: Gate<string>;
+  height: number;
+}
+
+export type Box = Point & Size;
+
+/** How much a card says. Cards of one picture share a density, and so a grid. */
+export interface Density {
+  lines: 1 | 2 | 3 | 4;
+  cardHeight: number;
+  rowGap: number;
+  /** The widths of a card: when squeezed, when that gains a track, and for the longest names. */
+  least: number;
+  snug: number;
+  most: number;
+  /** The width of an average letter of a name. */
+  letter: number;
+  /** The least room between two waves. */
+  gateGap: number;
+}
+
+export const NAMES: Density = {
+  lines: 1,
+  cardHeight: 24,
+  rowGap: 8,
+  least: 76,
+  snug: 132,
+  most: 250,
+  letter: 6.2,
+  gateGap: 34,
+};
+export const ROWS: Density = {
+  lines: 2,
+  cardHeight: 42,
+  rowGap: 10,
+  least: 140,
+  snug: 160,
+  most: 270,
+  letter: 7.2,
+  gateGap: 44,
+};
+export const CARDS: Density = {
+  lines: 3,
+  cardHeight: 62,
+  rowGap: 14,
+  least: 160,
+  snug: 160,
+  most: 300,
+  letter: 7.8,
+  gateGap: 56,
+};
+const FULL: Density = {
+  lines: 4,
+  cardHeight: 98,
+  rowGap: 16,
+  least: 230,
+  snug: 230,
+  most: 360,
+  letter: 7.8,
+  gateGap: 72,
+};
+
+export const DENSITIES = [NAMES, ROWS, CARDS, FULL];
+
+/** Between the cards that stand side by side in one wave. */
+export const TRACK_GAP = 22;
+
+export interface Card extends Box, Omit<Item, "pile"> {
+  /** The ids of the items that it stands for, worst first. */
+  members: string[];
+  /** For several items: the key that opens them. Its `kind` then counts them, and its `name` lists the first. */
+  fold?: string;
+  /** The fold holds whatever found no room. */
+  isRest?: boolean;
+}
+
+export type UnplacedCard = Omit<Card, keyof Box>;
+
+export interface Link extends Edge {
+  /** Level and upright runs. A slanted one is drawn as a curve. */
+  points: Point[];
+}
+
+/** The box holds the wave's heading, at its top, and its cards. */
+export interface Column extends Heading, Box {
+  /** How wide the heading may be. */
+  headingWidth: number;
+}
+
+export interface PlacedGate {
+  column: Heading;
+  gate: Gate<string>;
+  /** Where its label is, and from there its line. */
+  label: Point;
+  line: [Point, Point];
 }
 
 export interface Lane {
@@ -81,24 +111,35 @@ export interface Lane {
   height: number;
 }
 
-/** A picture with every position decided. The page and the SVG export only draw it. */
-export interface Scene {
-  width: number;
-  height: number;
+/** Cards in their places. Links are added apart, since they follow the pointer. */
+export interface Layout extends Size {
+  density: Density;
+  /** What to multiply all lengths by. */
+  scale: number;
+  /** The height of the row of headings. A stack, whose waves run downwards, has none. */
+  header: number;
   columns: Column[];
+  gates: PlacedGate[];
   lanes: Lane[];
   cards: Card[];
-  links: RoutedLink[];
-  /** What is not drawn one by one, a clause each. */
-  folded: string[];
+  cardOf: ReadonlyMap<string, Card>;
 }
 
-export function gateX(column: Column): number {
-  return column.x + column.width + GRID.gateGap / 2;
+/** A picture with every position decided. The page and the SVG export only draw it. */
+export interface Scene extends Layout {
+  links: Link[];
+  /** How many more pairs of cards have a need between them. */
+  hiddenLinks: number;
 }
 
 export function spanOf(count: number, size: number, gap: number): number {
   return count * size + (count - 1) * gap;
 }
 
-export const LINE_DASHES: Record<Link["line"], string> = { solid: "none", dashed: "6 4", dotted: "1.5 4" };
+export const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
+
+export function cardsByMember(cards: readonly Card[]): Map<string, Card> {
+  const cardOf = new Map<string, Card>();
+  for (const card of cards) for (const member of card.members) cardOf.set(member, card);
+  return cardOf;
+}

@@ -75,7 +75,10 @@ it("tells the four stories, and raises no other alarm at any moment", async () =
 
 it.each([
   ["Application/argocd/platform-tls", "Wave 1 started 3 min 59 s before cert-manager was ready."],
-  ["Kustomization/flux-system/traefik-monitors@staging", "Apply started 100 s before kube-prometheus-stack was ready."],
+  [
+    "Kustomization/flux-system/traefik-monitors@staging",
+    "Main stage started 100 s before kube-prometheus-stack was ready.",
+  ],
 ])("has an early wave of %s on its timeline from the start", async (id, sentence) => {
   const { syncs, gaps, now } = await json("timeline", { id });
   const ended = syncs.find(({ to }) => to);

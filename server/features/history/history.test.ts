@@ -5,7 +5,7 @@ import { join } from "node:path";
 import Libsql from "libsql";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { chartOf } from "@/lib/features/history/chart";
-import { layoutUnit } from "@/lib/present/layout/layout-unit";
+import { unitGraph } from "@/lib/present/layout/unit-graph";
 import { UNLIMITED } from "@/lib/view/scope";
 import { view } from "@/lib/view/view";
 import { packageFile } from "@/server/base/package-file";
@@ -221,7 +221,7 @@ it("opens a file of format 1, and today's code draws it", async () => {
     return [seen.findings(), seen.detail(unit)];
   });
   expect(findings).toContainEqual(expect.objectContaining({ rule: "early-wave", severity: "error" }));
-  expect(layoutUnit(detail, {}).cardOf.size).toBe(detail.nodes.length);
+  expect(unitGraph(detail).items.length).toBe(detail.nodes.length);
   expect([...(await history.seen()).earlyWaves.values()].map(({ cause }) => cause.name)).toContain("cert-manager");
   expect(history.notices()).toEqual([]);
 });
