@@ -15,6 +15,8 @@ export interface Config {
   waves: NamedWave[];
   argocdVersion?: string;
   stuckAfterSeconds: number;
+  /** Viewers may be limited, so each unit is held to its tenant's bounds. `--access` sets it, and no file can. */
+  hasTenants?: boolean;
 }
 
 export interface RootConfig {

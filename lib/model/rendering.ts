@@ -58,6 +58,8 @@ export interface RenderedUnit {
   parent?: string;
   /** What the unit applies. For an ApplicationSet, the Applications that it generates. */
   manifests: Manifest[];
+  /** What it names outside its tenant's bounds, and `manifests` therefore lacks. */
+  leftOut?: Ref[];
   unread: UnreadPart[];
   failures: RenderFailure[];
   /** What its charts' templates pass to `.Capabilities.APIVersions.Has`: `group/version` or `group/version/Kind`. */

@@ -146,6 +146,8 @@ export interface UnitSummary<Text = Message> {
     hasMoved?: boolean;
   };
   parent?: string;
+  /** It generates units for several tenants, and all else here is about the viewer's alone. */
+  isPart?: boolean;
   source?: Source;
   contents: "git" | "inventory" | "unread";
   /** Absent in history that an older release recorded. */
@@ -286,6 +288,8 @@ export interface ResourceHealth {
 export interface UnitPlan {
   ref: Ref;
   waves: { phase: string; wave: number; resources: Ref[] }[];
+  /** What it names outside its tenant's bounds. */
+  leftOut?: readonly Ref[];
 }
 
 export interface ReportHead {
@@ -323,7 +327,7 @@ export interface Report extends ReportHead {
   resources(): ResourceHealth[];
   healthChecks(): HealthCheckUse[];
   /** Resources and units whose kind, namespace or name holds every word, best match first. */
-  search(query: string, limit: number): { ref: Ref; unit: string; node?: string }[];
+  search(query: string, limit: number, within?: (unit: string) => boolean): { ref: Ref; unit: string; node?: string }[];
   /** The needs behind an ordering finding, worst first: one for each consumer. */
   problems(finding: string): OrderProblem[];
   /** The settings that may cure a finding. A limited viewer gets none. */

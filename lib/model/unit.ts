@@ -152,6 +152,10 @@ export interface Unit {
   readonly inertSettings: InertSetting[];
   readonly unread: UnreadPart[];
   readonly failures: RenderFailure[];
+  /** What it names outside its tenant's bounds. These are no resources of it, and nothing reads them. */
+  readonly leftOut?: readonly Ref[];
+  /** Its tenant may create no CRD, so what was not read of it brings no API. */
+  readonly bringsNoApis?: boolean;
   /** Itself, as a resource of its parent. Set when units are linked. */
   self?: Resource;
 }

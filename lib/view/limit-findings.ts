@@ -1,7 +1,10 @@
+import { urgencyOf } from "@/lib/analysis/report/telling-order";
+import { compareText } from "@/lib/base/collections";
+import { shortHash } from "@/lib/base/short-hash";
 import type { Finding, Story } from "@/lib/model/finding";
 import type { Evidence, Remedy } from "@/lib/model/health";
 import type { Message } from "@/lib/model/message";
-import { refKey, unitId } from "@/lib/model/ref";
+import { refKey, unitId, type Ref } from "@/lib/model/ref";
 import type { Visibility } from "./visibility";
 
 function isWhollyVisible(message: Message | undefined, visible: Visibility): boolean {
@@ -20,15 +23,28 @@ export function limitRemedy(remedy: Remedy | undefined, evidence: Evidence[], vi
     : undefined;
 }
 
+/** An id is a hash of its cause's name, against which guesses could be tried. */
+function idWithoutCause({ rule, unit, when, reason }: Finding, [subject]: readonly Ref[]): string {
+  const parts = [unit && unitId(unit), subject && refKey(subject), when, when === "now" ? "" : reason];
+  return `${rule}-${shortHash(parts.join("\n"))}`;
+}
+
 /** Undefined when the finding is about other tenants. */
 export function limitFinding(finding: Finding, visible: Visibility): Finding | undefined {
   const subjects = finding.subjects.filter((subject) => visible.ref(subject));
   const seesCause = visible.ref(finding.cause);
-  if (finding.unit ? !visible.ref(finding.unit) : !subjects.length && !seesCause) return undefined;
+  // What is wrong with a whole set of units may be any tenant's doing.
+  const isOfOwnPart =
+    visible.part(finding.unit && unitId(finding.unit)) &&
+    finding.when !== "now" &&
+    subjects.length > 0 &&
+    subjects.length === finding.subjects.length;
+  if (finding.unit ? !visible.ref(finding.unit) && !isOfOwnPart : !subjects.length && !seesCause) return undefined;
   const seesCauseUnit = visible.ref(finding.causeUnit);
   const isOwn = seesCause || !finding.cause;
   return {
     ...finding,
+    id: isOwn ? finding.id : idWithoutCause(finding, subjects),
     subjects,
     cause: seesCause ? finding.cause : undefined,
     causeUnit: seesCauseUnit ? finding.causeUnit : undefined,
@@ -42,25 +58,32 @@ export function limitFinding(finding: Finding, visible: Visibility): Finding | u
   };
 }
 
-/** A story that involves other tenants is told anew from the viewer's own findings, so that its counts are theirs. */
+const unitOf = ({ unit }: Finding) => (unit ? unitId(unit) : "");
+
+/** The Report's own order, by the ids that the viewer gets. */
+export const worstFindingFirst = (a: Finding, b: Finding) =>
+  urgencyOf(a) - urgencyOf(b) || compareText(unitOf(a), unitOf(b)) || compareText(a.id, b.id);
+
+export const worstStoryFirst = (a: Story, b: Story) =>
+  urgencyOf(a) - urgencyOf(b) ||
+  b.heldUp.units.length - a.heldUp.units.length ||
+  b.heldUp.resources - a.heldUp.resources ||
+  compareText(a.id, b.id);
+
+/** A story is always told anew from the viewer's own findings, or it would show whether others have a part in it. */
 export function limitStory(story: Story, own: readonly Finding[], visible: Visibility): Story | undefined {
   const [leading] = own;
   if (!leading) return undefined;
-  const units = story.heldUp.units.filter((unit) => visible.unit(unit));
-  const seesUnit = visible.unit(story.unit);
-  const isOwn =
-    own.length === story.findings.length &&
-    units.length === story.heldUp.units.length &&
-    (seesUnit || !story.unit) &&
-    (!story.cause || visible.ref(story.cause));
-  if (isOwn) {
-    const remedy = limitRemedy(story.remedy, story.evidence, visible);
-    return { ...story, evidence: limitEvidence(story.evidence, visible), remedy };
-  }
-  const subjects = own.flatMap((finding) => finding.subjects);
-  const resources = new Set(subjects.filter((ref) => !visible.unit(unitId(ref))).map(refKey)).size;
+  const alike = own.filter(
+    ({ when, severity }) => when === leading.when && (severity !== "note" || leading.severity === "note"),
+  );
+  const isAlarm = leading.when === "now" && leading.severity !== "note";
+  const units = [...alike.map(unitOf), ...(isAlarm ? story.heldUp.units : [])].filter((unit) => visible.unit(unit));
+  const held = alike
+    .flatMap(({ subjects, cause }) => subjects.filter((ref) => !cause || refKey(ref) !== refKey(cause)))
+    .filter((ref) => !visible.unit(unitId(ref)));
   return {
-    id: leading.id,
+    id: `story-${shortHash(leading.id)}`,
     when: leading.when,
     severity: leading.severity,
     rule: leading.rule,
@@ -68,11 +91,11 @@ export function limitStory(story: Story, own: readonly Finding[], visible: Visib
     detail: leading.detail,
     cause: leading.cause,
     unit: leading.unit && unitId(leading.unit),
-    findings: own.map((finding) => finding.id),
+    findings: [...new Set(own.map((finding) => finding.id))],
     since: leading.since,
-    evidence: leading.evidence ?? [],
-    remedy: leading.remedy,
-    advice: leading.advice,
-    heldUp: { units, resources: Math.min(resources, story.heldUp.resources) },
+    evidence: alike.find(({ evidence }) => evidence?.length)?.evidence ?? [],
+    remedy: alike.find(({ remedy }) => remedy)?.remedy,
+    advice: own.find(({ advice }) => advice)?.advice,
+    heldUp: { units: [...new Set(units)].sort(), resources: new Set(held.map(refKey)).size },
   };
 }

@@ -1,15 +1,19 @@
-import { byIdentity } from "@/lib/base/collections";
+import { worstFirst } from "@/lib/analysis/report/unit-summary";
+import { addTo, byIdentity, compareText, groupBy, uniqueBy } from "@/lib/base/collections";
 import { isSameData, isSameList } from "@/lib/base/same-data";
 import type { Finding, Story } from "@/lib/model/finding";
+import { KIND } from "@/lib/model/kinds";
 import { clusterOf, kindKey, unitId, type Ref } from "@/lib/model/ref";
 import type { ClusterSummary, Report, UnitDetail, UnitPlan, UnitSummary } from "@/lib/model/report";
 import { waveId } from "@/lib/model/unit";
-import { limitFinding, limitStory } from "./limit-findings";
-import { limitCheck, limitDetail, limitSummary, limitUnresolved, type Remaining } from "./limit-units";
+import { limitChecks } from "./limit-checks";
+import { limitFinding, limitStory, worstFindingFirst, worstStoryFirst } from "./limit-findings";
+import { partSummary } from "./limit-parts";
+import { countsOf, limitDetail, limitSummary, limitUnresolved, type Remaining } from "./limit-units";
 import { maskedText } from "./mask";
 import type { Grant } from "./scope";
 import { textConverter, type TextConverter } from "./to-text";
-import { isGranted, Visibility } from "./visibility";
+import { sightOf, Visibility, type Sight } from "./visibility";
 
 /** A unit's limited summary, with the inputs besides the unit that it was made from. */
 interface LimitedSummary {
@@ -19,13 +23,14 @@ interface LimitedSummary {
 }
 
 /** What depends only on which units hold what, and so outlasts changes of status. */
-function limitStructure(granted: UnitSummary[], wholePlan: UnitPlan[]) {
-  const visible = new Visibility(granted, wholePlan);
+function limitStructure(sight: Sight, wholePlan: UnitPlan[]) {
+  const visible = new Visibility(sight, wholePlan);
   const hiddenUnits = new Set(wholePlan.map(({ ref }) => unitId(ref)).filter((id) => !visible.unit(id)));
   const plan: UnitPlan[] = [];
   const hiddenChildren = new Map<string, Map<string, number>>();
   const kinds = new Map<string, number>();
-  for (const { ref, waves } of wholePlan.filter((unit) => visible.ref(unit.ref))) {
+  for (const { ref, waves } of wholePlan) {
+    if (!visible.ref(ref) && !visible.part(unitId(ref))) continue;
     const own = waves.map((wave) => ({
       ...wave,
       resources: wave.resources.filter((resource) => !hiddenUnits.has(unitId(resource))),
@@ -37,6 +42,7 @@ function limitStructure(granted: UnitSummary[], wholePlan: UnitPlan[]) {
   }
   return {
     wholePlan,
+    neighbours: sight.neighbours,
     visible,
     plan,
     kinds,
@@ -51,10 +57,14 @@ type Structure = ReturnType<typeof limitStructure>;
 
 const structures = new WeakMap<readonly Grant[], Structure>();
 
-function structureFor(grants: readonly Grant[], granted: UnitSummary[], plan: UnitPlan[]): Structure {
+const isSameSet = (a: ReadonlySet<string>, b: ReadonlySet<string>) =>
+  a.size === b.size && [...a].every((id) => b.has(id));
+
+function structureFor(grants: readonly Grant[], sight: Sight, plan: UnitPlan[]): Structure {
   const last = structures.get(grants);
   // A unit's project and namespaces are structure too, so they cannot change while the plan stays.
-  const structure = last?.wholePlan === plan ? last : limitStructure(granted, plan);
+  const structure =
+    last?.wholePlan === plan && isSameSet(last.neighbours, sight.neighbours) ? last : limitStructure(sight, plan);
   structures.set(grants, structure);
   return structure;
 }
@@ -69,7 +79,11 @@ function summaryFor(unit: UnitSummary, related: readonly Finding[], structure: S
   return summary;
 }
 
-function limitClusters(clusters: ClusterSummary[], units: UnitSummary[], { kinds }: Structure): ClusterSummary[] {
+function limitClusters(
+  clusters: ClusterSummary[],
+  units: readonly UnitSummary[],
+  { kinds }: Structure,
+): ClusterSummary[] {
   const used = new Set(units.flatMap((unit) => [unit.cluster, clusterOf(unit.ref)]));
   // The home cluster's connection tells a viewer with no units whether that can be believed.
   return clusters
@@ -83,79 +97,99 @@ function limitClusters(clusters: ClusterSummary[], units: UnitSummary[], { kinds
     }));
 }
 
-/** The findings of each unit: those of its own, of the units inside it, and those whose cause it holds. */
-function findingsByUnit(findings: Iterable<Finding>, units: UnitSummary[]): Map<string, Finding[]> {
-  const parents = new Map(units.map((unit) => [unit.id, unit.parent]));
-  const byUnit = new Map(units.map((unit): [string, Finding[]] => [unit.id, []]));
+/** The findings about each unit: its own, and those about now whose cause it holds. */
+function findingsByUnit(findings: readonly Finding[]): Map<string, Finding[]> {
+  const byUnit = new Map<string, Finding[]>();
   for (const finding of findings) {
-    const holders = new Set(finding.causeUnit ? [unitId(finding.causeUnit)] : []);
-    for (let id = finding.unit && unitId(finding.unit); id; id = parents.get(id)) holders.add(id);
-    for (const id of holders) byUnit.get(id)?.push(finding);
+    const about = [finding.unit, finding.when === "now" ? finding.causeUnit : undefined];
+    for (const id of new Set(about.flatMap((unit) => (unit ? unitId(unit) : [])))) addTo(byUnit, id, finding);
   }
   return byUnit;
 }
 
-/** The Report as if the other tenants' units were not there, and the converter that takes their names out of texts. */
-export function limitReport(whole: Report, grants: readonly Grant[]): { report: Report; converter: TextConverter } {
-  const granted = whole.units().filter((unit) => isGranted(unit, grants));
-  const structure = structureFor(grants, granted, whole.plan());
-  const { visible, plan, kinds } = structure;
-
-  const findings = new Map<string, Finding>();
-  for (const finding of whole.findings.flatMap((each) => structure.finding(each) ?? []))
-    findings.set(finding.id, finding);
+function remainingOf(whole: Report, { visible, finding: limit }: Structure): Remaining {
+  const [findings, shown] = [new Map<string, Finding>(), new Map<string, Finding>()];
+  for (const finding of whole.findings) {
+    const own = limit(finding);
+    if (!own) continue;
+    // Findings that differ only in their hidden causes are one, and the worst stands.
+    if (!shown.has(own.id)) shown.set(own.id, own);
+    findings.set(finding.id, shown.get(own.id) ?? own);
+  }
   const stories = new Map<string, Story>();
   for (const story of whole.stories()) {
-    const own = limitStory(
-      story,
-      story.findings.flatMap((id) => findings.get(id) ?? []),
-      visible,
-    );
-    if (own) stories.set(story.id, own);
+    const own = story.findings.flatMap((id) => findings.get(id) ?? []);
+    const told = limitStory(story, own, visible);
+    if (told) stories.set(story.id, told);
   }
-  const remaining: Remaining = { visible, findings, stories };
+  return { visible, findings, stories, shown };
+}
 
-  const related = findingsByUnit(findings.values(), granted);
-  const units = new Map(
-    granted.map((unit) => [unit.id, summaryFor(unit, related.get(unit.id) ?? [], structure, remaining)]),
-  );
+function summariesOf(
+  { granted, parts }: Sight,
+  findings: readonly Finding[],
+  structure: Structure,
+  remaining: Remaining,
+) {
+  const related = findingsByUnit(findings);
+  const own = granted
+    .map((unit) => summaryFor(unit, related.get(unit.id) ?? [], structure, remaining))
+    .sort(worstFirst);
+  const byParent = groupBy(own, ({ parent }) => parent);
+  const plans = new Map(parts.length > 0 ? structure.plan.map((plan) => [unitId(plan.ref), plan]) : []);
+  const shared = parts.flatMap((unit) => {
+    const inside = byParent.get(unit.id);
+    return inside ? partSummary(unit, plans.get(unit.id), inside, countsOf(related.get(unit.id) ?? [])) : [];
+  });
+  return new Map([...own, ...shared].sort(worstFirst).map((unit) => [unit.id, unit]));
+}
+
+/** The Report as if the other tenants' units were not there, and the converter that takes their names out of texts. */
+export function limitReport(whole: Report, grants: readonly Grant[]): { report: Report; converter: TextConverter } {
+  const sight = sightOf(whole, grants);
+  const structure = structureFor(grants, sight, whole.plan());
+  const { visible, plan } = structure;
+  const remaining = remainingOf(whole, structure);
+  const findings = [...remaining.shown.values()].sort(worstFindingFirst);
+  const units = summariesOf(sight, findings, structure, remaining);
   const detailOf = byIdentity((detail: UnitDetail) => {
     const unit = units.get(detail.unit.id);
     return unit && limitDetail(detail, unit, remaining);
   });
   const detail = (unit: string) => {
-    const found = visible.unit(unit) ? whole.detail(unit) : undefined;
+    const found = units.has(unit) ? whole.detail(unit) : undefined;
     return found && detailOf(found);
   };
-  const isOwnHit = (hit: { ref: Ref; unit: string }) => visible.unit(hit.unit) && visible.ref(hit.ref);
+  const isOwnHit = ({ ref, unit }: { ref: Ref; unit: string }) =>
+    units.has(unit) && (visible.ref(ref) || visible.part(unitId(ref)));
+  const ignored = whole.ignored.flatMap(({ finding, reason }) => {
+    const own = structure.finding(finding);
+    return own ? { finding: own, reason } : [];
+  });
 
   const report: Report = {
     now: whole.now,
     live: whole.live,
-    argocd: whole.argocd,
-    clusters: limitClusters(whole.clusters, granted, structure),
+    argocd: sight.granted.some(({ ref }) => kindKey(ref) === KIND.application) ? whole.argocd : undefined,
+    clusters: limitClusters(whole.clusters, sight.granted, structure),
     unresolved: limitUnresolved(whole.unresolved, visible),
-    findings: [...findings.values()],
-    ignored: whole.ignored.flatMap(({ finding, reason }) => {
-      const own = structure.finding(finding);
-      return own ? { finding: own, reason } : [];
-    }),
-    stories: () => [...stories.values()],
+    findings,
+    ignored: ignored.sort((a, b) => worstFindingFirst(a.finding, b.finding)),
+    stories: () => uniqueBy([...remaining.stories.values()].sort(worstStoryFirst), ({ id }) => id),
     units: () => [...units.values()],
     detail,
     plan: () => plan,
     resources: () => whole.resources().filter(({ ref, unit }) => isOwnHit({ ref, unit: unitId(unit) })),
     healthChecks: () =>
+      limitChecks(
+        whole.healthChecks(),
+        [...units.keys()].sort(compareText).flatMap((id) => detail(id) ?? []),
+      ),
+    search: (query, limit) =>
       whole
-        .healthChecks()
-        .filter((use) => kinds.has(use.kind))
-        .map((use) => ({
-          ...use,
-          check: limitCheck(use.check, visible),
-          resources: Math.min(use.resources, kinds.get(use.kind) ?? 0),
-          gates: use.gates.filter((unit) => visible.unit(unit)),
-        })),
-    search: (query, limit) => whole.search(query, Infinity).filter(isOwnHit).slice(0, limit),
+        .search(query, Infinity, (unit) => units.has(unit))
+        .filter(isOwnHit)
+        .slice(0, limit),
     problems: () => [],
     operators: () => [],
     objects(unit, id) {

@@ -1,7 +1,10 @@
-import { SEVERITIES, type Finding, type Story } from "@/lib/model/finding";
+import { compareText, uniqueBy } from "@/lib/base/collections";
+import { isSameData } from "@/lib/base/same-data";
+import type { Finding, Story } from "@/lib/model/finding";
 import type { HealthCheck } from "@/lib/model/health";
+import { unitId } from "@/lib/model/ref";
 import type { Headline, NodeReport, UnitDetail, UnitSummary, Unresolved } from "@/lib/model/report";
-import { limitEvidence, limitRemedy } from "./limit-findings";
+import { limitEvidence, limitRemedy, worstFindingFirst } from "./limit-findings";
 import type { Visibility } from "./visibility";
 
 /** What is left of the findings and stories, by their ids in the whole Report. */
@@ -9,6 +12,8 @@ export interface Remaining {
   visible: Visibility;
   findings: ReadonlyMap<string, Finding>;
   stories: ReadonlyMap<string, Story>;
+  /** The same findings, by the ids that the viewer gets. */
+  shown: ReadonlyMap<string, Finding>;
 }
 
 export function limitCheck(check: HealthCheck, visible: Visibility): HealthCheck {
@@ -17,19 +22,37 @@ export function limitCheck(check: HealthCheck, visible: Visibility): HealthCheck
 
 export function limitUnresolved(unresolved: Unresolved[], visible: Visibility): Unresolved[] {
   return unresolved
-    .filter((entry) => visible.ref(entry.unit))
+    .flatMap(({ unit, ...entry }) => (unit && visible.ref(unit) ? { unit, ...entry } : []))
+    .sort((a, b) => compareText(unitId(a.unit), unitId(b.unit)))
     .map((entry) => ({ ...entry, source: visible.source(entry.source) }));
 }
 
-function limitHeadline(headline: Headline, { stories }: Remaining): Headline {
+function limitHeadline(headline: Headline, { stories, shown }: Remaining): Headline {
   if (!headline.story) return headline;
   const story = stories.get(headline.story);
   if (!story) return { tone: headline.tone, title: ["A problem here involves units outside your access."] };
-  if (story.id === headline.story) return headline;
+  if (story.findings.some((id) => isSameData(shown.get(id)?.message, headline.title)))
+    return { ...headline, story: story.id };
   return { tone: story.severity, title: story.title, detail: story.detail, story: story.id, since: story.since };
 }
 
-/** `related` are the viewer's findings that the unit's detail lists. `hiddenChildren` are counted by wave id. */
+export function countsOf(findings: readonly Finding[]): UnitSummary["counts"] {
+  const counts = { now: { error: 0, warning: 0, note: 0 }, rebuild: { error: 0, warning: 0, note: 0 } };
+  for (const { when, severity } of findings) counts[when === "now" ? "now" : "rebuild"][severity]++;
+  return counts;
+}
+
+/** A controller labels a unit with the name of the unit that applied it. */
+function labelsOf({ labels, parent }: UnitSummary, visible: Visibility): UnitSummary["labels"] {
+  if (!parent || visible.unit(parent)) return labels;
+  const [, namespace, name] = parent.split(/[/@]/);
+  const namesParent = (value: string) => [namespace, name, `${namespace}_${name}`].includes(value);
+  return Object.fromEntries(
+    Object.entries(labels).filter(([, value]) => !namesParent(value) || visible.isOwnWord(value)),
+  );
+}
+
+/** `related` are the viewer's findings about the unit. `hiddenChildren` are counted by wave id. */
 export function limitSummary(
   unit: UnitSummary,
   related: readonly Finding[],
@@ -37,22 +60,13 @@ export function limitSummary(
   remaining: Remaining,
 ): UnitSummary {
   const { visible } = remaining;
-  const count = (when: keyof UnitSummary["counts"]) => {
-    const counts = { ...unit.counts[when] };
-    for (const severity of SEVERITIES) {
-      const own = related.filter((finding) => finding.when === when && finding.severity === severity);
-      counts[severity] = Math.min(counts[severity], own.length);
-    }
-    return counts;
-  };
   return {
     ...unit,
-    parent: visible.unit(unit.parent) ? unit.parent : undefined,
+    parent: visible.unit(unit.parent) || visible.part(unit.parent) ? unit.parent : undefined,
     source: visible.source(unit.source),
-    // A controller labels a unit with the name of the unit that applied it.
-    labels: Object.fromEntries(Object.entries(unit.labels).filter(([, value]) => !visible.isHiddenWord(value))),
+    labels: labelsOf(unit, visible),
     headline: limitHeadline(unit.headline, remaining),
-    counts: { now: count("now"), rebuild: count("rebuild") },
+    counts: countsOf(related),
     waves: unit.waves.map((wave) => {
       const size = wave.size - (hiddenChildren?.get(wave.id) ?? 0);
       return { ...wave, size, failed: Math.min(wave.failed, size) };
@@ -65,7 +79,7 @@ export function limitSummary(
 
 function limitNode(node: NodeReport, { visible, findings }: Remaining): NodeReport {
   const { actual } = node;
-  const own = node.findings.filter((id) => findings.has(id));
+  const own = [...new Set(node.findings.flatMap((id) => findings.get(id)?.id ?? []))].sort();
   return {
     ...node,
     source: visible.source(node.source),
@@ -84,18 +98,29 @@ export function limitDetail(detail: UnitDetail, unit: UnitSummary, remaining: Re
   const { visible, findings, stories } = remaining;
   const limitNodes = (nodes: NodeReport[]) =>
     nodes
-      .filter((node) => visible.unit(node.unit) && (!node.child || visible.unit(node.child)))
+      .filter(
+        (node) =>
+          (visible.unit(node.unit) || (node.child && visible.part(node.unit))) &&
+          (!node.child || visible.unit(node.child)),
+      )
       .map((node) => limitNode(node, remaining));
   const nodes = limitNodes(detail.nodes);
   const outside = limitNodes(detail.outside);
+  const listed = detail.findings.flatMap((finding) => findings.get(finding.id) ?? []);
+  const own = uniqueBy(listed, ({ id }) => id).sort(worstFindingFirst);
+  const around = detail.stories.flatMap((story) => stories.get(story.id) ?? []);
+  const told = new Map(around.flatMap((story) => story.findings.map((id) => [id, story])));
   const ids = new Set([...nodes, ...outside].map((node) => node.id));
   return {
     unit,
     nodes,
     outside,
     needs: detail.needs.filter((need) => ids.has(need.provider) && ids.has(need.consumer)),
-    findings: detail.findings.flatMap((finding) => findings.get(finding.id) ?? []),
-    stories: detail.stories.flatMap((story) => stories.get(story.id) ?? []),
+    findings: own,
+    stories: uniqueBy(
+      own.flatMap(({ id }) => told.get(id) ?? []),
+      ({ id }) => id,
+    ),
     unresolved: limitUnresolved(detail.unresolved, visible),
   };
 }

@@ -1,22 +1,39 @@
-import type { Message } from "@/lib/model/message";
+import type { Mention, Message } from "@/lib/model/message";
+import { describeRef, unitId } from "@/lib/model/ref";
 import { withContexts } from "./contexts";
 import { textOf } from "./to-text";
-import type { Visibility } from "./visibility";
+import { isDistinctive, type Visibility } from "./visibility";
 
 const HIDDEN = "(hidden)";
 
 const NAME = /\w(?:[\w.-]*\w)?/g;
 
+/**
+ * Only what a cluster reported can name any tenant. In Wavegate's own sentences, a word that some tenant happens to
+ * have taken for a name stays.
+ */
+function masked(text: string, visible: Visibility, isReported: boolean): string {
+  return text.replace(NAME, (name: string, at: number) => {
+    if (visible.isOwnWord(name)) return name;
+    const [, namespace] = /^[\w-]+\.([\w-]+)\.svc\b/.exec(name) ?? [];
+    if (namespace) return visible.isOwnWord(namespace) ? name : HIDDEN;
+    const isSetOff = /["'/]/.test(text.charAt(at - 1) + text.charAt(at + name.length));
+    const isName = isReported && (isDistinctive(name) || isSetOff) && visible.isOthersWord(name);
+    return isName || visible.isNeighboursWord(name) ? HIDDEN : name;
+  });
+}
+
+function mentioned({ ref, text }: Mention, visible: Visibility): string {
+  const isName = text === describeRef(ref) || text === ref.name;
+  if (isName) return visible.ref(ref) || visible.part(unitId(ref)) ? text : HIDDEN;
+  return visible.ref(ref) ? masked(text, visible, true) : HIDDEN;
+}
+
 /** The text of a message without what other tenants' objects said, and without their names in the rest. */
 export function maskedText(message: Message, visible: Visibility): string {
-  const isHidden = (word: string) => visible.isHiddenWord(word);
-  const mask = (text: string) =>
-    text.replace(NAME, (name) =>
-      // A Service's host name holds its name and its namespace.
-      isHidden(name) || (name.includes(".svc") && name.split(".").some(isHidden)) ? HIDDEN : name,
-    );
-  const parts = withContexts(message).map((part) =>
-    typeof part === "string" ? part : visible.ref(part.ref) ? part.text : HIDDEN,
+  return textOf(
+    withContexts(message).map((part) =>
+      typeof part === "string" ? masked(part, visible, false) : mentioned(part, visible),
+    ),
   );
-  return mask(textOf(parts));
 }

@@ -1,6 +1,6 @@
 import { KIND } from "@/lib/model/kinds";
 import { clusterOf, kindKey, refKey, unitId, type Ref, type Source } from "@/lib/model/ref";
-import type { UnitPlan, UnitSummary } from "@/lib/model/report";
+import type { Report, UnitPlan, UnitSummary } from "@/lib/model/report";
 import { matchesPattern } from "@/lib/model/selector";
 import type { Grant } from "./scope";
 
@@ -15,6 +15,34 @@ export function isGranted(unit: Pick<UnitSummary, "ref" | "project" | "namespace
   );
 }
 
+/** How the units of a Report stand to one viewer. */
+export interface Sight {
+  granted: readonly UnitSummary[];
+  /** The generators of units that span tenants, and have made some of the viewer's. */
+  parts: readonly UnitSummary[];
+  /** The ids of the hidden units that serve or hold up the viewer's, or lie in them. */
+  neighbours: ReadonlySet<string>;
+}
+
+const isGenerator = ({ ref }: UnitSummary) => kindKey(ref) === KIND.applicationSet;
+
+export function sightOf(report: Report, grants: readonly Grant[]): Sight {
+  const all = report.units();
+  const matching = new Set(all.filter((unit) => isGranted(unit, grants)).map(({ id }) => id));
+  const spanning = new Set(all.flatMap(({ id, parent }) => (matching.has(id) ? [] : parent)));
+  const granted = all.filter((unit) => matching.has(unit.id) && !(isGenerator(unit) && spanning.has(unit.id)));
+  const own = new Set(granted.map(({ id }) => id));
+  const parents = new Set(granted.map(({ parent }) => parent));
+  const parts = all.filter((unit) => isGenerator(unit) && parents.has(unit.id) && !own.has(unit.id));
+  const isOwn = (unit: Ref | undefined) => unit !== undefined && own.has(unitId(unit));
+  const tied = [
+    ...granted.flatMap(({ needs }) => needs.map(({ unit }) => unit)),
+    ...all.flatMap(({ id, parent = "" }) => (own.has(parent) ? id : [])),
+    ...report.findings.flatMap(({ unit, causeUnit }) => (causeUnit && isOwn(unit) ? unitId(causeUnit) : [])),
+  ];
+  return { granted, parts, neighbours: new Set(tied.filter((id) => !own.has(id))) };
+}
+
 const placeOf = (ref: Ref) => `${clusterOf(ref)}/${ref.namespace ?? ""}`;
 
 /** What one side holds: the viewer's units, or all the others. */
@@ -22,41 +50,59 @@ class Holdings {
   readonly refs = new Set<string>();
   readonly places = new Set<string>();
   readonly namesInPlace = new Set<string>();
-  readonly words = new Set<string>();
 
   add(ref: Ref): void {
     this.refs.add(refKey(ref));
     this.places.add(placeOf(ref));
     this.namesInPlace.add(`${placeOf(ref)}/${ref.name}`);
-    if (ref.namespace) this.words.add(ref.namespace);
   }
+}
+
+/** A name such as "webhook" is also an ordinary word, and says nothing about a tenant. */
+export const isDistinctive = (name: string) => /[a-z]/i.test(name) && /[-.\d]/.test(name);
+
+function wordsOf({ ref, waves }: UnitPlan): string[] {
+  const held = waves.flatMap((wave) => wave.resources);
+  const names = held.flatMap(({ name }) => (isDistinctive(name) ? name : []));
+  return [ref.name, ...names, ...[ref, ...held].flatMap(({ namespace }) => namespace ?? [])];
 }
 
 /** Says which units, objects and names a limited viewer may be told of. */
 export class Visibility {
   readonly #units: ReadonlySet<string>;
+  readonly #parts: ReadonlySet<string>;
   readonly #allUnits = new Set<string>();
   readonly #othersFiles = new Set<string>();
   readonly #own = new Holdings();
   readonly #others = new Holdings();
+  readonly #ownWords = new Set<string>();
+  readonly #othersWords = new Set<string>();
+  readonly #neighboursWords = new Set<string>();
 
-  constructor(granted: readonly UnitSummary[], plan: readonly UnitPlan[]) {
+  constructor({ granted, parts, neighbours }: Sight, plan: readonly UnitPlan[]) {
     const units = new Set(granted.map(({ id }) => id));
     this.#units = units;
+    this.#parts = new Set(parts.map(({ id }) => id));
     for (const { parent, source } of granted)
       if (source && parent && !units.has(parent)) this.#othersFiles.add(source.file);
+    for (const { ref } of parts) this.#ownWords.add(ref.name);
+    for (const { namespace } of granted) this.#ownWords.add(namespace ?? "");
     for (const { ref } of plan) this.#allUnits.add(unitId(ref));
-    for (const { ref, waves } of plan) {
-      const isOwn = units.has(unitId(ref));
-      const side = isOwn ? this.#own : this.#others;
-      side.words.add(ref.name).add(ref.namespace ?? "");
-      for (const resource of waves.flatMap((wave) => wave.resources)) {
-        if (this.#allUnits.has(unitId(resource))) continue;
-        side.add(resource);
-        // A name such as "webhook" is also an ordinary word, and says nothing about a tenant.
-        if (isOwn || /[-.\d]/.test(resource.name)) side.words.add(resource.name);
-      }
+    for (const unit of plan) {
+      const isOwn = units.has(unitId(unit.ref));
+      const held = unit.waves.flatMap((wave) => wave.resources).filter((ref) => !this.#allUnits.has(unitId(ref)));
+      for (const ref of held) (isOwn ? this.#own : this.#others).add(ref);
+      if (isOwn)
+        for (const { name, namespace = "" } of [unit.ref, ...held, ...(unit.leftOut ?? [])])
+          this.#ownWords.add(name).add(namespace);
+      else for (const word of wordsOf(unit)) this.#othersWords.add(word);
+      if (neighbours.has(unitId(unit.ref))) for (const word of wordsOf(unit)) this.#neighboursWords.add(word);
     }
+  }
+
+  /** The viewer sees its name, and those of the units in it that are theirs. */
+  part(id: string | undefined): boolean {
+    return id !== undefined && this.#parts.has(id);
   }
 
   unit(id: string | undefined): boolean {
@@ -82,9 +128,18 @@ export class Visibility {
     return this.#others.refs.has(refKey(ref));
   }
 
-  /** A name or namespace that only other tenants use. */
-  isHiddenWord(word: string): boolean {
-    return this.#others.words.has(word) && !this.#own.words.has(word);
+  isOwnWord(word: string): boolean {
+    return this.#ownWords.has(word);
+  }
+
+  /** A name or namespace of another tenant. */
+  isOthersWord(word: string): boolean {
+    return this.#othersWords.has(word);
+  }
+
+  /** A name or namespace of a hidden unit that one of the viewer's is tied to. */
+  isNeighboursWord(word: string): boolean {
+    return this.#neighboursWords.has(word);
   }
 
   /** No unit holds a Pod. It belongs to the only tenant in its namespace, else to the workload that it is named after. */

@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { delimiter, isAbsolute, join } from "node:path";
+import { LIMITS } from "./limits";
 
 export interface RunOptions {
   cwd?: string;
@@ -51,7 +52,14 @@ export function findProgram(name: string): string | undefined {
   return undefined;
 }
 
-const running = new Set<ChildProcess>();
+/** Each program, with its memory when that was last looked at. */
+const running = new Map<ChildProcess, number>();
+
+/** Of programs that are too much together, the largest gives way. */
+function crowdsOthersOut(bytes: number): boolean {
+  const sizes = [...running.values()];
+  return sizes.reduce((sum, size) => sum + size, 0) > LIMITS.allProgramsBytes && bytes === Math.max(...sizes);
+}
 
 function killWithHelpers(child: ChildProcess): void {
   try {
@@ -62,7 +70,7 @@ function killWithHelpers(child: ChildProcess): void {
   }
 }
 
-process.on("exit", () => running.forEach(killWithHelpers));
+process.on("exit", () => [...running.keys()].forEach(killWithHelpers));
 
 async function residentBytes(child: ChildProcess): Promise<number> {
   const status = await readFile(`/proc/${child.pid}/status`, "utf8").catch(() => "");
@@ -71,14 +79,14 @@ async function residentBytes(child: ChildProcess): Promise<number> {
 
 /** Runs a program with no shell, no terminal, a clean environment, and limits. Rejects with a ProgramError. */
 export function runProgram(name: string, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
-  const { timeoutMs = 90_000, maxOutputBytes = 128 * MIB, maxMemoryBytes = 1536 * MIB, signal } = options;
+  const { timeoutMs = 90_000, maxOutputBytes = 128 * MIB, maxMemoryBytes = LIMITS.programBytes, signal } = options;
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const path = findProgram(name);
     if (!path) throw new ProgramError(`${name} is not installed, or not on PATH`, "missing");
     const env = { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot, ...options.env } as object;
     const child = spawn(path, args, { cwd: options.cwd, env: env as NodeJS.ProcessEnv, detached: !WINDOWS });
-    running.add(child);
+    running.set(child, 0);
 
     const release = () => {
       running.delete(child);
@@ -97,7 +105,10 @@ export function runProgram(name: string, args: readonly string[], options: RunOp
     }, timeoutMs);
     const memoryWatch = setInterval(() => {
       void residentBytes(child).then((bytes) => {
+        if (!running.has(child)) return;
+        running.set(child, bytes);
         if (bytes > maxMemoryBytes) stop(new ProgramError(`${name} used over ${maxMemoryBytes / MIB} MiB`, "memory"));
+        else if (crowdsOthersOut(bytes)) stop(new ProgramError(`${name} was stopped for want of memory`, "killed"));
       });
     }, MEMORY_CHECK_MS);
     signal?.addEventListener("abort", abort);

@@ -14,7 +14,10 @@ import { configFor } from "./render-options";
 import { sampleOf } from "./sample";
 import { Sources } from "./sources";
 
-export type EngineStatus = Pick<EstateView, "example" | "loading" | "notices" | "roots" | "canReview">;
+export interface EngineStatus extends Pick<EstateView, "example" | "loading" | "notices" | "roots" | "canReview"> {
+  /** Those of `notices` that are about one unit's source. */
+  hostNotices?: string[];
+}
 
 /** A finding such as `stuck-sync` comes of time alone. */
 const TICK_MS = 2000;
@@ -130,6 +133,7 @@ export class Engine {
       example,
       loading: this.#inputs.isComplete ? [] : [this.#sources.loading ?? "the estate"],
       notices: [...this.#sources.notices(), ...(this.#failure ? [this.#failure] : [])],
+      hostNotices: this.#sources.hostNotices(),
       roots: this.#inputs.alternatives.flatMap(({ rendering }) => rendering?.name ?? []),
       canReview: this.#canReview,
     };

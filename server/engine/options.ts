@@ -22,6 +22,8 @@ export interface SourceOptions {
   allowHosts?: string[];
   cacheDir?: string;
   argocdVersion?: string;
+  /** Some viewers may be limited to their own units. */
+  hasTenants?: boolean;
   /** Read a live cluster. `{}` is the current context. */
   cluster?: ClusterOptions;
   /** A snapshot, or `kubectl get` dumps: files, folders, or `-` for standard input. */

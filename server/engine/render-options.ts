@@ -16,6 +16,7 @@ export async function configFor(options: SourceOptions): Promise<Config> {
     repos: { ...config.repos, ...absolute(options.repos) },
     charts: { ...config.charts, ...absolute(options.charts) },
     argocdVersion: options.argocdVersion ?? config.argocdVersion,
+    hasTenants: options.hasTenants,
   };
 }
 

@@ -63,12 +63,12 @@ export class Sources {
   notices(): string[] {
     const isSlow = !this.loading && Date.now() - (this.#renderingSince ?? Infinity) > SLOW_RENDER_MS;
     const slow = "Reading Git is taking long, so the manifests shown may be out of date.";
-    return [
-      ...this.#troubles.values(),
-      ...(isSlow ? [slow] : []),
-      ...this.#fetches.notices(),
-      ...staleNotices(this.#wanted.renderings),
-    ];
+    return [...this.#troubles.values(), ...(isSlow ? [slow] : []), ...this.hostNotices()];
+  }
+
+  /** The notices that are about one unit's source. */
+  hostNotices(): string[] {
+    return [...this.#fetches.notices(), ...staleNotices(this.#wanted.renderings)];
   }
 
   /** The same steps as a one-shot command takes, each shown as soon as it is done. */

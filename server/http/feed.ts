@@ -22,12 +22,14 @@ interface FeedSources {
 /** `unitEvent` is there when the change alters the unit that the listener follows. */
 type Listener = (change: ChangeEvent, unitEvent?: UnitEvent) => void;
 
-/** Wavegate's own texts name repositories and clusters, whoever they belong to. */
-function limitStatus({ example, loading, notices }: EngineStatus): EngineStatus {
+/** Wavegate's own texts name repositories and clusters. A tenant learns of its own sources from `unresolved`. */
+function statusFor(scope: Scope, { hostNotices = [], ...status }: EngineStatus): EngineStatus {
+  if (scope === UNLIMITED) return status;
+  const hasTrouble = status.notices.some((notice) => !hostNotices.includes(notice));
   return {
-    example,
-    loading: loading.length ? ["the estate"] : [],
-    notices: notices.length ? ["Wavegate has trouble of its own, so this view may be out of date."] : [],
+    example: status.example,
+    loading: status.loading.length ? ["the estate"] : [],
+    notices: hasTrouble ? ["Wavegate has trouble of its own, so this view may be out of date."] : [],
     roots: [],
     canReview: false,
   };
@@ -103,7 +105,7 @@ export class Feed {
     const seen = view(report, this.scope);
     const estate: EstateView = {
       ...seen.head(),
-      ...(this.scope === UNLIMITED ? status : limitStatus(status)),
+      ...statusFor(this.scope, status),
       version,
       server: this.server,
       coverage: coverageOf(seen.units()),

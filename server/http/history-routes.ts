@@ -12,8 +12,6 @@ import type { Call } from "./route";
 
 const MOST_GATES = 50;
 const MOST_SYNCS = 50;
-/** A limited viewer's syncs are picked from this many. */
-const MOST_SIFTED = 1000;
 
 /** Only the first root is recorded. */
 function historyFor(call: Call) {
@@ -28,6 +26,7 @@ function readerOf(call: Call) {
   const { scope } = call;
   const { view } = call.feed().current();
   const units = new Map(view.units().map((unit) => [unit.id, unit]));
+  const whose = scope === UNLIMITED ? undefined : { grants: scope, units: [...units.keys()] };
   const held = once(() => {
     const refs = view.plan().flatMap(({ ref, waves }) => [ref, ...waves.flatMap((wave) => wave.resources)]);
     return new Set(refs.map(refKey));
@@ -39,20 +38,22 @@ function readerOf(call: Call) {
   };
   const sees = (record: Stored) =>
     scope === UNLIMITED ||
-    (record.owner ? isGranted(record.owner, scope) : units.has(record.unit) && !isFormer(record));
+    (!units.get(record.unit)?.isPart &&
+      (record.owner ? isGranted(record.owner, scope) : units.has(record.unit) && !isFormer(record)));
   const seesCause = ({ cause, causeOwner }: Overlap) =>
     scope === UNLIMITED || (causeOwner ? isGranted(causeOwner, scope) : cause && held().has(refKey(cause)));
   const shown = (syncs: readonly SyncRecord[]): SyncRecord[] =>
     syncs.filter(sees).map((sync) => ({
       ...sync,
       isFormer: isFormer(sync) || undefined,
-      overlaps: sync.overlaps.map((overlap) => ({
+      overlaps: sync.overlaps.map((overlap, index) => ({
         ...overlap,
-        cause: seesCause(overlap) ? overlap.cause : undefined,
+        // The id is a hash of the cause's name.
+        ...(!seesCause(overlap) && { id: `hidden-${index}`, cause: undefined }),
         causeOwner: undefined,
       })),
     }));
-  return { sees, shown };
+  return { whose, sees, shown };
 }
 
 export async function timelineRoute(call: Call): Promise<TimelineView> {
@@ -69,14 +70,15 @@ export async function timelineRoute(call: Call): Promise<TimelineView> {
 
 export async function syncsRoute(call: Call): Promise<SyncsView> {
   const { now } = call.feed().current().estate;
-  const recent = await historyFor(call)?.recent(call.scope === UNLIMITED ? MOST_SYNCS : MOST_SIFTED, now);
-  return recent ? { ...recent, syncs: readerOf(call).shown(recent.syncs).slice(0, MOST_SYNCS) } : { now, syncs: [] };
+  const { whose, shown } = readerOf(call);
+  const recent = await historyFor(call)?.recent(MOST_SYNCS, now, whose);
+  return recent ? { ...recent, syncs: shown(recent.syncs) } : { now, syncs: [] };
 }
 
 export async function leaksRoute(call: Call): Promise<LeaksView> {
-  const leaks = await historyFor(call)?.leaks();
+  const { whose, sees, shown } = readerOf(call);
+  const leaks = await historyFor(call)?.leaks(whose);
   if (!leaks) return { gates: [] };
-  const { sees, shown } = readerOf(call);
   const totals = new Map<string, number>();
   for (const { unit, total } of leaks.totals.filter(sees)) totals.set(unit, total + (totals.get(unit) ?? 0));
   return { gates: leakingGates(shown(leaks.syncs), totals).slice(0, MOST_GATES) };

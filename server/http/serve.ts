@@ -24,7 +24,10 @@ export async function serve(options: ListenOptions, subject: Subject): Promise<L
   // Threads and programs that Wavegate starts inherit its environment.
   for (const variable of SECRET_VARIABLES) Reflect.deleteProperty(process.env, variable);
 
-  const [starting, loadingWeb] = [startEngineThread(subject), loadWeb()];
+  // The file may come to limit viewers at any time, and the history must then be fit for them too.
+  const hasTenants = options.accessFile !== undefined;
+  const starting = startEngineThread(subject === "demo" ? subject : { ...subject, hasTenants });
+  const loadingWeb = loadWeb();
   await Promise.allSettled([starting, loadingWeb]);
   const engine = await starting;
   let server: Listening;

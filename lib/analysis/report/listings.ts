@@ -9,8 +9,9 @@ import { unitActual } from "../status/unit-actual";
 
 const isWritten = ({ inferred, implicit }: Resource) => !inferred && !implicit;
 
-const unitPlan = byContent<Unit, UnitPlan>(({ ref, waves }) => ({
+const unitPlan = byContent<Unit, UnitPlan>(({ ref, waves, leftOut }) => ({
   ref,
+  ...(leftOut && { leftOut }),
   waves: waves
     .map(({ phase, wave, resources }) => ({
       phase,

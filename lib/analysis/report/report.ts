@@ -52,9 +52,9 @@ export function reportOf(pass: Pass): Report {
     plan: () => pass.read(plan, undefined),
     resources: () => pass.read(resourceHealth, undefined),
     healthChecks: () => pass.read(healthChecks, undefined),
-    search(query, limit) {
+    search(query, limit, within) {
       structure.restoreLinks();
-      return search(structure, query, limit);
+      return search(within ? structure.units.filter(({ id }) => within(id)) : structure.units, query, limit);
     },
     problems(finding) {
       structure.restoreLinks();

@@ -1,11 +1,11 @@
+import { compareText } from "@/lib/base/collections";
 import type { Ref } from "@/lib/model/ref";
 import type { Report } from "@/lib/model/report";
 import { holdsEveryWord, searchWords } from "@/lib/model/search-words";
-import { resourcesOf } from "@/lib/model/unit";
-import type { Structure } from "../structure/structure";
+import { resourcesOf, type Unit } from "@/lib/model/unit";
 import { nodeId } from "./node-id";
 
-export function search({ units }: Structure, query: string, limit: number): ReturnType<Report["search"]> {
+export function search(units: readonly Unit[], query: string, limit: number): ReturnType<Report["search"]> {
   const words = searchWords(query);
   if (words.length === 0) return [];
   const score = (ref: Ref) => {
@@ -20,7 +20,7 @@ export function search({ units }: Structure, query: string, limit: number): Retu
   ]);
   return hits
     .filter((hit) => hit.score > 0)
-    .sort((a, b) => b.score - a.score)
+    .sort((a, b) => b.score - a.score || compareText(a.unit.id, b.unit.id))
     .slice(0, limit)
     .map(({ ref, unit, resource }) => ({ ref, unit: unit.id, node: resource && nodeId(resource) }));
 }

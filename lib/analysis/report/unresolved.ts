@@ -1,4 +1,6 @@
 import { contentsOf } from "@/lib/kube/catalog/contents";
+import { listSome } from "@/lib/model/names";
+import { describeRef } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
 import type { Reading, Unresolved } from "@/lib/model/report";
 import type { Unit } from "@/lib/model/unit";
@@ -28,8 +30,15 @@ export function readingOfUnit(unit: Unit): Reading {
   return unit.contents === "unread" ? "unread" : "read";
 }
 
+function leftOutOf({ ref, source, leftOut = [] }: Unit): Unresolved[] {
+  if (leftOut.length === 0) return [];
+  const names = leftOut.map((each) => describeRef(each) + (each.namespace ? ` in ${each.namespace}` : ""));
+  const reason = `Left out, as not known to be within the unit's project or namespace: ${listSome(names, 5)}.`;
+  return [{ unit: ref, reason, minor: true, source }];
+}
+
 export function unresolvedIn(unit: Unit): Unresolved[] {
-  if (!unit.assumed) return unit.unread.map((part) => unresolvedPart(part, unit));
+  if (!unit.assumed) return [...unit.unread.map((part) => unresolvedPart(part, unit)), ...leftOutOf(unit)];
   return [
     {
       unit: unit.ref,

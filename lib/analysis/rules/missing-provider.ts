@@ -42,6 +42,7 @@ const isUnrenderedFolder = ({ type, repository, valuesIncomplete }: UnreadPart) 
 function unreadUnitsFor(cluster: string, units: readonly Unit[]): Unit[] {
   return units.filter(
     (unit) =>
+      !unit.bringsNoApis &&
       (isOpaque(unit) || (unit.contents !== "inventory" && unit.unread.some(isUnrenderedFolder))) &&
       (unit.cluster === cluster || mayBeSame(unit.cluster, cluster) || unit.mayHoldUnitsForAnyCluster),
   );

@@ -1,7 +1,7 @@
 import { compareText } from "@/lib/base/collections";
 import { NO_CHECK, type HealthCheck } from "@/lib/model/health";
 import { KIND } from "@/lib/model/kinds";
-import { itemsAt, textAt, textsAt, type Fields, type KubeObject } from "@/lib/model/kube";
+import { itemsAt, textAt, textsAt, valueAt, type Fields, type KubeObject } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { clusterOf, makeRef, refKey } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
@@ -11,6 +11,7 @@ import { sharedFields, type Definition, type Surroundings } from "./definition";
 import type { Task } from "./order";
 import { placeTasks } from "./place-tasks";
 import { instanceFor } from "./settings/instance-for";
+import { admittedProject } from "./tenant-bounds";
 
 const ROLLING_SYNC: HealthCheck = { origin: "built-in", label: "RollingSync: Healthy and Synced", proves: "readiness" };
 
@@ -71,6 +72,15 @@ function inertSettingsOf({ ref, rendered }: Definition, generated: Manifest[], a
   return settings;
 }
 
+/** The project of all that a set can generate. It has none if a generator has a say, whatever it generates today. */
+function fixedProjectOf({ spec }: KubeObject): string | undefined {
+  const written = JSON.stringify([valueAt(spec, "template"), valueAt(spec, "generators")]).matchAll(
+    /"project":"([^"]+)"/g,
+  );
+  const project = textAt(spec, "template", "spec", "project");
+  return [...written].every(([, name]) => name === project && !name?.includes("{{")) ? project : undefined;
+}
+
 /** For each Application of a set that rolls, whether the set starts its syncs. Its own automated sync is off. */
 export function syncsStartedBy(set: Unit): [key: string, isStarted: boolean][] {
   return resourcesOf(set)
@@ -102,7 +112,7 @@ export function applicationSetUnit(definition: Definition, surroundings: Surroun
     ...sharedFields(definition),
     cluster: clusterOf(ref),
     namespace: ref.namespace,
-    project: textAt(generated[0]?.object, "spec", "project"),
+    project: admittedProject(fixedProjectOf(object), definition, surroundings),
     contents: rendered?.manifests.length ? "git" : generated.length > 0 ? "inventory" : "unread",
     mayHoldUnitsForAnyCluster: true,
     retry: {

@@ -6,6 +6,7 @@ import { fieldsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf, makeRef, parseKindKey, refKey, type KindKey, type Ref } from "@/lib/model/ref";
 import type { RenderedUnit } from "@/lib/model/rendering";
 import type { Resource, Unit } from "@/lib/model/unit";
+import { bringsNoApis, confine, confineUnread } from "../bounds";
 import { parseWave, SKIP_DRY_RUN, WAVE_ANNOTATION } from "./annotations";
 import {
   destinationClusterOf,
@@ -23,6 +24,7 @@ import { placeTasks, stepsOf } from "./place-tasks";
 import { instanceFor } from "./settings/instance-for";
 import { isAtLeast, type ArgoInstance } from "./settings/model";
 import { tasksFromGit, tasksFromInventory, type Destination } from "./tasks";
+import { admittedProject, boundsOf } from "./tenant-bounds";
 
 function checkOf(instance: ArgoInstance, key: KindKey): HealthCheck {
   const { group, kind } = parseKindKey(key);
@@ -88,9 +90,14 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
     namespace: textAt(object, "spec", "destination", "namespace") || undefined,
     isClusterScoped: surroundings.isClusterScoped,
   };
-  const { tasks, contents } = collectTasks(definition, to, surroundings);
+  const { tasks: named, contents } = collectTasks(definition, to, surroundings);
+  const project = textAt(object, "spec", "project");
+  const bounds = boundsOf(definition, project || "default", to, named, surroundings);
+  const { kept: tasks, leftOut } = confine(named, bounds, rendered?.leftOut);
+  if (to.namespace && !bounds.reaches(to.namespace)) to.namespace = undefined;
   if (hasAppOption(object, SKIP_DRY_RUN) && isAtLeast(instance.version, 3, 1))
     for (const task of tasks) task.skipsDryRun = true;
+  const isAboveProjects = bounds.holds({ ...ref, namespace: instance.namespace ?? "argocd" });
   const automated = startedBySet ?? isAutomated(object);
   const retry = retryOf(object, automated);
   // From 3.4 an Application is Missing while none of its resources exists. Child Applications do not count.
@@ -101,7 +108,10 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
     ...sharedFields(definition),
     cluster: to.cluster,
     namespace: to.namespace,
-    project: textAt(object, "spec", "project"),
+    project: admittedProject(project, definition, surroundings),
+    unread: confineUnread(rendered?.unread ?? [], bounds),
+    leftOut,
+    bringsNoApis: isAboveProjects ? undefined : bringsNoApis(bounds, to.cluster),
     contents,
     repository: {
       url: textAt(

@@ -20,6 +20,7 @@ export interface Surroundings {
   settings: ArgoSettings;
   clusters: readonly KnownCluster[];
   live: Live;
+  hasTenants?: boolean;
   isClusterScoped(kind: KindKey): boolean;
 }
 

@@ -73,6 +73,7 @@ export function argoUnits(estate: Estate, cache?: TranslationCache): Unit[] {
     settings: estate.argocd,
     clusters: [...estate.config.clusters, ...(estate.rendering?.clusters ?? [])],
     live,
+    hasTenants: estate.config.hasTenants,
     isClusterScoped: scopesOf(estate),
   };
   const isSet = ({ ref }: Definition) => kindKey(ref) === KIND.applicationSet;

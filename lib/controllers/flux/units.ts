@@ -4,8 +4,9 @@ import { flagAt, itemsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { kindKey, unitId, type KindKey } from "@/lib/model/ref";
 import { waveId, type Unit, type Wave } from "@/lib/model/unit";
 import { scopesOf } from "@/lib/kube/scopes";
+import { bringsNoApis, confine, confineUnread } from "../bounds";
 import { defaultsToUnready, waitingOf, type Waiting } from "./checks";
-import { contentsOf, type Contents, type Member } from "./contents";
+import { contentsOf, type Contents, type Lookups, type Member } from "./contents";
 import { definitionAt, definitionsOf, settingObjects } from "./definitions";
 import type { Definition, FluxContext } from "./definitions";
 import { depthsOf } from "./depth";
@@ -16,13 +17,14 @@ import { labelledObjects } from "./inventory";
 import { releaseNamespaceOf } from "./release";
 import { retryOf } from "./retry";
 import { APPLY, applyPlace, CUSTOM_STAGE, depthLabel, INSTALL, releasePlaces, stepPlace, type Place } from "./stages";
+import { boundsOf } from "./tenant-bounds";
 
 interface Placed {
   member?: Member;
   place: Omit<Place, "rank" | "check"> & Partial<Place>;
 }
 
-interface Shared {
+interface Shared extends Pick<Lookups, "labelled"> {
   context: FluxContext;
   depths: ReadonlyMap<string, number>;
   bootstrapped: ReadonlySet<string>;
@@ -70,12 +72,16 @@ function fillWaves(unit: Unit, placed: Placed[]): void {
   unit.waves.push(...waves.values());
 }
 
-function translate(definition: Definition, contents: Contents, shared: Shared): Unit {
-  const { context, bootstrapped } = shared;
+function translate(definition: Definition, named: Contents, shared: Shared): Unit {
+  const { context, bootstrapped, labelled } = shared;
   const { id, ref, object, source, destination, rendered, live } = definition;
   const isRelease = ref.kind === "HelmRelease";
+  const bounds = boundsOf(definition, context, () => labelled(ref, destination));
+  const { kept: members, leftOut } = confine(named.members, bounds, rendered?.leftOut);
+  const contents = { ...named, members, unread: confineUnread(named.unread, bounds) };
+  const namespace = isRelease ? releaseNamespaceOf(object, ref) : textAt(object, "spec", "targetNamespace");
   const declared = waitingOf(definition, context);
-  const outside = listedOutside(definition, contents.members, declared.listed);
+  const outside = listedOutside(definition, contents.members, declared.listed).filter(bounds.holds);
   const waiting = seeThroughReleases(declared, outside, context);
   const placed: Placed[] = contents.members.flatMap((member) =>
     placesOf(member, definition, waiting, shared).map((place) => ({ member, place })),
@@ -93,7 +99,9 @@ function translate(definition: Definition, contents: Contents, shared: Shared): 
     definition: object,
     source,
     cluster: destination,
-    namespace: isRelease ? releaseNamespaceOf(object, ref) : textAt(object, "spec", "targetNamespace"),
+    namespace: namespace && bounds.reaches(namespace) ? namespace : undefined,
+    leftOut,
+    bringsNoApis: bringsNoApis(bounds, destination),
     contents: contents.contents,
     repository: {
       revision: rendered?.revision ?? textAt(live, "status", "lastAttemptedRevision"),
@@ -137,6 +145,6 @@ export function fluxUnits(estate: Estate): Unit[] {
   const roots = [...definitions.values()].filter(({ id, rendered }) =>
     rendered ? !rendered.parent : !children.has(id),
   );
-  const shared = { context, depths: depthsOf(context), bootstrapped: bootstrappedInputs(roots) };
+  const shared = { ...lookups, context, depths: depthsOf(context), bootstrapped: bootstrappedInputs(roots) };
   return read.map(([definition, contents]) => translate(definition, contents, shared));
 }

@@ -72,13 +72,19 @@ function caveatsOf(part: RecordedPart | undefined, unit: Ref): Unresolved[] {
   return [{ unit, reason: `Its resources are shown as they were ${age} earlier: recording was catching up.` }];
 }
 
-function search(report: Report, query: string, limit: number): ReturnType<Report["search"]> {
+function search(
+  report: Report,
+  query: string,
+  limit: number,
+  within: (unit: string) => boolean,
+): ReturnType<Report["search"]> {
   const words = searchWords(query);
   if (words.length === 0) return [];
   const matches = (ref: Ref) => holdsEveryWord(ref, words);
-  const units = report.units().flatMap(({ id, ref }) => (matches(ref) ? { ref, unit: id } : []));
+  const units = report.units().flatMap(({ id, ref }) => (within(id) && matches(ref) ? { ref, unit: id } : []));
   const resources = report
     .plan()
+    .filter(({ ref }) => within(unitId(ref)))
     .flatMap(({ ref: unit, waves }) =>
       waves.flatMap((wave) => wave.resources.filter(matches).map((ref) => ({ ref, unit: unitId(unit) }))),
     );
@@ -122,7 +128,7 @@ export function replayedReport(now: number, read: (key: string) => RecordedPart 
     }),
     plan: () => plan()?.plan ?? [],
     healthChecks: () => plan()?.healthChecks ?? [],
-    search: (query, limit) => search(report, query, limit),
+    search: (query, limit, within = () => true) => search(report, query, limit, within),
     resources: () => [],
     problems: () => [],
     operators: () => [],

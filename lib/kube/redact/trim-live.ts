@@ -91,6 +91,17 @@ const event = fields(
 
 const SERVICE_FIELDS = ["type", "selector", "ports", "clusterIP", "externalName", "publishNotReadyAddresses"];
 
+const PROJECT_BOUNDS = [
+  ...["destinations", "sourceNamespaces", "clusterResourceWhitelist", "clusterResourceBlacklist"],
+  ...["namespaceResourceWhitelist", "namespaceResourceBlacklist"],
+];
+
+function trimProject(project: KubeObject): Fields {
+  const trimmed = anyKind(project);
+  const bounds = mapFields(pick(project.spec, PROJECT_BOUNDS), (value) => clean(value));
+  return project.spec ? { ...trimmed, spec: { ...fieldsAt(trimmed, "spec"), ...bounds } } : trimmed;
+}
+
 /** How to trim an object, by its kind or by `<group>/*`. */
 const TRIMS: Record<string, Trim> = {
   [KIND.crd]: trimCrd,
@@ -98,6 +109,7 @@ const TRIMS: Record<string, Trim> = {
   "fluxcd.controlplane.io/FluxInstance": wholeSpec,
   [KIND.application]: trimApplication,
   [KIND.applicationSet]: wholeSpec,
+  [KIND.appProject]: trimProject,
   [KIND.argoCd]: trimArgoCd,
   [KIND.configMap]: ({ metadata, data }) =>
     SETTINGS_CONFIG_MAPS.includes(metadata.name) ? { data: argoSettings(data) } : {},

@@ -17,6 +17,7 @@ import {
   syncTotals,
   watchedPeriods,
   type SyncTotal,
+  type Whose,
 } from "./queries";
 import { isLasting, troubleText } from "./trouble";
 
@@ -113,12 +114,16 @@ export class Archive {
     });
   }
 
-  recent(count: number, now: number): SyncsView | undefined {
-    return this.#read((database) => ({ now, earliest: earliestMoment(database), syncs: recentSyncs(database, count) }));
+  recent(count: number, now: number, whose?: Whose): SyncsView | undefined {
+    return this.#read((database) => ({
+      now,
+      earliest: earliestMoment(database),
+      syncs: recentSyncs(database, count, whose),
+    }));
   }
 
-  leaks(): { syncs: SyncRecord[]; totals: SyncTotal[] } | undefined {
-    return this.#read((database) => ({ syncs: syncsThatLeaked(database), totals: syncTotals(database) }));
+  leaks(whose?: Whose): { syncs: SyncRecord[]; totals: SyncTotal[] } | undefined {
+    return this.#read((database) => ({ syncs: syncsThatLeaked(database, whose), totals: syncTotals(database) }));
   }
 
   /** Trouble to show on the screen, such as a full disk. */

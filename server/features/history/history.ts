@@ -5,6 +5,7 @@ import type { Remote } from "@/server/base/threads/thread";
 import type { AnalysedEstate } from "@/server/engine/analysis";
 import type { ArchiveCalls } from "./archive";
 import { SILENCE_MS } from "./entry";
+import type { Whose } from "./queries";
 import { Recorder } from "./recorder";
 
 /** The way to the archive's thread. */
@@ -80,12 +81,12 @@ export class History {
     return this.#ask((archive) => archive.timeline(unit, clusters, now));
   }
 
-  recent(count: number, now: number) {
-    return this.#ask((archive) => archive.recent(count, now));
+  recent(count: number, now: number, whose?: Whose) {
+    return this.#ask((archive) => archive.recent(count, now, whose));
   }
 
-  leaks() {
-    return this.#ask((archive) => archive.leaks());
+  leaks(whose?: Whose) {
+    return this.#ask((archive) => archive.leaks(whose));
   }
 
   /** Trouble to show on the screen, such as a full disk. */

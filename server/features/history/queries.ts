@@ -1,4 +1,6 @@
 import type { Owner, Period, SyncRecord } from "@/lib/features/history/model";
+import type { Grant } from "@/lib/view/scope";
+import { isGranted } from "@/lib/view/visibility";
 import type { Database } from "./database";
 
 const MOST_SYNCS = 100;
@@ -12,11 +14,26 @@ export const latestSyncs = (database: Database) => syncs(database, "SELECT body,
 export const syncsOf = (database: Database, unit: string) =>
   syncs(database, `SELECT body FROM syncs WHERE unit = ? ORDER BY began DESC LIMIT ${MOST_SYNCS}`, unit);
 
-export const recentSyncs = (database: Database, count: number) =>
-  syncs(database, "SELECT body FROM syncs ORDER BY began DESC LIMIT ?", count);
+/** Whose syncs a limited viewer asks for. Records of an older release name no owner, and go by their unit. */
+export interface Whose {
+  grants: readonly Grant[];
+  units: readonly string[];
+}
 
-export const syncsThatLeaked = (database: Database) =>
-  syncs(database, `SELECT body FROM syncs WHERE leaked ORDER BY began DESC LIMIT ${MOST_LEAKS}`);
+/** The records are picked before they are cut off, so that a busy tenant pushes out nobody else's. */
+function latest(database: Database, condition: string, count: number, whose?: Whose): SyncRecord[] {
+  const sql = (more: string) => `SELECT body FROM syncs WHERE ${condition} ${more} ORDER BY began DESC, unit LIMIT ?`;
+  if (!whose) return syncs(database, sql(""), count);
+  const owners = database
+    .all<{ owner: string | null }>(`SELECT DISTINCT body ->> 'owner' owner FROM syncs WHERE ${condition}`)
+    .flatMap(({ owner }) => (owner !== null && isGranted(JSON.parse(owner) as Owner, whose.grants) ? owner : []));
+  const picked = sql("AND coalesce(body ->> 'owner', unit) IN (SELECT value FROM json_each(?))");
+  return syncs(database, picked, JSON.stringify([...owners, ...whose.units]), count);
+}
+
+export const recentSyncs = (database: Database, count: number, whose?: Whose) => latest(database, "TRUE", count, whose);
+
+export const syncsThatLeaked = (database: Database, whose?: Whose) => latest(database, "leaked", MOST_LEAKS, whose);
 
 /** How many whole syncs one unit had under one owner, and when the first began. */
 export type SyncTotal = Pick<SyncRecord, "unit" | "uid" | "owner" | "from"> & { total: number };

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Unavailable } from "@/server/base/source-errors";
+import { bytesAt } from "@/server/base/disk-shares";
+import { megabytes } from "@/server/base/limits";
 import { digest, keepNewest, partialName, touch, writeWhole } from "@/server/base/disk-store";
 import { newestMatching } from "@/lib/base/version-range";
 import { git, GitError, type GitOptions } from "./git";
@@ -11,6 +13,7 @@ import type { GitRoute } from "./route";
 const COMMIT = /^([\da-f]{40}|[\da-f]{64})$/;
 const SHORT_COMMIT = /^[\da-f]{7,39}$/;
 const COMMITS_KEPT = 24;
+const SIZE_CHECK_MS = 250;
 
 /** The host answered, and does not have it. */
 export class NoSuchRevision extends Unavailable {}
@@ -67,8 +70,8 @@ export class Mirror {
     return existsSync(this.folderOf(commit));
   }
 
-  #remote(command: string[], refspecs: string[], cwd: string): Promise<string> {
-    const local = { ...this.options, cwd, env: { GIT_DIR: "." } };
+  #remote(command: string[], refspecs: string[], cwd: string, signal = this.options.signal): Promise<string> {
+    const local = { ...this.options, signal, cwd, env: { GIT_DIR: "." } };
     return this.connect(({ url, settings, env }) => {
       const flags = ["http.followRedirects=false", ...settings].flatMap((pair) => ["-c", pair]);
       const options = { ...local, env: { ...local.env, ...env }, network: true };
@@ -102,21 +105,30 @@ export class Mirror {
     return isCommit(commit) && this.has(commit) ? commit : undefined;
   }
 
-  /** Brings in a commit, given in full or cut short, and returns its full name. */
-  async fetch(wanted: string): Promise<string> {
+  /** Brings in a commit, given in full or cut short, and returns its full name. It may write up to `room` bytes. */
+  async fetch(wanted: string, room?: number): Promise<string> {
     if (isCommit(wanted) && this.has(wanted)) return wanted;
     const partial = partialName(this.folderOf(wanted));
     await mkdir(partial, { recursive: true, mode: 0o700 });
+    const full = new AbortController();
+    const signal = AbortSignal.any([full.signal, ...(this.options.signal ? [this.options.signal] : [])]);
+    const checkSize = async () => {
+      if (room !== undefined && (await bytesAt(partial)) > room)
+        full.abort(new Unavailable(`${this.url.shown} sends over ${megabytes(room)} for one commit.`));
+    };
+    const sizeWatch = room === undefined ? undefined : setInterval(() => void checkSize(), SIZE_CHECK_MS);
     try {
       const format = wanted.length === 64 ? ["--object-format=sha256"] : [];
       await git(["init", "--quiet", "--bare", "--template=", ...format, "."], { ...this.options, cwd: partial });
       const fetch = (flags: string[], refspec: string) =>
-        this.#remote(["fetch", "-q", "--no-tags", "--no-write-fetch-head", ...flags], [refspec], partial);
+        this.#remote(["fetch", "-q", "--no-tags", "--no-write-fetch-head", ...flags], [refspec], partial, signal);
       // Some hosts serve no single commit, and none serves one by a short name.
       await fetch(["--depth=1"], wanted).catch((error: unknown) => {
         if (!(error instanceof GitError)) throw error;
         return fetch([], "+refs/*:refs/fetched/*");
       });
+      await checkSize();
+      signal.throwIfAborted();
       const local = { ...this.options, cwd: partial, env: { GIT_DIR: "." } };
       const commit = await git(["rev-parse", "--verify", `${wanted}^{commit}`], local).catch(() => {
         throw new NoSuchRevision(`${this.url.shown} has no commit ${wanted}.`);
@@ -127,6 +139,7 @@ export class Mirror {
       await keepNewest(join(this.#folder, "commits"), COMMITS_KEPT);
       return commit;
     } finally {
+      clearInterval(sizeWatch);
       await rm(partial, { recursive: true, force: true });
     }
   }

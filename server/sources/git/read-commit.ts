@@ -8,8 +8,12 @@ const MEDIA = /\.(png|jpe?g|gif|webp|svg|ico|pdf|mp[34]|mov|woff2?|ttf|zip|jar|i
 const SMALL_BYTES = 64 * 1024;
 const ENTRY = /^(\d+) blob (\w+) +(\d+)\t(.+)$/s;
 
-/** The files of a commit, straight from the object store: no checkout, filter or hook is involved. */
-export async function readCommit(commit: string, options: GitOptions): Promise<Map<string, StoredFile>> {
+/** The files of a commit, straight from the object store: no checkout, filter or hook is involved. `reserve` may refuse their size. */
+export async function readCommit(
+  commit: string,
+  options: GitOptions,
+  reserve?: (bytes: number) => void,
+): Promise<Map<string, StoredFile>> {
   const listing = await gitBytes(["ls-tree", "-r", "-l", "-z", "--full-tree", commit], {
     ...options,
     maxOutputBytes: LIMITS.outputBytes,
@@ -29,7 +33,9 @@ export async function readCommit(commit: string, options: GitOptions): Promise<M
     else if (size > LIMITS.fileBytes) files.set(path, { tooLarge: true });
     else wanted.push({ path, id, size, isLink: mode === "120000" });
   }
-  if (wanted.reduce((sum, { size }) => sum + size, 0) > LIMITS.treeBytes) throw tooLarge;
+  const total = wanted.reduce((sum, { size }) => sum + size, 0);
+  if (total > LIMITS.treeBytes) throw tooLarge;
+  reserve?.(total);
 
   const input = wanted.map(({ id }) => `${id}\n`).join("");
   const blobs = await gitBytes(["cat-file", "--batch"], { ...options, input, maxOutputBytes: 2 * LIMITS.treeBytes });

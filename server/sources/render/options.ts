@@ -47,8 +47,8 @@ export interface RenderOptions {
   /** Hosts that may be called, with `*` as a wildcard and an optional port. Absent: public and known ones. */
   allowedHosts?: readonly string[];
   live?: readonly LiveDefinition[];
-  /** What Helm is told of each destination, by canonical id. */
-  destinations?: ReadonlyMap<string, Pick<ClusterState, "kubernetesVersion" | "served">>;
+  /** What Helm is told of each destination, and what could be read there, by canonical id. */
+  destinations?: ReadonlyMap<string, Pick<ClusterState, "kubernetesVersion" | "served"> & Partial<ClusterState>>;
   /** What an Application that needs a plugin renders to, if someone else knows. */
   pluginManifests?: (application: Ref) => Promise<readonly unknown[] | undefined>;
   /** Unless this is given, the render waits for every host. */

@@ -5,7 +5,9 @@ import { once as lazily } from "@/lib/base/collections";
 import { DEFAULT_CONFIG } from "@/lib/model/config";
 import { unitId } from "@/lib/model/ref";
 import type { Rendering } from "@/lib/model/rendering";
+import { DiskShares } from "@/server/base/disk-shares";
 import { defaultCacheFolder } from "@/server/base/disk-store";
+import { LIMITS } from "@/server/base/limits";
 import { AgingCache, Memo } from "@/server/base/memo";
 import { Hosts, systemResolver } from "@/server/base/network/hosts";
 import { renderCluster, renderFolder } from "./estates";
@@ -34,6 +36,9 @@ export interface Renderer {
 /** The working folder's, and those of the two sides of a comparison or of a fix being tried. */
 const VERSIONS_KEPT = 4;
 
+/** A small container may be on a node with many cores. */
+const USUAL_PROGRAM_BYTES = 128 * 2 ** 20;
+
 function earlierEqual<T>(cache: AgingCache, key: string, value: T): T {
   const versions = cache.get(key, (): T[] => []);
   const index = versions.findIndex((earlier) => isDeepStrictEqual(earlier, value));
@@ -57,12 +62,13 @@ function withIdentity(cache: AgingCache, rendering: Rendering): Rendering {
 export function createRenderer(settings: RendererSettings = {}): Renderer {
   const {
     cacheFolder = defaultCacheFolder(),
-    concurrency = availableParallelism() + 1,
+    concurrency = Math.min(availableParallelism() + 1, Math.ceil(LIMITS.allProgramsBytes / USUAL_PROGRAM_BYTES)),
     timeoutMs = 90_000,
     refreshMs = 30_000,
   } = settings;
   const cache = new AgingCache();
   const diskCache = new RenderCache(cacheFolder);
+  const diskShares = lazily(() => new DiskShares(cacheFolder));
   const [turns, programs] = [pLimit(1), pLimit(concurrency)];
 
   async function render(options: RenderOptions): Promise<Rendering[]> {
@@ -87,18 +93,19 @@ export function createRenderer(settings: RendererSettings = {}): Renderer {
     const network = {
       ...{ offline, allowedHosts, timeoutMs, signal },
       knownHosts: new Set([...(working?.remotes ?? [])].map((identity) => identity.replace(/\/.*/, ""))),
-      syncedRepositories: lazily(() => syncedRepositories(live)),
+      syncedRepositories: lazily(() => syncedRepositories(live, config.hasTenants)),
       resolver: settings.resolver ?? systemResolver(),
       hosts: new Hosts((hosts) => progress.waitFor(hosts)),
     };
+    const disk = config.hasTenants ? diskShares() : undefined;
     const answers = new HostAnswers(cache, refreshMs, options.background);
-    const remotes = new Remotes(network, cacheFolder, slots, cache, memo, answers);
+    const remotes = new Remotes({ network, cacheFolder, slots, cache, answers, disk }, memo);
     const context: WalkContext = {
       ...{ destinations, pluginManifests, revision, signal },
       config,
       clusters: config.clusters,
       fetcher: new Fetcher(remotes, config, working),
-      tools: new ToolRunner(diskCache, programs, cache, { timeoutMs, signal }),
+      tools: new ToolRunner(diskCache, programs, cache, { timeoutMs, signal }, disk),
       live,
       progress,
       cache,

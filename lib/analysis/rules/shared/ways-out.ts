@@ -83,7 +83,12 @@ export function bootstrapWayOut(cycle: Cycle, structure: Structure, estate: Esta
   return undefined;
 }
 
-const opaqueUnitsOf = byIdentity(({ units }: Structure) => groupBy(units.filter(isOpaque), ({ cluster }) => cluster));
+const opaqueUnitsOf = byIdentity(({ units }: Structure) =>
+  groupBy(
+    units.filter((unit) => isOpaque(unit) && !unit.bringsNoApis),
+    ({ cluster }) => cluster,
+  ),
+);
 
 /** An unread unit that may bring the CRD. It must deploy to the same cluster, and be able to go first. */
 export function unreadWayOut({ type, consumer }: Need, cycle: Cycle, structure: Structure): WayOut | undefined {

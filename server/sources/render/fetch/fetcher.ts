@@ -68,8 +68,19 @@ export class Fetcher {
     return this.remotes.slots;
   }
 
-  limitedTo(tenant: Tenant): Fetcher {
-    return new Fetcher(this.remotes, this.config, this.working, tenant, this.isLocalOnly);
+  /** `share` names the tenant whose share of memory and disk the sources count against. */
+  limitedTo(tenant = this.tenant, share?: string): Fetcher {
+    const remotes = share === undefined ? this.remotes : this.remotes.forShare(share);
+    return new Fetcher(remotes, this.config, this.working, tenant, this.isLocalOnly);
+  }
+
+  #mayOpen(request: SourceRequest): boolean {
+    return !this.config.hasTenants || this.tenant(request).type === "all";
+  }
+
+  /** The working folder, for a unit that may read it though no URL of the unit's names it. */
+  get guessable(): WorkingFolder | undefined {
+    return this.#mayOpen({ type: "git", url: "", local: "guess" }) ? this.working : undefined;
   }
 
   #grantFor(request: SourceRequest): Exclude<Grant, { type: "none" }> {
@@ -79,11 +90,15 @@ export class Fetcher {
   }
 
   /** The revision that the cluster has fetched for a tenant, or else what anyone can fetch. */
-  async #grantedOrPublic(granted: string | undefined, open: (granted?: string) => Promise<Tree>): Promise<Tree> {
+  async #grantedOrPublic(
+    granted: string | undefined,
+    why: string | undefined,
+    open: (granted?: string) => Promise<Tree>,
+  ): Promise<Tree> {
     if (granted) return open(granted).catch((error: unknown) => open().catch(() => Promise.reject(error)));
     return open().catch((error: unknown) => {
       if (!(error instanceof Unavailable) || this.remotes.network.offline) throw error;
-      throw new Unavailable(`${error.message} ${WITHOUT_CREDENTIALS}`, error.hint);
+      throw new Unavailable(`${error.message} ${why ?? WITHOUT_CREDENTIALS}`, error.hint);
     });
   }
 
@@ -102,6 +117,12 @@ export class Fetcher {
   }
 
   #localRepository(url: string): Tree | undefined {
+    const tree = this.#namedRepository(url);
+    const local = tree === this.working?.tree ? "folder" : "stand-in";
+    return tree && this.#mayOpen({ type: "git", url, local }) ? tree : undefined;
+  }
+
+  #namedRepository(url: string): Tree | undefined {
     return (
       this.remotes.memo.get(`local ${url}`, () => {
         const identity = cloneIdentity(url);
@@ -119,6 +140,7 @@ export class Fetcher {
     // A template repository has a word such as `<REPO_URL>` or `${HOST}/a` in place of its own address.
     const mayBeWhole = working.remotes.size === 0 || /^[^:@/]*$|^\$\{/.test(url);
     if (!mayBeWhole && !working.scope) return undefined;
+    if (!this.#mayOpen({ type: "git", url: working.remotes.size === 0 ? url : "", local: "guess" })) return undefined;
     const scoped = this.remotes.memo.get("scoped", () =>
       working.scope ? working.tree.subtree(working.scope) : working.tree,
     );
@@ -129,7 +151,7 @@ export class Fetcher {
   /** A fork or a mirror names another URL for the same files. */
   #mayBeWorkingFolder(probe = ""): boolean {
     try {
-      return !/^[./]*$/.test(probe) && this.working?.tree.typeOf(pathInside("", probe)) !== undefined;
+      return !/^[./]*$/.test(probe) && this.guessable?.tree.typeOf(pathInside("", probe)) !== undefined;
     } catch {
       return false;
     }
@@ -171,7 +193,7 @@ export class Fetcher {
     return withHint(hint, () => {
       if (grant.type === "all") return new RemoteGit(this.remotes, url, { tagPrefix }).open(revision || "HEAD", pinned);
       const commit = grant.revisions.find((granted) => granted === pinned) ?? grant.revisions[0];
-      return this.#grantedOrPublic(commit, async (granted) =>
+      return this.#grantedOrPublic(commit, grant.why, async (granted) =>
         granted
           ? new RemoteGit(this.remotes, url).open(granted)
           : new RemoteGit(this.remotes, url, { anonymous: true, tagPrefix }).open(revision || "HEAD", pinned),
@@ -211,7 +233,7 @@ export class Fetcher {
     const grant = this.#grantFor({ type: "oci", url, revision });
     const open = () => {
       if (grant.type === "all") return this.#artifact(url, revision || "latest", selection);
-      return this.#grantedOrPublic(grant.revisions[0], (granted) =>
+      return this.#grantedOrPublic(grant.revisions[0], grant.why, (granted) =>
         this.#artifact(url, granted ?? (revision || "latest"), selection, {
           ...this.remotes.network,
           anonymous: !granted,
@@ -226,7 +248,8 @@ export class Fetcher {
     const { repository, name, version = "" } = chart;
     const shown = withoutCredentials(repository);
     const standIn = Object.hasOwn(this.config.charts, name) ? this.config.charts[name] : undefined;
-    if (standIn !== undefined) return this.#standIn(standIn, shown);
+    if (standIn !== undefined && this.#mayOpen({ type: "chart", url: "", name, local: "guess" }))
+      return this.#standIn(standIn, shown);
     // A chart's dependencies are seldom listed in a project, so a public one is still fetched.
     const anonymous = [repository, `${repository}/${name}`].every(
       (url) => this.tenant({ type: "chart", url }).type !== "all",

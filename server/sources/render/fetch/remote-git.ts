@@ -1,5 +1,6 @@
 import { scrub } from "@/lib/kube/redact/scrub";
 import { Tree } from "@/server/base/files/tree";
+import { LIMITS } from "@/server/base/limits";
 import { redirectOf, send, webUrl, type Network } from "@/server/base/network/download";
 import { parseGitUrl, withoutCredentials, withoutLastSlashes, type GitUrl } from "@/server/base/network/git-url";
 import { checkHost, forRepository, Refused } from "@/server/base/network/network-policy";
@@ -93,25 +94,38 @@ export class RemoteGit {
     if (commit) return commit;
     if (!isShortCommit(revision))
       throw new NoSuchRevision(`${this.#url.shown} has no branch, tag or commit named ${revision}.`);
-    return this.#ask(`short ${revision}`, () => this.#call(() => this.#mirror.fetch(revision)));
+    return this.#ask(`short ${revision}`, () => this.#fetch(revision));
+  }
+
+  #storageKey(commit: string): string {
+    return `commit ${this.#mirror.folderOf(commit)}`;
+  }
+
+  async #fetch(wanted: string): Promise<string> {
+    const room = this.remotes.share === undefined ? undefined : LIMITS.cloneBytes;
+    const commit = await this.#call(() => this.#mirror.fetch(wanted, room));
+    await this.remotes.noteOnDisk(this.#mirror.folderOf(commit));
+    return commit;
   }
 
   #read(commit: string) {
     const options = { cwd: this.#mirror.folderOf(commit), env: { GIT_DIR: "." }, signal: this.remotes.network.signal };
-    return readCommit(commit, options).catch((error: unknown) => {
-      if (!(error instanceof GitError || error instanceof ProgramError)) throw error;
-      throw new Unavailable(
-        `The cached copy of ${this.#url.shown} cannot be read: ${error.message}`,
-        "Delete Wavegate's cache folder.",
-      );
-    });
+    return readCommit(commit, options, (bytes) => this.remotes.reserve(this.#storageKey(commit), bytes)).catch(
+      (error: unknown) => {
+        if (!(error instanceof GitError || error instanceof ProgramError)) throw error;
+        throw new Unavailable(
+          `The cached copy of ${this.#url.shown} cannot be read: ${error.message}`,
+          "Delete Wavegate's cache folder.",
+        );
+      },
+    );
   }
 
   #tree(commit: string, stale?: string): Promise<Tree> {
     // The files are read along with the fetch, since other fetches may push the commit out before the next render.
-    const fetch = async () => this.#read(await this.#call(() => this.#mirror.fetch(commit)));
+    const fetch = async () => this.#read(await this.#fetch(commit));
     return this.remotes.memo.get(`tree ${this.#key} ${commit} ${stale}`, async () => {
-      const storage = await this.remotes.storage(`commit ${this.#mirror.folderOf(commit)}`, () =>
+      const storage = await this.remotes.storage(this.#storageKey(commit), () =>
         this.#mirror.has(commit) ? this.#read(commit) : this.#ask(`commit ${commit}`, fetch),
       );
       return new Tree(storage, { repository: this.#url.shown, revision: commit, stale });

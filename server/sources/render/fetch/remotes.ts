@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import type { DiskShares } from "@/server/base/disk-shares";
 import { digest, keepNewest, touch, writeWhole } from "@/server/base/disk-store";
 import { memoryStorage, type StoredFile } from "@/server/base/files/storage";
 import type { Storage } from "@/server/base/files/tree";
-import { LIMITS, megabytes, SPLIT_THE_ESTATE } from "@/server/base/limits";
-import type { AgingCache, Memo } from "@/server/base/memo";
+import { LIMITS, megabytes, shareOf, SPLIT_THE_ESTATE } from "@/server/base/limits";
+import { Memo, type AgingCache } from "@/server/base/memo";
 import type { Network } from "@/server/base/network/download";
 import { Refused } from "@/server/base/network/network-policy";
 import { Unavailable } from "@/server/base/source-errors";
@@ -32,9 +33,10 @@ async function readCopy(path: string): Promise<Buffer | undefined> {
   return readFile(path).catch(() => undefined);
 }
 
-async function downloadTo(path: string, { send }: Download): Promise<Downloaded> {
+async function downloadTo(path: string, { send }: Download, remotes: Remotes): Promise<Downloaded> {
   const bytes = await send();
   writeWhole(path, bytes);
+  await remotes.noteOnDisk(path);
   await keepNewest(dirname(path), DOWNLOADS_KEPT);
   return { bytes };
 }
@@ -47,26 +49,82 @@ async function copyInstead(path: string, error: unknown): Promise<Downloaded> {
   return { bytes, stale: `${error.message} A copy fetched earlier is shown instead.` };
 }
 
+/** What a render holds in memory of the sources of an estate, or of one tenant's. */
+class Held {
+  readonly #keys = new Set<string>();
+  bytes = 0;
+
+  has(key: string): boolean {
+    return this.#keys.has(key);
+  }
+
+  add(key: string, bytes: number): void {
+    if (!this.has(key)) this.bytes += bytes;
+    this.#keys.add(key);
+  }
+}
+
+export interface RemoteServices {
+  network: Network;
+  cacheFolder: string;
+  slots: UnitSlots;
+  cache: AgingCache;
+  answers: HostAnswers;
+  /** Set on a server with tenants. */
+  disk?: DiskShares;
+}
+
 /** What every kind of remote source shares during one render. */
 export class Remotes {
-  #heldBytes = 0;
+  readonly network: Network;
+  readonly cacheFolder: string;
+  readonly slots: UnitSlots;
+  readonly cache: AgingCache;
+  readonly #own = new Held();
 
   constructor(
-    readonly network: Network,
-    readonly cacheFolder: string,
-    readonly slots: UnitSlots,
-    readonly cache: AgingCache,
+    private readonly services: RemoteServices,
     readonly memo: Memo,
-    private readonly answers: HostAnswers,
-  ) {}
+    readonly share?: string,
+    private readonly estate = new Held(),
+  ) {
+    ({ network: this.network, cacheFolder: this.cacheFolder, slots: this.slots, cache: this.cache } = services);
+  }
 
-  /** Counts what stays in memory. Past the limit, nothing more is opened. */
+  /** A tenant has a memo of its own, so that one's lack of room is never another's answer. */
+  forShare(share: string): Remotes {
+    return this.memo.get(`share ${share}`, () => new Remotes(this.services, new Memo(), share, this.estate));
+  }
+
+  /** Counts what is about to be kept in memory. Throws Unavailable if it would take a tenant past its share. */
+  reserve(key: string, bytes: number): void {
+    const room = shareOf(LIMITS.fetchedBytes);
+    const isNew = !this.#own.has(key);
+    if (this.share !== undefined && isNew && this.#own.bytes + bytes > room)
+      throw new Unavailable(`The sources of ${this.share} come to over its share of ${megabytes(room)}.`);
+    this.#own.add(key, bytes);
+    this.estate.add(key, bytes);
+  }
+
+  /** Call it for what has been written to the cache. */
+  async noteOnDisk(path: string): Promise<void> {
+    await this.services.disk?.note(path, this.share);
+  }
+
+  /** Past the limit, nothing more is opened. */
   #hold<T>(key: string, open: () => Promise<T>, sizeOf: (value: T) => number): Promise<T> {
     return this.memo.get(`held ${key}`, async () => {
-      if (this.#heldBytes > LIMITS.fetchedBytes)
+      if (this.estate.bytes > LIMITS.fetchedBytes && !this.estate.has(key))
         throw new Unavailable(`The estate's sources come to over ${megabytes(LIMITS.fetchedBytes)}.`, SPLIT_THE_ESTATE);
+      this.reserve(`room for ${key}`, 0);
       const value = await open();
-      this.#heldBytes += sizeOf(value);
+      try {
+        this.reserve(key, sizeOf(value));
+      } catch (error) {
+        // The caches hold it all the same, so the tenant gets to open nothing more.
+        this.#own.add(key, sizeOf(value));
+        throw error;
+      }
       return value;
     });
   }
@@ -89,7 +147,7 @@ export class Remotes {
   /** A host's answer, which is shared only among renders with the same network policy. */
   ask<T>(request: HostRequest<T>): Promise<T> {
     const policy = JSON.stringify([this.network.offline, this.network.allowedHosts]);
-    return this.answers.get({ ...request, key: `${policy} ${request.key}` });
+    return this.services.answers.get({ ...request, key: `${policy} ${request.key}` });
   }
 
   /** The bytes from the host, or else from the disk, in which case `stale` says why if they could have changed. */
@@ -104,7 +162,7 @@ export class Remotes {
       const isAtHand = request.fixed && existsSync(path);
       const copy = isAtHand && (await this.cache.get(`copy ${path}`, () => readCopy(path)));
       if (copy) return { bytes: copy };
-      const send = () => downloadTo(path, request).catch((error: unknown) => copyInstead(path, error));
+      const send = () => downloadTo(path, request, this).catch((error: unknown) => copyInstead(path, error));
       return this.ask({ source: request.source, key, send }).catch((error: unknown) => {
         if (!(error instanceof StillFetching)) throw error;
         return copyInstead(path, error);

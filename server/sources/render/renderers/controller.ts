@@ -17,6 +17,8 @@ export interface RenderContext extends ToolContext, Pick<RenderOptions, "pluginM
   /** The clusters of the config, then those that the repository registers. */
   clusters: readonly KnownCluster[];
   live: LiveDefinitions;
+  /** With tenants and no cluster: the working folder's objects that say what each tenant may read. */
+  declared?: LiveDefinitions;
   /** The memo ends with this render. */
   memo: Memo;
 }
@@ -50,12 +52,17 @@ export interface Tenancy {
   tenant?: Tenant;
   /** What binds a unit among its manifests, besides that unit's own bounds. */
   boundsOf(child: Ref): Tenant | undefined;
+  /** On a server with tenants, whose share of the totals it uses. An administrator's unit has none. */
+  share?: string;
+  /** On a server with tenants, whether its manifests may name this object. */
+  mayHold?(object: Ref): boolean;
 }
 
 export interface TenancyInput {
   live: LiveDefinitions;
   unit: PlacedManifest;
   hasWorkingFolder: boolean;
+  context: Pick<RenderContext, "config" | "clusters" | "destinations" | "declared">;
   /** That of the unit whose manifests hold this one. */
   holder?: Tenancy;
   /** The holder's bounds, where they pass to this unit. */
@@ -95,7 +102,9 @@ export interface ControllerRenderer {
   /** What one of its units may read. */
   tenancyOf(input: TenancyInput): Tenancy;
   /** The URLs that the controller has read from. A spec alone proves nothing, since anyone may name any URL. */
-  syncedUrls(live: LiveDefinitions): string[];
+  syncedUrls(live: LiveDefinitions, hasTenants: boolean): string[];
+  /** The kinds that `tenancyOf` looks for among what is declared. */
+  boundingKinds: readonly KindKey[];
   /** A value that changes when a live object's status changes what a tenant may read. */
   accessStateOf?(object: KubeObject): unknown;
 }

@@ -6,7 +6,7 @@ import type { Contents } from "../model/contents";
 import { asUnread } from "../model/missing-inputs";
 import { isBelow, parentPath } from "@/server/base/files/tree";
 import { summaryOf } from "../walk/summary";
-import { unitsAmong, Walk, type WalkContext } from "../walk/walk";
+import { forFirstLook, unitsAmong, Walk, type WalkContext } from "../walk/walk";
 import { groupAlternatives } from "./alternatives";
 import { findCandidates } from "./candidates";
 import { leftoversAmong, type ReachingTop } from "./leftovers";
@@ -43,7 +43,7 @@ function foldersOfUnexpanded({ ref, definition, unread }: RenderedUnit): string[
 
 async function tryRoot(context: WalkContext, scan: Scan, path: string, all: ReadonlySet<string>): Promise<Tried> {
   const contents = await readRoot(context, scan, { path });
-  const { units, folders } = await new Walk(context, contents.manifests).from(
+  const { units, folders } = await new Walk(forFirstLook(context) ?? context, contents.manifests).from(
     unitsAmong(context.live, contents.manifests),
   );
   const reaches = new Set([...folders, ...(contents.folders ?? [])].filter((folder) => all.has(folder)));

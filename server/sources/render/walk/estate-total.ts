@@ -1,7 +1,7 @@
-import { byIdentity } from "@/lib/base/collections";
+import { byIdentity, memoize } from "@/lib/base/collections";
 import { isFields } from "@/lib/model/kube";
 import type { Manifest } from "@/lib/model/rendering";
-import { LIMITS, megabytes, SPLIT_THE_ESTATE } from "@/server/base/limits";
+import { LIMITS, megabytes, shareOf, SPLIT_THE_ESTATE } from "@/server/base/limits";
 import { Unavailable } from "@/server/base/source-errors";
 
 /** About what a value takes in memory besides its text. */
@@ -26,27 +26,63 @@ function bytesOf(object: object): number {
 /** An estate is walked many times, and most of its objects stay the same. */
 const weightOf = byIdentity(bytesOf);
 
-/** What the units of an estate come to so far. Each may keep to its own limits, and all together be too much. */
-export class EstateTotal {
+class Total {
   readonly #weighed = new Set<object>();
-  #objects = 0;
-  #bytes = 0;
+  objects = 0;
+  bytes = 0;
+  units = 0;
 
   add(manifests: readonly Manifest[]): void {
-    this.#objects += manifests.length;
+    this.objects += manifests.length;
     for (const { object } of manifests) {
       if (this.#weighed.has(object)) continue;
       this.#weighed.add(object);
-      this.#bytes += weightOf(object);
+      this.bytes += weightOf(object);
     }
+  }
+}
+
+/** What the units of an estate, and of each tenant, come to so far. Each may keep to its own limits, and all be too much. */
+export class EstateTotals {
+  readonly #estate = new Total();
+  readonly #ofShare = memoize<string, Total>(() => new Total());
+
+  /** Throws Unavailable if this takes a tenant past its share. The estate's total is then left as it was. */
+  add(manifests: readonly Manifest[], share?: string): void {
+    if (share !== undefined) {
+      this.#ofShare(share).add(manifests);
+      this.#requireShare(share);
+    }
+    this.#estate.add(manifests);
+  }
+
+  #requireShare(share: string): void {
+    const [objects, bytes] = [shareOf(LIMITS.estateObjects), shareOf(LIMITS.estateBytes)];
+    const total = this.#ofShare(share);
+    if (total.objects > objects || total.bytes > bytes)
+      throw new Unavailable(
+        `The manifests of ${share} come to over its share of ${objects} objects or ${megabytes(bytes)}.`,
+      );
   }
 
   /** Throws Unavailable, since the unit that finds no room is not the one at fault. */
-  requireRoom(): void {
-    if (this.#objects <= LIMITS.estateObjects && this.#bytes <= LIMITS.estateBytes) return;
+  requireRoom(share?: string): void {
+    if (share !== undefined) this.#requireShare(share);
+    if (this.#estate.objects <= LIMITS.estateObjects && this.#estate.bytes <= LIMITS.estateBytes) return;
     throw new Unavailable(
       `The estate's manifests come to over ${LIMITS.estateObjects} objects or ${megabytes(LIMITS.estateBytes)}.`,
       SPLIT_THE_ESTATE,
     );
+  }
+
+  /** Why `count` units cannot be added to the `known` ones. If they can, they are counted. */
+  refuseUnits(count: number, known: number, share?: string): string | undefined {
+    if (count === 0) return undefined;
+    const total = share === undefined ? undefined : this.#ofShare(share);
+    if (total && total.units + count > shareOf(LIMITS.units))
+      return `The units of ${share} come to over its share of ${shareOf(LIMITS.units)}.`;
+    if (known + count > LIMITS.units) return `The estate has more than ${LIMITS.units} units.`;
+    if (total) total.units += count;
+    return undefined;
   }
 }

@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
+import { isClusterScoped } from "@/lib/kube/catalog/scope";
 import { isFields } from "@/lib/model/kube";
-import type { LiveDefinitions } from "../model/live-definitions";
+import { clusterOf, kindKey, type Ref } from "@/lib/model/ref";
+import type { Manifest } from "@/lib/model/rendering";
+import { LiveDefinitions } from "../model/live-definitions";
 import type { PlacedManifest } from "../model/placed-manifest";
-import type { Tenancy } from "../renderers/controller";
-import { controllerOf } from "../renderers/controllers";
+import type { RenderContext, Tenancy } from "../renderers/controller";
+import { controllerOf, CONTROLLERS } from "../renderers/controllers";
 
 /** The API server adds defaults to what was written. */
 function agrees(written: unknown, live: unknown): boolean {
@@ -15,16 +18,38 @@ function agrees(written: unknown, live: unknown): boolean {
  * A unit is rendered from its holder's manifests before any controller has accepted it, and it could name any project
  * or namespace. So it keeps its holder's bounds, unless the cluster has it or the holder is allowed to create it.
  */
-export function tenancyOf(
-  live: LiveDefinitions,
-  unit: PlacedManifest,
-  hasWorkingFolder: boolean,
-  holder?: Tenancy,
-): Tenancy {
+export function tenancyOf(context: RenderContext, unit: PlacedManifest, holder?: Tenancy): Tenancy {
+  const { live, fetcher, config } = context;
   const { ref, manifest } = unit;
   const running = live.find(ref)?.whole;
   const isApplied = running !== undefined && agrees(manifest.object.spec, running.spec);
   const inherited = isApplied ? undefined : holder?.boundsOf(ref);
-  const own = controllerOf(manifest.object)?.tenancyOf({ live, unit, hasWorkingFolder, holder, inherited });
-  return own ?? { tenant: inherited, boundsOf: () => inherited };
+  const hasWorkingFolder = fetcher.working !== undefined;
+  const input = { live, unit, hasWorkingFolder, context, holder, inherited };
+  const own = controllerOf(manifest.object)?.tenancyOf(input) ?? { tenant: inherited, boundsOf: () => inherited };
+  if (!config.hasTenants) return { ...own, share: undefined, mayHold: undefined };
+  // A tenant gets no further share by making further units.
+  return { ...own, share: holder?.share ?? own.share, mayHold: own.mayHold ?? (inherited && holder?.mayHold) };
+}
+
+/**
+ * The manifests without those for a namespace out of bounds, which could pass for another tenant's unit, source or
+ * settings. The analysis knows which kinds are cluster-scoped and what was applied, and decides on the rest.
+ */
+export function heldBy({ mayHold }: Tenancy, manifests: Manifest[], refOf: (manifest: Manifest) => Ref) {
+  const isOutside = (ref: Ref) => ref.namespace !== undefined && !isClusterScoped(kindKey(ref)) && !mayHold?.(ref);
+  const outside = new Set(mayHold ? manifests.filter((manifest) => isOutside(refOf(manifest))) : []);
+  if (outside.size === 0) return { manifests };
+  return { manifests: manifests.filter((manifest) => !outside.has(manifest)), leftOut: [...outside].map(refOf) };
+}
+
+/** The projects and sources among these that the working folder holds. */
+export function declaredAmong(objectsOf: (kind: string) => readonly PlacedManifest[]): LiveDefinitions {
+  const definitions = CONTROLLERS.flatMap(({ boundingKinds }) => boundingKinds.flatMap(objectsOf))
+    .filter(({ manifest: { source } }) => source && !source.repository)
+    .map(({ ref: { namespace }, ref, manifest: { object } }) => ({
+      object: { ...object, metadata: { ...object.metadata, namespace } },
+      cluster: clusterOf(ref),
+    }));
+  return new LiveDefinitions(definitions, () => false);
 }

@@ -14,6 +14,7 @@ import {
 } from "@/lib/model/ref";
 import type { Manifest, RenderedUnit } from "@/lib/model/rendering";
 import { LIMITS } from "@/server/base/limits";
+import { Memo } from "@/server/base/memo";
 import { Broken, Unavailable } from "@/server/base/source-errors";
 import { attempt } from "../model/contents";
 import type { LiveDefinitions } from "../model/live-definitions";
@@ -21,9 +22,9 @@ import type { PlacedManifest } from "../model/placed-manifest";
 import type { RenderContext, UnitContents, UnitInput } from "../renderers/controller";
 import { rendererFor } from "../renderers/controllers";
 import type { Tenancy } from "../renderers/controller";
-import { tenancyOf } from "./tenancy";
-import { EstateTotal } from "./estate-total";
-import type { Progress } from "./progress";
+import { declaredAmong, heldBy, tenancyOf } from "./tenancy";
+import { EstateTotals } from "./estate-total";
+import { Progress } from "./progress";
 import { summaryOf } from "./summary";
 
 export interface WalkContext extends RenderContext {
@@ -70,7 +71,7 @@ export class Walk {
   readonly #seen = new Set<string>();
   readonly #batches: { manifests: readonly Manifest[]; destination: Destination }[];
   readonly #index = new Map<KindKey, PlacedManifest[]>();
-  readonly #total = new EstateTotal();
+  readonly #totals = new EstateTotals();
   #turnStart = performance.now();
 
   constructor(
@@ -80,7 +81,7 @@ export class Walk {
     this.#batches = [{ manifests: bootstrap, destination: { cluster: HOME_CLUSTER } }];
   }
 
-  #objectsOf(key: KindKey): readonly PlacedManifest[] {
+  objectsOf(key: KindKey): readonly PlacedManifest[] {
     const known = this.#index.get(key);
     if (known) return known;
     const { kind } = parseKindKey(key);
@@ -94,9 +95,13 @@ export class Walk {
     return all;
   }
 
-  #inputOf({ ref, manifest, tenancy: { tenant } }: Pending): UnitInput {
-    const context = tenant ? { ...this.context, fetcher: this.context.fetcher.limitedTo(tenant) } : this.context;
-    return { context, ref, manifest, live: context.live.find(ref)?.whole, objectsOf: (kind) => this.#objectsOf(kind) };
+  #inputOf({ ref, manifest, tenancy: { tenant, share } }: Pending): UnitInput {
+    const { fetcher, tools } = this.context;
+    const context =
+      tenant || share
+        ? { ...this.context, fetcher: fetcher.limitedTo(tenant, share), tools: tools.forShare(share) }
+        : this.context;
+    return { context, ref, manifest, live: context.live.find(ref)?.whole, objectsOf: (kind) => this.objectsOf(kind) };
   }
 
   /** The units among `found` that are still to be rendered. */
@@ -113,7 +118,7 @@ export class Walk {
       // With no working folder, the subject is what the cluster is doing, and that follows its own copy.
       const running = hasWorkingFolder ? undefined : live.find(ref)?.placed.manifest;
       const definition = running ? { ...manifest, object: running.object } : manifest;
-      const tenancy = tenancyOf(live, { ref, manifest: definition }, hasWorkingFolder, parent?.tenancy);
+      const tenancy = tenancyOf(this.context, { ref, manifest: definition }, parent?.tenancy);
       return [{ id, ref, manifest: definition, parent: parent?.id, depth: parent ? parent.depth + 1 : 0, tenancy }];
     });
   }
@@ -127,41 +132,60 @@ export class Walk {
     signal?.throwIfAborted();
     const contents = await attempt({ type: "path", name: unit.ref.name, source: unit.manifest.source }, async () => {
       if (unit.depth >= LIMITS.unitDepth) throw new Broken(`Units nest more than ${LIMITS.unitDepth} deep.`);
-      this.#total.requireRoom();
+      this.#totals.requireRoom(unit.tenancy.share);
       try {
         const renderer = rendererFor(unit.manifest.object);
         if (!renderer) throw new Error("it is no unit");
-        return await renderer.render(this.#inputOf(unit));
+        const rendered = await renderer.render(this.#inputOf(unit));
+        this.#totals.add(rendered.manifests, unit.tenancy.share);
+        return rendered;
       } catch (error) {
         signal?.throwIfAborted();
         if (error instanceof Broken || error instanceof Unavailable) throw error;
         throw new Unavailable(`Wavegate could not render it: ${scrub((error as Error).message)}`);
       }
     });
-    this.#total.add(contents.manifests);
     progress.finish(unit.id);
     return contents;
   }
 
   #record(unit: Pending, contents: UnitContents): Pending[] {
-    const { manifests, unread, revision, newerRevision, destination = { cluster: clusterOf(unit.ref) } } = contents;
+    const { unread, revision, newerRevision, destination = { cluster: clusterOf(unit.ref) } } = contents;
+    const { manifests, leftOut } = heldBy(
+      unit.tenancy,
+      contents.manifests,
+      (one) => place(this.context.live, one, destination).ref,
+    );
     const children = unitsAmong(this.context.live, manifests, destination);
-    const isTooMany = this.#seen.size + children.length > LIMITS.units;
-    const refusal = { message: `The estate has more than ${LIMITS.units} units.`, source: unit.manifest.source };
-    const failures = isTooMany ? [...contents.failures, refusal] : contents.failures;
+    const tooMany = this.#totals.refuseUnits(children.length, this.#seen.size, unit.tenancy.share);
+    const failures = tooMany
+      ? [...contents.failures, { message: tooMany, source: unit.manifest.source }]
+      : contents.failures;
     const probedApis = contents.probedApis?.length ? [...new Set(contents.probedApis)] : undefined;
     const { ref, manifest: definition, parent } = unit;
-    this.units.push({ ref, definition, parent, manifests, unread, failures, revision, newerRevision, probedApis });
+    this.units.push({
+      ref,
+      definition,
+      parent,
+      manifests,
+      unread,
+      failures,
+      revision,
+      newerRevision,
+      probedApis,
+      ...(leftOut && { leftOut }),
+    });
     this.#batches.push({ manifests, destination });
-    for (const cluster of contents.clusters ?? []) this.clusters.push(cluster);
+    // A registered cluster changes what every unit's destination means.
+    if (unit.tenancy.share === undefined) for (const cluster of contents.clusters ?? []) this.clusters.push(cluster);
     for (const folder of contents.folders ?? []) this.folders.add(folder);
     for (const assumption of contents.assumptions ?? []) this.assumptions.add(assumption);
-    return isTooMany ? [] : this.#enqueue(children, unit);
+    return tooMany ? [] : this.#enqueue(children, unit);
   }
 
   /** Renders those of `tops` that were not reached yet, and all below them. */
   async from(tops: readonly PlacedManifest[]): Promise<this> {
-    const limit = this.context.fetcher.slots.run;
+    const { slots } = this.context.fetcher;
     for (let pending = this.#enqueue(tops); pending.length > 0;) {
       const delays = pending.map((unit) => rendererFor(unit.manifest.object)?.delay?.(this.#inputOf(unit)) ?? 0);
       const least = delays.reduce((a, b) => Math.min(a, b));
@@ -169,7 +193,7 @@ export class Walk {
       const waiting = pending.filter((_, at) => delays[at] !== least);
       for (const { id } of level) this.context.progress.expect(id);
       const rendered = await Promise.all(
-        level.map((unit) => limit(async () => ({ unit, contents: await this.#render(unit) }))),
+        level.map((unit) => slots.run(unit.tenancy.share, async () => ({ unit, contents: await this.#render(unit) }))),
       );
       pending = [...waiting, ...rendered.flatMap(({ unit, contents }) => this.#record(unit, contents))];
       this.#index.clear();
@@ -193,17 +217,29 @@ function adoptedTops({ units, claims }: Walk): Set<string> {
   return adopted;
 }
 
+/** With tenants and no cluster to ask, their bounds are found by a walk that knows none, and so fetches nothing. */
+export function forFirstLook(context: WalkContext): WalkContext | undefined {
+  const { config, fetcher, destinations, live } = context;
+  if (!config.hasTenants || destinations?.size || live.units.length > 0) return undefined;
+  const unbounded = { ...config, hasTenants: false };
+  return { ...context, config: unbounded, fetcher: fetcher.localOnly(), memo: new Memo(), progress: new Progress() };
+}
+
 /** Walks from each group of tops in turn. A top that turns out to be another's child is rendered as that child. */
 export async function walkEstate(
   context: WalkContext,
   bootstrap: readonly Manifest[],
   groups: readonly (readonly PlacedManifest[])[],
 ): Promise<Walk> {
-  const walk = async (order: typeof groups) => {
-    const result = new Walk(context, bootstrap);
+  const walkIn = async (within: WalkContext, order: typeof groups) => {
+    const result = new Walk(within, bootstrap);
     for (const tops of order) await result.from(tops);
     return result;
   };
+  const looking = forFirstLook(context);
+  const look = looking && (await walkIn(looking, groups));
+  const declared = look && declaredAmong((kind) => look.objectsOf(kind));
+  const walk = (order: typeof groups) => walkIn({ ...context, declared }, order);
   const first = await walk(groups);
   const adopted = adoptedTops(first);
   if (adopted.size === 0) return first;

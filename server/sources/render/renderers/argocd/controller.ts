@@ -28,4 +28,5 @@ export const argocdRenderer: ControllerRenderer = {
   homeAliases: hubAliases,
   tenancyOf: argoTenancy,
   syncedUrls,
+  boundingKinds: [KIND.appProject],
 };

@@ -1,17 +1,27 @@
+import { permitsObject, withholdsProjects } from "@/lib/controllers/argocd/app-project";
+import { destinationClusterOf } from "@/lib/controllers/argocd/application-spec";
+import { KIND } from "@/lib/model/kinds";
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf, type Ref } from "@/lib/model/ref";
-import { withoutCredentials } from "@/server/base/network/git-url";
-import { ALL, both, type Tenant } from "../../fetch/tenant";
-import type { LiveDefinitions } from "../../model/live-definitions";
-import type { PlacedManifest } from "../../model/placed-manifest";
+import { cloneIdentity, withoutCredentials } from "@/server/base/network/git-url";
+import { ALL, both, PUBLIC, type Grant, type Tenant } from "../../fetch/tenant";
 import type { Tenancy, TenancyInput } from "../controller";
-import { admitsNamespace, mayCreate, permitsSource } from "./app-project";
+import { sourcesOf } from "./source";
+import { admitting, isBeside, permitsSource, projectsBeside } from "./source-repos";
+import { claimedUrls } from "./synced-urls";
 
-interface ProjectBounds {
+interface ProjectBounds extends Pick<Tenancy, "mayHold"> {
   tenant: Tenant;
   /** Whether Argo CD would let the unit create that one. */
   mayCreate(child: Ref): boolean;
+  /** Its project may create Applications of any project. */
+  isAdministrator?: boolean;
 }
+
+const WITHOUT_PROJECTS: Grant = {
+  ...PUBLIC,
+  why: "Your credentials are not used for it, since Wavegate cannot read its AppProject.",
+};
 
 function projectNameOf({ kind, spec }: KubeObject): string {
   return (
@@ -19,27 +29,48 @@ function projectNameOf({ kind, spec }: KubeObject): string {
   );
 }
 
-/** Gives undefined if no AppProject bounds the unit: the cluster shows none, or the unit is an administrator's. */
-function projectBounds(
-  live: LiveDefinitions,
-  { ref, manifest }: PlacedManifest,
-  hasWorkingFolder: boolean,
-): ProjectBounds | undefined {
-  const known = live
-    .ofKind("argoproj.io/AppProject")
-    .filter((project) => clusterOf(project.ref) === clusterOf(ref))
-    .map((project) => project.manifest.object);
+/** Where no AppProject is to be seen. Gives undefined if there is none to keep to, and nobody to keep apart. */
+function boundsWithoutProjects({ live, unit, context }: TenancyInput): ProjectBounds | undefined {
+  const { ref, manifest } = unit;
+  const cluster = context.destinations?.get(clusterOf(ref));
+  const coverage = cluster?.kinds?.get(KIND.appProject)?.coverage;
+  const isWithheld = withholdsProjects(coverage);
+  const isRefused = isWithheld && coverage?.namespaces === undefined;
+  if (!context.config.hasTenants && !isRefused) return undefined;
+  const running = live.find(ref)?.whole;
+  const hasSynced = (url: string) => running && claimedUrls(running).map(cloneIdentity).includes(cloneIdentity(url));
+  const namespace = textAt(manifest.object, "spec", "destination", "namespace");
+  return {
+    tenant: ({ type, url, local }) => {
+      const isAtHand = local === "stand-in" ? hasSynced(url) : local && type !== "chart";
+      return isAtHand && !isWithheld ? ALL : WITHOUT_PROJECTS;
+    },
+    mayCreate: () => false,
+    mayHold:
+      isWithheld && ref.kind !== "ApplicationSet"
+        ? (object) => object.namespace === undefined || (object.namespace === namespace && namespace !== ref.namespace)
+        : undefined,
+  };
+}
+
+/** Gives undefined if no AppProject bounds the unit, as for one of an administrator. */
+function projectBounds(input: TenancyInput): ProjectBounds | undefined {
+  const { live, unit, hasWorkingFolder, holder, context } = input;
+  const { ref, manifest } = unit;
+  const known = projectsBeside(context.declared ?? live, ref);
   const name = projectNameOf(manifest.object);
   const isTemplated = name.includes("{{");
   const named = known.filter(({ metadata }) => isTemplated || metadata.name === name);
-  const isBeside = ({ metadata }: KubeObject) => (metadata.namespace ?? ref.namespace) === ref.namespace;
+  // Argo CD makes this one itself, and it permits everything.
+  if (context.declared && name === "default" && named.length === 0) return undefined;
+  if (known.length === 0) return boundsWithoutProjects(input);
+  const isFromAdministrator = manifest.source !== undefined && holder?.share === undefined;
   // A project that only the working folder has is about to be merged.
-  const isOpen = isTemplated || (named.length === 0 && hasWorkingFolder);
-  if (known.length === 0 || (isOpen && known.some(isBeside))) return undefined;
+  const isPending =
+    named.length === 0 && hasWorkingFolder && (!context.config.hasTenants || (isFromAdministrator && !live.find(ref)));
+  if ((isTemplated || isPending) && known.some((project) => isBeside(project, ref))) return undefined;
 
-  const projects = named.some(isBeside)
-    ? named.filter(isBeside)
-    : named.filter((project) => admitsNamespace(project, ref.namespace));
+  const projects = admitting(named, ref);
   const refusal = (url: string) => {
     if (projects.length > 0)
       return {
@@ -51,17 +82,35 @@ function projectBounds(
       hint: "Correct the project's name, or its sourceNamespaces.",
     };
   };
+  const permits = (object: Ref, cluster = clusterOf(object)) =>
+    projects.some((project) =>
+      permitsObject(project, object, { cluster, holder: clusterOf(ref), known: context.clusters }),
+    );
+  const isSet = ref.kind === "ApplicationSet";
+  const isOwnChart = (chart?: string) => sourcesOf(manifest.object).some((source) => chart && source.chart === chart);
   return {
-    tenant: ({ url }) =>
-      projects.some((project) => permitsSource(project, url)) ? ALL : { type: "none", ...refusal(url) },
-    mayCreate: (child) =>
-      clusterOf(child) === clusterOf(ref) &&
-      projects.some((project) => ref.kind === "ApplicationSet" || mayCreate(project, child)),
+    tenant: ({ url, local, name: chart }) =>
+      projects.some((project) => permitsSource(project, url)) || (local && isFromAdministrator && isOwnChart(chart))
+        ? ALL
+        : { type: "none", ...refusal(url) },
+    mayCreate: (child) => clusterOf(child) === clusterOf(ref) && (isSet ? projects.length > 0 : permits(child)),
+    mayHold: isSet
+      ? undefined
+      : (object) => permits(object, destinationClusterOf(manifest.object, context.clusters, clusterOf(ref))),
+    isAdministrator: projects.some(({ metadata }) =>
+      permits({ ...ref, kind: "Application", namespace: metadata.namespace ?? ref.namespace }),
+    ),
   };
 }
 
-export function argoTenancy({ live, unit, hasWorkingFolder, inherited }: TenancyInput): Tenancy {
-  const project = projectBounds(live, unit, hasWorkingFolder);
+export function argoTenancy(input: TenancyInput): Tenancy {
+  const { unit, inherited } = input;
+  const project = projectBounds(input);
   const tenant = both(inherited, project?.tenant);
-  return { tenant, boundsOf: (child) => (!inherited && project?.mayCreate(child) ? undefined : tenant) };
+  return {
+    tenant,
+    boundsOf: (child) => (!inherited && project?.mayCreate(child) ? undefined : tenant),
+    share: project && !project.isAdministrator ? `project ${projectNameOf(unit.manifest.object)}` : undefined,
+    mayHold: project?.mayHold,
+  };
 }

@@ -9,7 +9,7 @@ import { helmReleaseRenderer } from "./helm-release";
 import { kustomizationRenderer } from "./kustomization";
 import { resourceSetRenderer } from "./resource-set";
 import { findFluxRoots, readFluxRoot } from "./roots";
-import { accessStateOf } from "./source-status";
+import { accessStateOf, REPOSITORY_KINDS } from "./source-status";
 import { syncedUrls } from "./synced-urls";
 import { fluxTenancy } from "./tenancy";
 
@@ -37,5 +37,6 @@ export const fluxRenderer: ControllerRenderer = {
   groupsAtStart: (units) => (isStartedByFluxOperator(units) ? ["fluxcd.controlplane.io"] : []),
   tenancyOf: fluxTenancy,
   syncedUrls,
+  boundingKinds: REPOSITORY_KINDS,
   accessStateOf,
 };

@@ -98,7 +98,7 @@ const takenForThisRepository = (ref: Ref, why: string) =>
 /** What the root's source holds of the working folder, as the paths of its Kustomizations show. */
 function bootstrappedPart(unit: UnitInput, ref: Ref, { path }: Wanted): Tree | undefined {
   const { fetcher, memo } = unit.context;
-  const tree = fetcher.working?.tree;
+  const tree = fetcher.guessable?.tree;
   if (!tree) return undefined;
   const part = (base: string) => memo.get(`flux part ${base}`, () => withoutIgnored(base ? tree.subtree(base) : tree));
   if (!isBootstrapped(unit, ref)) {
@@ -173,7 +173,7 @@ function forkOf(unit: UnitInput, ref: Ref, url: string, path: string): Tree | un
   const { fetcher } = unit.context;
   if (unit.live || hasStandIn(unit, url) || !isBootstrapped(unit, ref)) return undefined;
   const holdsPath = path ? fetcher.working?.tree.typeOf(path) : ref.name === DEFAULT_NAMESPACE;
-  return holdsPath ? fetcher.working?.tree : undefined;
+  return holdsPath ? fetcher.guessable?.tree : undefined;
 }
 
 async function openGit(unit: UnitInput, ref: Ref, source: KubeObject, wanted: Wanted): Promise<OpenedSource> {

@@ -1,43 +1,58 @@
 /** Flux has no list of what a tenant may read. What its source-controller did fetch for the tenant stands in. */
-import { DEFAULT_NAMESPACE, FLUX_KIND } from "@/lib/controllers/flux/kinds";
+import { inventoryOf } from "@/lib/controllers/flux/inventory";
+import { DEFAULT_NAMESPACE } from "@/lib/controllers/flux/kinds";
 import { sourceRefOf } from "@/lib/controllers/flux/spec";
+import { hasAccount, tenantBounds } from "@/lib/controllers/flux/tenant-bounds";
 import { textAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf } from "@/lib/model/ref";
 import { repositoryIdentity } from "@/server/base/network/git-url";
-import { ALL, type Tenant } from "../../fetch/tenant";
-import type { LiveDefinitions } from "../../model/live-definitions";
-import type { PlacedManifest } from "../../model/placed-manifest";
+import { ALL, PUBLIC, type Tenant } from "../../fetch/tenant";
 import type { Tenancy, TenancyInput } from "../controller";
 import { revisionOf } from "./open-source";
-import { isSourceAccepted, servesCharts } from "./source-status";
+import { hasCurrentArtifact, isSourceAccepted, REPOSITORY_KINDS } from "./source-status";
+import { ofHelmRelease } from "./synced-urls";
 
 /** The commit or digest in a revision such as `main@sha1:…`. Only controllers write a status. */
 function contentIn(object: KubeObject | undefined, ...path: string[]): string[] {
   return /(?:\b[\da-f]{40}|sha256:[\da-f]{64})$/.exec(textAt(object, "status", ...path) ?? "")?.slice(0, 1) ?? [];
 }
 
-/** What a Flux unit may read. Gives undefined if the cluster shows no source of Flux. */
-function fluxTenant(live: LiveDefinitions, { ref }: PlacedManifest): Tenant | undefined {
-  const kinds = [FLUX_KIND.gitRepository, FLUX_KIND.ociRepository, FLUX_KIND.helmRepository];
+/** The sources in the unit's namespace, and the one that it borrows with its controller's or an administrator's consent. */
+function sourcesInReach({ live, unit, context }: TenancyInput, isVouchedFor: boolean): KubeObject[] {
+  const { ref, manifest } = unit;
   const running = live.find(ref)?.whole;
-  if (kinds.every((kind) => live.ofKind(kind).length === 0)) return undefined;
-  const borrowed = running && isSourceAccepted(running) ? sourceRefOf(running, ref)?.namespace : undefined;
-  const reaches = (source: KubeObject) => [ref.namespace, borrowed].includes(source.metadata.namespace);
+  const consented = [isVouchedFor && manifest.object, running && isSourceAccepted(running) && running];
+  const borrowed = consented.flatMap((definition) => (definition && sourceRefOf(definition, ref)) || []);
+  const known = context.declared ?? live;
+  return REPOSITORY_KINDS.flatMap((kind) => known.ofKind(kind))
+    .filter((source) => clusterOf(source.ref) === clusterOf(ref))
+    .filter(
+      ({ ref: { namespace, name } }) =>
+        (namespace === ref.namespace && namespace !== DEFAULT_NAMESPACE) ||
+        borrowed.some((one) => one.namespace === namespace && (one.name === name || !one.kind.endsWith("Repository"))),
+    )
+    .flatMap((source) => known.find(source.ref)?.whole ?? []);
+}
 
-  return ({ type, url, revision }) => {
-    const identity = repositoryIdentity(url);
-    const sources = kinds
-      .flatMap((kind) => live.ofKind(kind))
-      .filter((source) => clusterOf(source.ref) === clusterOf(ref))
-      .flatMap((source) => live.find(source.ref)?.whole ?? []);
-    const identityOf = (source: KubeObject) => repositoryIdentity(textAt(source, "spec", "url") ?? "");
-    if (type === "chart") {
-      const serves = (source: KubeObject) => `${identity}/`.startsWith(`${identityOf(source)}/`);
-      return sources.some((source) => servesCharts(source) && serves(source)) ? ALL : { type: "only", revisions: [] };
+/** What a tenant's unit may read. Gives undefined if the cluster shows no source of Flux, and there are no tenants. */
+function fluxTenant(input: TenancyInput, isVouchedFor: boolean): Tenant | undefined {
+  const { live, unit, context } = input;
+  if (!context.config.hasTenants && REPOSITORY_KINDS.every((kind) => live.ofKind(kind).length === 0)) return undefined;
+  const running = live.find(unit.ref)?.whole;
+  const ownChart = textAt(unit.manifest.object, "spec", "chart", "spec", "chart");
+
+  return ({ type, url, revision, name, local }) => {
+    if (local === "guess") return isVouchedFor && name !== undefined && name === ownChart ? ALL : PUBLIC;
+    const isAsked = (written = "") => repositoryIdentity(written) === repositoryIdentity(url);
+    const sources = sourcesInReach(input, isVouchedFor).filter((source) => isAsked(textAt(source, "spec", "url")));
+    if (context.declared) return sources.length > 0 ? ALL : PUBLIC;
+    if (local || type === "chart") {
+      const pulled = running && isSourceAccepted(running) ? ofHelmRelease(running, unit.ref, live).at(-1) : undefined;
+      return sources.some(hasCurrentArtifact) || (pulled && isAsked(pulled)) ? ALL : PUBLIC;
     }
     const fetched = sources
       .filter((source) => source.kind === (type === "git" ? "GitRepository" : "OCIRepository"))
-      .filter((source) => reaches(source) && revisionOf(source) === revision && identityOf(source) === identity)
+      .filter((source) => revisionOf(source) === revision)
       .flatMap((source) => contentIn(source, "artifact", "revision"));
     const tried = fetched.length > 0 ? contentIn(running, "lastAttemptedRevision") : [];
     // Anything else would be looked up as a branch, which moves.
@@ -46,12 +61,20 @@ function fluxTenant(live: LiveDefinitions, { ref }: PlacedManifest): Tenant | un
   };
 }
 
-export function fluxTenancy({ live, unit, hasWorkingFolder, holder, inherited }: TenancyInput): Tenancy {
+export function fluxTenancy(input: TenancyInput): Tenancy {
+  const { live, unit, hasWorkingFolder, holder, inherited } = input;
   const { ref, manifest } = unit;
-  const isFromGit = manifest.source !== undefined && (hasWorkingFolder || !live.find(ref)?.whole);
-  const isWrittenByAdministrator = ref.namespace === DEFAULT_NAMESPACE || (isFromGit && !holder?.tenant);
-  // Without an account of its own, Flux applies a unit as the cluster's administrator.
-  const isTrusted = isWrittenByAdministrator && !textAt(manifest.object, "spec", "serviceAccountName");
-  const tenant = inherited ?? (isTrusted ? undefined : fluxTenant(live, unit));
-  return { tenant, boundsOf: () => tenant };
+  const running = live.find(ref)?.whole;
+  const isFromGit = manifest.source !== undefined && (hasWorkingFolder || !running);
+  const isVouchedFor = !inherited && (ref.namespace === DEFAULT_NAMESPACE || (isFromGit && !holder?.tenant));
+  if (isVouchedFor && !hasAccount(manifest.object)) return { boundsOf: () => undefined };
+  const tenant = inherited ?? fluxTenant(input, isVouchedFor);
+  const applied = (running && inventoryOf(running, clusterOf(ref))) ?? [];
+  const bounds = tenantBounds(ref, manifest.object, applied, isVouchedFor);
+  return {
+    tenant,
+    boundsOf: () => tenant,
+    share: `namespace ${ref.namespace === DEFAULT_NAMESPACE ? `${ref.namespace}, unit ${ref.name}` : ref.namespace}`,
+    mayHold: (object) => bounds.holds({ ...object, cluster: ref.cluster }),
+  };
 }

@@ -38,12 +38,14 @@ export class RenderCache {
     }
   }
 
-  write(inputs: string, text: string): void {
+  /** Gives the entry's path. */
+  write(inputs: string, text: string): string {
     const { path, key } = this.#locate(inputs);
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, key, nonce);
     writeWhole(path, Buffer.concat([nonce, cipher.update(text), cipher.final(), cipher.getAuthTag()]));
     this.#written++;
+    return path;
   }
 
   async prune(): Promise<void> {

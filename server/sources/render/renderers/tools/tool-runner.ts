@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { LimitFunction } from "p-limit";
+import type { DiskShares } from "@/server/base/disk-shares";
 import { digest } from "@/server/base/disk-store";
 import { LIMITS } from "@/server/base/limits";
 import type { AgingCache } from "@/server/base/memo";
@@ -46,7 +47,7 @@ function sealedEnvironment(folder: string): Record<string, string> {
     // These calls are short and run side by side: fewer threads and collections make each cheaper.
     GOMAXPROCS: "1",
     GOGC: "400",
-    GOMEMLIMIT: "768MiB",
+    GOMEMLIMIT: String(LIMITS.programBytes / 2),
   };
 }
 
@@ -59,7 +60,16 @@ export class ToolRunner {
     private readonly limit: LimitFunction,
     private readonly cache: AgingCache,
     private readonly options: Pick<RunOptions, "timeoutMs" | "signal">,
+    private readonly disk?: DiskShares,
+    private readonly share?: string,
   ) {}
+
+  /** What it writes to the cache counts against this tenant. */
+  forShare(share: string | undefined): ToolRunner {
+    return share === undefined
+      ? this
+      : new ToolRunner(this.diskCache, this.limit, this.cache, this.options, this.disk, share);
+  }
 
   /** The file's size and date stand for its version, which it would take a call to learn. */
   #find(tool: Tool): { program: string; build: string } {
@@ -115,7 +125,8 @@ export class ToolRunner {
       const cached = this.diskCache.read(key);
       if (cached !== undefined) return { key, ok: cached.startsWith("+"), text: cached.slice(1) };
       const { ok, text } = await this.limit(() => this.#call(program, args, stage, stopped));
-      this.diskCache.write(key, `${ok ? "+" : "-"}${text}`);
+      const path = this.diskCache.write(key, `${ok ? "+" : "-"}${text}`);
+      await this.disk?.note(path, this.share);
       return { key, ok, text };
     });
   }
