@@ -9,8 +9,15 @@ import { createProgram } from "@/server/cli/program";
 const MANUAL = readdirSync("docs").flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : []));
 const PAGES = ["README.md", ...MANUAL, ...readdirSync("examples").map((name) => `examples/${name}/README.md`)];
 const FLAGS = createProgram().commands.flatMap(({ options }) => options.map(({ long }) => long));
-/** Of npm, kustomize-controller and the benchmarks. */
-const OTHER_FLAGS = ["--install-links", "--custom-apply-stage-kinds", "--soak"];
+/** Of npm, kustomize-controller, argocd and the benchmarks. */
+const OTHER_FLAGS = [
+  "--install-links",
+  "--custom-apply-stage-kinds",
+  "--kube-context",
+  "--core",
+  "--port-forward",
+  "--soak",
+];
 const FENCED = /^```[^]*?^```/gm;
 
 const read = (file) => readFileSync(file, "utf8");
