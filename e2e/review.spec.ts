@@ -1,7 +1,9 @@
 import { deployment, object } from "./support/cluster/objects";
 import { createRepository } from "./support/browser/repository";
+import { kustomization } from "@/e2e/support/builders/flux";
+import { runGit } from "./support/git/repository";
 import { inWave } from "@/e2e/support/builders/manifests";
-import { application } from "@/e2e/support/builders/argocd";
+import { application, argoSettings } from "@/e2e/support/builders/argocd";
 import { answer, card, expect, expectAccessible, inspector, test, wavesOf } from "./support/browser/test";
 import { startWavegate } from "./support/browser/wavegate";
 
@@ -9,6 +11,8 @@ const podSpec = { volumes: [{ name: "settings", configMap: { name: "settings" } 
 const web = deployment({ name: "web", namespace: "shop", at: 0, podSpec });
 const configMap = (name) => object("v1", "ConfigMap", { name, at: 0 });
 const MARKUP = `<img src=x onerror=alert(1)>"'`;
+
+const plan = (page) => page.getByRole("region", { name: "What the merge does" });
 
 let repository, server;
 
@@ -39,11 +43,11 @@ test("a reviewer compares two revisions, and sees what moved and what that break
   await page.getByLabel("Head revision").fill("main");
   await page.getByRole("button", { name: "Compare" }).click();
 
-  await expect(answer(page)).toContainText("This change brings 1 error");
+  await expect(answer(page)).toContainText("Safe for a running cluster, but it breaks a rebuild.");
+  await expect(plan(page)).toContainText(/Wave 0\s*ConfigMap extra\s*created.*Wave 2\s*ConfigMap settings\s*updated/);
   await expect(page.getByRole("region", { name: "New findings" })).toContainText("deadlock");
-  await expect(card(page, "ConfigMap settings: moved from Wave 0")).toBeVisible();
-  await expect(card(page, "ConfigMap extra: added")).toBeVisible();
-  await expect(page.getByRole("row", { name: /^Wave 2/ })).toContainText("ConfigMap settings");
+  await expect(card(page, /^ConfigMap settings: moved from Wave 0/)).toBeVisible();
+  await expect(card(page, "ConfigMap extra: created")).toBeVisible();
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "Before", exact: true }).click();
@@ -54,11 +58,17 @@ test("a reviewer compares two revisions, and sees what moved and what that break
   await expect(page.getByRole("main").getByRole("alert")).toContainText("no-such-branch");
 });
 
-test("a finding offers a checked patch", async ({ page }) => {
+test("a finding offers a checked patch, and withdraws it once a file changes", async ({ page }) => {
   await page.goto(`${server.url}/findings?rule=deadlock`);
   await page.getByRole("button", { name: /deadlock/ }).click();
   await page.getByRole("button", { name: "Find a checked patch" }).click();
   await expect(page.getByRole("main")).toContainText("Checked: removes this finding");
+  await expect(page.locator("pre")).toContainText(/\+.*sync-wave/);
+
+  repository.save("README.md", "The shop.\n");
+  await expect(page.getByRole("main")).toContainText("The patch is withdrawn");
+  await expect(page.locator("pre")).toHaveCount(0);
+  await page.getByRole("button", { name: "Find a checked patch" }).click();
   await expect(page.locator("pre")).toContainText(/\+.*sync-wave/);
 });
 
@@ -103,4 +113,49 @@ test("markup in a name stays text, and a Secret's value stays hidden", async ({ 
   await page.getByRole("button", { name: "YAML" }).click();
   await expect(page.getByRole("dialog")).toContainText("password");
   expect(await page.content()).not.toContain("planted-value");
+});
+
+test("a check that never loads is listed with the form that works", async ({ page }) => {
+  const check = { "resource.customizations.health.*.example.com_*": 'return { status = "Healthy" }' };
+  repository.save("notes/argocd-cm.yaml", [argoSettings(check)]);
+  await page.goto(`${server.url}/health-checks`);
+  const faults = page.getByRole("region", { name: "Checks that never load" });
+  await expect(faults).toContainText("notes/argocd-cm.yaml");
+  await expect(faults.locator("pre")).toContainText(/resource\.customizations: \|\s+"\*\.example\.com\/\*":/);
+  await expectAccessible(page);
+});
+
+test("a review follows a branch, from a changed wait to the loss of a claim", async ({ page }) => {
+  const flux = createRepository();
+  const units = (...defined) => flux.save("clusters/prod/units.yaml", defined);
+  const wiki = (name, spec = {}) => kustomization(name, { path: "./wiki", prune: true, ...spec });
+  flux.save("clusters/prod/root.yaml", [kustomization("flux-system", { path: "./clusters/prod", prune: true })]);
+  flux.save("wiki/claim.yaml", [object("v1", "PersistentVolumeClaim", { name: "pages", namespace: "wiki", at: 0 })]);
+  units(wiki("wiki"));
+  flux.commit("Add the wiki");
+  runGit(flux.folder, ["tag", "start"]);
+  units(wiki("wiki", { wait: true }));
+  flux.commit("Wait for the wiki");
+  runGit(flux.folder, ["branch", "proposal"]);
+  units(wiki("docs"));
+  flux.commit("Rename the wiki");
+  const served = await startWavegate(["serve", flux.folder, "--offline"]);
+  try {
+    await page.goto(`${served.url}/review?base=start&head=proposal`);
+    await expect(answer(page)).toContainText("Safe to merge.");
+    await expect(plan(page)).toContainText("wait: false → true");
+
+    runGit(flux.folder, ["branch", "--force", "proposal", "main"]);
+    await expect(answer(page)).toContainText("Not safe to merge: 1 error.");
+    await expect(page.getByRole("region", { name: "Findings about the merge" })).toContainText("data-loss");
+    await expect(plan(page).getByRole("listitem", { name: "Kustomization flux-system/flux-system" })).toContainText(
+      /Apply\s*Kustomization docs\s*created.*Prune\s*Kustomization wiki\s*pruned/,
+    );
+    await expect(card(page, /^PersistentVolumeClaim pages: .*deleted: .*data/)).toBeVisible();
+    await page.setViewportSize({ width: 390, height: 844 });
+    await expectAccessible(page);
+  } finally {
+    await served.stop();
+    flux.remove();
+  }
 });

@@ -5,7 +5,7 @@ import type { Parameters } from "./use-address";
 type Outdated = ReadonlySet<string> | "everything";
 
 const UNIT_ROUTES = ["unit", "manifest"];
-const SELF_POLLING = ["timeline", "syncs", "leaks"];
+const SELF_POLLING = ["timeline", "syncs", "leaks", "review", "review/unit"];
 /** However fast the cluster changes, the routes about the whole estate are fetched no more often than this. */
 const ESTATE_PAUSE_MS = 400;
 

@@ -1,5 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { CopyButton } from "@/components/controls/copy-button";
+import { useFilesVersion } from "@/components/data/files-version";
 import { apiQuery } from "@/components/data/queries";
 import { useAddress } from "@/components/data/use-address";
 import { Prose } from "@/components/marks/prose";
@@ -58,20 +60,30 @@ function FixText({ fix: { status, steps, cautions, leaves, obstacle, patch, snip
   );
 }
 
-/** Checking a patch renders the repository again, so it is done only on request. */
+/** Checking a patch renders the repository again, so it is done only on request. It holds only for those files. */
 export function CheckedFix({ finding }: { finding: string }) {
   const { root } = useAddress().parameters;
-  const query = apiQuery<Fix>("fix", { root, finding });
-  const { data, error, isFetching, refetch } = useQuery({ ...query, enabled: false, gcTime: 0 });
+  const files = useFilesVersion();
+  const [askedAt, setAskedAt] = useState<string>();
+  const { queryKey, queryFn } = apiQuery<Fix>("fix", { root, finding });
+  const query = { queryKey: [...queryKey, files], queryFn, enabled: false, gcTime: 0 };
+  const { data, error, isFetching, refetch } = useQuery(query);
   if (data) return <FixText fix={data} />;
+  const isWithdrawn = askedAt !== undefined && askedAt !== files;
+
+  function ask() {
+    setAskedAt(files);
+    void refetch({ cancelRefetch: false });
+  }
+
   return (
     <div className="flex flex-col items-start gap-2">
-      <button
-        type="button"
-        className="button"
-        aria-busy={isFetching}
-        onClick={() => void refetch({ cancelRefetch: false })}
-      >
+      {isWithdrawn && (
+        <p role="status" className="text-muted">
+          The patch is withdrawn: the files have changed since it was asked for.
+        </p>
+      )}
+      <button type="button" className="button" aria-busy={isFetching} onClick={ask}>
         {isFetching ? "Checking a patch…" : "Find a checked patch"}
       </button>
       {error && <p role="alert">{error.message}</p>}

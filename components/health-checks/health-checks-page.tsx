@@ -1,11 +1,15 @@
 "use client";
 
+import { useState } from "react";
 import type { HealthChecksView } from "@/lib/view/views";
 import { markOf, type Mark } from "@/lib/view/marks";
 import { CONTROLLER_NAMES, figure, PROOF_WORDS } from "@/lib/view/words";
 import { groupBy } from "@/lib/base/collections";
 import { parseKindKey } from "@/lib/model/ref";
-import type { HealthCheckUse } from "@/lib/model/report";
+import { countOf } from "@/lib/model/message";
+import { listSome } from "@/lib/model/names";
+import type { Headline, HealthCheckUse } from "@/lib/model/report";
+import { worstFirst } from "@/lib/model/severity";
 import { EmptyState, Pending } from "@/components/controls/empty-state";
 import { hasWords, TextFilter } from "@/components/controls/filters";
 import { PageFrame, PageSection, PageTitle, TablePanel } from "@/components/controls/page-frame";
@@ -15,6 +19,8 @@ import { Prose } from "@/components/marks/prose";
 import { SourceLink } from "@/components/marks/source-link";
 import { StateMark } from "@/components/marks/state-mark";
 import { UnitChips } from "@/components/controls/unit-chips";
+import { Answer } from "@/components/workspace/answer";
+import { FaultyChecks } from "./faulty-checks";
 
 const MOST_UNITS = 3;
 
@@ -38,11 +44,27 @@ function proofMark({ check, gates, existenceSuffices }: HealthCheckUse): Mark {
   return markOf(gates.length > 0 ? "warn" : "idle", PROOF_WORDS[check.proves]);
 }
 
+function GatedUnits({ units }: { units: string[] }) {
+  const [isOpen, setOpen] = useState(false);
+  const hidden = isOpen ? 0 : units.length - MOST_UNITS;
+  return (
+    <span className="flex flex-wrap items-center gap-1">
+      {units.length > 0 && <span className="text-xs text-muted md:hidden">Gates a wave in</span>}
+      <UnitChips units={hidden > 0 ? units.slice(0, MOST_UNITS) : units} />
+      {hidden > 0 && (
+        <button type="button" className="link py-1 text-xs" onClick={() => setOpen(true)}>
+          and {figure(hidden)} more
+        </button>
+      )}
+    </span>
+  );
+}
+
 function CheckRow({ use, mixed }: { use: HealthCheckUse; mixed: boolean }) {
   const { check, gates } = use;
   const { kind, group } = parseKindKey(use.kind);
   return (
-    <tr>
+    <tr className="border-line max-md:grid max-md:gap-1 max-md:px-4 max-md:py-3 max-md:not-first:border-t max-md:*:border-0 max-md:*:p-0">
       <th scope="row" className="font-medium">
         {kind} <span className="block text-xs font-normal text-muted">{group || "core"}</span>
       </th>
@@ -56,6 +78,7 @@ function CheckRow({ use, mixed }: { use: HealthCheckUse; mixed: boolean }) {
         )}
       </td>
       <td>
+        <span className="mr-1.5 text-xs text-muted md:hidden">Passing proves</span>
         <StateMark mark={proofMark(use)} className="font-medium" />
         {check.weakness && check.origin !== "none" && !use.existenceSuffices && (
           <p className="text-xs text-muted first-letter:uppercase">
@@ -66,14 +89,9 @@ function CheckRow({ use, mixed }: { use: HealthCheckUse; mixed: boolean }) {
           <p className="text-xs text-muted">An old status passes it, so it leaks on an upgrade.</p>
         )}
       </td>
-      <td className="text-right tabular-nums">{figure(use.resources)}</td>
+      <td className="text-right tabular-nums max-md:hidden">{figure(use.resources)}</td>
       <td>
-        <span className="flex flex-wrap items-center gap-1">
-          <UnitChips units={gates.slice(0, MOST_UNITS)} />
-          {gates.length > MOST_UNITS && (
-            <span className="text-xs text-muted">and {figure(gates.length - MOST_UNITS)} more</span>
-          )}
-        </span>
+        <GatedUnits units={gates} />
       </td>
     </tr>
   );
@@ -83,8 +101,8 @@ function CheckTable({ title, uses, mixed }: { title: string; uses: HealthCheckUs
   return (
     <PageSection title={title} remark={figure(uses.length)}>
       <TablePanel label={title}>
-        <table className="data-table min-w-4xl table-fixed wrap-anywhere">
-          <thead>
+        <table className="data-table table-fixed md:min-w-3xl wrap-anywhere">
+          <thead className="max-md:hidden">
             <tr>
               <th scope="col" className="w-[22%]">
                 Kind
@@ -112,6 +130,21 @@ function CheckTable({ title, uses, mixed }: { title: string; uses: HealthCheckUs
   );
 }
 
+function answerOf({ checks, faults }: HealthChecksView): Headline<string> {
+  const weak = [
+    ...new Set(checks.filter((use) => groupOf(use) !== GROUPS[2]).map(({ kind }) => parseKindKey(kind).kind)),
+  ];
+  const leaks = `A wave can start before these are ready: ${listSome(weak, 6)}.`;
+  const [worst] = faults.toSorted(worstFirst);
+  if (worst) {
+    const title = `${countOf(faults.length, "health check")} ${faults.length > 1 ? "do" : "does"} not work as written.`;
+    return { tone: worst.severity, title, detail: weak.length > 0 ? leaks : undefined };
+  }
+  return weak.length > 0
+    ? { tone: "warning", title: leaks }
+    : { tone: "note", title: "Of the kinds that were read, none gates a wave with a check that is known to be weak." };
+}
+
 export function HealthChecksPage() {
   const { find } = useAddress().parameters;
   const { data, error } = useApi<HealthChecksView>("health-checks");
@@ -120,6 +153,7 @@ export function HealthChecksPage() {
     data.checks.filter(({ kind, check }) => hasWords(`${kind} ${check.label}`, find)),
     groupOf,
   );
+  const faults = data.faults.filter(({ message }) => hasWords(message, find));
   const mixed = new Set(data.checks.map(({ controller }) => controller)).size > 1;
   return (
     <PageFrame>
@@ -130,7 +164,9 @@ export function HealthChecksPage() {
         </PageTitle>
         <TextFilter name="find" label="Filter by kind or check" className="w-full sm:w-64" />
       </div>
-      {groups.size === 0 && <EmptyState title={find ? "No kind matches" : "No kind is in use"} />}
+      {data.checks.length + data.faults.length > 0 && <Answer headline={answerOf(data)} />}
+      <FaultyChecks faults={faults} />
+      {groups.size + faults.length === 0 && <EmptyState title={find ? "No kind matches" : "No kind is in use"} />}
       {GROUPS.map((title) => {
         const uses = groups.get(title);
         return uses && <CheckTable key={title} title={title} uses={uses} mixed={mixed} />;

@@ -1,22 +1,24 @@
 import type { ReactNode } from "react";
 import type { ReviewView } from "@/lib/features/diff/views";
 import type { StoriedFinding } from "@/lib/view/views";
-import type { FindingChange, Place, ResourceChange } from "@/lib/features/diff/model";
-import { changesByStory, UNSEEN_TITLE } from "@/lib/present/format/diff-summary";
+import type { FindingChange, GateChange, OrderSettingChange, Place, ResourceChange } from "@/lib/features/diff/model";
+import { alikeSettings, changesByStory, settingText, UNSEEN_TITLE } from "@/lib/present/format/diff-summary";
+import { unitId } from "@/lib/model/ref";
+import type { Rooted } from "@/lib/view/alternatives";
 import { byStory, followersText } from "@/lib/view/stories";
-import { CHANGE_MARKS } from "@/lib/present/layout/compare-units";
-import { gateMark, type Mark } from "@/lib/view/marks";
+import { CHANGE_MARKS } from "@/lib/present/layout/change-marks";
+import { gateMark } from "@/lib/view/marks";
 import { figure, shortKind } from "@/lib/view/words";
 import { uniqueBy } from "@/lib/base/collections";
 import type { Gate } from "@/lib/model/report";
 import { PageSection } from "@/components/controls/page-frame";
 import { Paged } from "@/components/controls/paged";
-import { changeAddress } from "@/components/data/use-address";
 import { FindingDetails } from "@/components/findings/finding-details";
 import { FindingList } from "@/components/findings/finding-list";
 import { FindingRow } from "@/components/findings/finding-row";
+import { Prose } from "@/components/marks/prose";
 import { StateMark } from "@/components/marks/state-mark";
-import { NO_SELECTION } from "@/components/data/selection";
+import { showOnGraph } from "./unit-choice";
 
 function Group<Item>({
   title,
@@ -39,28 +41,36 @@ function Group<Item>({
   );
 }
 
-function ChangeRow({ unit, what, children }: { unit?: string; what: string; children: ReactNode }) {
+interface ChangeRowProps {
+  unit?: string;
+  /** The change that the row tells, which knows its roots. */
+  change: Rooted<object>;
+  what: string;
+  children: ReactNode;
+}
+
+function ChangeRow({ unit, change, what, children }: ChangeRowProps) {
   return (
     <li>
       <button
         type="button"
-        onClick={() => changeAddress({ unit, ...NO_SELECTION })}
+        onClick={() => showOnGraph(unit, change.roots?.[0])}
         className="flex w-full flex-wrap items-center justify-between gap-x-4 px-4 py-2.5 text-left -outline-offset-2 hover:bg-canvas"
       >
         <span className="font-medium wrap-anywhere">{what}</span>
-        <span className="flex flex-wrap items-center gap-x-2 text-muted">{children}</span>
+        <span className="flex flex-wrap items-center gap-x-2 text-muted wrap-anywhere">{children}</span>
       </button>
     </li>
   );
 }
 
-const placeText = ({ unit, phase, wave }: Place) => `${unit.name}, ${phase === "Sync" ? "wave" : phase} ${wave}`;
+const placeText = ({ unit, label }: Place) => [unit.name, label].filter(Boolean).join(", ");
 
-function resourceRow({ ref, before, after }: ResourceChange, index: number) {
-  const mark: Mark = CHANGE_MARKS[before && after ? "moved" : after ? "added" : "removed"];
+function resourceRow(change: ResourceChange, index: number) {
+  const { ref, before, after } = change;
   return (
-    <ChangeRow key={index} unit={(after ?? before)?.unitId} what={`${shortKind(ref.kind)} ${ref.name}`}>
-      {before && placeText(before)} <StateMark mark={mark} /> {after && placeText(after)}
+    <ChangeRow key={index} unit={(after ?? before)?.unitId} change={change} what={`${shortKind(ref.kind)} ${ref.name}`}>
+      {before && placeText(before)} <StateMark mark={CHANGE_MARKS.moved} /> {after && placeText(after)}
     </ChangeRow>
   );
 }
@@ -86,6 +96,18 @@ function changeRow([{ before, after }, ...others]: [FindingChange, ...FindingCha
   return storyRow([after, ...alike], `was: ${before.severity} ${before.rule}`);
 }
 
+/** The merge's own findings. They are its verdict's reasons, so they need no heading. */
+export function MergeFindings({ findings }: { findings: StoriedFinding[] }) {
+  if (findings.length === 0) return null;
+  return (
+    <section aria-label="Findings about the merge" className="panel overflow-hidden">
+      <Paged items={byStory(findings)} size={3}>
+        {(shown) => <ul className="divide-y divide-line">{shown.map((story) => storyRow(story))}</ul>}
+      </Paged>
+    </section>
+  );
+}
+
 export function FindingChanges({ findings }: Pick<ReviewView, "findings">) {
   return (
     <>
@@ -102,20 +124,37 @@ export function FindingChanges({ findings }: Pick<ReviewView, "findings">) {
   );
 }
 
-export function OrderChanges({ resources, gates }: Pick<ReviewView, "resources" | "gates">) {
+function settingRow(change: OrderSettingChange, index: number) {
+  const { unit } = change;
+  return (
+    <ChangeRow key={index} unit={unitId(unit)} change={change} what={`${unit.kind} ${unit.name}`}>
+      <span className="font-mono text-xs text-ink">{settingText(change, "→")}</span>
+    </ChangeRow>
+  );
+}
+
+function gateRow(change: GateChange, index: number) {
+  const { place, label, before, after } = change;
+  return (
+    <ChangeRow key={index} unit={place.unitId} change={change} what={`${place.unit.name}, after ${label}`}>
+      {gateText(before)} <span>to</span> {gateText(after)}
+      {after && after.verdict !== "holds" && (
+        <span className="w-full text-xs">
+          <Prose>{after.why}</Prose>
+        </span>
+      )}
+    </ChangeRow>
+  );
+}
+
+/** What is added or removed is in the plan already. */
+export function OrderChanges({ review: { settings, resources, gates } }: { review: ReviewView }) {
+  const rarestFirst = alikeSettings(settings).sort((a, b) => a.length - b.length);
   return (
     <>
+      <Group title="Order settings that changed" items={rarestFirst.flat()} row={settingRow} />
+      <Group title="Gates that changed" items={gates} row={gateRow} />
       <Group title="Moved between waves" items={resources.moved} row={resourceRow} />
-      <Group
-        title="Gates that changed"
-        items={gates}
-        row={({ place, label, before, after }, index) => (
-          <ChangeRow key={index} unit={place.unitId} what={`${place.unit.name}, after ${label}`}>
-            {gateText(before)} to {gateText(after)}
-          </ChangeRow>
-        )}
-      />
-      <Group title="Added and removed" items={[...resources.added, ...resources.removed]} row={resourceRow} />
     </>
   );
 }

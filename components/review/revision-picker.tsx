@@ -1,22 +1,21 @@
 import type { FormEvent } from "react";
-import type { RevisionsView } from "@/lib/features/diff/views";
 import { Icon } from "@/components/widgets/icon";
-import { useApi } from "@/components/data/queries";
 import { changeAddress, useAddress } from "@/components/data/use-address";
 import { NO_SELECTION } from "@/components/data/selection";
+import { useRevisions } from "./use-review";
 
 function onSubmit(event: FormEvent<HTMLFormElement>) {
   event.preventDefault();
   const form = new FormData(event.currentTarget);
   const read = (name: string) => String(form.get(name)).trim();
-  changeAddress({ base: read("base"), head: read("head"), unit: undefined, ...NO_SELECTION });
+  changeAddress({ base: read("base"), head: read("head"), unit: undefined, under: undefined, ...NO_SELECTION });
 }
 
 /** Takes any revision that Git understands, and suggests branches, tags and recent commits. */
 export function RevisionPicker() {
   const { base, head } = useAddress().parameters;
-  const revisions = useApi<RevisionsView>("revisions").data?.revisions ?? [];
-  const field = "field w-36 flex-1 font-mono text-xs sm:w-48";
+  const revisions = useRevisions().data?.revisions ?? [];
+  const field = "field w-36 flex-1 font-mono text-xs sm:w-56";
   return (
     <form
       key={`${base} ${head}`}

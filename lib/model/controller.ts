@@ -70,6 +70,9 @@ export interface Removals {
   knownAs?: string;
 }
 
+/** The settings by which a unit waits, by their names: each a value or a list, in words that compare. */
+export type OrderSettings = Record<string, string | string[]>;
+
 /** All that the analysis knows of one GitOps controller. */
 export interface Controller {
   readonly name: ControllerName;
@@ -87,6 +90,9 @@ export interface Controller {
   readonly hasSyncOperations: boolean;
   /** The kinds of object that define its units. */
   readonly unitKinds: readonly KindKey[];
+  /** The reasons of the inert settings that are health checks which never run. */
+  readonly inertCheckReasons?: readonly string[];
+  orderSettings?(definition: KubeObject, ref: Ref): OrderSettings;
   /** Where a unit's resources go. `holder` is the cluster that the unit's own object lives in. */
   destinationOf(definition: KubeObject, known: readonly KnownCluster[], holder: string): Destination;
   /** What a unit's live object says that it has applied, or waits for. */

@@ -32,6 +32,8 @@ export interface EstateView extends ReportHead {
   roots: string[];
   /** Revisions can be compared, which takes a Git working folder. */
   canReview: boolean;
+  /** Grows whenever a file of the working folder is saved. A limited viewer gets none. */
+  edits?: number;
   /** The coverage of the units that the viewer may see. */
   coverage: UnitCoverage;
   units: UnitSummary<string>[];
@@ -60,6 +62,8 @@ export interface FindingsView {
 /** GET /api/v1/health-checks */
 export interface HealthChecksView {
   checks: HealthCheckUse[];
+  /** The findings about checks that never load, never run or fail, ignored ones too. */
+  faults: StoriedFinding[];
 }
 
 /** GET /api/v1/search?q= */

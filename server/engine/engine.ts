@@ -14,7 +14,10 @@ import { configFor } from "./render-options";
 import { sampleOf } from "./sample";
 import { Sources } from "./sources";
 
-export interface EngineStatus extends Pick<EstateView, "example" | "loading" | "notices" | "roots" | "canReview"> {
+export interface EngineStatus extends Pick<
+  EstateView,
+  "example" | "loading" | "notices" | "roots" | "canReview" | "edits"
+> {
   /** Those of `notices` that are about one unit's source. */
   hostNotices?: string[];
 }
@@ -136,6 +139,7 @@ export class Engine {
       hostNotices: this.#sources.hostNotices(),
       roots: this.#inputs.alternatives.flatMap(({ rendering }) => rendering?.name ?? []),
       canReview: this.#canReview,
+      edits: this.edits(),
     };
   }
 

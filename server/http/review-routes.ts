@@ -17,7 +17,7 @@ function questionOf(call: Call): ReviewQuestion {
 }
 
 export function review(call: Call): Promise<Uint8Array> {
-  const question = questionOf(call);
+  const question = { ...questionOf(call), allRoots: call.optional("allRoots") === "true" };
   return call.jobs.repository.run(call.request.signal, (worker) => worker.review(question));
 }
 

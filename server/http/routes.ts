@@ -1,3 +1,4 @@
+import { faultyChecks } from "@/lib/view/faulty-checks";
 import openApi from "@/docs/openapi.json";
 import { fixRoute } from "./fix-route";
 import { leaksRoute, syncsRoute, timelineRoute } from "./history-routes";
@@ -65,10 +66,11 @@ export const ROUTES: Route[] = [
   {
     path: "/api/v1/health-checks",
     audience: "viewers",
-    summary: "Each kind in use, and the health check in force for it.",
+    summary: "Each kind in use, the health check in force for it, and the checks that never load or run.",
     parameters: MOMENT,
     body: "HealthChecksView",
-    answer: (call) => call.show((shown) => ({ checks: shown.view.healthChecks() })),
+    answer: (call) =>
+      call.show((shown) => ({ checks: shown.view.healthChecks(), faults: faultyChecks(shown.view.findings()) })),
   },
   {
     path: "/api/v1/search",
@@ -142,8 +144,9 @@ export const ROUTES: Route[] = [
   {
     path: "/api/v1/review",
     audience: "unlimited",
-    summary: "How order and findings change between two revisions, on a fresh cluster.",
-    parameters: ["base", "head?", "root?"],
+    summary:
+      "What merging one revision into another does to a running cluster, and how it changes a rebuild. `allRoots=true` judges every root.",
+    parameters: ["base", "head?", "root?", "allRoots?"],
     body: "ReviewView",
     answer: review,
   },

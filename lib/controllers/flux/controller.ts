@@ -10,6 +10,7 @@ import { believedOf } from "./believed";
 import { inventoryOf } from "./inventory";
 import { DEFAULT_NAMESPACE, FLUX_UNIT_KINDS, RECONCILER } from "./kinds";
 import { lifecycle } from "./lifecycle";
+import { orderSettings } from "./order-settings";
 import { refusedId } from "./refusal";
 import { fluxReportedStatus } from "./reported-status";
 import { fluxRemovals } from "./removals";
@@ -49,6 +50,8 @@ export const flux: Controller = {
   checksAreSetPer: "unit",
   hasSyncOperations: false,
   unitKinds: FLUX_UNIT_KINDS,
+  inertCheckReasons: ["health-checks-ignored", "expressions-never-run"],
+  orderSettings,
   destinationOf: (definition, _known, holder) => ({
     cluster: holder,
     namespace: textAt(definition, "spec", "targetNamespace"),

@@ -95,6 +95,20 @@ describe("a diff", () => {
     ]);
   });
 
+  it("follows a gate to its wave's new number", () => {
+    const numbered = ([first, second, third], verdict) =>
+      side({
+        units: { a: { [first]: ["operator"], [second]: ["database"], [third]: ["web"] } },
+        gates: { [first]: verdict, [second]: "holds" },
+      });
+    const base = numbered(["Sync 0", "Sync 1", "Sync 2"], "leaks");
+    const shifted = ["Sync 1", "Sync 2", "Sync 30"];
+    expect(diffAlternatives([base], [numbered(shifted, "leaks")]).gates).toEqual([]);
+    expect(diffAlternatives([base], [numbered(shifted, "holds")]).gates).toMatchObject([
+      { label: "Sync 1", before: { verdict: "leaks" }, after: { verdict: "holds" } },
+    ]);
+  });
+
   it("counts new and worsened findings as regressions", () => {
     const base = side({ findings: { same: "error", fixed: "error", worse: "note", milder: "error" } });
     const head = side({

@@ -1,16 +1,17 @@
-import { compareText } from "@/lib/base/collections";
 import { refKey, unitId, type Ref } from "@/lib/model/ref";
-import type { Gate, UnitPlan } from "@/lib/model/report";
+import type { UnitPlan } from "@/lib/model/report";
 import { waveId } from "@/lib/model/unit";
+import { diffDependencies } from "./diff-dependencies";
 import { diffFindings } from "./diff-findings";
+import { diffGates } from "./diff-gates";
 import { lostSight } from "./lost-sight";
-import type { Comparable, GateChange, Place, ReportDiff, ResourceChange } from "./model";
+import type { Comparable, Place, ReportDiff, ResourceChange } from "./model";
 
 /** How order and findings change from `base` to `head`. */
 export function diffReports(base: Comparable, head: Comparable): ReportDiff {
   const [before, after] = [base.plan(), head.plan()];
   const isLost = lostSight(base, head);
-  const resources = diffResources(before, after);
+  const resources = diffResources(base, head);
   // What can no longer be read is not known to be removed.
   return {
     units: {
@@ -18,7 +19,10 @@ export function diffReports(base: Comparable, head: Comparable): ReportDiff {
       removed: unitsOnlyIn(before, after).filter((ref) => !isLost(unitId(ref))),
     },
     resources: { ...resources, removed: resources.removed.filter((change) => !isLost(change.before?.unitId)) },
-    gates: diffGates(base, head).filter((change) => change.after || !isLost(change.place.unitId)),
+    gates: [
+      ...diffGates(base, head).filter((change) => change.after || !isLost(change.place.unitId)),
+      ...diffDependencies(base, head, isLost),
+    ],
     findings: diffFindings(base, head, isLost),
   };
 }
@@ -31,11 +35,13 @@ function unitsOnlyIn(plan: UnitPlan[], other: UnitPlan[]): Ref[] {
 const placeKey = (place: Place) => `${place.unitId} ${waveId(place)}`;
 
 /** An object can have several places: a hook runs in each of its phases, and two units can hold the same object. */
-function placesByResource(plan: UnitPlan[]): Map<string, { ref: Ref; places: Place[] }> {
+function placesByResource(side: Comparable): Map<string, { ref: Ref; places: Place[] }> {
+  const summaries = new Map(side.units().map(({ ref, waves }) => [unitId(ref), waves]));
   const found = new Map<string, { ref: Ref; places: Place[] }>();
-  for (const { ref: unit, waves } of plan) {
+  for (const { ref: unit, waves } of side.plan()) {
+    const labels = new Map(summaries.get(unitId(unit))?.map((wave) => [waveId(wave), wave.label]));
     for (const { phase, wave, resources } of waves) {
-      const place = { unit, unitId: unitId(unit), phase, wave };
+      const place = { unit, unitId: unitId(unit), phase, wave, label: labels.get(waveId({ phase, wave })) };
       for (const ref of resources) {
         const key = refKey(ref);
         found.set(key, { ref, places: [...(found.get(key)?.places ?? []), place] });
@@ -49,7 +55,7 @@ function without(places: Place[], others: Place[]): Place[] {
   return places.filter((place) => !others.some((other) => placeKey(other) === placeKey(place)));
 }
 
-function diffResources(base: UnitPlan[], head: UnitPlan[]): ReportDiff["resources"] {
+function diffResources(base: Comparable, head: Comparable): ReportDiff["resources"] {
   const [before, after] = [placesByResource(base), placesByResource(head)];
   const changes: ResourceChange[] = [];
   for (const [key, { ref }] of new Map([...after, ...before])) {
@@ -63,23 +69,4 @@ function diffResources(base: UnitPlan[], head: UnitPlan[]): ReportDiff["resource
     added: changes.filter((change) => !change.before),
     removed: changes.filter((change) => !change.after),
   };
-}
-
-function gatesOf(report: Comparable): Map<string, { place: Place; label: string; gate: Gate<string> }> {
-  return new Map(
-    report.units().flatMap(({ id, ref, waves }) =>
-      waves.flatMap(({ phase, wave, label, gate }) => {
-        const place = { unit: ref, unitId: id, phase, wave };
-        return gate ? [[placeKey(place), { place, label, gate }] as const] : [];
-      }),
-    ),
-  );
-}
-
-function diffGates(base: Comparable, head: Comparable): GateChange[] {
-  const [before, after] = [gatesOf(base), gatesOf(head)];
-  return [...new Map([...before, ...after])]
-    .map(([key, { place, label }]) => ({ place, label, before: before.get(key)?.gate, after: after.get(key)?.gate }))
-    .filter((change) => change.before?.verdict !== change.after?.verdict)
-    .sort((a, b) => compareText(a.place.unitId, b.place.unitId) || a.place.wave - b.place.wave);
 }

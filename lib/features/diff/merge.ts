@@ -1,7 +1,9 @@
 import { refKey } from "@/lib/model/ref";
+import type { Rooted } from "@/lib/view/alternatives";
 import type { ChangeSummary } from "@/lib/view/change-summary";
 import type { ReportedFinding } from "@/lib/view/check-result";
 import { regressions, type RevisionDiff } from "./diff-alternatives";
+import type { OrderSettingChange } from "./model";
 
 /** What a merge does to a cluster that has converged at its base. */
 export interface Merge extends ChangeSummary {
@@ -12,6 +14,7 @@ export interface Merge extends ChangeSummary {
 /** The merge itself, and how a rebuild differs after it. */
 export interface MergeDiff extends RevisionDiff {
   merge: Merge;
+  settings: Rooted<OrderSettingChange>[];
 }
 
 const faultOf = ({ rule, unit, subjects }: ReportedFinding) =>

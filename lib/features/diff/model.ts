@@ -11,6 +11,8 @@ export interface Place {
   unitId: string;
   phase: string;
   wave: number;
+  /** What pages call the wave. */
+  label?: string;
 }
 
 /** A resource that was added has only `after`, and one that was removed only `before`. */
@@ -20,12 +22,24 @@ export interface ResourceChange {
   after?: Place;
 }
 
-/** The gate after the wave at `place`. A side is absent where that revision has no such gate. */
+/**
+ * The gate after the wave at `place`, by its newest number, or after the dependency in it that `label` names. A side
+ * is absent where that revision has no such gate.
+ */
 export interface GateChange {
   place: Place;
   label: string;
   before?: Gate<string>;
   after?: Gate<string>;
+}
+
+/** A setting by which a unit waits, such as `dependsOn`. One that is no list has one value on each side. */
+export interface OrderSettingChange {
+  unit: Ref;
+  setting: string;
+  isList: boolean;
+  removed: string[];
+  added: string[];
 }
 
 export interface FindingChange {

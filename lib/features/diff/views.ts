@@ -1,8 +1,18 @@
 import type { UnitView } from "@/lib/view/views";
-import type { RevisionDiff } from "./diff-alternatives";
+import type { MergeDiff } from "./merge";
+
+export interface ComparedCommits {
+  base: string;
+  /** The base has moved on since the head left it, so `base` is the commit where it did. */
+  isMergeBase: boolean;
+  /** Absent for the working folder. */
+  head?: string;
+}
 
 /** GET /api/v1/review?base=&head= */
-export type ReviewView = RevisionDiff;
+export interface ReviewView extends MergeDiff {
+  commits: ComparedCommits;
+}
 
 /** GET /api/v1/review/unit?base=&head=&id= : one unit at each revision. Without `head`: the working folder. */
 export interface ReviewUnitView {

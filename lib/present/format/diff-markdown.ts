@@ -20,7 +20,9 @@ import {
   gateCells,
   moveCells,
   type NamedDiff,
+  settingRows,
   UNSEEN_TITLE,
+  upperFirst,
 } from "./diff-summary";
 import { markdownCode, markdownTable, markdownText } from "@/lib/base/escape";
 import { fullName } from "@/lib/model/names";
@@ -30,8 +32,6 @@ import { byStory, countSuffix } from "@/lib/view/stories";
 const MARKER = "<!-- wavegate-diff -->";
 /** GitHub refuses a comment of over 65,536 characters. */
 const MOST_CHARACTERS = 60_000;
-
-const upperFirst = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The one line under the verdict: the worst that happens, or why it is not known. */
 function reasonOf({ merge, blind }: NamedDiff): string {
@@ -70,6 +70,7 @@ export function diffMarkdown(diff: NamedDiff): string {
     ...section(UNSEEN_TITLE, list(byStory(findings.unseen).map(storyItem))),
     ...section("Changed", list(changeItems(findings.changed))),
     ...section("Fixed", list(byStory(findings.fixed).map(storyItem))),
+    ...section("Order settings", table(["Unit", "Change"], settingRows(diff.settings))),
     ...section("Moved", table(["Resource", "From", "To"], resources.moved.map(moveCells))),
     ...section("Gates", table(["Gate", "Before", "After", "Why"], gates.map(gateCells))),
     ...section(

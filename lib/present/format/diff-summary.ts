@@ -1,12 +1,12 @@
 import type { RevisionDiff } from "@/lib/features/diff/diff-alternatives";
 import type { MergeDiff } from "@/lib/features/diff/merge";
-import type { FindingChange, GateChange, Place, ResourceChange } from "@/lib/features/diff/model";
+import type { FindingChange, GateChange, OrderSettingChange, Place, ResourceChange } from "@/lib/features/diff/model";
 import { groupBy } from "@/lib/base/collections";
 import { countOf } from "@/lib/model/message";
 import { describeRef } from "@/lib/model/ref";
 import { unreadCount } from "@/lib/analysis/report/coverage";
 import { coverageText } from "@/lib/view/coverage";
-import { fullName } from "@/lib/model/names";
+import { fullName, listSome } from "@/lib/model/names";
 import { tally } from "@/lib/model/severity";
 
 /** A diff with the names of its two sides. */
@@ -16,6 +16,8 @@ export interface NamedDiff extends MergeDiff {
   /** The commit that was compared, when `head` left `base` before its tip. */
   mergeBase?: string;
 }
+
+export const upperFirst = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function baseText({ base, mergeBase }: NamedDiff): string {
   return mergeBase ? `${mergeBase.slice(0, 7)} (the merge base with ${base})` : base;
@@ -34,8 +36,8 @@ export function coverageChange({ coverage, baseCoverage }: RevisionDiff): string
   return `Coverage of ${coverageText(coverage)}${more > 0 ? ` (${more} more than before)` : ""}.`;
 }
 
-function placeText({ unit, phase, wave }: Place, withUnit: boolean): string {
-  return `${phase === "Sync" ? "wave" : phase} ${wave}${withUnit ? ` of ${describeRef(unit)}` : ""}`;
+function placeText({ unit, phase, wave, label = `${phase} ${wave}` }: Place, withUnit: boolean): string {
+  return `${label.replace(/^Wave/, "wave")}${withUnit ? ` of ${describeRef(unit)}` : ""}`;
 }
 
 /** A table row: the resource, where it was and where it is. */
@@ -50,7 +52,25 @@ export function gateCells({ place, label, before, after }: GateChange): [string,
   return [name, before?.verdict ?? "no gate", after?.verdict ?? "no gate", after?.why ?? ""];
 }
 
-export function diffSummary({ units, resources, gates, findings, blind }: RevisionDiff): string {
+/** "wait: false -> true", "dependsOn: adds database; drops cache". */
+export function settingText({ setting, isList, removed, added }: OrderSettingChange, arrow = "->"): string {
+  if (!isList) return `${setting}: ${removed.join()} ${arrow} ${added.join()}`;
+  const told = (verb: string, values: string[]) => (values.length > 0 ? [`${verb} ${values.join(", ")}`] : []);
+  return `${setting}: ${[...told("adds", added), ...told("drops", removed)].join("; ")}`;
+}
+
+/** Groups the units whose setting changed in the same way, as when their parent patches them all. */
+export function alikeSettings(changes: OrderSettingChange[]): [OrderSettingChange, ...OrderSettingChange[]][] {
+  return [...groupBy(changes, (change) => settingText(change)).values()];
+}
+
+/** A table row for each change of a setting: the units, and the change. */
+export function settingRows(changes: OrderSettingChange[]): [string, string][] {
+  const namesOf = (alike: OrderSettingChange[]) => [...new Set(alike.map(({ unit }) => fullName(unit)))];
+  return alikeSettings(changes).map((alike) => [listSome(namesOf(alike), 3), settingText(alike[0])]);
+}
+
+export function diffSummary({ units, resources, settings, gates, findings, blind }: MergeDiff): string {
   const count = (items: unknown[], noun: string, verb: string) =>
     items.length > 0 && `${countOf(items.length, noun)} ${verb}`;
   const parts = [
@@ -59,6 +79,7 @@ export function diffSummary({ units, resources, gates, findings, blind }: Revisi
     count(findings.changed, "finding", "changed"),
     count(findings.replaced, "finding", "replaced by another"),
     count(findings.unseen, "finding", "no longer seen"),
+    count(settings, "order setting", "changed"),
     count(resources.moved, "resource", "moved"),
     count(gates, "gate", "changed"),
     count(units.added, "unit", "added"),

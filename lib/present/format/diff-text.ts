@@ -13,6 +13,7 @@ import {
   gateCells,
   moveCells,
   type NamedDiff,
+  settingRows,
   UNSEEN_TITLE,
 } from "./diff-summary";
 import { oneLine } from "@/lib/base/escape";
@@ -46,6 +47,10 @@ export function diffText(diff: NamedDiff, options: TextOptions): string {
       ...units.added.map((ref) => `+ ${fullName(ref)}`),
       ...units.removed.map((ref) => `- ${fullName(ref)}`),
     ]),
+    ...section(
+      "Order settings",
+      settingRows(diff.settings).map((cells) => cells.join(": ")),
+    ),
     ...section(
       "Moved",
       resources.moved.map(moveCells).map(([name, from, to]) => `${name}: ${from} -> ${to}`),

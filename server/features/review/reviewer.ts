@@ -1,16 +1,21 @@
 import { LRUCache } from "lru-cache";
-import { analyze } from "@/lib/analysis/analyze";
+import type { ComparedCommits } from "@/lib/features/diff/views";
 import type { Estate } from "@/lib/model/estate";
-import { UNLIMITED } from "@/lib/view/scope";
-import { view, type View } from "@/lib/view/view";
 import { comparisonBase } from "@/server/sources/git/merge-base";
 import { commitOf } from "./revisions";
 
 const KEPT_SIDES = 4;
 
-/** Analyses revisions of a working folder on a fresh cluster, as `wavegate diff` does. */
+/** One Estate for each root of each revision. */
+export interface Sides {
+  commits: ComparedCommits;
+  base: Estate[];
+  head: Estate[];
+}
+
+/** Reads the revisions of a working folder that `wavegate diff` would compare. */
 export class Reviewer {
-  readonly #sides = new LRUCache<string, View[]>({ max: KEPT_SIDES });
+  readonly #sides = new LRUCache<string, Estate[]>({ max: KEPT_SIDES });
 
   /** `load` reads a commit or, without one, the working folder as it is. */
   constructor(
@@ -18,18 +23,22 @@ export class Reviewer {
     private readonly load: (commit: string | undefined) => Promise<Estate[]>,
   ) {}
 
-  /** One View for each root: at the commit where `head` left `base`, and at `head`. */
-  async sides(base: string, head: string | undefined, edits: number): Promise<[View[], View[]]> {
+  /** The base is read at the commit where `head` left it. */
+  async sides(base: string, head: string | undefined, edits: number): Promise<Sides> {
     const from = await commitOf(this.repo, base);
     const to = head === undefined ? undefined : await commitOf(this.repo, head);
     const fork = await commitOf(this.repo, await comparisonBase(this.repo, from, to));
-    return [await this.#side(fork, edits), await this.#side(to, edits)];
+    return {
+      commits: { base: fork, isMergeBase: fork !== from, head: to },
+      base: await this.#side(fork, edits),
+      head: await this.#side(to, edits),
+    };
   }
 
   /** Every side is read with today's configuration, so an edit outdates them all. */
-  async #side(commit: string | undefined, edits: number): Promise<View[]> {
+  async #side(commit: string | undefined, edits: number): Promise<Estate[]> {
     const key = `${commit} ${edits}`;
-    const side = this.#sides.get(key) ?? (await this.load(commit)).map((estate) => view(analyze(estate), UNLIMITED));
+    const side = this.#sides.get(key) ?? (await this.load(commit));
     this.#sides.set(key, side);
     return side;
   }

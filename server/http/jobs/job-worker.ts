@@ -1,7 +1,5 @@
 /** A thread for the requests that can take seconds. It is given one job at a time. */
 import { memoize, once } from "@/lib/base/collections";
-import { diffAlternatives } from "@/lib/features/diff/diff-alternatives";
-import type { ReviewUnitView, ReviewView } from "@/lib/features/diff/views";
 import { pairRoots } from "@/lib/analysis/change/pair-roots";
 import { changeScriptOf, scriptOf } from "@/lib/features/rehearsal/script";
 import type { Finding } from "@/lib/model/finding";
@@ -13,7 +11,7 @@ import { found, Refusal } from "../refusal";
 import { unpackInto, type Parcel } from "./estate-parcels";
 import { fixFor } from "./fix-job";
 import { Rehearsals, type RehearsalQuestion } from "./rehearsal-job";
-import { sidesOf, type ReviewQuestion } from "./review-job";
+import { reviewedUnit, reviewOf, type ReviewQuestion } from "./review-job";
 
 /** A body is encoded here, so that the engine's thread only passes its bytes on. */
 export type Outcome = { json: Uint8Array } | Pick<Refusal, "status" | "message">;
@@ -77,14 +75,8 @@ const functions = {
   rehearsedUnit: (question: RehearsalQuestion, id: string, elapsed: number | undefined) =>
     outcomeOf(async () => found((await playback(question)).unitAt(id, elapsed), "unit")),
 
-  review: (question: ReviewQuestion) =>
-    outcomeOf(async (): Promise<ReviewView> => diffAlternatives(...(await sidesOf(reviewer(), question)))),
-  reviewedUnit: (question: ReviewQuestion, id: string) =>
-    outcomeOf(async (): Promise<ReviewUnitView> => {
-      const [base, head] = (await sidesOf(reviewer(), question)).map(([view]) => view?.detail(id));
-      found(base ?? head, "unit");
-      return { base, head };
-    }),
+  review: (question: ReviewQuestion) => outcomeOf(() => reviewOf(reviewer(), question)),
+  reviewedUnit: (question: ReviewQuestion, id: string) => outcomeOf(() => reviewedUnit(reviewer(), question, id)),
 
   fix: (finding: Finding) => outcomeOf(() => fixFor(finding, options.repo, (overlay) => onFreshCluster({ overlay }))),
 };

@@ -1,0 +1,89 @@
+import type { PlannedResource, PlannedUnit, ResourceAction } from "@/lib/model/change-plan";
+import type { Finding } from "@/lib/model/finding";
+import { fullName } from "@/lib/model/names";
+import { refKey, type Ref } from "@/lib/model/ref";
+import { traitsOf } from "@/lib/model/rule-traits";
+import { markOf, SEVERITY_MARKS, type Mark } from "@/lib/view/marks";
+
+/** None is red: only a finding makes a deletion wrong. */
+export const ACTION_MARKS: Record<ResourceAction, Mark> = {
+  create: markOf("busy", "created", "plus"),
+  update: markOf("busy", "updated", "dot"),
+  replace: markOf("unknown", "replaced", "half"),
+  prune: markOf("unknown", "pruned", "cross"),
+  delete: markOf("unknown", "deleted", "cross"),
+  orphan: markOf("idle", "left behind", "ring"),
+};
+
+export const CHANGE_MARKS = {
+  added: markOf("busy", "added", "plus"),
+  moved: markOf("busy", "moved", "arrow"),
+  removed: markOf("unknown", "removed", "dash"),
+  unchanged: markOf("idle", "unchanged", "dash"),
+};
+
+export const PLANNED_UNIT_MARKS: Record<PlannedUnit["action"], Mark> = {
+  create: markOf("busy", "is new", "plus"),
+  sync: markOf("busy", "syncs", "dot"),
+  idle: markOf("idle", "starts no sync", "pause"),
+  reinstall: markOf("unknown", "is installed anew", "half"),
+  blocked: markOf("bad", "cannot sync"),
+  delete: markOf("unknown", "is deleted", "cross"),
+  orphan: markOf("idle", "is left behind", "ring"),
+};
+
+export const isDeparture = ({ action }: PlannedResource) => ["prune", "delete", "orphan"].includes(action);
+
+export type Alarm = Finding<string>;
+export type AlarmLookup = (planned: PlannedResource) => Alarm | undefined;
+
+/** For a rule about the merge itself: whether it is about a deletion, and its words when certain and when not. */
+const HARMS: Partial<Record<Alarm["rule"], { ofDeletion: boolean; error: string; warning: string }>> = {
+  "data-loss": { ofDeletion: true, error: "data is lost", warning: "data at risk" },
+  "stuck-deletion": { ofDeletion: true, error: "hangs", warning: "can hang" },
+  "apply-refused": { ofDeletion: false, error: "refused", warning: "may be refused" },
+  "stale-gate": { ofDeletion: false, error: "too early", warning: "can be too early" },
+};
+
+export const isAlarm = ({ severity }: Alarm) => severity !== "note";
+
+/** What is wrong with a finding's subject, in a few words. */
+export function alarmMark(alarm: Alarm, isCertain = alarm.severity === "error"): Mark {
+  const harm = HARMS[alarm.rule]?.[isCertain ? "error" : "warning"];
+  return { ...SEVERITY_MARKS[alarm.severity], word: harm ?? traitsOf(alarm).cardWords?.subject ?? alarm.rule };
+}
+
+/** Finds the worst error or warning about a step of the plan. `findings` are worst first. */
+export function alarmLookup(findings: readonly Alarm[]): AlarmLookup {
+  const bySubject = new Map<string, Alarm[]>();
+  for (const finding of findings.filter(isAlarm))
+    for (const key of finding.subjects.map(refKey)) bySubject.set(key, [...(bySubject.get(key) ?? []), finding]);
+  // An object that moves is deleted by one unit and applied by another, and only one of the two does the harm.
+  return (planned) =>
+    bySubject.get(refKey(planned.ref))?.find(({ rule }) => {
+      const harm = HARMS[rule];
+      return !harm || planned.action === "replace" || harm.ofDeletion === isDeparture(planned);
+    });
+}
+
+/** What happens to a resource, and what is wrong with that. */
+export function plannedMark({ action, uncertain, holdsData }: PlannedResource, alarm: Alarm | undefined): Mark {
+  const mark = ACTION_MARKS[action];
+  const word = uncertain ? `may be ${mark.word}` : mark.word;
+  if (!alarm) return { ...mark, word };
+  const harm = alarmMark(alarm, alarm.severity === "error" && !uncertain);
+  // A loss also names what is only deleted too soon, such as a Deployment.
+  if (alarm.rule === "data-loss" && !holdsData) return { ...harm, word };
+  return { ...harm, word: `${alarm.rule === "apply-refused" ? action : `${word}:`} ${harm.word}` };
+}
+
+export function plannedRemarks({ with: holder, movesTo, movesFrom, holdsData, why }: PlannedResource): string[] {
+  const naming = (words: string, ref: Ref | undefined) => ref && `${words} ${fullName({ ...ref, namespace: "" })}`;
+  return [
+    holdsData && "holds data",
+    naming("with", holder),
+    naming("moves to", movesTo),
+    naming("from", movesFrom),
+    why,
+  ].filter((remark) => typeof remark === "string");
+}
