@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { estateOf, kustomization, release } from "@/e2e/support/builders/flux";
-import { configMap, widgetCrd, widgetOperator } from "@/e2e/support/builders/manifests";
+import { configMap, deployment } from "@/e2e/support/builders/manifests";
 import { diffRevisions } from "./judge-merge";
 import { diffSettings } from "./diff-settings";
 
@@ -32,7 +32,7 @@ test("a dependency is a gate of its own, whatever the length of the chain before
       const shop = kustomization("shop", on("operator"));
       const contents = [
         [first, configMap("a")],
-        [operator, widgetCrd(), ...widgetOperator("widgets")],
+        [operator, deployment("operator")],
         [shop, configMap("b")],
       ];
       return [estateOf([[kustomization("root"), first, operator, shop], ...contents])];
