@@ -79,7 +79,7 @@ function CheckRow({ use, mixed }: { use: HealthCheckUse; mixed: boolean }) {
       </td>
       <td>
         <span className="mr-1.5 text-xs text-muted md:hidden">Passing proves</span>
-        <StateMark mark={proofMark(use)} className="font-medium" />
+        <StateMark mark={proofMark(use)} className="align-top font-medium" />
         {check.weakness && check.origin !== "none" && !use.existenceSuffices && (
           <p className="text-xs text-muted first-letter:uppercase">
             <Prose>{`${check.weakness}.`}</Prose>
@@ -132,7 +132,11 @@ function CheckTable({ title, uses, mixed }: { title: string; uses: HealthCheckUs
 
 function answerOf({ checks, faults }: HealthChecksView): Headline<string> {
   const weak = [
-    ...new Set(checks.filter((use) => groupOf(use) !== GROUPS[2]).map(({ kind }) => parseKindKey(kind).kind)),
+    ...new Set(
+      checks
+        .filter((use) => groupOf(use) !== GROUPS[2] && !use.check.broken)
+        .map(({ kind }) => parseKindKey(kind).kind),
+    ),
   ];
   const leaks = `A wave can start before these are ready: ${listSome(weak, 6)}.`;
   const [worst] = faults.toSorted(worstFirst);

@@ -58,7 +58,7 @@ function ChangeRow({ unit, change, what, children }: ChangeRowProps) {
         className="flex w-full flex-wrap items-center justify-between gap-x-4 px-4 py-2.5 text-left -outline-offset-2 hover:bg-canvas"
       >
         <span className="font-medium wrap-anywhere">{what}</span>
-        <span className="flex flex-wrap items-center gap-x-2 text-muted wrap-anywhere">{children}</span>
+        <span className="flex flex-wrap items-center gap-x-2 text-muted wrap-anywhere sm:justify-end">{children}</span>
       </button>
     </li>
   );
@@ -139,7 +139,7 @@ function gateRow(change: GateChange, index: number) {
     <ChangeRow key={index} unit={place.unitId} change={change} what={`${place.unit.name}, after ${label}`}>
       {gateText(before)} <span>to</span> {gateText(after)}
       {after && after.verdict !== "holds" && (
-        <span className="w-full text-xs">
+        <span className="w-full text-xs sm:text-right">
           <Prose>{after.why}</Prose>
         </span>
       )}

@@ -24,15 +24,18 @@ const SIDES = [
 function changedUnits({ merge, resources, gates, findings }: ReviewView) {
   const alarmOf = alarmLookup(merge.findings);
   const steps = (unit: (typeof merge.units)[number]) => unit.waves.flatMap((wave) => wave.resources);
-  const planned = merge.units.toSorted(
-    (a, b) => Number(steps(b).some(alarmOf)) - Number(steps(a).some(alarmOf)) || steps(b).length - steps(a).length,
-  );
+  const planned = merge.units
+    .map((unit) => ({ ...unit, id: unitId(unit.ref) }))
+    .sort(
+      (a, b) => Number(steps(b).some(alarmOf)) - Number(steps(a).some(alarmOf)) || steps(b).length - steps(a).length,
+    );
   const found = [...findings.new, ...findings.changed.map(({ after }) => after), ...findings.unseen, ...findings.fixed];
   const changes: { id?: string; roots?: string[] }[] = [
-    ...planned.map((unit) => ({ ...unit, id: unitId(unit.ref) })),
+    ...planned.filter(({ waves }) => waves.length > 0),
     ...merge.findings.map((finding) => ({ ...finding, id: finding.unit && unitId(finding.unit) })),
     ...resources.moved.map((move) => ({ ...move, id: move.after?.unitId })),
     ...gates.map((gate) => ({ ...gate, id: gate.place.unitId })),
+    ...planned,
     ...found.map((finding) => ({ ...finding, id: finding.unit && unitId(finding.unit) })),
   ];
   return changes.flatMap(({ id, roots }) => (id ? { id, roots } : []));
@@ -50,8 +53,9 @@ function UnitGraph({ review, id, root, units }: UnitGraphProps) {
   const { side = "" } = useAddress().parameters;
   const { data, error } = useReview<ReviewUnitView>("review/unit", { id, root });
   const merged = useMemo(() => {
-    const plan = merge.units.find(({ ref, roots }) => unitId(ref) === id && (!root || !roots || roots.includes(root)));
-    return data && compareUnits(data, { waves: plan?.waves ?? [], findings: merge.findings });
+    const units = merge.units.filter(({ roots }) => !root || !roots || roots.includes(root));
+    const plan = units.find(({ ref }) => unitId(ref) === id);
+    return data && compareUnits(data, { plan, units, findings: merge.findings });
   }, [data, merge, id, root]);
   const choice = <UnitChoice units={units} current={id} />;
   const single = side === "base" || side === "head" ? data?.[side] : undefined;

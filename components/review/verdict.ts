@@ -1,6 +1,7 @@
 import { regressions } from "@/lib/features/diff/diff-alternatives";
 import { mergeVerdict, type MergeDiff } from "@/lib/features/diff/merge";
 import type { ReviewView } from "@/lib/features/diff/views";
+import { countOf } from "@/lib/model/message";
 import type { Headline } from "@/lib/model/report";
 import { tally } from "@/lib/model/severity";
 import { upperFirst } from "@/lib/present/format/diff-summary";
@@ -18,7 +19,9 @@ export function verdictOf(diff: MergeDiff): Headline<string> {
   if (blind) return { tone: "unknown", title, detail: blind };
   const worst = regressions(diff).find(isAlarm);
   if (worst) return { tone: worst.severity, title, detail: `${worst.message} ${plan}` };
-  return { tone: merge.verdict === "safe" ? "ok" : "unknown", title, detail: `${verdictSentence(merge)} ${plan}` };
+  if (merge.verdict === "safe") return { tone: "ok", title, detail: `${verdictSentence(merge)} ${plan}` };
+  const unread = `Nothing is wrong in what was read, but it may touch ${countOf(merge.unread, "unit")} not read in full.`;
+  return { tone: "unknown", title, detail: `${unread} ${plan}` };
 }
 
 /** Which commits the names stood for. */

@@ -31,6 +31,8 @@ export interface Mark {
   tone: Tone;
   shape: Shape;
   word: string;
+  /** A card with this mark is only there for context. */
+  recedes?: boolean;
 }
 
 const USUAL_SHAPE: Record<Tone, Shape> = {

@@ -18,8 +18,9 @@ export const ACTION_MARKS: Record<ResourceAction, Mark> = {
 export const CHANGE_MARKS = {
   added: markOf("busy", "added", "plus"),
   moved: markOf("busy", "moved", "arrow"),
-  removed: markOf("unknown", "removed", "dash"),
-  unchanged: markOf("idle", "unchanged", "dash"),
+  dropped: markOf("idle", "no longer applied here"),
+  unread: markOf("unknown", "not read"),
+  unchanged: { ...markOf("idle", "unchanged", "dash"), recedes: true },
 };
 
 export const PLANNED_UNIT_MARKS: Record<PlannedUnit["action"], Mark> = {

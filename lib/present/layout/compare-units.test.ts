@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { compareUnits } from "./compare-units";
 import { node, view, wave } from "@/e2e/support/layout/views";
 
-const NO_MERGE = { waves: [], findings: [] };
+const NO_MERGE = { units: [], findings: [] };
+const merging = (waves, findings = []) => ({ plan: { waves }, units: [], findings });
 const ref = (name) => node(name).ref;
 const step = (phase, number, actions) => ({
   phase,
@@ -57,7 +58,7 @@ test.each([
     "Delete:2 Delete:1 Delete:0",
   ],
 ])("deletions stand where they run: %s", (_, head, waves, order) => {
-  const { unit } = compareUnits({ base: before, head }, { waves, findings: [] }).view;
+  const { unit } = compareUnits({ base: before, head }, merging(waves)).view;
   expect(unit.waves.map(({ id }) => id).join(" ")).toBe(order);
 });
 
@@ -66,8 +67,17 @@ test("a loss marks the deletion, and not the creation that follows it", () => {
   const waves = [step("Undo", 0, { claim: "delete" }), step("Sync", 0, { claim: "create" })];
   waves[0].resources[0].holdsData = true;
   const findings = [{ id: "loss", rule: "data-loss", severity: "error", subjects: [ref("claim")] }];
-  expect(picture(compareUnits({ base: only, head: only }, { waves, findings }))).toEqual([
+  expect(picture(compareUnits({ base: only, head: only }, merging(waves, findings)))).toEqual([
     ["Undo:0", "claim: deleted: data is lost"],
     ["Sync:0", "claim: created"],
+  ]);
+});
+
+test("a child whose contents change is not called unchanged, and a stand-in is not called deleted", () => {
+  const children = ["busy", "still"].map((name) => node(name, { child: `ConfigMap//${name}` }));
+  const base = view([wave(0)], [...children, node("space", { inferred: "made by a setting" })]);
+  const units = [{ ref: ref("busy"), action: "sync", waves: [] }];
+  expect(picture(compareUnits({ base, head: view([wave(0)], children) }, { units, findings: [] }))).toEqual([
+    ["Sync:0", "busy: syncs", "still: unchanged"],
   ]);
 });

@@ -1,15 +1,23 @@
 import { groupBy } from "@/lib/base/collections";
 import { matchWaves } from "@/lib/features/diff/match-waves";
 import type { ReviewUnitView } from "@/lib/features/diff/views";
-import type { PlannedResource, PlannedWave } from "@/lib/model/change-plan";
+import type { PlannedResource, PlannedUnit, PlannedWave } from "@/lib/model/change-plan";
 import { NO_CHECK } from "@/lib/model/health";
-import { refKey, type Ref } from "@/lib/model/ref";
+import { refKey, unitId, type Ref } from "@/lib/model/ref";
 import type { NeedReport, NodeReport, WaveSummary } from "@/lib/model/report";
 import { waveId } from "@/lib/model/unit";
 import { markOf, type Mark } from "@/lib/view/marks";
 import type { UnitView } from "@/lib/view/views";
 import { waveTitle } from "@/lib/view/words";
-import { alarmLookup, alarmMark, CHANGE_MARKS, isDeparture, plannedMark, type Alarm } from "./change-marks";
+import {
+  alarmLookup,
+  alarmMark,
+  CHANGE_MARKS,
+  isDeparture,
+  plannedMark,
+  PLANNED_UNIT_MARKS,
+  type Alarm,
+} from "./change-marks";
 
 type Wave = WaveSummary<string>;
 type Node = NodeReport<string>;
@@ -19,9 +27,12 @@ export interface Comparison {
   marks: Map<string, Mark>;
 }
 
-/** What the merge does to one unit. */
+/** A merge, as one unit sees it. */
 export interface UnitMerge {
-  waves: readonly PlannedWave[];
+  /** The unit's own part, if it has one. */
+  plan?: PlannedUnit;
+  /** All that take part. */
+  units: readonly PlannedUnit[];
   /** Worst first. */
   findings: readonly Alarm[];
 }
@@ -70,6 +81,19 @@ function moveBetween(ghost: Node, node: Node, why: string): NeedReport<string> {
   return { ...ends, type: "moved", moment: "apply", verdict: "unknown", confidence: "certain", why };
 }
 
+/** What exists and stays meets a need, whatever its verdict on a rebuild. */
+function needsAtStake(needs: readonly NeedReport<string>[], marks: Comparison["marks"], nodes: readonly Node[]) {
+  const isChanged = (id: string) => marks.has(id) && marks.get(id) !== CHANGE_MARKS.unchanged;
+  const harmed = new Set(nodes.filter(({ mark }) => mark).map(({ id }) => id));
+  return needs
+    .filter((need) => isChanged(need.consumer) && (isChanged(need.provider) || need.gate))
+    .map((need): NeedReport<string> => {
+      // The verdict is that of a rebuild, and a gate that holds on an install can pass an upgrade.
+      const isInDoubt = need.verdict === "guaranteed" && !need.gate && harmed.has(need.consumer);
+      return isInDoubt ? { ...need, verdict: "unknown" } : need;
+    });
+}
+
 /**
  * One picture of a merge: the new revision with what happens to each resource, what leaves in the wave that deletes
  * it, and a ghost where something has moved from. It holds nothing of a rebuild but the gates that changed.
@@ -84,7 +108,9 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
   const titles = new Map(head?.unit.waves.map((wave) => [wave.id, waveTitle(wave)]));
   const oldNodes = new Map(base?.nodes.map((node) => [node.id, node]));
   const oldByRef = new Map(base?.nodes.map((node) => [refKey(node.ref), node]));
-  const steps = merge.waves.flatMap((wave) => wave.resources.map((planned) => ({ wave: waveId(wave), planned })));
+  const { waves: plannedWaves = [], unread } = merge.plan ?? {};
+  const unitMarks = new Map(merge.units.map(({ ref, action }) => [unitId(ref), PLANNED_UNIT_MARKS[action]]));
+  const steps = plannedWaves.flatMap((wave) => wave.resources.map((planned) => ({ wave: waveId(wave), planned })));
   const applied = new Map(
     steps.flatMap(({ wave, planned }) => (isDeparture(planned) ? [] : [[`${wave} ${refKey(planned.ref)}`, planned]])),
   );
@@ -103,10 +129,18 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
     if (alarm) alarms.add(alarm);
   }
 
+  /** A child that its parent leaves alone may still sync. */
+  function unplannedMark({ child, inferred }: Node, isNew: boolean): Mark {
+    const own = child && unitMarks.get(child);
+    if (own) return own;
+    if (inferred && unread) return CHANGE_MARKS.unread;
+    return isNew ? CHANGE_MARKS.added : CHANGE_MARKS.unchanged;
+  }
+
   function drawKept(node: Node, planned: PlannedResource | undefined) {
     const old = oldNodes.get(node.id);
     const alarm = planned ? alarmOf(planned) : alarmOf({ ref: node.ref, action: "update" });
-    const unplanned = alarm ? alarmMark(alarm) : old ? CHANGE_MARKS.unchanged : CHANGE_MARKS.added;
+    const unplanned = alarm ? alarmMark(alarm) : unplannedMark(node, !old);
     const mark = planned ? plannedMark(planned, alarm) : unplanned;
     if (!old || (isChained && node.child) || matched.get(old.wave) === node.wave) return draw(node, mark, alarm);
     const word = `moved from ${oldTitles.get(old.wave)}`;
@@ -125,8 +159,10 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
   }
   const drawn = new Set(nodes.map(({ ref }) => refKey(ref)));
   for (const old of oldNodes.values())
-    if (!drawn.has(refKey(old.ref)))
-      draw(ghostOf(old.ref, unit, matched.get(old.wave) ?? old.wave, old), CHANGE_MARKS.removed);
+    if (!old.inferred && !drawn.has(refKey(old.ref))) {
+      const mark = unitMarks.get(old.child ?? "") ?? (unread ? CHANGE_MARKS.unread : CHANGE_MARKS.dropped);
+      draw(ghostOf(old.ref, unit, matched.get(old.wave) ?? old.wave, old), mark);
+    }
 
   const members = groupBy(nodes, ({ wave }) => wave);
   const oldGates = new Map(base?.unit.waves.map(({ id, gate }) => [matched.get(id), gate?.verdict]));
@@ -134,16 +170,20 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
     base && oldGates.get(wave.id) !== wave.gate?.verdict ? wave : { ...wave, gate: undefined },
   );
   const vacated = (base?.unit.waves ?? []).filter(({ id }) => members.has(id)).map(emptyWave);
-  const waves = withWaves(withWaves(kept, vacated), merge.waves.map(emptyWave)).map((wave) => ({
+  const waves = withWaves(withWaves(kept, vacated), plannedWaves.map(emptyWave)).map((wave) => ({
     ...wave,
     size: members.get(wave.id)?.length ?? 0,
   }));
 
-  const isChanged = (id: string) => marks.has(id) && marks.get(id) !== CHANGE_MARKS.unchanged;
-  // What exists and stays meets a need, whatever its verdict on a rebuild.
-  const needs = (head?.needs ?? []).filter(
-    (need) => isChanged(need.provider) || (need.gate && isChanged(need.consumer)),
-  );
+  const elsewhere = merge.units.flatMap((other) => other.waves.flatMap(({ resources }) => resources));
+  const changedElsewhere = new Map(elsewhere.filter((one) => !isDeparture(one)).map((one) => [refKey(one.ref), one]));
+  for (const node of head?.outside ?? []) {
+    const planned = changedElsewhere.get(refKey(node.ref));
+    const mayChange = node.inferred && unitMarks.has(node.unit);
+    const unplanned = mayChange ? CHANGE_MARKS.unread : (unitMarks.get(node.child ?? "") ?? CHANGE_MARKS.unchanged);
+    marks.set(node.id, planned ? plannedMark(planned, undefined) : unplanned);
+  }
+  const needs = needsAtStake(head?.needs ?? [], marks, nodes);
   const providers = new Set(needs.map(({ provider }) => provider));
   const outside = (head?.outside ?? []).filter(({ id }) => providers.has(id));
   const view: UnitView = {

@@ -5,7 +5,7 @@ import type { PlannedResource, PlannedUnit } from "@/lib/model/change-plan";
 import { refKey, unitId, type Ref } from "@/lib/model/ref";
 import type { Rooted } from "@/lib/view/alternatives";
 import { markOf, type Mark } from "@/lib/view/marks";
-import { waveTitle } from "@/lib/view/words";
+import { shortKind, waveTitle } from "@/lib/view/words";
 import {
   alarmLookup,
   alarmMark,
@@ -44,9 +44,13 @@ const UNTOUCHED = markOf("idle", "is not changed", "dash");
 
 const cardsOf = ({ waves, bystanders }: PlanRow) => [...waves.flatMap(({ cards }) => cards), ...bystanders];
 
+function causeOf({ cause }: Alarm, subject: Ref): string[] {
+  return cause && refKey(cause) !== refKey(subject) ? [`cause: ${shortKind(cause.kind)} ${cause.name}`] : [];
+}
+
 function bystandersOf(alarm: Alarm): PlanCard[] {
-  const card = { mark: alarmMark(alarm), remarks: [], settings: [], isHarmed: true, leaves: false, weight: 1 };
-  return alarm.subjects.map((ref) => ({ ...card, ref }));
+  const card = { mark: alarmMark(alarm), settings: [], isHarmed: true, leaves: false, weight: 1 };
+  return alarm.subjects.map((ref) => ({ ...card, ref, remarks: causeOf(alarm, ref) }));
 }
 
 /** The rows that come to harm first, with the parents that start them. The plan's order holds among equals. */
@@ -77,8 +81,16 @@ export function planRows({ merge, settings }: Pick<MergeDiff, "merge" | "setting
     if (alarm) carded.add(refKey(ref));
     const claims = [alarm, holdsData, own.length, leaves && units.has(refKey(ref)), leaves, units.has(refKey(ref)), 1];
     const weight = claims.length - claims.findIndex(Boolean);
-    const [mark, remarks] = [plannedMark(planned, alarm), plannedRemarks(planned)];
-    return { ref, mark, remarks, settings: own, isHarmed: alarm !== undefined, leaves, weight };
+    const remarks = [...plannedRemarks(planned), ...(alarm && !leaves ? causeOf(alarm, ref) : [])];
+    return {
+      ref,
+      mark: plannedMark(planned, alarm),
+      remarks,
+      settings: own,
+      isHarmed: alarm !== undefined,
+      leaves,
+      weight,
+    };
   }
 
   const rows = merge.units.map(({ action, manual, waves, ...unit }): PlanRow => ({

@@ -58,6 +58,7 @@ function itemOf(node: Node, column: string, mark: Mark): Item {
     cause: node.mark?.as === "cause",
     inferred: node.inferred !== undefined,
     opens: node.child,
+    aside: mark.recedes,
   };
 }
 
