@@ -20,7 +20,8 @@ const { paths } = JSON.parse(readFileSync("docs/openapi.json", "utf8"));
 const ROUTES = Object.keys(paths);
 const PAGES = readdirSync("app", { recursive: true })
   .filter((file) => file.endsWith("page.tsx"))
-  .map((file) => `/${file}`.replace(/\/\([^)]*\)|\/page\.tsx$/g, "") || "/");
+  .map((file) => `/${file}`.replace(/\/\([^)]*\)|\/page\.tsx$/g, "") || "/")
+  .map((path) => path.replace("[...name]", "argocd/shop"));
 
 test.describe.configure({ mode: "serial" });
 

@@ -53,7 +53,7 @@ test("the keyboard alone searches, walks the graph and opens a unit", async ({ p
   await expect(page.getByRole("region", { name: "Causes" })).toBeVisible();
   await page.keyboard.press("Control+k");
   await page.keyboard.type("letsencrypt");
-  await expect(page.getByRole("option", { name: /letsencrypt/ })).toHaveAttribute("data-highlighted");
+  await expect(page.getByRole("option", { name: /letsencrypt/ }).first()).toHaveAttribute("data-highlighted");
   await page.keyboard.press("Enter");
   await expect(inspector(page).getByRole("heading", { level: 2 })).toHaveText("letsencrypt");
 

@@ -4,7 +4,7 @@ import { EmptyState } from "@/components/controls/empty-state";
 
 export default function PageError({ error, reset }: { error: Error; reset: () => void }) {
   return (
-    <EmptyState tone="bad" title="This page could not be drawn">
+    <EmptyState isPage tone="bad" title="This page could not be drawn">
       <p>{error.message}</p>
       <button type="button" className="button" onClick={reset}>
         Try again

@@ -1,14 +1,8 @@
 import { useState } from "react";
+import { holdsWords, searchWords } from "@/lib/model/search-words";
 import { changeAddress, useAddress } from "@/components/data/use-address";
 
-export function hasWords(text: string, query: string | undefined): boolean {
-  if (!query) return true;
-  const lower = text.toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => lower.includes(word));
-}
+export const hasWords = (text: string, query = "") => holdsWords([text], searchWords(query));
 
 /** A search box whose text is the URL parameter `name`. */
 export function TextFilter({ name, label, className = "" }: { name: string; label: string; className?: string }) {

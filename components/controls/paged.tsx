@@ -12,7 +12,8 @@ const STEP = 100;
 
 /** Draws the head of a long list, and more of it on request. */
 export function Paged<Item>({ items, size, children }: PagedProps<Item>) {
-  const [limit, setLimit] = useState(size);
+  const [asked, setLimit] = useState(0);
+  const limit = Math.max(asked, size);
   // A button that hides a row or two saves nothing.
   const rest = items.length > limit + Math.ceil(size / 3) ? items.length - limit : 0;
   return (

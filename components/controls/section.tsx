@@ -12,7 +12,7 @@ export function Section({ title, children }: { title: string; children: ReactNod
 /** Rows with no value are left out. */
 export function Facts({ facts }: { facts: [name: string, value: ReactNode][] }) {
   return (
-    <dl className="grid grid-cols-[5.25rem_minmax(0,1fr)] gap-x-3 gap-y-1">
+    <dl className="grid grid-cols-[4.5rem_minmax(0,1fr)] sm:grid-cols-[5.25rem_minmax(0,1fr)] gap-x-3 gap-y-1">
       {facts.map(
         ([name, value]) =>
           Boolean(value) && (

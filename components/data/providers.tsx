@@ -4,6 +4,7 @@ import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { LiveEstateProvider } from "./live-estate";
 import { ApiError } from "./queries";
+import { IsLimitedContext } from "./viewer";
 
 const isRefusal = (error: Error | null) => error instanceof ApiError && error.status < 500;
 
@@ -23,11 +24,13 @@ function createClient() {
   });
 }
 
-export function Providers({ children }: { children: ReactNode }) {
+export function Providers({ isLimited = false, children }: { isLimited?: boolean; children: ReactNode }) {
   const [client] = useState(createClient);
   return (
     <QueryClientProvider client={client}>
-      <LiveEstateProvider>{children}</LiveEstateProvider>
+      <IsLimitedContext value={isLimited}>
+        <LiveEstateProvider>{children}</LiveEstateProvider>
+      </IsLimitedContext>
     </QueryClientProvider>
   );
 }

@@ -19,7 +19,9 @@ export function apiQuery<Body>(route: string, parameters: Parameters) {
   return {
     queryKey: [route, parameters] as QueryKey,
     async queryFn({ signal }: { signal: AbortSignal }): Promise<Body> {
-      const response = await fetch(apiAddress(route, parameters), { signal });
+      const response = await fetch(apiAddress(route, parameters), { signal }).catch((cause: unknown) => {
+        throw new Error("The server does not answer.", { cause });
+      });
       if (response.ok) return (await response.json()) as Body;
       // The server answers a page request with its sign-in form.
       if (response.status === 401) location.reload();

@@ -1,4 +1,5 @@
 import { fullName, listSome } from "@/lib/model/names";
+import { unitId } from "@/lib/model/ref";
 import { traitsOf } from "@/lib/model/rule-traits";
 import type { Finding } from "@/lib/model/finding";
 import { Facts, Section } from "@/components/controls/section";
@@ -9,7 +10,7 @@ import { RehearseLink } from "./rehearse-link";
 
 /** Why a finding stands, where, and what to change. */
 export function FindingDetails({ finding, detached }: { finding: Finding<string>; detached?: boolean }) {
-  const { detail, path, cause, subjects, source, causeSource, advice, uncertain } = finding;
+  const { detail, path, cause, subjects, source, causeSource, unit, causeUnit, advice, uncertain } = finding;
   const fixable = isFixable(finding) && !detached;
   return (
     <>
@@ -29,9 +30,9 @@ export function FindingDetails({ finding, detached }: { finding: Finding<string>
       <Facts
         facts={[
           ["Cause", cause && fullName(cause)],
-          ["Declared", causeSource && <SourceLink source={causeSource} />],
+          ["Declared", causeSource && <SourceLink source={causeSource} unit={causeUnit && unitId(causeUnit)} />],
           ["Affects", listSome(subjects.map(fullName), 6)],
-          ["Source", source && <SourceLink source={source} />],
+          ["Source", source && <SourceLink source={source} unit={unit && unitId(unit)} />],
         ]}
       />
       {!detached && <RehearseLink finding={finding} />}

@@ -1,5 +1,3 @@
-import { useState } from "react";
-import { followersText } from "@/lib/view/stories";
 import { figure } from "@/lib/view/words";
 import { groupBy } from "@/lib/base/collections";
 import type { Finding, Story } from "@/lib/model/finding";
@@ -14,6 +12,7 @@ import { NextStep } from "./next-step";
 import { CopyStory } from "./story-parts";
 import { FindingDetails } from "./finding-details";
 import { FindingRow } from "./finding-row";
+import { Followers } from "./followers";
 
 /** `reason` says why it is ignored. */
 type Entry = { finding: Finding<string>; reason?: string };
@@ -24,7 +23,7 @@ function EntryRow({ entry: { finding, reason }, story }: { entry: Entry; story?:
     <FindingRow
       finding={finding}
       remark={reason ? `ignored: ${reason}` : finding.source?.file}
-      open={finding.id === useAddress().parameters.finding}
+      isLinked={finding.id === useAddress().parameters.finding}
       onToggle={(open) => changeAddress({ finding: open ? finding.id : undefined }, "replace")}
     >
       <FindingDetails finding={finding} />
@@ -46,34 +45,6 @@ function EntryRow({ entry: { finding, reason }, story }: { entry: Entry; story?:
   );
 }
 
-function SameCause({ lead, entries, story }: { lead: Entry; entries: Entry[]; story?: Story<string> }) {
-  const opened = useAddress().parameters.finding;
-  const [open, setOpen] = useState(entries.some(({ finding }) => finding.id === opened));
-  return (
-    <li className="pb-2 pl-8">
-      <button
-        type="button"
-        aria-expanded={open}
-        onClick={() => setOpen(!open)}
-        className="-mt-1 block rounded-md px-2 py-1 text-xs font-medium text-accent hover:bg-canvas"
-      >
-        {followersText(lead.finding, entries.length)}
-      </button>
-      {open && (
-        <Paged items={entries} size={50}>
-          {(shown) => (
-            <ul className="ml-2 border-l border-line">
-              {shown.map((entry) => (
-                <EntryRow key={entry.finding.id} entry={entry} story={story} />
-              ))}
-            </ul>
-          )}
-        </Paged>
-      )}
-    </li>
-  );
-}
-
 /** Findings that one change cures are told once, under the one that leads their story. */
 export function FindingGroup({ title, entries }: { title: string; entries: Entry[] }) {
   const { stories } = useEstate();
@@ -86,7 +57,8 @@ export function FindingGroup({ title, entries }: { title: string; entries: Entry
     places.get(finding.id) ?? { story: undefined, rank: stories.length, place: 0 };
   const ranked = entries.toSorted((a, b) => placeOf(a).rank - placeOf(b).rank || placeOf(a).place - placeOf(b).place);
   const causes = [...groupBy(ranked, (entry) => placeOf(entry).story ?? entry).values()];
-  const linked = causes.findIndex((cause) => cause.some(({ finding }) => finding.id === opened));
+  const isLinked = ({ finding }: Entry) => finding.id === opened;
+  const linked = causes.findIndex((cause) => cause.some(isLinked));
   return (
     <PageSection title={title} remark={figure(entries.length)}>
       <div className="panel divide-y divide-line overflow-hidden">
@@ -95,7 +67,9 @@ export function FindingGroup({ title, entries }: { title: string; entries: Entry
             shown.map(([leading, ...others]) => (
               <ul key={leading.finding.id}>
                 <EntryRow entry={leading} story={placeOf(leading).story} />
-                {others.length > 0 && <SameCause lead={leading} entries={others} story={placeOf(leading).story} />}
+                <Followers lead={leading.finding} items={others} linked={others.findIndex(isLinked)}>
+                  {(entry) => <EntryRow key={entry.finding.id} entry={entry} story={placeOf(leading).story} />}
+                </Followers>
               </ul>
             ))
           }

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { SEVERITY_MARKS } from "@/lib/view/marks";
+import { deepestFault } from "@/lib/view/words";
 import type { Finding } from "@/lib/model/finding";
 import { Icon } from "@/components/widgets/icon";
 import { Age } from "@/components/marks/age";
@@ -12,25 +13,28 @@ interface FindingRowProps {
   remark?: string;
   /** The row is drawn to fit the inspector. */
   narrow?: boolean;
-  open?: boolean;
+  /** The URL names the finding, which opens it and brings it into view. */
+  isLinked?: boolean;
   onToggle?: (open: boolean) => void;
   children: ReactNode;
 }
 
+const bringIntoView = (row: HTMLElement | null) => row?.scrollIntoView({ block: "nearest" });
+
 /** A finding's sentence, which opens to its details. */
-export function FindingRow({
-  finding,
-  remark,
-  narrow,
-  open: openAtFirst = false,
-  onToggle,
-  children,
-}: FindingRowProps) {
-  const [open, setOpen] = useState(openAtFirst);
+export function FindingRow({ finding, remark, narrow, isLinked = false, onToggle, children }: FindingRowProps) {
+  const [open, setOpen] = useState(isLinked);
+  const [wasLinked, setWasLinked] = useState(isLinked);
+  if (isLinked !== wasLinked) {
+    setWasLinked(isLinked);
+    if (isLinked) setOpen(true);
+  }
+  const root = deepestFault(finding.evidence ?? []);
+  const addsCause = root && !narrow && !open && !finding.message.includes(root.name);
   const { severity, message, rule, when, unit, since } = finding;
   const facts = [narrow ? (when === "now" ? "now" : "on a rebuild") : unit?.name, remark];
   return (
-    <li className="wrap-anywhere">
+    <li ref={isLinked ? bringIntoView : undefined} className="wrap-anywhere">
       <button
         type="button"
         aria-expanded={open}
@@ -45,6 +49,11 @@ export function FindingRow({
           <span className={narrow ? "" : "font-medium"}>
             <Prose>{message}</Prose>
           </span>
+          {addsCause && (
+            <span className="line-clamp-4 text-muted">
+              {root.name}: {root.step.summary}
+            </span>
+          )}
           <span className="mt-1 block text-xs text-muted">
             <span className="chip mr-1 py-0 font-mono text-ink">{rule}</span> {facts.filter(Boolean).join(" · ")}
             {since !== undefined && (
@@ -58,7 +67,9 @@ export function FindingRow({
         <Icon name="next" className={`mt-1 text-muted transition-transform ${open ? "rotate-90" : ""}`} />
       </button>
       {open && (
-        <div className={`flex flex-col gap-3.5 ${narrow ? "px-2 pt-1 pb-3" : "max-w-4xl pt-1 pr-4 pb-5 pl-10"}`}>
+        <div
+          className={`flex flex-col gap-3.5 ${narrow ? "px-2 pt-1 pb-3" : "max-w-4xl pt-1 pr-4 pb-5 pl-4 sm:pl-10"}`}
+        >
           {children}
         </div>
       )}

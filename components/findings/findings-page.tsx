@@ -1,7 +1,8 @@
 "use client";
 
 import type { FindingsView } from "@/lib/view/views";
-import { fullName } from "@/lib/model/names";
+import { searchWords } from "@/lib/model/search-words";
+import { findingHolds } from "@/lib/view/finding-words";
 import { markOf, SEVERITY_MARKS } from "@/lib/view/marks";
 import { figure } from "@/lib/view/words";
 import { SEVERITIES, type Finding } from "@/lib/model/finding";
@@ -14,16 +15,14 @@ import { Segmented } from "@/components/widgets/segmented";
 import { useEstate } from "@/components/data/live-estate";
 import { useApi } from "@/components/data/queries";
 import { changeAddress, useAddress, type Parameters } from "@/components/data/use-address";
+import { useIsLimited } from "@/components/data/viewer";
 import { UnresolvedList } from "@/components/coverage/unresolved-list";
 import { StateIcon } from "@/components/marks/state-mark";
 import { FindingGroup } from "./finding-group";
 
 function passes(finding: Finding<string>, { when, rule, find }: Parameters): boolean {
   if ((when && finding.when !== when) || (rule && finding.rule !== rule)) return false;
-  const { message, unit, source, subjects } = finding;
-  return (
-    !find || hasWords([message, finding.rule, unit?.name, source?.file, ...subjects.map(fullName)].join(" "), find)
-  );
+  return !find || findingHolds(finding, searchWords(find));
 }
 
 /** Stands among the severities, for what could not be read. */
@@ -55,15 +54,19 @@ function SeverityFilter({ findings, unread }: { findings: Finding<string>[]; unr
 }
 
 export function FindingsPage() {
-  const { unresolved, loading, coverage } = useEstate();
+  const { unresolved: unread, loading, coverage } = useEstate();
   const { parameters } = useAddress();
+  const whose = useIsLimited() ? " in your units" : "";
+  const unresolved = unread.filter(({ unit, reason, hint, source }) =>
+    hasWords([unit?.name, reason, hint, source?.file].join(" "), parameters.find),
+  );
   const { data, error } = useApi<FindingsView>("findings");
   if (!data) return <Pending what="the findings" error={error} />;
   const matching = data.findings.filter((finding) => passes(finding, parameters));
   const shown = matching.filter(({ severity }) => severity === (parameters.severity ?? severity));
   const about = (when: Finding["when"]) =>
     shown.filter((finding) => finding.when === when).map((finding) => ({ finding }));
-  const complete = unresolved.length === 0 && coverage.read > 0 && unreadCount(coverage) === 0 && loading.length === 0;
+  const complete = unread.length === 0 && coverage.read > 0 && unreadCount(coverage) === 0 && loading.length === 0;
   return (
     <PageFrame>
       <PageTitle title="Findings">
@@ -73,12 +76,12 @@ export function FindingsPage() {
         <SeverityFilter findings={matching} unread={unresolved.length} />
         <ChoiceFilter name="rule" label="Rule" values={data.findings.map(({ rule }) => rule)} />
         <ChoiceFilter name="when" label="Time" values={data.findings.map(({ when }) => when)} />
-        <TextFilter name="find" label="Filter by name or file" className="min-w-48 flex-1" />
+        <TextFilter name="find" label="Filter by name, cause or file" className="min-w-48 flex-1" />
       </div>
       {parameters.severity === UNREAD.word && unresolved.length > 0 ? null : data.findings.length === 0 ? (
         <EmptyState
           tone={complete ? "ok" : "unknown"}
-          title={complete ? "No findings" : "No findings in what could be read"}
+          title={complete ? `No findings${whose}` : `No findings${whose}, as far as could be read`}
         />
       ) : (
         shown.length === 0 && <EmptyState title="No finding matches these filters" />

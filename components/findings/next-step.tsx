@@ -1,7 +1,7 @@
 import { SEVERITY_MARKS } from "@/lib/view/marks";
 import type { Remedy } from "@/lib/model/health";
 import { CopyButton } from "@/components/controls/copy-button";
-import { Advice } from "@/components/marks/prose";
+import { Advice, Command } from "@/components/marks/prose";
 import { StateIcon } from "@/components/marks/state-mark";
 import { Section } from "@/components/controls/section";
 
@@ -18,11 +18,9 @@ export function NextStep({ remedy: { advice, command, destroys } }: { remedy: Re
         </p>
       )}
       {command && (
-        <div className="flow-root rounded-lg bg-sunken p-1.5 pl-3">
-          <CopyButton label="Copy" text={() => command} className="float-right ml-2 h-7" />
-          <code className="block py-1.25 font-mono text-xs leading-4.5 whitespace-pre-wrap wrap-anywhere">
-            {command}
-          </code>
+        <div className="flex flex-wrap items-start justify-end rounded-lg bg-sunken">
+          <Command className="min-w-0 grow basis-80 rounded-lg px-3 py-2.5">{command}</Command>
+          <CopyButton label="Copy" text={() => command} className="m-1.5 h-7" />
         </div>
       )}
     </Section>

@@ -38,7 +38,7 @@ function Face({ card, lines }: Pick<CardViewProps, "card" | "lines">) {
   const title = fold ? (
     <span className="max-w-full shrink-0 truncate">{kind}</span>
   ) : (
-    <Name>{lines < 3 ? short : name}</Name>
+    <Name telling={card.telling}>{lines < 3 ? short : name}</Name>
   );
   const aside = "min-w-0 flex-1 truncate font-normal text-muted";
   if (lines === 1 && height > NAMES.cardHeight)

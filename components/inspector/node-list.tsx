@@ -28,8 +28,8 @@ export function NodeList({ title, rows }: { title: string; rows: NodeRow[] }) {
                     onClick={() => selectNode(node.id)}
                     className="w-full rounded-lg px-2 py-1 text-left -outline-offset-2 hover:bg-canvas"
                   >
-                    <span className="flex items-center justify-between gap-3">
-                      <span className="truncate">
+                    <span className="flex items-baseline justify-between gap-3">
+                      <span className="min-w-0">
                         <span className="text-muted">{shortKind(node.ref.kind)}</span> {node.ref.name}
                       </span>
                       <StateMark mark={mark} className="max-w-1/2 shrink-0 text-xs" />

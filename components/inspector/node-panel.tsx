@@ -10,7 +10,6 @@ import { RehearseLink } from "@/components/findings/rehearse-link";
 import { Advice } from "@/components/marks/prose";
 import { SourceLink } from "@/components/marks/source-link";
 import { findNode, openUnit, selectNode } from "@/components/data/selection";
-import { ArgoCdLink } from "./argocd-link";
 import { EvidenceChain } from "@/components/findings/evidence-chain";
 import { ManifestButton } from "./manifests";
 import { NextStep } from "@/components/findings/next-step";
@@ -50,7 +49,7 @@ function NodeHeading({ view, node }: { view: UnitView; node: Node }) {
       <div className="min-w-0 flex-1">
         <p className="text-xs text-muted">{place.filter(Boolean).join(" · ")}</p>
         <h2 className="text-lg leading-snug font-semibold tracking-tight">{ref.name}</h2>
-        {source && <SourceLink source={source} unit={view.unit} />}
+        {source && <SourceLink source={source} unit={node.unit === view.unit.id ? view.unit : node.unit} />}
         {inferred && <p className="text-xs text-muted">In no manifest: {inferred}.</p>}
         {hoistedFrom && (
           <p className="text-xs text-muted">
@@ -128,11 +127,10 @@ export function NodePanel({ view, node, detached }: NodePanelProps) {
       {story && view.unit.sync && <SyncFacts sync={view.unit.sync} />}
       <Needs view={view} node={node.id} />
       {node.provides && node.provides.length > 0 && <Section title="Provides">{node.provides.join(", ")}</Section>}
-      <FindingList findings={findings} detached={detached} />
+      <FindingList findings={findings} stories={view.stories} detached={detached} />
       <div className="sticky -bottom-4 -mx-4 mt-auto -mb-4 flex flex-wrap gap-1.5 border-t border-line bg-surface px-4 py-3 empty:hidden">
         {story && <CopyStory story={story} />}
         {!detached && <ManifestButton node={node} />}
-        {!detached && <ArgoCdLink unit={view.unit} />}
       </div>
     </>
   );

@@ -10,7 +10,6 @@ import { Prose } from "@/components/marks/prose";
 import { SourceLink } from "@/components/marks/source-link";
 import { StatePill } from "@/components/marks/state-mark";
 import { selectNode } from "@/components/data/selection";
-import { ArgoCdLink } from "./argocd-link";
 import { EvidenceChain } from "@/components/findings/evidence-chain";
 import { NextStep } from "@/components/findings/next-step";
 import { Facts, Section } from "@/components/controls/section";
@@ -80,13 +79,14 @@ export function UnitPanel({ view, detached }: { view: UnitView; detached?: boole
           {CONTROLLER_NAMES[unit.controller]} {unit.ref.kind} · {unit.ref.namespace}
         </p>
         <h2 className="text-lg leading-snug font-semibold tracking-tight">{unit.ref.name}</h2>
-        {unit.source && <SourceLink source={unit.source} unit={unit} />}
+        {unit.source && <SourceLink source={unit.source} unit={unit.parent} />}
       </div>
       <UnitFacts unit={unit} />
-      <div className="flex gap-2 empty:hidden">
-        {story && <CopyStory story={story} />}
-        <ArgoCdLink unit={unit} />
-      </div>
+      {story && (
+        <div>
+          <CopyStory story={story} />
+        </div>
+      )}
       {story && story.evidence.length > 0 && (
         <Section title="Why">
           <EvidenceChain evidence={story.evidence} />
@@ -95,7 +95,7 @@ export function UnitPanel({ view, detached }: { view: UnitView; detached?: boole
       {story?.remedy && <NextStep remedy={story.remedy} />}
       {story && <HeldUp story={story} />}
       {unit.sync && <SyncFacts sync={unit.sync} />}
-      <FindingList findings={view.findings} detached={detached} />
+      <FindingList findings={view.findings} stories={view.stories} detached={detached} />
       {gated.length > 0 && (
         <Section title="Gates">
           <Paged items={gated} size={8}>

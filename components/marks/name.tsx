@@ -1,23 +1,19 @@
-const FITS_ANYWHERE = 20;
-/** Such as the name of a CRD, which says most at its start. */
-const DOMAIN = /\..*\./;
-/** The last word, or the last letters of a long one. */
-const TAIL = /(?<=[-._/])[^-._/]{2,10}$|.{6}$/u;
+import type { TellingWord } from "@/lib/present/layout/graph";
 
-/** A name on one line. One that is too long loses its middle, since names that begin alike differ at the end. */
-export function Name({ children: name, className = "" }: { children: string; className?: string }) {
-  if (name.length <= FITS_ANYWHERE || DOMAIN.test(name))
-    return <span className={`block truncate ${className}`}>{name}</span>;
-  const tail = TAIL.exec(name)?.[0] ?? "";
+/** A name on one line. If it is too long, what follows its telling word goes first, then what leads up to it. */
+export function Name({ children: name, telling }: { children: string; telling?: TellingWord }) {
+  const end = name.length - (telling?.lettersAfter ?? 0);
+  const start = end - (telling?.length ?? end);
+  if (start <= 0) return <span className="block truncate">{name}</span>;
+  const part = "overflow-hidden text-ellipsis before:content-[attr(data-text)]";
   return (
-    <span className={`relative block min-w-0 ${className}`}>
+    <span className="relative block min-w-0">
       <span className="sr-only">{name}</span>
-      <span
-        aria-hidden
-        data-head={name.slice(0, name.length - tail.length)}
-        data-tail={tail}
-        className="flex whitespace-pre before:overflow-hidden before:text-ellipsis before:content-[attr(data-head)] after:content-[attr(data-tail)]"
-      />
+      <span aria-hidden className="flex whitespace-pre">
+        <span data-text={name.slice(0, start)} className={`${part} min-w-3`} />
+        <span data-text={name.slice(start, end)} className={`${part} max-w-3/4 shrink-0`} />
+        {end < name.length && <span data-text={name.slice(end)} className={`${part} min-w-3 flex-1`} />}
+      </span>
     </span>
   );
 }

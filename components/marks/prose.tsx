@@ -1,13 +1,50 @@
+/** A browser would end a line at any hyphen or slash. Only a word that is longer than a whole line is broken. */
+const WHOLE_WORD = "inline-block max-w-full wrap-anywhere";
+
+const wordsOf = (text: string, style: string) =>
+  text.split(/(\S+)/).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <span key={index} className={style}>
+        {part}
+      </span>
+    ),
+  );
+
+const withWholeFlags = (text: string) =>
+  text.split(/(?<=^|\s)(--[a-z]\S*)/).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <span key={index} className={WHOLE_WORD}>
+        {part}
+      </span>
+    ),
+  );
+
 /** A sentence from the report, with its `quoted` settings and commands set as code. It stays text. */
 export function Prose({ children }: { children: string }) {
   return children.split(/`([^`\n]+)`/).map((part, index) =>
     index % 2 === 0 ? (
-      part
+      withWholeFlags(part)
     ) : (
-      <code key={index} className="rounded bg-ink/5 px-1 font-mono text-[0.92em]">
-        {part}
+      <code key={index} className="rounded bg-ink/5 box-decoration-clone px-1 font-mono text-[0.92em]">
+        {wordsOf(part, WHOLE_WORD)}
       </code>
     ),
+  );
+}
+
+/** A command that wraps only between its words, and scrolls where one of them is longer than the line. */
+export function Command({ children, className = "" }: { children: string; className?: string }) {
+  return (
+    <code
+      tabIndex={0}
+      className={`block overflow-x-auto font-mono text-xs leading-4.5 whitespace-pre-wrap -outline-offset-2 ${className}`}
+    >
+      {wordsOf(children, "whitespace-nowrap")}
+    </code>
   );
 }
 

@@ -3,6 +3,7 @@ import { listSome } from "@/lib/model/names";
 import { markOf, type Mark } from "@/lib/view/marks";
 import { useLiveEstate } from "@/components/data/live-estate";
 import { Age } from "@/components/marks/age";
+import { Prose } from "@/components/marks/prose";
 import { StateIcon } from "@/components/marks/state-mark";
 
 function Banner({ mark, children }: { mark: Mark; children: ReactNode }) {
@@ -41,7 +42,7 @@ export function Banners() {
       )}
       {estate.notices.map((notice) => (
         <Banner key={notice} mark={markOf("warn", "notice")}>
-          {notice}
+          <Prose>{notice}</Prose>
         </Banner>
       ))}
     </>

@@ -1,62 +1,93 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import type { SearchView } from "@/lib/view/views";
-import type { Mark } from "@/lib/view/marks";
-import { unitMark } from "@/lib/present/layout/unit-mark";
-import { shortKind, unitName } from "@/lib/view/words";
+import { holdsWords, searchWords } from "@/lib/model/search-words";
+import { SEARCH_LIMIT, type SearchView } from "@/lib/view/views";
+import { figure } from "@/lib/view/words";
 import { Dialog } from "@/components/widgets/dialog";
-import { hasWords } from "@/components/controls/filters";
 import { Icon } from "@/components/widgets/icon";
 import { useEstate } from "@/components/data/live-estate";
-import { useApi } from "@/components/data/queries";
 import { useAddress } from "@/components/data/use-address";
+import { Prose } from "@/components/marks/prose";
 import { StateIcon } from "@/components/marks/state-mark";
 import { PAGES } from "./pages";
+import { findingResults, objectResults, unitResults, unreadResults, type Result } from "./search-results";
+import { SearchStatus } from "./search-status";
 import { switchTheme } from "./theme";
+import { useSearch } from "./use-search";
 
-interface Command {
+const SHOWN_AT_FIRST = 5;
+const LABEL = "Search units, resources, Pods and causes";
+
+interface Group {
   title: string;
-  hint: string;
-  mark?: Mark;
-  run: () => void;
+  items: Result[];
 }
 
-function useCommands(query: string, onLegend: () => void): Command[] {
-  const { units } = useEstate();
-  const { linkTo } = useAddress();
-  const router = useRouter();
-  const found = useApi<SearchView>("search", { q: query }, { enabled: query !== "" });
-  const goTo = (page: string, unit?: string, node?: string) => () => router.push(linkTo(page, { unit, node }));
-  const unitCommands = units
-    .filter((unit) => hasWords(unit.id, query))
-    .sort((a, b) => Number(b.ref.name === query) - Number(a.ref.name === query))
-    .slice(0, query ? 8 : 5)
-    .map((unit) => ({
-      title: unit.ref.name,
-      hint: `${unit.ref.kind} · ${unit.status}`,
-      mark: unitMark(unit),
-      run: goTo("/waves", unit.id),
-    }));
-  const actions = [
-    ...PAGES.map(({ path, title }) => ({ title, hint: "Page", run: goTo(path) })),
-    { title: "Switch between light and dark", hint: "Theme", run: switchTheme },
-    { title: "Legend and keys", hint: "Help", run: onLegend },
-  ].filter(({ title, hint }) => hasWords(`${title} ${hint}`, query));
-  const resources = (found.data?.hits ?? [])
-    .filter((hit) => hit.node)
-    .slice(0, 30)
-    .map(({ ref, unit, node }) => ({
-      title: ref.name,
-      hint: `${shortKind(ref.kind)} in ${unitName(unit)}`,
-      run: goTo("/waves", unit, node),
-    }));
-  return [...unitCommands, ...actions, ...resources];
+function useGroups(query: string, found: SearchView | undefined, onLegend: () => void): Group[] {
+  const { units, unresolved } = useEstate();
+  const [opened, setOpened] = useState<string>();
+  const words = searchWords(query);
+  const actions: Result[] = [
+    ...PAGES.map(({ path, title }): Result => ({ title, to: [path] })),
+    { title: "Switch between light and dark", hint: "Theme", to: switchTheme },
+    { title: "Legend and keys", hint: "Help", to: onLegend },
+  ];
+
+  /** `matches` is how many there were before the limit, where that is not the length of `all`. */
+  function groupOf(title: string, all: Result[], matches = all.length): Group {
+    const items = all.slice(0, SEARCH_LIMIT);
+    const key = `${title} ${query}`;
+    if (opened === key || items.length <= SHOWN_AT_FIRST + 1)
+      return { title: matches >= SEARCH_LIMIT ? `${title}: the best matches; add a word for others` : title, items };
+    const more = {
+      title: `Show ${figure(items.length - SHOWN_AT_FIRST)} more`,
+      to: () => setOpened(key),
+      keepsOpen: true,
+    };
+    return { title, items: [...items.slice(0, SHOWN_AT_FIRST), more] };
+  }
+
+  // What the server finds comes last, so that its answer does not move what is highlighted.
+  return [
+    groupOf("Units", unitResults(units, words)),
+    { title: "Pages", items: actions.filter(({ title, hint }) => holdsWords([title, hint], words)) },
+    groupOf("Resources", objectResults(found?.hits ?? []), found?.hits.length),
+    groupOf("Findings", findingResults(found?.findings ?? []), found?.findings.length),
+    groupOf("Could not be read", found ? unreadResults(unresolved, words, query) : []),
+  ].filter(({ items }) => items.length > 0);
+}
+
+function ResultText({ result: { title, hint, says, mark, keepsOpen } }: { result: Result }) {
+  if (keepsOpen) return <span className="pl-6.5 text-xs font-medium text-accent">{title}</span>;
+  return (
+    <>
+      {mark ? <StateIcon mark={mark} className="mt-1" /> : <Icon name="next" className="mt-1 text-muted" />}
+      <span className="flex min-w-0 flex-1 flex-wrap items-baseline justify-between gap-x-4 wrap-anywhere">
+        <span className="font-medium">
+          <Prose>{title}</Prose>
+        </span>{" "}
+        {hint && <span className="text-xs text-muted">{hint}</span>}
+        {says && <span className="line-clamp-5 w-full text-xs text-muted">{says}</span>}
+      </span>
+    </>
+  );
 }
 
 export function CommandPalette({ onClose, onLegend }: { onClose: () => void; onLegend: () => void }) {
   const [text, setText] = useState("");
-  const commands = useCommands(text.trim(), onLegend);
+  const query = text.trim();
+  const search = useSearch(query);
+  const groups = useGroups(query, search.found, onLegend);
+  const { linkTo } = useAddress();
+  const router = useRouter();
+
+  function run({ to, keepsOpen }: Result) {
+    if (!keepsOpen) onClose();
+    if (typeof to === "function") to();
+    // A linked finding scrolls to itself.
+    else router.push(linkTo(...to), { scroll: !to[1]?.finding });
+  }
 
   return (
     <Dialog title="Search" bare onClose={onClose}>
@@ -64,42 +95,44 @@ export function CommandPalette({ onClose, onLegend }: { onClose: () => void; onL
         inline
         open
         mode="none"
-        items={commands}
-        itemToStringValue={({ title }: Command) => title}
+        items={groups}
+        itemToStringValue={() => text}
         value={text}
         onValueChange={setText}
         autoHighlight="always"
         keepHighlight
       >
-        <div className="flex items-center gap-3 border-b border-line px-4">
+        <div className="flex items-center gap-3 border-b border-line pr-2.5 pl-5">
           <Icon name="search" className="size-4 text-muted" />
           <Autocomplete.Input
-            aria-label="Search units, resources and pages"
-            placeholder="Search units, resources and pages"
-            className="h-13 w-full text-base outline-none placeholder:text-muted"
+            aria-label={LABEL}
+            placeholder={LABEL}
+            className="h-13 w-full min-w-0 text-base text-ellipsis outline-none placeholder:text-muted"
           />
+          <button type="button" aria-label="Close" onClick={onClose} className="button w-8 px-0 text-muted">
+            <Icon name="close" />
+          </button>
         </div>
-        <Autocomplete.List aria-label="Results" className="max-h-[60vh] overflow-y-auto p-2 empty:hidden">
-          {(command: Command, index: number) => (
-            <Autocomplete.Item
-              key={index}
-              index={index}
-              value={command}
-              onClick={() => {
-                onClose();
-                command.run();
-              }}
-              className="flex cursor-pointer items-center gap-3 rounded-lg px-3 py-2 data-highlighted:bg-sunken"
-            >
-              {command.mark ? <StateIcon mark={command.mark} /> : <Icon name="next" className="text-muted" />}
-              <span className="truncate font-medium">{command.title}</span>
-              <span className="ml-auto max-w-1/2 shrink-0 truncate text-xs text-muted">{command.hint}</span>
-            </Autocomplete.Item>
+        <Autocomplete.List aria-label="Results" className="max-h-[60dvh] scroll-py-8 overflow-y-auto p-2 empty:hidden">
+          {({ title, items }: Group) => (
+            <Autocomplete.Group key={title} items={items}>
+              <Autocomplete.GroupLabel className="eyebrow px-3 pt-2 pb-1">{title}</Autocomplete.GroupLabel>
+              <Autocomplete.Collection>
+                {(result: Result, index: number) => (
+                  <Autocomplete.Item
+                    key={index}
+                    value={result}
+                    onClick={() => run(result)}
+                    className="flex cursor-pointer gap-3 rounded-lg px-3 py-2 data-highlighted:bg-sunken"
+                  >
+                    <ResultText result={result} />
+                  </Autocomplete.Item>
+                )}
+              </Autocomplete.Collection>
+            </Autocomplete.Group>
           )}
         </Autocomplete.List>
-        <Autocomplete.Empty className="text-center text-muted not-empty:p-6">
-          Nothing by that name so far.
-        </Autocomplete.Empty>
+        <SearchStatus query={query} search={search} isEmpty={groups.length === 0} />
       </Autocomplete.Root>
     </Dialog>
   );

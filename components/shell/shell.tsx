@@ -34,7 +34,7 @@ function Navigation() {
   return (
     <nav
       aria-label="Pages"
-      className="order-last -mx-1 flex w-full overflow-x-auto [scrollbar-width:none] max-sm:mask-r-from-90% max-sm:pr-8 lg:order-none lg:mx-0 lg:w-auto lg:shrink-0"
+      className="order-last -mx-1 flex w-full overflow-x-auto [scrollbar-width:none] max-sm:-mx-3 max-sm:w-screen max-sm:mask-x-from-93% max-sm:px-4 lg:order-none lg:mx-0 lg:w-auto lg:shrink-0"
     >
       {PAGES.map((page) => (
         <PageLink

@@ -8,6 +8,7 @@ import { Dialog } from "@/components/widgets/dialog";
 import { Paged } from "@/components/controls/paged";
 import { Section } from "@/components/controls/section";
 import { UnresolvedList } from "@/components/coverage/unresolved-list";
+import { useIsLimited } from "@/components/data/viewer";
 import { StateMark } from "@/components/marks/state-mark";
 
 const CONNECTION_MARKS: Record<Connection["state"], Mark> = {
@@ -45,10 +46,12 @@ function ClusterRow({ cluster: { id, origin, connection, gaps } }: { cluster: Cl
 
 export function SourcesDialog({ estate, onClose }: { estate: EstateView; onClose: () => void }) {
   const { repository, argocd, clusters, unresolved } = estate;
+  const isLimited = useIsLimited();
   return (
     <Dialog title="What Wavegate has read" onClose={onClose}>
       <div className="flex flex-col gap-5 p-5">
         {estate.example && <p>This is a bundled example with a simulated cluster, run through the real analysis.</p>}
+        {isLimited && <p>Your access covers a part of the estate. Every page and count is about that part alone.</p>}
         <Section title="Clusters">
           {!estate.live && <p className="text-muted">None. Findings are about a rebuild on a fresh cluster.</p>}
           <Paged items={estate.live ? clusters : []} size={12}>

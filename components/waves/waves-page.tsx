@@ -2,10 +2,10 @@
 
 import { memo, useDeferredValue, useEffect } from "react";
 import type { UnitView } from "@/lib/view/views";
-import { Pending } from "@/components/controls/empty-state";
 import { useEstate } from "@/components/data/live-estate";
 import { useUnit } from "@/components/data/queries";
 import { changeAddress, useAddress } from "@/components/data/use-address";
+import { PendingUnit } from "@/components/coverage/no-such-unit";
 import { NoUnits } from "@/components/coverage/no-units";
 import { UnitTimeline } from "@/components/timeline/unit-timeline";
 import { Answer } from "@/components/workspace/answer";
@@ -54,7 +54,7 @@ export function WavesPage() {
         {view && hasArrived && !(error && !estate.units.some((unit) => unit.id === id)) ? (
           <LiveWorkspace view={view} />
         ) : (
-          <Pending what={id} error={error} />
+          <PendingUnit id={id} error={error} />
         )}
       </div>
       <UnitDrawer>{(toggle) => <UnitList units={estate.units} current={id} toggle={toggle} />}</UnitDrawer>

@@ -21,7 +21,7 @@ export function Dialog({ title, bare, onClose, children }: DialogProps) {
       aria-label={title}
       onClose={onClose}
       onClick={(event) => event.target === dialog.current && close()}
-      className="mx-auto mt-[10vh] max-h-[82vh] w-[min(44rem,94vw)] max-w-none rounded-2xl border border-line-strong bg-surface text-ink shadow-2xl backdrop:bg-black/45"
+      className="mx-auto mt-3 max-h-[calc(100dvh-1.5rem)] sm:mt-[10vh] sm:max-h-[82vh] w-[min(44rem,94vw)] max-w-none rounded-2xl border border-line-strong bg-surface text-ink shadow-2xl backdrop:bg-black/45"
     >
       {!bare && (
         <div className="sticky top-0 z-10 flex items-center justify-between gap-3 border-b border-line bg-surface py-3 pr-3 pl-5">

@@ -107,6 +107,8 @@ export interface Controller {
   reportHead?(estate: Estate): Partial<ReportHead>;
   /** The project that a unit's object names, if the controller has projects. */
   projectOf?(object: KubeObject): string | undefined;
+  /** The unit in the controller's own web pages, where their address is known. */
+  webAddress?(unit: Unit, estate: Estate): string | undefined;
   syncState(unit: Unit, live: Live): SyncState;
   /** The controller's own words for the live object of one of its units. */
   reportedStatus(object: KubeObject, unit: Unit, sync: SyncState, live: Live): ReportedStatus | undefined;

@@ -68,6 +68,8 @@ export interface RenderedUnit {
   revision?: string;
   /** The head of the branch that the unit tracks, when the cluster is syncing another commit. */
   newerRevision?: string;
+  /** Where `revision` was read. The URL is given where the definition does not hold it. */
+  origin?: { url?: string; isWorkingFolder?: boolean };
 }
 
 /** The values that a root chart lacks. Paths start at the repository's top. */

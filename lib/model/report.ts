@@ -8,7 +8,7 @@ import type { KubeObject } from "./kube";
 import type { Message } from "./message";
 import type { KindKey, Ref, Source } from "./ref";
 import type { Rendering } from "./rendering";
-import type { ControllerName, SyncResult, SyncState } from "./unit";
+import type { ControllerName, SyncResult, SyncState, UnitRepository } from "./unit";
 
 /*
  * `Text` is Message inside the analysis, and string once `view` has passed over it.
@@ -152,7 +152,9 @@ export interface UnitSummary<Text = Message> {
   contents: "git" | "inventory" | "unread";
   /** Absent in history that an older release recorded. */
   reading?: Reading;
-  repository?: { url?: string; revision?: string; newerRevision?: string };
+  repository?: UnitRepository;
+  /** The unit in its controller's own web pages. */
+  webAddress?: string;
   state: UnitState;
   /** While its cluster is lost: the state that it was last seen in. */
   lastSeen?: UnitState;

@@ -103,6 +103,15 @@ export interface InertSetting {
   source?: Source;
 }
 
+/** Where a unit's manifests were read. */
+export interface UnitRepository {
+  url?: string;
+  revision?: string;
+  newerRevision?: string;
+  /** The working folder is a clone of it, so a Source that names no repository is in it. */
+  isWorkingFolder?: boolean;
+}
+
 /** What a controller syncs as one piece. Argo CD and Flux both translate into it. */
 export interface Unit {
   readonly id: string;
@@ -116,7 +125,7 @@ export interface Unit {
   readonly project?: string;
   /** Its contents come from Git, from the controller's own inventory, or from nowhere. */
   readonly contents: "git" | "inventory" | "unread";
-  readonly repository?: { url?: string; revision?: string; newerRevision?: string };
+  readonly repository?: UnitRepository;
   readonly waves: Wave[];
   /**
    * `unit`: kinds are looked up once, before the first wave. `step`: each step is dry-run on the server, all or

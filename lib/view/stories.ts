@@ -7,7 +7,7 @@ import { traitsOf } from "@/lib/model/rule-traits";
 type Told = Pick<Finding<string>, "id" | "when" | "rule" | "unit"> & { story?: string };
 
 /** The findings of each story, in the order given. */
-export function byStory<Item extends Told>(findings: readonly Item[]): [Item, ...Item[]][] {
+export function byStory<Item extends Pick<Told, "id" | "story">>(findings: readonly Item[]): [Item, ...Item[]][] {
   return [...groupBy(findings, ({ story, id }) => story ?? id).values()];
 }
 

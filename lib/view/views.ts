@@ -66,9 +66,22 @@ export interface HealthChecksView {
   faults: StoriedFinding[];
 }
 
+export const SEARCH_LIMIT = 50;
+
+export interface SearchHit {
+  ref: Ref;
+  /** Where it is shown: a unit's id and, for what is in that unit, a node's. */
+  unit: string;
+  node?: string;
+  /** What the object says, or else what matched besides its name. */
+  says?: string;
+  isRootCause?: boolean;
+}
+
 /** GET /api/v1/search?q= */
 export interface SearchView {
-  hits: { ref: Ref; unit: string; node?: string }[];
+  hits: SearchHit[];
+  findings: Pick<StoriedFinding, "id" | "story" | "rule" | "severity" | "message">[];
 }
 
 /** GET /api/v1/manifest?unit=&node= : redacted YAML. */

@@ -1,5 +1,7 @@
 import { faultyChecks } from "@/lib/view/faulty-checks";
 import openApi from "@/docs/openapi.json";
+import { searchView } from "@/lib/view/search";
+import { SEARCH_LIMIT } from "@/lib/view/views";
 import { fixRoute } from "./fix-route";
 import { leaksRoute, syncsRoute, timelineRoute } from "./history-routes";
 import { metricsRoute } from "./metrics-route";
@@ -11,7 +13,6 @@ import type { Route } from "./route";
 import { wallboardRoute } from "./wallboard-route";
 
 const MOMENT = ["root?", "at?"];
-const SEARCH_LIMIT = 50;
 
 /** Every route but the pages. Access checks and the OpenAPI file (`npm run openapi`) both follow this table. */
 export const ROUTES: Route[] = [
@@ -75,10 +76,10 @@ export const ROUTES: Route[] = [
   {
     path: "/api/v1/search",
     audience: "viewers",
-    summary: `Up to ${SEARCH_LIMIT} units and resources whose kind, namespace or name holds every word.`,
+    summary: `Up to ${SEARCH_LIMIT} units, resources and objects in the evidence, and as many findings, that hold every word.`,
     parameters: ["q?", ...MOMENT],
     body: "SearchView",
-    answer: (call) => call.show((shown) => ({ hits: shown.view.search(call.optional("q") ?? "", SEARCH_LIMIT) })),
+    answer: (call) => call.show((shown) => searchView(shown.view, call.optional("q") ?? "", SEARCH_LIMIT)),
   },
   {
     path: "/api/v1/manifest",

@@ -118,6 +118,7 @@ export const unitSummary = byContent<Unit, UnitSummary>((unit, tracker) => {
     contents: unit.contents,
     reading: readingOfUnit(unit),
     repository: tracker.read(repositoryOf, unit),
+    webAddress: CONTROLLERS[unit.controller].webAddress?.(unit, estate),
     ...standing,
     reported: reportedSummaryOf(unit, standing.state, tracker),
     counts: countsOf(diagnostics),

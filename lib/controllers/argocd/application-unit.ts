@@ -120,6 +120,7 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
       )?.replace(/\/\/[^/@]*@/, "//"),
       revision: rendered?.revision,
       newerRevision: rendered?.newerRevision,
+      ...rendered?.origin,
     },
     ownCrdsSkipDryRun: true,
     // Applications take effect only in Argo CD's own namespace.

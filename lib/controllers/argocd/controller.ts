@@ -17,6 +17,7 @@ import { simulation } from "./simulation";
 import { argoSyncState } from "./sync-state";
 import { structuralStatus } from "./tasks";
 import { argoUnits } from "./units";
+import { argoWebAddress } from "./web-address";
 
 export const argocd: Controller = {
   name: "argocd",
@@ -56,6 +57,7 @@ export const argocd: Controller = {
     return { argocd: { version: `${version.major}.${version.minor}`, from: versionFrom, url } };
   },
   projectOf: (object) => textAt(object, "spec", "project"),
+  webAddress: (unit, estate) => argoWebAddress(unit, estate.argocd),
   syncState: argoSyncState,
   reportedStatus: argoReportedStatus,
   believed(resource, live, estate) {

@@ -106,6 +106,7 @@ function translate(definition: Definition, named: Contents, shared: Shared): Uni
     repository: {
       revision: rendered?.revision ?? textAt(live, "status", "lastAttemptedRevision"),
       newerRevision: rendered?.newerRevision,
+      ...rendered?.origin,
     },
     waves: [],
     dryRun: isRelease ? "unit" : "step",

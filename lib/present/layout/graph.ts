@@ -1,6 +1,12 @@
 import type { Gate, Verdict } from "@/lib/model/report";
 import type { Mark, Tone } from "@/lib/view/marks";
 
+/** The word that tells a name from its neighbours. It is counted from the end, which a short name shares. */
+export interface TellingWord {
+  length: number;
+  lettersAfter: number;
+}
+
 /** A resource or a unit, as a picture tells it. */
 export interface Item {
   id: string;
@@ -10,6 +16,7 @@ export interface Item {
   name: string;
   /** For a small card. */
   short?: string;
+  telling?: TellingWord;
   mark: Mark;
   /** Items of one pile and state may share a card. The key never depends on health. */
   pile?: string;

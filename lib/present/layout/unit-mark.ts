@@ -12,3 +12,5 @@ export function unitMark({ state, counts, headline }: UnitSummary<string>): Mark
   if (counts.rebuild.warning > 0) return SEVERITY_MARKS.warning;
   return headline.tone === "unknown" ? NOT_FULLY_READ : NO_FAULT;
 }
+
+export const isAlarming = ({ tone }: Mark) => tone === "bad" || tone === "warn";

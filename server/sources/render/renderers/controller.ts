@@ -36,6 +36,7 @@ export interface UnitContents extends Contents {
   destination?: { cluster: string; namespace?: string };
   revision?: string;
   newerRevision?: string;
+  origin?: RenderedUnit["origin"];
 }
 
 export interface UnitRenderer {

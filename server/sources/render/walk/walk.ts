@@ -172,6 +172,7 @@ export class Walk {
       failures,
       revision,
       newerRevision,
+      origin: contents.origin,
       probedApis,
       ...(leftOut && { leftOut }),
     });

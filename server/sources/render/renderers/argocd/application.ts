@@ -135,6 +135,7 @@ async function renderSource(
           ...staleParts(tree, type),
         ],
         revision: tree.origin.revision,
+        origin: tree.origin.repository ? undefined : { isWorkingFolder: true },
         newerRevision,
       };
     },
@@ -160,7 +161,7 @@ async function render(
       renderSource({ context, application: unit.ref, instanceName, at, destination, spec, refs }, request, project),
     ),
   );
-  const { revision, newerRevision } = parts.find((part) => part.revision) ?? {};
+  const { revision, newerRevision, origin } = parts.find((part) => part.revision) ?? {};
   let contents = withAppsChart(joinContents(parts));
   // A repository that gives both values and manifests is listed once.
   contents.unread = [
@@ -170,7 +171,7 @@ async function render(
     const supplied = await context.pluginManifests?.(unit.ref).catch(() => undefined);
     if (supplied) contents = joinContents([manifestsOf(supplied), { folders: contents.folders }]);
   }
-  return { ...contents, destination, revision, newerRevision };
+  return { ...contents, destination, revision, newerRevision, origin };
 }
 
 export function renderApplication(unit: UnitInput): Promise<UnitContents> {

@@ -60,9 +60,11 @@ async function render(unit: UnitInput): Promise<UnitContents> {
     return joinContents([postBuild(unit, built), { unread: staleParts(tree, part.type) }]);
   });
   const cluster = destinationOf(manifest.object, ref, context.clusters);
-  const revision = opened?.tree.origin.revision;
+  const { revision, repository } = opened?.tree.origin ?? {};
+  const url = repository ?? (await context.fetcher.working?.state)?.url;
+  const origin = revision ? { url, isWorkingFolder: !repository || undefined } : undefined;
   const assumptions = opened?.assumption === undefined ? [] : [opened.assumption];
-  return { ...contents, assumptions, destination: { cluster }, revision, newerRevision: opened?.newerRevision };
+  return { ...contents, assumptions, destination: { cluster }, revision, origin, newerRevision: opened?.newerRevision };
 }
 
 export const kustomizationRenderer: UnitRenderer = {
