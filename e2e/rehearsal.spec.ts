@@ -75,5 +75,5 @@ test("a reviewer plays a teardown, and the change in the working folder", async 
   repository.save("shop/all.yaml", [widget(), widget("second")]);
   await subject.selectOption("From HEAD");
   await expect(result).toContainText("The change converges: 1 unit");
-  await expect(page.getByRole("heading", { name: "shop", exact: true })).toBeVisible();
+  await expect(page.locator("#stage").getByRole("heading", { name: "shop", exact: true })).toBeVisible();
 });
