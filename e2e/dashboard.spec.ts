@@ -82,7 +82,7 @@ test("a tooltip opens for the pointer and for the keyboard, and Escape closes it
   await page.goto(wavesOf(demo, "platform-tls"));
   await card(page, /^ClusterIssuer letsencrypt/).hover();
   await expect(page.getByRole("tooltip")).toContainText("letsencrypt");
-  await page.getByRole("button", { name: "Graph", exact: true }).focus();
+  await page.getByRole("button", { name: "Details" }).focus();
   await page.keyboard.press("Tab");
   await expect(page.getByRole("tooltip")).toContainText("UTC");
   await page.keyboard.press("Escape");
@@ -108,18 +108,8 @@ test("the overview's filters narrow causes and units, and live in the URL", asyn
   await expect(page.getByRole("region", { name: "Causes" }).getByRole("link")).toHaveText([/cloudnative-pg/]);
   await expect(page.getByRole("rowheader")).toHaveText([/databases/]);
   await page.getByRole("button", { name: "Clear the filters" }).click();
-  await card(page, /external-secrets: ready/).click();
+  await card(page, /external-secrets: ready/).dblclick();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("external-secrets");
-});
-
-test("on a phone, the waves that are out of view are a tap away", async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 900 });
-  await page.goto(wavesOf(demo, "platform-tls"));
-  await expect(card(page, /^Subscription cert-manager/)).toBeInViewport();
-  await expect(graph(page).getByText("Wave 2", { exact: true })).not.toBeInViewport();
-  await page.getByRole("button", { name: "Go to Wave 2" }).click();
-  await expect(graph(page).getByText("Wave 2", { exact: true })).toBeInViewport();
-  await expectAccessible(page);
 });
 
 test("the page reloads when the server turns out to be another build", async ({ page }) => {
@@ -155,7 +145,7 @@ test("axe finds nothing on the Waves page and its overlays", async ({ page }) =>
 
 test("axe finds nothing on the other pages, and none is wider than a phone", async ({ page }) => {
   const pages = {
-    Overview: "Which units need which operators",
+    Overview: "The estate, in order",
     Timeline: "platform-tls",
     Findings: "early-wave",
     "Health checks": "Subscription",

@@ -43,7 +43,7 @@ test("a ServiceMonitor that goes ahead of kube-prometheus-stack lights up, clear
   await expect(plane.apply(monitor)).rejects.toThrow('no matches for kind "ServiceMonitor"');
   await plane.apply(stateAt(firstRefusal));
   await expect(answer(page)).toContainText(/traefik-monitors went ahead.*Kustomization observability is not ready/);
-  await expect(ranAhead).toContainText("Depth 1");
+  await expect(ranAhead).toContainText("Step 2");
   await expect(graph(page).locator("[data-cause]")).toHaveAccessibleName(/^Kustomization observability: believed/);
   await expect(inspector(page)).toContainText(/HelmRelease\s*kube-prometheus-stack.*503 Service Unavailable/);
   await expect(inspector(page)).toContainText("Set wait: true on Kustomization observability.");

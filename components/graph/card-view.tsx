@@ -53,7 +53,7 @@ function Face({ card, lines }: Pick<CardViewProps, "card" | "lines">) {
       <span className="flex w-full items-center gap-1 text-xs font-medium tracking-tight">
         <StateIcon mark={mark} className="text-[11px]" />
         {title}
-        {!opens && <span className={`${aside} text-2xs`}>{fold ? name : kind}</span>}
+        {!opens && <span className={`${aside} text-2xs`}>{fold ? card.width > ROWS.snug && name : kind}</span>}
       </span>
     );
   if (lines === 2)

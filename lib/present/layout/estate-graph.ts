@@ -27,8 +27,7 @@ function headingsOf(places: ReadonlyMap<number, App[]>): Heading[] {
   return sorted.map(([place, apps], index) => {
     const id = String(place);
     const all = countOf(apps.length, "app");
-    if (place === PLACES.apart)
-      return { id, title: steps > 0 ? "The rest" : "All units", note: `${all}, no need known` };
+    if (place === PLACES.apart) return { id, title: steps > 0 ? "The rest" : "All units", note: "no need is known" };
     const operators = apps.filter(({ role }) => role === "operator").length;
     const first = operators > 0 ? "Operators" : "Needed by others";
     const title = place === PLACES.users ? "Their users" : (["CRDs", first][place] ?? `Built on ${index}`);
@@ -64,7 +63,9 @@ export function estateGraph(units: readonly UnitSummary<string>[]): Graph {
     const place = placeOf(app);
     // Users that need the same can share a card, and so their arrows.
     const pile =
-      place >= PLACES.users && !isRoot(app) ? pileOf([...new Set(earlier.get(app.id))].sort().join()) : undefined;
+      place >= PLACES.users && !isRoot(app) && ordering.length > 0
+        ? pileOf([...new Set(earlier.get(app.id))].sort().join())
+        : undefined;
     return { ...appItem(app, String(place)), lane: ONE_LANE.id, pile };
   });
   const forward = new Set(ordering);

@@ -61,7 +61,7 @@ function foldCard(items: Pile, fold: string, isRest: boolean): UnplacedCard {
     members: items.map(({ id }) => id),
     fold,
     isRest,
-    kind: [figure(items.length), isRest && "more", isOneKind ? plural(first.kind) : !isRest && "units"]
+    kind: [figure(items.length), isRest && "more", isOneKind ? plural(first.kind) : !isRest && "apps"]
       .filter(Boolean)
       .join(" "),
     name: [...new Set(items.slice(0, 12).map(({ name, short }) => short ?? name))].slice(0, 3).join(", "),

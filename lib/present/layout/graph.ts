@@ -48,10 +48,15 @@ const [SOLID, DASHED, DOTTED] = ["none", "6 4", "1.5 4"];
 
 /** Worst first, within the authored order and within needs. */
 const STYLES = {
-  circle: { tone: "bad", dashes: SOLID, authored: true, meaning: "depends on it in a circle" },
-  "does-not-wait": { tone: "warn", dashes: "8 5", authored: true, meaning: "depends on it, but does not really wait" },
-  "may-wait": { tone: "unknown", dashes: "2 5", authored: true, meaning: "depends on it, and may not wait" },
-  waits: { tone: "ok", dashes: SOLID, authored: true, meaning: "depends on it, and waits" },
+  circle: { tone: "bad", dashes: SOLID, authored: true, meaning: "has it in dependsOn, in a circle" },
+  "does-not-wait": {
+    tone: "warn",
+    dashes: "8 5",
+    authored: true,
+    meaning: "has it in dependsOn, but does not really wait",
+  },
+  "may-wait": { tone: "unknown", dashes: "2 5", authored: true, meaning: "has it in dependsOn, and may not wait" },
+  waits: { tone: "ok", dashes: SOLID, authored: true, meaning: "has it in dependsOn, and waits" },
   broken: { tone: "bad", dashes: SOLID, meaning: "needs it, and fails without it" },
   held: { tone: "warn", dashes: SOLID, meaning: "needs it, and is held up" },
   harmful: { tone: "warn", dashes: DASHED, meaning: "needs it, and can fail by starting first" },

@@ -6,14 +6,17 @@ import { spanOf, sum, TRACK_GAP, type Density, type Size } from "./scene";
  */
 
 export const MARGIN = 20;
-export const LANE = { padding: 10, gap: 5 };
+export const LANE = { title: 15, padding: 10, gap: 5 };
 const EMPTY_WIDTH = 64;
 const TALL_WIDTH = 92;
+/** Up to this width, whole names count for more than another track of cards. */
+const KEPT_WIDTH = 164;
 /** A card of three lines or more is not worth cutting more off a name. */
 const NAME_SHARE = 0.85;
 const WIDEST_GAP = 130;
 /** A card's width besides its letters. */
 const CARD_FRAME = 44;
+const PADDING = 26;
 
 /** What one column asks for. */
 export interface Demand {
@@ -47,10 +50,18 @@ interface Draft extends Demand {
 
 function draftOf(demand: Demand, { lines, least, snug, most, letter }: Density, cutsNames: boolean): Draft {
   if (demand.letters === 0) return { ...demand, tracks: 1, least: EMPTY_WIDTH, snug: EMPTY_WIDTH, whole: EMPTY_WIDTH };
-  const whole = Math.ceil(clamp(demand.letters * letter + CARD_FRAME, snug, cutsNames ? most : Infinity));
+  const whole = Math.ceil(
+    clamp(demand.letters * letter + (cutsNames ? CARD_FRAME : PADDING), snug, cutsNames ? most : Infinity),
+  );
   if (demand.isTall) return { ...demand, tracks: 1, least, snug: TALL_WIDTH, whole: TALL_WIDTH + 12 };
   const floor = !cutsNames ? whole : lines > 2 ? Math.floor(whole * NAME_SHARE) : 0;
-  return { ...demand, tracks: 1, least: Math.max(least, floor), snug: Math.max(snug, floor), whole };
+  return {
+    ...demand,
+    tracks: 1,
+    least: Math.max(least, floor),
+    snug: Math.max(snug, floor, Math.min(whole, KEPT_WIDTH)),
+    whole,
+  };
 }
 
 const rowsOf = (drafts: readonly Draft[], count: "wanted" | "least") =>

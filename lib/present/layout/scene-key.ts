@@ -24,7 +24,7 @@ export function linkEntry(kind: Link["kind"]): KeyEntry {
 }
 
 /** Explains what this picture holds, and nothing else. */
-export function keyOf({ links, gates, cards, density }: Scene): KeyEntry[] {
+export function keyOf({ links, gates, cards, density }: Scene, { hasWholeNames = false } = {}): KeyEntry[] {
   const kinds = new Set(links.map(({ kind }) => kind));
   const entries: KeyEntry[] = [
     ...LINK_KINDS.filter((kind) => kinds.has(kind)).map(linkEntry),
@@ -33,13 +33,17 @@ export function keyOf({ links, gates, cards, density }: Scene): KeyEntry[] {
       meaning: GATE_MEANINGS[gate.verdict],
     })),
   ];
-  const shortened = density.lines < 3 ? cards.find(({ short }) => short) : undefined;
+  if (cards.some(({ disproved }) => disproved)) entries.push({ meaning: "Struck out: what the controller believes" });
+  if (cards.some(({ inferred }) => inferred)) entries.push({ meaning: "Dashed card: in no manifest" });
+  const shortened = density.lines < 3 && !hasWholeNames ? cards.find(({ short }) => short) : undefined;
   if (shortened?.short)
     entries.push({ meaning: `“${shortened.name.slice(0, -shortened.short.length)}” is left off the names` });
   if (density.lines > 1) return entries;
   // A card of one line has no room for its word.
   const looks = uniqueBy(cards, ({ mark }) => `${mark.tone} ${mark.shape}`).map(({ mark }) => {
-    const alike = cards.filter((card) => !card.fold && card.mark.tone === mark.tone && card.mark.shape === mark.shape);
+    const alike = cards.filter(
+      (card) => !card.isRest && card.mark.tone === mark.tone && card.mark.shape === mark.shape,
+    );
     const words = [...new Set(alike.map((card) => card.mark.word))];
     const word = words.slice(0, 2).join(", or ") + (words.length > 2 ? ", …" : "");
     return { mark: markOf(mark.tone, word, mark.shape), meaning: "" };

@@ -1,6 +1,7 @@
 import { xmlText } from "@/lib/base/escape";
 import { gateMark, SHAPES, type Mark, type Tone } from "@/lib/view/marks";
 import { linkScene } from "./choose-links";
+import { factsOf } from "./choose-plan";
 import { LINK_STYLES, type Graph } from "./graph";
 import { layoutGrid } from "./layout-grid";
 import { linkPaths } from "./link-paths";
@@ -19,7 +20,9 @@ const COLOURS: Record<Tone, string> = {
   idle: MUTED,
   ok: "#0d703c",
 };
-const ROOM = { width: 2_200, height: 900 };
+const ROOM = { width: 2_400, height: 900 };
+/** Nobody can point at a card in a file, so it bears more arrows than a page. */
+const CALM_LINKS = 120;
 const LEAST_WIDTH = 760;
 const EDGE = 16;
 const LINE_HEIGHT = 20;
@@ -34,14 +37,16 @@ function wrap(sentence: string, width: number): string[] {
   return sentence.match(new RegExp(`\\S.{0,${Math.floor(width / 7)}}(?=\\s|$)|\\S+`, "g")) ?? [];
 }
 
-function markSvg({ shape, tone, word }: Mark, x: number, y: number): string {
+function shapeSvg({ shape, tone }: Mark, x: number, y: number): string {
   const paths: { fill?: string; stroke?: string } = SHAPES[shape];
   const colour = COLOURS[tone];
   const solid = paths.fill ? `<path d="${paths.fill}" fill="${colour}"/>` : "";
   const outline = paths.stroke ? `<path d="${paths.stroke}" fill="none" stroke="${colour}" stroke-width="2"/>` : "";
-  const icon = `<g transform="translate(${x} ${y - 10}) scale(.72)" stroke-linecap="round">${solid}${outline}</g>`;
-  return icon + text(word, x + 16, y, 11.5, colour);
+  return `<g transform="translate(${x} ${y - 10}) scale(.72)" stroke-linecap="round">${solid}${outline}</g>`;
 }
+
+const markSvg = (mark: Mark, x: number, y: number) =>
+  shapeSvg(mark, x, y) + text(mark.word, x + 16, y, 11.5, COLOURS[mark.tone]);
 
 function laneSvg({ y, height, title }: Lane, width: number): string {
   return `<rect x="4" y="${y}" width="${width - 8}" height="${height}" rx="10" fill="#f4f5f8"/>${text(title, EDGE, y + 16, 11, MUTED, true)}`;
@@ -74,22 +79,26 @@ function linkSvg(link: Link): string {
   return `<g stroke="${colour}" stroke-width="${width}" fill="none">${title}<path d="${line}" stroke-dasharray="${dashes}"/><path d="${head}"${isSolid ? ` fill="${colour}" stroke-width="1"` : ""}/></g>`;
 }
 
-function cardSvg({ x, y, width, height, kind, remark, name, mark, cause, inferred, disproved, aside }: Card): string {
+function cardSvg(card: Card): string {
+  const { x, y, width, height, name, mark, cause, inferred, disproved, aside } = card;
   const stroke = mark.tone === "bad" || mark.tone === "warn" ? COLOURS[mark.tone] : LINE;
   const outline = `stroke="${stroke}" stroke-width="${cause ? 2.5 : 1}"${inferred ? ' stroke-dasharray="4 3"' : ""}`;
+  const belief = disproved ? `<tspan text-decoration="line-through">${xmlText(disproved)}</tspan> ` : "";
+  const state = `${belief}<tspan fill="${COLOURS[mark.tone]}">${xmlText(mark.word)}</tspan>`;
   return [
     `<g${aside ? ' opacity=".55"' : ""}>`,
-    `<rect x="${x}" y="${y}" width="${width}" height="${height}" rx="9" fill="#fff" ${outline}/>`,
-    text(remark ? `${kind} · ${remark}` : kind, x + 11, y + 17, 11, MUTED),
-    text(name, x + 11, y + 35, 13, INK, true),
-    markSvg(disproved ? { ...mark, word: `${disproved}, but ${mark.word}` } : mark, x + 11, y + 53),
+    `<rect x="${x}" y="${y}" width="${width}" height="${height}" rx="8" fill="#fff" ${outline}/>`,
+    text(name, x + 10, y + 18, 13, INK, true),
+    shapeSvg(mark, x + 10, y + 34),
+    `<text x="${x + 25}" y="${y + 34}" font-size="11" fill="${MUTED}">${state} · ${xmlText(factsOf(card))}</text>`,
     "</g>",
   ].join("");
 }
 
 function entrySvg(entry: KeyEntry, x: number, y: number): string {
   if (entry.mark) return markSvg(entry.mark, x, y) + text(entry.meaning, x + 62, y, 11.5, MUTED);
-  return `<g transform="translate(${x} ${y - 10})">${entry.link ? linkSvg(entry.link) : ""}</g>${text(entry.meaning, x + SAMPLE.width + 8, y, 11.5, MUTED)}`;
+  if (!entry.link) return text(entry.meaning, x, y, 11.5, MUTED);
+  return `<g transform="translate(${x} ${y - 10})">${linkSvg(entry.link)}</g>${text(entry.meaning, x + SAMPLE.width + 8, y, 11.5, MUTED)}`;
 }
 
 export interface Caption {
@@ -100,11 +109,13 @@ export interface Caption {
 
 /** A picture that stands alone: nothing folded or cut, a key, and no script, style sheet or font from elsewhere. */
 export function graphSvg(graph: Graph, { title, lines }: Caption, allNeeds = false): string {
-  const scene = linkScene(graph, layoutGrid(graph, { room: ROOM, open: "all" }), { allNeeds });
+  const scene = linkScene({ ...graph, calmLinks: CALM_LINKS }, layoutGrid(graph, { room: ROOM, open: "all" }), {
+    allNeeds,
+  });
   const width = Math.max(scene.width, LEAST_WIDTH, title.length * 10);
   const caption = lines.flatMap((line) => wrap(line, width - 2 * EDGE));
   const top = 44 + caption.length * LINE_HEIGHT;
-  const key = keyOf(scene);
+  const key = keyOf(scene, { hasWholeNames: true });
   const perRow = Math.floor((width - EDGE) / KEY_ENTRY_WIDTH);
   const keyTop = top + scene.height + 26;
   const height = keyTop + (Math.ceil(key.length / perRow) + 1) * LINE_HEIGHT;

@@ -78,7 +78,14 @@ function edgesOf(needs: readonly Need[], items: readonly Item[]): Edge[] {
     if (!from || !to) continue;
     const kind = kindOf(need, from, to);
     const label = need.gate ? `${to.name} depends on ${from.name}. ${need.gate.why}` : need.why;
-    edges.push({ from: from.id, to: to.id, kind, label, quiet: kind === "safe" && COMMONPLACE.includes(need.type) });
+    const isPlain = from.lane === "other" && to.lane === "other" && !from.opens;
+    edges.push({
+      from: from.id,
+      to: to.id,
+      kind,
+      label,
+      quiet: kind === "safe" && (COMMONPLACE.includes(need.type) || isPlain),
+    });
   }
   return edges;
 }
@@ -94,14 +101,15 @@ function notableWaves({ nodes, needs }: UnitView): Set<string> {
   return notable;
 }
 
-function headingOf(wave: WaveSummary<string>, quiet: boolean): Heading {
+function headingOf(wave: WaveSummary<string>, quiet: boolean, before: WaveSummary<string> | undefined): Heading {
   const { id, name, state, failed, size, gate } = wave;
+  const contents = before?.gate?.perDependency ? `${figure(size)}, after their dependsOn` : resourceCount(size);
   return {
     id,
     title: waveTitle(wave),
     name,
     mark: state === "planned" ? undefined : WAVE_MARKS[state],
-    note: failed > 0 ? `${figure(failed)} failed` : state === "passed-not-ready" ? "" : resourceCount(size),
+    note: failed > 0 ? `${figure(failed)} failed` : state === "passed-not-ready" ? "" : contents,
     ranAhead: state === "ran-ahead",
     gateAfter: id,
     // Where each unit waits for its own dependencies, the arrows are the gates.
@@ -119,7 +127,7 @@ export function unitGraph(view: UnitView, marks?: ReadonlyMap<string, Mark>): Gr
     ...view.nodes.map((node) => itemOf(node, node.wave, markFor(node))),
   ]);
   const notable = notableWaves(view);
-  const waves = view.unit.waves.map((wave) => headingOf(wave, !notable.has(wave.id)));
+  const waves = view.unit.waves.map((wave, index, all) => headingOf(wave, !notable.has(wave.id), all[index - 1]));
   return {
     columns: view.outside.length > 0 ? [OUTSIDE, ...waves] : waves,
     lanes: LANES,
