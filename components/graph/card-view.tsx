@@ -65,6 +65,7 @@ function Face({ card, lines }: Pick<CardViewProps, "card" | "lines">) {
         </span>
         <span className="flex w-full gap-1.5 text-2xs font-medium">
           <State card={card} />
+          {card.after && <span className={`${aside} text-right`}>after {card.after}</span>}
         </span>
       </>
     );

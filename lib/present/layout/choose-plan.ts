@@ -6,14 +6,17 @@ import { LANE, planGrid, type Demand, type Plan } from "./plan-grid";
 import { DENSITIES, NAMES, ROWS, sum, type Density, type Size } from "./scene";
 
 /** With less room than this for each wave, one of few cards gives up width for height. */
-const ROOMY_COLUMN = 210;
+const ROOMY_COLUMN = 180;
 const FEW_IN_COLUMN = 3;
+/** Cards that a cell has besides its pinned ones: some for what fails, and a fold. */
+const BESIDE_PINNED = 3;
 const FEW_ROWS = 4;
 /** The width of a column is judged by this many items of each cell. */
 const SAMPLE = 60;
 const STATE_LETTERS = 18;
 const LEAST_SCALE = 0.3;
-const ROOM_STEP = 1.4;
+/** A picture that is zoomed in grows downwards, the way that a wheel scrolls. */
+const HEIGHT_STEP = 2;
 const SCALE_STEP = 1.2;
 
 /** In average letters, erring on the wide side, since a saved picture cannot be measured in its viewer's font. */
@@ -74,7 +77,7 @@ export function planToFit(
   const asked = columns.map(({ heading, cells }) => {
     const slots = cells.map((items) => ({
       wanted: slotsOf(items, folding),
-      least: Math.min(items.length, items.filter(({ id }) => pinned.has(id)).length + 1),
+      least: Math.min(items.length, items.filter(({ id }) => pinned.has(id)).length + BESIDE_PINNED),
     }));
     const count = sum(slots.map(({ wanted }) => wanted));
     const isOpened = open !== "all" && open.some((key) => key.startsWith(`${heading.id}~`));
@@ -93,7 +96,7 @@ export function planToFit(
         isTall,
       };
     });
-    return planGrid(demands, density, { width: room.width * factor, height: room.height * factor });
+    return planGrid(demands, density, { width: room.width, height: room.height * factor });
   }
 
   // A unit is known by its name. A resource also needs its kind, and is worth folding more for.
@@ -103,7 +106,7 @@ export function planToFit(
   const first = DENSITIES.findLast((density) => density.lines > crowded.lines && planAt(density).fits) ?? crowded;
   const density = DENSITIES[clamp(DENSITIES.indexOf(first) + zoom, 0, DENSITIES.length - 1)] ?? first;
   const steps = density.lines - first.lines;
-  const plan = planAt(density, ROOM_STEP ** Math.max(0, steps));
+  const plan = planAt(density, HEIGHT_STEP ** Math.max(0, steps));
   const fitted = zoom > 0 ? 1 : clamp(room.width / plan.width, LEAST_SCALE, 1);
   return { plan, scale: fitted * SCALE_STEP ** Math.max(0, zoom - steps) };
 }

@@ -116,7 +116,10 @@ export function foldCell(items: readonly Item[], slots: number, { pinned, open, 
     const [next, ...others] = pile.slice(shown);
     return [...singly(pile.slice(0, shown)), ...(next ? [[next, ...others] satisfies Pile] : [])].map(cardOf);
   });
-  const [worst, ...rest] = piles.filter((pile) => !kept.has(pile)).flat();
+  const [worst, ...rest] = piles
+    .filter((pile) => !kept.has(pile))
+    .sort(([a], [b]) => toneRank(a.mark.tone) - toneRank(b.mark.tone))
+    .flat();
   if (!worst) return cards;
   return [...cards, rest.length > 0 ? foldCard([worst, ...rest], restKey, true) : cardOf([worst])];
 }

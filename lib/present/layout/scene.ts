@@ -81,6 +81,8 @@ export interface Card extends Box, Omit<Item, "pile"> {
   fold?: string;
   /** The fold holds whatever found no room. */
   isRest?: boolean;
+  /** The names of its dependencies, where their arrows are too long to follow. */
+  after?: string;
 }
 
 export type UnplacedCard = Omit<Card, keyof Box>;

@@ -35,7 +35,8 @@ const sideOf = ({ card, row, depth, sends }: Wish) =>
 const topFirst = (a: Wish, b: Wish) =>
   Number(a.card.isRest ?? 0) - Number(b.card.isRest ?? 0) ||
   (a.depth ?? LAST) - (b.depth ?? LAST) ||
-  (a.row ?? LAST) - (b.row ?? LAST);
+  (a.row ?? LAST) - (b.row ?? LAST) ||
+  Number(b.sends) - Number(a.sends);
 
 function seat(wishes: Wish[], { x, y, tracks, rows, width, height, pitch }: Seats): Card[] {
   // As few tracks as will do are filled evenly, the last one first.
