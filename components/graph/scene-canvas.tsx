@@ -1,4 +1,4 @@
-import { useEffect, useState, type KeyboardEvent, type MouseEvent } from "react";
+import { useEffect, useRef, useState, type KeyboardEvent, type MouseEvent } from "react";
 import { countOf } from "@/lib/model/message";
 import { ALL_WAVES } from "@/lib/present/layout/cells";
 import { LINK_STYLES, type Graph } from "@/lib/present/layout/graph";
@@ -83,6 +83,7 @@ export function SceneCanvas({
   const [room, measure] = useRoom(inPage);
   const { scroller, zoom, zoomTo, onPointerMove } = useScroller();
   const [focused, setFocused] = useState<string>();
+  const clicked = useRef<Card>(undefined);
   const [pointed, setPointed] = useState<string>();
   const { scene, key, allNeeds, hasOpenFolds } = useScene(graph, room, zoom, selected, pointed);
   const chosen = scene?.cardOf.get(selected ?? "");
@@ -107,8 +108,9 @@ export function SceneCanvas({
   function onClick(event: MouseEvent) {
     const { button, card } = cardAt(event);
     // The first click of two may have moved the card from under the pointer.
-    if (event.detail === 2 && chosen?.opens) return onOpen(chosen.opens);
-    if (!card || (event.detail > 1 && card !== chosen)) return;
+    if (event.detail > 1) return clicked.current?.opens && onOpen(clicked.current.opens);
+    clicked.current = card;
+    if (!card) return;
     setPointed(undefined);
     if (card.fold) openFold(card.fold);
     else if (card.opens && (button?.dataset.opens ?? card === chosen)) onOpen(card.opens);

@@ -62,7 +62,8 @@ export function waveTitle(wave: Pick<WaveSummary, "label">): string {
 
 /** A wave's name in a strip: "−1" of "Wave -1", "Pre" of "PreSync 0", "CRDs" of "CRDs and Namespaces". */
 export function shortWaveName(label: string): string {
-  const numbered = /^(?:Wave|Step) ([-−]?\d+)(?: to (?:\w+ )?(\S+))?/.exec(label);
+  // History that an older release recorded says "Depth".
+  const numbered = /^(?:Wave|Step|Depth) ([-−]?\d+)(?: to (?:\w+ )?(\S+))?/.exec(label);
   if (numbered) return [numbered[1], numbered[2]].filter(Boolean).join("…").replaceAll("-", "−");
   return label.replace(/[ :-].*/, "").replace(/Sync/, "") || label;
 }

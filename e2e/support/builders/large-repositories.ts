@@ -4,6 +4,10 @@ import { kustomization, release } from "./flux";
 import { configMap, crd, deployment, inWave, object, widget, widgetCrd, widgetOperator } from "./manifests";
 import { FLUX_ROOT } from "./repositories";
 
+/** In a namespace of its own, so that no other Deployment shares its ServiceAccount. */
+const operator = () =>
+  widgetOperator("widgets").map((one) => ({ ...one, metadata: { ...one.metadata, namespace: "widgets" } }));
+
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 const WORDS = "archive billing camera dashboard exporter feeds gallery heating indexer journal kiosk library".split(
   " ",
@@ -32,11 +36,11 @@ export function fluxHome() {
     const waits = awaited.has(name) && name !== "storage" && name !== "logs";
     files[`apps/${name}.yaml`] = kustomization(name, {
       path: `./units/${name}`,
-      targetNamespace: "default",
+      targetNamespace: name === "widgets" ? name : "default",
       dependsOn,
       wait: waits,
     });
-    const own = { widgets: [widgetCrd(), ...widgetOperator("default")], "widget-defaults": [widget()] }[name];
+    const own = { widgets: [widgetCrd(), ...operator()], "widget-defaults": [widget()] }[name];
     files[`units/${name}/all.yaml`] =
       own ?? (name.match(/^(network|storage|log|secret)/) ? deployment(name) : release(`default/${name}`));
   }
@@ -54,7 +58,7 @@ export const STACK_NAMES = [
 /** An app of 56 apps with one prefix, in seven waves of which one holds 48, and no Application health check. */
 export function argoStack() {
   const waves = [-2, -2, -1, ...range(48).map(() => 0), 1, 1, 2, 4, 5];
-  const contents = [[widgetCrd()], [crd("Gauge")], widgetOperator("default")];
+  const contents = [[widgetCrd()], [crd("Gauge")], operator()];
   const files = { "root.yaml": application("root", "apps") };
   STACK_NAMES.forEach((name, index) => {
     const needy = range(5).map((number) => object("v1", "Secret", `${name}-${number}`));
