@@ -4,6 +4,7 @@ import { CopyButton } from "@/components/controls/copy-button";
 import { useFilesVersion } from "@/components/data/files-version";
 import { apiQuery } from "@/components/data/queries";
 import { useAddress } from "@/components/data/use-address";
+import { useIsLimited } from "@/components/data/viewer";
 import { Prose } from "@/components/marks/prose";
 import { StateMark } from "@/components/marks/state-mark";
 import type { Finding } from "@/lib/model/finding";
@@ -68,6 +69,8 @@ export function CheckedFix({ finding }: { finding: string }) {
   const { queryKey, queryFn } = apiQuery<Fix>("fix", { root, finding });
   const query = { queryKey: [...queryKey, files], queryFn, enabled: false, gcTime: 0 };
   const { data, error, isFetching, refetch } = useQuery(query);
+  // A patch is made from the whole repository.
+  if (useIsLimited()) return null;
   if (data) return <FixText fix={data} />;
   const isWithdrawn = askedAt !== undefined && askedAt !== files;
 

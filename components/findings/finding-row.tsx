@@ -19,6 +19,13 @@ interface FindingRowProps {
   children: ReactNode;
 }
 
+/** For what is wrong now: the cause, where the message does not name it. */
+function causeOf({ when, message, detail, evidence = [] }: Finding<string>): string | undefined {
+  if (when !== "now") return undefined;
+  const root = deepestFault(evidence);
+  return root && !message.includes(root.name) ? `${root.name}: ${root.step.summary}` : detail;
+}
+
 const bringIntoView = (row: HTMLElement | null) => row?.scrollIntoView({ block: "nearest" });
 
 /** A finding's sentence, which opens to its details. */
@@ -29,8 +36,7 @@ export function FindingRow({ finding, remark, narrow, isLinked = false, onToggle
     setWasLinked(isLinked);
     if (isLinked) setOpen(true);
   }
-  const root = deepestFault(finding.evidence ?? []);
-  const addsCause = root && !narrow && !open && !finding.message.includes(root.name);
+  const cause = narrow || open ? undefined : causeOf(finding);
   const { severity, message, rule, when, unit, since } = finding;
   const facts = [narrow ? (when === "now" ? "now" : "on a rebuild") : unit?.name, remark];
   return (
@@ -49,9 +55,9 @@ export function FindingRow({ finding, remark, narrow, isLinked = false, onToggle
           <span className={narrow ? "" : "font-medium"}>
             <Prose>{message}</Prose>
           </span>
-          {addsCause && (
-            <span className="line-clamp-4 text-muted">
-              {root.name}: {root.step.summary}
+          {cause && (
+            <span className="line-clamp-4 text-muted sm:line-clamp-2">
+              <Prose>{cause}</Prose>
             </span>
           )}
           <span className="mt-1 block text-xs text-muted">

@@ -1,11 +1,12 @@
 "use client";
 
-import { Pending } from "@/components/controls/empty-state";
 import { PageFrame, PageSection, PageTitle } from "@/components/controls/page-frame";
 import { PageLink } from "@/components/controls/page-link";
 import { useEstate } from "@/components/data/live-estate";
 import { useUnit } from "@/components/data/queries";
 import { useAddress } from "@/components/data/use-address";
+import { useIsLimited } from "@/components/data/viewer";
+import { PendingUnit } from "@/components/coverage/no-such-unit";
 import { NoUnits } from "@/components/coverage/no-units";
 import { Comparison } from "./comparison";
 import { RevisionPicker } from "./revision-picker";
@@ -30,7 +31,7 @@ function WaveReference() {
   );
   return (
     <PageSection title="What happens in each wave" tools={tools}>
-      {data ? <WaveTable view={data} /> : <Pending what={id} error={error} />}
+      {data ? <WaveTable view={data} /> : <PendingUnit id={id} error={error} />}
     </PageSection>
   );
 }
@@ -63,6 +64,7 @@ function UsualComparisons() {
 
 export function ReviewPage() {
   const { canReview } = useEstate();
+  const lack = useIsLimited() ? "access to the whole estate" : "wavegate serve on a Git working folder";
   const { base } = useAddress().parameters;
   const isComparing = canReview && base;
   return (
@@ -74,7 +76,7 @@ export function ReviewPage() {
           <PageTitle title="Review">
             {canReview
               ? "Is it safe to merge? See what a change deletes, what is refused, and in what order it goes."
-              : "The order of each sync. Comparing two revisions takes wavegate serve on a Git working folder, and access to the whole estate."}
+              : `The order of each sync. Comparing two revisions takes ${lack}.`}
           </PageTitle>
         )}
         {canReview && <RevisionPicker />}

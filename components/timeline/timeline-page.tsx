@@ -8,6 +8,7 @@ import { EmptyState, Pending } from "@/components/controls/empty-state";
 import { useEstate } from "@/components/data/live-estate";
 import { useUnit } from "@/components/data/queries";
 import { changeAddress, useAddress } from "@/components/data/use-address";
+import { PendingUnit } from "@/components/coverage/no-such-unit";
 import { NoUnits } from "@/components/coverage/no-units";
 import { Icon } from "@/components/widgets/icon";
 import { UnitTrail } from "@/components/workspace/unit-trail";
@@ -24,7 +25,8 @@ function NoHistory() {
       {live && notices.length > 0 && <p>A notice above may say why.</p>}
       <p>
         The timeline replays syncs that Wavegate has watched. It records the first root while{" "}
-        <code>wavegate serve</code> watches a live cluster, unless it is started with <code>--no-history</code>.
+        <code>wavegate serve</code> watches a live cluster, unless it is started with{" "}
+        <code className="whitespace-nowrap">--no-history</code>.
       </p>
     </EmptyState>
   );
@@ -40,7 +42,7 @@ function Moment({ id, replay }: { id: string; replay: Replaying | undefined }) {
         <p>Its record is kept. Drag the chart to see it as it was.</p>
       </EmptyState>
     );
-  if (!view || error) return <Pending what={id} error={error} />;
+  if (!view || error) return <PendingUnit id={id} error={error} />;
   const heading = (
     <div className="min-w-0 text-sm">
       <h2 className="inline font-semibold">{at ? `As it was at ${timeText(now)}` : "As it is now"}</h2>
