@@ -10,7 +10,7 @@ test.beforeAll(async () => {
   repository = createRepository();
   repository.save("root.yaml", [application("root", "apps")]);
   repository.save("apps/apps.yaml", [inWave(-1, application("widgets", "widgets")), application("shop", "shop")]);
-  repository.save("widgets/all.yaml", [widgetCrd(), ...widgetOperator("widgets"), widgetWebhook("widgets")]);
+  repository.save("widgets/all.yaml", [widgetCrd(), ...widgetOperator("default"), widgetWebhook("default")]);
   repository.save("shop/all.yaml", [widget()]);
   repository.commit("Add the shop");
   server = await startWavegate(["serve", repository.folder, "--offline"]);
