@@ -73,6 +73,9 @@ export interface Removals {
 /** The settings by which a unit waits, by their names: each a value or a list, in words that compare. */
 export type OrderSettings = Record<string, string | string[]>;
 
+/** A unit, as a mark on one of its objects names it. */
+export type UnitMark = Pick<Ref, "kind" | "namespace" | "name">;
+
 /** All that the analysis knows of one GitOps controller. */
 export interface Controller {
   readonly name: ControllerName;
@@ -128,4 +131,6 @@ export interface Controller {
   /** The command that ends a running sync, where a new commit does not. */
   stopCommand?(unit: Unit): Message | undefined;
   removals(unit: Unit, live: Live): Removals;
+  /** The units whose mark an object bears, for a controller that stops listing what it prunes. */
+  marksOn?(object: KubeObject): UnitMark[];
 }

@@ -92,7 +92,7 @@ export interface Actual<Text = Message> {
   /** The object serves, but not yet at its newest spec. */
   updating?: boolean;
   /** The object serves, though a part of it has failed. `notice` says how. */
-  impaired?: { reason: "rollout-failed" | "pods-failing"; since?: number };
+  impaired?: { reason: "rollout-failed" | "pods-failing" | "degraded"; since?: number };
   /** What is worth knowing of an object that serves: "an upgrade waits for approval". */
   notice?: Text;
 }

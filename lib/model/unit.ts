@@ -202,6 +202,8 @@ export interface SyncState {
   isBehind?: boolean;
   /** The dependency or source that keeps it from starting. */
   blockedBy?: Ref;
+  /** That source will not try again until its spec changes. */
+  blockerHasGivenUp?: true;
   /** The known failure, by its id, that holds the whole sync without an error. */
   knownAs?: string;
   results: ReadonlyMap<Resource, SyncResult>;

@@ -9,6 +9,9 @@ export function urgencyOf({ when, severity }: Pick<Finding, "when" | "severity">
 
 const precedenceOf = ({ rule }: Diagnostic) => rule.story?.precedence ?? Number.MAX_SAFE_INTEGER;
 
+const onlyWaits = ({ finding, draft }: Diagnostic) =>
+  Number(finding.reason === "blocked" && draft.culprit?.child !== undefined);
+
 /** Among equally urgent findings, the one that says most comes first. */
 export const byTelling = (a: Diagnostic, b: Diagnostic) =>
-  urgencyOf(a.finding) - urgencyOf(b.finding) || precedenceOf(a) - precedenceOf(b);
+  urgencyOf(a.finding) - urgencyOf(b.finding) || precedenceOf(a) - precedenceOf(b) || onlyWaits(a) - onlyWaits(b);

@@ -96,7 +96,7 @@ describe("Flux", () => {
     history: [{ lastReconciledStatus: "ReconciliationSucceeded", firstReconciled: ago(seconds) }],
   });
 
-  function linesWith(shopChanged, deployment) {
+  function linesWith(shopChanged, deployment, hasRoot = true) {
     const units = [
       kustomization("widgets", {}, changed(120)),
       kustomization("shop", { dependsOn: [{ name: "widgets" }] }, changed(shopChanged)),
@@ -107,7 +107,7 @@ describe("Flux", () => {
     ];
     const root = kustomization("root");
     const live = [...units, establishedCrd(), deployment, applied(widget(), "default")];
-    return nowLines(analyze(fluxEstate([[root, ...units], ...git], live))).filter((line) =>
+    return nowLines(analyze(fluxEstate(hasRoot ? [[root, ...units], ...git] : git, live))).filter((line) =>
       line.includes("early-wave"),
     );
   }
@@ -115,6 +115,7 @@ describe("Flux", () => {
   test("a dependent that is changed during the rollout is early, and one that is left alone is not", () => {
     const deployment = rollingOut("default", ago(119));
     expect(linesWith(100, deployment)).toEqual(["error early-wave Deployment/widget-operator > Widget/first"]);
+    expect(linesWith(100, deployment, false)).toEqual(linesWith(100, deployment));
     expect(linesWith(3000, deployment)).toEqual([]);
     expect(linesWith(100, runningDeployment("widget-operator", "default", "ready"))).toEqual([]);
   });

@@ -59,6 +59,11 @@ test("an operator that is gone while its resources remain, unless it runs under 
       objects,
     ]).findings.filter(({ reason }) => reason === "operator-removed");
   expect(removed(fromChart).map(wordsOf)).toEqual([expect.stringContaining("cert-manager operator is gone")]);
+  // Without the controller's own Deployments, the dump may be of a few namespaces.
+  expect(removed(fromChart)).toMatchObject([{ severity: "warning" }]);
+  expect(removed(fromChart, runningDeployment("argocd-server", "argocd", "ready"))).toMatchObject([
+    { severity: "error" },
+  ]);
   expect(removed(fromChart, runningDeployment("our-cert-manager", "pki", "ready"))).toEqual([]);
   expect(removed(applied(definition, ""))).toEqual([]);
 });

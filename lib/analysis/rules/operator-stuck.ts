@@ -1,3 +1,4 @@
+import { isDown } from "@/lib/kube/readiness/verdict";
 import { say } from "@/lib/model/message";
 import type { Tracker } from "../status/cells";
 import { capitalised } from "../wording/phrases";
@@ -9,7 +10,7 @@ import type { Rule } from "./shared/rule";
 function judgeInstall({ ref, name, actual, resource }: Install, tracker: Tracker): FindingDraft[] {
   const { stuck } = actual;
   if (!stuck) return [];
-  const isUpgrade = actual.state === "ready";
+  const isUpgrade = !isDown(actual);
   const fate = stuck.mayRecover ? "is stuck" : "cannot finish by itself";
   return [
     {
@@ -36,7 +37,8 @@ function judgeInstall({ ref, name, actual, resource }: Install, tracker: Tracker
 export const operatorStuck: Rule = {
   id: "operator-stuck",
   traits: { title: "An operator's install or upgrade is stuck." },
-  status: ({ finding }) => (finding.evidence?.[0]?.state === "ready" ? "upgrade stuck" : "install stuck"),
+  status: ({ finding }) =>
+    ["ready", "unknown"].includes(finding.evidence?.[0]?.state ?? "") ? "upgrade stuck" : "install stuck",
   judgeInstall,
   holdsUp: "consumers",
   waitsOn: () => "install",

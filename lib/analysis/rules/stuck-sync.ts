@@ -1,5 +1,6 @@
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { causeText, cureOf, outlastsRetries } from "@/lib/kube/readiness/failures/failures";
+import { inspect } from "@/lib/kube/readiness/commands";
 import { deletedAt } from "@/lib/kube/readiness/deletion";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Remedy } from "@/lib/model/health";
@@ -48,7 +49,21 @@ function why(unit: Unit, sync: SyncState, resource: Resource | undefined, { actu
   return failure ? say`${seen} ${cause}` : seen;
 }
 
-function remedyOf(unit: Unit, sync: SyncState, resource: Resource | undefined, holder: Holder): Remedy | undefined {
+function nextLook(unit: Unit, { blockedBy }: SyncState, { cause, actual }: Holder): Remedy {
+  if (blockedBy && cause === blockedBy && actual.evidence.at(-1)?.state === "absent")
+    return { advice: say`Create ${blockedBy}, or correct its name in ${unit.ref}.` };
+  return cause && actual.state !== "ready"
+    ? inspect(cause, "Read its status and its Events.")
+    : inspect(unit.ref, "Read its Events, and see that its controller runs.");
+}
+
+function remedyOf(
+  unit: Unit,
+  sync: SyncState,
+  resource: Resource | undefined,
+  holder: Holder,
+  tracker: Tracker,
+): Remedy | undefined {
   const controller = CONTROLLERS[unit.controller];
   const { actual, failure } = holder;
   // Only a lost race, or a wait for what is ready now, is known to be over.
@@ -60,8 +75,11 @@ function remedyOf(unit: Unit, sync: SyncState, resource: Resource | undefined, h
       : !isDown(actual);
   const resume = controller.resumeAdvice(unit, sync, failure !== undefined || !isOver);
   if (sync.queuedRevision) return resume;
+  const blocker = sync.phase === "blocked" ? holder.culprit?.child : undefined;
+  const theirs = blocker && tracker.read(syncOf, blocker);
+  if (blocker && theirs?.phase === "suspended") return CONTROLLERS[blocker.controller].resumeAdvice(blocker, theirs);
   const afterwards = sync.phase === "failed" ? resume : undefined;
-  if (!failure) return thenResume(actual.remedy, afterwards) ?? resume;
+  if (!failure) return thenResume(actual.remedy, afterwards) ?? resume ?? nextLook(unit, sync, holder);
   const cure = cureOf(failure.known, failure);
   const { stopsSync, retry } = failure.known.failure;
   if (stopsSync)
@@ -90,9 +108,10 @@ function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
   if (!isDue && !hasError) return [];
   const holder = holderOf(unit, tracker);
   const { cause, culprit, actual, failure } = holder;
-  const isFinal = failure?.isStated && failure.reporter === unit.ref && outlastsRetries(failure.known);
+  const isFinal =
+    sync.blockerHasGivenUp ?? (failure?.isStated && failure.reporter === unit.ref && outlastsRetries(failure.known));
   if (!isDue && !isFinal) return [];
-  const remedy = remedyOf(unit, sync, resource, holder);
+  const remedy = remedyOf(unit, sync, resource, holder, tracker);
   const queued = sync.queuedRevision && remedy ? say` ${remedy.advice}` : "";
   return [
     {

@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { actualOf } from "@/lib/kube/readiness/actual";
 import { inspect } from "@/lib/kube/readiness/commands";
+import { remedyFor } from "@/lib/kube/readiness/failures/failures";
 import { PATIENCE } from "@/lib/kube/readiness/subject";
 import { isDown, reported as quoted } from "@/lib/kube/readiness/verdict";
 import { hasAvailablePod } from "@/lib/kube/readiness/workloads";
@@ -13,7 +14,7 @@ import { refKey, type Ref } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
 import { lineageOf } from "@/lib/model/unit-tree";
 import type { Tracker } from "../status/cells";
-import { lastingFaultsOf, type Fault } from "../status/lasting-faults";
+import { beganWithSync, lastingFaultsOf, type Fault } from "../status/lasting-faults";
 import { observe, syncOf } from "../status/observation";
 import { awaitsItsTurn, isUnwell, reportedOf } from "../status/reported";
 import { shortfallsOf } from "../status/shortfalls";
@@ -57,7 +58,9 @@ function faultMessage(unit: Unit, [{ reason, actual, resource }, ...others]: [Fa
 function aboutResources(unit: Unit, tracker: Tracker): FindingDraft[] {
   const faults = lastingFaultsOf(unit, tracker);
   if (faults.length === 0) return [];
-  const isDark = servesNothing(unit, tracker);
+  // A sync that is under way may yet bring what its Pods lack.
+  const sync = tracker.read(syncOf, unit);
+  const isDark = servesNothing(unit, tracker) && !faults.every(({ since }) => beganWithSync(since, sync));
   const shortfalls = tracker.read(shortfallsOf, unit);
   const causeOf = ({ actual, resource }: Fault) => rootCauseOf(actual.evidence) ?? resource.ref;
   // One sync brings back all that is missing.
@@ -109,7 +112,7 @@ function aboutSource(unit: Unit, tracker: Tracker): FindingDraft[] {
   ];
 }
 
-type OwnTrouble = Pick<FindingDraft, "reason" | "message" | "since"> & { clause: Message };
+type OwnTrouble = Pick<FindingDraft, "reason" | "message" | "since"> & { clause: Message; isUndated?: boolean };
 
 /** What is wrong with the unit itself, where no object in it explains the controller's word. */
 function ownTrouble(unit: Unit, tracker: Tracker): OwnTrouble | undefined {
@@ -130,7 +133,9 @@ function ownTrouble(unit: Unit, tracker: Tracker): OwnTrouble | undefined {
         since: createdAt,
       };
   }
-  const isStalled = reported.means === "moving" && sync.phase === "succeeded" && hasLasted(reported.since);
+  // Not every version dates its health. What a sync has set moving has moved since that sync.
+  const movingSince = reported.since ?? (reported.routine ? undefined : sync.finishedAt);
+  const isStalled = reported.means === "moving" && sync.phase === "succeeded" && hasLasted(movingSince);
   if (!isUnwell(reported) && !(isStalled && !tracker.read(unitActual, unit).actual.updating)) return undefined;
   const { title } = CONTROLLERS[unit.controller];
   const words = mention(unit.ref, reported.error ?? reported.health);
@@ -140,6 +145,7 @@ function ownTrouble(unit: Unit, tracker: Tracker): OwnTrouble | undefined {
     message: reported.error
       ? say`${title} reports ${words} on ${unit.ref}${said}`
       : say`${title} says that ${unit.ref} is ${isStalled ? "still " : ""}${words}${said}`,
+    isUndated: isStalled && reported.since === undefined,
     clause: reported.message ? quoted(unit.ref, reported.error ?? reported.health, reported.message) : say`is ${words}`,
     since: reported.since,
   };
@@ -148,7 +154,10 @@ function ownTrouble(unit: Unit, tracker: Tracker): OwnTrouble | undefined {
 function aboutItself(unit: Unit, tracker: Tracker): FindingDraft[] {
   const trouble = ownTrouble(unit, tracker);
   if (!trouble) return [];
-  const { clause, ...told } = trouble;
+  const { clause, isUndated, ...told } = trouble;
+  const undated = isUndated ? " It does not say since when, and its last sync is long over." : "";
+  const error = tracker.read(reportedOf, unit)?.message;
+  const at = { reporter: unit.ref, applier: unit.controller };
   const state = trouble.reason === "reported" ? "failed" : "progressing";
   const blind = tracker.live.isConnected(unit.cluster)
     ? ""
@@ -162,10 +171,11 @@ function aboutItself(unit: Unit, tracker: Tracker): FindingDraft[] {
       identity: "",
       cause: unit.ref,
       subjects: [unit.ref],
-      detail: say`${controllerSays(unit, tracker)}${blind}`,
+      detail: say`${controllerSays(unit, tracker)}${undated}${blind}`,
+      uncertain: isUndated || undefined,
       remedy: isManual
         ? { advice: say`It does not sync by itself. Sync it, or delete it.` }
-        : inspect(unit.ref, "Read what its controller reports."),
+        : remedyFor(error, "sync", at, inspect(unit.ref, "Read what its controller reports.")),
       evidence: [{ ref: unit.ref, state, summary: clause }],
       ...told,
     },

@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
-import { recognise } from "@/lib/kube/readiness/failures/failures";
+import { cureOf, recognise } from "@/lib/kube/readiness/failures/failures";
 import { PATIENCE } from "@/lib/kube/readiness/subject";
 import { isDown } from "@/lib/kube/readiness/verdict";
 import type { Actual } from "@/lib/model/health";
@@ -15,7 +15,7 @@ import { outageOf, shortfallsOf, type Shortfall } from "../status/shortfalls";
 import { traceRefusal } from "../status/traced-needs";
 import { capitalised, consumersPhrase, providerPhrase, sentence } from "../wording/phrases";
 import type { FindingDraft } from "./shared/finding-draft";
-import { outlookOf } from "./shared/live-phrases";
+import { outlookOf, thenResume } from "./shared/live-phrases";
 import { aboutGroup, consumersOf, groupByCause } from "./shared/need-groups";
 import { RACE_FIXES } from "./shared/order-fixes";
 import type { Rule } from "./shared/rule";
@@ -83,7 +83,12 @@ function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
       consumer,
       ...traceRefusal(consumer, sync, tracker.live),
     }))
-    .filter(({ consumer, actual }) => isDown(actual) || !recognise(sync.results.get(consumer)?.message, "sync"));
+    .filter(
+      ({ consumer, actual }) =>
+        isDown(actual) ||
+        wantOf(consumer, sync) === "namespace" ||
+        !recognise(sync.results.get(consumer)?.message, "sync"),
+    );
   const unmanaged = [
     ...groupBy(traced, ({ service, cause, consumer }) => (cause ? refKey(service ?? cause) : consumer.ref.group)),
   ].map(([identity, group]): FindingDraft => {
@@ -93,7 +98,12 @@ function judgeUnit(unit: Unit, tracker: Tracker): FindingDraft[] {
     const message = isLeftover
       ? say`${consumersPhrase(subjects, "is", "are")} refused by ${wanted}, which has outlived its server.`
       : say`${consumersPhrase(subjects, "is", "are")} refused for want of ${wanted}, which no unit provides.`;
-    return { ...about(actual, consumer), unit, identity, cause, subjects, message };
+    const told = about(actual, consumer);
+    const known =
+      actual.state === "ready" || actual.remedy ? undefined : recognise(sync.results.get(consumer)?.message, "sync");
+    const cure = known && cureOf(known, { reporter: unit.ref, applier: unit.controller });
+    const remedy = thenResume(cure, sync.phase === "failed" ? told.remedy : undefined) ?? told.remedy;
+    return { ...told, remedy, unit, identity, cause, subjects, message };
   });
   return [...known, ...unmanaged];
 }

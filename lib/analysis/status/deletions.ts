@@ -1,13 +1,15 @@
+import { uniqueBy } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { actualOf } from "@/lib/kube/readiness/actual";
 import { deletedAt } from "@/lib/kube/readiness/deletion";
 import type { Actual } from "@/lib/model/health";
 import { say, type Message } from "@/lib/model/message";
-import { unitId, type Ref } from "@/lib/model/ref";
+import { refKey, unitId, type Ref } from "@/lib/model/ref";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
 import { consumersPhrase, waveName } from "../wording/phrases";
 import type { Cell, Tracker } from "./cells";
 import { observe } from "./observation";
+import { unlistedDeletionsOf } from "./unlisted-deletions";
 
 /** An object that has been told to go, and is still there. */
 export interface Leaving {
@@ -48,10 +50,13 @@ export function leavingIn(unit: Unit, tracker: Tracker, around: readonly Unit[] 
   const { pruned } = CONTROLLERS[unit.controller].removals(unit, tracker.live);
   const inside = [...around, unit];
   const rank = ({ actual }: Leaving) => (actual.abandoned ? 0 : 1);
-  return [
+  const leaving = [
     ...resourcesOf(unit).flatMap((resource) => leavingOf(resource.ref, resource, tracker, inside) ?? []),
-    ...pruned.flatMap((ref) => leavingOf(ref, undefined, tracker, inside) ?? []),
-  ].sort((a, b) => rank(a) - rank(b) || a.since - b.since);
+    ...[...pruned, ...tracker.read(unlistedDeletionsOf, unit)].flatMap(
+      (ref) => leavingOf(ref, undefined, tracker, inside) ?? [],
+    ),
+  ];
+  return uniqueBy(leaving, ({ ref }) => refKey(ref)).sort((a, b) => rank(a) - rank(b) || a.since - b.since);
 }
 
 /** How far the deletion of a unit has got, as sentences: what is gone, what is going, and what is next. */

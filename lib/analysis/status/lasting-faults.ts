@@ -1,4 +1,5 @@
 import type { Actual } from "@/lib/model/health";
+import { KIND } from "@/lib/model/kinds";
 import { timeAt } from "@/lib/model/kube";
 import type { Resource, SyncState, Unit } from "@/lib/model/unit";
 import { PATIENCE } from "@/lib/kube/readiness/subject";
@@ -12,7 +13,7 @@ import { countsForUnit } from "./unit-actual";
 export interface Fault {
   resource: Resource;
   actual: Actual;
-  reason: "missing" | "not-ready" | "degraded" | NonNullable<Actual["impaired"]>["reason"];
+  reason: "missing" | "not-ready" | NonNullable<Actual["impaired"]>["reason"];
   since?: number;
 }
 
@@ -33,6 +34,9 @@ function missing(resource: Resource, actual: Actual, { sync, reported, tracker }
   return isSettled ? { resource, actual, reason: "missing" } : undefined;
 }
 
+export const beganWithSync = (since: number | undefined, sync: SyncState) =>
+  isAtWork(sync) && (since ?? Infinity) >= (sync.startedAt ?? -Infinity);
+
 function notReady(resource: Resource, actual: Actual, { sync, reported, tracker }: Context): Fault | undefined {
   const { live, estate } = tracker;
   const since =
@@ -42,8 +46,9 @@ function notReady(resource: Resource, actual: Actual, { sync, reported, tracker 
     timeAt(live.get(resource.ref), "metadata", "creationTimestamp");
   const fault: Fault = { resource, actual, reason: "not-ready", since };
   if (reported?.means === "failed" && isUnwell(reported) && actual.state === "failed") return fault;
-  // What a sync under way has disturbed is judged with that sync.
-  if (isAtWork(sync) && (since ?? Infinity) >= (sync.startedAt ?? -Infinity)) return undefined;
+  // What a sync under way has disturbed is judged with that sync, unless its Pods are seen to fail.
+  const hasFailedPod = actual.evidence.some(({ ref, state }) => ref.kind === KIND.pod && state === "failed");
+  if (beganWithSync(since, sync) && !hasFailedPod) return undefined;
   const patience =
     actual.state === "failed" || actual.wasReady ? PATIENCE.retry : estate.config.stuckAfterSeconds * 1000;
   return since === undefined || live.hasLasted(since, patience) ? fault : undefined;

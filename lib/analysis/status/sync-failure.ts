@@ -1,3 +1,4 @@
+import { isClusterScoped } from "@/lib/kube/catalog/scope";
 import { failureNamed, recognise, type Occurrence, type Recognised } from "@/lib/kube/readiness/failures/failures";
 import { objectNamedIn } from "@/lib/kube/readiness/failures/named-object";
 import type { Actual } from "@/lib/model/health";
@@ -32,8 +33,12 @@ function objectOf(error: string | undefined, unit: Unit, { live }: Tracker): Pic
     ({ ref }) => ref.kind === kind && ref.name === name && (!namespace || ref.namespace === namespace),
   );
   if (resource) return namesake ? {} : { object: resource.ref, resource };
-  const ref = makeRef(group, kind, namespace ?? unit.namespace, name, unit.cluster);
-  return live.get(ref) ? { object: ref } : {};
+  const isGlobal = isClusterScoped(kindKey({ group, kind }));
+  const ref = makeRef(group, kind, isGlobal ? undefined : (namespace ?? unit.namespace), name, unit.cluster);
+  // The API server's own refusal gives the group, so the object can be named where it was not read.
+  const isUnread =
+    named.isQualified && ref.kind !== KIND.secret && !live.cluster(unit.cluster).knows(kindKey(ref), ref.namespace);
+  return live.get(ref) || (isUnread && (isGlobal || ref.namespace)) ? { object: ref } : {};
 }
 
 const SIDECAR = /proxy|sidecar|agent|envoy|daprd/;
@@ -93,7 +98,10 @@ export function failureOfSync(
     return { ...at, known: named, object: resource?.ref ?? sync.blockedBy, resource };
   }
   const error = errorOf(sync, stopped?.resource);
-  const known = recognise(error, "sync");
+  // With one object refused, the words around its error are about it too, and can change the cure.
+  const refused = [...sync.results.values()].filter(({ outcome }) => outcome === "refused");
+  const isWhole = refused.length === 1 && error !== undefined && sync.message?.endsWith(error);
+  const known = recognise(isWhole ? sync.message : error, "sync");
   if (known) {
     const resource = result?.outcome === "refused" || result?.outcome === "failed" ? stopped?.resource : undefined;
     const object = resource ? { object: resource.ref, resource } : objectOf(error, unit, tracker);

@@ -28,7 +28,10 @@ function ofApplication(application: KubeObject): ReportedStatus {
   const health = textAt(application, "status", "health", "status") || "Unknown";
   const sync = textAt(application, "status", "sync", "status") || "Unknown";
   // Argo CD itself tells its errors from its warnings by this ending.
-  const error = conditionsOf(application).find(({ type }) => type.endsWith("Error"));
+  const conditions = conditionsOf(application);
+  // Two Applications that share an object do harm once they disagree about it.
+  const contest = sync === "OutOfSync" ? conditionOf(application, "SharedResourceWarning") : undefined;
+  const error = conditions.find(({ type }) => type.endsWith("Error")) ?? contest;
   const words = {
     health,
     sync,

@@ -7,7 +7,7 @@ import { clusterOf, refOf, type Ref } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
 import { orderAdvice, resumeAdvice } from "./advice";
 import { believedOf } from "./believed";
-import { inventoryOf } from "./inventory";
+import { inventoryOf, ownersOf } from "./inventory";
 import { DEFAULT_NAMESPACE, FLUX_UNIT_KINDS, RECONCILER } from "./kinds";
 import { lifecycle } from "./lifecycle";
 import { orderSettings } from "./order-settings";
@@ -76,4 +76,5 @@ export const flux: Controller = {
   orderAdvice,
   resumeAdvice,
   removals: fluxRemovals,
+  marksOn: ownersOf,
 };

@@ -1,4 +1,5 @@
-import type { ClusterState, LiveObject } from "@/lib/model/cluster";
+import type { ClusterState } from "@/lib/model/cluster";
+import type { UnitMark } from "@/lib/model/controller";
 import { addTo, once } from "@/lib/base/collections";
 import { fieldsAt, itemsAt, textAt, versionOf, type KubeObject } from "@/lib/model/kube";
 import { makeRef, refOf, type Ref } from "@/lib/model/ref";
@@ -32,12 +33,12 @@ const OWNER_LABELS = [
   ["ResourceSet", "resourceset.fluxcd.controlplane.io"],
 ] as const;
 
-function ownersOf({ kind, metadata }: LiveObject): string[] {
+export function ownersOf({ kind, metadata }: KubeObject): UnitMark[] {
   // What a controller derives from an applied object, such as a Service's endpoints, inherits its labels.
   if (!metadata.labels || metadata.ownerReferences?.length || kind === "Endpoints" || kind === "Pod") return [];
   return OWNER_LABELS.flatMap(([owner, prefix]) => {
     const name = metadata.labels?.[`${prefix}/name`];
-    return name ? [`${owner}/${metadata.labels?.[`${prefix}/namespace`]}/${name}`] : [];
+    return name ? [{ kind: owner, namespace: metadata.labels?.[`${prefix}/namespace`], name }] : [];
   });
 }
 
@@ -51,7 +52,7 @@ export function labelledObjects(clusters: ReadonlyMap<string, ClusterState>) {
           for (const object of bucket.values())
             for (const owner of ownersOf(object)) {
               const entry = { ref: refOf(object, cluster.id), version: versionOf(object.apiVersion) };
-              addTo(owned, `${owner}@${cluster.id}`, entry);
+              addTo(owned, `${owner.kind}/${owner.namespace}/${owner.name}@${cluster.id}`, entry);
             }
     return owned;
   });

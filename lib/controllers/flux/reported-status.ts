@@ -1,17 +1,23 @@
 import type { ReportedStatus } from "@/lib/model/health";
-import { conditionOf, flagAt, numberAt, textAt, type KubeObject } from "@/lib/model/kube";
+import { conditionOf, flagAt, numberAt, textAt, valueAt, type KubeObject } from "@/lib/model/kube";
 import type { Live } from "@/lib/model/live";
+import type { Ref } from "@/lib/model/ref";
 import type { SyncState, Unit } from "@/lib/model/unit";
-import { sourceRefOf } from "./spec";
+import { chartRefOf, sourceRefOf } from "./spec";
 
 const ROUTINE = "Its last run succeeded, and this is a routine one of less than three minutes.";
+
+const hasNewerSpec = (object: KubeObject | undefined) =>
+  (numberAt(object, "status", "observedGeneration") ?? Infinity) < (object?.metadata.generation ?? 0);
 
 /** Flux has one condition. Its status stands for health, and its reason for the state of the sync. */
 function wordsOf(object: KubeObject, { phase, startedAt, message }: SyncState): ReportedStatus {
   const ready = conditionOf(object, "Ready");
   const sync = flagAt(object, "spec", "suspend") ? "Suspended" : ready?.reason;
   if (!ready) return { health: "Unknown", sync, means: phase === "suspended" ? "paused" : "unknown" };
-  if (ready.status === "True") return { health: "Ready", sync, means: "well" };
+  // Suspending it is a change of the spec that the controller need not acknowledge.
+  const isBehind = phase !== "suspended" && hasNewerSpec(object);
+  if (ready.status === "True") return { health: "Ready", sync, means: isBehind ? "out-of-sync" : "well" };
   const health = ready.status === "False" ? "Not Ready" : "Unknown";
   // Each retry sets the condition to Unknown and back, which neither ends the failure nor begins a new one.
   if (phase === "retrying") return { health, sync, means: "failed", message, since: startedAt };
@@ -23,9 +29,8 @@ function wordsOf(object: KubeObject, { phase, startedAt, message }: SyncState): 
 
 function hasWorkPending(object: KubeObject | undefined): boolean {
   const requestedAt = object?.metadata.annotations?.["reconcile.fluxcd.io/requestedAt"];
-  const observed = numberAt(object, "status", "observedGeneration") ?? Infinity;
   return (
-    observed < (object?.metadata.generation ?? 0) ||
+    hasNewerSpec(object) ||
     (requestedAt !== undefined && requestedAt !== textAt(object, "status", "lastHandledReconcileAt"))
   );
 }
@@ -41,8 +46,20 @@ function lagOf(object: KubeObject, source: KubeObject | undefined): string | und
     : undefined;
 }
 
-export function fluxReportedStatus(object: KubeObject, { ref }: Unit, sync: SyncState, live: Live): ReportedStatus {
+/** A repository can be well while the chart that a release takes from it cannot be built. */
+function nearestSourceOf(object: KubeObject, ref: Ref, live: Live): Ref | undefined {
   const source = sourceRefOf(object, ref);
+  if (!source || !valueAt(object, "spec", "chart")) return source;
+  const hasFailed = (one: Ref) => {
+    const found = live.get(one);
+    return found !== undefined && conditionOf(found, "Ready")?.status === "False";
+  };
+  const chart = chartRefOf(ref, source);
+  return !hasFailed(source) && hasFailed(chart) ? chart : source;
+}
+
+export function fluxReportedStatus(object: KubeObject, { ref }: Unit, sync: SyncState, live: Live): ReportedStatus {
+  const source = nearestSourceOf(object, ref, live);
   const revision = textAt(
     object,
     "status",

@@ -11,6 +11,10 @@ export function sourceRefFrom(entry: Fields | undefined, owner: Ref): Ref | unde
   return makeRef(SOURCE_GROUP, kind, textAt(entry, "namespace") || owner.namespace, name, owner.cluster);
 }
 
+/** The HelmChart that helm-controller makes for a release, beside its source. */
+export const chartRefOf = (release: Ref, source: Ref): Ref =>
+  makeRef(SOURCE_GROUP, "HelmChart", source.namespace, `${release.namespace}-${release.name}`, release.cluster);
+
 /** The source of a Kustomization, a HelmRelease or a HelmChart. */
 export function sourceRefOf({ spec }: KubeObject, owner: Ref): Ref | undefined {
   const entry = fieldsAt(spec, "sourceRef") ?? fieldsAt(spec, "chartRef");

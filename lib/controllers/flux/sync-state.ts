@@ -1,12 +1,12 @@
 import { conditionOf, flagAt, numberAt, textAt, type Condition, type KubeObject } from "@/lib/model/kube";
 import type { Live } from "@/lib/model/live";
-import { clusterOf, kindKey, makeRef, type Ref } from "@/lib/model/ref";
+import { clusterOf, kindKey, type Ref } from "@/lib/model/ref";
 import type { SyncState, Unit } from "@/lib/model/unit";
 import { SOURCE_GROUP } from "./kinds";
 import { isRoutineSpell, lastRunOf } from "@/lib/kube/readiness/flux-progress";
 import { failureOf, lastError } from "./refusal";
 import { allPassed, resultsOf, type Results } from "./results";
-import { dataInputsOf, dependsOnOf, sourceRefOf } from "./spec";
+import { chartRefOf, dataInputsOf, dependsOnOf, sourceRefOf } from "./spec";
 
 function blockerOf(object: KubeObject, { ref }: Unit, ready: Condition, live: Live): Ref | undefined {
   const { reason, message = "" } = ready;
@@ -21,11 +21,18 @@ function blockerOf(object: KubeObject, { ref }: Unit, ready: Condition, live: Li
     const current = source && live.get(source);
     // A HelmRepository of type oci has no conditions.
     if (!source || !current || (conditionOf(current, "Ready")?.status ?? "True") !== "True") return source;
-    const chart = makeRef(SOURCE_GROUP, "HelmChart", source.namespace, `${ref.namespace}-${ref.name}`, ref.cluster);
+    const chart = chartRefOf(ref, source);
     return live.get(chart) ? chart : source;
   }
   if (reason !== "ValuesError" && !message.includes("substitute from")) return undefined;
   return dataInputsOf(object, ref).find((input) => message.includes(`"${input.ref.name}" not found`))?.ref;
+}
+
+/** How helm-controller said that it had given up, before it had the Stalled condition. */
+const RETRIES_EXHAUSTED = /^(install|upgrade) retries exhausted/;
+
+function hasStalled(object: KubeObject | undefined): boolean {
+  return object !== undefined && conditionOf(object, "Stalled")?.status === "True";
 }
 
 function stateOf(unit: Unit, object: KubeObject, live: Live): SyncState {
@@ -43,7 +50,10 @@ function stateOf(unit: Unit, object: KubeObject, live: Live): SyncState {
     return { phase: "succeeded", startedAt: firstStart, finishedAt, results: allPassed(unit, object) };
   }
   const blockedBy = ready.status === "False" ? blockerOf(object, unit, ready, live) : undefined;
-  if (blockedBy) return { phase: "blocked", blockedBy, message, startedAt: ready.changedAt, results: none };
+  if (blockedBy) {
+    const blockerHasGivenUp = (blockedBy.group === SOURCE_GROUP && hasStalled(live.get(blockedBy))) || undefined;
+    return { phase: "blocked", blockedBy, blockerHasGivenUp, message, startedAt: ready.changedAt, results: none };
+  }
 
   const failedRun = run && !run.succeeded ? run : undefined;
   const failure = failureOf(object);
@@ -55,7 +65,7 @@ function stateOf(unit: Unit, object: KubeObject, live: Live): SyncState {
   const failures = Math.max(
     ...["installFailures", "upgradeFailures"].map((key) => numberAt(object, "status", key) ?? 0),
   );
-  const isStalled = conditionOf(object, "Stalled")?.status === "True";
+  const isStalled = hasStalled(object) || RETRIES_EXHAUSTED.test(ready.message ?? "");
   return {
     phase: isStalled ? "failed" : "retrying",
     // Helm lists its complaints on lines of their own, and its log follows an empty one.

@@ -1,11 +1,20 @@
 import type { Actual, Readiness } from "@/lib/model/health";
-import { conditionsOf, fieldsAt, itemsAt, numberAt, textAt, valueAt, type Condition } from "@/lib/model/kube";
+import {
+  conditionOf,
+  conditionsOf,
+  fieldsAt,
+  itemsAt,
+  numberAt,
+  textAt,
+  valueAt,
+  type Condition,
+} from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { remedyFor } from "./failures/failures";
 import { inspect } from "./commands";
 import { crdOfKind } from "./crd-lookup";
 import { warningsOf } from "./events";
-import { createdAt, failedAfter, PATIENCE, type Assessor, type Subject } from "./subject";
+import { createdAt, failedAfter, outlasts, PATIENCE, type Assessor, type Subject } from "./subject";
 import { conditionText, explained, reported, actually, worstOf } from "./verdict";
 
 /** The first of these conditions that an object has tells its readiness. */
@@ -90,7 +99,7 @@ export const assessAnyKind: Assessor = (subject) => {
   const { object, ref } = subject;
   const conditions = conditionsOf(object);
   const type = READY_TYPES.find((wanted) => conditions.some((condition) => condition.type === wanted));
-  if (type) return byConditions(subject, type);
+  if (type) return withDegradation(subject, byConditions(subject, type));
   const failure = conditions.find(({ type, status }) => status === "True" && FAILURE_TYPES.includes(type));
   if (failure) return unmet(subject, failure, `reports ${failure.type}`, "failed");
   if (conditions.some(({ type }) => type === "Accepted")) return byConditions(subject, "Accepted");
@@ -100,6 +109,19 @@ export const assessAnyKind: Assessor = (subject) => {
   const silent = Object.keys(fieldsAt(object, "status") ?? {}).length === 0;
   return actually(ref, "unknown", silent ? "reports no status" : "reports nothing that tells whether it is ready");
 };
+
+/** Many operators keep an object Available while they call it Degraded. */
+function withDegradation(subject: Subject, actual: Actual): Actual {
+  const degraded = conditionOf(subject.object, "Degraded");
+  if (
+    actual.state !== "ready" ||
+    degraded?.status !== "True" ||
+    !outlasts(subject, degraded.changedAt, PATIENCE.install)
+  )
+    return actual;
+  const { summary, evidence, remedy, since } = unmet(subject, degraded, "serves, but is degraded", "ready");
+  return { ...actual, notice: summary, evidence, remedy, impaired: { reason: "degraded", since } };
+}
 
 /** Gateway API routes report once for each Gateway. */
 function byParents(subject: Subject): Actual | undefined {

@@ -153,7 +153,7 @@ export const assessDeletion: Assessor = (subject) => {
   const finalizer = finalizers.find((name) => !finalizerNamed(name, kindKey(ref))?.waitsUntil) ?? finalizers[0];
   if (!finalizer) return beingDeleted(subject, [], { remedy: inspect(ref, "Its status and Events say what is left.") });
   const clearing = clearingOf(finalizer, ref, cluster, subject);
-  const complaint = clearing.isAbandoned ? undefined : complaintOf(subject);
+  const complaint = complaintOf(subject);
   if (!complaint) return awaiting(subject, clearing);
   return awaiting(subject, {
     ...clearing,

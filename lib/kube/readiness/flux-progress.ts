@@ -39,6 +39,8 @@ export function isRoutineSpell(unit: KubeObject, live: Pick<Live, "hasLasted">):
   const ready = conditionOf(unit, "Ready");
   if (!ready?.changedAt || !lastRunOf(unit)?.succeeded) return false;
   if (numberAt(unit, "status", "observedGeneration") !== unit.metadata.generation) return false;
+  // New values or a new chart start a Helm action with no change of the spec.
+  if (/^Running '\w+' action/.test(ready.message ?? "")) return false;
   const applied = textAt(unit, "status", "lastAppliedRevision");
   const isRepeat = !applied || applied === (textAt(unit, "status", "lastAttemptedRevision") ?? applied);
   const isWaiting = ready.reason === "DependencyNotReady" && !/not found|unable to get/.test(ready.message ?? "");

@@ -109,7 +109,7 @@ function crashing(pod: Patient): Actual | undefined {
   if (!container) return undefined;
   const outOfMemory = textAt(container, "lastState", "terminated", "reason") === "OOMKilled";
   const code = numberAt(container, "lastState", "terminated", "exitCode");
-  const label = `CrashLoopBackOff: ${countOf(restarts(container), "restart")}${code ? `, last exit code ${code}` : ""}`;
+  const label = `CrashLoopBackOff: ${countOf(restarts(container), "restart")}${code ? `, last exit code ${code}` : ""}${outOfMemory ? " (OOMKilled)" : ""}`;
   const remedy = {
     advice: outOfMemory ? say`Raise the container's memory limit.` : say`Read the log of the run that crashed.`,
     command: kubectl(ref, "logs", ref.name, "-c", textAt(container, "name") ?? "", "--previous"),

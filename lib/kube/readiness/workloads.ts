@@ -99,13 +99,18 @@ export const assessWorkload: Assessor = (subject) => {
       return { ...serving, updating, notice };
     }
     const why = cause?.summary ?? conditionText(ref, progress);
+    const remedy = cause?.remedy ?? inspect(ref, "See why its new Pods are not available.");
+    const byHand =
+      isUpdating && kindKey(ref) === KIND.statefulSet
+        ? " Once the template is mended, delete the Pod: a StatefulSet does not replace one that is not ready."
+        : "";
     return {
       ...serving,
       updating,
       impaired: { reason: isUpdating ? "rollout-failed" : "pods-failing", since: cause?.since ?? progress?.changedAt },
       evidence: [...serving.evidence, ...(cause?.evidence ?? [])],
       notice: isUpdating ? failedRollout(ref, why) : say`${ref} serves with ${label}, but ${why}`,
-      remedy: cause?.remedy ?? inspect(ref, "See why its new Pods are not available."),
+      remedy: { ...remedy, advice: say`${remedy.advice}${byHand}` },
     };
   }
   const own = actually(

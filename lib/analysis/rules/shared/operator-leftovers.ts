@@ -1,4 +1,5 @@
 import { byContent, type Tracker } from "@/lib/analysis/status/cells";
+import { reportedOf } from "@/lib/analysis/status/reported";
 import { capitalised, consumersPhrase, operatorWords } from "@/lib/analysis/wording/phrases";
 import { groupBy } from "@/lib/base/collections";
 import { entriesServing } from "@/lib/kube/catalog/operators";
@@ -6,6 +7,7 @@ import { kubectlOn } from "@/lib/kube/readiness/commands";
 import { crdOfKind } from "@/lib/kube/readiness/crd-lookup";
 import { deletedAt } from "@/lib/kube/readiness/deletion";
 import { operatorWorkloads, seesAllWorkloads } from "@/lib/kube/readiness/operator-workloads";
+import { KIND, SERVER_KINDS } from "@/lib/model/kinds";
 import { conditionsOf, type KubeObject } from "@/lib/model/kube";
 import { say } from "@/lib/model/message";
 import { clusterOf, refOf, type Ref } from "@/lib/model/ref";
@@ -37,6 +39,13 @@ function removedOperatorOf(ref: Ref, tracker: Tracker): { id: string; crd: Ref }
   return crd && cameWithAnInstall(crd) ? { id: operator.id, crd: refOf(crd, ref.cluster) } : undefined;
 }
 
+/** A dump may lack workloads that the controller sees. */
+function isVouchedFor(unit: Unit, tracker: Tracker): boolean {
+  const reported = tracker.read(reportedOf, unit);
+  const hasWorkload = resourcesOf(unit).some(({ kind }) => SERVER_KINDS.includes(kind));
+  return hasWorkload && reported?.means === "well" && reported.seesDrift === true;
+}
+
 /** Resources whose operator has been removed. Their last status stays, so they look well for good. */
 export function orphansIn(unit: Unit, tracker: Tracker): FindingDraft[] {
   const managed = new Set(
@@ -44,6 +53,13 @@ export function orphansIn(unit: Unit, tracker: Tracker): FindingDraft[] {
       .needsOf(unit)
       .filter(({ type }) => type === "operator")
       .map(({ consumer }) => consumer.kind),
+  );
+  const definers = new Map(
+    tracker.structure
+      .needsOf(unit)
+      .flatMap(({ type, consumer, offers: [offer] }) =>
+        type === "crd" && offer ? [[consumer.kind, offer.resource.unit] as const] : [],
+      ),
   );
   const wasReconciled = ({ ref }: Resource) => {
     const object = tracker.live.get(ref);
@@ -54,15 +70,22 @@ export function orphansIn(unit: Unit, tracker: Tracker): FindingDraft[] {
   );
   const orphans = [...groupBy(custom, ({ kind }) => kind).values()].flatMap((ofKind) => {
     const operator = removedOperatorOf(ofKind[0].ref, tracker);
+    const definer = definers.get(ofKind[0].kind);
+    if (operator && definer && definer !== unit && isVouchedFor(definer, tracker)) return [];
     return operator ? ofKind.filter(wasReconciled).map((resource) => ({ resource, ...operator })) : [];
   });
   return [...groupBy(orphans, ({ id }) => id)].map(([id, [first, ...others]]): FindingDraft => {
     const subjects: [Resource, ...Resource[]] = [first.resource, ...others.map(({ resource }) => resource)];
+    // While a unit still applies the CRDs, the operator may be a private build or run elsewhere. A dump without the
+    // controller's own Deployments may be of a few namespaces only.
+    const isCertain =
+      !subjects.some(({ kind }) => definers.has(kind)) &&
+      (unit.cluster !== clusterOf(unit.ref) ||
+        tracker.live.cluster(unit.cluster).list(KIND.deployment, unit.ref.namespace).length > 0);
     return {
       when: "now",
-      // Operators are recognised by their images and names, which a private build may lack.
-      severity: "warning",
-      uncertain: true,
+      severity: isCertain ? "error" : "warning",
+      uncertain: isCertain ? undefined : true,
       reason: "operator-removed",
       unit,
       identity: `removed ${id}`,

@@ -1,4 +1,5 @@
 import { API_NEEDS } from "@/lib/analysis/needs/need";
+import { selfOf } from "@/lib/analysis/needs/unit-needs";
 import { declaredOrder, weakLinkOf, type DeclaredOrder } from "@/lib/analysis/order/declared-order";
 import { chosenProviderOf } from "@/lib/analysis/order/need-match";
 import type { Tracker } from "@/lib/analysis/status/cells";
@@ -9,6 +10,7 @@ import { memoize } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { say, type Message } from "@/lib/model/message";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
+import { lineageOf } from "@/lib/model/unit-tree";
 import type { FindingDraft } from "./finding-draft";
 import { seenAhead, wentAt } from "./gate-times";
 import { aboutGroup, causeOf, groupByCause } from "./need-groups";
@@ -61,9 +63,14 @@ function pastDependency(
   return at >= upgrade.since - (dependency?.passesOldRevision ? SAME_CHANGE_MS : 0) ? at : undefined;
 }
 
+/** `dependsOn` also orders roots, which are no unit's resources. */
+const earlierOf = ({ earlier, dependency }: DeclaredOrder) => earlier ?? (dependency?.unit && selfOf(dependency.unit));
+
 /** Whether the later side of an order was changed while the earlier one was not ready at its new spec. */
 function overtakingIn(unit: Unit, order: DeclaredOrder, subject: Resource, tracker: Tracker): Overtaking | undefined {
-  const { earlier, later, dependency, providerFirst } = order;
+  const { dependency, providerFirst } = order;
+  const earlier = earlierOf(order);
+  const later = order.later ?? (dependency && selfOf(lineageOf(subject.child ?? subject.unit).at(-1) ?? unit));
   const upgrade = providerFirst && earlier && later && upgradeOf(earlier, tracker);
   if (!upgrade) return undefined;
   // The next sync of the parent overwrites the record of the one that passed the gate.
@@ -110,8 +117,9 @@ function told(
 /** A later wave that was changed ahead of the upgrade of an operator which it needs. */
 export function pastNeededUpgrades(unit: Unit, tracker: Tracker): FindingDraft[] {
   const { structure } = tracker;
-  const isUpgrading = memoize(({ providerFirst, earlier }: DeclaredOrder) => {
-    const upgrade = providerFirst && earlier && upgradeOf(earlier, tracker);
+  const isUpgrading = memoize((order: DeclaredOrder) => {
+    const earlier = earlierOf(order);
+    const upgrade = order.providerFirst && earlier && upgradeOf(earlier, tracker);
     return upgrade && (!upgrade.resource || structure.operators.has(upgrade.resource));
   });
   const matches = structure.needsOf(unit).flatMap((need) => {

@@ -8,9 +8,16 @@ const NAMINGS = [
   /for resource (?<kind>[A-Z]\w+)\/(?<name>[^\s:]+)/,
 ];
 
-export type NamedObject = Pick<Ref, "kind" | "name"> & Partial<Ref>;
+export type NamedObject = Pick<Ref, "kind" | "name"> & Partial<Ref> & { isQualified: boolean };
 
 export function objectNamedIn(error = ""): NamedObject | undefined {
   const { kind, name, group, namespace } = NAMINGS.map((naming) => naming.exec(error)?.groups).find(Boolean) ?? {};
-  return kind && name ? { kind, name, group, namespace: namespace || undefined } : undefined;
+  if (!kind || !name) return undefined;
+  // Flux puts `Kind/namespace/name` before the API server's words.
+  const path = error
+    .split(" ")
+    .find((word) => word.startsWith(`${kind}/`) && word.endsWith(`/${name}`))
+    ?.split("/");
+  const inPath = path?.length === 3 ? path[1] : undefined;
+  return { kind, name, group, namespace: namespace || inPath, isQualified: error.includes(`"${name}" is invalid`) };
 }

@@ -19,18 +19,20 @@ export const assessClusterExtension: Assessor = (subject) => {
     return heldInstall(subject, "cannot be installed") ?? byConditions(subject, "Installed");
 
   const namespace = textAt(object, "spec", "namespace") ?? "";
+  const upgrade = heldInstall(subject, "cannot be upgraded");
   if (!cluster.knows(KIND.deployment, namespace))
-    return actually(ref, "unknown", "is applied, but its Deployments were not read");
+    return servingBehind(actually(ref, "unknown", "is applied, but its Deployments were not read"), upgrade);
   const deployments = cluster
     .list(KIND.deployment, namespace)
     .filter(({ metadata }) => metadata.labels?.["olm.operatorframework.io/owner-name"] === ref.name)
     .map((deployment) => assessServer(subjectOf(deployment, cluster)));
   const broken = worstTrouble(deployments);
   if (broken) return because(actually(ref, "progressing", "is applied", { wasReady: broken.wasReady }), broken);
-  if (!deployments.length) return actually(ref, "unknown", "is applied, but no Deployment carries its name");
+  if (!deployments.length)
+    return servingBehind(actually(ref, "unknown", "is applied, but no Deployment carries its name"), upgrade);
   if (!isHeld) return byConditions(subject, "Installed");
   const notice = explained("it serves, but its latest change is not rolled out", conditionText(ref, progress));
-  return servingBehind(actually(ref, "ready", "is installed", { notice }), heldInstall(subject, "cannot be upgraded"));
+  return servingBehind(actually(ref, "ready", "is installed", { notice }), upgrade);
 };
 
 function heldInstall(subject: Subject, clause: string): Actual | undefined {

@@ -53,7 +53,11 @@ function leftoverCrd({ ref, cluster }: Subject, name: string, message: string, s
   const crd = refIn(cluster, KIND.crd, undefined, name);
   const own = actually(ref, "failed", "cannot update a CRD", { label: reported(ref, message), since });
   const live = follow(cluster, KIND.crd, undefined, name, assessCrd);
-  const leftover = actually(crd, "failed", "is left from an earlier install, and the new version cannot replace it");
+  const leftover = actually(
+    crd,
+    "failed",
+    "is left from an earlier install or version, and the new version cannot replace it",
+  );
   return {
     ...because(own, isDown(live) && live.state !== "absent" ? live : leftover),
     summary: leftover.summary,

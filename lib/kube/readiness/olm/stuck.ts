@@ -35,15 +35,20 @@ export function stuck(actual: Actual, reason: StuckReason, guess = false): Actua
   return { ...actual, state: "failed", stuck: { reason, ...(guess && { guess }), ...(mayRecover && { mayRecover }) } };
 }
 
+const MIGRATE_FIRST: Remedy = {
+  advice: say`Make the CRD's objects fit the new schema, and take dropped versions out of its status.storedVersions once they are rewritten. Then let OLM try again: a failed InstallPlan has to be deleted. Do not delete the CRD: its objects would go too.`,
+};
+
 /** An operator that serves at its old version, with the failure of its upgrade if there is one. */
 export function servingBehind(serving: Actual, upgrade: Actual | undefined): Actual {
   if (!upgrade?.stuck) return serving;
   return {
     ...serving,
     stuck: { ...upgrade.stuck, since: upgrade.since },
-    notice: say`the old version still serves, but ${upgrade.summary}`,
+    notice: say`the old version ${serving.state === "ready" ? "still serves" : "is still installed"}, but ${upgrade.summary}`,
     evidence: [...serving.evidence, ...upgrade.evidence.filter(({ state }) => state !== "ready")],
-    remedy: upgrade.remedy,
+    // The way out of a failed first install may be to delete a CRD. Here its objects are in use.
+    remedy: upgrade.stuck.reason === "leftover-crds" ? MIGRATE_FIRST : upgrade.remedy,
   };
 }
 
