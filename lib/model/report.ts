@@ -31,7 +31,7 @@ export interface Gate<Text = Message> {
   perDependency?: boolean;
 }
 
-/** What must be healthy before a unit calls itself ready. `part` leaves out an operator or a unit inside it. */
+/** What must be healthy before a unit calls itself ready. `part` leaves out a workload, an operator or a unit inside it. */
 export type Awaits = "contents" | "part" | "nothing" | "unknown";
 
 export type WaveState =

@@ -12,6 +12,7 @@ test.each([
   ["wait", { wait: true }, [deployment("web")], "contents", "holds"],
   ["a health check on its workload", checking("web"), [deployment("web")], "contents", "holds"],
   ["nothing that takes time", {}, [configMap("settings")], "contents", "holds"],
+  ["no wait, and a CRD, which Flux always waits for", {}, [widgetCrd(), deployment("web")], "nothing", "leaks"],
   ["no wait", {}, [deployment("web")], "nothing", "leaks"],
   ["a health check that misses its operator", checking("web"), [deployment("web"), ...OPERATOR], "part", "leaks"],
 ])("a dependency with %s", (_, spec, contents, awaits, verdict) => {

@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import { existenceSuffices } from "@/lib/kube/readiness/existence";
+import { KIND, SERVER_KINDS } from "@/lib/model/kinds";
 import { say } from "@/lib/model/message";
 import type { Awaits, Gate, UnitSummary, Verdict } from "@/lib/model/report";
 import { resourcesOf, type Dependency, type Resource, type Unit } from "@/lib/model/unit";
@@ -20,14 +21,21 @@ export function shownVerdict({ verdict, type }: Need): Verdict {
 
 const isUnsure = ({ check }: Resource) => check.proves === "unknown" || check.broken === true;
 
+/** The checks down to a workload, an operator or a unit that passes before it is ready, if there is one. */
+function weakLinksTo(resource: Resource, tracker: Tracker): Resource[] | undefined {
+  const { kind, child, check } = resource;
+  const runs = child !== undefined || kind === KIND.job || SERVER_KINDS.includes(kind);
+  if (runs && (check.proves !== "readiness" || check.broken)) return [resource];
+  const inner = child && tracker.read(awaitedIn, child).links;
+  return inner?.length ? [resource, ...inner] : weakChain(resource, tracker.structure, true);
+}
+
 /** How much of a unit is really ready once it calls itself so, and the checks down to a part that may not be. */
-export const awaitedIn: Cell<Unit, { awaits: Awaits; links: Resource[] }> = (unit, { structure }) => {
-  const slow = resourcesOf(unit).filter(({ kind, child }) => child ?? !existenceSuffices(kind));
+export const awaitedIn: Cell<Unit, { awaits: Awaits; links: Resource[] }> = (unit, tracker) => {
+  const slow = resourcesOf(unit).filter(({ kind }) => kind !== KIND.crd && !existenceSuffices(kind));
   const checksSome = unit.waitsFor.length > 0 || slow.some(({ check }) => check.proves === "readiness");
   const links =
-    resourcesOf(unit)
-      .map((resource) => weakChain(resource, structure, true))
-      .find(Boolean) ?? (checksSome ? [] : slow.slice(0, 1));
+    slow.map((resource) => weakLinksTo(resource, tracker)).find(Boolean) ?? (checksSome ? [] : slow.slice(0, 1));
   const weakest = links.at(-1);
   if (weakest) return { awaits: isUnsure(weakest) ? "unknown" : checksSome ? "part" : "nothing", links };
   const isBlind = !checksSome && unit.unread.length > 0 && (unit.unreadCheck?.proves ?? "readiness") !== "readiness";
