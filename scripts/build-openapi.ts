@@ -68,6 +68,12 @@ const { definitions = {} } = createGenerator({
 }).createSchema("*");
 delete definitions["*"];
 
+// The generator takes every inherited field of an `Omit` for required.
+type Shape = { required: string[]; properties: { head: Shape } };
+const { ChangeEvent, EstateView } = definitions as Record<"ChangeEvent" | "EstateView", Shape>;
+const { head } = ChangeEvent.properties;
+head.required = head.required.filter((field) => EstateView.required.includes(field));
+
 const document = {
   openapi: "3.1.0",
   info: { title: "Wavegate", version: "1", description: "Read-only. Times are milliseconds since 1970." },

@@ -62,7 +62,7 @@ describe("an estate", () => {
       ["annotations", checkGithub(result, true), /^(?!::(error|warning|notice) |Wavegate: |$)/m],
       [
         "metrics",
-        metricsOf({ ...all.head, ...all, loading: [], notices: [] }, all.findings),
+        await metricsOf({ ...all.head, ...all, loading: [], notices: [] }, all.findings),
         /^(?!wavegate_|# [HT]|$)|y="z/m,
       ],
     ];

@@ -37,5 +37,5 @@ it("keeps the unwell units first, and calls those left out unknown", () => {
     ["a", "ready"],
     ["b", "unknown"],
   ]);
-  expect(report.findings).toEqual([]);
+  expect(report.findings.map(({ rule, unit }) => `${rule} ${unit.name}`)).toEqual(["unhealthy root"]);
 });

@@ -113,7 +113,10 @@ it("a limited viewer gets nothing of the others from any route", async () => {
 });
 
 it("a recorded moment passes through the same door", async () => {
-  const history = { reportAt: (at) => ({ ...engine.latest().report, now: at }), notices: () => ["disk full"] };
+  const history = {
+    replay: (at, _root, read) => read({ ...engine.latest().report, now: at }),
+    notices: () => ["disk full"],
+  };
   const shop = apiClient({ engine, history }, [{ projects: ["shop"] }]);
   expect(await shop.json("estate", { at: "1970-01-01T00:00:05Z" })).toMatchObject({ now: 5000, units: { length: 2 } });
   expect((await apiClient({ engine, history }).json("estate")).notices).toEqual(["disk full"]);

@@ -33,9 +33,8 @@ function callOf(request: Request, scope: Call["scope"], services: Services & { j
     async show(read) {
       const text = optional("at");
       if (text === undefined) return read(feed().current());
-      const body = await services.history?.replay(timeOf(text), optional("root"), (report) =>
-        read(feed().replay(report)),
-      );
+      const at = timeOf(text);
+      const body = await services.history?.replay(at, optional("root"), (report) => read(feed().replay(report)));
       if (!body) throw new Refusal(404, "Nothing is recorded for that moment.");
       return body;
     },

@@ -17,7 +17,11 @@ it.each([
   [{ projects: ["data"], destinations: ["eu"] }, ["byServer"]],
 ])("keeps the Applications of %j", (share, names) => {
   const keeps = applicationFilter(share, KNOWN);
-  expect(Object.keys(APPLICATIONS).filter((name) => keeps({ spec: APPLICATIONS[name] }))).toEqual(names);
+  expect(
+    Object.keys(APPLICATIONS).filter((name) =>
+      keeps({ apiVersion: "argoproj.io/v1alpha1", kind: "Application", spec: APPLICATIONS[name] }),
+    ),
+  ).toEqual(names);
 });
 
 it("is no filter with empty lists", () => {
