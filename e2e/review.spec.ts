@@ -9,7 +9,7 @@ import { startWavegate } from "./support/browser/wavegate";
 
 const podSpec = { volumes: [{ name: "settings", configMap: { name: "settings" } }] };
 const web = deployment({ name: "web", namespace: "shop", at: 0, podSpec });
-const configMap = (name) => object("v1", "ConfigMap", { name, at: 0 });
+const configMap = (name) => object("v1", "ConfigMap", { name, namespace: "shop", at: 0 });
 const MARKUP = `<img src=x onerror=alert(1)>"'`;
 
 const plan = (page) => page.getByRole("region", { name: "What the merge does" });
@@ -149,9 +149,9 @@ test("a review follows a branch, from a changed wait to the loss of a claim", as
     await expect(answer(page)).toContainText("Not safe to merge: 1 error.");
     await expect(page.getByRole("region", { name: "Findings about the merge" })).toContainText("data-loss");
     await expect(plan(page).getByRole("listitem", { name: "Kustomization flux-system/flux-system" })).toContainText(
-      /Apply\s*Kustomization docs\s*created.*Prune\s*Kustomization wiki\s*pruned/,
+      /First .*Kustomization docs\s*created.*Then Prune\s*Kustomization wiki\s*pruned/,
     );
-    await expect(card(page, /^PersistentVolumeClaim pages: .*deleted: .*data/)).toBeVisible();
+    await expect(card(page, /^PersistentVolumeClaim pages: data/)).toBeVisible();
     await page.setViewportSize({ width: 390, height: 844 });
     await expectAccessible(page);
   } finally {

@@ -69,12 +69,8 @@ function Wave({ title, cards, place }: WaveProps) {
     <div className="flex max-w-full gap-1.5 max-sm:w-full">
       {place !== undefined && place > 1 && <Icon name="next" className="mt-9 text-base text-muted max-sm:hidden" />}
       <div className="min-w-0 flex-1">
-        <p className="mb-1 flex items-center gap-1.5 text-xs font-semibold">
-          {place && (
-            <span className="grid h-4 min-w-4 place-items-center rounded-full bg-ink px-1 text-2xs text-surface">
-              {place}
-            </span>
-          )}{" "}
+        <p className="mb-1 text-xs font-semibold">
+          {place && <span className="font-normal text-muted">{place > 1 ? "Then " : "First "}</span>}
           {title}
         </p>
         <ul className={`flex flex-wrap gap-1.5 ${width}`}>

@@ -109,6 +109,17 @@ describe("a diff", () => {
     ]);
   });
 
+  it("does not take the units that were there for new, once their root has waves", () => {
+    const base = side({ units: { old: {} } });
+    const head = side({ units: { old: {}, fresh: {}, root: { "Sync 0": [] } } });
+    const root = Object.assign(head.units()[2], { id: "Application//root", reading: "assumed" });
+    root.waves[0].resources = ["old", "fresh"].map((name) => ref(name, "Application"));
+    const { units, resources } = diffAlternatives([base], [head]);
+    expect([units.added, resources.added.map((change) => change.ref)]).toEqual(
+      Array(2).fill([ref("fresh", "Application")]),
+    );
+  });
+
   it("counts new and worsened findings as regressions", () => {
     const base = side({ findings: { same: "error", fixed: "error", worse: "note", milder: "error" } });
     const head = side({

@@ -12,13 +12,25 @@ export function diffReports(base: Comparable, head: Comparable): ReportDiff {
   const [before, after] = [base.plan(), head.plan()];
   const isLost = lostSight(base, head);
   const resources = diffResources(base, head);
+  const [earlier, later] = [idsOf(before), idsOf(after)];
+  // What is taken to apply a root's units appears only once they have waves. It brings no unit, and takes none away.
+  const assumed = new Set(
+    [...base.units(), ...head.units()].flatMap(({ id, reading }) => (reading === "assumed" ? id : [])),
+  );
+  const isReal = (ref: Ref) => !assumed.has(unitId(ref));
+  const isNews = ({ ref, before: was, after: is }: ResourceChange) =>
+    !assumed.has((was ?? is)?.unitId ?? "") || earlier.has(unitId(ref)) !== later.has(unitId(ref));
   // What can no longer be read is not known to be removed.
   return {
     units: {
-      added: unitsOnlyIn(after, before),
-      removed: unitsOnlyIn(before, after).filter((ref) => !isLost(unitId(ref))),
+      added: unitsOnlyIn(after, earlier).filter(isReal),
+      removed: unitsOnlyIn(before, later).filter((ref) => isReal(ref) && !isLost(unitId(ref))),
     },
-    resources: { ...resources, removed: resources.removed.filter((change) => !isLost(change.before?.unitId)) },
+    resources: {
+      moved: resources.moved,
+      added: resources.added.filter(isNews),
+      removed: resources.removed.filter((change) => isNews(change) && !isLost(change.before?.unitId)),
+    },
     gates: [
       ...diffGates(base, head).filter((change) => change.after || !isLost(change.place.unitId)),
       ...diffDependencies(base, head, isLost),
@@ -27,8 +39,9 @@ export function diffReports(base: Comparable, head: Comparable): ReportDiff {
   };
 }
 
-function unitsOnlyIn(plan: UnitPlan[], other: UnitPlan[]): Ref[] {
-  const known = new Set(other.map(({ ref }) => unitId(ref)));
+const idsOf = (plan: UnitPlan[]) => new Set(plan.map(({ ref }) => unitId(ref)));
+
+function unitsOnlyIn(plan: UnitPlan[], known: ReadonlySet<string>): Ref[] {
   return plan.map(({ ref }) => ref).filter((ref) => !known.has(unitId(ref)));
 }
 

@@ -67,15 +67,20 @@ export function alarmLookup(findings: readonly Alarm[]): AlarmLookup {
     });
 }
 
+/** A loss also names what is only deleted too soon, such as a Deployment, and that has no harm of its own. */
+export function harmOf({ uncertain, holdsData }: PlannedResource, alarm: Alarm): Mark | undefined {
+  if (alarm.rule === "data-loss" && !holdsData) return undefined;
+  return alarmMark(alarm, alarm.severity === "error" && !uncertain);
+}
+
 /** What happens to a resource, and what is wrong with that. */
-export function plannedMark({ action, uncertain, holdsData }: PlannedResource, alarm: Alarm | undefined): Mark {
-  const mark = ACTION_MARKS[action];
-  const word = uncertain ? `may be ${mark.word}` : mark.word;
+export function plannedMark(planned: PlannedResource, alarm?: Alarm): Mark {
+  const mark = ACTION_MARKS[planned.action];
+  const word = planned.uncertain ? `may be ${mark.word}` : mark.word;
   if (!alarm) return { ...mark, word };
-  const harm = alarmMark(alarm, alarm.severity === "error" && !uncertain);
-  // A loss also names what is only deleted too soon, such as a Deployment.
-  if (alarm.rule === "data-loss" && !holdsData) return { ...harm, word };
-  return { ...harm, word: `${alarm.rule === "apply-refused" ? action : `${word}:`} ${harm.word}` };
+  const harm = harmOf(planned, alarm);
+  if (!harm) return { ...SEVERITY_MARKS[alarm.severity], word };
+  return { ...harm, word: `${alarm.rule === "apply-refused" ? planned.action : `${word}:`} ${harm.word}` };
 }
 
 export function plannedRemarks({ with: holder, movesTo, movesFrom, holdsData, why }: PlannedResource): string[] {

@@ -68,7 +68,7 @@ test("a loss marks the deletion, and not the creation that follows it", () => {
   waves[0].resources[0].holdsData = true;
   const findings = [{ id: "loss", rule: "data-loss", severity: "error", subjects: [ref("claim")] }];
   expect(picture(compareUnits({ base: only, head: only }, merging(waves, findings)))).toEqual([
-    ["Undo:0", "claim: deleted: data is lost"],
+    ["Undo:0", "claim: data is lost"],
     ["Sync:0", "claim: created"],
   ]);
 });

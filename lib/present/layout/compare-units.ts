@@ -13,6 +13,7 @@ import {
   alarmLookup,
   alarmMark,
   CHANGE_MARKS,
+  harmOf,
   isDeparture,
   plannedMark,
   PLANNED_UNIT_MARKS,
@@ -76,6 +77,11 @@ function ghostOf(ref: Ref, unit: string, wave: string, old: Node | undefined): N
   return { id, ref, unit, wave, role, source, check, findings: [] };
 }
 
+/** A card has room for a few words, and the harm says more than the action. */
+function cardMark(planned: PlannedResource, alarm: Alarm | undefined): Mark {
+  return (alarm && harmOf(planned, alarm)) ?? plannedMark(planned, alarm);
+}
+
 function moveBetween(ghost: Node, node: Node, why: string): NeedReport<string> {
   const ends = { provider: ghost.id, consumer: node.id };
   return { ...ends, type: "moved", moment: "apply", verdict: "unknown", confidence: "certain", why };
@@ -131,8 +137,7 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
 
   /** A child that its parent leaves alone may still sync. */
   function unplannedMark({ child, inferred }: Node, isNew: boolean): Mark {
-    const own = child && unitMarks.get(child);
-    if (own) return own;
+    if (child) return unitMarks.get(child) ?? CHANGE_MARKS.unchanged;
     if (inferred && unread) return CHANGE_MARKS.unread;
     return isNew ? CHANGE_MARKS.added : CHANGE_MARKS.unchanged;
   }
@@ -141,7 +146,7 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
     const old = oldNodes.get(node.id);
     const alarm = planned ? alarmOf(planned) : alarmOf({ ref: node.ref, action: "update" });
     const unplanned = alarm ? alarmMark(alarm) : unplannedMark(node, !old);
-    const mark = planned ? plannedMark(planned, alarm) : unplanned;
+    const mark = planned ? cardMark(planned, alarm) : unplanned;
     if (!old || (isChained && node.child) || matched.get(old.wave) === node.wave) return draw(node, mark, alarm);
     const word = `moved from ${oldTitles.get(old.wave)}`;
     const ghost = ghostOf(old.ref, unit, matched.get(old.wave) ?? old.wave, old);
@@ -155,7 +160,7 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
   for (const node of head?.nodes ?? []) drawKept(node, applied.get(`${node.wave} ${refKey(node.ref)}`));
   for (const { wave, planned } of steps.filter((step) => isDeparture(step.planned))) {
     const alarm = alarmOf(planned);
-    draw(ghostOf(planned.ref, unit, wave, oldByRef.get(refKey(planned.ref))), plannedMark(planned, alarm), alarm);
+    draw(ghostOf(planned.ref, unit, wave, oldByRef.get(refKey(planned.ref))), cardMark(planned, alarm), alarm);
   }
   const drawn = new Set(nodes.map(({ ref }) => refKey(ref)));
   for (const old of oldNodes.values())
@@ -181,7 +186,7 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
     const planned = changedElsewhere.get(refKey(node.ref));
     const mayChange = node.inferred && unitMarks.has(node.unit);
     const unplanned = mayChange ? CHANGE_MARKS.unread : (unitMarks.get(node.child ?? "") ?? CHANGE_MARKS.unchanged);
-    marks.set(node.id, planned ? plannedMark(planned, undefined) : unplanned);
+    marks.set(node.id, planned ? plannedMark(planned) : unplanned);
   }
   const needs = needsAtStake(head?.needs ?? [], marks, nodes);
   const providers = new Set(needs.map(({ provider }) => provider));
