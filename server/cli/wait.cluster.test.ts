@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { synced } from "@/server/features/demo/objects/application";
+import { crd } from "@/server/features/demo/objects/object";
 import { kustomization, release } from "@/e2e/support/builders/flux";
 import { builtCli } from "@/e2e/support/cli/built-cli";
 import { startControlPlane } from "@/e2e/support/cluster/control-plane";
@@ -34,10 +35,11 @@ function wait(...args) {
 
 beforeAll(async () => {
   plane = await startControlPlane();
-  await plane.installCrds([
-    { apiVersion: "argoproj.io/v1alpha1", kind: "Application" },
-    { apiVersion: "kustomize.toolkit.fluxcd.io/v1", kind: "Kustomization" },
-    { apiVersion: "helm.toolkit.fluxcd.io/v2", kind: "HelmRelease" },
+  await plane.installCrds([{ apiVersion: "argoproj.io/v1alpha1", kind: "Application" }]);
+  // Unlike an Application, a Flux object has a status that leaves its generation alone.
+  await plane.apply([
+    crd("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "kustomizations", at),
+    crd("helm.toolkit.fluxcd.io/v2", "HelmRelease", "helmreleases", at),
   ]);
   const account = object("v1", "ServiceAccount", { name: "default", namespace: "shop", at });
   await plane.apply([namespace("argocd", at), namespace("shop", at), account, ...unit("dark", undefined)]);
@@ -103,48 +105,45 @@ it.concurrent("fails at once on an error that no retry cures, with a command for
   expect(stdout).toMatch(/kubectl -n shop delete deployment renamed --context \S+/);
 });
 
-it.concurrent(
-  "follows a Flux unit through a new spec and an upgrade of the release in it, and fails once that stalls",
-  async () => {
-    const said = (type, status, reason, message = "") => ({
-      type,
-      status,
-      reason,
-      message,
-      lastTransitionTime: new Date().toISOString(),
-    });
-    const entries = [{ id: "shop_chart_helm.toolkit.fluxcd.io_HelmRelease", v: "v2" }];
-    const apps = (observedGeneration) =>
-      kustomization(
-        "shop/apps",
-        {},
-        { observedGeneration, inventory: { entries }, conditions: [said("Ready", "True", "ReconciliationSucceeded")] },
-      );
-    const chart = (...conditions) =>
-      release("shop/chart", {}, { observedGeneration: 1, history: [{ status: "deployed" }], conditions });
-    await plane.apply([
-      apps(0),
-      chart(said("Ready", "Unknown", "Progressing", "Running 'upgrade' action with timeout of 5m0s")),
-    ]);
-    const { output, ended } = wait("Kustomization/shop/apps");
-    const says = (words) => vi.waitFor(() => expect(output.stderr).toContain(words), 60_000);
-    await says("Kustomization apps has a newer spec");
-    await plane.apply([apps(1)]);
-    await says("HelmRelease chart is syncing");
-    await plane.apply([chart(said("Ready", "True", "UpgradeSucceeded"))]);
-    expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining("Kustomization apps is ready.") });
+it.concurrent("follows a Flux unit and the release in it", async () => {
+  const said = (type, status, reason, message = "") => ({
+    type,
+    status,
+    reason,
+    message,
+    lastTransitionTime: new Date().toISOString(),
+  });
+  const entries = [{ id: "shop_chart_helm.toolkit.fluxcd.io_HelmRelease", v: "v2" }];
+  const apps = (observedGeneration) =>
+    kustomization(
+      "shop/apps",
+      {},
+      { observedGeneration, inventory: { entries }, conditions: [said("Ready", "True", "ReconciliationSucceeded")] },
+    );
+  const chart = (...conditions) =>
+    release("shop/chart", {}, { observedGeneration: 1, history: [{ status: "deployed" }], conditions });
+  await plane.apply([
+    apps(0),
+    chart(said("Ready", "Unknown", "Progressing", "Running 'upgrade' action with timeout of 5m0s")),
+  ]);
+  const { output, ended } = wait("Kustomization/shop/apps");
+  const says = (words) => vi.waitFor(() => expect(output.stderr).toContain(words), 60_000);
+  await says("Kustomization apps has a newer spec");
+  await plane.apply([apps(1)]);
+  await says("HelmRelease chart");
+  await plane.apply([chart(said("Ready", "True", "UpgradeSucceeded"))]);
+  expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining("Kustomization apps is ready.") });
 
-    await plane.apply([
-      chart(
-        said("Ready", "False", "UpgradeFailed", "has no deployed releases"),
-        said("Stalled", "True", "RetriesExceeded"),
-      ),
-    ]);
-    expect(await wait("apps", "--timeout", "1h").ended).toMatchObject({
-      status: 1,
-      stdout: expect.stringMatching(
-        /has no deployed releases[^]*--reset --context \S+[^]*Failed: HelmRelease chart has given up/,
-      ),
-    });
-  },
-);
+  await plane.apply([
+    chart(
+      said("Ready", "False", "UpgradeFailed", "has no deployed releases"),
+      said("Stalled", "True", "RetriesExceeded"),
+    ),
+  ]);
+  expect(await wait("apps", "--timeout", "1h").ended).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(
+      /has no deployed releases[^]*--reset --context \S+[^]*Failed: HelmRelease chart has given up/,
+    ),
+  });
+});

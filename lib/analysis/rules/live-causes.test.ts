@@ -210,3 +210,18 @@ test("a sync that waits for an old hook to go names the finalizer", () => {
   const report = liveReport(shop, [application, hook, runningDeployment("web", "shop", "ready")], { minutes: 10 });
   expectLead(report, "error stuck-deletion Job/migrate > Job/migrate Application/shop", "example.com/keep");
 });
+
+test.each([
+  [undefined, ["stuck-sync"]],
+  [0, []],
+])("a RollingSync that starts no step, with maxUpdate %s", (maxUpdate, rules) => {
+  const set = object("argoproj.io/v1alpha1", "ApplicationSet", "argocd/rings", {
+    spec: { strategy: { type: "RollingSync", rollingSync: { steps: [{ maxUpdate }] } } },
+    status: { applicationStatus: [{ application: "a", step: "1", status: "Waiting", lastTransitionTime: ago(HOUR) }] },
+  });
+  expect(
+    analyze(estateOf([], [set]))
+      .findings.filter(({ when }) => when === "now")
+      .map(({ rule }) => rule),
+  ).toEqual(rules);
+});

@@ -38,7 +38,7 @@ function headline(unit: Unit, sync: SyncState, resource: Resource | undefined): 
 
 function why(unit: Unit, sync: SyncState, resource: Resource | undefined, { actual, failure }: Holder): Message {
   const cause = failure ? causeText(failure.known, failure) : [];
-  if (failure && !failure.isStated && !isDown(actual)) return cause;
+  if (failure && !failure.isStated && (!isDown(actual) || (sync.knownAs && !sync.message))) return cause;
   const isOwnError = failure?.reporter === unit.ref && (failure.isStated || sync.knownAs);
   const explained = rootCauseOf(actual.evidence) !== undefined && actual.evidence.at(-1)?.ref !== unit.ref;
   const said = errorOf(sync, resource);
@@ -72,7 +72,7 @@ function remedyOf(
   const isOver =
     resource && outcome === "refused"
       ? wantOf(resource, sync) && isOwnState && holder.culprit !== resource
-      : !isDown(actual);
+      : actual.state === "ready";
   const resume = controller.resumeAdvice(unit, sync, failure !== undefined || !isOver);
   if (sync.queuedRevision) return resume;
   const blocker = sync.phase === "blocked" ? holder.culprit?.child : undefined;

@@ -152,10 +152,24 @@ function isSettled(application: KubeObject | undefined): boolean {
   return status("sync") === "Synced" && status("health") === "Healthy" && !isSyncing;
 }
 
+/** Why a step that the set waits for will not end, if its Application is not at work. */
+function stallOf(entry: Fields, application: KubeObject | undefined): string | undefined {
+  if (isSettled(application)) return "rolling-sync-stalled";
+  const isSyncing = textAt(application, "status", "operationState", "phase") === "Running";
+  return entry.status === "Pending" && application && !application.operation && !isSyncing
+    ? "rolling-sync-idle"
+    : undefined;
+}
+
+/** With `maxUpdate: 0`, a step's Applications wait until a person syncs them. */
+const hasManualStep = (set: KubeObject) =>
+  itemsAt(set, "spec", "strategy", "rollingSync", "steps").some(({ maxUpdate }) => /^0%?$/.test(String(maxUpdate)));
+
 function applicationSetState(unit: Unit, set: KubeObject, live: Live): SyncState {
   const error = conditionsOf(set).find(({ type, status }) => type === "ErrorOccurred" && status === "True");
   if (error) return { phase: "blocked", message: error.message, startedAt: error.changedAt, results: NO_RESULTS };
-  const steps = new Map(itemsAt(set, "status", "applicationStatus").map((entry) => [entry.application, entry]));
+  const entries = itemsAt(set, "status", "applicationStatus");
+  const steps = new Map(entries.map((entry) => [entry.application, entry]));
   const results = new Map<Resource, SyncResult>();
   let startedAt: number | undefined;
   for (const resource of resourcesOf(unit)) {
@@ -164,12 +178,15 @@ function applicationSetState(unit: Unit, set: KubeObject, live: Live): SyncState
     results.set(resource, {
       outcome: entry.status === "Healthy" ? "passed" : "waiting",
       message: textAt(entry, "message"),
-      knownAs: entry.status !== "Healthy" && isSettled(live.get(resource.ref)) ? "rolling-sync-stalled" : undefined,
+      knownAs: entry.status === "Healthy" ? undefined : stallOf(entry, live.get(resource.ref)),
     });
     if (entry.status !== "Healthy") startedAt ??= timeAt(entry, "lastTransitionTime");
   }
-  const rolling = [...steps.values()].some((entry) => entry.status !== "Healthy");
-  return { phase: rolling ? "running" : "succeeded", startedAt, results };
+  if (entries.every((entry) => entry.status === "Healthy")) return { phase: "succeeded", results };
+  if (entries.some(({ status }) => status !== "Healthy" && status !== "Waiting") || hasManualStep(set))
+    return { phase: "running", startedAt, results };
+  const lastMove = Math.max(...entries.map((entry) => timeAt(entry, "lastTransitionTime") ?? 0)) || undefined;
+  return { phase: "running", startedAt: lastMove, knownAs: "rolling-sync-idle", results };
 }
 
 export function argoSyncState(unit: Unit, live: Live): SyncState {

@@ -44,6 +44,11 @@ function remedyFor({ object, ref, cluster }: Subject, message: string): Remedy {
       advice: say`The catalog has no such package, channel or version. Correct name, channel or startingCSV.`,
       command: kubectl(ref, "describe", "packagemanifest", notAFlag(textAt(object, "spec", "name") ?? ref.name)),
     };
+  if (/failed to (populate resolver cache|list bundles)|error using catalog/.test(message))
+    return inspect(
+      ref,
+      "The catalog that it names does not answer. Get its Pod running, or remove that CatalogSource.",
+    );
   if (message.includes("requires an operator")) return inspect(ref, "Add a catalog that has the operator it requires.");
   if (/ provide |originate from package/.test(message))
     return inspect(ref, "Two operators provide the same API. Remove one of them.");

@@ -1,5 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { clusterFromObjects } from "@/lib/model/cluster-from-objects";
 import { KIND } from "@/lib/model/kinds";
+import { Live } from "@/lib/model/live";
+import { refOf } from "@/lib/model/ref";
 import {
   condition,
   deployment,
@@ -80,6 +83,19 @@ test("an upgrade that waits for approval is a notice", () => {
   const actual = judged(upgrading, [...healthy, i.plan({ phase: "RequiresApproval" }, false)]);
   expect(actual).toMatchObject({ state: "ready", notice: "an upgrade to widgets.v2.0.0 waits for approval" });
   expect(actual.stuck).toBeUndefined();
+});
+
+test.each([
+  ["BundleUnpackFailed", "bundle-unpack-failed"],
+  ["InstallPlanFailed", "install-plan-failed"],
+])("%s in an upgrade is told, whether or not the rest of the install was read", (type, reason) => {
+  const conditions = [condition(type, true, type, START)];
+  const upgrading = i.subscription({ ...i.installed, currentCSV: "widgets.v2.0.0", conditions });
+  expect(judged(upgrading, healthy)).toMatchObject({ state: "ready", stuck: { reason } });
+  expect(
+    actualOf(refOf(upgrading), new Live(new Map([["in-cluster", clusterFromObjects([upgrading], START)]]), START)).stuck
+      .reason,
+  ).toBe(reason);
 });
 
 test("the old version serves while its successor installs", () => {

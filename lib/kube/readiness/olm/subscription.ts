@@ -58,6 +58,7 @@ function failedUpgrade(subject: Subject, plan: Actual | undefined): Actual | und
   const isUpgrading = textAt(object, "status", "currentCSV") !== textAt(object, "status", "installedCSV");
   if (isUpgrading && plan?.stuck) return plan.stuck.reason === "install-plan-unapproved" ? undefined : plan;
   const holds = (type: string) => conditionOf(object, type)?.status === "True";
+  if (isUpgrading && holds("InstallPlanFailed")) return byPlanConditions(subject);
   if (holds("BundleUnpackFailed")) return unpackTrouble(subject);
   const unresolved = holds("ResolutionFailed") ? resolutionTrouble(subject) : undefined;
   // Nothing shows that there is a newer version to resolve.
@@ -81,9 +82,11 @@ function pendingUpgrade({ object, ref }: Subject, plan: Actual | undefined): Pic
 function beforeCsv(subject: Subject): Actual {
   const { object, ref, cluster } = subject;
   const installed = textAt(object, "status", "installedCSV");
-  if (installed && !cluster.knows(KIND.csv, ref.namespace))
-    return through(subject, follow(cluster, KIND.csv, ref.namespace, installed, assessCsv));
   const plan = planActual(subject);
+  if (installed && !cluster.knows(KIND.csv, ref.namespace)) {
+    const unread = through(subject, follow(cluster, KIND.csv, ref.namespace, installed, assessCsv));
+    return servingBehind(unread, failedUpgrade(subject, plan));
+  }
   // Once there is a plan, the catalog and the resolver have done their part.
   const suspects = planOf(object, cluster) ? [unpackTrouble] : [catalogTrouble, resolutionTrouble, unpackTrouble];
   const troubles = [operatorGroupTrouble, ...suspects].flatMap((find) => find(subject) ?? []);

@@ -59,12 +59,13 @@ export function unpackTrouble(subject: Subject): Actual | undefined {
   const { object, ref, cluster } = subject;
   const plan = planOf(object, cluster);
   const lookups = itemsAt(plan, "status", "bundleLookups");
-  if (plan && !lookups.length) return undefined;
   const failedLookup = lookups
     .flatMap((lookup) => itemsAt(lookup, "conditions"))
     .find(({ type, status }) => type === "BundleLookupFailed" && status === "True");
   const condition = conditionOf(object, "BundleUnpackFailed");
   const failure = condition?.status === "True" ? condition : undefined;
+  // In an upgrade, the plan is still that of the installed version.
+  if (plan && !lookups.length && !(failure && textAt(object, "status", "installedCSV"))) return undefined;
   const isConfirmed = failure !== undefined || failedLookup !== undefined;
   const report = failure
     ? reported(ref, failure.message ?? failure.reason)
