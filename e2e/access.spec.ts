@@ -106,6 +106,8 @@ test("no route gives a secret", async () => {
 test("no route tells a limited viewer of another project", async () => {
   const answers = await everyAnswer({ "x-forwarded-user": "someone", "x-forwarded-groups": "shop" });
   expectNone(answers, /zebra/);
+  expect(answers["/api/v1/estate"]).toMatch(/Left out[^"]*Secret theirs in argocd/);
+  expect(answers["/api/v1/manifest"]).not.toContain("theirs");
   for (const path of ["/metrics", "/api/v1/wallboard", "/api/v1/syncs"]) expect(answers[path]).toContain("shop");
 });
 

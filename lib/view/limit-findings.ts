@@ -71,7 +71,11 @@ export const worstStoryFirst = (a: Story, b: Story) =>
   compareText(a.id, b.id);
 
 /** A story is always told anew from the viewer's own findings, or it would show whether others have a part in it. */
-export function limitStory(story: Story, own: readonly Finding[], visible: Visibility): Story | undefined {
+export function limitStory(story: Story, told: readonly Finding[], visible: Visibility): Story | undefined {
+  // The rules keep their order of telling. Within one, the order came of ids that the viewer does not get.
+  const rules = [...new Set(told.map((finding) => `${urgencyOf(finding)} ${finding.rule}`))];
+  const rankOf = (finding: Finding) => rules.indexOf(`${urgencyOf(finding)} ${finding.rule}`);
+  const own = told.toSorted((a, b) => rankOf(a) - rankOf(b) || worstFindingFirst(a, b));
   const [leading] = own;
   if (!leading) return undefined;
   const alike = own.filter(

@@ -1,16 +1,17 @@
 import { worstFirst } from "@/lib/analysis/report/unit-summary";
 import { addTo, byIdentity, compareText, groupBy, uniqueBy } from "@/lib/base/collections";
 import { isSameData, isSameList } from "@/lib/base/same-data";
-import type { Finding, Story } from "@/lib/model/finding";
+import type { Finding } from "@/lib/model/finding";
 import { KIND } from "@/lib/model/kinds";
 import { clusterOf, kindKey, unitId, type Ref } from "@/lib/model/ref";
 import type { ClusterSummary, Report, UnitDetail, UnitPlan, UnitSummary } from "@/lib/model/report";
 import { waveId } from "@/lib/model/unit";
 import { limitChecks } from "./limit-checks";
-import { limitFinding, limitStory, worstFindingFirst, worstStoryFirst } from "./limit-findings";
+import { limitFinding, worstFindingFirst, worstStoryFirst } from "./limit-findings";
 import { partSummary } from "./limit-parts";
-import { countsOf, limitDetail, limitSummary, limitUnresolved, type Remaining } from "./limit-units";
-import { maskedText } from "./mask";
+import { countsOf, limitDetail, limitHeadline, limitSummary, limitUnresolved } from "./limit-units";
+import { maskedObject, maskedText } from "./mask";
+import { remainingOf, type Remaining } from "./remaining";
 import type { Grant } from "./scope";
 import { textConverter, type TextConverter } from "./to-text";
 import { sightOf, Visibility, type Sight } from "./visibility";
@@ -18,7 +19,6 @@ import { sightOf, Visibility, type Sight } from "./visibility";
 /** A unit's limited summary, with the inputs besides the unit that it was made from. */
 interface LimitedSummary {
   related: readonly Finding[];
-  story?: Story;
   summary: UnitSummary;
 }
 
@@ -71,11 +71,11 @@ function structureFor(grants: readonly Grant[], sight: Sight, plan: UnitPlan[]):
 
 /** An unchanged summary keeps its identity, so that its texts are not masked and compared again on every change. */
 function summaryFor(unit: UnitSummary, related: readonly Finding[], structure: Structure, remaining: Remaining) {
-  const story = remaining.stories.get(unit.headline.story ?? "");
+  const headline = limitHeadline(unit.headline, remaining);
   const last = structure.summaries.get(unit);
-  if (last && isSameList(last.related, related) && isSameData(last.story, story)) return last.summary;
-  const summary = limitSummary(unit, related, structure.hiddenChildren.get(unit.id), remaining);
-  structure.summaries.set(unit, { related, story, summary });
+  if (last && isSameList(last.related, related) && isSameData(last.summary.headline, headline)) return last.summary;
+  const summary = limitSummary({ ...unit, headline }, related, structure.hiddenChildren.get(unit.id), remaining);
+  structure.summaries.set(unit, { related, summary });
   return summary;
 }
 
@@ -107,24 +107,6 @@ function findingsByUnit(findings: readonly Finding[]): Map<string, Finding[]> {
   return byUnit;
 }
 
-function remainingOf(whole: Report, { visible, finding: limit }: Structure): Remaining {
-  const [findings, shown] = [new Map<string, Finding>(), new Map<string, Finding>()];
-  for (const finding of whole.findings) {
-    const own = limit(finding);
-    if (!own) continue;
-    // Findings that differ only in their hidden causes are one, and the worst stands.
-    if (!shown.has(own.id)) shown.set(own.id, own);
-    findings.set(finding.id, shown.get(own.id) ?? own);
-  }
-  const stories = new Map<string, Story>();
-  for (const story of whole.stories()) {
-    const own = story.findings.flatMap((id) => findings.get(id) ?? []);
-    const told = limitStory(story, own, visible);
-    if (told) stories.set(story.id, told);
-  }
-  return { visible, findings, stories, shown };
-}
-
 function summariesOf(
   { granted, parts }: Sight,
   findings: readonly Finding[],
@@ -149,7 +131,7 @@ export function limitReport(whole: Report, grants: readonly Grant[]): { report: 
   const sight = sightOf(whole, grants);
   const structure = structureFor(grants, sight, whole.plan());
   const { visible, plan } = structure;
-  const remaining = remainingOf(whole, structure);
+  const remaining = remainingOf(whole, visible, structure.finding, structure.converter);
   const findings = [...remaining.shown.values()].sort(worstFindingFirst);
   const units = summariesOf(sight, findings, structure, remaining);
   const detailOf = byIdentity((detail: UnitDetail) => {
@@ -195,8 +177,9 @@ export function limitReport(whole: Report, grants: readonly Grant[]): { report: 
     objects(unit, id) {
       const node = detail(unit)?.nodes.find((each) => each.id === id);
       const objects = node && whole.objects(unit, id);
+      if (!node || !objects?.live) return objects;
       // Naming another tenant's object in one's own manifests must not open its live state.
-      return objects && visible.isOthers(node.ref) ? { wanted: objects.wanted } : objects;
+      return { ...objects, live: visible.isOthers(node.ref) ? undefined : maskedObject(objects.live, visible) };
     },
   };
   return { report, converter: structure.converter };

@@ -1,20 +1,11 @@
 import { compareText, uniqueBy } from "@/lib/base/collections";
-import { isSameData } from "@/lib/base/same-data";
-import type { Finding, Story } from "@/lib/model/finding";
+import type { Finding } from "@/lib/model/finding";
 import type { HealthCheck } from "@/lib/model/health";
 import { unitId } from "@/lib/model/ref";
 import type { Headline, NodeReport, UnitDetail, UnitSummary, Unresolved } from "@/lib/model/report";
 import { limitEvidence, limitRemedy, worstFindingFirst } from "./limit-findings";
+import type { Remaining } from "./remaining";
 import type { Visibility } from "./visibility";
-
-/** What is left of the findings and stories, by their ids in the whole Report. */
-export interface Remaining {
-  visible: Visibility;
-  findings: ReadonlyMap<string, Finding>;
-  stories: ReadonlyMap<string, Story>;
-  /** The same findings, by the ids that the viewer gets. */
-  shown: ReadonlyMap<string, Finding>;
-}
 
 export function limitCheck(check: HealthCheck, visible: Visibility): HealthCheck {
   return visible.ref(check.carrier) ? check : { ...check, carrier: undefined, source: undefined };
@@ -27,12 +18,15 @@ export function limitUnresolved(unresolved: Unresolved[], visible: Visibility): 
     .map((entry) => ({ ...entry, source: visible.source(entry.source) }));
 }
 
-function limitHeadline(headline: Headline, { stories, shown }: Remaining): Headline {
+export function limitHeadline(headline: Headline, { stories, leadOf, storyOf }: Remaining): Headline {
   if (!headline.story) return headline;
+  const finding = leadOf(headline.story, headline.title);
+  if (finding) {
+    const { severity, message, detail, since, id } = finding;
+    return { tone: severity, title: message, detail, since, story: storyOf.get(id)?.id };
+  }
   const story = stories.get(headline.story);
   if (!story) return { tone: headline.tone, title: ["A problem here involves units outside your access."] };
-  if (story.findings.some((id) => isSameData(shown.get(id)?.message, headline.title)))
-    return { ...headline, story: story.id };
   return { tone: story.severity, title: story.title, detail: story.detail, story: story.id, since: story.since };
 }
 
@@ -65,7 +59,6 @@ export function limitSummary(
     parent: visible.unit(unit.parent) || visible.part(unit.parent) ? unit.parent : undefined,
     source: visible.source(unit.source),
     labels: labelsOf(unit, visible),
-    headline: limitHeadline(unit.headline, remaining),
     counts: countsOf(related),
     waves: unit.waves.map((wave) => {
       const size = wave.size - (hiddenChildren?.get(wave.id) ?? 0);
@@ -95,7 +88,7 @@ function limitNode(node: NodeReport, { visible, findings }: Remaining): NodeRepo
 }
 
 export function limitDetail(detail: UnitDetail, unit: UnitSummary, remaining: Remaining): UnitDetail {
-  const { visible, findings, stories } = remaining;
+  const { visible, findings, storyOf } = remaining;
   const limitNodes = (nodes: NodeReport[]) =>
     nodes
       .filter(
@@ -108,8 +101,6 @@ export function limitDetail(detail: UnitDetail, unit: UnitSummary, remaining: Re
   const outside = limitNodes(detail.outside);
   const listed = detail.findings.flatMap((finding) => findings.get(finding.id) ?? []);
   const own = uniqueBy(listed, ({ id }) => id).sort(worstFindingFirst);
-  const around = detail.stories.flatMap((story) => stories.get(story.id) ?? []);
-  const told = new Map(around.flatMap((story) => story.findings.map((id) => [id, story])));
   const ids = new Set([...nodes, ...outside].map((node) => node.id));
   return {
     unit,
@@ -118,7 +109,7 @@ export function limitDetail(detail: UnitDetail, unit: UnitSummary, remaining: Re
     needs: detail.needs.filter((need) => ids.has(need.provider) && ids.has(need.consumer)),
     findings: own,
     stories: uniqueBy(
-      own.flatMap(({ id }) => told.get(id) ?? []),
+      own.flatMap(({ id }) => storyOf.get(id) ?? []),
       ({ id }) => id,
     ),
     unresolved: limitUnresolved(detail.unresolved, visible),

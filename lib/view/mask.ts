@@ -1,3 +1,5 @@
+import { mapFields } from "@/lib/kube/redact/fields";
+import { isFields, type KubeObject } from "@/lib/model/kube";
 import type { Mention, Message } from "@/lib/model/message";
 import { describeRef, unitId } from "@/lib/model/ref";
 import { withContexts } from "./contexts";
@@ -36,4 +38,14 @@ export function maskedText(message: Message, visible: Visibility): string {
       typeof part === "string" ? masked(part, visible, false) : mentioned(part, visible),
     ),
   );
+}
+
+/** A live object without other tenants' names in what controllers have written on it. */
+export function maskedObject(object: KubeObject, visible: Visibility): KubeObject {
+  const mask = (value: unknown): unknown => {
+    if (typeof value === "string") return masked(value, visible, true);
+    if (Array.isArray(value)) return value.map(mask);
+    return isFields(value) ? mapFields(value, mask) : value;
+  };
+  return { ...object, ...mapFields({ metadata: object.metadata, status: object.status }, mask) };
 }

@@ -1,10 +1,11 @@
 import type { ErrorView } from "@/lib/view/views";
+import { UNLIMITED } from "@/lib/view/scope";
 import { viewerIn } from "@/lib/view/viewer";
 import { mayOpen } from "./access/audience";
 import { logFailure } from "@/server/base/failure";
 import { Feeds } from "./feeds";
 import { createJobs, type Jobs } from "./jobs/jobs";
-import { jsonResponse } from "./json";
+import { jsonResponse, withSortedKeys } from "./json";
 import { Refusal } from "./refusal";
 import type { Call, Services } from "./route";
 import { routeAt } from "./routes";
@@ -36,7 +37,7 @@ function callOf(request: Request, scope: Call["scope"], services: Services & { j
       const at = timeOf(text);
       const body = await services.history?.replay(at, optional("root"), (report) => read(feed().replay(report)));
       if (!body) throw new Refusal(404, "Nothing is recorded for that moment.");
-      return body;
+      return scope === UNLIMITED ? body : withSortedKeys(body);
     },
   };
 }

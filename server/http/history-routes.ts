@@ -62,8 +62,9 @@ export async function timelineRoute(call: Call): Promise<TimelineView> {
   const unit = units.find((each) => each.id === id);
   const connected = clusters.filter(({ connection }) => connection).map((cluster) => cluster.id);
   const own = unit ? connected.filter((cluster) => [unit.cluster, clusterOf(unit.ref)].includes(cluster)) : [];
-  const timeline = await historyFor(call)?.timeline(id, own.length > 0 ? own : connected.slice(0, 1), now);
-  const syncs = readerOf(call).shown(timeline?.syncs ?? []);
+  const { whose, shown } = readerOf(call);
+  const timeline = await historyFor(call)?.timeline(id, own.length > 0 ? own : connected.slice(0, 1), now, whose);
+  const syncs = shown(timeline?.syncs ?? []);
   if (call.scope !== UNLIMITED) found(unit ?? syncs[0], "unit");
   return { now, gaps: [], ...timeline, syncs };
 }

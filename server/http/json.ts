@@ -1,11 +1,19 @@
 import { createHash } from "node:crypto";
-import { byIdentity } from "@/lib/base/collections";
+import { byIdentity, compareText } from "@/lib/base/collections";
+import { isFields } from "@/lib/model/kube";
 
 /** Many viewers ask for the same body, which keeps its identity until it changes. */
 const encode = byIdentity((body: object) => {
   const bytes = body instanceof Uint8Array ? Buffer.from(body) : Buffer.from(JSON.stringify(body));
   return { bytes, etag: `W/"${createHash("sha1").update(bytes).digest("base64url")}"` };
 });
+
+/** A recorded object has the order of keys of whatever stood in its place before, which may have been another tenant's. */
+export function withSortedKeys(body: object): Uint8Array {
+  const sorted = (_: string, value: unknown) =>
+    isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
+  return Buffer.from(JSON.stringify(body, sorted));
+}
 
 const LOOPBACK_HOST = /^(localhost|127\.[\d.]+|\[::1\])(:\d+)?$/;
 

@@ -28,6 +28,17 @@ function application(name, source, status = undefined) {
   return { apiVersion: "argoproj.io/v1alpha1", kind: "Application", metadata, spec, status };
 }
 
+const PROJECTS = Object.entries({ platform: "*", shop: "shop*", zebra: "zebra*" }).map(([name, namespace]) => ({
+  apiVersion: "argoproj.io/v1alpha1",
+  kind: "AppProject",
+  metadata: { name, namespace: "argocd" },
+  spec: {
+    sourceRepos: ["*"],
+    destinations: [namespace, "default"].map((each) => ({ server: "*", namespace: each })),
+    clusterResourceWhitelist: [name === "shop" ? { group: "", kind: "Namespace" } : { group: "*", kind: "*" }],
+  },
+}));
+
 const chart = (name, template) => ({
   [`${name}/Chart.yaml`]: dump({ apiVersion: "v2", name, version: "1.0.0" }),
   [`${name}/values.yaml`]: "token: planted-default",
@@ -81,6 +92,7 @@ metadata:
 spec: { template: { spec: { containers: [{ name: a, image: a, envFrom: [{ secretRef: { name: late } }] }] } } }
 `,
   "misordered.yaml": dump(application("misordered", {}), { skipInvalid: true }),
+  "trespass/a.yaml": dump({ apiVersion: "v1", kind: "Secret", metadata: { name: "theirs", namespace: "argocd" } }),
   "markup/a.yaml": dump(inShop("v1", "ServiceAccount", MARKUP, {})),
 };
 
@@ -95,7 +107,7 @@ function units(gitHost) {
   const refusal = 'Secret/shop/from-flux dry-run failed: data: Invalid value: "planted-refused": too long';
   return [
     ...["chart", "failing-chart"].map((name) => application(name, { helm })),
-    ...["generated", "failing-build"].map((name) => application(name, {})),
+    ...["generated", "failing-build", "trespass"].map((name) => application(name, {})),
     application("markup", {}, conditions(MARKUP)),
     application("unreachable", { repoURL }, conditions(`failed to list refs of ${repoURL}`)),
     application("far-values", {
@@ -104,6 +116,7 @@ function units(gitHost) {
     }),
     inShop("source.toolkit.fluxcd.io/v1", "GitRepository", "shop", {
       spec: { url: DEMO_REPOSITORY_URL.replace("//", "//robot:planted-flux@") },
+      status: { artifact: { revision: `main@sha1:${"a".repeat(40)}` } },
     }),
     inShop("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "flux", {
       spec: { sourceRef, path: "flux", postBuild: { substitute: { PASSWORD: "planted-variable" } } },
@@ -128,8 +141,8 @@ export async function startPlantedEstate(gitHost) {
   const secret = inShop("v1", "Secret", "from-chart", { data: { a: encoded("planted-live") } });
 
   const plane = await startControlPlane();
-  const kinds = new Map(added.map(({ apiVersion, kind }) => [kind, { apiVersion, kind }]));
+  const kinds = new Map([...added, ...PROJECTS].map(({ apiVersion, kind }) => [kind, { apiVersion, kind }]));
   await plane.installCrds([...kinds.values(), { apiVersion: "example.com/v1", kind: "Widget" }]);
-  await plane.apply([namespace, ...objects, ...added, secret]);
+  await plane.apply([namespace, ...PROJECTS, ...objects, ...added, secret]);
   return { plane, ...tenants.recorded, remove: () => plane.stop().then(tenants.remove) };
 }

@@ -6,6 +6,7 @@ import { controllerInstalls, installsIn, unmanagedInstalls, type Install } from 
 import type { Diagnostic, Rule } from "../rules/shared/rule";
 import type { Cell, Tracker } from "../status/cells";
 import { urgencyOf } from "./telling-order";
+import { foreignCauseOf } from "./tenant-findings";
 
 function diagnosticsFrom(rule: Rule, drafts: readonly FindingDraft[] = []): Diagnostic[] {
   return drafts.map((draft) => ({ rule, draft, finding: findingOf(rule.id, draft) }));
@@ -65,6 +66,18 @@ function withoutSilenced(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return left.filter((diagnostic) => !yields.get(diagnostic.rule)?.(diagnostic));
 }
 
+/** A provider keeps its own findings, however well another tenant's tell of its trouble. */
+function withoutSilencedByOwnTenant(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const providers = new Set(diagnostics.flatMap((diagnostic) => foreignCauseOf(diagnostic) ?? []));
+  if (providers.size === 0) return withoutSilenced(diagnostics);
+  const isProviders = ({ draft: { unit } }: Diagnostic) => unit !== undefined && providers.has(unit);
+  const withoutConsumers = diagnostics.filter((each) => isProviders(each) || !foreignCauseOf(each));
+  return [
+    ...withoutSilenced(diagnostics).filter((each) => !isProviders(each)),
+    ...withoutSilenced(withoutConsumers).filter(isProviders),
+  ];
+}
+
 export const worstFirst = (a: Diagnostic, b: Diagnostic) =>
   urgencyOf(a.finding) - urgencyOf(b.finding) ||
   compareText(a.draft.unit?.id ?? "", b.draft.unit?.id ?? "") ||
@@ -86,7 +99,7 @@ export const allDiagnostics: Cell<undefined, Diagnostic[]> = (_, tracker) => {
   const live: Diagnostic[] = [];
   for (const unit of tracker.structure.units)
     for (const diagnostic of tracker.read(aboutLiveUnit, unit)) live.push(diagnostic);
-  const reported = withoutSilenced(
+  const reported = (tracker.estate.config.hasTenants ? withoutSilencedByOwnTenant : withoutSilenced)(
     live.concat(tracker.read(aboutUnmanagedInstalls, undefined), tracker.read(aboutClusters, undefined)),
   ).sort(worstFirst);
   const untold = structural.filter(

@@ -7,6 +7,7 @@ import { byContent, type Cell, type Tracker } from "../status/cells";
 import { afterIgnores } from "./ignores";
 import { storyByFinding } from "./stories";
 import { byTelling } from "./telling-order";
+import { foreignCauseOf } from "./tenant-findings";
 
 const distinct = (units: (Unit | undefined)[]) => [...new Set(units.filter((unit) => unit !== undefined))];
 
@@ -20,6 +21,9 @@ const unitsAbout = byIdentity(({ draft }: Diagnostic) =>
   ]),
 );
 
+const unitsOfTenantAbout = (diagnostic: Diagnostic) =>
+  unitsAbout(diagnostic).filter((unit) => unit !== foreignCauseOf(diagnostic));
+
 const unitsAround = byIdentity(({ draft }: Diagnostic) =>
   distinct([draft.culprit?.unit, ...(draft.unit ? lineageOf(draft.unit) : [])]),
 );
@@ -31,7 +35,8 @@ function diagnosticsBy(unitsOf: (diagnostic: Diagnostic) => Unit[], tracker: Tra
   return byUnit;
 }
 
-const aboutUnits: Cell<undefined, Map<Unit, Diagnostic[]>> = (_, tracker) => diagnosticsBy(unitsAbout, tracker);
+const aboutUnits: Cell<undefined, Map<Unit, Diagnostic[]>> = (_, tracker) =>
+  diagnosticsBy(tracker.estate.config.hasTenants ? unitsOfTenantAbout : unitsAbout, tracker);
 
 const withinUnits: Cell<undefined, Map<Unit, Diagnostic[]>> = (_, tracker) => diagnosticsBy(unitsAround, tracker);
 

@@ -24,7 +24,7 @@ import { placeTasks, stepsOf } from "./place-tasks";
 import { instanceFor } from "./settings/instance-for";
 import { isAtLeast, type ArgoInstance } from "./settings/model";
 import { tasksFromGit, tasksFromInventory, type Destination } from "./tasks";
-import { admittedProject, boundsOf } from "./tenant-bounds";
+import { admittedProject, boundsOf, isChangingHands } from "./tenant-bounds";
 
 function checkOf(instance: ArgoInstance, key: KindKey): HealthCheck {
   const { group, kind } = parseKindKey(key);
@@ -107,7 +107,8 @@ export function applicationUnit(definition: Definition, surroundings: Surroundin
   const unit: Unit = {
     ...sharedFields(definition),
     cluster: to.cluster,
-    namespace: to.namespace,
+    namespace:
+      surroundings.hasTenants && isChangingHands(definition, "destination", "namespace") ? undefined : to.namespace,
     project: admittedProject(project, definition, surroundings),
     unread: confineUnread(rendered?.unread ?? [], bounds),
     leftOut,

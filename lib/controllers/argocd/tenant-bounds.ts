@@ -1,5 +1,5 @@
 import { KIND } from "@/lib/model/kinds";
-import { valueAt, type KubeObject } from "@/lib/model/kube";
+import { textAt, valueAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf, type Ref } from "@/lib/model/ref";
 import { UNBOUNDED, type Bounds } from "../bounds";
 import { admitsNamespace, permitsNamespace, permitsObject, withholdsProjects } from "./app-project";
@@ -16,8 +16,15 @@ function projectNamed(name: string, { ref, object }: Definition, { live, setting
   return cluster.list(KIND.appProject).find(({ metadata }) => metadata.name === name);
 }
 
+/** While what was rendered and what is live differ in their tenant, the unit is a mix of two, and neither's to see. */
+export function isChangingHands({ ref, object, live }: Definition, ...field: string[]): boolean {
+  const path = ref.kind === "ApplicationSet" ? ["spec", "template", "spec", ...field] : ["spec", ...field];
+  return live !== undefined && textAt(live, ...path) !== textAt(object, ...path);
+}
+
 /** Anyone can name a project, and must not get before its viewers by that. */
 export function admittedProject(name: string | undefined, definition: Definition, surroundings: Surroundings) {
+  if (surroundings.hasTenants && isChangingHands(definition, "project")) return undefined;
   const project = name && surroundings.hasTenants ? projectNamed(name, definition, surroundings) : undefined;
   return project && !admitsNamespace(project, definition.ref.namespace) ? undefined : name;
 }

@@ -1,4 +1,4 @@
-import { memoize, once } from "@/lib/base/collections";
+import { compareText, memoize, once } from "@/lib/base/collections";
 import type { Seen } from "@/lib/model/estate";
 import type { Finding, Story } from "@/lib/model/finding";
 import { durationText } from "@/lib/model/message";
@@ -81,19 +81,26 @@ function search(
   const words = searchWords(query);
   if (words.length === 0) return [];
   const matches = (ref: Ref) => holdsEveryWord(ref, words);
-  const units = report.units().flatMap(({ id, ref }) => (within(id) && matches(ref) ? { ref, unit: id } : []));
+  const byUnit = (a: { unit: string }, b: { unit: string }) => compareText(a.unit, b.unit);
+  const units = report
+    .units()
+    .flatMap(({ id, ref }) => (within(id) && matches(ref) ? { ref, unit: id } : []))
+    .sort(byUnit);
   const resources = report
     .plan()
     .filter(({ ref }) => within(unitId(ref)))
     .flatMap(({ ref: unit, waves }) =>
       waves.flatMap((wave) => wave.resources.filter(matches).map((ref) => ({ ref, unit: unitId(unit) }))),
     );
-  const nodes = resources.slice(0, Math.min(limit, MOST_HITS)).flatMap(({ ref, unit }) => {
-    const node = report
-      .detail(unit)
-      ?.nodes.find((each) => each.ref.name === ref.name && refKey(each.ref) === refKey(ref));
-    return node && !node.child ? { ref, unit, node: node.id } : [];
-  });
+  const nodes = resources
+    .sort(byUnit)
+    .slice(0, Math.min(limit, MOST_HITS))
+    .flatMap(({ ref, unit }) => {
+      const node = report
+        .detail(unit)
+        ?.nodes.find((each) => each.ref.name === ref.name && refKey(each.ref) === refKey(ref));
+      return node && !node.child ? { ref, unit, node: node.id } : [];
+    });
   return [...units, ...nodes].slice(0, limit);
 }
 

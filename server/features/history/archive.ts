@@ -105,12 +105,12 @@ export class Archive {
     });
   }
 
-  timeline(unit: string, clusters: readonly string[], now: number): TimelineView | undefined {
+  timeline(unit: string, clusters: readonly string[], now: number, whose?: Whose): TimelineView | undefined {
     return this.#read((database) => {
       const all = { from: 0, to: now };
       const unwatched = clusters.flatMap((cluster) => gapsIn(all, this.#watched(database, cluster)));
       const gaps = gapsIn(all, gapsIn(all, unwatched));
-      return { now, earliest: earliestMoment(database), syncs: syncsOf(database, unit), gaps };
+      return { now, earliest: earliestMoment(database), syncs: syncsOf(database, unit, whose), gaps };
     });
   }
 

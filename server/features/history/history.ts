@@ -77,8 +77,8 @@ export class History {
     }
   }
 
-  timeline(unit: string, clusters: readonly string[], now: number) {
-    return this.#ask((archive) => archive.timeline(unit, clusters, now));
+  timeline(unit: string, clusters: readonly string[], now: number, whose?: Whose) {
+    return this.#ask((archive) => archive.timeline(unit, clusters, now, whose));
   }
 
   recent(count: number, now: number, whose?: Whose) {

@@ -11,9 +11,6 @@ const syncs = (database: Database, sql: string, ...values: (string | number)[]) 
 
 export const latestSyncs = (database: Database) => syncs(database, "SELECT body, max(began) FROM syncs GROUP BY unit");
 
-export const syncsOf = (database: Database, unit: string) =>
-  syncs(database, `SELECT body FROM syncs WHERE unit = ? ORDER BY began DESC LIMIT ${MOST_SYNCS}`, unit);
-
 /** Whose syncs a limited viewer asks for. Records of an older release name no owner, and go by their unit. */
 export interface Whose {
   grants: readonly Grant[];
@@ -21,19 +18,28 @@ export interface Whose {
 }
 
 /** The records are picked before they are cut off, so that a busy tenant pushes out nobody else's. */
-function latest(database: Database, condition: string, count: number, whose?: Whose): SyncRecord[] {
+function latest(
+  database: Database,
+  [condition, ...values]: [string, ...string[]],
+  count: number,
+  whose?: Whose,
+): SyncRecord[] {
   const sql = (more: string) => `SELECT body FROM syncs WHERE ${condition} ${more} ORDER BY began DESC, unit LIMIT ?`;
-  if (!whose) return syncs(database, sql(""), count);
+  if (!whose) return syncs(database, sql(""), ...values, count);
   const owners = database
-    .all<{ owner: string | null }>(`SELECT DISTINCT body ->> 'owner' owner FROM syncs WHERE ${condition}`)
+    .all<{ owner: string | null }>(`SELECT DISTINCT body ->> 'owner' owner FROM syncs WHERE ${condition}`, ...values)
     .flatMap(({ owner }) => (owner !== null && isGranted(JSON.parse(owner) as Owner, whose.grants) ? owner : []));
   const picked = sql("AND coalesce(body ->> 'owner', unit) IN (SELECT value FROM json_each(?))");
-  return syncs(database, picked, JSON.stringify([...owners, ...whose.units]), count);
+  return syncs(database, picked, ...values, JSON.stringify([...owners, ...whose.units]), count);
 }
 
-export const recentSyncs = (database: Database, count: number, whose?: Whose) => latest(database, "TRUE", count, whose);
+export const syncsOf = (database: Database, unit: string, whose?: Whose) =>
+  latest(database, ["unit = ?", unit], MOST_SYNCS, whose);
 
-export const syncsThatLeaked = (database: Database, whose?: Whose) => latest(database, "leaked", MOST_LEAKS, whose);
+export const recentSyncs = (database: Database, count: number, whose?: Whose) =>
+  latest(database, ["TRUE"], count, whose);
+
+export const syncsThatLeaked = (database: Database, whose?: Whose) => latest(database, ["leaked"], MOST_LEAKS, whose);
 
 /** How many whole syncs one unit had under one owner, and when the first began. */
 export type SyncTotal = Pick<SyncRecord, "unit" | "uid" | "owner" | "from"> & { total: number };

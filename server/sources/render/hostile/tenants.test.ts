@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { fluxUnit, troubleOf } from "@/e2e/support/render/hostile";
 import {
   CANARY,
+  chart,
   commitFiles,
   namesOf,
   repository,
@@ -13,9 +14,17 @@ import {
   unitNamed,
   writeFiles,
 } from "@/e2e/support/render/repository";
-import { configMap } from "@/e2e/support/builders/manifests";
+import { configMap, REMOTE } from "@/e2e/support/builders/manifests";
 import { application } from "@/e2e/support/builders/argocd";
 import { basic, serveGit } from "@/e2e/support/render/servers";
+import { refOf } from "@/lib/model/ref";
+import { LiveDefinitions } from "../model/live-definitions";
+import { tenancyOf } from "../walk/tenancy";
+
+const liveOf = (objects) => objects.map((object) => ({ object, cluster: "in-cluster" }));
+const readersOf = ({ units }) =>
+  units.filter((each) => JSON.stringify(each).includes(CANARY)).map(({ ref }) => ref.name);
+const SHARED = { hasTenants: true };
 
 async function gitHost() {
   const root = scratchFolder();
@@ -25,11 +34,10 @@ async function gitHost() {
   const publish = (name, files) => commitFiles(repository({}, join(root, "git", name)), files);
   const bankCommit = publish("bank", { "d/a.yaml": configMap(CANARY), "d/kustomization.yaml": "resources: [a.yaml]" });
   const renderer = testRenderer();
-  const render = async (...objects) => {
-    const live = objects.map((object) => ({ object, cluster: "in-cluster" }));
-    return (await renderer({ offline: false, allowedHosts: ["127.0.0.1"], live }))[0];
-  };
-  return { shop: `${url}/git/shop`, bank: `${url}/git/bank`, bankCommit, publish, render };
+  const renderWith = async (options, ...objects) =>
+    (await renderer({ offline: false, allowedHosts: ["127.0.0.1"], live: liveOf(objects), ...options }))[0];
+  const render = (...objects) => renderWith({}, ...objects);
+  return { shop: `${url}/git/shop`, bank: `${url}/git/bank`, bankCommit, publish, render, renderWith };
 }
 
 const inNamespace = (namespace, object) => ({ ...object, metadata: { ...object.metadata, namespace } });
@@ -96,6 +104,42 @@ describe("under Argo CD", () => {
     expect(await names({})).toEqual([CANARY]);
     expect(await names({ namespaceResourceBlacklist: [{ group: "argoproj.io", kind: "*" }] })).toEqual([]);
   });
+
+  it("AppProjects that cannot be read leave an Application only what is public", async () => {
+    const { bank, renderWith } = await gitHost();
+    const kinds = new Map([["argoproj.io/AppProject", { coverage: { state: "forbidden" } }]]);
+    for (const options of [{ destinations: new Map([["in-cluster", { kinds }]]) }, { config: SHARED }]) {
+      const rendering = await renderWith(options, app("direct", bank, "shop"));
+      expect([readersOf(rendering), troubleOf(rendering.units[0])]).toEqual([
+        [],
+        expect.stringContaining("its AppProject"),
+      ]);
+    }
+  });
+
+  it("with no cluster, the working folder's projects hold", async () => {
+    const { shop, bank, publish, renderWith } = await gitHost();
+    publish("shop", { "d/a.yaml": [project("shop", ["*"], "*"), app("child", bank, "bank")] });
+    const folder = repository({
+      "apps/all.yaml": [
+        ...[project("shop", [shop], "default"), project("bank", [bank], "default")],
+        ...[app("bank", bank, "bank"), app("thief", bank, "shop"), app("holder", shop, "shop")],
+      ],
+    });
+    const rendering = await renderWith({ folder, roots: [{ path: "apps" }], config: SHARED });
+    expect([readersOf(rendering), unitNamed(rendering, "holder").leftOut.length]).toEqual([["bank"], 2]);
+  });
+
+  it("a status opens a private host only if a tenant could not have written it to that end", async () => {
+    const { bank, renderWith } = await gitHost();
+    const isCalled = async (sourceRepos, namespace, config = {}) => {
+      const forged = { ...inNamespace(namespace, app("a", bank, "shop")), status: { sync: { status: "Synced" } } };
+      const bounds = project("shop", sourceRepos, "shop", { sourceNamespaces: ["shop"] });
+      return readersOf(await renderWith({ allowedHosts: undefined, config }, bounds, forged)).length > 0;
+    };
+    expect([await isCalled(["*"], "shop"), await isCalled(["*"], "argocd", SHARED)]).toEqual([false, false]);
+    expect([await isCalled([bank], "shop", SHARED), await isCalled(["*"], "argocd")]).toEqual([true, true]);
+  });
 });
 
 describe("under Flux", () => {
@@ -132,5 +176,55 @@ describe("under Flux", () => {
     expect(namesOf(unitNamed(rendering, "shop"))).toEqual(["child", "admin"]);
     const alone = await render(source("shop", "s", bank), unit("shop", "u", { name: "s" }));
     expect(troubleOf(alone.units[0])).toContain("only once the cluster has fetched it");
+  });
+
+  it("the working folder and the stand-ins are open only to a tenant whose source has fetched them", async () => {
+    const secret = { "d/a.yaml": configMap(`bank/${CANARY}`), "e/a.yaml": configMap(`shop/${CANARY}`) };
+    const [folder, standIn] = [repository(secret), writeFiles(scratchFolder(), { ...secret, ...chart("c", CANARY) })];
+    const other = "https://git.example.com/bank";
+    const live = ["bank", "shop"].flatMap((tenant) => {
+      const commit = tenant === "bank" ? "a".repeat(40) : undefined;
+      const reading = (name, source) => {
+        const one = unit(tenant, `${tenant}-${name}`, { name: source });
+        return { ...one, spec: { ...one.spec, path: tenant === "bank" ? "d" : "e" } };
+      };
+      const release = { chart: { spec: { chart: "c", sourceRef: { kind: "HelmRepository", name: "any" } } } };
+      return [
+        ...[source(tenant, "folder", REMOTE, commit), source(tenant, "stand-in", other, commit)],
+        ...[reading("folder", "folder"), reading("stand-in", "stand-in"), reading("bootstrap", "flux-system")],
+        fluxUnit("HelmRelease", `${tenant}-chart`, release, tenant),
+      ];
+    });
+    const config = { ...SHARED, repos: { [other]: standIn }, charts: { c: join(standIn, "c") } };
+    const [rendering] = await testRenderer()({ folder, config, live: liveOf(live) });
+    expect(readersOf(rendering).sort()).toEqual(["bank-folder", "bank-stand-in"]);
+  });
+
+  it("a private chart is open only to the tenant whose own source has read its index", () => {
+    const url = "https://charts.example.com/bank";
+    const charts = (namespace, spec, status = undefined) => ({
+      ...fluxUnit("HelmRepository", "charts", spec, namespace),
+      status,
+    });
+    const release = (namespace) =>
+      fluxUnit(
+        "HelmRelease",
+        "a",
+        { chart: { spec: { chart: "a", sourceRef: { kind: "HelmRepository", name: "charts" } } } },
+        namespace,
+      );
+    const read = { artifact: { revision: "1" } };
+    const sources = [
+      charts("bank", { url }, read),
+      charts("unread", { url }),
+      charts("registry", { url, type: "oci" }),
+      charts("prefix", { url: "https://charts.example.com" }, read),
+    ];
+    const live = new LiveDefinitions(liveOf(sources), () => false);
+    const granted = ["bank", "unread", "registry", "prefix", "none"].filter((namespace) => {
+      const placed = { ref: refOf(release(namespace)), manifest: { object: release(namespace) } };
+      return tenancyOf({ live, fetcher: {}, config: {} }, placed).tenant({ type: "chart", url }).type === "all";
+    });
+    expect(granted).toEqual(["bank"]);
   });
 });

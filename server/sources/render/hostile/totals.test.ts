@@ -1,9 +1,19 @@
 /** Units that each keep to their own limits, and are too much together. The limits are lowered, to keep this cheap. */
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { DiskShares } from "@/server/base/disk-shares";
 import { LIMITS } from "@/server/base/limits";
 import { troubleOf } from "@/e2e/support/render/hostile";
-import { chart, commitFiles, repository, scratchFolder, testRenderer } from "@/e2e/support/render/repository";
+import {
+  chart,
+  commitFiles,
+  repository,
+  scratchFolder,
+  testRenderer,
+  writeFiles,
+} from "@/e2e/support/render/repository";
 import { configMap } from "@/e2e/support/builders/manifests";
 import { application } from "@/e2e/support/builders/argocd";
 import { serveFiles, serveGit } from "@/e2e/support/render/servers";
@@ -82,4 +92,50 @@ it("downloads no more once the sources are too large", async () => {
     allowedHosts: [host],
   });
   expect([troubleOf(unit), requests]).toEqual([expect.stringContaining("sources come to over"), ["/a.yaml"]]);
+});
+
+describe("with tenants", () => {
+  const project = (name) => ({
+    apiVersion: "argoproj.io/v1alpha1",
+    kind: "AppProject",
+    metadata: { name, namespace: "argocd" },
+    spec: { sourceRepos: ["*"], destinations: [{ server: "*", namespace: "default" }] },
+  });
+
+  it.each([
+    ["estateObjects", 4, "manifests of project hog"],
+    ["estateBytes", 3 * TEXT.length, "manifests of project hog"],
+    ["fetchedBytes", 3 * TEXT.length, "sources of project hog"],
+    ["cloneBytes", 10 * TEXT.length, "sends over"],
+  ])("one that floods %s leaves room for the next", async (limit, value, cause) => {
+    lower(limit, value);
+    const root = scratchFolder();
+    const { url, host } = await serveGit(root);
+    const noise = randomBytes(20 * TEXT.length).toString("base64");
+    const flood = ["a", "b", "c", "d", "e"].map((name) => configMap(name, { TEXT, noise: name === "a" ? noise : "" }));
+    commitFiles(repository({}, join(root, "hog")), { "d/a.yaml": flood });
+    commitFiles(repository({}, join(root, "modest")), { "d/a.yaml": configMap("a") });
+    const live = ["hog", "modest"]
+      .flatMap((name) => [
+        project(name),
+        application(name, { repoURL: `${url}/${name}`, path: "d" }, { project: name }),
+      ])
+      .map((object) => ({ object, cluster: "in-cluster" }));
+    const [{ units }] = await testRenderer()({
+      live,
+      offline: false,
+      allowedHosts: [host],
+      config: { hasTenants: true },
+    });
+    expect(units.map(troubleOf)).toEqual([expect.stringContaining(cause), ""]);
+  });
+
+  it("room on the disk is made at the cost of the tenant that has written most", async () => {
+    lower("cacheBytes", 3 * TEXT.length);
+    const names = ["modest", "hog-1", "hog-2", "hog-3", "hog-4"];
+    const folder = writeFiles(scratchFolder(), Object.fromEntries(names.map((name) => [name, TEXT])));
+    const disk = new DiskShares(folder);
+    for (const name of names) await disk.note(join(folder, name), name.split("-")[0]);
+    expect(names.filter((name) => existsSync(join(folder, name)))).toEqual(["modest", "hog-3", "hog-4"]);
+  });
 });
