@@ -1,7 +1,8 @@
 import { compareText, uniqueBy } from "@/lib/base/collections";
 import type { Finding } from "@/lib/model/finding";
 import type { HealthCheck } from "@/lib/model/health";
-import { unitId } from "@/lib/model/ref";
+import { refKey, unitId, type Ref } from "@/lib/model/ref";
+import { traitsOf } from "@/lib/model/rule-traits";
 import type { Headline, NodeReport, UnitDetail, UnitSummary, Unresolved } from "@/lib/model/report";
 import { limitEvidence, limitRemedy, worstFindingFirst } from "./limit-findings";
 import type { Remaining } from "./remaining";
@@ -70,9 +71,19 @@ export function limitSummary(
   };
 }
 
+/** The mark that the viewer's own findings give a node. The Report's may be another tenant's, which takes it for a cause. */
+function markOf({ mark, ref, actual }: NodeReport, own: readonly Finding[]): NodeReport["mark"] {
+  const marking = own.filter(({ when, severity }) => severity !== "note" && (when === "now" || !actual));
+  const [worst] = marking.sort(worstFindingFirst);
+  if (!mark || !worst) return undefined;
+  const isNode = (other: Ref | undefined) => other !== undefined && refKey(other) === refKey(ref);
+  const isCause = isNode(worst.cause) || (mark.as === "cause" && !worst.subjects.some(isNode));
+  return { as: isCause ? "cause" : traitsOf(worst).runsAhead ? "ran-ahead" : "subject", severity: worst.severity };
+}
+
 function limitNode(node: NodeReport, { visible, findings }: Remaining): NodeReport {
   const { actual } = node;
-  const own = [...new Set(node.findings.flatMap((id) => findings.get(id)?.id ?? []))].sort();
+  const own = node.findings.flatMap((id) => findings.get(id) ?? []);
   return {
     ...node,
     source: visible.source(node.source),
@@ -82,8 +93,8 @@ function limitNode(node: NodeReport, { visible, findings }: Remaining): NodeRepo
       evidence: limitEvidence(actual.evidence, visible),
       remedy: limitRemedy(actual.remedy, actual.evidence, visible),
     },
-    mark: own.length ? node.mark : undefined,
-    findings: own,
+    mark: markOf(node, own),
+    findings: [...new Set(own.map(({ id }) => id))].sort(),
   };
 }
 

@@ -97,6 +97,8 @@ function trespassesOf({ trespass }, tenant) {
         ...theirs((name) => fluxUnit(name, other, {})),
       ],
       settings: [
+        crd("example.com/v1", "Widget", "widgets", at, "Cluster"),
+        crd("gadgets.example.org/v1", "Gadget", "gadgets", at, "Cluster"),
         object("v1", "ConfigMap", { name: "argocd-cm", namespace: "argocd", at }, { data: check }),
         object(SOURCE_API, "GitRepository", { name: other, namespace: other, at }, { spec: { url: urlOf(tenant) } }),
       ],

@@ -4,7 +4,7 @@ import { holdsObjects, type Coverage } from "@/lib/model/cluster";
 import type { KnownCluster } from "@/lib/model/config";
 import { destinationCluster } from "@/lib/model/destination";
 import { itemsAt, textAt, textsAt, valueAt, type Fields, type KubeObject } from "@/lib/model/kube";
-import { HOME_CLUSTER, type Ref } from "@/lib/model/ref";
+import { HOME_CLUSTER, kindKey, refKey, type Ref } from "@/lib/model/ref";
 import { admits } from "./settings/instance-for";
 
 /** One of the patterns must allow a value, and none deny it. A pattern that denies something else allows it. */
@@ -52,13 +52,13 @@ export function permitsNamespace(project: KubeObject, namespace: string, place: 
 }
 
 /** Whether its Applications may create this object. One without a namespace counts as cluster-scoped. */
-export function permitsObject(project: KubeObject, { group, kind, namespace, name }: Ref, place: Place): boolean {
+function permitsObject(project: KubeObject, { group, kind, namespace, name }: Ref, place: Place): boolean {
   const lists = (field: string) =>
     itemsAt(project, "spec", field).some(
       (entry) =>
         matchesGlob(textAt(entry, "group") ?? "", group, "gobwas") &&
         matchesGlob(textAt(entry, "kind") ?? "", kind, "gobwas") &&
-        matchesGlob(textAt(entry, "name") || "*", name, "gobwas"),
+        (namespace !== undefined || matchesGlob(textAt(entry, "name") || "*", name, "gobwas")),
     );
   if (!namespace) {
     const isReached = itemsAt(project, "spec", "destinations").some((destination) => leadsTo(destination, place));
@@ -69,6 +69,17 @@ export function permitsObject(project: KubeObject, { group, kind, namespace, nam
     (!valueAt(project, "spec", "namespaceResourceWhitelist") || lists("namespaceResourceWhitelist")) &&
     !lists("namespaceResourceBlacklist")
   );
+}
+
+/** Tells which objects a project permits at one destination. Namespaced ones of one kind are judged once. */
+export function permittedBy(project: KubeObject, place: Place): (object: Ref) => boolean {
+  const known = new Map<string, boolean>();
+  return (object) => {
+    const key = object.namespace ? `${kindKey(object)} ${object.namespace}` : refKey(object);
+    const isPermitted = known.get(key) ?? permitsObject(project, object, place);
+    known.set(key, isPermitted);
+    return isPermitted;
+  };
 }
 
 /** Whether a cluster that shows no AppProject may be keeping some back. A dump need not hold any. */

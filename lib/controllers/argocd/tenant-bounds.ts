@@ -2,7 +2,7 @@ import { KIND } from "@/lib/model/kinds";
 import { textAt, valueAt, type KubeObject } from "@/lib/model/kube";
 import { clusterOf, type Ref } from "@/lib/model/ref";
 import { UNBOUNDED, type Bounds } from "../bounds";
-import { admitsNamespace, permitsNamespace, permitsObject, withholdsProjects } from "./app-project";
+import { admitsNamespace, permitsNamespace, permittedBy, withholdsProjects } from "./app-project";
 import type { Definition, Surroundings } from "./definition";
 import { instanceFor } from "./settings/instance-for";
 import type { Destination } from "./tasks";
@@ -72,7 +72,7 @@ export function boundsOf(
     );
   const place = { cluster: to.cluster, holder: clusterOf(ref), known: surroundings.clusters };
   return {
-    holds: (object) => permitsObject(found, object, place),
+    holds: permittedBy(found, place),
     reaches: (namespace) => permitsNamespace(found, namespace, place),
   };
 }

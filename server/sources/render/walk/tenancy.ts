@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isClusterScoped } from "@/lib/kube/catalog/scope";
 import { isFields } from "@/lib/model/kube";
-import { clusterOf, kindKey, type Ref } from "@/lib/model/ref";
+import { clusterOf, kindKey, makeRef, type Ref } from "@/lib/model/ref";
 import type { Manifest } from "@/lib/model/rendering";
 import { LiveDefinitions } from "../model/live-definitions";
 import type { PlacedManifest } from "../model/placed-manifest";
@@ -33,14 +33,20 @@ export function tenancyOf(context: RenderContext, unit: PlacedManifest, holder?:
 }
 
 /**
- * The manifests without those for a namespace out of bounds, which could pass for another tenant's unit, source or
- * settings. The analysis knows which kinds are cluster-scoped and what was applied, and decides on the rest.
+ * The manifests without those out of bounds, which could pass for another tenant's unit, source, settings or CRD. The
+ * analysis knows the scope of custom kinds and what was applied, and decides on the rest.
  */
-export function heldBy({ mayHold }: Tenancy, manifests: Manifest[], refOf: (manifest: Manifest) => Ref) {
-  const isOutside = (ref: Ref) => ref.namespace !== undefined && !isClusterScoped(kindKey(ref)) && !mayHold?.(ref);
-  const outside = new Set(mayHold ? manifests.filter((manifest) => isOutside(refOf(manifest))) : []);
+export function heldBy({ mayHold }: Tenancy, manifests: Manifest[], place: (manifest: Manifest) => Ref) {
+  if (!mayHold) return { manifests };
+  const outside = new Map<Manifest, Ref>();
+  for (const manifest of manifests) {
+    const { group, kind, namespace, name, cluster } = place(manifest);
+    const isGlobal = isClusterScoped(kindKey({ group, kind }));
+    const ref = makeRef(group, kind, isGlobal ? undefined : namespace, name, cluster);
+    if ((isGlobal || namespace !== undefined) && !mayHold(ref)) outside.set(manifest, ref);
+  }
   if (outside.size === 0) return { manifests };
-  return { manifests: manifests.filter((manifest) => !outside.has(manifest)), leftOut: [...outside].map(refOf) };
+  return { manifests: manifests.filter((manifest) => !outside.has(manifest)), leftOut: [...outside.values()] };
 }
 
 /** The projects and sources among these that the working folder holds. */

@@ -1,4 +1,4 @@
-import { permitsObject, withholdsProjects } from "@/lib/controllers/argocd/app-project";
+import { permittedBy, withholdsProjects } from "@/lib/controllers/argocd/app-project";
 import { destinationClusterOf } from "@/lib/controllers/argocd/application-spec";
 import { KIND } from "@/lib/model/kinds";
 import { textAt, type KubeObject } from "@/lib/model/kube";
@@ -48,7 +48,7 @@ function boundsWithoutProjects({ live, unit, context }: TenancyInput): ProjectBo
     mayCreate: () => false,
     mayHold:
       isWithheld && ref.kind !== "ApplicationSet"
-        ? (object) => object.namespace === undefined || (object.namespace === namespace && namespace !== ref.namespace)
+        ? (object) => object.namespace !== undefined && object.namespace === namespace && namespace !== ref.namespace
         : undefined,
   };
 }
@@ -82,10 +82,13 @@ function projectBounds(input: TenancyInput): ProjectBounds | undefined {
       hint: "Correct the project's name, or its sourceNamespaces.",
     };
   };
-  const permits = (object: Ref, cluster = clusterOf(object)) =>
-    projects.some((project) =>
-      permitsObject(project, object, { cluster, holder: clusterOf(ref), known: context.clusters }),
+  const permitsOn = (cluster: string) => {
+    const tests = projects.map((project) =>
+      permittedBy(project, { cluster, holder: clusterOf(ref), known: context.clusters }),
     );
+    return (object: Ref) => tests.some((test) => test(object));
+  };
+  const permits = permitsOn(clusterOf(ref));
   const isSet = ref.kind === "ApplicationSet";
   const isOwnChart = (chart?: string) => sourcesOf(manifest.object).some((source) => chart && source.chart === chart);
   return {
@@ -94,9 +97,7 @@ function projectBounds(input: TenancyInput): ProjectBounds | undefined {
         ? ALL
         : { type: "none", ...refusal(url) },
     mayCreate: (child) => clusterOf(child) === clusterOf(ref) && (isSet ? projects.length > 0 : permits(child)),
-    mayHold: isSet
-      ? undefined
-      : (object) => permits(object, destinationClusterOf(manifest.object, context.clusters, clusterOf(ref))),
+    mayHold: isSet ? undefined : permitsOn(destinationClusterOf(manifest.object, context.clusters, clusterOf(ref))),
     isAdministrator: projects.some(({ metadata }) =>
       permits({ ...ref, kind: "Application", namespace: metadata.namespace ?? ref.namespace }),
     ),

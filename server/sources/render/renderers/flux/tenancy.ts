@@ -4,12 +4,12 @@ import { DEFAULT_NAMESPACE } from "@/lib/controllers/flux/kinds";
 import { sourceRefOf } from "@/lib/controllers/flux/spec";
 import { hasAccount, tenantBounds } from "@/lib/controllers/flux/tenant-bounds";
 import { textAt, type KubeObject } from "@/lib/model/kube";
-import { clusterOf } from "@/lib/model/ref";
+import { clusterOf, type Ref } from "@/lib/model/ref";
 import { repositoryIdentity } from "@/server/base/network/git-url";
 import { ALL, PUBLIC, type Tenant } from "../../fetch/tenant";
 import type { Tenancy, TenancyInput } from "../controller";
 import { revisionOf } from "./open-source";
-import { hasCurrentArtifact, isSourceAccepted, REPOSITORY_KINDS } from "./source-status";
+import { hasChart, hasCurrentArtifact, isSourceAccepted, REPOSITORY_KINDS } from "./source-status";
 import { ofHelmRelease } from "./synced-urls";
 
 /** The commit or digest in a revision such as `main@sha1:…`. Only controllers write a status. */
@@ -61,6 +61,9 @@ function fluxTenant(input: TenancyInput, isVouchedFor: boolean): Tenant | undefi
   };
 }
 
+/** Units and sources, and the objects that substitutions and settings are read from. */
+const configuresOthers = ({ group, kind }: Ref) => /fluxcd|argoproj/.test(group) || kind === "ConfigMap";
+
 export function fluxTenancy(input: TenancyInput): Tenancy {
   const { live, unit, hasWorkingFolder, holder, inherited } = input;
   const { ref, manifest } = unit;
@@ -69,12 +72,15 @@ export function fluxTenancy(input: TenancyInput): Tenancy {
   const isVouchedFor = !inherited && (ref.namespace === DEFAULT_NAMESPACE || (isFromGit && !holder?.tenant));
   if (isVouchedFor && !hasAccount(manifest.object)) return { boundsOf: () => undefined };
   const tenant = inherited ?? fluxTenant(input, isVouchedFor);
-  const applied = (running && inventoryOf(running, clusterOf(ref))) ?? [];
-  const bounds = tenantBounds(ref, manifest.object, applied, isVouchedFor);
+  const inventory = running && inventoryOf(running, clusterOf(ref));
+  const bounds = tenantBounds(ref, manifest.object, inventory ?? [], isVouchedFor);
+  // An older helm-controller keeps no inventory. The analysis then goes by the labels on what is live.
+  const isLeftToAnalysis = !inventory && running !== undefined && hasChart(running);
   return {
     tenant,
     boundsOf: () => tenant,
     share: `namespace ${ref.namespace === DEFAULT_NAMESPACE ? `${ref.namespace}, unit ${ref.name}` : ref.namespace}`,
-    mayHold: (object) => bounds.holds({ ...object, cluster: ref.cluster }),
+    mayHold: (object) =>
+      (isLeftToAnalysis && !configuresOthers(object)) || bounds.holds({ ...object, cluster: ref.cluster }),
   };
 }
