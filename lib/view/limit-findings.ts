@@ -81,8 +81,10 @@ export function limitStory(story: Story, told: readonly Finding[], visible: Visi
   const alike = own.filter(
     ({ when, severity }) => when === leading.when && (severity !== "note" || leading.severity === "note"),
   );
-  const isAlarm = leading.when === "now" && leading.severity !== "note";
-  const units = [...alike.map(unitOf), ...(isAlarm ? story.heldUp.units : [])].filter((unit) => visible.unit(unit));
+  // Other tenants' findings in the story can hold up the viewer's units too, so only a fault outside all units counts them.
+  const units = [...alike.map(unitOf), ...(leading.unit ? [] : story.heldUp.units)].filter((unit) =>
+    visible.unit(unit),
+  );
   const held = alike
     .flatMap(({ subjects, cause }) => subjects.filter((ref) => !cause || refKey(ref) !== refKey(cause)))
     .filter((ref) => !visible.unit(unitId(ref)));
