@@ -81,3 +81,12 @@ test("a child whose contents change is not called unchanged, and a stand-in is n
     ["Sync:0", "busy: syncs", "still: unchanged"],
   ]);
 });
+
+test("what another unit's CRD takes along is not called unchanged", () => {
+  const only = view([wave(0)], [node("widget")]);
+  const resources = [{ ref: ref("widget"), action: "delete", with: ref("crd") }];
+  const units = [{ ref: ref("crds"), action: "sync", waves: [{ resources }] }];
+  expect(picture(compareUnits({ base: only, head: only }, { units, findings: [] }))).toEqual([
+    ["Sync:0", "widget: deleted"],
+  ]);
+});

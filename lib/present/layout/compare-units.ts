@@ -116,6 +116,9 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
   const oldByRef = new Map(base?.nodes.map((node) => [refKey(node.ref), node]));
   const { waves: plannedWaves = [], unread } = merge.plan ?? {};
   const unitMarks = new Map(merge.units.map(({ ref, action }) => [unitId(ref), PLANNED_UNIT_MARKS[action]]));
+  const elsewhere = merge.units.flatMap((other) => other.waves.flatMap(({ resources }) => resources));
+  // Another unit's Namespace or CRD can take along what this one keeps.
+  const takenAlong = new Map(elsewhere.filter((one) => one.with).map((one) => [refKey(one.ref), one]));
   const steps = plannedWaves.flatMap((wave) => wave.resources.map((planned) => ({ wave: waveId(wave), planned })));
   const applied = new Map(
     steps.flatMap(({ wave, planned }) => (isDeparture(planned) ? [] : [[`${wave} ${refKey(planned.ref)}`, planned]])),
@@ -157,7 +160,8 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
     moves.push(moveBetween(ghost, node, word));
   }
 
-  for (const node of head?.nodes ?? []) drawKept(node, applied.get(`${node.wave} ${refKey(node.ref)}`));
+  for (const node of head?.nodes ?? [])
+    drawKept(node, applied.get(`${node.wave} ${refKey(node.ref)}`) ?? takenAlong.get(refKey(node.ref)));
   for (const { wave, planned } of steps.filter((step) => isDeparture(step.planned))) {
     const alarm = alarmOf(planned);
     draw(ghostOf(planned.ref, unit, wave, oldByRef.get(refKey(planned.ref))), cardMark(planned, alarm), alarm);
@@ -180,7 +184,6 @@ export function compareUnits({ base, head }: ReviewUnitView, merge: UnitMerge): 
     size: members.get(wave.id)?.length ?? 0,
   }));
 
-  const elsewhere = merge.units.flatMap((other) => other.waves.flatMap(({ resources }) => resources));
   const changedElsewhere = new Map(elsewhere.filter((one) => !isDeparture(one)).map((one) => [refKey(one.ref), one]));
   for (const node of head?.outside ?? []) {
     const planned = changedElsewhere.get(refKey(node.ref));
