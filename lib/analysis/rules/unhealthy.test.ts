@@ -108,6 +108,13 @@ test.each([
     "the old version serves: RolloutAborted",
   ],
   [
+    "a CronJob whose last run failed",
+    object("batch/v1", "CronJob", "web"),
+    { lastScheduleTime: at(30), lastSuccessfulTime: at(0) },
+    "Degraded",
+    "its last run did not succeed",
+  ],
+  [
     "an Ingress without an address",
     object("networking.k8s.io/v1", "Ingress", "web"),
     { loadBalancer: {} },

@@ -1,6 +1,16 @@
 import { isAtLeast } from "@/lib/controllers/argocd/settings/model";
 import { KIND } from "@/lib/model/kinds";
-import { conditionOf, conditionsOf, textAt, valueAt, type Condition, type KubeObject } from "@/lib/model/kube";
+import {
+  conditionOf,
+  conditionsOf,
+  flagAt,
+  itemsAt,
+  textAt,
+  timeAt,
+  valueAt,
+  type Condition,
+  type KubeObject,
+} from "@/lib/model/kube";
 import { CROSSPLANE_RULES } from "./crossplane-rules";
 import { degraded, healthy, progressing, type BuiltInRule } from "./answer";
 
@@ -87,9 +97,18 @@ const applicationSetRule: BuiltInRule = (object, version) => {
   return upToDate || !isAtLeast(version, 3, 0) ? healthy(upToDate?.message) : progressing("it reports no result yet");
 };
 
+const cronJobRule: BuiltInRule = (object) => {
+  const [scheduled = 0, succeeded = Infinity] = ["lastScheduleTime", "lastSuccessfulTime"].map((field) =>
+    timeAt(object, "status", field),
+  );
+  const isIdle = !flagAt(object, "spec", "suspend") && itemsAt(object, "status", "active").length === 0;
+  return isIdle && succeeded < scheduled ? degraded("its last run did not succeed") : healthy();
+};
+
 /** The built-in Lua checks whose answer Wavegate can give, by the key or wildcard that they are filed under. */
 export const LUA_RULES: ReadonlyMap<string, BuiltInRule> = new Map([
   [KIND.crd, crdRule],
+  [KIND.cronJob, cronJobRule],
   [KIND.subscription, subscriptionRule],
   [KIND.applicationSet, applicationSetRule],
   ["cert-manager.io/Certificate", certificateRule],
