@@ -68,7 +68,7 @@ test("the graph gets most of the screen, shows every wave, opens its folds and s
   const operator = card(page, /^Application production-widget-operator:/);
   await expect(operator).toHaveText("widget-operator");
   await page.getByRole("button", { name: "Zoom in" }).click({ clickCount: 2 });
-  await expect(operator).toContainText(/Application · operator.*is not waited for/);
+  await expect(operator).toContainText(/Application · operator.*health not checked/);
 
   await page.goto(`${wavesOf(stack, STACK_NAMES[3])}&view=table`);
   const row = page.getByRole("row", { name: /^Deployment/ });
