@@ -10,7 +10,7 @@ export const gaveUp = ({ gaveUpAt, phase }: SyncRecord) => gaveUpAt !== undefine
 function outcomeOf(sync: SyncRecord): Mark {
   const { overlaps, waves, phase, to } = sync;
   const [overlap] = overlaps;
-  const early = overlap && `${waves.find(({ id }) => id === overlap.wave)?.label ?? "A wave"} ran ahead`;
+  const early = overlap && `${waves.find(({ id }) => id === overlap.wave)?.label ?? "A wave"} started too early`;
   if (gaveUp(sync)) return markOf("bad", early ? `gave up, ${early}` : "gave up", "cross");
   if (early) return markOf(to === undefined ? "bad" : "warn", early);
   if (to === undefined) return markOf("busy", phase === "retrying" ? "retrying" : "under way");

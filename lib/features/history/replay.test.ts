@@ -103,7 +103,7 @@ describe("the chart", () => {
   it("says that a sync gave up, though a wave ran ahead and all came right afterwards", () => {
     const failed = reportAt(40, "failed", ["passed-not-ready", "ran-ahead"], { attempt: 2 });
     const [sync] = track(CALM, ...EARLY.slice(0, 2), failed, EARLY.at(-1));
-    expect([sync.gaveUpAt, syncMark(sync).word]).toEqual([40_000, "gave up, Wave 1 ran ahead"]);
+    expect([sync.gaveUpAt, syncMark(sync).word]).toEqual([40_000, "gave up, Wave 1 started too early"]);
   });
 
   it("goes on through a self-heal while the operator is not ready", () => {

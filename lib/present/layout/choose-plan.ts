@@ -65,6 +65,10 @@ export function planWhole({ columns }: Cells, room: Size): Plan {
   return planGrid(demands, ROWS, room, false);
 }
 
+/** A fourth line is not worth cards that stand side by side, in the way of each other's arrows. */
+const suits = ({ fits, density, columns }: Plan) =>
+  fits && (density.lines < 4 || columns.every(({ tracks }) => tracks === 1));
+
 /** The most detail that fits the room, and from there a line more for each step of zoom. */
 export function planToFit(
   { columns }: Cells,
@@ -103,7 +107,7 @@ export function planToFit(
   const sample = asked.flatMap((column) => column.sample);
   const isOfUnits = sample.filter(({ opens }) => opens).length * 3 > sample.length;
   const crowded = !isOfUnits && planAt(ROWS).isNarrowEnough ? ROWS : NAMES;
-  const first = DENSITIES.findLast((density) => density.lines > crowded.lines && planAt(density).fits) ?? crowded;
+  const first = DENSITIES.findLast((density) => density.lines > crowded.lines && suits(planAt(density))) ?? crowded;
   const density = DENSITIES[clamp(DENSITIES.indexOf(first) + zoom, 0, DENSITIES.length - 1)] ?? first;
   const steps = density.lines - first.lines;
   const plan = planAt(density, HEIGHT_STEP ** Math.max(0, steps));

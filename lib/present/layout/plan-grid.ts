@@ -11,6 +11,8 @@ const EMPTY_WIDTH = 64;
 const TALL_WIDTH = 92;
 /** Up to this width, whole names count for more than another track of cards. */
 const KEPT_WIDTH = 164;
+/** With room to spare, a large card grows to this for its kind and state, however short its name. */
+const ROOMY_WIDTH = 220;
 /** A card of three lines or more is not worth cutting more off a name. */
 const NAME_SHARE = 0.85;
 const WIDEST_GAP = 130;

@@ -103,7 +103,9 @@ function notableWaves({ nodes, needs }: UnitView): Set<string> {
 
 function headingOf(wave: WaveSummary<string>, quiet: boolean, before: WaveSummary<string> | undefined): Heading {
   const { id, name, state, failed, size, gate } = wave;
-  const contents = before?.gate?.perDependency ? `${figure(size)}, after their dependsOn` : resourceCount(size);
+  const contents = before?.gate?.perDependency
+    ? `${figure(size)}, after ${size === 1 ? "its" : "their"} dependsOn`
+    : resourceCount(size);
   return {
     id,
     title: waveTitle(wave),
