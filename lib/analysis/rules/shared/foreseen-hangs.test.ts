@@ -94,6 +94,24 @@ test("an operator that stays, or is only renamed, clears the finalizer", () => {
   expect(hangsIn(changeOf(pruning("shop", [install, first]), pruning("shop", renamed)))).toEqual([]);
 });
 
+test("an operator that is applied again comes too late if that waits for its terminating CRD", () => {
+  const placed = (manifest) => ({ ...manifest, metadata: { ...manifest.metadata, namespace: "shop" } });
+  const renamedWith = (moved, staying) => {
+    const estate = (name) => {
+      const [unit, apps] = [kustomization(name, { prune: true }), kustomization("apps", { prune: true })];
+      return flux([
+        [kustomization("root", { prune: true }), unit, apps],
+        [unit, ...moved],
+        [apps, ...staying],
+      ]);
+    };
+    return hangsIn(changeOf(estate("platform"), estate("operators")));
+  };
+  const running = [role, binding, placed(operator)];
+  expect(renamedWith([widgetCrd(), ...running], [placed(first)])).toEqual(["warning operator-goes-first"]);
+  expect(renamedWith([...running, placed(first)], [widgetCrd()])).toEqual([]);
+});
+
 test("the cluster's finalizers count, and not those of Git", () => {
   const running = widget("shop/first");
   expect(

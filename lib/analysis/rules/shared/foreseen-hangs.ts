@@ -7,8 +7,9 @@ import { chainSentences, originOf, refsPhrase, removedPhrase, unitOf } from "@/l
 import { writtenRef } from "@/lib/analysis/wording/written-ref";
 import { groupBy, once } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { KIND } from "@/lib/model/kinds";
 import { say } from "@/lib/model/message";
-import { refKey } from "@/lib/model/ref";
+import { kindKey, refKey } from "@/lib/model/ref";
 import type { FindingDraft } from "./finding-draft";
 
 interface Hang {
@@ -34,17 +35,35 @@ function hasSuccessor({ role, finalizer }: FinalizerNeed, { ref }: Removal, { af
   return role !== "project" && [...edits.values()].some(isAlike);
 }
 
+/** Whether applying a provider again must wait for a finalized object, or for the CRD or Namespace that it holds up. */
+function isShutOut({ wanted }: Removal, finalized: Removal): boolean {
+  const holders = finalized.triggers.flatMap(({ sweep }) => (sweep.by === "holder" && sweep.from) || []);
+  return [finalized, ...holders].some(
+    ({ ref, wanted: again }) =>
+      wanted &&
+      ((kindKey(ref) === KIND.namespace && ref.name === wanted.ref.namespace) ||
+        (again?.unit === wanted.unit && again.wave.step < wanted.wave.step)),
+  );
+}
+
 function hangOf(finalized: Removal, need: FinalizerNeed, change: Change, order: () => RemovalOrder): Hang | undefined {
   const providers = need.providers.map((ref) => change.removals.get(refKey(ref)));
-  // One that the new revision applies again is away only for a while.
-  const lost = providers.filter((one): one is Removal => one !== undefined && !one.wanted);
+  // One that the new revision applies again is away only for a while, unless the hang keeps it from that.
+  const lost = providers.filter(
+    (one): one is Removal => one !== undefined && (!one.wanted || isShutOut(one, finalized)),
+  );
   const [provider] = lost;
   if (!provider || lost.length < providers.length) return undefined;
-  if (hasSuccessor(need, provider, change)) return undefined;
+  if (!provider.wanted && hasSuccessor(need, provider, change)) return undefined;
   if (lost.some((one) => order().isGoneBefore(finalized, one))) return undefined;
   const registration = need.registration && change.removals.get(refKey(need.registration));
   if (registration && !order().isGoneBefore(finalized, registration)) return undefined;
-  return { finalized, need, provider, isCertain: lost.every((one) => order().isGoneBefore(one, finalized)) };
+  return {
+    finalized,
+    need,
+    provider,
+    isCertain: lost.every((one) => !one.wanted && order().isGoneBefore(one, finalized)),
+  };
 }
 
 function draftOf([first, ...others]: [Hang, ...Hang[]], change: Change): FindingDraft {
@@ -66,7 +85,7 @@ function draftOf([first, ...others]: [Hang, ...Hang[]], change: Change): Finding
     source:
       change.when === "teardown" ? finalized.resource?.source : originOf(provider.triggers[0].sweep, provider).source,
     message: say`The deletion of ${refsPhrase([finalized.ref, ...rest])} ${isCertain ? "hangs" : "can hang"} on the finalizer ${need.finalizer.name}: ${needed}, ${ROLE_WORDS[need.role]}, ${isCertain ? "is" : "can be"} gone first.`,
-    detail: say`${isCertain ? "The order of deletion puts it first." : "Nothing makes it stay until the finalizer is cleared."}${waiting ? say` Then ${waiting.ref} stays in deletion too.` : ""}`,
+    detail: say`${isCertain ? "The order of deletion puts it first." : "Nothing makes it stay until the finalizer is cleared."}${provider.wanted ? " The new revision can apply it again only once this deletion has ended." : ""}${waiting ? say` Then ${waiting.ref} stays in deletion too.` : ""}`,
     path: chainSentences(provider, change),
     // What a change removes is never applied again, so only a teardown can be reordered.
     settings:
