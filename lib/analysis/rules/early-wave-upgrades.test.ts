@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { app, wordsOf } from "@/e2e/support/builders/estates";
-import { ago, estateOf as fluxEstate, kustomization } from "@/e2e/support/builders/flux";
+import { ago, estateOf as fluxEstate, kustomization, release } from "@/e2e/support/builders/flux";
 import {
   applied,
   at,
@@ -118,5 +118,22 @@ describe("Flux", () => {
     expect(linesWith(100, deployment, false)).toEqual(linesWith(100, deployment));
     expect(linesWith(3000, deployment)).toEqual([]);
     expect(linesWith(100, runningDeployment("widget-operator", "default", "ready"))).toEqual([]);
+  });
+
+  test("so is one that is changed after a release got its new spec, and before its upgrade began", () => {
+    const upgrading = { conditions: [{ type: "Ready", status: "Unknown", lastTransitionTime: ago(90) }] };
+    const operator = release("default/operator", {}, upgrading);
+    const widgets = kustomization("widgets", {}, changed(120));
+    const shop = kustomization("shop", { dependsOn: [{ name: "widgets" }] }, changed(115));
+    const git = [
+      [kustomization("root"), widgets, shop],
+      [widgets, operator],
+      [operator, ...[widgetCrd(), ...widgetOperator("default")].map(placed)],
+      [shop, placed(widget())],
+    ];
+    const objects = [establishedCrd(), rollingOut("default", ago(89)), applied(widget(), "default")];
+    expect(nowLines(analyze(fluxEstate(git, [widgets, shop, operator, ...objects])))).toContainEqual(
+      expect.stringMatching(/^error early-wave .* > Widget\/first$/),
+    );
   });
 });

@@ -16,7 +16,15 @@ import {
   runningDeployment,
   syncing,
 } from "@/e2e/support/builders/live-estates";
-import { configMap, widget, widgetCrd, widgetOperator, widgetWebhook } from "@/e2e/support/builders/manifests";
+import {
+  configMap,
+  crd,
+  deployment,
+  widget,
+  widgetCrd,
+  widgetOperator,
+  widgetWebhook,
+} from "@/e2e/support/builders/manifests";
 
 const operator = app("operator", [widgetCrd(), widgetOperator("operator")], { wave: -1 });
 const shop = app("shop", [widget()]);
@@ -47,6 +55,30 @@ test("a later wave that needs a starting operator is an error, shown at the gate
   expect(unit).toMatchObject({ ref: { name: "root" }, state: "failing" });
   expect(unit.waves).toMatchObject([{ state: "passed-not-ready", gate: { leakingNow: true } }, { state: "ran-ahead" }]);
   expect(nodes.map(({ mark }) => mark.as)).toEqual(["cause", "ran-ahead"]);
+});
+
+test("an operator of several workloads is not ready until all are, unless its resource is ready without them", () => {
+  const parts = ["cert-manager-webhook", "cert-manager-controller"];
+  const certificates = crd("Certificate", "cert-manager.io", { scope: "Namespaced" });
+  const workloads = parts.map((name) => deployment(name, {}, { image: `quay.io/jetstack/${name}:v1` }));
+  const certManager = app("cert-manager", [certificates, ...workloads], { wave: -1 });
+  const certificate = { apiVersion: "cert-manager.io/v1", kind: "Certificate", metadata: { name: "shop" } };
+  const pki = app("pki", [certificate]);
+  const top = app("root", [certManager, pki]);
+  const linesWith = (status) =>
+    nowLines(
+      liveReport(top, [
+        syncing(top, "Succeeded", [result(certManager.definition, "Succeeded"), result(pki.definition, "Running")]),
+        syncing(certManager, "Succeeded"),
+        { ...certificates, status: establishedCrd().status },
+        runningDeployment(parts[0], "cert-manager", "ready"),
+        runningDeployment(parts[1], "cert-manager", "starting"),
+        syncing(pki, "Succeeded", [result(certificate, "Running")]),
+        applied(certificate, "pki", status),
+      ]),
+    ).filter((line) => line.startsWith("error"));
+  expect(linesWith(undefined)).toEqual([expect.stringMatching(/^error early-wave .* > Certificate\/shop$/)]);
+  expect(linesWith({ conditions: [{ type: "Ready", status: "True" }] })).toEqual([]);
 });
 
 test("stays an error until the refused wave is applied", () => {

@@ -3,9 +3,10 @@ import type { Actual } from "@/lib/model/health";
 import { WEBHOOK_KINDS } from "@/lib/model/kinds";
 import { refKey, type Ref } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
-import { API_NEEDS, type Need } from "../needs/need";
+import { API_NEEDS, type Need, type Offer } from "../needs/need";
 import { apiActual } from "@/lib/kube/readiness/api";
 import { isDown } from "@/lib/kube/readiness/verdict";
+import { declaredOrder } from "../order/declared-order";
 import { chosenProviderOf, type NeedMatch } from "../order/need-match";
 import { tracked, type Cell, type Tracker } from "./cells";
 import { syncOf } from "./observation";
@@ -37,6 +38,16 @@ function unmetBecause(need: Need, tracker: Tracker): Actual | undefined {
   return registered && isDown(registered) ? registered : undefined;
 }
 
+/** An operator such as cert-manager runs as several workloads, and one that is ready does not stand in for another. */
+function downPartOf({ type, offers }: Need, tracker: Tracker): Offer | undefined {
+  if (type !== "operator") return undefined;
+  const installs = groupBy(offers, ({ confidence, resource }) => (confidence === "catalog" ? resource.unit : resource));
+  const down = [...installs.values()].map((parts) =>
+    parts.find(({ resource }) => isDown(tracker.read(actualOfResource, resource))),
+  );
+  return down.every(Boolean) ? down[0] : undefined;
+}
+
 /** A refusal names a Service, which tells one webhook over the same kind from another. */
 function blames(message: string | undefined, { resource }: Need["offers"][0]): boolean {
   const service = serviceIn(message);
@@ -62,7 +73,15 @@ export const shortfallsOf: Cell<Unit, Shortfall[]> = (unit, tracker) => {
       API_NEEDS.includes(type) ? `${type} ${consumer.kind} ${consumer.version}` : type,
     ).values()) {
       const unmet = unmetBecause(alike[0], tracker);
+      const downPart = unmet ? undefined : downPartOf(alike[0], tracker);
       for (const need of alike) {
+        // A consumer that is ready can do without that part.
+        if (downPart && isDown(tracker.read(actualOfResource, need.consumer))) {
+          const order = declaredOrder(downPart.resource, need.consumer);
+          const actual = tracker.read(actualOfResource, downPart.resource);
+          shortfalls.push({ need, offer: downPart, order, actual, refused: false });
+          continue;
+        }
         const wanted = wantOf(need.consumer, sync) === need.type;
         if (!unmet && !wanted) continue;
         const { offer, order } = chosenProviderOf(need);

@@ -59,8 +59,11 @@ function pastDependency(
   if (phase === "running" && !tracker.live.hasLasted(at, IDLE_RUN_MS)) return undefined;
   if (upgrade.actual.state !== "failed" && !upgrade.resource && !tracker.live.hasLasted(upgrade.since, IDLE_RUN_MS))
     return undefined;
+  // A release begins its upgrade only some time after the unit that holds it has applied its new spec.
+  const gate = tracker.read(syncOf, earlier.child);
+  const changedAt = Math.min(upgrade.since, (followsFrom(gate, upgrade.since) && gate.startedAt) || Infinity);
   // A dependent whose change lands first finds its dependency ready at the old one.
-  return at >= upgrade.since - (dependency?.passesOldRevision ? SAME_CHANGE_MS : 0) ? at : undefined;
+  return at >= changedAt - (dependency?.passesOldRevision ? SAME_CHANGE_MS : 0) ? at : undefined;
 }
 
 /** `dependsOn` also orders roots, which are no unit's resources. */
