@@ -1,18 +1,12 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { createRenderer } from "@/server/sources/render/renderer";
 import { scratchFolder } from "@/e2e/support/render/repository";
+import { mergeFiguresOf } from "./changes/figures";
+import { readMergeTraces } from "./changes/trace";
+import { documented } from "./documented";
 import { figuresOf } from "./figures";
 import { readTraces } from "./trace";
-
-const MANUAL = readFileSync(new URL("../../docs/conformance.md", import.meta.url), "utf8");
-
-/** A cell of the manual's tables, by the start of its row. */
-function documented(row, column) {
-  const cells = MANUAL.split("\n").find((line) => line.startsWith(`| ${row}`));
-  return cells?.split("|")[column].trim().replaceAll(",", "");
-}
 
 describe.each([
   ["argocd", 2, 100, ["wave", "skip-dry-run", "crd-application", "health-check", "wait-job", "endless-retries"]],
@@ -44,5 +38,22 @@ describe.each([
       ...Object.fromEntries(Object.entries(cures).map(([kind, count]) => [`\`${kind}\``, count])),
     };
     for (const [row, value] of Object.entries(rows)) expect(documented(row, column), row).toBe(String(value));
+  });
+});
+
+describe.each([
+  ["argocd", 2],
+  ["flux", 3],
+])("the changes and teardowns recorded on real %s", (controller, column) => {
+  it("bear out today's analysis", async () => {
+    const folder = scratchFolder();
+    const renderer = createRenderer({ cacheFolder: join(folder, "cache") });
+    const { today, sealed } = await mergeFiguresOf(controller, readMergeTraces(controller), folder, renderer);
+
+    expect(today.contradictions).toEqual([]);
+    expect(today.rows.Changes + today.rows.Teardowns).toBeGreaterThanOrEqual(50);
+    for (const [row, value] of Object.entries(today.rows)) expect(documented(row, column), row).toBe(String(value));
+    for (const [row, value] of Object.entries(sealed.rows))
+      expect(documented(row, column + 2), `${row}, held back`).toBe(String(value));
   });
 });

@@ -20,6 +20,11 @@ function tally(runs: readonly Judged[]) {
     keys.filter((key) => others.includes(key)).length;
   const part = (of: (run: Judged) => [number | boolean, number | boolean]) =>
     `${sum((run) => of(run)[0])} of ${sum((run) => of(run)[1])}`;
+  const came = (listed: (forecast: Forecast) => string[]) =>
+    part(({ forecast, trace: { deleted, kept } }) => [
+      among(deleted, listed(forecast)),
+      among([...deleted, ...kept], listed(forecast)),
+    ]);
   const cameTrue = (rule: string, happened: (trace: MergeTrace) => string[]) =>
     part(({ forecast, trace }) => {
       const isSaid = findingsOf(forecast, rule).length > 0;
@@ -41,14 +46,8 @@ function tally(runs: readonly Judged[]) {
       const isSafe = forecast.findings.length === 0;
       return [isSafe && trace.hanging.length + trace.unfinished.length > 0, isSafe];
     }),
-    "Sure deletions that came": part(({ forecast, trace }) => [
-      among(trace.deleted, forecast.deleted),
-      forecast.deleted.length,
-    ]),
-    "Possible deletions that came": part(({ forecast: { perhapsDeleted }, trace }) => [
-      among(trace.deleted, perhapsDeleted),
-      perhapsDeleted.length,
-    ]),
+    "Sure deletions that came": came(({ deleted }) => deleted),
+    "Possible deletions that came": came(({ perhapsDeleted }) => perhapsDeleted),
     "Runs with `stuck-deletion` that hung": cameTrue("stuck-deletion", ({ hanging }) => hanging),
     "Runs with `apply-refused` that failed": cameTrue("apply-refused", ({ unfinished }) => unfinished),
   };

@@ -21,6 +21,8 @@ function rerunInNamespace(): number {
  */
 export async function runIsolated(suite: () => Promise<void>): Promise<void> {
   if (!hasOnlyLoopback()) return void (process.exitCode = rerunInNamespace());
+  // Each program listens for the exit.
+  process.setMaxListeners(0);
   // The servers are stopped on exit, which a signal alone would skip.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
   await suite();
