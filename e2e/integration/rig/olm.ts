@@ -9,8 +9,8 @@ import { serveCatalog, type Catalog } from "./catalog";
 export async function startOlm(folder: string, site: Site, catalogs: readonly Catalog[]): Promise<Program[]> {
   await site.plane.apply([object("v1", "Namespace", "olm"), ...manifestsIn(join(folder, "crds"))]);
   const env = environmentOf({ ...site, kubeconfig: site.plane.adminKubeconfig });
-  const operators = ["olm", "catalog"].map((name) =>
-    startProgram(join(folder, name), { namespace: "olm", writeStatusName: "" }, site.folder, { env }),
-  );
+  // After an upgrade, a Subscription keeps its ResolutionFailed until OLM next wakes, by default for up to 15 minutes.
+  const flags = { namespace: "olm", writeStatusName: "", interval: "20s" };
+  const operators = ["olm", "catalog"].map((name) => startProgram(join(folder, name), flags, site.folder, { env }));
   return [...(await Promise.all(catalogs.map(serveCatalog))), ...operators];
 }

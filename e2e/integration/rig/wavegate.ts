@@ -13,8 +13,11 @@ export interface Exit {
 
 /** The built program, as a server that watches the cluster throughout, and as a command. Both may only read. */
 export async function watchWithWavegate(site: Site, flags: readonly string[]) {
-  const live = ["--kubeconfig", site.plane.kubeconfig, ...flags];
+  const rules = [{ apiGroups: ["*"], resources: ["*"], verbs: ["get", "list", "watch"] }];
+  const { kubeconfig } = await site.plane.addUser("viewer", { rules });
+  const live = ["--kubeconfig", kubeconfig, ...flags];
   const server = await startWavegate(["serve", ...live, "--allow-host", "127.0.0.1"]);
+  process.once("exit", () => void server.stop());
   const get = async <Body>(route: string) => (await (await fetch(`${server.url}/api/v1/${route}`)).json()) as Body;
   const env = environmentOf({ ...site, kubeconfig: join(site.folder, "none") }, { WAVEGATE_CACHE_DIR: site.folder });
   const run = (...args: string[]) =>
@@ -26,7 +29,6 @@ export async function watchWithWavegate(site: Site, flags: readonly string[]) {
   return {
     findings: async () => (await get<FindingsView>("findings")).findings,
     wallboard: () => get<WallboardView>("wallboard"),
-    get,
     run: (...args: string[]) => run(...args, ...flags),
     runLive: (...args: string[]) => run(...args, ...live),
     stop: server.stop,

@@ -87,7 +87,7 @@ function onFlux(): CertManagerEstate {
   const operator = kustomization("cert-manager", "./cert-manager");
   const pki = kustomization("pki", "./pki", {
     dependsOn: [{ name: "cert-manager" }],
-    commonMetadata: { annotations: { release: release(1) } },
+    postBuild: { substitute: { release: release(1) } },
     deletionPolicy: "WaitForTermination",
   });
   const helmRelease = object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "cert-manager", home, {
@@ -107,6 +107,7 @@ function onFlux(): CertManagerEstate {
   const valuesFile = "cert-manager/release.yaml";
   const files = {
     ...PKI_FILES,
+    "pki/kustomization.yaml": { ...PKI_FILES["pki/kustomization.yaml"], commonAnnotations: { release: "${release}" } },
     "bootstrap/root.yaml": [object("v1", "Namespace", home), source, root],
     [OPERATOR_FILE]: operator,
     [PKI_FILE]: pki,

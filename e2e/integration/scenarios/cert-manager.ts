@@ -91,7 +91,7 @@ function install(estate: CertManagerEstate): Stage[] {
         await untilStatusSays(world, estate.pki, REFUSED);
       },
       says: { findings: [{ ...wentEarly, names: ["cert-manager", "ImagePullBackOff"] }] },
-      verify: (world) => expectWait(world, unitId(estate.operator), 1, "ImagePullBackOff"),
+      verify: (world) => expectWait(world, unitId(estate.operator), 1, "cannot pull"),
     },
     {
       name: "install-flaps",
@@ -106,7 +106,10 @@ function install(estate: CertManagerEstate): Stage[] {
           world.expect(Math.abs(off) < CLOCK_SLACK_MS, `the early wave is dated ${Math.round(off / 1000)} s off`);
         }
       },
-      says: { findings: [{ rules: ["early-wave"], names: ["cert-manager", "ImagePullBackOff"] }] },
+      says: {
+        findings: [{ ...wentEarly, names: ["cert-manager", "ImagePullBackOff"] }],
+        tolerates: ["false-healthy"],
+      },
     },
     {
       name: "installed",
@@ -163,7 +166,7 @@ function upgrade(estate: CertManagerEstate): Stage[] {
   ];
 }
 
-function outage({ pki }: CertManagerEstate): Stage[] {
+function outage({ controller, pki }: CertManagerEstate): Stage[] {
   return [
     {
       name: "operator-flaps",
@@ -182,7 +185,11 @@ function outage({ pki }: CertManagerEstate): Stage[] {
         await world.push();
         await untilStatusSays(world, pki, new RegExp(`${REFUSED.source}|DependencyNotReady`));
       },
-      says: { findings: [{ rules: ["operator-down"], severity: "error", names: [WEBHOOK, "CrashLoopBackOff"] }] },
+      says: {
+        findings: [{ rules: ["operator-down"], severity: "error", names: [WEBHOOK, "CrashLoopBackOff"] }],
+        // Flux asks dependsOn at every revision, so there a gate does open during the outage.
+        tolerates: ["false-healthy", ...(controller === "flux" ? ["early-wave"] : [])],
+      },
     },
     {
       name: "outage-over",

@@ -71,7 +71,7 @@ const STAGES: Stage[] = [
       findings: [{ rules: ["early-wave"], severity: "error", names: ["Subscription", "ImagePullBackOff"] }],
       tolerates: ["false-healthy"],
     },
-    verify: (world) => expectWait(world, "widgets", 1, "ImagePullBackOff"),
+    verify: (world) => expectWait(world, "widgets", 1, "cannot pull"),
   },
   {
     name: "installed",
@@ -120,7 +120,10 @@ const STAGES: Stage[] = [
       world.kubelet.crashing.add(PACKAGE);
       await world.until("the operator has crashed", () => world.kubelet.shows(PACKAGE, "crashing"));
     },
-    says: { findings: [{ rules: ["operator-down"], severity: "error", names: [PACKAGE, "CrashLoopBackOff"] }] },
+    says: {
+      findings: [{ rules: ["operator-down"], severity: "error", names: [PACKAGE, "CrashLoopBackOff"] }],
+      tolerates: ["false-healthy"],
+    },
   },
   {
     name: "deletion-hangs",

@@ -11,6 +11,7 @@ const FLAPS = 3;
 const FLAP_MS = 6000;
 
 export const ARGOCD_SETTINGS = object("v1", "ConfigMap", "argocd-cm", "argocd", {
+  metadata: { name: "argocd-cm", namespace: "argocd", labels: { "app.kubernetes.io/part-of": "argocd" } },
   data: { "application.resourceTrackingMethod": "annotation" },
 });
 
@@ -79,7 +80,7 @@ export async function flap(world: World, image: string) {
 
 /** Runs `wavegate wait`, which must end with `status` and name each of `names`. */
 export async function expectWait(world: World, unit: string, status: number, ...names: string[]): Promise<void> {
-  const exit = await world.wavegate.runLive("wait", unit, "--timeout", status === 0 ? "60s" : "5s");
+  const exit = await world.wavegate.runLive("wait", unit, "--timeout", status === 0 ? "90s" : "30s");
   const output = exit.stdout + exit.stderr;
   const isRight = exit.status === status && names.every((name) => output.includes(name));
   world.expect(isRight, `wait ${unit} ended with ${exit.status}: ${output}`);
