@@ -62,7 +62,7 @@ function draftOf(demand: Demand, { lines, least, snug, most, letter }: Density, 
     tracks: 1,
     least: Math.max(least, floor),
     snug: Math.max(snug, floor, Math.min(whole, KEPT_WIDTH)),
-    whole,
+    whole: lines > 2 ? Math.max(whole, ROOMY_WIDTH) : whole,
   };
 }
 
