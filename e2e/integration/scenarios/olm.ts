@@ -1,4 +1,5 @@
 /* The life of an operator that real OLM installs from a Subscription, under Argo CD. */
+import { DEFAULT_CONFIG } from "@/lib/model/config";
 import { textAt } from "@/lib/model/kube";
 import { SETTINGS_FILE } from "@/e2e/conformance/estates/argocd-files";
 import { object, OLM_API } from "@/e2e/conformance/estates/objects";
@@ -130,10 +131,12 @@ const STAGES: Stage[] = [
     async act(world) {
       await world.plane.remove([APPLICATION]);
       await world.until("the Widget is deleted", async () => (await world.find(WIDGET))?.metadata.deletionTimestamp);
+      // An operator that only crashes may yet clear its finalizer, so Wavegate gives it the usual time.
+      await world.within(DEFAULT_CONFIG.stuckAfterSeconds * 1000, () => false);
     },
     says: {
       findings: [{ rules: ["stuck-deletion"], severity: "error", names: [FINALIZER, PACKAGE] }],
-      tolerates: ["operator-down"],
+      tolerates: ["operator-down", "false-healthy"],
     },
     async verify(world) {
       world.kubelet.crashing.clear();
