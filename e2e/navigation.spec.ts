@@ -69,7 +69,7 @@ const heading = (page) => page.getByRole("heading", { level: 1 });
 const results = (page, group) => page.getByRole("dialog").getByRole("group", { name: group }).getByRole("option");
 
 async function search(page, text) {
-  if (!(await page.getByRole("dialog").isVisible())) await page.getByRole("button", { name: "Search" }).click();
+  if (!(await page.getByRole("dialog").isVisible())) await page.getByRole("banner").getByLabel("Search").click();
   await page.getByRole("dialog").getByRole("combobox").fill(text);
 }
 
