@@ -21,7 +21,7 @@ const UNIT_WORDS: Record<PlannedUnit["action"], string> = {
   reinstall: "is uninstalled and installed anew",
   blocked: "cannot sync",
   delete: "is deleted",
-  orphan: "has left Git, and stays on the cluster",
+  orphan: "stays on the cluster, since nothing deletes it",
 };
 
 const MOST_IN_A_WAVE = 12;
