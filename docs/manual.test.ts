@@ -7,9 +7,14 @@ import { scripts } from "@/package.json";
 import { createProgram } from "@/server/cli/program";
 
 const MANUAL = readdirSync("docs").flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : []));
-const PAGES = ["README.md", ...MANUAL, ...readdirSync("examples").map((name) => `examples/${name}/README.md`)];
+const PAGES = [
+  "README.md",
+  "CHANGELOG.md",
+  ...MANUAL,
+  ...readdirSync("examples").map((name) => `examples/${name}/README.md`),
+];
 const FLAGS = createProgram().commands.flatMap(({ options }) => options.map(({ long }) => long));
-/** Of npm, kustomize-controller, argocd and the benchmarks. */
+/** Of npm, kustomize-controller, argocd, the benchmarks and the integration suite. */
 const OTHER_FLAGS = [
   "--install-links",
   "--custom-apply-stage-kinds",
@@ -17,6 +22,7 @@ const OTHER_FLAGS = [
   "--core",
   "--port-forward",
   "--soak",
+  "--save",
 ];
 const FENCED = /^```[^]*?^```/gm;
 

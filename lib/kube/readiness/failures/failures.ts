@@ -4,7 +4,7 @@ import type { Ref } from "@/lib/model/ref";
 import { kubectl, kubectlOn } from "../commands";
 import table from "./known-failures.json";
 
-/** A failure with its cause and its cure. docs/debugging.md explains each field. */
+/** A failure with its cause and its cure. docs/catalog.md explains each field. */
 export interface KnownFailure {
   id: string;
   signs?: string[];
