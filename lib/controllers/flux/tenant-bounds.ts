@@ -5,10 +5,13 @@ import { kindKey, refKey, type Ref } from "@/lib/model/ref";
 import { UNBOUNDED, type Bounds } from "../bounds";
 import type { Definition, FluxContext } from "./definitions";
 import { inventoryOf, type InventoryEntry } from "./inventory";
-import { DEFAULT_NAMESPACE } from "./kinds";
+import { DEFAULT_NAMESPACE, RECONCILER } from "./kinds";
 
-/** Without an account of its own, Flux applies a unit as the cluster's administrator. */
-export const hasAccount = (unit: KubeObject) => Boolean(textAt(unit, "spec", "serviceAccountName"));
+/** Whether it runs as an account that may be limited. The controllers' own are the cluster's administrators. */
+export function hasAccount({ namespace }: Ref, unit: KubeObject): boolean {
+  const account = textAt(unit, "spec", "serviceAccountName") ?? "";
+  return account !== "" && !(namespace === DEFAULT_NAMESPACE && Object.values(RECONCILER).includes(account));
+}
 
 /** `applied` comes from a status, which only controllers write. `isVouchedFor`: an administrator wrote the unit. */
 export function tenantBounds(
@@ -33,13 +36,13 @@ function isWrittenByAdministrator({ ref, source, rendered }: Definition, context
   if (ref.namespace === DEFAULT_NAMESPACE) return true;
   if (!rendered?.parent) return source !== undefined;
   const holder = context.definitions.get(rendered.parent);
-  return holder !== undefined && !hasAccount(holder.object) && isWrittenByAdministrator(holder, context);
+  return holder !== undefined && !hasAccount(holder.ref, holder.object) && isWrittenByAdministrator(holder, context);
 }
 
 export function boundsOf(definition: Definition, context: FluxContext, labelled: () => InventoryEntry[]): Bounds {
   const { ref, object, live, destination } = definition;
   if (!context.estate.config.hasTenants || context.estate.clusters.size === 0) return UNBOUNDED;
   const isVouchedFor = isWrittenByAdministrator(definition, context);
-  if (isVouchedFor && !hasAccount(object)) return UNBOUNDED;
+  if (isVouchedFor && !hasAccount(ref, object)) return UNBOUNDED;
   return tenantBounds(ref, object, (live && inventoryOf(live, destination)) ?? labelled(), isVouchedFor);
 }

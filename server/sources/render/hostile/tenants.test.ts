@@ -200,6 +200,16 @@ describe("under Flux", () => {
     expect(readersOf(rendering).sort()).toEqual(["bank-folder", "bank-stand-in"]);
   });
 
+  it("a unit that runs as a controller's own account is an administrator's", () => {
+    const shareOf = (namespace, serviceAccountName) => {
+      const object = fluxUnit("Kustomization", "a", { serviceAccountName }, namespace);
+      const context = { live: new LiveDefinitions([], () => false), fetcher: {}, config: SHARED };
+      return tenancyOf(context, { ref: refOf(object), manifest: { object } }).share;
+    };
+    expect(shareOf("flux-system", "kustomize-controller")).toBeUndefined();
+    expect([shareOf("shop", "kustomize-controller"), shareOf("flux-system", "shop")]).not.toContain(undefined);
+  });
+
   it("a private chart is open only to the tenant whose own source has read its index", () => {
     const url = "https://charts.example.com/bank";
     const charts = (namespace, spec, status = undefined) => ({

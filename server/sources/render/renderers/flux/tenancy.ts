@@ -70,7 +70,7 @@ export function fluxTenancy(input: TenancyInput): Tenancy {
   const running = live.find(ref)?.whole;
   const isFromGit = manifest.source !== undefined && (hasWorkingFolder || !running);
   const isVouchedFor = !inherited && (ref.namespace === DEFAULT_NAMESPACE || (isFromGit && !holder?.tenant));
-  if (isVouchedFor && !hasAccount(manifest.object)) return { boundsOf: () => undefined };
+  if (isVouchedFor && !hasAccount(ref, manifest.object)) return { boundsOf: () => undefined };
   const tenant = inherited ?? fluxTenant(input, isVouchedFor);
   const inventory = running && inventoryOf(running, clusterOf(ref));
   const bounds = tenantBounds(ref, manifest.object, inventory ?? [], isVouchedFor);
