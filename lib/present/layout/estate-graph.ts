@@ -15,9 +15,7 @@ function orderingEdges(edges: readonly Edge[]): Edge[] {
   const demand = groupBy(edges, ({ from }) => from);
   const weight = (edge: Edge) => (isAuthored(edge) ? 0 : edge.kind === "safe" ? 1 : 2);
   const demandOf = ({ from }: Edge) => demand.get(from)?.length ?? 0;
-  const sorted = edges.toSorted(
-    (a, b) => weight(a) - weight(b) || demandOf(b) - demandOf(a) || compareText(a.from + a.to, b.from + b.to),
-  );
+  const sorted = edges.toSorted((a, b) => weight(a) - weight(b) || demandOf(b) - demandOf(a));
   return withoutCircles(sorted);
 }
 
@@ -41,7 +39,8 @@ function headingsOf(places: ReadonlyMap<number, App[]>): Heading[] {
 export function estateGraph(units: readonly UnitSummary<string>[]): Graph {
   const appOf = appsOf(units);
   const apps = [...new Set(appOf.values())].sort((a, b) => compareText(a.units[0].ref.name, b.units[0].ref.name));
-  const edges = unitEdges(units)
+  // By name and not worst first, or a change of health could move a unit to another column.
+  const edges = unitEdges(apps.flatMap((app) => app.units))
     .map((edge): Edge => ({ ...edge, from: appOf.get(edge.from)?.id ?? "", to: appOf.get(edge.to)?.id ?? "" }))
     .filter(({ from, to }) => from !== to);
   const authoredEnds = new Set(edges.filter(isAuthored).flatMap(({ from, to }) => [from, to]));

@@ -22,7 +22,7 @@ export function reachedFrom(seeds: Iterable<string>, next: ReadonlyMap<string, r
 export function withoutCircles<Some extends Ends>(edges: readonly Some[]): Some[] {
   const next = new Map<string, string[]>();
   return edges.filter(({ from, to }) => {
-    if (reachedFrom([to], next).has(from)) return false;
+    if (from === to || (next.has(to) && reachedFrom([to], next).has(from))) return false;
     addTo(next, from, to);
     return true;
   });
