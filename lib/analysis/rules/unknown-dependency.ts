@@ -5,7 +5,8 @@ import { Live } from "@/lib/model/live";
 import { mention, say, type Message } from "@/lib/model/message";
 import { clusterOf, kindKey, refKey, type Ref } from "@/lib/model/ref";
 import type { UnreadPart } from "@/lib/model/rendering";
-import type { Unit } from "@/lib/model/unit";
+import { resourcesOf, type Unit } from "@/lib/model/unit";
+import { lineageOf } from "@/lib/model/unit-tree";
 import { waitsForStartOf } from "../structure/starts-after";
 import type { Structure } from "../structure/structure";
 import type { FindingDraft } from "./shared/finding-draft";
@@ -24,8 +25,13 @@ function unseenPlace(unit: Unit, hider: Unit | undefined, { rendering }: Estate)
   if (hider) return say`the unread source of ${hider.ref}`;
   if (!rendering?.units.length) return say`a namespace that was not read`;
   if (rendering.failures.length + rendering.unread.length > 0) return say`a part of the root that could not be read`;
-  const isSourceElsewhere = unit.contents === "unread" && unit.unread.some(({ type }) => type !== "chart");
-  return !unit.self && isSourceElsewhere ? say`whatever applies ${unit.ref}, which is not in what was read` : undefined;
+  const isAppliedFromOutside = lineageOf(unit)
+    .slice(1)
+    .every(({ source }) => !source);
+  const isSourceElsewhere = resourcesOf(unit).length === 0 && unit.unread.some(({ type }) => type !== "chart");
+  return isAppliedFromOutside && isSourceElsewhere
+    ? say`whatever applies ${unit.ref}, which is not in what was read`
+    : undefined;
 }
 
 function adviceFor(unit: Unit, wanted: Ref, namesakes: readonly Unit[]): Message {

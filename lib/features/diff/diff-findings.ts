@@ -1,4 +1,4 @@
-import { addTo, memoize } from "@/lib/base/collections";
+import { addTo, groupBy, memoize } from "@/lib/base/collections";
 import { refKey, unitId, type Ref } from "@/lib/model/ref";
 import { traitsOf } from "@/lib/model/rule-traits";
 import { reaches } from "@/lib/model/severity";
@@ -45,6 +45,38 @@ function forerunnersOf(after: StoriedFinding, formerly: (subject: Ref) => Storie
   return isSameFault || bySubject.every(({ length }) => length > 0) ? all : [];
 }
 
+/** The types of a resource's needs that nothing is sure to meet. */
+function openNeedsIn(side: Comparable) {
+  const inUnit = memoize((unit: string) => {
+    const { needs = [], nodes = [] } = side.detail(unit) ?? {};
+    const open = groupBy(
+      needs.filter(({ verdict, gate }) => verdict !== "guaranteed" && !gate),
+      ({ consumer }) => consumer,
+    );
+    return new Map(nodes.map(({ id, ref }) => [refKey(ref), new Set(open.get(id)?.map(({ type }) => type))]));
+  });
+  return (unit: Ref, subject: Ref) => inUnit(unitId(unit)).get(refKey(subject));
+}
+
+/**
+ * One finding can cover a resource's need for a CRD and for an operator. Where only one of them gains an order, the
+ * earlier finding stays, and the other comes of it.
+ */
+function splitFrom(base: Comparable, head: Comparable): (after: StoriedFinding) => StoriedFinding[] {
+  const [openBefore, openAfter] = [openNeedsIn(base), openNeedsIn(head)];
+  const byUnit = groupBy(base.findings().findings, ({ unit }) => idOf(unit));
+  return (after) => {
+    const { unit, subjects } = after;
+    const covers = ({ subjects: earlier }: StoriedFinding) =>
+      subjects.every((one) => earlier.map(refKey).includes(refKey(one)));
+    const before = byUnit.get(idOf(unit))?.find((before) => addsOrder({ before, after }) && covers(before));
+    if (!unit || !before) return [];
+    const gainsNone = (subject: Ref) =>
+      [...(openAfter(unit, subject) ?? [])].every((type) => openBefore(unit, subject)?.has(type));
+    return subjects.every(gainsNone) ? [before] : [];
+  };
+}
+
 /** The block that a need is now part of. A circle is one finding, which need not name every consumer in it. */
 function blockOf(gone: StoriedFinding, blocks: StoriedFinding[], blockedIn: (unit: string) => Ref[]) {
   const unit = idOf(gone.unit);
@@ -68,6 +100,7 @@ export function diffFindings(
   const formerly = bySubjectOnlyIn([...earlier.values()], later);
   const newly = bySubjectOnlyIn([...later.values()], earlier);
   const result: ReportDiff["findings"] = { new: [], fixed: [], changed: [], replaced: [], unseen: [], unchanged: 0 };
+  const splitOff = splitFrom(base, head);
   const continued = new Set<StoriedFinding>();
   for (const after of later.values()) {
     const same = earlier.get(after.id);
@@ -79,7 +112,7 @@ export function diffFindings(
       continue;
     }
     const forerunners = same ? [same] : forerunnersOf(after, formerly);
-    const [before] = forerunners;
+    const [before] = forerunners.length > 0 ? forerunners : splitOff(after);
     for (const forerunner of forerunners) continued.add(forerunner);
     if (!before) result.new.push(after);
     else if (same?.severity === after.severity && same.rule === after.rule) result.unchanged++;

@@ -8,6 +8,7 @@ import { isBelow, parentPath } from "@/server/base/files/tree";
 import { summaryOf } from "../walk/summary";
 import { forFirstLook, unitsAmong, Walk, type WalkContext } from "../walk/walk";
 import { groupAlternatives } from "./alternatives";
+import { orphansOf } from "./broken-parents";
 import { findCandidates } from "./candidates";
 import { leftoversAmong, type ReachingTop } from "./leftovers";
 import { readRoot } from "./read-root";
@@ -130,13 +131,23 @@ export async function discoverRoots(context: WalkContext, scan: Scan, folder: st
   const { conventional, files, kustomizations, charts, failures } = findCandidates(scan, folder);
   const outerFirst = kustomizations.toSorted((a, b) => depthOf(a) - depthOf(b));
   const found = unreached(await tryAll(context, scan, [conventional, lonelyFirst(files), outerFirst, charts]));
-  const leftovers = leftoversAmong(found).filter(({ path }) => !conventional.includes(path));
+  // The children of a root that does not build are judged in its place, and what is no child of it stays out.
+  const brokenParents = found.flatMap((top) => {
+    const isBroken = top.units.size === 0 && top.contents.failures.length > 0;
+    const reaches = new Set((isBroken ? orphansOf(scan, top.path, found) : []).map(({ path }) => path));
+    return reaches.size > 0 ? [{ ...top, reaches, isWhole: true }] : [];
+  });
+  const others = found.filter(({ path }) => !brokenParents.some((top) => top.path === path || top.reaches.has(path)));
+  const leftovers = leftoversAmong([...others, ...brokenParents]).filter(({ path }) => !conventional.includes(path));
   const tops = found.filter((top) => !leftovers.includes(top));
   const roots = tops.filter(({ units }) => units.size > 0);
   const shared = { failures: [] as RenderFailure[], unread: [] as UnreadPart[], wantedValues: [] as WantedValues[] };
-  // Nothing shows that a broken file or overlay is applied, unless it stands beside a root or is all that there is.
+  // Nothing shows that a broken file or overlay is applied, unless it has children, stands beside a root or is alone.
   const noteBroken = (path: string, faults: readonly RenderFailure[]) => {
-    const isApplied = roots.length === 0 || roots.some((root) => parentPath(root.path) === parentPath(path));
+    const isApplied =
+      roots.length === 0 ||
+      brokenParents.some((top) => top.path === path) ||
+      roots.some((root) => parentPath(root.path) === parentPath(path));
     const missing = { reason: `${path} is broken, but may be applied by nothing.`, hint: `--root ${path}` };
     if (isApplied) shared.failures.push(...faults);
     else shared.unread.push(...faults.map((fault) => asUnread(fault, path, missing)));

@@ -116,3 +116,16 @@ it("passes over demos, examples and templates, but not an app that is called dem
   const [{ units }] = await render({ ...files, "apps/demo/app.yaml": leaf("demo") });
   expect(units.map(({ ref }) => ref.name)).toEqual(["demo"]);
 });
+
+it("a root that does not build is an error, its children are judged, and its leftovers are not", async () => {
+  const [{ units, failures, assumptions }] = await render({
+    "cd/kustomization.yaml": { resources: ["parents/services.yaml", "parents/gone.yaml"] },
+    "cd/parents/services.yaml": application("services", "cd/services"),
+    "cd/services/kustomization.yaml": { resources: ["shop.yaml"] },
+    "cd/services/shop.yaml": leaf("shop"),
+    "cd/services/old/wiki.yaml": application("wiki", "removed"),
+  });
+  expect(failures).toMatchObject([{ source: { file: "cd/kustomization.yaml" } }]);
+  expect(units.map(({ ref }) => ref.name)).toEqual(["shop"]);
+  expect(assumptions.join()).toContain("cd/services/old/wiki.yaml");
+});
