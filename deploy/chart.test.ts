@@ -28,6 +28,12 @@ it("hands Grafana's sidecar the dashboard", () => {
   expect(JSON.parse(data["wavegate.json"])).toEqual(inChart("dashboard.json"));
 });
 
+it("renders without the optional sections, as `helm upgrade --reuse-values` leaves them out", () => {
+  const proxy = { addresses: ["127.0.0.1"] };
+  const without = { access: { proxy, oidc: null, wallboard: null, everyone: null }, grafanaDashboard: null };
+  expect(renderChart(without)).toEqual(renderChart({ access: { proxy } }));
+});
+
 it("grants every kind that Wavegate always reads, in the list for its scope", () => {
   const { clusterRules, namespacedRules } = inChart("values.yaml").rbac;
   const isGranted = ({ group, resource, namespaced }) =>

@@ -23,7 +23,7 @@ kind: PrometheusRule
 metadata: {{- include "wavegate.metadata" (list . .Values.prometheusRule.labels) | nindent 2 }}
 spec: {{- .Files.Get "alerts.yaml" | trim | nindent 2 }}
 {{- end }}
-{{- if .Values.grafanaDashboard.enabled }}
+{{- if (.Values.grafanaDashboard).enabled }}
 ---
 apiVersion: v1
 kind: ConfigMap
