@@ -9,6 +9,8 @@ interface ImmutableField {
   byDefault?: unknown;
   /** The cluster chooses a value, so a manifest that starts or stops naming one may change nothing. */
   isChosen?: boolean;
+  /** It may be set where it is absent. */
+  isSetOnce?: boolean;
   /** The value as the API server compares it. */
   canonical?(value: unknown): unknown;
 }
@@ -49,6 +51,15 @@ const claimTemplates = (templates: unknown) =>
     },
   }));
 
+const pinnedInContainers = (containers: unknown) =>
+  itemsAt({ containers }, "containers").map(({ name, command, args, env, envFrom }) => [
+    name,
+    command,
+    args,
+    env,
+    envFrom,
+  ]);
+
 const fields = (...paths: string[]) => paths.map((path): ImmutableField => ({ path }));
 const chosen = (...paths: string[]) => paths.map((path): ImmutableField => ({ path, isChosen: true }));
 
@@ -78,9 +89,15 @@ const IMMUTABLE: Partial<Record<KindKey, ImmutableField[]>> = {
   PersistentVolume: [
     ...fields("spec.nfs", "spec.hostPath", "spec.local", "spec.iscsi", "spec.csi.driver", "spec.csi.volumeHandle"),
     ...fields("spec.csi.volumeAttributes"),
+    { path: "spec.nodeAffinity", isSetOnce: true },
     { path: "spec.volumeMode", byDefault: "Filesystem" },
   ],
-  [KIND.service]: chosen("spec.clusterIP"),
+  [KIND.service]: chosen("spec.clusterIP", "spec.loadBalancerClass"),
+  [KIND.pod]: [
+    ...fields("spec.volumes", "spec.securityContext"),
+    { path: "spec.containers", canonical: pinnedInContainers },
+    { path: "spec.restartPolicy", byDefault: "Always" },
+  ],
   [KIND.secret]: [{ path: "type", byDefault: "Opaque" }],
   [KIND.roleBinding]: ROLE_REF,
   [KIND.clusterRoleBinding]: ROLE_REF,
@@ -124,7 +141,7 @@ interface Update {
 const at = (object: KubeObject | undefined, path: string) => withoutEmpties(valueAt(object, ...path.split(".")));
 
 function changeOf(
-  { path, byDefault, isChosen, canonical }: ImmutableField,
+  { path, byDefault, isChosen, isSetOnce, canonical }: ImmutableField,
   { old, fresh, live }: Update,
 ): FieldChange[] {
   const valueIn = (object: KubeObject | undefined) => {
@@ -132,7 +149,7 @@ function changeOf(
     return canonical ? canonical(value) : value;
   };
   const [before, after] = [valueIn(old), valueIn(fresh)];
-  if (isSameData(before, after)) return [];
+  if (isSameData(before, after) || (isSetOnce && before === undefined)) return [];
   if (live && at(live, path) !== undefined && isSameData(valueIn(live), after)) return [];
   if (!isChosen || (before !== undefined && after !== undefined)) return [{ path }];
   // No cluster chooses to make a Service headless.
@@ -140,17 +157,31 @@ function changeOf(
   return [{ path, isUncertain: !isKnown }];
 }
 
+/** The API server moves a Secret's stringData into its data. Only the keys are known here. */
+const asStored = (secret: KubeObject): KubeObject => ({
+  ...secret,
+  data: { ...fieldsAt(secret, "data"), ...fieldsAt(secret, "stringData") },
+});
+
 /** The fields of an update that the API server does not let change. */
 export function immutableChanges(update: Update): FieldChange[] {
   const { kind, old, fresh, schema } = update;
+  const [oldType, newType] = [old, fresh].map((one) => textAt(one, "spec", "type"));
+  // An ExternalName has no address, and only a LoadBalancer has a class.
+  const isReset = (path: string) =>
+    kind === KIND.service &&
+    oldType !== newType &&
+    (path !== "spec.clusterIP" || [oldType, newType].includes("ExternalName"));
   const isSealed = (kind === KIND.configMap || kind === KIND.secret) && flagAt(old, "immutable");
   const pinned = pinnedIn(schema).filter((path) => at(old, path) !== undefined && at(fresh, path) !== undefined);
   const all = [
-    ...(IMMUTABLE[kind] ?? []),
+    ...(IMMUTABLE[kind] ?? []).filter(({ path }) => !isReset(path)),
     ...fields(...pinned, ...(isSealed ? ["data", "binaryData", "immutable"] : [])),
   ];
   const [size = 0, newSize = size] = [old, fresh].map((one) => bytesOf(at(one, "spec.resources.requests.storage")));
   const shrinks =
     kind === KIND.claim && newSize < size ? [{ path: "spec.resources.requests.storage", onlyGrows: true }] : [];
-  return [...all.flatMap((field) => changeOf(field, update)), ...shrinks];
+  const stored =
+    kind === KIND.secret ? { ...update, old: asStored(old), fresh: asStored(fresh), live: undefined } : update;
+  return [...all.flatMap((field) => changeOf(field, stored)), ...shrinks];
 }

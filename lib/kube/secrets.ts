@@ -8,13 +8,23 @@ function keysOnly(data: unknown): Record<string, string> {
 }
 
 /** A Secret with its keys, and with no field that could hold a value. */
-export function withoutValues({ apiVersion, kind, metadata, type, data, stringData, sops }: KubeObject): KubeObject {
+export function withoutValues({
+  apiVersion,
+  kind,
+  metadata,
+  type,
+  data,
+  stringData,
+  immutable,
+  sops,
+}: KubeObject): KubeObject {
   const secret: KubeObject = { apiVersion, kind, metadata: { ...metadata } };
   if (metadata.annotations)
     secret.metadata.annotations = Object.fromEntries(
       Object.entries(metadata.annotations).filter(([key]) => !COPY_OF_OBJECT.test(key)),
     );
   if (typeof type === "string") secret.type = type;
+  if (immutable === true) secret.immutable = true;
   if (data) secret.data = keysOnly(data);
   if (stringData) secret.stringData = keysOnly(stringData);
   // That SOPS encrypted it is all that is kept of its envelope.

@@ -15,6 +15,8 @@ export interface Departure {
   /** The unit in the new revision, unless it is deleted. */
   next?: Unit;
   resources: readonly Resource[];
+  /** Why a prune may also take all that an unread source holds, as a clause. */
+  renamed?: string;
 }
 
 /** A step starts once all that the one before deleted is gone. */
@@ -71,6 +73,8 @@ export interface Lifecycle {
   dispose(departure: Departure, live: Live, estate: Estate): Disposal[];
   /** Why a unit's new definition has it uninstalled first, as a clause. */
   reinstalls?(unit: Unit, next: Unit): { why: string; isGuess?: boolean } | undefined;
+  /** Why a unit's new definition is likely to give its objects other names or another namespace, as a clause. */
+  renames?(unit: Unit, next: Unit): string | undefined;
   finalizerOf(unit: Unit, live: Live): UnitFinalizer | undefined;
   /** A unit applies its manifests before it prunes anything. */
   readonly appliesBeforePruning: boolean;

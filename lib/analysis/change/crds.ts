@@ -11,7 +11,7 @@ const crdsByKind = byIdentity((side: Side) =>
 );
 
 /** The manifest of a custom resource's CRD, unless several units hold one and any may be in force. */
-export function crdFor({ kind, ref }: Resource, side: Side): Resource | undefined {
+export function crdFor({ kind, ref }: Pick<Resource, "kind" | "ref">, side: Side): Resource | undefined {
   const crds = isKubernetesGroup(ref.group) ? undefined : crdsByKind(side).get(`${kind} ${clusterOf(ref)}`);
   return crds?.length === 1 ? crds[0] : undefined;
 }

@@ -12,7 +12,7 @@ import type { Side } from "./sides";
 /** Something that must stay until a finalized object is gone. */
 export interface FinalizerNeed {
   finalizer: Finalizer;
-  role: "operator" | "permissions" | "project" | "webhook";
+  role: "operator" | "host" | "permissions" | "project" | "webhook";
   /** Any one of these suffices. */
   providers: readonly Ref[];
   /** For a webhook: it refuses nothing once this is gone. */
@@ -64,13 +64,46 @@ function webhooksOver({ ref, object }: Removal, side: Side): Pick<FinalizerNeed,
     .flatMap((registration) =>
       itemsAt(registration.object, "webhooks")
         .filter(isAsked)
-        .map((webhook) => {
+        .flatMap((webhook) => {
           const service = (field: string) => textAt(webhook, "clientConfig", "service", field) ?? "";
           const inventory = side.inference().contexts.get(clusterOf(ref))?.inventory;
           const servers = inventory?.workloadsBehind(service("namespace"), service("name")) ?? [];
-          return { providers: servers.map((server) => server.ref), registration: registration.ref };
+          const address = makeRef("", "Service", service("namespace"), service("name"), ref.cluster);
+          return [servers.map((server) => server.ref), [address]].map((providers) => ({
+            providers,
+            registration: registration.ref,
+          }));
         }),
     );
+}
+
+/** Whether the new revision meets a need with other objects, as after a rename. */
+export function isMetAnew(
+  { role, finalizer, registration }: FinalizerNeed,
+  lost: Ref,
+  finalized: Removal,
+  { before, after }: Revisions,
+): boolean {
+  if (role === "operator") return finalizer.clearers(after).length > 0;
+  if (role === "webhook") {
+    const isDropped = registration && after.holding(registration).length === 0;
+    return (
+      !isDropped &&
+      webhooksOver(finalized, after).every(({ providers }) => providers.some((ref) => after.holding(ref).length > 0))
+    );
+  }
+  if (role !== "permissions") return false;
+  return finalizer.clearers(after).some((clearer) => {
+    const [accounts = [], bindings] = permissionsOf(clearer, finalized.ref.group, after);
+    if (lost.kind === "ServiceAccount") return accounts.every((account) => account.name !== lost.name);
+    // A new binding may name a role that Git does not hold.
+    return (
+      bindings !== undefined ||
+      after
+        .ofKind(KIND.clusterRoleBinding)
+        .some((one) => before.holding(one.ref).length === 0 && after.holding(roleOf(one)).length === 0)
+    );
+  });
 }
 
 /** Finds what each deleted object needs until it is gone. */
@@ -87,6 +120,7 @@ export function finalizerNeedsFinder({ before, live }: Revisions, finalizersOf: 
       const waitsByItself = (needed: Ref) => finalizersOn(needed).some((name) => finalizer.name.startsWith(name));
       return [
         need("operator", clearers.map(lifelineOf)),
+        ...(finalizer.hosts ?? []).map((host) => need("host", [host])),
         ...(only ? permissions(only)(removal.ref.group).map((refs) => need("permissions", refs)) : []),
         ...finalizer.needs.filter((needed) => !waitsByItself(needed)).map((needed) => need("project", [needed])),
         ...webhooksOver(removal, before).map((webhook) => ({ ...need("webhook", []), ...webhook })),

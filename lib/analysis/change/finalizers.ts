@@ -7,16 +7,19 @@ import { clusterOf, kindKey, makeRef, refKey, type Ref } from "@/lib/model/ref";
 import type { Resource, Unit } from "@/lib/model/unit";
 import { containersOf, podTemplateOf } from "../needs/pod-template";
 import type { Removal, Revisions } from "./change";
+import { crdFor } from "./crds";
 import type { Side } from "./sides";
 
 export interface Finalizer {
   name: string;
-  /** Only some versions or settings of its operator add it, and the cluster was not read. */
+  /** Only some versions or settings of its operator add it and the cluster was not read, or its operator is a guess. */
   isGuess?: boolean;
   /** The workloads or packages that can clear it, in one revision. */
   clearers(side: Side): Resource[];
   /** Other objects without which it is not cleared. */
   needs: readonly Ref[];
+  /** Objects that the clearing workload is made from, and goes with. */
+  hosts?: readonly Ref[];
 }
 
 export type FinalizersOf = (holder: Pick<Removal, "ref" | "object">) => Finalizer[];
@@ -45,6 +48,20 @@ function operatorsFor(ref: Ref, known: KnownFinalizer | undefined, side: Side): 
   const all =
     named.length > 0 ? named : (providers?.of("operator", kindKey(ref))?.map(({ resource }) => resource) ?? []);
   return all.every(isAuxiliary) ? all : all.filter((one) => !isAuxiliary(one));
+}
+
+/** Where neither the catalog nor RBAC tells: what is called an operator, and is installed along with the CRD. */
+function likelyOperatorsFor(ref: Ref, side: Side): Resource[] {
+  const unit = crdFor({ ref, kind: kindKey(ref) }, side)?.unit;
+  return workloadsOn(side, clusterOf(ref)).filter(
+    (one) => one.unit === unit && /operator|controller/.test(one.ref.name) && !isAuxiliary(one),
+  );
+}
+
+/** The custom resource out of which an operator makes the workload that clears a finalizer. */
+function hostOf({ ref, object }: Pick<Removal, "ref" | "object">, { runsIn }: KnownFinalizer): Ref[] {
+  const name = runsIn && object?.metadata.labels?.[runsIn.label];
+  return name ? [{ ...ref, kind: runsIn.kind, name }] : [];
 }
 
 /** Tells an object's finalizers: from the cluster, else from its manifest and the catalog. */
@@ -85,7 +102,10 @@ export function finalizersFinder({ before, live }: Revisions): FinalizersOf {
       const known = finalizerNamed(name, kindKey(ref));
       if (known?.waitsUntil) return [];
       const isGuess = usual?.sometimes && !written.includes(name);
-      return { name, isGuess, needs: [], clearers: shared(ref, name, (side) => operatorsFor(ref, known, side)) };
+      const clearers = shared(ref, name, (side) => operatorsFor(ref, known, side));
+      return known || clearers(before).length > 0
+        ? { name, isGuess, needs: [], hosts: known && hostOf({ ref, object }, known), clearers }
+        : { name, isGuess: true, needs: [], clearers: shared(ref, "", (side) => likelyOperatorsFor(ref, side)) };
     });
   };
 }

@@ -1,15 +1,18 @@
 import { groupBy, once } from "@/lib/base/collections";
 import { dataHeldBy } from "@/lib/kube/catalog/data-kinds";
-import { groupOfCrdName, kindOfCrd } from "@/lib/kube/crd";
+import { groupOfCrdName } from "@/lib/kube/crd";
 import { objectsIn } from "@/lib/model/kind-table";
 import { KIND } from "@/lib/model/kinds";
-import { textsAt, type KubeObject } from "@/lib/model/kube";
+import { textAt, textsAt, type KubeObject } from "@/lib/model/kube";
 import type { Clusters } from "@/lib/model/live";
-import { clusterOf, kindKey, refOf, type Ref } from "@/lib/model/ref";
+import { clusterOf, kindKey, refOf, type KindKey, type Ref } from "@/lib/model/ref";
 import { resourcesOf, type Resource } from "@/lib/model/unit";
 import type { Removal, Revisions } from "./change";
 
 export type Held = Pick<Removal, "ref" | "resource" | "object">;
+
+/** Deleting one of these deletes every object of the kinds that it defines. */
+export const DEFINITION_KINDS: readonly KindKey[] = [KIND.crd, KIND.xrd];
 
 export const heldAs = (resource: Resource): Held => ({ ref: resource.ref, resource, object: resource.object });
 
@@ -49,10 +52,11 @@ export function heldObjectsFinder({ before, live }: Revisions, clusters: Cluster
 
   return ({ ref, object, resource }: Held): Held[] => {
     if (kindKey(ref) === KIND.namespace) return byNamespace().get(placeOf(ref, ref.name)) ?? [];
-    if (kindKey(ref) !== KIND.crd) return resource?.child ? [] : ownedBy(live.get(ref));
+    if (!DEFINITION_KINDS.includes(kindKey(ref))) return resource?.child ? [] : ownedBy(live.get(ref));
     const ofGroup = byGroup().get(placeOf(ref, groupOfCrdName(ref.name))) ?? [];
     if (resource?.inferred) return ofGroup;
     const definition = object ?? live.get(ref);
-    return ofGroup.filter((one) => definition && kindKey(one.ref) === kindOfCrd(definition));
+    const kinds = ["names", "claimNames"].map((names) => textAt(definition, "spec", names, "kind"));
+    return ofGroup.filter((one) => kinds.includes(one.ref.kind));
   };
 }

@@ -2,8 +2,10 @@ import { dataHeldBy } from "@/lib/kube/catalog/data-kinds";
 import { KIND } from "@/lib/model/kinds";
 import { itemsAt, textAt } from "@/lib/model/kube";
 import { clusterOf, kindKey, makeRef } from "@/lib/model/ref";
+import type { Resource } from "@/lib/model/unit";
 import { podTemplateOf, requiredBy } from "../needs/pod-template";
 import type { Change, Removal } from "./change";
+import { DEFINITION_KINDS } from "./held-objects";
 
 /** A deletion that destroys more than a manifest can bring back. */
 export interface Loss {
@@ -50,9 +52,19 @@ function lossOf(removal: Removal, change: Change): Loss | undefined {
     return { removal, data, isWanted: !!wanted || isMounted(removal, change), isRetained: isRetained(removal, change) };
   if (data || kind === KIND.namespace) return { removal, data, isWanted: !!wanted };
   const isTakenAlong =
-    holderKind === KIND.crd ? wanted || !holder?.resource?.inferred : holderKind === KIND.namespace && wanted;
+    holderKind && DEFINITION_KINDS.includes(holderKind)
+      ? wanted || !holder?.resource?.inferred
+      : holderKind === KIND.namespace && wanted;
   // It is a loss only as part of what holds it, so it is told by that chain.
   return byHolder && isTakenAlong ? { removal: { ...removal, triggers: [byHolder] }, isWanted: !!wanted } : undefined;
+}
+
+/** The new object that takes a lost one's place, under another name or in another namespace. */
+export function successorOf({ ref, resource }: Removal, { after, edits }: Change): Resource | undefined {
+  const made = after
+    .ofKind(kindKey(ref))
+    .filter((one) => edits.get(one)?.action === "create" && one.ref.cluster === ref.cluster);
+  return made.find((one) => one.ref.name === ref.name) ?? made.find(({ unit }) => unit.id === resource?.unit.id);
 }
 
 export function lossesOf(change: Change): Loss[] {

@@ -12,7 +12,7 @@ import { isOpaque } from "../order/unread-units";
 import { chainOf, isDeparture, reservationOf } from "./change";
 import type { Orphan, Removal, Removals, Revisions, Sweep, Trigger, UnitChange } from "./change";
 import { isAbsent } from "./compare-units";
-import { heldAs, heldObjectsFinder, type Held } from "./held-objects";
+import { DEFINITION_KINDS, heldAs, heldObjectsFinder, type Held } from "./held-objects";
 
 const AT_ONCE: RemovalPlace = { phase: "Delete", wave: 0, label: "Delete", step: 0 };
 
@@ -95,7 +95,7 @@ class Sweeper implements Removals {
 
   depart(departure: Departure, from?: Removal, doubt?: string): void {
     const { before, after, live } = this.revisions;
-    const { unit, next, cause } = departure;
+    const { unit, next, cause, renamed } = departure;
     const { lifecycle } = CONTROLLERS[unit.controller];
     const sweep = { from, by: departure, isAwaited: lifecycle.finalizerOf(unit, live)?.awaitsResources === true };
     const [origin] = from ? chainOf(from)[0].triggers : [];
@@ -120,7 +120,7 @@ class Sweeper implements Removals {
       if (keptBy) this.orphans.push({ ...disposal, keptBy, departure });
       else this.remove(heldAs(resource), { sweep, place, heldBy, isRace, doubt: doubt ?? disposal.doubt ?? shared });
     }
-    if (cause === "prune" || !isOpaque(unit) || this.revisions.inventoried(unit)) return;
+    if ((cause === "prune" && !renamed) || !isOpaque(unit) || this.revisions.inventoried(unit)) return;
     const [anything] = lifecycle.dispose({ ...departure, resources: [anythingIn(unit)] }, live, before.estate);
     if (!anything?.keptBy) this.unreadSweeps.push(sweep);
   }
@@ -139,7 +139,7 @@ class Sweeper implements Removals {
     for (const removal of this.removals.values()) {
       const unit = unitsByRef.get(refKey(removal.ref));
       if (unit && !unit.assumed) this.depart({ cause: "cascade", unit, resources: this.contentsOf(unit) }, removal);
-      const isAwaited = [KIND.namespace, KIND.crd].some((kind) => kind === kindKey(removal.ref));
+      const isAwaited = [KIND.namespace, ...DEFINITION_KINDS].some((kind) => kind === kindKey(removal.ref));
       const sweep: Sweep = { from: removal, by: "holder", isAwaited };
       for (const held of this.#heldBy(removal)) this.remove(held, { sweep, place: AT_ONCE });
     }
@@ -172,9 +172,20 @@ export function removalsOf(
   }
   for (const { unit: next, old: unit, left, reinstall, unread } of changed) {
     if (!unit || unit.assumed) continue;
+    const renamed = isOpaque(unit) ? CONTROLLERS[unit.controller].lifecycle.renames?.(unit, next) : undefined;
     if (reinstall) {
       const doubt = reinstall.isGuess ? "the name in an unread chart may differ from its address" : undefined;
       sweeper.depart({ cause: "reinstall", unit, next, resources: sweeper.contentsOf(unit) }, undefined, doubt);
+    } else if (renamed) {
+      const resources = [
+        ...left,
+        ...sweeper.contentsOf(unit).filter(({ source, inferred, implicit }) => !source && !inferred && !implicit),
+      ];
+      sweeper.depart(
+        { cause: "prune", unit, next, resources, renamed },
+        undefined,
+        `${renamed}, and its source was not read`,
+      );
     } else if (left.length > 0) {
       const doubt = unread && next.unread.length > 0 ? `${unread}, and may still hold it` : undefined;
       sweeper.depart({ cause: "prune", unit, next, resources: left }, undefined, doubt);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { analyze } from "@/lib/analysis/analyze";
+import { withoutValues } from "@/lib/kube/secrets";
 import { changeOf, claim, pruning, withOptions } from "@/e2e/support/builders/changes";
 import { reportOf } from "@/e2e/support/builders/estates";
 import { estateOf as flux, kustomization, release } from "@/e2e/support/builders/flux";
@@ -17,6 +18,10 @@ const templated = (storage, spec = {}) =>
   set({ volumeClaimTemplates: [{ metadata: { name: "data" }, spec: sized(storage, spec).spec }] });
 const binding = (name) =>
   object("rbac.authorization.k8s.io/v1", "RoleBinding", "b", { roleRef: { kind: "Role", name } });
+const pod = (container) => object("v1", "Pod", "p", { spec: { containers: [container] } });
+const volume = (nodeAffinity) => object("v1", "PersistentVolume", "v", { spec: { nodeAffinity } });
+const service = (spec) => object("v1", "Service", "web", { spec });
+const fixed = (data) => withoutValues(object("v1", "Secret", "s", { immutable: true, ...data }));
 const seed = (image) => job("seed", { image });
 
 test.each([
@@ -31,7 +36,18 @@ test.each([
   ["a claim template", templated("1Gi"), templated("2Gi"), IMMUTABLE],
   ["the same template, spelled otherwise", templated("1Gi"), templated("1024Mi", { volumeMode: "Filesystem" }), []],
   ["a default that is spelled out", set({}), set({ podManagementPolicy: "OrderedReady" }), []],
-  ["a roleRef", binding("a"), binding("b"), IMMUTABLE],
+  ["a roleRef, which Argo CD reconciles", binding("a"), binding("b"), []],
+  ["a roleRef, on the server", binding("a"), withOptions("ServerSideApply=true", binding("b")), IMMUTABLE],
+  ["a Pod's arguments", pod({ args: ["a"] }), pod({ args: ["b"] }), IMMUTABLE],
+  ["a Pod's image", pod({ image: "a" }), pod({ image: "b" }), []],
+  ["a volume's first node", volume(undefined), volume({ required: "a" }), []],
+  ["a volume's next node", volume({ required: "a" }), volume({ required: "b" }), IMMUTABLE],
+  ["a balancer's class", service({ loadBalancerClass: "a" }), service({ loadBalancerClass: "b" }), IMMUTABLE],
+  ["an address that goes with the type", service({ clusterIP: "None" }), service({ type: "ExternalName" }), []],
+  ["an immutable Secret's keys", fixed({ data: { a: "" } }), fixed({ stringData: { b: "" } }), IMMUTABLE],
+  ["the same keys as stringData", fixed({ data: { a: "" } }), fixed({ stringData: { a: "" } }), []],
+  ["SOPS on a ConfigMap", configMap("c"), { ...configMap("c"), sops: {} }, ["warning not-decrypted"]],
+  ["a large custom resource", widget(), { ...widget(), spec: { a: "x".repeat(270_000) } }, ["error too-large"]],
   [
     "an immutable ConfigMap",
     { ...configMap("c", { a: "1" }), immutable: true },
@@ -132,4 +148,13 @@ test.each([
   const sealed = (at) =>
     annotated(object("bitnami.com/v1alpha1", "SealedSecret", at, { spec: { encryptedData: { a: "Ag" } } }), scope);
   expect(edited(sealed("shop/keys"), sealed(path))).toEqual(wanted);
+});
+
+test("neither a new key nor a new scope seals the old ciphertext again", () => {
+  const sealed = (at, encryptedData) => object("bitnami.com/v1alpha1", "SealedSecret", at, { spec: { encryptedData } });
+  const movedTo = (fresh) => edited(sealed("shop/keys", { a: "Ag" }), fresh);
+  const wide = { "sealedsecrets.bitnami.com/cluster-wide": "true" };
+  expect(movedTo(sealed("other/keys", { a: "Ag", b: "Bg" }))).toEqual(["error sealed-elsewhere"]);
+  expect(movedTo(annotated(sealed("other/keys", { a: "Ag" }), wide))).toEqual(["error sealed-elsewhere"]);
+  expect(movedTo(sealed("other/keys", { a: "Cg" }))).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { plainText } from "@/lib/model/message";
 import { alarmsIn, changeOf, claim, pruning, teardownOf, withOptions } from "@/e2e/support/builders/changes";
-import { lineOf, STRICT } from "@/e2e/support/builders/estates";
+import { lineOf, STRICT, wordsOf } from "@/e2e/support/builders/estates";
 import { estateOf as flux, kustomization, release } from "@/e2e/support/builders/flux";
 import {
   annotated,
@@ -133,6 +134,34 @@ describe("Argo CD", () => {
         pruning("wiki", [settings], { failures: [{ message: "Bad." }] }),
       ),
     ).toEqual([]);
+  });
+
+  test("an unread chart that moves to another namespace may leave its data behind", () => {
+    const wiki = (name, syncPolicy = {}) =>
+      pruning("wiki", [], { unread: [chart("wiki")], destination: { namespace: name }, syncPolicy });
+    expect(severitiesOf(wiki("a"), wiki("b"))).toEqual(["warning"]);
+    expect(severitiesOf(wiki("a", { automated: {} }), wiki("b", { automated: {} }))).toEqual([]);
+  });
+
+  test("a composite's definition takes its claims", () => {
+    const spec = { group: "example.com", names: { kind: "XStore" }, claimNames: { kind: "Store" } };
+    const xrd = object("apiextensions.crossplane.io/v1", "CompositeResourceDefinition", "xstores.example.com", {
+      spec,
+    });
+    const store = object("example.com/v1", "Store", "orders");
+    expect(severitiesOf(pruning("shop", [xrd, store]), pruning("shop", [store]))).toEqual(["error"]);
+  });
+
+  test("the words name the empty successor, every object to protect, and the unit that moves", () => {
+    const wordsFor = (...sides) =>
+      changeOf(...sides)
+        .findings.map((one) => wordsOf(one) + plainText(one.advice))
+        .join();
+    const root = (...held) => pruning("root", [settings, ...held]);
+    expect(wordsFor(root(claim("a")), root(claim("b")))).toContain("PersistentVolumeClaim b is new and starts empty");
+    const shop = pruning("shop", [claim("a"), claim("b")]);
+    expect(wordsFor(root(shop), root())).toContain("protect PersistentVolumeClaim b too");
+    expect(wordsFor(root(shop), root(pruning("team", [shop])))).toContain("First annotate Application shop with");
   });
 
   test("a teardown only notes what it deletes", () => {

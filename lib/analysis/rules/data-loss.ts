@@ -15,7 +15,7 @@ import {
   type Removal,
   type Sweep,
 } from "../change/change";
-import { lossesOf, type Loss } from "../change/losses";
+import { lossesOf, successorOf, type Loss } from "../change/losses";
 import { isOpaque } from "../order/unread-units";
 import { capitalised } from "../wording/phrases";
 import { actPhrase, chainSentences, originOf, refsPhrase, removedPhrase, unitOf } from "../wording/removal-phrases";
@@ -30,15 +30,26 @@ function severityOf({ removal, isWanted, isRetained }: Loss, { when }: Change): 
   return isWanted && !doubt ? "error" : "warning";
 }
 
-/** The protection goes on the last thing that a controller deletes: Kubernetes honours none. */
-function adviceFor(removal: Removal): Message | undefined {
-  const link = chainOf(removal).findLast(({ triggers: [{ sweep }] }) => sweep.by !== "holder") ?? removal;
+/** The protection goes on what moves to another unit, else on the last thing that a controller deletes: Kubernetes honours none. */
+const protectable = (removal: Removal) =>
+  chainOf(removal).find(({ triggers: [{ isRace }] }) => isRace) ??
+  chainOf(removal).findLast(({ triggers: [{ sweep }] }) => sweep.by !== "holder") ??
+  removal;
+
+function adviceFor(removal: Removal, others: readonly Loss[]): Message | undefined {
+  const link = protectable(removal);
+  const more = new Set(others.map((loss) => protectable(loss.removal)).filter((other) => other !== link));
   const { by } = link.triggers[0].sweep;
   if (typeof by === "string") return undefined;
   if (!isDeparture(by))
     return say`Drop ${by.replacedBy ?? "the replacement"}, or copy the data to an object of another name first.`;
   const steps = CONTROLLERS[by.unit.controller].lifecycle.keepAdvice(by, removedPhrase(link));
-  return link === removal ? steps : say`${steps} No mark on ${removal.ref} itself protects it from that.`;
+  const [next, ...rest] = [...more].map(({ ref }) => ref);
+  const inVain =
+    link === removal || removal.triggers[0].sweep.by !== "holder"
+      ? ""
+      : say` No mark on ${removal.ref} itself protects it from that.`;
+  return say`${steps}${inVain}${next ? say` A mark on one object spares no other: protect ${refsPhrase([next, ...rest])} too.` : ""}`;
 }
 
 /** Any other protection must have synced before this change, so no patch to it can bring one. */
@@ -47,10 +58,11 @@ function settingsFor({ by }: Sweep): SettingChange[] {
   return CONTROLLERS[by.unit.controller].lifecycle.mend({ reason: "reinstall", unit: by.unit, next: by.next });
 }
 
-function detailOf({ removal, data, isWanted, isRetained }: Loss): Message {
+function detailOf({ removal, data, isWanted, isRetained }: Loss, change: Change): Message {
   const { heldBy, doubt } = reservationOf(removal);
   const heir = removal.wanted?.unit;
   const isRace = heir && heir.id !== removal.resource?.unit.id && removal.triggers[0].sweep.by !== "holder";
+  const successor = data && !removal.wanted ? successorOf(removal, change)?.ref : undefined;
   const sentences = [
     data && !isRetained && say`${removal.ref} takes ${data} with it.`,
     isRetained && say`Its volume is retained, but must be bound again by hand.`,
@@ -59,6 +71,8 @@ function detailOf({ removal, data, isWanted, isRetained }: Loss): Message {
       say`Everything in a Namespace goes with it, also what Git does not know.`,
     isRace && say`Nothing makes ${heir.ref} take it over first.`,
     isWanted && removal.wanted && say`What is applied afterwards is a new, empty object.`,
+    successor &&
+      say`${successor}${successor.namespace === removal.ref.namespace ? "" : ` in ${successor.namespace}`} is new and starts empty: keep the old name and namespace, or copy the data over.`,
     isWanted && !removal.wanted && say`A workload of the new revision still mounts it.`,
     heldBy && say`The deletion waits for a person: ${heldBy}.`,
     doubt && capitalised(say`${doubt}.`),
@@ -77,7 +91,7 @@ function draftOf(losses: [Loss, ...Loss[]], change: Change): FindingDraft {
   const lost = isWanted
     ? refsPhrase([removal.ref, ...others.filter((one) => one.isWanted).map((one) => one.removal.ref)])
     : refsPhrase(subjects);
-  const detail = detailOf(lead);
+  const detail = detailOf(lead, change);
   return {
     ...originOf(removal.triggers[0].sweep, removal),
     unit: unitOf(removal),
@@ -89,7 +103,7 @@ function draftOf(losses: [Loss, ...Loss[]], change: Change): FindingDraft {
     detail: detail.length > 0 ? detail : undefined,
     path: chainSentences(removal, change),
     settings: settingsFor(chainOf(removal)[0].triggers[0].sweep),
-    advice: change.when === "change" ? adviceFor(removal) : undefined,
+    advice: change.when === "change" ? adviceFor(removal, others) : undefined,
   };
 }
 
@@ -97,7 +111,7 @@ function draftOf(losses: [Loss, ...Loss[]], change: Change): FindingDraft {
 function unreadDrafts(change: Change): FindingDraft[] {
   const { when, unreadSweeps, removals, after, live } = change;
   const ofUnits = unreadSweeps.map((sweep): FindingDraft => {
-    const { unit, cause } = sweep.by;
+    const { unit, cause, renamed } = sweep.by;
     const why = change.changed.find(({ old }) => old === unit)?.reinstall?.why;
     return {
       ...originOf(sweep),
@@ -108,8 +122,12 @@ function unreadDrafts(change: Change): FindingDraft[] {
       identity: unit.id,
       uncertain: true,
       subjects: [unit.ref],
-      message: say`${actPhrase(change)} ${cause === "reinstall" ? "uninstalls" : "deletes"} all that ${unit.ref} holds, which was not read and may hold data.`,
-      detail: why ? say`It is uninstalled and installed anew, because ${why}.` : undefined,
+      message: say`${actPhrase(change)} ${cause === "reinstall" ? "uninstalls" : renamed ? "may prune" : "deletes"} all that ${unit.ref} holds, which was not read and may hold data.`,
+      detail: why
+        ? say`It is uninstalled and installed anew, because ${why}.`
+        : renamed
+          ? say`Its objects are likely to be made anew, because ${renamed}.`
+          : undefined,
       settings: settingsFor(sweep),
       path: sweep.from && chainSentences(sweep.from, change),
       advice: say`Let Wavegate read its source, or the cluster with --context. ${CONTROLLERS[unit.controller].lifecycle.keepAdvice(sweep.by, say`what holds data`)}`,

@@ -31,3 +31,8 @@ test("a change reports the fight that it starts, and not one that goes on", () =
   expect(alarmsIn(changeOf(both(settings("1"), settings("1")), fighting))).toEqual(FIGHT);
   expect(alarmsIn(changeOf(fighting, both(settings("1"), settings("3"))))).toEqual([]);
 });
+
+test("a second object starts a new fight between the same units", () => {
+  const over = (value) => both([settings("1"), settings("1", "more")], [settings("2"), settings(value, "more")]);
+  expect(alarmsIn(changeOf(over("1"), over("2")))).toEqual([expect.stringContaining("ConfigMap/more")]);
+});

@@ -1,4 +1,4 @@
-import { addTo, groupBy, uniqueBy } from "@/lib/base/collections";
+import { addTo, groupBy, once, uniqueBy } from "@/lib/base/collections";
 import { isSameData } from "@/lib/base/same-data";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import type { Estate } from "@/lib/model/estate";
@@ -8,9 +8,12 @@ import { locationOf } from "@/lib/model/names";
 import { kindKeyOf, refKey, unitId } from "@/lib/model/ref";
 import type { RenderedUnit } from "@/lib/model/rendering";
 import { resourcesOf, type Resource, type Unit } from "@/lib/model/unit";
+import type { Change } from "../change/change";
 import type { Structure } from "../structure/structure";
 import type { FindingDraft } from "./shared/finding-draft";
 import type { Rule } from "./shared/rule";
+
+type Units = Pick<Structure, "translations" | "byId">;
 
 /** A name with a variable in it may be another name in each unit. */
 const isWritten = ({ source, object, hook, ref }: Resource) =>
@@ -34,7 +37,7 @@ function namesakesIn(units: Iterable<Unit>): Resource[][] {
     .flatMap((named) => [...groupBy(named.filter(isWritten), ({ ref }) => refKey(ref)).values()]);
 }
 
-function fights({ translations, byId }: Structure): FindingDraft[] {
+function fights({ translations, byId }: Units): FindingDraft[] {
   // A kept unit may hold older manifests than its translation, and here every field counts.
   const contested = namesakesIn(translations.values()).flatMap((namesakes) => {
     const writers = uniqueBy(
@@ -103,11 +106,20 @@ function repeats(rendered: RenderedUnit, unit: Unit | undefined): FindingDraft[]
   ];
 }
 
-function judgeStructure(structure: Structure, { rendering }: Estate): FindingDraft[] {
+function judgeStructure(structure: Units, { rendering }: Estate): FindingDraft[] {
   const twice = (rendering?.units ?? []).flatMap((rendered) =>
     repeats(rendered, structure.byId.get(unitId(rendered.ref))),
   );
   return [...fights(structure), ...twice];
+}
+
+const keysOf = ({ reason, subjects }: FindingDraft) =>
+  subjects.map((subject) => `${reason} ${refKey("ref" in subject ? subject.ref : subject)}`);
+
+/** A fight is new if its object is, whatever the units are called and whatever else they fought over before. */
+function judgeChange({ before, after }: Change): FindingDraft[] {
+  const known = once(() => new Set(judgeStructure(before, before.estate).flatMap(keysOf)));
+  return judgeStructure(after, after.estate).filter((draft) => keysOf(draft).some((key) => !known().has(key)));
 }
 
 export const sharedResource: Rule = {
@@ -118,4 +130,5 @@ export const sharedResource: Rule = {
   },
   status: "shares an object",
   judgeStructure,
+  judgeChange,
 };

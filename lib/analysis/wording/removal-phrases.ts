@@ -4,6 +4,7 @@ import { countOf, say, type Message } from "@/lib/model/message";
 import { kindKey, type Ref, type Source } from "@/lib/model/ref";
 import type { Unit } from "@/lib/model/unit";
 import { chainOf, isDeparture, type Change, type Removal, type Sweep } from "../change/change";
+import { DEFINITION_KINDS } from "../change/held-objects";
 import { capitalised } from "./phrases";
 import { writtenRef } from "./written-ref";
 
@@ -27,7 +28,12 @@ function stepOf(removal: Removal, { changed, when }: Change): Message {
   if (by === "hand") return when === "teardown" ? say`${what} is deleted` : say`${what} has left the repository`;
   if (by === "holder") {
     const kind = from && kindKey(from.ref);
-    const role = kind === KIND.namespace ? "that it is in" : kind === KIND.crd ? "of its kind" : "that owns it";
+    const role =
+      kind === KIND.namespace
+        ? "that it is in"
+        : kind && DEFINITION_KINDS.includes(kind)
+          ? "of its kind"
+          : "that owns it";
     return say`Kubernetes deletes ${what} with the ${from?.ref.kind ?? "object"} ${role}`;
   }
   if (!isDeparture(by)) return say`${by.replacedBy ?? ""} has ${what} deleted and made anew`;

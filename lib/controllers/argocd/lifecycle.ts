@@ -1,8 +1,8 @@
 import { KIND } from "@/lib/model/kinds";
-import { itemsAt, textAt, textsAt, type KubeObject } from "@/lib/model/kube";
+import { itemsAt, textAt, textsAt, valueAt, type KubeObject } from "@/lib/model/kube";
 import type { Applying, Lifecycle } from "@/lib/model/lifecycle";
 import { say } from "@/lib/model/message";
-import type { Resource } from "@/lib/model/unit";
+import type { Resource, Unit } from "@/lib/model/unit";
 import { commaList, hasSyncOption, OPTIONS_ANNOTATION } from "./annotations";
 import { hasAppOption } from "./application-spec";
 import { CASCADE_FINALIZER, dispose, finalizerOf, isSet } from "./disposal";
@@ -38,6 +38,9 @@ function applying(resource: Resource): Applying {
     ignores: (pointer: string) => ignores(unit.definition, resource, pointer),
   } as const;
   if (hook) return { ...common, recreates: { setting: "being a hook", when: "every-sync" } };
+  // `kubectl auth reconcile` runs first, and makes a binding anew if its role differs.
+  if (method === "client" && (kind === KIND.roleBinding || kind === KIND.clusterRoleBinding))
+    return { ...common, recreates: { setting: "its new roleRef", when: "refused" } };
   // Force counts only on the resource. A CRD or a Namespace is updated in place, to spare what it holds.
   if (!own("Force=true") || method === "server" || (replaces && (kind === KIND.crd || kind === KIND.namespace)))
     return common;
@@ -46,8 +49,21 @@ function applying(resource: Resource): Applying {
   return { ...common, recreates: { setting: "Force=true,Replace=true", when } };
 }
 
+const releaseNamesOf = ({ definition, ref }: Unit) =>
+  [valueAt(definition, "spec", "source"), ...itemsAt(definition, "spec", "sources")]
+    .filter((source) => textAt(source, "chart"))
+    .map((source) => textAt(source, "helm", "releaseName") || ref.name);
+
+function renames(unit: Unit, next: Unit): string | undefined {
+  if (unit.namespace !== next.namespace) return `its namespace changes from ${unit.namespace} to ${next.namespace}`;
+  const [fresh, ...others] = releaseNamesOf(next);
+  const old = releaseNamesOf(unit).find((name) => name !== fresh && !others.includes(name));
+  return old && fresh && `its release name changes from ${old} to ${fresh}`;
+}
+
 export const lifecycle: Lifecycle = {
   dispose,
+  renames,
   finalizerOf,
   appliesBeforePruning: false,
   applying,
@@ -74,12 +90,13 @@ export const lifecycle: Lifecycle = {
     return say`Take two merges. First ${release}, or annotate ${kept} with ${OPTIONS_ANNOTATION}: Delete=false, and let that sync. Then merge this. Prune=false does not stop a cascade.`;
   },
   removalOrderAdvice: (finalized, needed) =>
-    say`Remove ${finalized} first, in a merge of its own. Or keep it in a later wave than ${needed}, since deletion runs waves in reverse; every Application between them needs ${CASCADE_FINALIZER}.`,
+    say`Remove ${finalized} first, in a merge of its own. Or first put it in a later wave than ${needed}, without PruneLast, since deletion runs waves in reverse; every Application between them needs ${CASCADE_FINALIZER}.`,
   refusalAdvice(reason, { ref, unit, kind }) {
     if (reason === "too-large")
       return say`Set ServerSideApply=true in the syncOptions of ${unit.ref}, or in ${OPTIONS_ANNOTATION} on ${ref}.`;
     if (reason === "not-decrypted")
       return say`Render ${unit.ref} with a plugin that does the decryption, or let an operator make the Secret.`;
-    return say`${kind === KIND.job ? "Make it a hook, or annotate" : "Annotate"} it with ${OPTIONS_ANNOTATION}: Force=true,Replace=true, which deletes it and makes it anew on every sync.`;
+    const first = kind === KIND.job ? "Make it a hook" : "Delete it by hand once, after the merge";
+    return say`${first}, or annotate it with ${OPTIONS_ANNOTATION}: Force=true,Replace=true, which deletes it and makes it anew on every sync.`;
   },
 };

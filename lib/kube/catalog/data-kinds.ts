@@ -26,7 +26,8 @@ function isAbandoned(object: KubeObject): boolean {
   return (
     (policies.length > 0 && !policies.includes("*") && !policies.includes("Delete")) ||
     annotations["services.k8s.aws/deletion-policy"] === "retain" ||
-    annotations["cnrm.cloud.google.com/deletion-policy"] === "abandon"
+    annotations["cnrm.cloud.google.com/deletion-policy"] === "abandon" ||
+    ["skip", "detach-on-delete"].includes(annotations["serviceoperator.azure.com/reconcile-policy"] ?? "")
   );
 }
 

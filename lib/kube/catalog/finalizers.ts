@@ -13,6 +13,7 @@ export interface KnownFinalizer {
   sometimes?: boolean;
   by: string;
   images?: string[];
+  runsIn?: { kind: string; label: string };
   leaves?: string;
   waitsUntil?: string;
 }
@@ -31,6 +32,12 @@ const ofKind = memoize(finalizerOfKind);
 
 const BY_FIELD = FINALIZERS.flatMap(({ addedWhen = {} }) => Object.entries(addedWhen));
 
+/** The key of an annotation has dots of its own. */
+function meets(condition: string, object: KubeObject): boolean {
+  const [, key, value] = /^metadata\.annotations\.(.+)=(.*)$/.exec(condition) ?? [];
+  return key ? object.metadata.annotations?.[key] === value : holds(condition, object);
+}
+
 /** The finalizer that an object will have got on a cluster, by its kind or by one of its fields. */
 export function usualFinalizerOf(
   kind: KindKey,
@@ -39,7 +46,7 @@ export function usualFinalizerOf(
   const { names: [pattern] = [], sometimes } = ofKind(kind) ?? {};
   const name =
     pattern?.replace("*", parseKindKey(kind).kind.toLowerCase()) ??
-    BY_FIELD.find(([condition]) => object && holds(condition, object))?.[1];
+    BY_FIELD.find(([condition]) => object && meets(condition, object))?.[1];
   return name === undefined ? undefined : { name, sometimes };
 }
 

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { CASCADE, changeOf, finalized, pruning, teardownOf, withOptions } from "@/e2e/support/builders/changes";
 import { estateOf as flux, kustomization } from "@/e2e/support/builders/flux";
 import {
+  annotated,
   chart,
   configMap,
   deployment,
@@ -143,4 +144,40 @@ test.each([
   expect(hangsIn(teardownOf(pruning("shop", [ingress], { unread: [chart("aws-load-balancer-controller")] })))).toEqual(
     wanted,
   );
+});
+
+const hangsOf = (old, fresh, options = {}) =>
+  hangsIn(changeOf(...[old, fresh].map((held) => pruning("shop", [configMap("c"), ...held], options))));
+
+test("an unrelated new binding is no successor, and a renamed one is", () => {
+  const rest = [widgetCrd(), role, service, operator];
+  const renamed = { ...binding, metadata: { name: "next" } };
+  expect(hangsOf([install, first], [rest, renamed])).toEqual([]);
+  expect(hangsOf([install, first], [rest, { ...renamed, subjects: [] }])).toEqual(["warning permissions-goes-first"]);
+});
+
+test("an operator that only its name gives away is a guess", () => {
+  const bare = [widgetCrd(), deployment("shop-controller")];
+  expect(hangsOf([bare, inWave(-1, first)], [])).toEqual(["warning operator-goes-first"]);
+});
+
+test("a topic needs the Kafka whose topic operator clears it", () => {
+  const kafka = object("kafka.strimzi.io/v1beta2", "Kafka", "bus");
+  const metadata = { name: "orders", labels: { "strimzi.io/cluster": "bus" } };
+  const topic = { ...kafka, kind: "KafkaTopic", metadata };
+  expect(hangsOf([kafka, topic], [])).toEqual(["warning host-goes-first"]);
+  expect(hangsOf([kafka, topic], [kafka])).toEqual([]);
+});
+
+test("an Ingress may name its class in an annotation", () => {
+  const ingress = annotated(object("networking.k8s.io/v1", "Ingress", "web"), { "kubernetes.io/ingress.class": "alb" });
+  const shop = pruning("shop", [ingress], { unread: [chart("aws-load-balancer-controller")] });
+  expect(hangsIn(teardownOf(shop))).toEqual(["warning operator-goes-first"]);
+});
+
+test("an Application that stays needs its project", () => {
+  const project = object("argoproj.io/v1alpha1", "AppProject", "argocd/team");
+  const shop = (name) => pruning("store", [configMap("d")], { project: name });
+  expect(hangsOf([project, shop("team")], [shop("team")])).toEqual(["warning left-without-project"]);
+  expect(hangsOf([project, shop("team")], [shop("default")])).toEqual([]);
 });

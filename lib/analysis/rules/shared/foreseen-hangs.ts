@@ -1,5 +1,5 @@
-import { chainOf, reservationOf, type Change, type Edit, type Removal } from "@/lib/analysis/change/change";
-import { finalizerNeedsFinder, type FinalizerNeed } from "@/lib/analysis/change/finalizer-needs";
+import { chainOf, isDeparture, reservationOf, type Change, type Removal } from "@/lib/analysis/change/change";
+import { finalizerNeedsFinder, isMetAnew, type FinalizerNeed } from "@/lib/analysis/change/finalizer-needs";
 import { finalizersFinder, lifelineOf, type FinalizersOf } from "@/lib/analysis/change/finalizers";
 import { RemovalOrder } from "@/lib/analysis/change/removal-order";
 import { capitalised } from "@/lib/analysis/wording/phrases";
@@ -8,8 +8,8 @@ import { writtenRef } from "@/lib/analysis/wording/written-ref";
 import { groupBy, once } from "@/lib/base/collections";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { KIND } from "@/lib/model/kinds";
-import { say } from "@/lib/model/message";
-import { kindKey, refKey } from "@/lib/model/ref";
+import { say, type Message } from "@/lib/model/message";
+import { kindKey, refKey, type Ref } from "@/lib/model/ref";
 import type { FindingDraft } from "./finding-draft";
 
 interface Hang {
@@ -23,17 +23,11 @@ interface Hang {
 
 const ROLE_WORDS = {
   operator: "which clears it",
+  host: "which runs what clears it",
   permissions: "which its operator needs to clear it",
   project: "without which it is not cleared",
   webhook: "whose webhook must admit the clearing",
 };
-
-/** An operator or a binding that is only renamed leaves another in its place. */
-function hasSuccessor({ role, finalizer }: FinalizerNeed, { ref }: Removal, { after, edits }: Change): boolean {
-  if (role === "operator") return finalizer.clearers(after).length > 0;
-  const isAlike = ({ resource, action }: Edit) => action === "create" && resource.ref.kind === ref.kind;
-  return role !== "project" && [...edits.values()].some(isAlike);
-}
 
 /** Whether applying a provider again must wait for a finalized object, or for the CRD or Namespace that it holds up. */
 function isShutOut({ wanted }: Removal, finalized: Removal): boolean {
@@ -54,7 +48,7 @@ function hangOf(finalized: Removal, need: FinalizerNeed, change: Change, order: 
   );
   const [provider] = lost;
   if (!provider || lost.length < providers.length) return undefined;
-  if (!provider.wanted && hasSuccessor(need, provider, change)) return undefined;
+  if (!provider.wanted && isMetAnew(need, provider.ref, finalized, change)) return undefined;
   if (lost.some((one) => order().isGoneBefore(finalized, one))) return undefined;
   const registration = need.registration && change.removals.get(refKey(need.registration));
   if (registration && !order().isGoneBefore(finalized, registration)) return undefined;
@@ -64,6 +58,15 @@ function hangOf(finalized: Removal, need: FinalizerNeed, change: Change, order: 
     provider,
     isCertain: lost.every((one) => !one.wanted && order().isGoneBefore(one, finalized)),
   };
+}
+
+/** No order helps a unit whose own deletion takes what it needs. That must be left out of it. */
+function keepingAdvice(finalized: Removal, provider: Removal): Message | undefined {
+  const link = chainOf(provider).find(({ triggers: [{ sweep }] }) => sweep.from === finalized);
+  const by = link?.triggers[0].sweep.by;
+  return link && by && isDeparture(by)
+    ? say`Leave ${removedPhrase(link)} out of this deletion, and remove it last. ${CONTROLLERS[by.unit.controller].lifecycle.keepAdvice(by, removedPhrase(link))}`
+    : undefined;
 }
 
 function draftOf([first, ...others]: [Hang, ...Hang[]], change: Change): FindingDraft {
@@ -96,7 +99,9 @@ function draftOf([first, ...others]: [Hang, ...Hang[]], change: Change): Finding
             needed: provider.resource,
           })
         : undefined,
-    advice: controller && CONTROLLERS[controller].lifecycle.removalOrderAdvice(finalized.ref, needed),
+    advice:
+      keepingAdvice(finalized, provider) ??
+      (controller && CONTROLLERS[controller].lifecycle.removalOrderAdvice(finalized.ref, needed)),
   };
 }
 
@@ -134,6 +139,31 @@ function strandedDrafts(change: Change, finalizersOf: FinalizersOf): FindingDraf
   }));
 }
 
+/** Units that stay while their project goes. */
+function withoutProjectDrafts(change: Change): FindingDraft[] {
+  const { after, removals, when } = change;
+  const stranded = after.units.flatMap((unit) => {
+    const stillNeeded = CONTROLLERS[unit.controller].lifecycle.finalizerOf(unit, change.live)?.needs ?? [];
+    const project = stillNeeded.map((ref) => removals.get(refKey(ref))).find((one) => one && !one.wanted);
+    return project ? { unit, project } : [];
+  });
+  return [...groupBy(stranded, ({ project }) => project)].map(([project, [{ unit }, ...others]]) => {
+    const subjects: [Ref, ...Ref[]] = [unit.ref, ...others.map((other) => other.unit.ref)];
+    return {
+      ...originOf(project.triggers[0].sweep, project),
+      when,
+      severity: "warning",
+      reason: "left-without-project",
+      unit,
+      subjects,
+      message: say`${project.ref} is deleted, and the new revision still names it in ${refsPhrase(subjects)}.`,
+      detail: say`Without its project a unit no longer syncs, and its finalizer is never cleared. A project with a finalizer of its own stays in deletion instead.`,
+      path: chainSentences(project, change),
+      advice: say`Keep ${project.ref}, or first move ${unit.ref} to another project.`,
+    };
+  });
+}
+
 /** The deletions of a change or a teardown that can outlive what they need. One finding for each unit and cause. */
 export function foreseenHangs(change: Change): FindingDraft[] {
   const removals = [...change.removals.values()];
@@ -148,5 +178,9 @@ export function foreseenHangs(change: Change): FindingDraft[] {
     return found.find(({ isCertain }) => isCertain) ?? found[0] ?? [];
   });
   const groups = groupBy(hangs, ({ finalized, provider }) => `${unitOf(finalized)?.id} ${refKey(provider.ref)}`);
-  return [...[...groups.values()].map((group) => draftOf(group, change)), ...strandedDrafts(change, finalizersOf)];
+  return [
+    ...[...groups.values()].map((group) => draftOf(group, change)),
+    ...strandedDrafts(change, finalizersOf),
+    ...withoutProjectDrafts(change),
+  ];
 }

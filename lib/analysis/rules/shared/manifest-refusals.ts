@@ -1,4 +1,5 @@
 import { CONTROLLERS } from "@/lib/controllers/controllers";
+import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, textAt, type KubeObject } from "@/lib/model/kube";
 import { mention, say } from "@/lib/model/message";
@@ -75,16 +76,16 @@ function sealedElsewhere(resource: Resource, object: KubeObject): Refusal | unde
   return undefined;
 }
 
-const CHECKS: Partial<Record<string, (resource: Resource, object: KubeObject) => Refusal | undefined>> = {
-  [KIND.crd]: tooLarge,
-  [KIND.configMap]: tooLarge,
-  "grafana.integreatly.org/GrafanaDashboard": tooLarge,
-  "monitoring.coreos.com/PrometheusRule": tooLarge,
-  [KIND.secret]: notDecrypted,
-  [SEALED_SECRET]: sealedElsewhere,
-};
+/** Kubernetes' other kinds are never near the bound, and are too many to measure. */
+const mayBeLarge = ({ kind, ref }: Resource) =>
+  kind === KIND.crd || kind === KIND.configMap || !isKubernetesGroup(ref.group);
 
 /** Why a manifest is refused on any cluster, whatever is there already. */
 export function manifestRefusalOf(resource: Resource): Refusal | undefined {
-  return resource.source && resource.object ? CHECKS[resource.kind]?.(resource, resource.object) : undefined;
+  const { source, object, kind, ref } = resource;
+  if (!source || !object) return undefined;
+  if (kind === SEALED_SECRET) return sealedElsewhere(resource, object);
+  // A custom resource may declare the field, for its operator to decrypt.
+  const encrypted = isKubernetesGroup(ref.group) ? notDecrypted(resource, object) : undefined;
+  return encrypted ?? (mayBeLarge(resource) ? tooLarge(resource, object) : undefined);
 }

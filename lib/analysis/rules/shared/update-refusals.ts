@@ -1,7 +1,6 @@
 import type { Change, Edit } from "@/lib/analysis/change/change";
 import { lackedBy } from "@/lib/analysis/change/change-needs";
 import { crdFor } from "@/lib/analysis/change/crds";
-import { isSameData } from "@/lib/base/same-data";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { dataHeldBy } from "@/lib/kube/catalog/data-kinds";
 import { kindOfCrd } from "@/lib/kube/crd";
@@ -30,7 +29,9 @@ export function immutableField({ resource, immutable, old }: Edit): Refusal | un
     detail: say`The API server refuses the update${uncertain ? ", unless the cluster holds that value already" : ""}, and no retry helps. A rebuild would work.`,
     advice: isPrecious
       ? say`Keep the old value, or make an object of another name and move the data. Replacing this one destroys what it holds.`
-      : say`Keep the old value, or give the object a new name. Or replace it: ${lifecycleOf(resource).refusalAdvice("immutable-field", resource)}`,
+      : kind === KIND.statefulSet
+        ? say`Keep the old value. Or delete it once with --cascade=orphan, which keeps its Pods and claims, and let it be applied again. Existing claims must be resized one by one, and a new name starts with empty ones.`
+        : say`Keep the old value, or give the object a new name. Or replace it: ${lifecycleOf(resource).refusalAdvice("immutable-field", resource)}`,
   };
 }
 
@@ -59,11 +60,18 @@ export function movedSeal({ resource, action }: Edit, { before, after }: Change)
   const { kind, object, ref } = resource;
   const secrets = fieldsAt(object, "spec", "encryptedData");
   if (kind !== SEALED_SECRET || action !== "create" || !secrets || Object.keys(secrets).length === 0) return undefined;
-  const twins = before.ofKind(kind).filter((old) => isSameData(fieldsAt(old.object, "spec", "encryptedData"), secrets));
+  const ciphertexts = Object.values(secrets).filter(Boolean);
+  const twins = before
+    .ofKind(kind)
+    .filter((old) =>
+      Object.values(fieldsAt(old.object, "spec", "encryptedData") ?? {}).some((one) => ciphertexts.includes(one)),
+    );
   const old = twins.find((twin) => after.holding(twin.ref).length === 0) ?? twins[0];
   const differs = (field: "namespace" | "name") => twins.every((twin) => twin.ref[field] !== ref[field]);
+  // A wider scope that is only written into the manifest changes nothing about the ciphertext.
+  const scope = sealedTo(old?.object);
   // Where the template names the new place, the old revision was the one at fault.
-  const field = sealedTo(object).find((one) => differs(one) && manifestPlace(old, one) !== ref[one]);
+  const field = scope.find((one) => differs(one) && manifestPlace(old, one) !== ref[one]);
   return old && field ? outOfScope(resource, field, old.ref[field] ?? "") : undefined;
 }
 
