@@ -85,5 +85,7 @@ it("says when the cluster is lost, and afterwards equals a fresh start", async (
   await vi.waitFor(async () => expect((await nodes()).web.actual.state).toBe("ready"), 60_000);
   const [estate] = await loadEstates(options);
   const fresh = JSON.parse(JSON.stringify(view(analyze(estate), UNLIMITED).detail(UNIT)));
-  await eventually(async () => expect(await api.json("unit", { id: UNIT })).toEqual(fresh));
+  await eventually(async () =>
+    expect(await api.json("unit", { id: UNIT })).toEqual({ ...fresh, version: expect.any(Number) }),
+  );
 });

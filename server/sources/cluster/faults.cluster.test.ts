@@ -92,9 +92,13 @@ it.each([
 });
 
 it("goes on when the server sends a connection away, or cuts a list short", async () => {
-  const faults = [(request) => void request.stream.session.close(), (_, response) => cutShort(response)];
+  // Node 20's HTTP/2 server corrupts its heap if it closes a session while it is reading a request.
+  const faults = [
+    ({ stream: { session } }) => void setImmediate(() => session.close()),
+    (_, response) => cutShort(response),
+  ];
   const cutShort = (response) =>
-    !!response.writeHead(200).write('{"metadata":{},"items":[]}', () => response.stream.close(8));
+    !!response.writeHead(200).write('{"metadata":{},"items":[]}', () => setImmediate(() => response.stream.close(8)));
   proxy.setFault((request, response) => request.url.includes("configmaps?limit") && faults.pop()?.(request, response));
   const watch = await start({ kubeconfig: viaProxy() });
   await watch.reaches(KIND.configMap, "listed");
