@@ -112,6 +112,23 @@ test.each([
   ).toEqual(wanted);
 });
 
+test.each([
+  ["dep.metadata.labels.version == self.metadata.labels.version", true, []],
+  ["dep.metadata.labels.version == self.metadata.labels.version", false, ["stale-gate"]],
+  ["dep.status.observedGeneration > 0", true, ["stale-gate"]],
+])("the readyExpr %s, where the version is raised: %s", (readyExpr, isRaised, wanted) => {
+  const estate = (fields) => {
+    const users = kustomization("users", { dependsOn: [{ name: "crds", readyExpr }] });
+    const labels = { version: isRaised ? fields.join("-") : "1" };
+    const units = flux([
+      [kustomization("crds"), crdWith(fields)],
+      [{ ...users, metadata: { ...users.metadata, labels } }, widgetWith(fields)],
+    ]);
+    return { ...units, flux: { ...units.flux, probes: { get: () => ({ proves: "readiness" }) } } };
+  };
+  expect(reasonsOf(estate).map((line) => line.split(" ")[0])).toEqual(wanted);
+});
+
 test("an operator's upgrade matters only to what changes with it", () => {
   const root = (image, spec) =>
     pruning("root", [

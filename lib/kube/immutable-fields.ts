@@ -179,8 +179,10 @@ export function immutableChanges(update: Update): FieldChange[] {
     ...fields(...pinned, ...(isSealed ? ["data", "binaryData", "immutable"] : [])),
   ];
   const [size = 0, newSize = size] = [old, fresh].map((one) => bytesOf(at(one, "spec.resources.requests.storage")));
+  // The claim may have been expanded by hand, or be there already at the new size.
+  const inForce = newSize === size ? size : (bytesOf(at(update.live, "spec.resources.requests.storage")) ?? size);
   const shrinks =
-    kind === KIND.claim && newSize < size ? [{ path: "spec.resources.requests.storage", onlyGrows: true }] : [];
+    kind === KIND.claim && newSize < inForce ? [{ path: "spec.resources.requests.storage", onlyGrows: true }] : [];
   const stored =
     kind === KIND.secret ? { ...update, old: asStored(old), fresh: asStored(fresh), live: undefined } : update;
   return [...all.flatMap((field) => changeOf(field, stored)), ...shrinks];

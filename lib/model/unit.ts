@@ -83,8 +83,8 @@ export interface Dependency {
   ref: Ref;
   /** The test replaces the dependency's own readiness, and proves this much instead. */
   check?: HealthCheck;
-  /** The dependency's status at its old revision passes, so an upgrade is not ordered. */
-  passesOldRevision?: boolean;
+  /** The dependency's status at its old revision passes, so an upgrade is not ordered. `why` is a clause. */
+  passesOldRevision?: { why: string; cure: string };
   /** Its name holds a variable whose value Wavegate was not given. */
   isNameUnknown?: boolean;
   /** Set when units are linked. */

@@ -68,7 +68,11 @@ function openNeeds(change: Change): InferredNeed[] {
     const { type, consumer, offers } = need;
     if (type === "depends-on") {
       const dependency = consumer.child?.dependsOn.find(({ unit }) => unit === offers[0].resource.child);
-      return isNew(offers[0].resource) || !dependency?.passesOldRevision ? need : [];
+      // An expression that compares versions holds only in a change that gives the dependent a new one.
+      const isSameVersion =
+        dependency?.check &&
+        isSameData(before.byId.get(consumer.child?.id ?? "")?.definition, consumer.child?.definition);
+      return isNew(offers[0].resource) || !(dependency?.passesOldRevision ?? isSameVersion) ? need : [];
     }
     if (type === "wait" && consumer.child) return need;
     if (!edits.has(consumer) && !(consumer.wave.step < 0 && isNew(consumer))) return [];

@@ -20,8 +20,8 @@ const AT_ONCE: RemovalPlace = { phase: "Delete", wave: 0, label: "Delete", step:
 function waitsFor(unit: Unit, other: Unit): boolean {
   const awaited = new Set([unit]);
   for (const { dependsOn } of awaited)
-    for (const { unit: dependency, passesOldRevision } of dependsOn)
-      if (dependency && !passesOldRevision) awaited.add(dependency);
+    for (const { unit: dependency, passesOldRevision, check } of dependsOn)
+      if (dependency && !passesOldRevision && !check) awaited.add(dependency);
   return unit !== other && awaited.has(other);
 }
 

@@ -60,6 +60,7 @@ test("the cluster settles what it chose", () => {
   const named = (storageClassName) => claim("shop/data", { storageClassName });
   expect(edited(claim(), named("fast"), { live: [named("fast")] })).toEqual([]);
   expect(edited(claim(), named("fast"), { live: [named("slow")] })).toEqual(IMMUTABLE);
+  expect(edited(sized("1Gi"), sized("2Gi"), { live: [claim("shop/data", sized("5Gi").spec)] })).toEqual(IMMUTABLE);
 });
 
 test("Flux replaces what it is told to force", () => {
@@ -110,7 +111,15 @@ test("a field or a version that no CRD has", () => {
   expect(after(using({ size: "x" }))).toEqual([]);
   expect(after(using({ colour: "x" }))).toEqual(["warning unknown-field"]);
   expect(after(using({ colour: "x" }), ["ServerSideApply=true"])).toEqual(["error unknown-field"]);
+  expect(refusalsIn(reportOf(shop(using({ colour: "x" }), ["ServerSideApply=true"])))).toEqual(["error unknown-field"]);
+  expect(refusalsIn(reportOf(shop(using({ colour: "x" }))))).toEqual([]);
   expect(after(using({}, "v2"))).toEqual(["error version-not-served"]);
+});
+
+test("where Git holds no CRD, the cluster's is in force", () => {
+  const live = [crdWith(version("v1")), using({})];
+  expect(edited(using({}), using({}, "v2"), { live })).toEqual(["error version-not-served"]);
+  expect(edited(using({}), using({ size: "x" }), { live })).toEqual([]);
 });
 
 const large = configMap("large", { text: "é".repeat(140_000) });

@@ -5,6 +5,7 @@ import type { Change } from "../change/change";
 import type { FindingDraft } from "./shared/finding-draft";
 import { manifestRefusalOf, type Refusal } from "./shared/manifest-refusals";
 import type { Rule } from "./shared/rule";
+import { undeclaredOnRebuild } from "./shared/undeclared-fields";
 import { immutableField, movedSeal, schemaRefusals, storedVersionRemoved } from "./shared/update-refusals";
 
 type Refused = [Resource, Refusal];
@@ -73,6 +74,7 @@ export const applyRefused: Rule = {
     fixes: ["setting"],
   },
   status: "an apply is refused",
+  judgeStructure: (structure) => draftsOf(undeclaredOnRebuild(structure)),
   judgeUnitStructure,
   judgeChange,
   // On a live cluster, the refusal is the cause of a sync that is stuck.

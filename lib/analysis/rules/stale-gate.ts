@@ -29,8 +29,8 @@ function stalenessOf({ order }: Pick<NeedMatch, "order">): Staleness | undefined
   if (dependency?.passesOldRevision)
     return {
       reason: "old-revision",
-      detail: say`${dependency.ref} is still Ready at its old revision, and dependsOn compares revisions only when both use one source.`,
-      advice: say`Use the same source for both, or a readyExpr that compares their versions.`,
+      detail: say`${dependency.ref} is still Ready at its old revision, and ${dependency.passesOldRevision.why}.`,
+      advice: say`${dependency.passesOldRevision.cure}`,
     };
   if (!dependency && earlier?.unit.retrySkipsSynced)
     return {

@@ -33,14 +33,40 @@ function sourceKey({ object, ref }: Definition): string | undefined {
   return source && refKey(source);
 }
 
+const COMPARE_VERSIONS = "a readyExpr that compares a version of dep with that of self";
+
+/** By itself, Flux compares revisions only between Kustomizations of one source. */
+function oldRevisionOf(
+  { readyExpr = "" }: DependsOnEntry,
+  check: HealthCheck | undefined,
+  definition: Definition,
+  other: Definition | undefined,
+): Dependency["passesOldRevision"] {
+  if (/\bself\./.test(readyExpr) && /\bdep\./.test(readyExpr) && /version|revision/i.test(readyExpr)) return undefined;
+  if (definition.ref.kind !== "Kustomization")
+    return {
+      why: `the dependsOn of a ${definition.ref.kind} compares no revisions`,
+      cure: `Take two merges, with the provider in the first, or use ${COMPARE_VERSIONS}.`,
+    };
+  if (other && sourceKey(other) !== sourceKey(definition))
+    return {
+      why: "dependsOn compares revisions only when both use one source",
+      cure: `Use the same source for both${check ? " with no readyExpr" : ""}, or ${COMPARE_VERSIONS}.`,
+    };
+  return (
+    check && {
+      why: "a readyExpr replaces the test of the revision",
+      cure: `Drop the readyExpr, turn on AdditiveCELDependencyCheck, or use ${COMPARE_VERSIONS}.`,
+    }
+  );
+}
+
 export function dependenciesOf(definition: Definition, context: FluxContext): Dependency[] {
   const entries = dependsOnOf(definition.object, definition.ref).filter((entry) => isUnit(entry.ref));
   return entries.map((entry) => {
     const check = dependencyCheck(entry, definition, context);
     const other = definitionAt(context, entry.ref);
-    // Only between Kustomizations of one source does Flux compare revisions.
-    const comparesRevisions = definition.ref.kind === "Kustomization" && !check;
-    const passesOldRevision = !comparesRevisions || (!!other && sourceKey(other) !== sourceKey(definition));
+    const passesOldRevision = oldRevisionOf(entry, check, definition, other);
     const isNameUnknown = holdsVariable(`${entry.ref.namespace}/${entry.ref.name}`);
     return { ref: entry.ref, check, passesOldRevision, isNameUnknown };
   });

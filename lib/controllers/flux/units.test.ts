@@ -156,7 +156,7 @@ describe("gates", () => {
       [kustomization("a")],
       [elsewhere],
     ]);
-    expect(unit.dependsOn.map((entry) => entry.passesOldRevision)).toEqual([false, true]);
+    expect(unit.dependsOn.map((entry) => Boolean(entry.passesOldRevision))).toEqual([false, true]);
   });
 
   it("need a source and substitutions, but no decryption key, nor what the root was bootstrapped with", () => {

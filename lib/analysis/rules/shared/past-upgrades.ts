@@ -92,9 +92,7 @@ const staleLinkOf = (order: DeclaredOrder) =>
 function adviceFor(order: DeclaredOrder, consumer: Resource, provider: Resource): Message | undefined {
   const weakLink = staleLinkOf(order);
   if (order.dependency && !weakLinkOf(order))
-    return order.dependency.passesOldRevision
-      ? say`Use the same source for both, or a readyExpr that compares their versions.`
-      : undefined;
+    return order.dependency.passesOldRevision ? say`${order.dependency.passesOldRevision.cure}` : undefined;
   return weakLink && CONTROLLERS[weakLink.unit.controller].orderAdvice({ fault: "leak", consumer, provider, weakLink });
 }
 

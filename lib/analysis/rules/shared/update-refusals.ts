@@ -1,14 +1,16 @@
-import type { Change, Edit } from "@/lib/analysis/change/change";
+import type { Change, Edit, UnitChange } from "@/lib/analysis/change/change";
 import { lackedBy } from "@/lib/analysis/change/change-needs";
 import { crdFor } from "@/lib/analysis/change/crds";
 import { CONTROLLERS } from "@/lib/controllers/controllers";
 import { dataHeldBy } from "@/lib/kube/catalog/data-kinds";
+import { isKubernetesGroup } from "@/lib/kube/catalog/platform";
 import { kindOfCrd } from "@/lib/kube/crd";
 import { servesVersion, storageVersionOf } from "@/lib/kube/crd-schema";
 import { KIND } from "@/lib/model/kinds";
 import { fieldsAt, itemsAt, textAt, textsAt } from "@/lib/model/kube";
 import { mention, say } from "@/lib/model/message";
 import { listSome } from "@/lib/model/names";
+import { clusterOf, refOf } from "@/lib/model/ref";
 import type { Resource } from "@/lib/model/unit";
 import { outOfScope, SEALED_SECRET, sealedTo, type Refusal } from "./manifest-refusals";
 
@@ -121,6 +123,29 @@ function lackOf(consumer: Resource, crd: Resource, { before, edits }: Change): R
   };
 }
 
+/** Where Git shows no CRD, the cluster's is in force, unless this change may bring another. */
+function unservedLive({ kind, ref, version, source }: Resource, { after, changed, live }: Change): Refusal | undefined {
+  if (!source || isKubernetesGroup(ref.group)) return undefined;
+  const cluster = clusterOf(ref);
+  const crd = live
+    .cluster(cluster)
+    .list(KIND.crd)
+    .find((one) => kindOfCrd(one) === kind);
+  if (!crd || servesVersion(crd, version)) return undefined;
+  const providers = after.inference().contexts.get(cluster)?.providers.of("crd", kind) ?? [];
+  const mayBring = ({ unread, edits }: UnitChange) =>
+    unread !== undefined || providers.some(({ resource }) => edits.some((edit) => edit.resource === resource));
+  if (changed.some(mayBring)) return undefined;
+  const cause = refOf(crd, cluster);
+  return {
+    reason: "version-not-served",
+    cause,
+    message: say`${ref} uses ${mention(ref, `version ${version}`)}, which ${cause} on the cluster lacks.`,
+    detail: say`The API server refuses it, and no retry helps.`,
+    advice: say`Use a version that the CRD serves, or update the CRD first.`,
+  };
+}
+
 /** The custom resources that the CRD in force no longer fits: those that change, and all of a CRD that changes. */
 export function schemaRefusals(change: Change): [Resource, Refusal][] {
   const { after, edits } = change;
@@ -129,7 +154,7 @@ export function schemaRefusals(change: Change): [Resource, Refusal][] {
   );
   return [...new Set([...edits.keys(), ...ofChangedCrds])].flatMap((consumer): [Resource, Refusal][] => {
     const crd = consumer.source ? crdFor(consumer, after) : undefined;
-    const refusal = crd && lackOf(consumer, crd, change);
+    const refusal = crd ? lackOf(consumer, crd, change) : unservedLive(consumer, change);
     return refusal ? [[consumer, refusal]] : [];
   });
 }
