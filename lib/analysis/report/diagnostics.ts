@@ -6,7 +6,7 @@ import { controllerInstalls, installsIn, unmanagedInstalls, type Install } from 
 import type { Diagnostic, Rule } from "../rules/shared/rule";
 import type { Cell, Tracker } from "../status/cells";
 import { urgencyOf } from "./telling-order";
-import { foreignCauseOf } from "./tenant-findings";
+import { keptByTenant } from "./tenant-findings";
 
 function diagnosticsFrom(rule: Rule, drafts: readonly FindingDraft[] = []): Diagnostic[] {
   return drafts.map((draft) => ({ rule, draft, finding: findingOf(rule.id, draft) }));
@@ -66,17 +66,8 @@ function withoutSilenced(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return left.filter((diagnostic) => !yields.get(diagnostic.rule)?.(diagnostic));
 }
 
-/** A provider keeps its own findings, however well another tenant's tell of its trouble. */
-function withoutSilencedByOwnTenant(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const providers = new Set(diagnostics.flatMap((diagnostic) => foreignCauseOf(diagnostic) ?? []));
-  if (providers.size === 0) return withoutSilenced(diagnostics);
-  const isProviders = ({ draft: { unit } }: Diagnostic) => unit !== undefined && providers.has(unit);
-  const withoutConsumers = diagnostics.filter((each) => isProviders(each) || !foreignCauseOf(each));
-  return [
-    ...withoutSilenced(diagnostics).filter((each) => !isProviders(each)),
-    ...withoutSilenced(withoutConsumers).filter(isProviders),
-  ];
-}
+/** A finding must not give way to one that its unit's viewers cannot see. */
+const withoutSilencedByOwnTenant = (diagnostics: readonly Diagnostic[]) => keptByTenant(diagnostics, withoutSilenced);
 
 export const worstFirst = (a: Diagnostic, b: Diagnostic) =>
   urgencyOf(a.finding) - urgencyOf(b.finding) ||
