@@ -100,7 +100,8 @@ function install(estate: CertManagerEstate): Stage[] {
         const dates = (await flap(world, WEBHOOK))
           .filter(({ rule }) => rule === "early-wave")
           .map(({ since }) => since);
-        const went = world.firstWriteOf(estate.pki);
+        // Flux makes the unit at once, and it has gone only when it applies its first object.
+        const went = world.firstWriteOf(estate.controller === "flux" ? PKI_NAMESPACE : estate.pki);
         for (const since of dates) {
           const off = (since ?? 0) - went;
           world.expect(Math.abs(off) < CLOCK_SLACK_MS, `the early wave is dated ${Math.round(off / 1000)} s off`);
