@@ -73,26 +73,34 @@ export const RULE_TABLE = {
   },
   "inert-setting": {
     title: "A wave, option or health setting has no effect.",
+    faultsChecks: "by-reason",
     cardWords: { cause: "setting has no effect", subject: "setting has no effect" },
   },
   "invalid-health-check": {
     title: "A custom health check cannot load or run.",
+    faultsChecks: "always",
     cardWords: { cause: "broken health check", subject: "broken health check" },
   },
   "wave-convention": {
     title: "A resource is not in the wave that wavegate.yaml names for it.",
     cardWords: { cause: "in the wrong wave", subject: "in the wrong wave" },
   },
-  "stale-gate": { title: "On an upgrade, an old status can open the gate.", order: { rank: 1, isDeclared: true } },
+  "stale-gate": {
+    title: "On an upgrade, an old status can open the gate.",
+    harm: { comesOf: "apply", error: "too early", warning: "can be too early" },
+    order: { rank: 1, isDeclared: true },
+  },
   "silent-omission": { title: "Something is left out without an error when its provider is late." },
   "data-loss": {
     title: "A prune or a cascade deletes data, or something that holds other objects.",
+    harm: { comesOf: "deletion", error: "data is lost", warning: "data at risk", isToData: true },
     cardWords: { cause: "takes data with it", subject: "is deleted" },
     fixes: ["setting"],
     sharedCure: "keeping the same object",
   },
   "apply-refused": {
     title: "The API server or the controller will refuse an object.",
+    harm: { comesOf: "apply", error: "refused", warning: "may be refused" },
     cardWords: { cause: "is refused", subject: "is refused" },
     lacks: "admission",
     fixes: ["setting"],
@@ -120,6 +128,7 @@ export const RULE_TABLE = {
   },
   "stuck-deletion": {
     title: "A finalizer can outlive whatever clears it, or a deletion has hung.",
+    harm: { comesOf: "deletion", error: "hangs", warning: "can hang" },
     lacks: "clearing",
     fixes: ["setting"],
   },

@@ -27,6 +27,10 @@ export interface RuleTraits {
    * admission of the subjects, or the clearing of their finalizer.
    */
   lacks?: "api" | "unit" | "manifests" | "admission" | "clearing";
+  /** For a rule about a merge: the step of the plan that does the harm, and its words when certain and when not. */
+  harm?: { comesOf: "apply" | "deletion"; error: string; warning: string; isToData?: boolean };
+  /** The finding says that a health check is not in force: always, or for the reasons that its controller lists. */
+  faultsChecks?: "always" | "by-reason";
   /** The finding is about a race that the live cluster has lost. */
   isLostRace?: boolean;
   /** Unless the finding is a note, its subjects are running ahead of its cause now. */

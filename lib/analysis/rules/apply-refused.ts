@@ -69,6 +69,7 @@ export const applyRefused: Rule = {
   id: "apply-refused",
   traits: {
     title: "The API server or the controller will refuse an object.",
+    harm: { comesOf: "apply", error: "refused", warning: "may be refused" },
     cardWords: { cause: "is refused", subject: "is refused" },
     lacks: "admission",
     fixes: ["setting"],

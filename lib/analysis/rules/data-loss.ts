@@ -168,6 +168,7 @@ export const dataLoss: Rule = {
   id: "data-loss",
   traits: {
     title: "A prune or a cascade deletes data, or something that holds other objects.",
+    harm: { comesOf: "deletion", error: "data is lost", warning: "data at risk", isToData: true },
     cardWords: { cause: "takes data with it", subject: "is deleted" },
     fixes: ["setting"],
     sharedCure: "keeping the same object",

@@ -22,6 +22,7 @@ export const inertSetting: Rule = {
   id: "inert-setting",
   traits: {
     title: "A wave, option or health setting has no effect.",
+    faultsChecks: "by-reason",
     cardWords: { cause: "setting has no effect", subject: "setting has no effect" },
   },
   status: "a setting does nothing",

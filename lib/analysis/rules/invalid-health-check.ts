@@ -25,6 +25,7 @@ export const invalidHealthCheck: Rule = {
   id: "invalid-health-check",
   traits: {
     title: "A custom health check cannot load or run.",
+    faultsChecks: "always",
     cardWords: { cause: "broken health check", subject: "broken health check" },
   },
   status: "a broken health check",

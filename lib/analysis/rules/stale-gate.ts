@@ -204,7 +204,11 @@ const walkedPastOnRetry: Witness = ({ order, provider }, tracker) => {
 
 export const staleGate: Rule = {
   id: "stale-gate",
-  traits: { title: "On an upgrade, an old status can open the gate.", order: { rank: 1, isDeclared: true } },
+  traits: {
+    title: "On an upgrade, an old status can open the gate.",
+    harm: { comesOf: "apply", error: "too early", warning: "can be too early" },
+    order: { rank: 1, isDeclared: true },
+  },
   status: "leaks on upgrade",
   judgeUnitStructure: (unit, { structure }) => [...acrossNeeds(unit, structure), ...withoutNeeds(unit, structure)],
   judgeChange,

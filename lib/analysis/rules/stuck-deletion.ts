@@ -7,6 +7,7 @@ export const stuckDeletion: Rule = {
   id: "stuck-deletion",
   traits: {
     title: "A finalizer can outlive whatever clears it, or a deletion has hung.",
+    harm: { comesOf: "deletion", error: "hangs", warning: "can hang" },
     lacks: "clearing",
     fixes: ["setting"],
   },

@@ -38,19 +38,11 @@ export const isDeparture = ({ action }: PlannedResource) => ["prune", "delete", 
 export type Alarm = Finding<string>;
 export type AlarmLookup = (planned: PlannedResource) => Alarm | undefined;
 
-/** For a rule about the merge itself: whether it is about a deletion, and its words when certain and when not. */
-const HARMS: Partial<Record<Alarm["rule"], { ofDeletion: boolean; error: string; warning: string }>> = {
-  "data-loss": { ofDeletion: true, error: "data is lost", warning: "data at risk" },
-  "stuck-deletion": { ofDeletion: true, error: "hangs", warning: "can hang" },
-  "apply-refused": { ofDeletion: false, error: "refused", warning: "may be refused" },
-  "stale-gate": { ofDeletion: false, error: "too early", warning: "can be too early" },
-};
-
 export const isAlarm = ({ severity }: Alarm) => severity !== "note";
 
 /** What is wrong with a finding's subject, in a few words. */
 export function alarmMark(alarm: Alarm, isCertain = alarm.severity === "error"): Mark {
-  const harm = HARMS[alarm.rule]?.[isCertain ? "error" : "warning"];
+  const harm = traitsOf(alarm).harm?.[isCertain ? "error" : "warning"];
   return { ...SEVERITY_MARKS[alarm.severity], word: harm ?? traitsOf(alarm).cardWords?.subject ?? alarm.rule };
 }
 
@@ -61,15 +53,15 @@ export function alarmLookup(findings: readonly Alarm[]): AlarmLookup {
     for (const key of finding.subjects.map(refKey)) bySubject.set(key, [...(bySubject.get(key) ?? []), finding]);
   // An object that moves is deleted by one unit and applied by another, and only one of the two does the harm.
   return (planned) =>
-    bySubject.get(refKey(planned.ref))?.find(({ rule }) => {
-      const harm = HARMS[rule];
-      return !harm || planned.action === "replace" || harm.ofDeletion === isDeparture(planned);
+    bySubject.get(refKey(planned.ref))?.find((alarm) => {
+      const { harm } = traitsOf(alarm);
+      return !harm || planned.action === "replace" || (harm.comesOf === "deletion") === isDeparture(planned);
     });
 }
 
 /** A loss also names what is only deleted too soon, such as a Deployment, and that has no harm of its own. */
 export function harmOf({ uncertain, holdsData }: PlannedResource, alarm: Alarm): Mark | undefined {
-  if (alarm.rule === "data-loss" && !holdsData) return undefined;
+  if (traitsOf(alarm).harm?.isToData && !holdsData) return undefined;
   return alarmMark(alarm, alarm.severity === "error" && !uncertain);
 }
 
@@ -80,7 +72,7 @@ export function plannedMark(planned: PlannedResource, alarm?: Alarm): Mark {
   if (!alarm) return { ...mark, word };
   const harm = harmOf(planned, alarm);
   if (!harm) return { ...SEVERITY_MARKS[alarm.severity], word };
-  return { ...harm, word: `${alarm.rule === "apply-refused" ? planned.action : `${word}:`} ${harm.word}` };
+  return { ...harm, word: `${traitsOf(alarm).lacks === "admission" ? planned.action : `${word}:`} ${harm.word}` };
 }
 
 export function plannedRemarks({ with: holder, movesTo, movesFrom, holdsData, why }: PlannedResource): string[] {
