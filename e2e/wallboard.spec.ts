@@ -72,9 +72,7 @@ test("it shows what is wrong now with no controls, follows its filters, and hono
 
   await page.goto(`${server.url}/wallboard`);
   await expect(headline(page)).toHaveText("1 unit needs attention");
-  await expect(cards(page)).toHaveText([
-    /^\d+ min.*Pod shop-.* cannot pull its image.*Argo CD: Progressing, OutOfSync/,
-  ]);
+  await expect(cards(page)).toHaveText([/^\d+ minImagePullBackOffPod shop-.*Argo CD: Progressing, OutOfSync/]);
   await expect(cards(page).getByRole("img", { name: "Wave 0: waiting; Wave 1: not started" })).toBeVisible();
   await expect(page.getByRole("list", { name: "Other units" })).toHaveText("2 ready");
   await expect(page.getByRole("main").locator("a, button, input, select, [tabindex]")).toHaveCount(0);

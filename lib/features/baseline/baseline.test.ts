@@ -24,6 +24,15 @@ describe("a baseline", () => {
     expect(verdicts).toEqual([true, true, false, false]);
   });
 
+  it("still accepts a note on a missing API once more has been read", () => {
+    const note = { ...finding, rule: "missing-provider", severity: "note" };
+    const baseline = parseBaseline(baselineText([note]), "b.json");
+    const verdicts = [{}, { message: "Another." }, { severity: "warning" }, { rule: "unordered" }].map((change) =>
+      accepts(baseline, { ...note, id: "b2", ...change }),
+    );
+    expect(verdicts).toEqual([true, false, false, false]);
+  });
+
   it.each([
     [VERSION_1.replace('"version": 1,', '"version": 1'), "b.json:4: The baseline is not valid JSON."],
     ["[]", "b.json: This is not a Wavegate baseline."],
