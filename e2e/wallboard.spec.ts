@@ -187,7 +187,7 @@ test("it and the dashboard turn stale without the server or the cluster, and liv
   await plane.stopApiServer();
   await expect(alarm(page)).toContainText("Cluster test cannot be reached");
   for (const screen of [page, dashboard]) await expect(headline(screen)).toHaveText("The present state is unknown");
-  await expect(cards(page)).toHaveText([/cannot pull its image.*last seen at \d\d:\d\d/]);
+  await expect(cards(page)).toHaveText([/ImagePullBackOff.*last seen at \d\d:\d\d/]);
   await expect(page.getByRole("list", { name: "Other units" })).toHaveText("2 ready");
   await expect(dashboard.getByText("Last seen: 2 of 3 units ready.")).toBeVisible();
   await expect(dashboardAlarm).toContainText("cannot be reached");
