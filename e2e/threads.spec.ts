@@ -13,7 +13,7 @@ const custom = (kind, name, word) =>
   object("example.com/v1", kind, { name, namespace: "site", at }, { spec: { word }, status: {} });
 const unit = (name, objects) =>
   synced({ name, path: name, namespace: "site", startedAt: at, waves: [[0, objects]] })[0];
-const snails = Array.from({ length: 80 }, (_, index) => custom("Snail", `snail-${index}`, "a".repeat(60)));
+const snails = Array.from({ length: 160 }, (_, index) => custom("Snail", `snail-${index}`, "a".repeat(60)));
 const hare = (word) => custom("Hare", "hare", word);
 const SCRIPTS = {
   // The pattern backtracks for a large part of a second on each real Snail.
@@ -33,7 +33,7 @@ test.beforeAll(async () => {
   await plane.installCrds([unit("slow", []), snails[0], hare("")]);
   const settings = object("v1", "ConfigMap", { name: "argocd-cm", namespace: "argocd", at }, { data: SCRIPTS });
   await plane.apply([namespace("argocd", at), namespace("site", at), settings]);
-  await plane.apply([unit("slow", snails), unit("quick", [hare("")]), ...snails, hare("Healthy")]);
+  await plane.apply([unit("slow", snails), unit("quick", [hare("")]), hare("Healthy")]);
   const preload = `--import=${pathToFileURL(resolve("e2e/support/cli/worker-faults.mjs"))}`;
   wavegate = await startWavegate(["serve", "--offline", "--kubeconfig", plane.kubeconfig], {
     env: { NODE_OPTIONS: preload, WORKER_FAULTS: faults },
@@ -59,8 +59,10 @@ async function expectAnswers(health) {
 }
 
 test("a slow script delays the verdicts on its own objects, and nothing else", async () => {
+  // They come as events, since the first list would wait for a script that a quick machine runs briskly.
+  await plane.apply(snails);
   await expectAnswers("Degraded");
-  expect((await beliefs("slow")).map(({ basis }) => basis)).toContain("unknown");
+  expect((await beliefs("slow")).some(({ basis }) => basis !== "script")).toBe(true);
   await expect.poll(async () => (await beliefs("slow")).map(({ basis }) => basis)).toContain("script");
 });
 

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { oneLine } from "@/lib/base/escape";
 import { accepts } from "@/lib/features/baseline/baseline";
 import { checkMarkdown } from "@/lib/present/format/check-markdown";
 import { checkJson, type CheckResult, checkResult } from "@/lib/view/check-result";
@@ -13,7 +14,7 @@ import { type ChangeFlags, folderFor, withChangeFlags } from "./change-flags";
 import { type CoverageFlags, minCoverageOption, refuseToPassBlind, shortfallOf } from "./coverage-gate";
 import { exitStatusFor, failOnOption, type FindingFlags, notesOption, showsNotes } from "./finding-flags";
 import { loadChangeViews, loadViews } from "./load-views";
-import { emit, formatOption, jsonText, type OutputFlags, outputOption } from "./output";
+import { emit, formatOption, jsonText, type OutputFlags, outputOption, tell } from "./output";
 import { type SourceFlags, sourceOptions, withSourceFlags } from "./source-flags";
 import { textOptions } from "./text-options";
 
@@ -57,8 +58,19 @@ export function addCheck(program: Command): void {
   withSourceFlags(withChangeFlags(command, "judge")).addHelpText("after", EXAMPLES).action(run);
 }
 
+/** The cluster is taken to be at the revision itself, which is seldom what is meant on a branch that is behind it. */
+async function warnIfBehind(folder: string, revision: string): Promise<void> {
+  const { comparisonBase } = await import("@/server/sources/git/merge-base");
+  if ((await comparisonBase(folder, revision).catch(() => revision)) === revision) return;
+  const name = oneLine(revision);
+  tell(
+    `warning: ${name} has commits that this branch lacks, and they count as undone. To judge the merge, run: wavegate diff ${name}`,
+  );
+}
+
 async function run(repo: string | undefined, flags: CheckFlags): Promise<void> {
   const source = sourceOptions(folderFor(repo, flags), flags);
+  if (flags.from !== undefined) await warnIfBehind(source.repo ?? ".", flags.from);
   const baseline = flags.baseline === false ? new Map() : await loadBaseline(source.repo, flags.baseline);
   const views = flags.from !== undefined || flags.teardown ? loadChangeViews(source, flags.from) : loadViews(source);
   const result = checkResult(await views, (finding) => accepts(baseline, finding));

@@ -161,6 +161,15 @@ describe("check --from and --teardown", () => {
     expect(fixes).toMatchObject([{ status: "checked", kinds: ["setting"] }]);
   });
 
+  it("says so when the branch is behind the revision", () => {
+    const { folder, commit, git } = repository(files);
+    commit({ "README.md": "Newer" });
+    git(["checkout", "--quiet", "--detach", "HEAD~"]);
+    expect(wavegate(folder, "check", "--from", "main").stderr).toMatch(
+      /^warning: main has commits .* wavegate diff main$/m,
+    );
+  });
+
   it("gives the plan of a teardown as JSON", () => {
     const { change } = JSON.parse(wavegate(repository(files).folder, "check", "--teardown", "--format", "json").stdout);
     expect(change).toMatchObject({ when: "teardown", verdict: "safe", counts: { delete: 2 } });
