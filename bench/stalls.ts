@@ -15,7 +15,7 @@ const PATIENCE_MS = 300_000;
 
 /** The pattern backtracks for a large part of a second on each real Deployment. */
 const SLOW_SCRIPT = `
-  if obj.spec ~= nil and obj.spec.selector ~= nil then string.find(string.rep("a", 60), ".-.-.-.-b") end
+  if obj.spec ~= nil and obj.spec.selector ~= nil then string.find(string.rep("a", 100), ".-.-.-.-b") end
   return { status = "Healthy" }`;
 
 function dumpWith(deadHost: string): string {

@@ -10,4 +10,3 @@ export function groupOfCrdName(name: string): string {
 export function kindOfCrd({ spec }: KubeObject): KindKey {
   return kindKey({ group: textAt(spec, "group") ?? "", kind: textAt(spec, "names", "kind") ?? "" });
 }
-

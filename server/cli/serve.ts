@@ -44,7 +44,9 @@ async function run(repo: string | undefined, flags: SourceFlags & ListenFlags & 
   const { serve } = await import("@/server/http/serve");
   const { history, historyDays, historyMb } = flags;
   // The page shows what is being read.
-  await announce(await serve(listenOptions(flags), { ...source, history, historyDays, historyMb, onProgress: undefined }));
+  await announce(
+    await serve(listenOptions(flags), { ...source, history, historyDays, historyMb, onProgress: undefined }),
+  );
   if (isShared(flags) && !source.offline && !source.allowHosts)
     tell("Manifests may make Wavegate fetch from any public host. Limit that with --allow-host.");
 }

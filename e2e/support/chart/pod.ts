@@ -11,7 +11,8 @@ export function layOutPod(objects, root, secrets) {
   const [{ args, env, volumeMounts }] = containers;
   for (const { name, mountPath } of volumeMounts) {
     const { configMap, secret } = volumes.find((volume) => volume.name === name);
-    const files = secrets[secret?.secretName ?? configMap?.name] ?? (configMap ? ofKind(objects, "ConfigMap").data : {});
+    const files =
+      secrets[secret?.secretName ?? configMap?.name] ?? (configMap ? ofKind(objects, "ConfigMap").data : {});
     mkdirSync(join(root, mountPath), { recursive: true });
     for (const [file, text] of Object.entries(files)) writeFileSync(join(root, mountPath, file), text);
   }

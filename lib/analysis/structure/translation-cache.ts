@@ -37,12 +37,18 @@ export class Translations implements TranslationCache {
   follow(estate: Estate): void {
     for (const [id, cluster] of estate.clusters) {
       const earlier = this.#estate.clusters.get(id);
-      const kinds = earlier?.structure === cluster.structure ? TRANSIENT_KINDS.filter((kind) => this.#kinds.has(kind)) : this.#kinds;
+      const kinds =
+        earlier?.structure === cluster.structure
+          ? TRANSIENT_KINDS.filter((kind) => this.#kinds.has(kind))
+          : this.#kinds;
       for (const kind of kinds)
-        eachDifference(earlier?.kinds.get(kind)?.namespaces, cluster.kinds.get(kind)?.namespaces, (namespace, oldBucket, newBucket) =>
-          eachDifference(oldBucket, newBucket, (name, before, after) => {
-            if (!hasSameShape(before, after)) this.#reshaped.add(placeOf(id, kind, namespace, name));
-          }),
+        eachDifference(
+          earlier?.kinds.get(kind)?.namespaces,
+          cluster.kinds.get(kind)?.namespaces,
+          (namespace, oldBucket, newBucket) =>
+            eachDifference(oldBucket, newBucket, (name, before, after) => {
+              if (!hasSameShape(before, after)) this.#reshaped.add(placeOf(id, kind, namespace, name));
+            }),
         );
     }
     this.#estate = estate;

@@ -33,5 +33,10 @@ function unindented(text: string): string {
 export function withoutTerminalNoise(text: string): string {
   const plain = text.includes("\u001B") ? stripVTControlCharacters(text) : text;
   // Files that were joined each bring their own byte order mark.
-  return unindented(plain.replace(/\r\n?/g, "\n").replace(/^\uFEFF/gm, "").replace(KNOWN_NOISE, onlyLineBreaks));
+  return unindented(
+    plain
+      .replace(/\r\n?/g, "\n")
+      .replace(/^\uFEFF/gm, "")
+      .replace(KNOWN_NOISE, onlyLineBreaks),
+  );
 }
