@@ -1,3 +1,4 @@
+import { upperFirst } from "@/lib/base/upper-first";
 import type { ReactNode } from "react";
 import { ACTUAL_MARKS, believedMark, type Mark } from "@/lib/view/marks";
 import { checkMark, isFalselyPassed } from "@/lib/present/layout/node-mark";
@@ -35,10 +36,7 @@ function HealthBox({
     >
       <dt className="text-xs text-muted">{title}</dt>
       <dd>
-        <StateMark
-          mark={{ ...mark, word: mark.word.charAt(0).toUpperCase() + mark.word.slice(1) }}
-          className="text-[15px] leading-6 font-semibold"
-        />
+        <StateMark mark={{ ...mark, word: upperFirst(mark.word) }} className="text-[15px] leading-6 font-semibold" />
         <p className="text-xs text-muted">{children}</p>
       </dd>
     </div>

@@ -1,6 +1,7 @@
+import { upperFirst } from "@/lib/base/upper-first";
 import { newOnRebuild } from "@/lib/features/diff/merge";
 import type { ReviewView } from "@/lib/features/diff/views";
-import { coverageChange, diffSummary, upperFirst } from "@/lib/present/format/diff-summary";
+import { coverageChange, diffSummary } from "@/lib/present/format/diff-summary";
 import { isAlarm } from "@/lib/present/layout/change-marks";
 import { markOf } from "@/lib/view/marks";
 import { EmptyState, Pending } from "@/components/controls/empty-state";

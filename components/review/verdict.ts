@@ -1,10 +1,10 @@
+import { upperFirst } from "@/lib/base/upper-first";
 import { regressions } from "@/lib/features/diff/diff-alternatives";
 import { mergeVerdict, type MergeDiff } from "@/lib/features/diff/merge";
 import type { ReviewView } from "@/lib/features/diff/views";
 import { countOf } from "@/lib/model/message";
 import type { Headline } from "@/lib/model/report";
 import { tally } from "@/lib/model/severity";
-import { upperFirst } from "@/lib/present/format/diff-summary";
 import { isAlarm } from "@/lib/present/layout/change-marks";
 import { planSentence, verdictSentence } from "@/lib/view/change-summary";
 

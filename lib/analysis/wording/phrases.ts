@@ -1,3 +1,4 @@
+import { upperFirst } from "@/lib/base/upper-first";
 import { groupOfCrdName } from "@/lib/kube/crd";
 import { KIND } from "@/lib/model/kinds";
 import { countOf, mention, say, type Message } from "@/lib/model/message";
@@ -14,10 +15,9 @@ export function waveName({ label }: Wave): string {
 
 export function capitalised(message: Message): Message {
   const [first, ...rest] = message;
-  const upper = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
   // A name keeps its spelling.
   if (first === undefined || (typeof first === "object" && !first.text.includes(" "))) return message;
-  return [typeof first === "string" ? upper(first) : { ...first, text: upper(first.text) }, ...rest];
+  return [typeof first === "string" ? upperFirst(first) : { ...first, text: upperFirst(first.text) }, ...rest];
 }
 
 /** Says "it" where a clause opens with the object that its sentence has just named. */

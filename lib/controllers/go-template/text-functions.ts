@@ -1,4 +1,5 @@
 /** Sprig's functions for text. */
+import { upperFirst } from "@/lib/base/upper-first";
 import { sha1 } from "@noble/hashes/legacy";
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils";
@@ -63,7 +64,7 @@ const lowerWords = (connector: string) =>
 function camelcase(value: string): string {
   const words = value.split(/[-_ ]/);
   if (value && !words.every((word) => /^[A-Z]?[a-z\d.]+$/.test(word))) unsupported("the words of this text");
-  return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
+  return words.map(upperFirst).join("");
 }
 
 export function cleanPath(path: string): string {

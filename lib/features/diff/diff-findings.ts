@@ -67,8 +67,10 @@ function splitFrom(base: Comparable, head: Comparable): (after: StoriedFinding) 
   const byUnit = groupBy(base.findings().findings, ({ unit }) => idOf(unit));
   return (after) => {
     const { unit, subjects } = after;
-    const covers = ({ subjects: earlier }: StoriedFinding) =>
-      subjects.every((one) => earlier.map(refKey).includes(refKey(one)));
+    const covers = (earlier: StoriedFinding) => {
+      const covered = new Set(earlier.subjects.map(refKey));
+      return subjects.every((subject) => covered.has(refKey(subject)));
+    };
     const before = byUnit.get(idOf(unit))?.find((before) => addsOrder({ before, after }) && covers(before));
     if (!unit || !before) return [];
     const gainsNone = (subject: Ref) =>

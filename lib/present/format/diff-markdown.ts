@@ -1,3 +1,4 @@
+import { upperFirst } from "@/lib/base/upper-first";
 import { mergeVerdict, newOnRebuild, type Merge } from "@/lib/features/diff/merge";
 import type { FindingChange } from "@/lib/features/diff/model";
 import { countOf } from "@/lib/model/message";
@@ -22,7 +23,6 @@ import {
   type NamedDiff,
   settingRows,
   UNSEEN_TITLE,
-  upperFirst,
 } from "./diff-summary";
 import { markdownCode, markdownTable, markdownText } from "@/lib/base/escape";
 import { fullName } from "@/lib/model/names";

@@ -17,8 +17,6 @@ export interface NamedDiff extends MergeDiff {
   mergeBase?: string;
 }
 
-export const upperFirst = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
 export function baseText({ base, mergeBase }: NamedDiff): string {
   return mergeBase ? `${mergeBase.slice(0, 7)} (the merge base with ${base})` : base;
 }

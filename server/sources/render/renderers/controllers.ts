@@ -1,4 +1,5 @@
 import { groupOf, type KubeObject } from "@/lib/model/kube";
+import { kindKeyOf } from "@/lib/model/ref";
 import { argocdRenderer } from "./argocd/controller";
 import type { ControllerRenderer, UnitRenderer } from "./controller";
 import { fluxRenderer } from "./flux/controller";
@@ -11,8 +12,8 @@ const UNIT_KINDS = new Set([...RENDERERS.keys()].map((key) => key.slice(key.inde
 /** A root that no controller claims is read, and shown, as one Argo CD Application would sync it. */
 export { implicitUnit, readPlainRoot } from "./argocd/root";
 
-export function controllerOf({ apiVersion, kind }: KubeObject): ControllerRenderer | undefined {
-  return CONTROLLERS.find(({ renderers }) => `${groupOf(apiVersion)}/${kind}` in renderers);
+export function controllerOf(object: KubeObject): ControllerRenderer | undefined {
+  return CONTROLLERS.find(({ renderers }) => kindKeyOf(object) in renderers);
 }
 
 /** Gives undefined for an object that is no unit. */
